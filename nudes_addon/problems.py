@@ -1,0 +1,62 @@
+"""What the product says about bad or doubtful input."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import islice
+
+
+def _located(source: str, line: int | None, message: str) -> str:
+    place = source if line is None else f"{source}:{line}"
+    return f"{place}: {message}" if place else message
+
+
+class NudesError(Exception):
+    """Input that cannot be used. It prints as `file:line: message`."""
+
+    def __init__(self, message: str, source: str = "", line: int | None = None) -> None:
+        super().__init__(message, source, line)
+        self.message = message
+        self.source = source
+        self.line = line
+
+    def __str__(self) -> str:
+        return _located(self.source, self.line, self.message)
+
+
+class UsageError(NudesError):
+    """The call is wrong, whatever the input."""
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A warning, or a value that a script printed. The work goes on."""
+
+    message: str
+    source: str = ""
+    line: int | None = None
+    is_warning: bool = True
+
+    def __str__(self) -> str:
+        label = "warning: " if self.is_warning else ""
+        return _located(self.source, self.line, label + self.message)
+
+
+def quoted(word: str) -> str:
+    """A word from a file, made safe and short enough for a one-line message."""
+    return repr(word if len(word) <= 40 else word[:37] + "...")
+
+
+def listed(words: Iterable[str], last: str = "or", most: int = 8) -> str:
+    names = [quoted(word) for word in islice(words, most + 1)]
+    if len(names) > most:
+        names[-1] = "others"
+    return f"{', '.join(names[:-1])} {last} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def suggestion(word: str, valid: Iterable[str]) -> str:
+    """The end of a message about an unknown word, naming the nearest valid ones."""
+    by_lower_case = {name.lower(): name for name in valid}
+    nearest = get_close_matches(word[:80].lower(), by_lower_case, cutoff=0.6)
+    nearest = nearest or get_close_matches(word[:80].lower(), by_lower_case, cutoff=0.0)
+    return f"; did you mean {listed(by_lower_case[name] for name in nearest)}?" if nearest else ""
