@@ -1,0 +1,1 @@
+"""Rotations, and distance and contact between ellipsoids."""

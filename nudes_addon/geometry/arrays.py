@@ -1,0 +1,34 @@
+"""The array types, and the few vector operations that NumPy has no short name for."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.intp]
+Flags: TypeAlias = NDArray[np.bool_]
+
+
+def dot(first: Floats, second: Floats) -> Floats:
+    result: Floats = np.einsum("...i,...i->...", first, second)
+    return result
+
+
+def length(vectors: Floats) -> Floats:
+    return np.sqrt(dot(vectors, vectors))
+
+
+def unit(vectors: Floats) -> Floats:
+    """Unit vectors along the last axis. A zero vector stays zero."""
+    result: Floats = vectors / np.maximum(length(vectors), 1e-300)[..., None]
+    return result
+
+
+def apply(matrices: Floats, vectors: Floats) -> Floats:
+    result: Floats = np.einsum("...ij,...j->...i", matrices, vectors)
+    return result
+
+
+def transposed(matrices: Floats) -> Floats:
+    return np.swapaxes(matrices, -1, -2)

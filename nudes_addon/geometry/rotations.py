@@ -1,0 +1,63 @@
+"""Arrays of rotations, as matrices that act on column vectors and as quaternions (w, x, y, z)."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Floats, dot, length, unit
+
+X, Y, Z = np.eye(3)
+
+
+def about(axis: ArrayLike, radians: ArrayLike) -> Floats:
+    """The matrices that turn about a unit axis: `about(X, pi / 2)` takes y to z."""
+    half = np.asarray(radians, dtype=float)[..., None] / 2
+    vector = np.sin(half) * np.asarray(axis, dtype=float)
+    scalar = np.broadcast_to(np.cos(half), (*vector.shape[:-1], 1))
+    return to_matrix(np.concatenate([scalar, vector], axis=-1))
+
+
+def to_matrix(quaternions: Floats) -> Floats:
+    w, x, y, z = np.moveaxis(unit(quaternions), -1, 0)
+    entries = [
+        *(1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y)),
+        *(2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)),
+        *(2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)),
+    ]
+    return np.stack(entries, axis=-1).reshape(*quaternions.shape[:-1], 3, 3)
+
+
+def to_quaternion(matrices: Floats) -> Floats:
+    """Unit quaternions with w >= 0."""
+    xx, xy, xz, yx, yy, yz, zx, zy, zz = matrices.reshape(-1, 9).T
+    # Each row is the quaternion times one of its own components; the largest is the most exact.
+    rows = np.array(
+        [
+            [1 + xx + yy + zz, zy - yz, xz - zx, yx - xy],
+            [zy - yz, 1 + xx - yy - zz, xy + yx, xz + zx],
+            [xz - zx, xy + yx, 1 - xx + yy - zz, yz + zy],
+            [yx - xy, xz + zx, yz + zy, 1 - xx - yy + zz],
+        ]
+    )
+    best = rows[np.diagonal(rows).argmax(axis=1), :, np.arange(len(xx))]
+    best *= np.where(best[:, :1] < 0, -1.0, 1.0)
+    return unit(best).reshape(*matrices.shape[:-2], 4)
+
+
+def continuous(quaternions: Floats) -> Floats:
+    """The same rotations, signed along the first axis so that each step is the short way round."""
+    flips = np.where(dot(quaternions[1:], quaternions[:-1]) < 0, -1.0, 1.0)
+    result = quaternions.copy()
+    result[1:] *= np.cumprod(flips, axis=0)[..., None]
+    return result
+
+
+def halfway(first: Floats, second: Floats) -> Floats:
+    """The matrices midway along the shortest arcs between two arrays of quaternions."""
+    return to_matrix(first + np.where(dot(first, second) < 0, -1.0, 1.0)[..., None] * second)
+
+
+def angle_between(first: Floats, second: Floats) -> Floats:
+    """Radians between two arrays of matrices."""
+    difference = first - second
+    chord = length(difference.reshape(*difference.shape[:-2], 9))
+    return 2 * np.arcsin(np.minimum(chord / 8**0.5, 1.0))
