@@ -1,0 +1,1 @@
+"""Figures: their parts, joints and humanoid roles."""

@@ -1,0 +1,1 @@
+"""Movement as arrays, and what is worked out from them."""

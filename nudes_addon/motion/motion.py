@@ -1,0 +1,140 @@
+"""A Motion: where every part is at each sample time."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..body.figure import Figure, Joint
+from ..geometry.arrays import Flags, Floats
+from ..geometry.ellipsoids import Ellipsoids
+from ..problems import Notice
+
+FRAMES_PER_SECOND = 20  # the rate that NUDES films were made for
+
+
+class Camera(NamedTuple):
+    """A parallel view along z, 1000 units wide, of R(x,a) R(y,b) R(z,c) (point - place)."""
+
+    angles: Floats  # (samples, 3): a, b and c in degrees
+    place: Floats  # (samples, 3)
+
+
+class Texture(NamedTuple):
+    """From this frame on, the image is wrapped round the part."""
+
+    frame: float
+    part: int
+    image: str
+    pixel: tuple[float, float]  # the one at the tip of the part's x axis
+
+
+class Touch(NamedTuple):
+    """A contact that the source asked for and that holds in these frames."""
+
+    part: int
+    other: int | None  # None is the floor
+    first: float
+    last: float
+    line: int
+
+
+class CollisionRule(NamedTuple):
+    """From this frame on, whether the pair may pass through each other. None is every part."""
+
+    frame: float
+    part: int | None
+    other: int | None
+    allowed: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Motion:
+    """NUDES coordinates and units. Arrays that never change may be read-only views."""
+
+    figure: Figure  # with the sizes and joints of the first sample
+    frames: Floats  # (samples,)
+    centres: Floats  # (samples, parts, 3)
+    orientations: Floats  # (samples, parts, 3, 3); the columns are the part's own axes
+    semi_axes: Floats  # (samples, parts, 3)
+    colours: Floats  # (samples, parts, 3), sRGB from 0 to 255
+    opacities: Floats  # (samples, parts), from 0 to 1
+    joints: tuple[Joint, ...]  # the figure's, then those that are made later
+    offsets: Floats  # (samples, joints, 2, 3), as in Figure
+    joined: Flags  # (samples, joints)
+    camera: Camera | None = None
+    light: Floats | None = None  # (samples, 3), sRGB from 0 to 255
+    textures: tuple[Texture, ...] = ()
+    touches: tuple[Touch, ...] = ()
+    collision_rules: tuple[CollisionRule, ...] = ()
+    figure_frame: float | None = None  # the frame that the source marks as a figure to dance
+    source: str = ""
+    notices: list[Notice] = field(default_factory=list)
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return self.figure.parts
+
+    def ellipsoids(self) -> Ellipsoids:
+        return Ellipsoids(self.centres, self.orientations, self.semi_axes)
+
+    def only(self, parts: list[int]) -> "Motion":
+        """The movement and colours of these parts, with the joints that they first have."""
+        figure, joints = self.figure.only(parts)
+        numbers = {part: number for number, part in enumerate(parts)}
+        return replace(
+            self,
+            figure=figure,
+            joints=figure.joints,
+            **{name: _columns(getattr(self, name), parts) for name in _BY_PART},
+            **{name: _columns(getattr(self, name), joints) for name in _BY_JOINT},
+            textures=tuple(t._replace(part=numbers[t.part]) for t in self.textures if t.part in numbers),
+            touches=(),
+            collision_rules=(),
+        )
+
+    def retimed(self, start: float, stretch: float) -> "Motion":
+        """With frame 1 at `start`, and each frame `stretch` frames long."""
+
+        def at(frame: Any) -> Any:
+            return start + (frame - 1) * stretch
+
+        return replace(
+            self,
+            frames=at(self.frames),
+            textures=tuple(t._replace(frame=at(t.frame)) for t in self.textures),
+            touches=tuple(t._replace(first=at(t.first), last=at(t.last)) for t in self.touches),
+            collision_rules=tuple(r._replace(frame=at(r.frame)) for r in self.collision_rules),
+            figure_frame=None if self.figure_frame is None else at(self.figure_frame),
+        )
+
+    def resampled(self, change: Callable[[NDArray[Any]], NDArray[Any]], **given: Any) -> "Motion":
+        """With `change` made along the time axis of every array that is not given."""
+        frames = change(self.frames)
+
+        def changed(array: NDArray[Any]) -> NDArray[Any]:
+            if is_constant(array):
+                return np.broadcast_to(array[0], (len(frames), *array.shape[1:]))
+            return change(array)
+
+        arrays = {n: changed(getattr(self, n)) for n in (*_BY_PART, *_BY_JOINT) if n not in given}
+        camera = self.camera and Camera(*map(changed, self.camera))
+        light = None if self.light is None else changed(self.light)
+        return replace(self, frames=frames, camera=camera, light=light, **arrays, **given)
+
+
+_BY_PART = ("centres", "orientations", "semi_axes", "colours", "opacities")
+_BY_JOINT = ("offsets", "joined")
+
+
+def is_constant(array: NDArray[Any]) -> bool:
+    """Whether it is one sample seen many times, which costs no memory and no work."""
+    return array.strides[0] == 0
+
+
+def _columns(array: NDArray[Any], columns: list[int]) -> Any:
+    if is_constant(array):
+        return np.broadcast_to(array[0, columns], (len(array), len(columns), *array.shape[2:]))
+    return array[:, columns]

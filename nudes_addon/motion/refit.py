@@ -1,0 +1,84 @@
+"""Puts a motion on a figure of other proportions."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..body.humanoid import find_roles
+from ..body.kinematics import centres_of
+from ..body.rest import Rest, rest_of
+from ..geometry.arrays import Floats, transposed
+from ..geometry.ellipsoids import Ellipsoids
+from .motion import Motion
+
+
+def matching_parts(motion: Motion, group: list[int], target: Rest) -> dict[int, int]:
+    """For parts of the target, the part of this group with the same role or else the same name."""
+    by_name = {motion.parts[part]: part for part in group}
+    matches = {p: by_name[name] for p, name in enumerate(target.figure.parts) if name in by_name}
+    if len(matches) == len(target.figure.parts) or target.roles.missing:
+        return matches
+    roles = find_roles(motion.figure, group)
+    return matches | {target.roles.parts[role]: part for role, part in roles.parts.items()}
+
+
+def refit(motion: Motion, target: Rest, matches: dict[int, int]) -> Motion:
+    """The target turns its parts as their matches do, with its travel scaled to its size.
+
+    Its lowest point keeps to the floor where the source's does, and the part that it stands on
+    moves no more than the source's, so planted feet stay planted.
+    """
+    figure, tree, count = target.figure, target.tree, len(motion.frames)
+    orientations = np.empty((count, len(figure.parts), 3, 3))
+    for part in tree.order:
+        parent = tree.parent[part]
+        if part in matches:
+            orientations[:, part] = motion.orientations[:, matches[part]]
+        elif parent < 0:
+            orientations[:, part] = target.orientations[part]
+        else:
+            bent = transposed(target.orientations[parent]) @ target.orientations[part]
+            orientations[:, part] = orientations[:, parent] @ bent
+    centres = centres_of(tree, figure.offsets, orientations)
+    shape = Ellipsoids(centres, orientations, figure.semi_axes)
+    source_rest = rest_of(motion.figure, motion.orientations[:1])
+    ratio = _stature(target) / _stature(source_rest)
+    centres += travel(motion.ellipsoids(), shape, matches, ratio)[:, None]
+
+    def always(array: Floats) -> Floats:
+        return np.broadcast_to(array, (count, *array.shape))
+
+    return replace(
+        motion,
+        figure=figure,
+        centres=centres,
+        orientations=orientations,
+        semi_axes=always(figure.semi_axes),
+        colours=always(np.zeros((len(figure.parts), 3))),
+        opacities=always(np.ones(len(figure.parts))),
+        joints=figure.joints,
+        offsets=always(figure.offsets),
+        joined=np.ones((count, len(figure.joints)), dtype=bool),
+        textures=(),
+    )
+
+
+def travel(source: Ellipsoids, target: Ellipsoids, matches: dict[int, int], ratio: float) -> Floats:
+    """By sample, the shift that carries the target as the source is carried."""
+    own, theirs = np.array(list(matches.items())).T
+    heights = source.lowest()
+    support = (heights[1:, theirs] + heights[:-1, theirs]).argmin(axis=1)
+    rows = np.arange(len(support))
+    steps = ratio * np.diff(source.centres, axis=0)[rows, theirs[support]]
+    steps -= np.diff(target.centres, axis=0)[rows, own[support]]
+    start = (source.centres[0, theirs] - target.centres[0, own]).mean(axis=0)
+    shifts: Floats = np.cumsum(np.vstack([start, steps]), axis=0)
+    shifts[:, 1] = ratio * heights.min(axis=1) - target.lowest().min(axis=1)
+    return shifts
+
+
+def _stature(rest: Rest) -> float:
+    """The height of a humanoid's hips, and the whole height of anything else."""
+    shape = rest.ellipsoids()
+    height = shape.bounds()[1][1] if rest.roles.missing else shape.centres[rest.root, 1]
+    return max(float(height), 1e-9)
