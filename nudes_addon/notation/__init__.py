@@ -1,0 +1,1 @@
+"""Readers, performers and writers of written movement."""

@@ -1,0 +1,143 @@
+"""Makes a Figure, and tables of names, of a script's declarations."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from ...body.figure import Figure, Joint
+from ...problems import quoted, suggestion
+from .grammar import DECLARATIONS, KEYWORD_BY_PREFIX
+from .limits import MAX_PARTS
+from .names import Names, look_up
+from .script import EVERY, WORLD, Kind
+from .statements import Declaration
+from .words import Reporter, Word
+
+
+class Declarations:
+    """Everything is global, so the order of the kinds of statement does not matter."""
+
+    def __init__(self, declarations: list[Declaration], reporter: Reporter) -> None:
+        self.reporter = reporter
+        self.by_keyword: dict[str, list[Declaration]] = defaultdict(list)
+        for declaration in declarations:
+            self.by_keyword[declaration.keyword].append(declaration)
+        self.parts = Names(Kind.PART, world=WORLD)
+        self.joints = Names(Kind.JOINT)
+        self.figures = Names(Kind.FIGURE, every=EVERY, all=EVERY, world=0)
+        self.variables = Names(
+            Kind.VARIABLE, (word.text for d in self.by_keyword["variables"] for word in d.words)
+        )
+        self.first_parts: list[int] = []  # by figure
+        self._listed_after: dict[int, int] = {}  # part -> the first part of its figure's list
+        sizes = self._read_parts([d for d in declarations if d.keyword in ("figure", "ellipsoid")])
+        joints, offsets = self._read_joints()
+        self.figure = Figure(
+            tuple(self.parts.names),
+            np.array(sizes),
+            tuple(joints),
+            np.array(offsets).reshape(-1, 2, 3),
+        )
+
+    def numbers(self, declaration: Declaration, words: list[Word]) -> list[float]:
+        numbers = []
+        for word in words:
+            if (number := self.reporter.number(word)) is None:
+                usage = f"{declaration.keyword} {DECLARATIONS[declaration.keyword]}"
+                self.reporter.fail(
+                    declaration.line, f"`{usage}` needs a number where it has {quoted(word.text)}"
+                )
+            numbers.append(number)
+        return numbers
+
+    def find(self, word: Word, table: Names) -> int:
+        """The number of a declared thing."""
+        found = look_up(word, [table], self.reporter)
+        if found is None or found[1] not in table.numbers:
+            self.reporter.fail(
+                word.line,
+                f"unknown {table.kind.value} {quoted(word.text)}"
+                + suggestion(word.text, table.names),
+            )
+        return table.numbers[found[1]]
+
+    def lefts(self) -> list[bool]:
+        """Whether each part counts as a left one: an even number from its figure's first."""
+        lefts = [True] * len(self.figure.parts)
+        for group in self.figure.groups:
+            first = next((self._listed_after[p] for p in group if p in self._listed_after), group[0])
+            for part in group:
+                lefts[part] = (part - self._listed_after.get(part, first)) % 2 == 0
+        return lefts
+
+    def _read_parts(self, declarations: list[Declaration]) -> list[list[float]]:
+        in_lists = {w.text: w for d in self.by_keyword["figure"] for w in d.words[1:]}
+        sized = {d.words[0].text for d in self.by_keyword["ellipsoid"]}
+        unsized = Names(Kind.PART, (name for name in in_lists if name not in sized))
+        sizes: dict[int, list[float]] = {}
+        for declaration in declarations:
+            if declaration.keyword == "figure":
+                self._read_list(declaration)
+            else:
+                word = declaration.words[0]
+                found = None if word.text in in_lists else look_up(word, [unsized], self.reporter)
+                self._read_size(declaration, found[1] if found else word.text, sizes)
+            if len(self.parts.names) > MAX_PARTS:
+                self.reporter.fail(declaration.line, f"over the limit of {MAX_PARTS:,} ellipsoids")
+        for part, name in enumerate(self.parts.names):
+            if part not in sizes:
+                self._fail_unsized(in_lists[name])
+        if not sizes:
+            self.reporter.fail(1, "the script declares no ellipsoid, so there is nothing to show")
+        return [sizes[part] for part in range(len(sizes))]
+
+    def _fail_unsized(self, word: Word) -> None:
+        cause = f"add `ellipsoid {word.text[:40]} a b c`"
+        if len(word.text) > 2 and word.text.lower() in KEYWORD_BY_PREFIX:
+            cause += ", or lower the figure's count, if that is more than it has names"
+        self.reporter.fail(word.line, f"the ellipsoid {quoted(word.text)} has no size; {cause}")
+
+    def _read_list(self, declaration: Declaration) -> None:
+        title, *words = declaration.words
+        if not words:
+            self.reporter.fail(declaration.line, f"the figure {quoted(title.text)} lists no parts")
+        if title.text in self.figures.numbers:
+            self.reporter.warn(title.line, f"{quoted(title.text)} already names an earlier figure")
+        self.figures.append(title.text)
+        parts = [self.parts.add(word.text) for word in words]
+        self.first_parts.append(parts[0])
+        for word, part in zip(words, parts, strict=True):
+            if part in self._listed_after:
+                self.reporter.warn(word.line, f"{quoted(word.text)} is already in a figure's list")
+            self._listed_after.setdefault(part, parts[0])
+
+    def _read_size(self, declaration: Declaration, name: str, sizes: dict[int, list[float]]) -> None:
+        part = self.parts.add(name)
+        if part in sizes:
+            self.reporter.warn(declaration.line, f"{quoted(name)} had a size; this one replaces it")
+        sizes[part] = self.numbers(declaration, declaration.words[1:])
+        if min(sizes[part]) <= 0:
+            self.reporter.warn(declaration.line, f"{quoted(name)} has a size of zero or less")
+
+    def _read_joints(self) -> tuple[list[Joint], list[list[float]]]:
+        joints, offsets = [], []
+        group_of = [{part} for part in range(len(self.parts.names))]
+        for declaration in self.by_keyword["joint"]:
+            name, *words = declaration.words
+            offsets.append(self.numbers(declaration, words[1:4] + words[5:]))
+            first, second = self.find(words[0], self.parts), self.find(words[4], self.parts)
+            smaller, larger = sorted((group_of[first], group_of[second]), key=len)
+            if smaller is larger:
+                self.reporter.fail(
+                    declaration.line,
+                    f"the joint {quoted(name.text)} closes a ring: {quoted(words[0].text)} and "
+                    f"{quoted(words[4].text)} are already connected",
+                )
+            larger |= smaller
+            for part in smaller:
+                group_of[part] = larger
+            if name.text in self.joints.numbers:
+                self.reporter.warn(name.line, f"{quoted(name.text)} already names an earlier joint")
+            self.joints.append(name.text)
+            joints.append(Joint(name.text, (first, second)))
+        return joints, offsets

@@ -1,0 +1,177 @@
+"""Reads the text of a NUDES script."""
+
+from ...problems import quoted, suggestion
+from .declarations import Declarations
+from .limits import MAX_FRAME_NUMBER
+from .names import Names, look_up
+from .script import UNDEFINED, Kind, Line, Name, Operand, Script, Variable
+from .statements import Action, Declaration, statements
+from .timing import rounded
+from .words import Reporter, Word
+
+# The place at which an action may name something new.
+_MAKES = {"detach": 2, "attach": 1}
+
+
+def read_script(text: str, source: str) -> Script:
+    reporter = Reporter(source)
+    script = _Reader(list(statements(text, reporter)), reporter).script()
+    script.notices = sorted(reporter.notices.values(), key=lambda notice: notice.line or 0)
+    return script
+
+
+class _Reader:
+    def __init__(self, found: list[Declaration | Action], reporter: Reporter) -> None:
+        self.reporter = reporter
+        self.declared = Declarations([s for s in found if isinstance(s, Declaration)], reporter)
+        self.routines = Names(Kind.ROUTINE)
+        # In the order that SET tries them.
+        self.tables = {
+            Kind.AXIS: Names(Kind.AXIS, "xyz"),
+            Kind.VARIABLE: self.declared.variables,
+            Kind.PART: self.declared.parts,
+            Kind.JOINT: self.declared.joints,
+            Kind.FIGURE: self.declared.figures,
+            Kind.ROUTINE: self.routines,
+        }
+        self.known: dict[tuple[str, Kind], Operand] = {}
+        self.main, *self.bodies = self._split_routines(found)
+        for action in found:
+            if isinstance(action, Action) and action.action in _MAKES:
+                self._declare_made(*action.operands[_MAKES[action.action]])
+
+    def script(self) -> Script:
+        declared = self.declared
+        firsts = declared.first_parts
+        figures = [(n, firsts[i] if i < len(firsts) else None) for i, n in enumerate(declared.figures.names)]
+        script = Script(
+            self.reporter.source,
+            declared.figure,
+            declared.lefts(),
+            declared.joints.names,
+            {
+                declared.find(d.words[0], declared.joints): tuple(declared.numbers(d, d.words[1:]))
+                for d in declared.by_keyword["limit"]
+            },
+            figures,
+            declared.variables.names,
+            [self._line(action) for action in self.main],
+            [[self._line(action) for action in body] for body in self.bodies],
+            self.routines.names,
+        )
+        for declaration in declared.by_keyword["speed"]:
+            (script.speed,) = self._whole_numbers(declaration)
+            if script.speed == 0:
+                self.reporter.fail(declaration.line, "the speed must be a whole number, and not 0")
+        for declaration in declared.by_keyword["view"]:
+            first, last = self._whole_numbers(declaration)
+            script.view, script.view_line = (first, last), declaration.line
+        return script
+
+    def _whole_numbers(self, declaration: Declaration) -> list[int]:
+        numbers = self.declared.numbers(declaration, declaration.words)
+        return [self._frame_number(number, declaration.line) for number in numbers]
+
+    def _frame_number(self, number: float, line: int) -> int:
+        if abs(number) > MAX_FRAME_NUMBER:
+            self.reporter.fail(
+                line, f"{number:,.0f} is over the limit of {MAX_FRAME_NUMBER:,} for a frame number"
+            )
+        return rounded(number)
+
+    def _split_routines(self, found: list[Declaration | Action]) -> list[list[Action]]:
+        bodies: list[list[Action]] = [[]]
+        body, opened = bodies[0], None
+        for statement in found:
+            if isinstance(statement, Action):
+                body.append(statement)
+            elif statement.keyword == "subroutine":
+                name = statement.words[0].text
+                if opened:
+                    self.reporter.warn(opened.line, f"{quoted(opened.text)} has no END line")
+                if name in self.routines.numbers:
+                    self.reporter.warn(
+                        statement.line, f"{quoted(name)} already names an earlier subroutine"
+                    )
+                self.routines.append(name)
+                body, opened = [], statement.words[0]
+                bodies.append(body)
+            elif statement.keyword == "endsub":
+                if opened is None:
+                    self.reporter.warn(statement.line, "this END has no subroutine to close")
+                body, opened = bodies[0], None
+        if opened:
+            self.reporter.warn(opened.line, f"{quoted(opened.text)} has no END line")
+        return bodies
+
+    def _declare_made(self, word: Word, kind: Kind) -> None:
+        tables = (self.declared.variables, self.tables[kind])
+        if not any(table.in_any_case(word.text) for table in tables):
+            self.tables[kind].add(word.text)
+
+    def _line(self, action: Action) -> Line:
+        start, end = (self._frame(word) for word in action.frames)
+        if isinstance(start, int) and isinstance(end, int) and end < start:
+            self.reporter.warn(action.line, f"frames {start} to {end} run backwards, so never come")
+        operands = tuple(self._operand(word, kind) for word, kind in action.operands)
+        return Line(action.line, action.distribution, start, end, action.action, operands)
+
+    def _frame(self, word: Word) -> int | Variable:
+        operand = self._operand(word, Kind.NUMBER)
+        if isinstance(operand, Variable):
+            return operand
+        assert isinstance(operand, float)
+        return self._frame_number(operand, word.line)
+
+    def _operand(self, word: Word, kind: Kind) -> Operand:
+        if (word.text, kind) not in self.known:
+            self.known[word.text, kind] = self._meaning(word, kind)
+        return self.known[word.text, kind]
+
+    def _meaning(self, word: Word, kind: Kind) -> Operand:
+        if kind is Kind.TEXT:
+            return word.text
+        if kind in (Kind.NUMBER, Kind.ANY) and (number := self.reporter.number(word)) is not None:
+            return number
+        variables = self.declared.variables
+        if kind is Kind.ANY:
+            tables = list(self.tables.values())
+        else:
+            own = self.tables.get(kind, variables)
+            tables = [variables] if own is variables else [variables, own]
+        found = look_up(word, tables, self.reporter)
+        if found is None:
+            return self._undeclared(word, kind, tables)
+        table, name = found
+        if table is variables:
+            slot = variables.number(name)
+            return slot if kind is Kind.VARIABLE else Variable(slot, kind)
+        if kind is Kind.ANY:
+            others = (t for t in tables if t is not variables and t.exactly(name))
+            return Name(name, {other.kind: other.number(name) for other in others})
+        return table.number(name)
+
+    def _undeclared(self, word: Word, kind: Kind, tables: list[Names]) -> Operand:
+        valid = [name for table in tables for name in (*table.names, *table.built_in)]
+        name = quoted(word.text)
+        if kind is Kind.ROUTINE:
+            hint = self._hint(word, self.routines.names)
+            self.reporter.warn(word.line, f"calling {name} does nothing: it is not defined{hint}")
+            return UNDEFINED
+        if kind is Kind.ANY:
+            hint = self._hint(word, valid)
+            self.reporter.warn(
+                word.line, f"{name} is not declared, and as a figure means the first one{hint}"
+            )
+            return Name(word.text, {Kind.FIGURE: 0, Kind.ROUTINE: UNDEFINED})
+        for other in self.tables.values():
+            if other.exactly(word.text):
+                self.reporter.fail(
+                    word.line, f"the {other.kind.value} {name} stands in the {kind.value}'s place"
+                )
+        what = "number or variable" if kind is Kind.NUMBER else kind.value
+        self.reporter.fail(word.line, f"unknown {what} {name}{suggestion(word.text, valid)}")
+
+    def _hint(self, word: Word, valid: list[str]) -> str:
+        # Searching all the names is slow, and a file with this many warnings is beyond hints.
+        return suggestion(word.text, valid) if len(self.reporter.notices) < 50 else ""

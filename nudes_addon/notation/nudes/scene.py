@@ -1,0 +1,38 @@
+"""All that an action can read or change."""
+
+from dataclasses import dataclass, field
+
+from ...motion.motion import CollisionRule, Texture, Touch
+from .script import Script, Value
+from .stage import Stage
+from .words import Reporter
+
+
+@dataclass(eq=False)
+class Scene:
+    script: Script
+    stage: Stage
+    values: list[Value]  # by variable
+    reporter: Reporter
+    frame: int = 0
+    line: int = 0
+    textures: list[Texture] = field(default_factory=list)
+    touches: list[Touch] = field(default_factory=list)
+    collision_rules: list[CollisionRule] = field(default_factory=list)
+    figure_frame: int | None = None
+    wrapped: dict[int, tuple[str, tuple[float, float]]] = field(default_factory=dict)  # by part
+    ruled: set[tuple[int | None, int | None]] = field(default_factory=set)
+    _latest_touch: dict[tuple[int, int | None, int], int] = field(default_factory=dict)
+
+    def warn(self, message: str) -> None:
+        """Warns once for each line."""
+        self.reporter.warn(self.line, f"in frame {self.frame}, {message}", once_for=self.line)
+
+    def touching(self, part: int, other: int | None) -> None:
+        key = part, other, self.line
+        latest = self._latest_touch.get(key)
+        if latest is not None and self.touches[latest].last >= self.frame - 1:
+            self.touches[latest] = self.touches[latest]._replace(last=self.frame)
+        else:
+            self._latest_touch[key] = len(self.touches)
+            self.touches.append(Touch(part, other, self.frame, self.frame, self.line))
