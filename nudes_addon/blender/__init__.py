@@ -1,0 +1,1 @@
+"""The only package that builds or reads Blender data."""

@@ -1,0 +1,59 @@
+"""The script's own camera and light."""
+
+import math
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..geometry.arrays import Floats, length
+from ..motion.motion import Camera, Motion
+from . import space
+from .keys import animate, changing
+from .materials import colour_tolerance
+
+_PICTURE_WIDTH = 1000.0  # units
+_TOLERANCE = 0.25  # units in the picture
+
+
+def add_camera(
+    motion: Motion, view: Camera, scale: float, origin: Floats, collection: bpy.types.Collection
+) -> bpy.types.Object:
+    """A parallel camera on an empty that carries PLACE as its location and OBSERVE as its turn."""
+    name = collection.name
+    target = bpy.data.objects.new(f"{name} view", None)
+    target.rotation_mode, target.empty_display_size = "XZY", 50 * scale
+    places, angles = space.points(view.place, scale) + origin, space.view_angles(view.angles)
+    target.location, target.rotation_euler = places[0], angles[0]
+    # Nothing is clipped in depth, so the camera stands outside all that is ever on stage.
+    reach = length(motion.centres - view.place[:, None]) + np.abs(motion.semi_axes).max(axis=-1)
+    depth = 1.05 * max(float(reach.max()), _PICTURE_WIDTH)
+    curves = changing("location", motion.frames, places, _TOLERANCE * scale)
+    curves += changing("rotation_euler", motion.frames, angles, _TOLERANCE / depth)
+    animate(target, target.name, curves)
+    lens = bpy.data.cameras.new(f"{name} camera")
+    lens.type, lens.ortho_scale, lens.display_size = "ORTHO", _PICTURE_WIDTH * scale, 200 * scale
+    lens.sensor_fit = "VERTICAL"  # a wide picture shows more than the square, not less
+    lens.clip_start, lens.clip_end = 0.01 * depth * scale, 2 * depth * scale
+    camera = bpy.data.objects.new(lens.name, lens)
+    camera.parent = target
+    camera.location, camera.rotation_euler = (0, depth * scale, 0), (math.pi / 2, 0, math.pi)
+    collection.objects.link(target)
+    collection.objects.link(camera)
+    if motion.light is not None:
+        light = add_light(camera, collection)
+        colours = space.linear_colours(motion.light)
+        light.color = colours[0]
+        tolerance = colour_tolerance(motion.light)
+        animate(light, light.name, changing("color", motion.frames, colours, tolerance))
+    return camera
+
+
+def add_light(camera: bpy.types.Object, collection: bpy.types.Collection) -> Any:
+    """A sun over the viewer's left shoulder. It casts no shadows, or a room would be dark."""
+    light: Any = bpy.data.lights.new(f"{collection.name} light", "SUN")
+    light.energy, light.use_shadow = math.pi, False
+    sun = bpy.data.objects.new(light.name, light)
+    sun.parent, sun.rotation_euler = camera, (math.radians(-25), math.radians(-15), 0)
+    collection.objects.link(sun)
+    return light

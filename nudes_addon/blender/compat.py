@@ -1,0 +1,37 @@
+"""All that differs between Blender 4.3, 4.5 and 5."""
+
+from typing import Any
+
+import bpy
+
+_SLOT_NAME = "NUDES"  # the same in every action, so that actions swap cleanly
+_HAS_SLOTS = bpy.app.version >= (4, 4)
+
+
+def assign_new_action(owner: Any, name: str) -> bpy.types.Action:
+    action = bpy.data.actions.new(name)
+    animation = owner.animation_data_create()
+    animation.action = action
+    if _HAS_SLOTS:
+        animation.action_slot = slot = action.slots.new(owner.id_type, _SLOT_NAME)
+        strip: Any = action.layers.new("Layer").strips.new(type="KEYFRAME")
+        strip.channelbags.new(slot)
+    return action
+
+
+def channels(action: Any) -> Any:
+    """What holds the `fcurves` and `groups` of an action made here."""
+    return action.layers[0].strips[0].channelbags[0] if _HAS_SLOTS else action
+
+
+def node_tree(owner: Any) -> Any:
+    """A material's or world's nodes, which start as a shader linked to an output."""
+    if bpy.app.version < (5, 0):
+        owner.use_nodes = True
+    return owner.node_tree
+
+
+def set_output_format(settings: Any, file_format: str) -> None:
+    if hasattr(settings, "media_type"):
+        settings.media_type = "VIDEO" if file_format == "FFMPEG" else "IMAGE"
+    settings.file_format = file_format

@@ -1,0 +1,91 @@
+"""Builds a motion in the scene: rigs, actions, materials, skins and the camera."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..body.kinematics import joint_offsets
+from ..body.rest import Rest, rest_of
+from ..body.tree import Tree
+from ..geometry.arrays import Flags, Floats
+from ..motion.between import with_betweens
+from ..motion.motion import Motion
+from ..problems import Notice
+from . import compat, space, stored
+from .camera import add_camera
+from .context import select_only
+from .keys import write_curves
+from .materials import part_materials
+from .pose_curves import pose_curves
+from .rig import MATERIAL_KEY, Rig, build_bones, new_rig
+from .skins import add_skin
+
+
+@dataclass
+class Imported:
+    """What an import made."""
+
+    collection: Any
+    armatures: list[Any]
+    camera: Any
+    frames: tuple[float, float]  # the first and the last, in the scene
+    notices: list[Notice] = field(default_factory=list)
+
+
+def build(motion: Motion, scale: float, origin: Floats) -> Imported:
+    """The motion's frames are the scene's. `origin` is where its own goes, in Blender's space."""
+    scene: Any = bpy.context.scene
+    collection = bpy.data.collections.new(Path(motion.source).stem or motion.figure.title)
+    scene.collection.children.link(collection)
+    groups = motion.figure.groups
+    rests = [rest_of(motion.figure.only(g)[0], motion.orientations[:, g]) for g in groups]
+    roots = [group[rest.root] for group, rest in zip(groups, rests, strict=True)]
+    motion = with_betweens(motion, motion.figure.tree(*roots))
+    movements = [motion.only(group) for group in groups]
+    rigs = [new_rig(rest, scale, collection) for rest in rests]
+    build_bones([(rig, resized_parts(rig.rest.tree, m)) for rig, m in zip(rigs, movements, strict=True)])
+    notices = list(motion.notices)
+    for rig, movement in zip(rigs, movements, strict=True):
+        stands = standing_place(rig.rest, movement)
+        rig.object.location = space.points(stands, scale) + origin
+        materials = part_materials(movement, notices)
+        for part, bone in rig.bones().items():
+            bone[MATERIAL_KEY] = materials[part]
+        add_action(rig, movement, stands, motion)
+        add_skin(rig)
+    camera = motion.camera and add_camera(motion, motion.camera, scale, origin, collection)
+    scene.camera = scene.camera or camera
+    armatures = [rig.object for rig in rigs]
+    select_only(armatures, max(rigs, key=lambda rig: len(rig.rest.roles.parts)).object)
+    frames = float(motion.frames[0]), float(motion.frames[-1])
+    return Imported(collection, armatures, camera, frames, notices)
+
+
+def add_action(rig: Rig, movement: Motion, stands: Floats, whole: Motion) -> bpy.types.Action:
+    """`movement` is the rig's own share of the `whole` motion."""
+    name = f"{Path(whole.source).stem} {rig.rest.figure.title}".strip()
+    curves = pose_curves(rig, movement, stands)
+    action = compat.assign_new_action(rig.object, name)
+    write_curves(action, curves)
+    stored.save(action, stored.motion_notes(whole, set(movement.parts)))
+    return action
+
+
+def resized_parts(tree: Tree, movement: Motion) -> Flags:
+    """The parts that change size, or slide against their joint."""
+    own = joint_offsets(tree, movement.offsets)[0]
+    change = np.ptp(np.abs(movement.semi_axes), axis=0) + np.ptp(own, axis=0)
+    resized: Flags = change.max(axis=-1) > 1e-6
+    return resized
+
+
+def standing_place(rest: Rest, movement: Motion) -> Floats:
+    """The floor under the first frame; or, for scenery, the place where it needs no keys."""
+    centres = movement.centres[:, rest.root]
+    if rest.roles.missing and np.ptp(centres, axis=0).max() < 1e-6:
+        place: Floats = centres[0] - rest.ellipsoids().centres[rest.root]
+        return place
+    return centres[0] * np.array([1.0, 0.0, 1.0])

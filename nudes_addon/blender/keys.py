@@ -1,0 +1,77 @@
+"""Writes animation curves in bulk."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+
+from ..geometry.arrays import Flags, Floats
+from ..motion.thinning import thin
+from . import compat
+
+CONSTANT, LINEAR = 0, 1  # Blender's numbers for these interpolations
+_SAME = 1e-9
+
+
+class Curve(NamedTuple):
+    path: str
+    component: int
+    frames: Floats
+    values: Floats
+    group: str = ""
+    interpolation: int = LINEAR
+
+
+def curves_of(
+    path: str, frames: Floats, values: Floats, keep: Flags, rest: Iterable[float], group: str = ""
+) -> Iterator[Curve]:
+    """A curve for each component that leaves its rest value, keyed only where it changes."""
+    frames, values = frames[keep], values[keep]
+    moves = np.abs(np.diff(values, axis=0)) > _SAME
+    needed = np.zeros(values.shape, dtype=bool)
+    needed[:-1] |= moves
+    needed[1:] |= moves
+    for component, (at_rest, moving) in enumerate(zip(rest, needed.any(axis=0), strict=True)):
+        if moving:
+            keys = needed[:, component]
+            yield Curve(path, component, frames[keys], values[keys, component], group)
+        elif abs(values[0, component] - at_rest) > 1e-6:
+            yield Curve(path, component, frames[:1], values[:1, component], group)
+
+
+def changing(path: str, frames: Floats, values: Floats, tolerance: Floats | float) -> list[Curve]:
+    """Curves for a property that has been set to its first value; none if it stays there."""
+    values = values.reshape(len(frames), -1)
+    if np.abs(values - values[0]).max() <= _SAME:
+        return []
+    keep, _ = thin(frames, values[None], tolerance)
+    return list(curves_of(path, frames, values, keep[0], values[0]))
+
+
+def animate(owner: Any, name: str, curves: list[Curve]) -> bpy.types.Action | None:
+    """Gives the owner a new action, if there is anything to put in it."""
+    if not curves:
+        return None
+    action = compat.assign_new_action(owner, name)
+    write_curves(action, curves)
+    return action
+
+
+def write_curves(action: bpy.types.Action, curves: Iterable[Curve]) -> None:
+    channels = compat.channels(action)
+    groups = {group.name: group for group in channels.groups}
+    for curve in curves:
+        fcurve = channels.fcurves.new(curve.path, index=curve.component)
+        if curve.group:
+            if curve.group not in groups:
+                groups[curve.group] = channels.groups.new(curve.group)
+            fcurve.group = groups[curve.group]
+        count = len(curve.frames)
+        pairs = np.empty((count, 2), dtype=np.float32)
+        pairs[:, 0], pairs[:, 1] = curve.frames, curve.values
+        points = fcurve.keyframe_points
+        points.add(count)
+        points.foreach_set("co", pairs.ravel())
+        points.foreach_set("interpolation", [curve.interpolation] * count)
+        fcurve.update()

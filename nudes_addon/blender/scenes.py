@@ -1,0 +1,48 @@
+"""Scene settings, and a scene apart from the user's for writing files."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from .context import transaction
+from .importing import Imported
+
+
+def frame_rate() -> float:
+    scene: Any = bpy.context.scene
+    return float(scene.render.fps / scene.render.fps_base)
+
+
+def fit_scene(imports: list[Imported]) -> None:
+    """Sets the frame range to cover them all, and looks through the last camera."""
+    scene: Any = bpy.context.scene
+    scene.frame_start = math.floor(min(each.frames[0] for each in imports))
+    scene.frame_end = math.ceil(max(each.frames[1] for each in imports) - 1e-6)
+    scene.camera = next((each.camera for each in reversed(imports) if each.camera), scene.camera)
+    scene.frame_set(scene.frame_start)
+
+
+@contextmanager
+def scratch_scene(name: str, fps: float) -> Iterator[Any]:
+    """An empty scene that is current for a while, and then goes with all that was made in it."""
+    manager: Any = bpy.context.window_manager
+    window = bpy.context.window or manager.windows[0]
+    own = window.scene
+    with transaction(keep=False):
+        scene: Any = bpy.data.scenes.new(name)
+        scene.render.fps = max(round(fps), 1)
+        scene.render.fps_base = scene.render.fps / fps
+        window.scene = scene
+        try:
+            with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
+                yield scene
+        finally:
+            window.scene = own
+
+
+def save_scene(scene: Any, path: Path) -> None:
+    bpy.data.libraries.write(str(path), {scene}, compress=True)

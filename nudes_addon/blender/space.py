@@ -1,0 +1,33 @@
+"""The one conversion between NUDES' space and Blender's: (X, Y, Z) is (-x, -z, y), scaled."""
+
+import numpy as np
+
+from ..geometry.arrays import Floats
+
+_ORDER = [0, 2, 1]
+_SIGNS = np.array([-1.0, -1.0, 1.0])
+
+
+def points(nudes: Floats, scale: float = 1.0) -> Floats:
+    return nudes[..., _ORDER] * (_SIGNS * scale)
+
+
+def sizes(nudes: Floats, scale: float = 1.0) -> Floats:
+    """Lengths along a part's own axes, which are renamed as the scene's are."""
+    return np.abs(nudes[..., _ORDER]) * scale
+
+
+def rotations(nudes: Floats) -> Floats:
+    return nudes[..., _ORDER, :][..., _ORDER] * np.outer(_SIGNS, _SIGNS)
+
+
+def view_angles(observe: Floats) -> Floats:
+    """OBSERVE's degrees, which turn the scene, as the XZY Euler angles that turn a camera."""
+    result: Floats = np.radians(points(observe))
+    return result
+
+
+def linear_colours(srgb: Floats) -> Floats:
+    """From a script's 0 to 255 to Blender's scene-linear 0 to 1."""
+    value = srgb / 255
+    return np.where(value <= 0.04045, value / 12.92, ((value + 0.055) / 1.055) ** 2.4)

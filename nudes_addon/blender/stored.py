@@ -1,0 +1,80 @@
+"""What is kept in a .blend besides ordinary Blender data: versioned JSON in custom properties."""
+
+import json
+from typing import Any
+
+import numpy as np
+
+from ..body.figure import Figure, Joint
+from ..body.humanoid import Roles
+from ..body.rest import Rest
+from ..motion.motion import Motion
+from ..problems import NudesError
+
+_KEY = "nudes"
+_VERSION = 1
+
+
+def save(owner: Any, data: dict[str, Any]) -> None:
+    owner[_KEY] = json.dumps({"version": _VERSION, **data})
+
+
+def is_ours(owner: Any) -> bool:
+    return owner is not None and _KEY in owner
+
+
+def load(owner: Any) -> dict[str, Any]:
+    data: dict[str, Any] = json.loads(owner[_KEY])
+    if data["version"] > _VERSION:
+        raise NudesError(f"{owner.name!r} was saved by a newer NUDES Movement Notation; upgrade it")
+    return data
+
+
+def rest_data(rest: Rest) -> dict[str, Any]:
+    figure = rest.figure
+    return {
+        "title": figure.title,
+        "parts": figure.parts,
+        "semi_axes": figure.semi_axes.tolist(),
+        "joints": figure.joints,
+        "offsets": figure.offsets.tolist(),
+        "roles": rest.roles.parts,
+        "root": rest.root,
+        "orientations": rest.orientations.tolist(),
+    }
+
+
+def rest_from(data: dict[str, Any]) -> Rest:
+    joints = tuple(
+        Joint(name, tuple(parts), limits and tuple(limits)) for name, parts, limits in data["joints"]
+    )
+    figure = Figure(
+        tuple(data["parts"]),
+        np.array(data["semi_axes"]),
+        joints,
+        np.array(data["offsets"]).reshape(-1, 2, 3),
+        {0: data["title"]},
+    )
+    return Rest(figure, Roles(data["roles"]), figure.tree(data["root"]), np.array(data["orientations"]))
+
+
+def motion_notes(motion: Motion, parts: set[str]) -> dict[str, Any]:
+    """What a motion says about these parts that is not a pose. A null part is the floor, or all."""
+
+    def name(part: int | None) -> str | None:
+        return None if part is None else motion.parts[part]
+
+    return {
+        "source": motion.source,
+        "frames": [motion.frames[0], motion.frames[-1]],
+        "touches": [
+            {**touch._asdict(), "part": name(touch.part), "other": name(touch.other)}
+            for touch in motion.touches
+            if {name(touch.part), name(touch.other)} & parts
+        ],
+        "collision_rules": [
+            {**rule._asdict(), "part": name(rule.part), "other": name(rule.other)}
+            for rule in motion.collision_rules
+            if {name(rule.part), name(rule.other)} & {None, *parts}
+        ],
+    }
