@@ -1,0 +1,164 @@
+"""File > Import, and drag and drop."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy_extras.io_utils import ImportHelper, poll_file_object_drop
+
+from .. import api
+from ..blender.context import select_only, transaction
+from ..blender.rig import Rig
+from ..blender.scenes import fit_scene
+from ..notation.formats import FORMATS, Format
+from ..problems import UsageError
+from .base import NudesOperator
+
+
+class Importer(NudesOperator, ImportHelper):
+    bl_options = {"REGISTER", "UNDO", "PRESET"}
+
+    filepath: StringProperty(
+        name="File Path", description="The file to import", subtype="FILE_PATH", options={"SKIP_SAVE", "SKIP_PRESET"}
+    )
+    directory: StringProperty(
+        description="The folder of the files", subtype="DIR_PATH", options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"}
+    )
+    files: CollectionProperty(
+        description="Several files to import at once",
+        type=bpy.types.OperatorFileListElement,
+        options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"},
+    )
+    global_scale: FloatProperty(
+        name="Scale",
+        description="Metres to a NUDES unit",
+        default=0.001, min=1e-6, max=1e3, soft_min=1e-4, soft_max=0.1, step=0.1, precision=4,
+    )
+    skin: EnumProperty(
+        name="Skin",
+        description="The surface that the figures wear",
+        items=[("ELLIPSOID", "Ellipsoids", "One mesh of the script's own ellipsoids")],
+    )
+    at_cursor: BoolProperty(
+        name="At 3D Cursor", description="Put the script's origin at the 3D cursor"
+    )
+    onto_selected: BoolProperty(
+        name="Onto Selected Figure",
+        description="Make no new figure, but give the selected one this movement as a new action",
+        options={"SKIP_SAVE"},
+    )
+    frame_start: IntProperty(
+        name="Start Frame", description="The scene frame on which the first frame falls", default=1
+    )
+    keep_duration: BoolProperty(
+        name="Keep Duration",
+        description="Stretch a script to last as long as at 20 frames a second, its own rate",
+    )
+    fit_scene: BoolProperty(
+        name="Set Range and Camera",
+        description="Set the scene's frame range to the film, and look through its camera",
+    )
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        return self.invoke_popup(context)
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.use_property_split, layout.use_property_decorate = True, False
+        layout.prop(self, "onto_selected")
+        figure = layout.column()
+        figure.active = not self.onto_selected
+        for name in ("skin", "global_scale", "at_cursor"):
+            figure.prop(self, name)
+        layout.separator()
+        for name in ("frame_start", "keep_duration", "fit_scene"):
+            layout.prop(self, name)
+
+    def run(self, context: Any) -> None:
+        paths, onto = self._paths(), self._figure(context)
+        manager = context.window_manager
+        manager.progress_begin(0, 2 * len(paths))
+        try:
+            # All are read before any is built, so that a bad one leaves the scene untouched.
+            motions: list[api.Motion] = []
+            for path in paths:
+                motions.append(
+                    api.read_motion(path, progress=lambda f: manager.progress_update(len(motions) + f))
+                )
+            imports = []
+            with transaction():
+                for motion in motions:
+                    imports.append(self._import(context, motion, onto))
+                    manager.progress_update(len(paths) + len(imports))
+        finally:
+            manager.progress_end()
+        if onto is None:
+            select_only([a for each in imports for a in each.armatures], context.view_layer.objects.active)
+        if self.fit_scene:
+            fit_scene(imports)
+        for path, each in zip(paths, imports, strict=True):
+            self.report({"INFO"}, "Imported {}: frames {:g} to {:g}".format(path.name, *each.frames))
+        self.report_notices(notice for each in imports for notice in each.notices)
+
+    def _import(self, context: Any, motion: api.Motion, onto: Any) -> Any:
+        return api.import_file(
+            motion,
+            global_scale=max(self.global_scale, 1e-6),
+            skin=self.skin,
+            frame_start=self.frame_start,
+            keep_duration=self.keep_duration,
+            location=context.scene.cursor.location if self.at_cursor else (0, 0, 0),
+            onto=onto,
+        )
+
+    def _paths(self) -> list[Path]:
+        folder = self.directory or Path(self.filepath).parent
+        names = [Path(folder, file.name) for file in self.files if file.name]
+        if not names and not self.filepath:
+            raise UsageError("choose a file to import")
+        # Blender's own // marks a path relative to the .blend.
+        return [Path(bpy.path.abspath(str(name))) for name in names or [self.filepath]]
+
+    def _figure(self, context: Any) -> Any:
+        if not self.onto_selected:
+            return None
+        objects = context.view_layer.objects
+        for candidate in (objects.active, *objects.selected):
+            if candidate and candidate.select_get() and Rig.of(candidate):
+                return candidate
+        raise UsageError("select a NUDES figure to import onto, or turn Onto Selected Figure off")
+
+
+def _classes_for(notation: Format) -> tuple[type, type]:
+    filter_glob = StringProperty(
+        description="The files to show",
+        default=";".join(f"*{suffix}" for suffix in notation.suffixes),
+        options={"HIDDEN"},
+    )
+    operator = {
+        "bl_idname": f"import_scene.{notation.name}",
+        "bl_label": f"Import {notation.label}",
+        "bl_description": f"Load a {notation.label} as rigged, animated figures",
+        "filename_ext": notation.suffixes[0],
+        "__annotations__": {"filter_glob": filter_glob},
+    }
+    handler = {
+        "bl_label": notation.label,
+        "bl_import_operator": operator["bl_idname"],
+        "bl_file_extensions": ";".join(notation.suffixes),
+        "poll_drop": classmethod(lambda cls, context: poll_file_object_drop(context)),
+    }
+    return (
+        type(f"NUDES_OT_import_{notation.name}", (Importer,), operator),
+        type(f"NUDES_FH_{notation.name}", (bpy.types.FileHandler,), handler),
+    )
+
+
+def draw_menu(menu: Any, context: Any) -> None:
+    for notation in FORMATS:
+        text = f"{notation.label} ({', '.join(notation.suffixes)})"
+        menu.layout.operator(f"import_scene.{notation.name}", text=text)
+
+
+CLASSES = tuple(each for notation in FORMATS for each in _classes_for(notation))
