@@ -1,0 +1,31 @@
+"""Prints a Markdown table of the benchmarks named, or of all. Exits 1 if a target is missed."""
+
+import os
+import platform
+import sys
+
+import bpy
+
+from nudes_addon.cli.console import quiet_blender
+
+from . import scripts
+
+BENCHMARKS = {"scripts": scripts.measure}
+
+
+def main(names: list[str]) -> int:
+    if unknown := set(names) - set(BENCHMARKS):
+        sys.exit(f"no benchmark {', '.join(unknown)}; choose from {', '.join(BENCHMARKS)}")
+    machine = f"{os.cpu_count()} cores, {platform.machine()}"
+    print(f"Blender {bpy.app.version_string}, Python {platform.python_version()}, {machine}\n")
+    print("| measure | ours | against | ratio | target |\n| --- | --- | --- | --- | --- |")
+    missed = False
+    for name in names or BENCHMARKS:
+        with quiet_blender():
+            results = list(BENCHMARKS[name]())
+        print(*results, sep="\n")
+        missed |= any(result.missed for result in results)
+    return int(missed)
+
+
+sys.exit(main(sys.argv[1:]))

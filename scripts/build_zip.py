@@ -1,0 +1,34 @@
+"""Builds and validates the extension's zip with Blender's own builder: build_zip.py FOLDER."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import tomllib
+from pathlib import Path
+
+import bpy
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def build_zip(folder: Path) -> Path:
+    manifest = tomllib.loads((ROOT / "blender_manifest.toml").read_text(encoding="utf-8"))
+    target = folder / f"{manifest['id']}-{manifest['version']}.zip"
+    scripts = Path(bpy.utils.system_resource("SCRIPTS"))
+    builder = [sys.executable, str(scripts / "addons_core/bl_pkg/cli/blender_ext.py")]
+    with tempfile.TemporaryDirectory() as scratch:
+        # The builder wants the manifest beside the package's __init__.py.
+        staged = Path(scratch, "extension")
+        shutil.copytree(ROOT / "nudes_addon", staged, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(ROOT / "presets", staged / "presets")
+        for name in ("blender_manifest.toml", "LICENSE"):
+            shutil.copy(ROOT / name, staged)
+        build = ["build", "--source-dir", str(staged), "--output-filepath", str(target)]
+        subprocess.run([*builder, *build], check=True)
+    subprocess.run([*builder, "validate", str(target)], check=True)
+    return target
+
+
+if __name__ == "__main__":
+    print(build_zip(Path(sys.argv[1])))
