@@ -24,7 +24,9 @@ def measure() -> Iterator[Result]:
         if _REAL.exists():
             yield from _against_bvh(_REAL / "beauty.n", Path(folder, "beauty.bvh"))
             for name in ("beauty.n", "barn.n", "rev.n"):
-                yield Result(f"read and perform {name}", *seconds(partial(api.read_motion, _REAL / name)))
+                yield Result(
+                    f"read and perform {name}", *seconds(partial(api.read_motion, _REAL / name))
+                )
         yield from _growth(Path(folder))
 
 
@@ -51,7 +53,9 @@ def _against_bvh(script: Path, bvh: Path) -> Iterator[Result]:
 
 def _curves(action: Any) -> list[Curve]:
     return [
-        Curve(c.data_path, c.array_index, *np.array([k.co for k in c.keyframe_points]).T, c.group.name)
+        Curve(
+            c.data_path, c.array_index, *np.array([k.co for k in c.keyframe_points]).T, c.group.name
+        )
         for c in compat.channels(action).fcurves
     ]
 
@@ -82,7 +86,9 @@ def _growth(folder: Path) -> Iterator[Result]:
     times, memories = seconds(*jobs, rounds=3), [megabytes(job) for job in jobs]
     for number, what in ((1, "frames"), (2, "ellipsoids")):
         yield Result(f"time at ten times the {what}", times[number], times[0], _LINEAR)
-        yield Result(f"memory at ten times the {what}", memories[number], memories[0], _LINEAR, "MB")
+        yield Result(
+            f"memory at ten times the {what}", memories[number], memories[0], _LINEAR, "MB"
+        )
 
 
 def _troupe(figures: int, frames: int) -> str:
@@ -97,7 +103,9 @@ def _troupe(figures: int, frames: int) -> str:
         for start in range(0, frames, 20):
             span = f"quadratic {start} {start + 20}"
             for part in range(start // 20 % 5, 20, 5):
-                lines.append(f"{span} flex f{f}p{part} f{f}j{part} {40 if start // 100 % 2 else -40}")
+                lines.append(
+                    f"{span} flex f{f}p{part} f{f}j{part} {40 if start // 100 % 2 else -40}"
+                )
             lines.append(f"{span} moveby f{f} world {f} 0 100")
         lines.append(f"repeat 0 {frames} ground f{f}")
     return "\n".join(lines)

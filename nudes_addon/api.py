@@ -184,7 +184,8 @@ def _picture_names(pattern: Path, frames: range) -> dict[int, Path]:
     if marks is None:
         if len(frames) > 1:
             raise UsageError(
-                f"the film has {len(frames)} frames: choose one, or put #### in the name", str(pattern)
+                f"the film has {len(frames)} frames: choose one, or put #### in the name",
+                str(pattern),
             )
         return {frames[0]: pattern}
     before, digits, after = marks.groups()

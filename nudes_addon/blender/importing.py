@@ -46,7 +46,9 @@ def build(motion: Motion, scale: float, origin: Floats) -> Imported:
     motion = with_betweens(motion, motion.figure.tree(*roots))
     movements = [motion.only(group) for group in groups]
     rigs = [new_rig(rest, scale, collection) for rest in rests]
-    build_bones([(rig, resized_parts(rig.rest.tree, m)) for rig, m in zip(rigs, movements, strict=True)])
+    build_bones(
+        [(rig, resized_parts(rig.rest.tree, m)) for rig, m in zip(rigs, movements, strict=True)]
+    )
     notices = list(motion.notices)
     for rig, movement in zip(rigs, movements, strict=True):
         stands = standing_place(rig.rest, movement)

@@ -24,9 +24,14 @@ def sphere(rings: int) -> Surface:
     """The unit sphere with its poles on Z. The UVs are (0.5, 0.5) at -X, the tip of a part's x."""
     around = 2 * rings
     longitude, latitude = np.meshgrid(
-        np.arange(around) * (2 * np.pi / around), np.linspace(-np.pi / 2, np.pi / 2, rings + 1)[1:-1]
+        np.arange(around) * (2 * np.pi / around),
+        np.linspace(-np.pi / 2, np.pi / 2, rings + 1)[1:-1],
     )
-    belt = [np.cos(latitude) * np.cos(longitude), np.cos(latitude) * np.sin(longitude), np.sin(latitude)]
+    belt = [
+        np.cos(latitude) * np.cos(longitude),
+        np.cos(latitude) * np.sin(longitude),
+        np.sin(latitude),
+    ]
     vertices = np.vstack([np.stack(belt, axis=-1).reshape(-1, 3), (0, 0, -1), (0, 0, 1)])
     row, column = np.mgrid[:rings, :around]
     rows, columns = row[..., None] + (0, 0, 1, 1), column[..., None] + (0, 1, 1, 0)

@@ -137,6 +137,8 @@ def _reaches(rig: Rig, points: Floats, motion: Motion) -> Floats:
     reach = (length(motion.centres - points) + np.abs(motion.semi_axes).max(axis=-1)).T + 1e-9
     links = length(points - points[:, tree.parent]).T
     for part in reversed(tree.order[1:]):
-        np.maximum(reach[tree.parent[part]], links[part] + reach[part], out=reach[tree.parent[part]])
+        np.maximum(
+            reach[tree.parent[part]], links[part] + reach[part], out=reach[tree.parent[part]]
+        )
     result: Floats = reach
     return result

@@ -26,7 +26,9 @@ def set_look(scene: Any, motion: Motion, size: tuple[int, int]) -> None:
         add_light(scene.camera, scene.collection)
     _light_for_cycles(scene)
     # Workbench is the quicker, but shows neither lamps nor shader nodes.
-    scene.render.engine = "CYCLES" if motion.textures or motion.light is not None else "BLENDER_WORKBENCH"
+    scene.render.engine = (
+        "CYCLES" if motion.textures or motion.light is not None else "BLENDER_WORKBENCH"
+    )
     scene.display.render_aa = "5"
     shading = scene.display.shading
     shading.light, shading.studio_light, shading.color_type = "STUDIO", "paint.sl", "MATERIAL"
@@ -38,7 +40,9 @@ def _light_for_cycles(scene: Any) -> None:
     background = node_of(tree, "BACKGROUND")
     socket_of(background.inputs, "Color").default_value = (1, 1, 1, 1)
     rays = tree.nodes.new("ShaderNodeLightPath")
-    tree.links.new(socket_of(rays.outputs, "Is Camera Ray"), socket_of(background.inputs, "Strength"))
+    tree.links.new(
+        socket_of(rays.outputs, "Is Camera Ray"), socket_of(background.inputs, "Strength")
+    )
     if hasattr(scene, "cycles"):
         scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.use_denoising = 16, 0, False
         scene.cycles.transparent_max_bounces = 64

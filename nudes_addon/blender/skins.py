@@ -25,7 +25,9 @@ def add_skin(rig: Rig) -> bpy.types.Object:
     skin = bound_object(rig, new_mesh(rig, joined(surfaces), face_parts))
     starts = np.cumsum([0, *(len(surface.vertices) for surface in surfaces)]).tolist()
     for part, bone in rig.deforming_bones().items():
-        skin.vertex_groups.new(name=bone.name).add(range(starts[part], starts[part + 1]), 1, "REPLACE")
+        skin.vertex_groups.new(name=bone.name).add(
+            range(starts[part], starts[part + 1]), 1, "REPLACE"
+        )
     return skin
 
 

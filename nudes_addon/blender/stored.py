@@ -46,7 +46,8 @@ def rest_data(rest: Rest) -> dict[str, Any]:
 
 def rest_from(data: dict[str, Any]) -> Rest:
     joints = tuple(
-        Joint(name, tuple(parts), limits and tuple(limits)) for name, parts, limits in data["joints"]
+        Joint(name, tuple(parts), limits and tuple(limits))
+        for name, parts, limits in data["joints"]
     )
     figure = Figure(
         tuple(data["parts"]),
@@ -55,7 +56,9 @@ def rest_from(data: dict[str, Any]) -> Rest:
         np.array(data["offsets"]).reshape(-1, 2, 3),
         {0: data["title"]},
     )
-    return Rest(figure, Roles(data["roles"]), figure.tree(data["root"]), np.array(data["orientations"]))
+    return Rest(
+        figure, Roles(data["roles"]), figure.tree(data["root"]), np.array(data["orientations"])
+    )
 
 
 def motion_notes(motion: Motion, parts: set[str]) -> dict[str, Any]:

@@ -12,7 +12,9 @@ from .keys import CONSTANT, Curve
 from .nodes import node_of, socket_of
 
 
-def wrap(tree: Any, textures: list[Texture], motion: Motion, notices: list[Notice]) -> tuple[list[Curve], Any]:
+def wrap(
+    tree: Any, textures: list[Texture], motion: Motion, notices: list[Notice]
+) -> tuple[list[Curve], Any]:
     """Lays each image over the base colour, for the frames in which it is the latest.
 
     Gives the curves that switch and shift them, and the input that now holds the plain colour.

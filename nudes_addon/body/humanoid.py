@@ -85,7 +85,11 @@ def _by_name(figure: Figure, group: list[int]) -> dict[str, int]:
         if role in name
     }
     found = (
-        {role: names[before + role + after] for role in PART_ROLES if before + role + after in names}
+        {
+            role: names[before + role + after]
+            for role in PART_ROLES
+            if before + role + after in names
+        }
         for before, after in sorted(wrappings)
     )
     return max(found, key=len, default={})

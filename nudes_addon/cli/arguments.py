@@ -16,7 +16,11 @@ def parser() -> argparse.ArgumentParser:
     def add(name: str, summary: str) -> argparse.ArgumentParser:
         # An option left out takes the API's default. Prefixes would clash with later options.
         command = subcommands.add_parser(
-            name, help=summary, description=summary, argument_default=argparse.SUPPRESS, allow_abbrev=False
+            name,
+            help=summary,
+            description=summary,
+            argument_default=argparse.SUPPRESS,
+            allow_abbrev=False,
         )
         command.set_defaults(run=getattr(commands, name))
         return command
@@ -34,7 +38,9 @@ def parser() -> argparse.ArgumentParser:
     render.add_argument("--style", choices=["colour"], help="how it is drawn (colour)")
 
     for command in (check, convert, render):
-        command.add_argument("--skin", type=str.upper, choices=api.SKINS, help="the figures' surface")
+        command.add_argument(
+            "--skin", type=str.upper, choices=api.SKINS, help="the figures' surface"
+        )
         command.add_argument("--fps", type=float, help="frames a second (20)")
     return top
 

@@ -103,7 +103,13 @@ def _plant(
     own = joint_offsets(tree, _offsets(motion, after))[0]
     turned = [motion.orientations[samples] for samples in (after, after + 1)]
     ends = [
-        np.stack([motion.centres[samples], heads(tree, _offsets(motion, samples), motion.centres[samples], turn)], axis=2)
+        np.stack(
+            [
+                motion.centres[samples],
+                heads(tree, _offsets(motion, samples), motion.centres[samples], turn),
+            ],
+            axis=2,
+        )
         for samples, turn in zip((after, after + 1), turned, strict=True)
     ]
     moved, swung = length(ends[1] - ends[0]), angle_between(*turned)
@@ -113,7 +119,9 @@ def _plant(
     for group in tree.groups():
         place, at_joint = np.divmod(unrest[:, group].reshape(len(rows), -1).argmin(axis=1), 2)
         part = np.array(group)[place]
-        travel = moved[:, group[0], 0] + swung[:, group[0]] * length(ends[0][rows, part, 0] - ends[0][:, group[0], 0])
+        travel = moved[:, group[0], 0] + swung[:, group[0]] * length(
+            ends[0][rows, part, 0] - ends[0][:, group[0], 0]
+        )
         planted = moved[rows, part, at_joint] < _PLANTED * travel
         row, part, at_joint = rows[planted], part[planted], at_joint[planted]
         offset = np.broadcast_to(own, centres.shape)[row, part] * at_joint[:, None]

@@ -90,7 +90,9 @@ class Motion:
             joints=figure.joints,
             **{name: _columns(getattr(self, name), parts) for name in _BY_PART},
             **{name: _columns(getattr(self, name), joints) for name in _BY_JOINT},
-            textures=tuple(t._replace(part=numbers[t.part]) for t in self.textures if t.part in numbers),
+            textures=tuple(
+                t._replace(part=numbers[t.part]) for t in self.textures if t.part in numbers
+            ),
             touches=(),
             collision_rules=(),
         )

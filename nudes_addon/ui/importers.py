@@ -4,7 +4,14 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    IntProperty,
+    StringProperty,
+)
 from bpy_extras.io_utils import ImportHelper, poll_file_object_drop
 
 from .. import api
@@ -20,10 +27,15 @@ class Importer(NudesOperator, ImportHelper):
     bl_options = {"REGISTER", "UNDO", "PRESET"}
 
     filepath: StringProperty(
-        name="File Path", description="The file to import", subtype="FILE_PATH", options={"SKIP_SAVE", "SKIP_PRESET"}
+        name="File Path",
+        description="The file to import",
+        subtype="FILE_PATH",
+        options={"SKIP_SAVE", "SKIP_PRESET"},
     )
     directory: StringProperty(
-        description="The folder of the files", subtype="DIR_PATH", options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"}
+        description="The folder of the files",
+        subtype="DIR_PATH",
+        options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"},
     )
     files: CollectionProperty(
         description="Several files to import at once",
@@ -33,7 +45,13 @@ class Importer(NudesOperator, ImportHelper):
     global_scale: FloatProperty(
         name="Scale",
         description="Metres to a NUDES unit",
-        default=0.001, min=1e-6, max=1e3, soft_min=1e-4, soft_max=0.1, step=0.1, precision=4,
+        default=0.001,
+        min=1e-6,
+        max=1e3,
+        soft_min=1e-4,
+        soft_max=0.1,
+        step=0.1,
+        precision=4,
     )
     skin: EnumProperty(
         name="Skin",
@@ -84,7 +102,9 @@ class Importer(NudesOperator, ImportHelper):
             motions: list[api.Motion] = []
             for path in paths:
                 motions.append(
-                    api.read_motion(path, progress=lambda f: manager.progress_update(len(motions) + f))
+                    api.read_motion(
+                        path, progress=lambda f: manager.progress_update(len(motions) + f)
+                    )
                 )
             imports = []
             with transaction():
@@ -94,11 +114,15 @@ class Importer(NudesOperator, ImportHelper):
         finally:
             manager.progress_end()
         if onto is None:
-            select_only([a for each in imports for a in each.armatures], context.view_layer.objects.active)
+            select_only(
+                [a for each in imports for a in each.armatures], context.view_layer.objects.active
+            )
         if self.fit_scene:
             fit_scene(imports)
         for path, each in zip(paths, imports, strict=True):
-            self.report({"INFO"}, "Imported {}: frames {:g} to {:g}".format(path.name, *each.frames))
+            self.report(
+                {"INFO"}, "Imported {}: frames {:g} to {:g}".format(path.name, *each.frames)
+            )
         self.report_notices(notice for each in imports for notice in each.notices)
 
     def _import(self, context: Any, motion: api.Motion, onto: Any) -> Any:

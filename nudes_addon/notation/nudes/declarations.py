@@ -65,7 +65,9 @@ class Declarations:
         """Whether each part counts as a left one: an even number from its figure's first."""
         lefts = [True] * len(self.figure.parts)
         for group in self.figure.groups:
-            first = next((self._listed_after[p] for p in group if p in self._listed_after), group[0])
+            first = next(
+                (self._listed_after[p] for p in group if p in self._listed_after), group[0]
+            )
             for part in group:
                 lefts[part] = (part - self._listed_after.get(part, first)) % 2 == 0
         return lefts
@@ -111,7 +113,9 @@ class Declarations:
                 self.reporter.warn(word.line, f"{quoted(word.text)} is already in a figure's list")
             self._listed_after.setdefault(part, parts[0])
 
-    def _read_size(self, declaration: Declaration, name: str, sizes: dict[int, list[float]]) -> None:
+    def _read_size(
+        self, declaration: Declaration, name: str, sizes: dict[int, list[float]]
+    ) -> None:
         part = self.parts.add(name)
         if part in sizes:
             self.reporter.warn(declaration.line, f"{quoted(name)} had a size; this one replaces it")

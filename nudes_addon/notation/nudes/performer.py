@@ -9,7 +9,7 @@ from .actions.values import misused, number_in
 from .recorder import Recorder
 from .scene import Scene
 from .schedule import Schedule, Task, span_of
-from .script import UNDEFINED, Kind, Line, Name, Operand, Script, Value, Variable
+from .script import UNDEFINED, Kind, Line, Operand, Script, Value, Variable
 from .stage import RefusedError, SkippedError, Stage
 from .timing import rounded, step_of
 from .words import Reporter
@@ -32,7 +32,9 @@ class _Performer:
             Schedule(lines, self.speed, self.scene.stage.size, self.values)
             for lines in (script.main, *script.routines)
         )
-        spans = [(t.span[1], t.line.number) for t in self.main.tasks if t.span and t.span[0] < t.span[1]]
+        spans = [
+            (t.span[1], t.line.number) for t in self.main.tasks if t.span and t.span[0] < t.span[1]
+        ]
         self.fixed_end = max(spans, default=(0, 1))
         self.work_left = limits.MAX_FRAME_WORK
 

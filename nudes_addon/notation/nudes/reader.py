@@ -43,7 +43,10 @@ class _Reader:
     def script(self) -> Script:
         declared = self.declared
         firsts = declared.first_parts
-        figures = [(n, firsts[i] if i < len(firsts) else None) for i, n in enumerate(declared.figures.names)]
+        figures = [
+            (n, firsts[i] if i < len(firsts) else None)
+            for i, n in enumerate(declared.figures.names)
+        ]
         script = Script(
             self.reporter.source,
             declared.figure,

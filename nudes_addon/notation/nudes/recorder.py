@@ -33,7 +33,10 @@ class Recorder:
     def motion(self, count: int) -> Motion:
         """The first `count` samples."""
         scene, stage = self.scene, self.scene.stage
-        centres, orientations = np.empty((count, stage.size, 3)), np.empty((count, stage.size, 3, 3))
+        centres, orientations = (
+            np.empty((count, stage.size, 3)),
+            np.empty((count, stage.size, 3, 3)),
+        )
         for sample, poses in enumerate(self._poses[:count]):
             centres[sample], orientations[sample] = poses[:, 3, :3], poses[:, :3, :3].swapaxes(1, 2)
         self._poses.clear()
@@ -46,7 +49,9 @@ class Recorder:
         camera = self._history("camera", count)
         light = self._history("light", count, lambda state: state.clip(0, 255))
         return Motion(
-            figure=Figure(stage.names, semi_axes[0], joints[:made], offsets[0, :made], self._titles),
+            figure=Figure(
+                stage.names, semi_axes[0], joints[:made], offsets[0, :made], self._titles
+            ),
             frames=np.array(self.frames[:count], dtype=float),
             centres=centres,
             orientations=orientations,

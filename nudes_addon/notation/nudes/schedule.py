@@ -15,7 +15,9 @@ class Task:
 
     line: Line
     order: int
-    span: tuple[int, int] | None  # active after the first frame through the second; None if it varies
+    span: (
+        tuple[int, int] | None
+    )  # active after the first frame through the second; None if it varies
     work: int
     action: Callable[..., None] | None  # None for CALL and SET
     lookups: list[tuple[int, int, Kind]]  # position among the operands, variable, kind
@@ -48,7 +50,9 @@ class Schedule:
 
     def _add(self, line: Line, speed: int, parts: int, values: list[Value]) -> None:
         start, end = line.start, line.end
-        span = span_of(start, end, speed) if isinstance(start, int) and isinstance(end, int) else None
+        span = (
+            span_of(start, end, speed) if isinstance(start, int) and isinstance(end, int) else None
+        )
         work = WORK.get(line.action, POSING_WORK)
         task = Task(line, len(self.tasks), span, work, ACTIONS.get(line.action), [], [])
         if line.action != "set":

@@ -49,7 +49,9 @@ class Stage:
         self.opacities = np.ones(self.size)
         self.camera = np.array([[0.0, 0.0, 0.0], [500.0, 500.0, 500.0]])
         self.light = np.full(3, 255.0)
-        self.joints = [j._replace(limits=script.joint_limits.get(i)) for i, j in enumerate(figure.joints)]
+        self.joints = [
+            j._replace(limits=script.joint_limits.get(i)) for i, j in enumerate(figure.joints)
+        ]
         self.offsets = figure.offsets.copy()
         self.joined = np.ones(len(self.joints), dtype=bool)
         # A name passes from joint to joint as ATTACH reuses it.
@@ -61,7 +63,9 @@ class Stage:
         for part in self._tree.order:
             if (joint := self._tree.joint[part]) >= 0:
                 end = self._tree.end[part]
-                self.poses[part, 3, :3] = np.subtract(self.pivot(joint, 1 - end), self.offsets[joint, end])
+                self.poses[part, 3, :3] = np.subtract(
+                    self.pivot(joint, 1 - end), self.offsets[joint, end]
+                )
 
     def _relink(self) -> None:
         links = {i: joint.parts for i, joint in enumerate(self.joints) if self.joined[i]}
@@ -116,7 +120,9 @@ class Stage:
         start = self._places[child]
         below = frozenset(self._tree.order[start : start + self._sizes[child]])
         members, end = (below, 1 - child_end) if part in below else (members - below, child_end)
-        side = Side(_selection(sorted(members)), members, joint, end, ends[end], ends[1 - end] in members)
+        side = Side(
+            _selection(sorted(members)), members, joint, end, ends[end], ends[1 - end] in members
+        )
         self._sides[part, joint] = side
         return side
 
@@ -153,7 +159,9 @@ class Stage:
 
     def turn(self, parts: Parts, pivot: Triple, axis: Triple, radians: float) -> None:
         rows = self.poses[parts]
-        self.poses[parts] = rows.reshape(-1, 4).dot(turn_rows(pivot, axis, radians)).reshape(rows.shape)
+        self.poses[parts] = (
+            rows.reshape(-1, 4).dot(turn_rows(pivot, axis, radians)).reshape(rows.shape)
+        )
 
     def bend(self, side: Side, axis: Triple, radians: float) -> None:
         if abs(radians) > 1e-12:  # scripts hold a pose by bending to it again in every frame

@@ -37,7 +37,9 @@ def abduct(s: Scene, step: Step, part: int, joint: int, t: float) -> None:
     bendby(s, step, part, joint, other, -t if s.script.lefts[part] else t, 2)
 
 
-def _arc_to(stage: Stage, part: int, ref: int, a: float, b: float, t: float) -> tuple[Triple, float]:
+def _arc_to(
+    stage: Stage, part: int, ref: int, a: float, b: float, t: float
+) -> tuple[Triple, float]:
     """The shortest turn that gives the part the reference's orientation times a triple."""
     a, b, half = math.radians(a), math.radians(b), math.radians(-t) / 2
     across, up = math.sin(half) * math.cos(b), math.sin(half) * math.sin(b)
@@ -102,7 +104,9 @@ def detach(s: Scene, step: Step, part: int, joint: int, figure: int) -> None:
         if number == figure and first not in side.members:
             stage.figures[number] = name, part
         # The old name stays with the rest, unless it was the leaver's before an ATTACH.
-        elif number != figure and first in side.members and side.joint < len(s.script.figure.joints):
+        elif (
+            number != figure and first in side.members and side.joint < len(s.script.figure.joints)
+        ):
             stage.figures[number] = name, side.other
 
 

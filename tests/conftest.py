@@ -1,0 +1,27 @@
+import pytest
+
+from nudes_addon import api
+
+
+@pytest.fixture
+def script(tmp_path):
+    """Writes a text as a file, and gives its path."""
+
+    def write(text, name="test.n"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def perform(script):
+    return lambda text: api.read_motion(script(text))
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "in_blender" in item.path.parts:
+            item.add_marker(pytest.mark.blender)
