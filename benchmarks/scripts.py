@@ -25,7 +25,7 @@ def measure() -> Iterator[Result]:
             yield from _against_bvh(_REAL / "beauty.n", Path(folder, "beauty.bvh"))
             for name in ("beauty.n", "barn.n", "rev.n"):
                 yield Result(
-                    f"read and perform {name}", *seconds(partial(api.read_motion, _REAL / name))
+                    f"read and perform {name}", seconds(partial(api.read_motion, _REAL / name))[0]
                 )
         yield from _growth(Path(folder))
 
@@ -52,12 +52,11 @@ def _against_bvh(script: Path, bvh: Path) -> Iterator[Result]:
 
 
 def _curves(action: Any) -> list[Curve]:
-    return [
-        Curve(
-            c.data_path, c.array_index, *np.array([k.co for k in c.keyframe_points]).T, c.group.name
-        )
-        for c in compat.channels(action).fcurves
-    ]
+    curves = []
+    for each in compat.channels(action).fcurves:
+        frames, values = np.array([key.co for key in each.keyframe_points]).T
+        curves.append(Curve(each.data_path, each.array_index, frames, values, each.group.name))
+    return curves
 
 
 def _bvh_like(armatures: list[Any], frames: int) -> str:

@@ -22,7 +22,8 @@ def need_blender() -> None:
         ) from None
     except ImportError as error:
         raise NudesError(
-            f"Blender cannot start ({error}). On Debian or Ubuntu: sudo apt-get install {_LIBRARIES}"
+            f"Blender cannot start ({error}). "
+            f"On Debian or Ubuntu: sudo apt-get install {_LIBRARIES}"
         ) from None
 
 

@@ -15,7 +15,7 @@ ROOT = Path(__file__).resolve().parents[1]
 def build_zip(folder: Path) -> Path:
     manifest = tomllib.loads((ROOT / "blender_manifest.toml").read_text(encoding="utf-8"))
     target = folder / f"{manifest['id']}-{manifest['version']}.zip"
-    scripts = Path(bpy.utils.system_resource("SCRIPTS"))
+    scripts = Path(bpy.utils.resource_path("LOCAL"), "scripts")
     builder = [sys.executable, str(scripts / "addons_core/bl_pkg/cli/blender_ext.py")]
     with tempfile.TemporaryDirectory() as scratch:
         # The builder wants the manifest beside the package's __init__.py.

@@ -67,6 +67,7 @@ def transaction(keep: bool = True) -> Iterator[None]:
     finally:
         if not done:
             bpy.data.batch_remove(data_blocks() - before)
+            view_layer().update()
             select_only(selected, active)
             if mode != "OBJECT":
                 with suppress(RuntimeError):  # never hide the failure that brought us here

@@ -45,13 +45,13 @@ def build(motion: Motion, scale: float, origin: Floats) -> Imported:
     roots = [group[rest.root] for group, rest in zip(groups, rests, strict=True)]
     motion = with_betweens(motion, motion.figure.tree(*roots))
     movements = [motion.only(group) for group in groups]
-    rigs = [new_rig(rest, scale, collection) for rest in rests]
+    places = list(map(standing_place, rests, movements))
+    rigs = [new_rig(r, scale, place[1], collection) for r, place in zip(rests, places, strict=True)]
     build_bones(
         [(rig, resized_parts(rig.rest.tree, m)) for rig, m in zip(rigs, movements, strict=True)]
     )
     notices = list(motion.notices)
-    for rig, movement in zip(rigs, movements, strict=True):
-        stands = standing_place(rig.rest, movement)
+    for rig, movement, stands in zip(rigs, movements, places, strict=True):
         rig.object.location = space.points(stands, scale) + origin
         materials = part_materials(movement, notices)
         for part, bone in rig.bones().items():
@@ -90,4 +90,5 @@ def standing_place(rest: Rest, movement: Motion) -> Floats:
     if rest.roles.missing and np.ptp(centres, axis=0).max() < 1e-6:
         place: Floats = centres[0] - rest.ellipsoids().centres[rest.root]
         return place
-    return centres[0] * np.array([1.0, 0.0, 1.0])
+    result: Floats = centres[0] * np.array([1.0, 0.0, 1.0])
+    return result

@@ -11,7 +11,7 @@ from ..motion.motion import Motion
 from ..motion.refit import matching_parts, refit
 from ..problems import Notice, NudesError, listed
 from . import compat, stored
-from .importing import Imported, add_action, resized_parts, standing_place
+from .importing import Imported, add_action, resized_parts
 from .keys import Curve, write_curves
 from .pose_curves import REST_VALUES
 from .rig import SIZE_KEY, Rig
@@ -42,7 +42,8 @@ def build_onto(motion: Motion, rig: Rig) -> Imported:
             notices.append(Notice(f"{rig.object.name!r} keeps its own sizes", motion.source))
     movement = with_betweens(replace(movement, figure=rig.rest.figure), rig.rest.tree)
     earlier = rig.object.animation_data and rig.object.animation_data.action
-    action = add_action(rig, movement, standing_place(rig.rest, movement), motion)
+    x, _, z = movement.centres[0, rig.rest.root]
+    action = add_action(rig, movement, np.array([x, rig.lift, z]), motion)
     _keep_swappable(rig, [earlier, action])
     frames = float(motion.frames[0]), float(motion.frames[-1])
     return Imported(rig.object.users_collection[0], [rig.object], None, frames, notices)

@@ -21,9 +21,10 @@ MATERIAL_KEY = "nudes_material"
 class Rig:
     """Valid until the next undo or file load, like the object that it holds."""
 
-    object: bpy.types.Object
+    object: Any
     rest: Rest
     scale: float
+    lift: float  # how far above its script's floor the object was put, in units
 
     @classmethod
     def of(cls, chosen: Any) -> "Rig | None":
@@ -31,7 +32,7 @@ class Rig:
         for candidate in (chosen, chosen and chosen.parent):
             if candidate and candidate.type == "ARMATURE" and stored.is_ours(candidate.data):
                 data = stored.load(candidate.data)
-                return cls(candidate, stored.rest_from(data["rest"]), data["scale"])
+                return cls(candidate, stored.rest_from(data["rest"]), data["scale"], data["lift"])
         return None
 
     @property
@@ -47,13 +48,13 @@ class Rig:
         return self.bones() | self.bones(SIZE_KEY)
 
 
-def new_rig(rest: Rest, scale: float, collection: bpy.types.Collection) -> Rig:
+def new_rig(rest: Rest, scale: float, lift: float, collection: bpy.types.Collection) -> Rig:
     """A rig with no bones yet: `build_bones` makes those of many in one visit to edit mode."""
     armature = bpy.data.armatures.new(rest.figure.title)
-    stored.save(armature, {"rest": stored.rest_data(rest), "scale": scale})
+    stored.save(armature, {"rest": stored.rest_data(rest), "scale": scale, "lift": lift})
     rig = bpy.data.objects.new(rest.figure.title, armature)
     collection.objects.link(rig)
-    return Rig(rig, rest, scale)
+    return Rig(rig, rest, scale, lift)
 
 
 def build_bones(rigs: list[tuple[Rig, Flags]]) -> None:

@@ -9,16 +9,19 @@ _SIGNS = np.array([-1.0, -1.0, 1.0])
 
 
 def points(nudes: Floats, scale: float = 1.0) -> Floats:
-    return nudes[..., _ORDER] * (_SIGNS * scale)
+    result: Floats = nudes[..., _ORDER] * (_SIGNS * scale)
+    return result
 
 
 def sizes(nudes: Floats, scale: float = 1.0) -> Floats:
     """Lengths along a part's own axes, which are renamed as the scene's are."""
-    return np.abs(nudes[..., _ORDER]) * scale
+    result: Floats = np.abs(nudes[..., _ORDER]) * scale
+    return result
 
 
 def rotations(nudes: Floats) -> Floats:
-    return nudes[..., _ORDER, :][..., _ORDER] * np.outer(_SIGNS, _SIGNS)
+    result: Floats = nudes[..., _ORDER, :][..., _ORDER] * np.outer(_SIGNS, _SIGNS)
+    return result
 
 
 def view_angles(observe: Floats) -> Floats:

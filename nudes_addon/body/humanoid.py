@@ -1,6 +1,5 @@
 """The humanoid roles, and which parts of a figure play them."""
 
-import os.path
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -129,7 +128,7 @@ def _by_shape(figure: Figure, group: list[int]) -> dict[str, int]:
         upper = [tree.lineage(part)[::-1] for part in parts if spine[1] in tree.lineage(part)]
         if upper:
             arm = max(upper, key=lambda line: _span([p for p in line if p not in spine], joints))
-            shoulders.append(len(os.path.commonprefix([spine, arm])) - 1)
+            shoulders.append(len(set(spine) & set(arm)) - 1)
             found |= _limb(ARMS[side], arm[shoulders[-1] + 1 :], joints, bulk)
     return found | _trunk(spine, max(shoulders, default=0), bulk)
 

@@ -93,7 +93,7 @@ def _nearest_zero(gap: _Gap, span: float, stride: float, steepest: float) -> App
         way, here = min(fronts.items(), key=lambda front: abs(front[1].gap))
         limit = abs(best.amount) if best.gap == 0 else span
         # The gap cannot change fast enough to better the best within this.
-        clear = (abs(here.gap) - abs(best.gap)) / steepest
+        clear = max(abs(here.gap) - abs(best.gap), 0.0) / steepest
         if abs(here.amount) + clear >= limit:
             del fronts[way]
             continue

@@ -26,6 +26,7 @@ _MAX_STEPS = 120
 _PRECISION = 1e-8  # of the closest points, relative to the pair's size
 _THINNEST = 1e-7  # likewise; a flat or zero ellipsoid is given this much body
 _RESTARTS = 6
+_TILT = np.array([3e-4, 2e-4, 1e-4])
 _BATCH = 2048  # pairs; small enough for the processor's cache
 
 
@@ -134,7 +135,7 @@ def _starts(a: Floats, b: Floats, offset: Floats) -> Floats:
     crossed = np.cross(axes_a[:, :, None], axes_b[:, None, :]).reshape(-1, 9, 3)
     # The tilt keeps a start off the ridge between two mirror-image solutions, and gives
     # parallel axes a direction.
-    directions = unit(np.concatenate([axes_a, axes_b, crossed], axis=1) + (3e-4, 2e-4, 1e-4))
+    directions = unit(np.concatenate([axes_a, axes_b, crossed], axis=1) + _TILT)
     along = dot(directions, offset[:, None])
     gaps = np.abs(along) - length(directions @ a) - length(directions @ b)
     directions *= np.where(along < 0, -1.0, 1.0)[..., None]
@@ -183,9 +184,11 @@ def _newton_step(
     ss = st = tt = 0.0
     trust = 1 - damping
     for (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) in (a, b):
-        n1, n2, n3 = xx*nx + yx*ny + zx*nz, xy*nx + yy*ny + zy*nz, xz*nx + yz*ny + zz*nz  # fmt: skip
-        s1, s2, s3 = xx*sx + yx*sy + zx*sz, xy*sx + yy*sy + zy*sz, xz*sx + yz*sy + zz*sz  # fmt: skip
-        t1, t2, t3 = xx*tx + yx*ty + zx*tz, xy*tx + yy*ty + zy*tz, xz*tx + yz*ty + zz*tz  # fmt: skip
+        # fmt: off
+        n1, n2, n3 = xx*nx + yx*ny + zx*nz, xy*nx + yy*ny + zy*nz, xz*nx + yz*ny + zz*nz
+        s1, s2, s3 = xx*sx + yx*sy + zx*sz, xy*sx + yy*sy + zy*sz, xz*sx + yz*sy + zz*sz
+        t1, t2, t3 = xx*tx + yx*ty + zx*tz, xy*tx + yy*ty + zy*tz, xz*tx + yz*ty + zz*tz
+        # fmt: on
         reach = (n1 * n1 + n2 * n2 + n3 * n3) ** 0.5
         point_s = (n1 * s1 + n2 * s2 + n3 * s3) / reach
         point_t = (n1 * t1 + n2 * t2 + n3 * t3) / reach

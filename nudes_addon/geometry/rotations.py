@@ -23,7 +23,8 @@ def to_matrix(quaternions: Floats) -> Floats:
         *(2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)),
         *(2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)),
     ]
-    return np.stack(entries, axis=-1).reshape(*quaternions.shape[:-1], 3, 3)
+    result: Floats = np.stack(entries, axis=-1).reshape(*quaternions.shape[:-1], 3, 3)
+    return result
 
 
 def to_quaternion(matrices: Floats) -> Floats:
@@ -60,4 +61,5 @@ def angle_between(first: Floats, second: Floats) -> Floats:
     """Radians between two arrays of matrices."""
     difference = first - second
     chord = length(difference.reshape(*difference.shape[:-2], 9))
-    return 2 * np.arcsin(np.minimum(chord / 8**0.5, 1.0))
+    result: Floats = 2 * np.arcsin(np.minimum(chord / 8**0.5, 1.0))
+    return result

@@ -28,7 +28,7 @@ def turn_rows(pivot: Triple, axis: Triple, radians: float) -> Floats:
         xx, xy, xz, 0.0,
         yx, yy, yz, 0.0,
         zx, zy, zz, 0.0,
-        x - x * xx - y * yx - z * zx, y - x * xy - y * yy - z * zy, z - x * xz - y * yz - z * zz, 1.0,
+        x - x*xx - y*yx - z*zx, y - x*xy - y*yy - z*zy, z - x*xz - y*yz - z*zz, 1.0,
     )  # fmt: skip
     return np.array(entries).reshape(4, 4)
 

@@ -121,7 +121,9 @@ class Motion:
                 return np.broadcast_to(array[0], (len(frames), *array.shape[1:]))
             return change(array)
 
-        arrays = {n: changed(getattr(self, n)) for n in (*_BY_PART, *_BY_JOINT) if n not in given}
+        arrays: dict[str, Any] = {
+            n: changed(getattr(self, n)) for n in (*_BY_PART, *_BY_JOINT) if n not in given
+        }
         camera = self.camera and Camera(*map(changed, self.camera))
         light = None if self.light is None else changed(self.light)
         return replace(self, frames=frames, camera=camera, light=light, **arrays, **given)

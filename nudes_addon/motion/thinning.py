@@ -53,4 +53,5 @@ def _alternate(flags: Flags) -> Indices:
     """Every other one of each run of flags, so that no two are neighbours."""
     places = np.flatnonzero(flags)
     run_starts = np.where(np.diff(places, prepend=-2) > 1, places, 0)
-    return places[(places - np.maximum.accumulate(run_starts)) % 2 == 0]
+    result: Indices = places[(places - np.maximum.accumulate(run_starts)) % 2 == 0]
+    return result

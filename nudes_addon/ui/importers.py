@@ -23,7 +23,7 @@ from ..problems import UsageError
 from .base import NudesOperator
 
 
-class Importer(NudesOperator, ImportHelper):
+class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs disagree on check()
     bl_options = {"REGISTER", "UNDO", "PRESET"}
 
     filepath: StringProperty(

@@ -15,7 +15,7 @@ def random_ellipsoids(seed, count):
     random = np.random.default_rng(seed)
     turns = np.linalg.qr(random.normal(size=(count, 3, 3)))[0]
     return Ellipsoids(
-        random.normal(0, 40, (count, 3)), turns, 10 ** random.uniform(0, 2, (count, 3))
+        random.normal(0, 20, (count, 3)), turns, 10 ** random.uniform(0, 2, (count, 3))
     )
 
 

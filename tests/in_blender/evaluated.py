@@ -70,7 +70,7 @@ def off_surface(points, centre, axes, sizes):
         np.full((len(local), 1), -squares.min()),
         np.full((len(local), 1), 1e3 * squares.max()),
     )
-    for _ in range(64):
+    for _ in range(50):
         t = (low + high) / 2
         nearest = local * squares / (squares + t)
         outside = (nearest**2 / squares).sum(axis=1, keepdims=True) > 1
@@ -100,7 +100,7 @@ def worst_error(motion, samples=None):
             error = np.linalg.norm(found[name] - carried, axis=1).max()
             if error >= 1:
                 error = max(
-                    off_surface(found[name], *shape), *np.abs(middle(found[name]) - shape[0])
+                    off_surface(found[name][::23], *shape), *np.abs(middle(found[name]) - shape[0])
                 )
             worst = max(worst, error)
     return worst

@@ -8,7 +8,9 @@ from support import ROOT
 
 INSTALL = """
 import sys, bpy
-bpy.ops.extensions.package_install_files(filepath=sys.argv[1], repo="user_default", enable_on_install=True)
+bpy.ops.extensions.package_install_files(
+    filepath=sys.argv[1], repo="user_default", enable_on_install=True
+)
 assert "nudes_addon" not in sys.modules
 folder = sys.modules["bl_ext.user_default.nudes_addon"].__path__[0]
 assert bpy.ops.import_scene.nudes(filepath=folder + "/presets/examples/seal.n") == {"FINISHED"}

@@ -38,7 +38,25 @@ def test_missing_file_and_folder(tmp_path):
         api.read_motion(tmp_path)
 
 
-words = st.sampled_from(["fore", "upper", "trunk", "elbow", "body", "world", "every", "x", "y", "v", "0", "1", "-2", "90", "0.5"])
+words = st.sampled_from(
+    [
+        "fore",
+        "upper",
+        "trunk",
+        "elbow",
+        "body",
+        "world",
+        "every",
+        "x",
+        "y",
+        "v",
+        "0",
+        "1",
+        "-2",
+        "90",
+        "0.5",
+    ]
+)
 lines = st.tuples(st.sampled_from(KEYWORDS), st.lists(words, max_size=7))
 
 

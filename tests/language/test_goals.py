@@ -79,3 +79,11 @@ def test_balance_puts_the_centre_of_mass_over_the_joint(perform):
     assert middle[0] == approx(100)
     assert middle[1] > -200
     assert centre(motion, "fore") == approx((100, -300, 0))
+
+
+@pytest.mark.parametrize("place", ["0 -300 0", "1e-7 -300 1e-7", "-1e-7 -300 0"])
+def test_a_turn_that_cannot_change_the_gap_ends(perform, place):
+    swung = "repeat 0 1 bendby bob pin world 30 z\nrepeat 1 2 touch bob post bob world pin y"
+    motion = perform(f"{PENDULUM}repeat 0 1 moveto wall post {place}\n{swung}")
+    assert centre(motion, "bob") == approx((50, -50 * 3**0.5, 0))
+    assert "away" in warnings(motion)[0].message

@@ -1,6 +1,6 @@
 """Reads the text of a NUDES script."""
 
-from ...problems import quoted, suggestion
+from ...problems import NudesError, quoted, suggestion
 from .declarations import Declarations
 from .limits import MAX_FRAME_NUMBER
 from .names import Names, look_up
@@ -173,7 +173,8 @@ class _Reader:
                     word.line, f"the {other.kind.value} {name} stands in the {kind.value}'s place"
                 )
         what = "number or variable" if kind is Kind.NUMBER else kind.value
-        self.reporter.fail(word.line, f"unknown {what} {name}{suggestion(word.text, valid)}")
+        message = f"unknown {what} {name}{suggestion(word.text, valid)}"
+        raise NudesError(message, self.reporter.source, word.line)
 
     def _hint(self, word: Word, valid: list[str]) -> str:
         # Searching all the names is slow, and a file with this many warnings is beyond hints.

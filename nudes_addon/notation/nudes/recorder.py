@@ -83,4 +83,7 @@ class Recorder:
         states = np.array([finish(state) for state in changes.values()])
         if len(states) == 1:
             return np.broadcast_to(states, (count, *states.shape[1:]))
-        return states[np.searchsorted(list(changes), np.arange(count), side="right") - 1]
+        result: NDArray[Any] = states[
+            np.searchsorted(list(changes), np.arange(count), side="right") - 1
+        ]
+        return result

@@ -39,7 +39,7 @@ class Schedule:
         starts = [line.start for line in lines if isinstance(line.start, int)]
         self.fixed_start = min(starts, default=None)
         self._starting: dict[int, list[Task]] = {}
-        edges = set()
+        edges: set[int] = set()
         for task in self.tasks:
             if task.span and task.span[0] < task.span[1]:
                 self._starting.setdefault(task.span[0], []).append(task)

@@ -53,7 +53,8 @@ def grojnt(s: Scene, step: Step, part: int, joint: int, *factors: float) -> None
     fixed = pose[:3] @ (stage.pivot(side.joint, side.end) - pose[3])
 
     def movement(offset: Floats | float) -> Floats:
-        return ((offset - fixed) * (scale - 1)) @ pose[:3]
+        result: Floats = ((offset - fixed) * (scale - 1)) @ pose[:3]
+        return result
 
     stage.shift(slice(part, part + 1), movement(0.0))
     for other, end in zip(*np.nonzero(stage.ends == part), strict=True):
