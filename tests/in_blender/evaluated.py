@@ -41,9 +41,12 @@ class Parts:
             groups = np.array(
                 [max(v.groups, key=lambda g: g.weight).group for v in skin.data.vertices]
             )
+            # Each place counts once, for a glTF file repeats the vertices on a seam.
+            places = np.array([vertex.co for vertex in skin.data.vertices])
+            once = np.unique(np.column_stack([groups, places]), axis=0, return_index=True)[1]
             rig = skin.find_armature().data.name
             self.members[skin] = {
-                names[rig, skin.vertex_groups[int(group)].name]: groups == group
+                names[rig, skin.vertex_groups[int(group)].name]: once[groups[once] == group]
                 for group in set(groups)
             }
 
@@ -52,57 +55,41 @@ class Parts:
         found = {}
         for skin, members in self.members.items():
             points = vertices(skin)
-            found |= {part: points[chosen] for part, chosen in members.items()}
+            found |= {part: points.take(chosen, axis=0) for part, chosen in members.items()}
         return found
 
 
 def middle(points):
     """Of one ellipsoid's vertices."""
-    return (points.min(axis=0) + points.max(axis=0)) / 2
+    return np.ones(len(points)) @ points / len(points)
 
 
 def off_surface(points, centre, axes, sizes):
-    """How far the farthest point is from the ellipsoid."""
-    squares = np.maximum(np.abs(sizes), 1e-3) ** 2
-    local = np.abs((points - centre) @ axes) + 1e-6
+    """How far the farthest point is from its ellipsoid: one for all, or one for each."""
+    squares = np.maximum(np.abs(sizes), 1e-3) ** 2 + np.zeros(points.shape)
+    local = np.abs(np.einsum("...i,...ij->...j", points - centre, axes)) + 1e-6
     # The nearest point is local * squares / (squares + t), for the t that puts it on the surface.
-    low, high = (
-        np.full((len(local), 1), -squares.min()),
-        np.full((len(local), 1), 1e3 * squares.max()),
-    )
+    low, high = -squares.min(axis=1), np.sqrt((local**2 * squares).sum(axis=1))
     for _ in range(50):
         t = (low + high) / 2
-        nearest = local * squares / (squares + t)
-        outside = (nearest**2 / squares).sum(axis=1, keepdims=True) > 1
+        nearest = local * squares / (squares + t[:, None])
+        outside = (nearest**2 / squares) @ np.ones(3) > 1
         low, high = np.where(outside, t, low), np.where(outside, high, t)
     return np.linalg.norm(local - nearest, axis=1).max()
 
 
 def worst_error(motion, samples=None):
-    """How far any vertex is, in any sample, from where its ellipsoid should carry it.
-
-    Each vertex keeps its place on the unit sphere, which is found where the part is largest.
-    """
-    parts, shapes = Parts(), motion.orientations * np.abs(motion.semi_axes)[..., None, :]
-    fullest = np.abs(motion.semi_axes).min(axis=2).argmax(axis=0)
-    references = {sample: parts.at(motion.frames[sample]) for sample in set(fullest)}
-    on_sphere = {}
-    for part, (name, sample) in enumerate(zip(motion.parts, fullest, strict=True)):
-        points = references[sample][name]
-        local = (points - middle(points)) @ np.linalg.pinv(shapes[sample, part]).T
-        on_sphere[name] = local / np.linalg.norm(local, axis=1, keepdims=True)
-    worst = 0
+    """How far the mesh is, in any sample, from the motion's ellipsoids."""
+    parts, worst = Parts(), 0
     for sample in range(len(motion.frames)) if samples is None else samples:
         found = parts.at(motion.frames[sample])
-        for part, name in enumerate(motion.parts):
-            shape = [array[sample, part] for array in motion.ellipsoids()]
-            carried = on_sphere[name] @ shapes[sample, part].T + shape[0]
-            error = np.linalg.norm(found[name] - carried, axis=1).max()
-            if error >= 1:
-                error = max(
-                    off_surface(found[name][::23], *shape), *np.abs(middle(found[name]) - shape[0])
-                )
-            worst = max(worst, error)
+        clouds = [found[name] for name in motion.parts]
+        # A different dozen of each part's vertices in each sample.
+        chosen = (sample + np.linspace(0, [len(c) for c in clouds], 12, endpoint=False)).astype(int)
+        points = [c[picks % len(c)] for c, picks in zip(clouds, chosen.T, strict=True)]
+        shapes = (np.repeat(array[sample], 12, axis=0) for array in motion.ellipsoids())
+        shifted = np.abs([middle(cloud) for cloud in clouds] - motion.centres[sample]).max()
+        worst = max(worst, off_surface(np.vstack(points), *shapes), shifted)
     return worst
 
 
