@@ -9,6 +9,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 EXAMPLES = ROOT / "presets/examples"
+FIGURES = ROOT / "presets/figures"
 SHARED = ROOT.parent / "shared"
 REAL = SHARED / "nudes/scripts"
 needs_shared = pytest.mark.skipif(not REAL.exists(), reason="../shared is not beside the checkout")
@@ -112,3 +113,10 @@ def searched_gap(first, second):
         tries[:, 0] = best
         best = tries[np.arange(12), gaps(tries).argmax(axis=1)]
     return gaps(best).max()
+
+
+def posed(figure, *lines):
+    """A built-in figure's script, with these actions in frame 2. `?` is each side in turn."""
+    text = (FIGURES / f"{figure}.n").read_text(encoding="utf-8").removesuffix("stop\n")
+    actions = (line.replace("?", side) for line in lines for side in ("lr" if "?" in line else "l"))
+    return text + "".join(f"repeat 1 2 {action}\n" for action in actions)

@@ -20,8 +20,25 @@ def assign_new_action(owner: Any, name: str) -> bpy.types.Action:
 
 
 def channels(action: Any) -> Any:
-    """What holds the `fcurves` and `groups` of an action made here."""
-    return action.layers[0].strips[0].channelbags[0] if _HAS_SLOTS else action
+    """What holds the `fcurves` and `groups` of an action; of several, the one that moves bones."""
+    if not _HAS_SLOTS:
+        return action
+    bags = [bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags]
+    return max(bags, key=_bone_curves, default=None)
+
+
+def _bone_curves(bag: Any) -> int:
+    return sum(curve.data_path.startswith("pose.bones") for curve in bag.fcurves)
+
+
+def swap_action(holder: Any, action: Any) -> None:
+    """Has an object's animation data, or a strip, play a copy of its action in the same slot."""
+    if holder.action == action:
+        return
+    slot = _HAS_SLOTS and holder.action_slot and holder.action_slot.identifier
+    holder.action = action
+    if slot:
+        holder.action_slot = action.slots[slot]
 
 
 def node_tree(owner: Any) -> Any:

@@ -44,13 +44,23 @@ def editing(armatures: list[bpy.types.Object]) -> Iterator[None]:
         _set_mode("OBJECT")
 
 
+def _surviving(each: Any, stand_in: Any) -> Any:
+    try:
+        return each and each.name and each
+    except ReferenceError:
+        return stand_in
+
+
 def data_blocks() -> set[Any]:
     return {block for kind in _KINDS for block in getattr(bpy.data, kind)}
 
 
 @contextmanager
-def transaction(keep: bool = True) -> Iterator[None]:
-    """Runs in object mode. On failure, or unless `keep`, all is put back as it was."""
+def transaction(keep: bool = True, stand_in: Any = None) -> Iterator[None]:
+    """Runs in object mode. On failure, or unless `keep`, all is put back as it was.
+
+    With a `stand_in`, for any object that is gone by then, the selection and mode always are.
+    """
     active, selected = view_layer().objects.active, list(view_layer().objects.selected)
     mode = active.mode if active else "OBJECT"
     if mode != "OBJECT":
@@ -67,8 +77,10 @@ def transaction(keep: bool = True) -> Iterator[None]:
     finally:
         if not done:
             bpy.data.batch_remove(data_blocks() - before)
+        if stand_in or not done:
             view_layer().update()
-            select_only(selected, active)
-            if mode != "OBJECT":
+            now_active, *now_selected = (_surviving(o, stand_in) for o in (active, *selected))
+            select_only(now_selected, now_active)
+            if mode != "OBJECT" and now_active is active:
                 with suppress(RuntimeError):  # never hide the failure that brought us here
                     _set_mode(mode)

@@ -15,13 +15,14 @@ from ..motion.between import with_betweens
 from ..motion.motion import Motion
 from ..problems import Notice
 from . import compat, space, stored
+from .bones import build_bones
 from .camera import add_camera
 from .context import select_only
 from .keys import write_curves
 from .materials import part_materials
 from .pose_curves import pose_curves
-from .rig import MATERIAL_KEY, Rig, build_bones, new_rig
-from .skins import add_skin
+from .rig import MATERIAL_KEY, Rig, new_rig
+from .skins import dress
 
 
 @dataclass
@@ -35,8 +36,11 @@ class Imported:
     notices: list[Notice] = field(default_factory=list)
 
 
-def build(motion: Motion, scale: float, origin: Floats) -> Imported:
-    """The motion's frames are the scene's. `origin` is where its own goes, in Blender's space."""
+def build(motion: Motion, scale: float, origin: Floats, skin: str, keyed: bool = True) -> Imported:
+    """The motion's frames are the scene's. `origin` is where its own goes, in Blender's space.
+
+    Unless `keyed`, the figures stand at rest, with no actions and no camera.
+    """
     scene: Any = bpy.context.scene
     collection = bpy.data.collections.new(Path(motion.source).stem or motion.figure.title)
     scene.collection.children.link(collection)
@@ -45,25 +49,41 @@ def build(motion: Motion, scale: float, origin: Floats) -> Imported:
     roots = [group[rest.root] for group, rest in zip(groups, rests, strict=True)]
     motion = with_betweens(motion, motion.figure.tree(*roots))
     movements = [motion.only(group) for group in groups]
-    places = list(map(standing_place, rests, movements))
-    rigs = [new_rig(r, scale, place[1], collection) for r, place in zip(rests, places, strict=True)]
+    rigs = [
+        new_rig(rest, scale, collection, **_needs(rest, movement))
+        for rest, movement in zip(rests, movements, strict=True)
+    ]
     build_bones(
         [(rig, resized_parts(rig.rest.tree, m)) for rig, m in zip(rigs, movements, strict=True)]
     )
     notices = list(motion.notices)
-    for rig, movement, stands in zip(rigs, movements, places, strict=True):
+    for rig, movement in zip(rigs, movements, strict=True):
+        stands = standing_place(rig.rest, movement)
         rig.object.location = space.points(stands, scale) + origin
         materials = part_materials(movement, notices)
         for part, bone in rig.bones().items():
             bone[MATERIAL_KEY] = materials[part]
-        add_action(rig, movement, stands, motion)
-        add_skin(rig)
-    camera = motion.camera and add_camera(motion, motion.camera, scale, origin, collection)
+        if keyed:
+            add_action(rig, movement, stands, motion)
+        dress(rig, skin)
+    camera = None
+    if keyed and motion.camera:
+        camera = add_camera(motion, motion.camera, scale, origin, collection)
     scene.camera = scene.camera or camera
     armatures = [rig.object for rig in rigs]
     select_only(armatures, max(rigs, key=lambda rig: len(rig.rest.roles.parts)).object)
     frames = float(motion.frames[0]), float(motion.frames[-1])
     return Imported(collection, armatures, camera, frames, notices)
+
+
+def _needs(rest: Rest, movement: Motion) -> dict[str, Any]:
+    """What later actions and skins must know of the movement that a rig was made for."""
+    sizes = np.abs(movement.semi_axes)
+    return {
+        "lift": float(standing_place(rest, movement)[1]),  # of the object, above the floor
+        "loose": np.flatnonzero(~movement.joined.all(axis=0)).tolist(),  # joints that come undone
+        "growth": ((sizes.max(axis=0) + 1e-9) / (sizes[0] + 1e-9)).max(axis=1).tolist(),
+    }
 
 
 def add_action(rig: Rig, movement: Motion, stands: Floats, whole: Motion) -> bpy.types.Action:

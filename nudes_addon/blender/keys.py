@@ -12,6 +12,10 @@ from . import compat
 
 CONSTANT, LINEAR = 0, 1  # Blender's numbers for these interpolations
 _SAME = 1e-9
+_KEY_FIELDS = {  # the numbers to a key, and their type
+    **dict.fromkeys(("interpolation", "easing", "handle_left_type", "handle_right_type"), (1, "i")),
+    **dict.fromkeys(("co", "handle_left", "handle_right"), (2, "f")),
+}
 
 
 class Curve(NamedTuple):
@@ -56,6 +60,30 @@ def animate(owner: Any, name: str, curves: list[Curve]) -> bpy.types.Action | No
     action = compat.assign_new_action(owner, name)
     write_curves(action, curves)
     return action
+
+
+def read_curve(fcurve: Any) -> dict[str, Any]:
+    """All of its keys, in a form that a custom property can hold."""
+    points, group = fcurve.keyframe_points, fcurve.group.name if fcurve.group else ""
+    curve = {"path": fcurve.data_path, "index": fcurve.array_index, "group": group}
+    for name, (width, kind) in _KEY_FIELDS.items():
+        curve[name] = np.empty(width * len(points), dtype=kind)
+        points.foreach_get(name, curve[name])
+    return curve
+
+
+def restore_curve(channels: Any, curve: dict[str, Any]) -> None:
+    """Gives the channel the keys that `read_curve` read."""
+    fcurve = channels.fcurves.find(curve["path"], index=curve["index"])
+    if fcurve is None:
+        fcurve = channels.fcurves.new(curve["path"], index=curve["index"])
+        fcurve.group = channels.groups.get(curve["group"])
+    points = fcurve.keyframe_points
+    points.clear()
+    points.add(len(curve["co"]) // 2)
+    for name, (_, kind) in _KEY_FIELDS.items():
+        points.foreach_set(name, np.array(curve[name], dtype=kind))
+    fcurve.update()
 
 
 def write_curves(action: bpy.types.Action, curves: Iterable[Curve]) -> None:

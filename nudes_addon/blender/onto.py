@@ -43,7 +43,7 @@ def build_onto(motion: Motion, rig: Rig) -> Imported:
     movement = with_betweens(replace(movement, figure=rig.rest.figure), rig.rest.tree)
     earlier = rig.object.animation_data and rig.object.animation_data.action
     x, _, z = movement.centres[0, rig.rest.root]
-    action = add_action(rig, movement, np.array([x, rig.lift, z]), motion)
+    action = add_action(rig, movement, np.array([x, rig.setting("lift"), z]), motion)
     _keep_swappable(rig, [earlier, action])
     frames = float(motion.frames[0]), float(motion.frames[-1])
     return Imported(rig.object.users_collection[0], [rig.object], None, frames, notices)
@@ -58,9 +58,13 @@ def _same_build(first: Figure, second: Figure) -> bool:
     )
 
 
-def actions_of(rig: Rig) -> list[Any]:
+def actions_of(armature: Any) -> list[Any]:
     """All that imports have given the figure."""
-    return [action for action in rig.object.get(_ACTIONS_KEY, {}).values() if action]
+    return [action for action in armature.get(_ACTIONS_KEY, {}).values() if action]
+
+
+def remember_actions(armature: Any, actions: list[Any]) -> None:
+    armature[_ACTIONS_KEY] = {str(number): action for number, action in enumerate(actions)}
 
 
 def _keep_swappable(rig: Rig, latest: list[Any]) -> None:
@@ -68,8 +72,8 @@ def _keep_swappable(rig: Rig, latest: list[Any]) -> None:
 
     Blender leaves an unkeyed channel as it was, so one action's pose would show through another's.
     """
-    actions = list(dict.fromkeys(action for action in actions_of(rig) + latest if action))
-    rig.object[_ACTIONS_KEY] = {str(number): action for number, action in enumerate(actions)}
+    actions = list(dict.fromkeys(action for action in actions_of(rig.object) + latest if action))
+    remember_actions(rig.object, actions)
     keyed = {
         action: {(c.data_path, c.array_index): c.group for c in compat.channels(action).fcurves}
         for action in actions

@@ -6,15 +6,16 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..body.pairs import find_pairs
+from ..body.proportions import Proportions, instance_of
 from ..body.rest import Rest
-from ..geometry.arrays import Flags, Floats, apply, length, transposed, unit
+from ..geometry.arrays import Floats, Indices
 from . import space, stored
-from .context import editing
 
 PART_KEY = "nudes_part"  # on the bone that turns the part
 SIZE_KEY = "nudes_size"  # on the leaf bone that resizes it, if it ever changes size
+MIDDLE_KEY = "nudes_middle"  # on the bone that turns half as far, for a smooth skin
 MATERIAL_KEY = "nudes_material"
+SKIN_KEY = "nudes_skin"  # on each object of its skin
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,20 +25,32 @@ class Rig:
     object: Any
     rest: Rest
     scale: float
-    lift: float  # how far above its script's floor the object was put, in units
 
     @classmethod
     def of(cls, chosen: Any) -> "Rig | None":
         """The rig that an object is, or is a skin of."""
-        for candidate in (chosen, chosen and chosen.parent):
-            if candidate and candidate.type == "ARMATURE" and stored.is_ours(candidate.data):
-                data = stored.load(candidate.data)
-                return cls(candidate, stored.rest_from(data["rest"]), data["scale"], data["lift"])
-        return None
+        armature = armature_of(chosen)
+        if armature is None:
+            return None
+        data = stored.load(armature.data)
+        rest = instance_of(stored.rest_from(data["template"]), Proportions(**data["proportions"]))
+        return cls(armature, rest, data["scale"])
 
     @property
     def armature(self) -> Any:
         return self.object.data
+
+    def setting(self, name: str, default: Any = None) -> Any:
+        return stored.load(self.armature).get(name, default)
+
+    def store(self, **settings: Any) -> None:
+        stored.save(self.armature, stored.load(self.armature) | settings)
+
+    def template(self) -> Rest:
+        return stored.rest_from(self.setting("template"))
+
+    def proportions(self) -> Proportions:
+        return Proportions(**self.setting("proportions"))
 
     def bones(self, key: str = PART_KEY) -> dict[int, Any]:
         """By part. Found by what they store, so that the user may rename them."""
@@ -47,93 +60,66 @@ class Rig:
     def deforming_bones(self) -> dict[int, Any]:
         return self.bones() | self.bones(SIZE_KEY)
 
+    def materials(self) -> tuple[list[Any], Indices]:
+        """Each one once, and by part the number of its own."""
+        slots: dict[Any, int] = {}
+        looks = np.zeros(len(self.rest.figure.parts), dtype=np.intp)
+        for part, bone in sorted(self.bones().items()):
+            looks[part] = slots.setdefault(bone.get(MATERIAL_KEY), len(slots))
+        return list(slots) or [None], looks
 
-def new_rig(rest: Rest, scale: float, lift: float, collection: bpy.types.Collection) -> Rig:
+    def part_frames(self) -> Floats:
+        """By part, the matrix of its centre and axes in the armature at rest."""
+        shape = self.rest.ellipsoids()
+        frames = np.tile(np.eye(4), (len(shape.centres), 1, 1))
+        frames[:, :3, :3] = space.rotations(shape.orientations)
+        frames[:, :3, 3] = space.points(shape.centres, self.scale)
+        return frames
+
+    def part_moves(self) -> Floats:
+        """By part, the matrix that takes it from rest to the present pose."""
+        moves = np.tile(np.eye(4), (len(self.rest.figure.parts), 1, 1))
+        for part, bone in self.deforming_bones().items():
+            moves[part] = self.object.pose.bones[bone.name].matrix @ bone.matrix_local.inverted()
+        return moves
+
+    def centre_of_mass(self) -> tuple[float, float, float]:
+        """In the world, as it is now posed. A part that has grown weighs more."""
+        frames = self.part_moves() @ self.part_frames()
+        masses = self.rest.figure.masses() * np.abs(np.linalg.det(frames)) + 1e-300
+        x, y, z, _ = np.array(self.object.matrix_world) @ (masses @ frames[..., 3]) / masses.sum()
+        return float(x), float(y), float(z)
+
+    def skin_objects(self) -> list[Any]:
+        return [child for child in self.object.children if SKIN_KEY in child]
+
+    def new_skin_object(self, name: str, data: Any) -> Any:
+        skin = bpy.data.objects.new(name, data)
+        skin.parent, skin[SKIN_KEY] = self.object, True
+        for collection in self.object.users_collection:
+            collection.objects.link(skin)
+        return skin
+
+
+def armature_of(chosen: Any) -> Any:
+    if not isinstance(chosen, bpy.types.Object):
+        return None
+    for candidate in (chosen, chosen.parent):
+        if candidate and candidate.type == "ARMATURE" and stored.is_ours(candidate.data):
+            return candidate
+    return None
+
+
+def new_rig(rest: Rest, scale: float, collection: bpy.types.Collection, **settings: Any) -> Rig:
     """A rig with no bones yet: `build_bones` makes those of many in one visit to edit mode."""
     armature = bpy.data.armatures.new(rest.figure.title)
-    stored.save(armature, {"rest": stored.rest_data(rest), "scale": scale, "lift": lift})
+    template = stored.rest_data(rest)
+    stored.save(armature, {"template": template, "proportions": {}, "scale": scale, **settings})
     rig = bpy.data.objects.new(rest.figure.title, armature)
     collection.objects.link(rig)
-    return Rig(rig, rest, scale, lift)
+    return Rig(rig, rest, scale)
 
 
-def build_bones(rigs: list[tuple[Rig, Flags]]) -> None:
-    """Each rig comes with which of its parts change size."""
-    with editing([rig.object for rig, _ in rigs]):
-        for rig, resized in rigs:
-            _add_bones(rig, resized)
-
-
-def _add_bones(rig: Rig, resized: Flags) -> None:
-    rest, edit_bones = rig.rest, rig.armature.edit_bones
-    shape, names = rest.ellipsoids(), _bone_names(rest)
-    low, high = shape.bounds()
-    span = float(length(high - low))
-    shortest = max(span * 0.004, 1e-4 / rig.scale)
-
-    def add(name: str, parent: Any, head: Floats, along: Floats, x_axis: Floats) -> Any:
-        bone = edit_bones.new(name)
-        bone.head = space.points(head, rig.scale)
-        bone.tail = space.points(head + along, rig.scale)
-        bone.align_roll(np.cross(-space.points(x_axis), space.points(along)) / length(along))
-        bone.parent = parent
-        return bone
-
-    root = add("root", None, np.zeros(3), np.array([0, 0, -max(span / 6, shortest)]), np.eye(3)[0])
-    root.use_deform = False
-    made = {-1: root}
-    heads, alongs = rest.heads(), _bone_vectors(rest, shortest)
-    sizes = rig.armature.collections.new("Sizes") if resized.any() else None
-    for part in rest.tree.order:
-        x_axis, y_axis, _ = shape.orientations[part].T
-        bone = add(names[part], made[rest.tree.parent[part]], heads[part], alongs[part], x_axis)
-        bone[PART_KEY] = rest.figure.parts[part]
-        made[part] = bone
-        if sizes and resized[part]:
-            along = y_axis * max(abs(shape.semi_axes[part, 1]) / 2, shortest)
-            leaf = add(f"size_{names[part]}", bone, shape.centres[part], along, x_axis)
-            leaf[SIZE_KEY] = rest.figure.parts[part]
-            bone.use_deform = False
-            sizes.assign(leaf)
-    if sizes:
-        sizes.is_visible = False
-
-
-def _bone_names(rest: Rest) -> list[str]:
-    names = [_shortened(name) for name in rest.figure.parts]
-    if not rest.roles.missing:
-        for role, part in rest.roles.parts.items():
-            names[part] = role
-    used = {"root", *names}
-    for (left, right), stem in find_pairs(rest.figure, rest.roles).items():
-        stem = _shortened(stem)
-        # Blender would number a clash after the side, where mirroring may not find it.
-        while f"{stem}.L" in used and names[left] != f"{stem}.L":
-            stem += "_"
-        names[left], names[right] = f"{stem}.L", f"{stem}.R"
-        used.add(names[left])
-    return names
-
-
-def _shortened(name: str) -> str:
+def shortened(name: str) -> str:
     """Leaves room for a prefix and a side within Blender's 63 bytes."""
     return name.encode()[:48].decode(errors="ignore")
-
-
-def _bone_vectors(rest: Rest, shortest: float) -> Floats:
-    """Head to tail: through the part, but square to its x axis, which it flexes about."""
-    shape, heads = rest.ellipsoids(), rest.heads()
-    sizes, unturn = np.abs(shape.semi_axes), transposed(shape.orientations)
-    inward = apply(unturn, shape.centres - heads) * (0, 1, 1)
-    lengthwise = np.where((sizes[:, 2] > 1.5 * sizes[:, 1])[:, None], (0, 0, 1), (0, 1, 0))
-    centred = length(inward) < 0.1 * sizes[:, 1:].max(axis=1)
-    direction = unit(np.where(centred[:, None], lengthwise, inward))
-    reach = length(inward) + length(direction * sizes)
-    for part, children in enumerate(rest.tree.children()):
-        # Where a chain goes on, the bone ends at the next joint.
-        onward = apply(unturn[part], heads[children] - heads[part]) * (0, 1, 1)
-        ahead = onward @ direction[part]
-        if (in_line := ahead > np.maximum(0.97 * length(onward), 0.5 * reach[part])).any():
-            best = np.where(in_line, ahead, -np.inf).argmax()
-            direction[part], reach[part] = unit(onward[best]), length(onward[best])
-    return apply(shape.orientations, direction * np.maximum(reach, shortest)[:, None])

@@ -8,7 +8,7 @@ from typing import Any
 
 import bpy
 
-from .context import transaction
+from .context import transaction, view_layer
 from .importing import Imported
 
 
@@ -24,6 +24,22 @@ def fit_scene(imports: list[Imported]) -> None:
     scene.frame_end = math.ceil(max(each.frames[1] for each in imports) - 1e-6)
     scene.camera = next((each.camera for each in reversed(imports) if each.camera), scene.camera)
     scene.frame_set(scene.frame_start)
+
+
+@contextmanager
+def at_frame(frame: float | None) -> Iterator[None]:
+    """The scene evaluated at this frame, or at the present one."""
+    scene: Any = bpy.context.scene
+    present = scene.frame_current, scene.frame_subframe
+    if frame is None:
+        view_layer().update()
+        yield
+        return
+    scene.frame_set(math.floor(frame), subframe=frame % 1)
+    try:
+        yield
+    finally:
+        scene.frame_set(present[0], subframe=present[1])
 
 
 @contextmanager

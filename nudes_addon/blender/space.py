@@ -13,6 +13,11 @@ def points(nudes: Floats, scale: float = 1.0) -> Floats:
     return result
 
 
+def from_points(blender: Floats, scale: float = 1.0) -> Floats:
+    result: Floats = (blender * (_SIGNS / scale))[..., _ORDER]
+    return result
+
+
 def sizes(nudes: Floats, scale: float = 1.0) -> Floats:
     """Lengths along a part's own axes, which are renamed as the scene's are."""
     result: Floats = np.abs(nudes[..., _ORDER]) * scale
@@ -34,3 +39,11 @@ def linear_colours(srgb: Floats) -> Floats:
     """From a script's 0 to 255 to Blender's scene-linear 0 to 1."""
     value = srgb / 255
     return np.where(value <= 0.04045, value / 12.92, ((value + 0.055) / 1.055) ** 2.4)
+
+
+def srgb_colours(linear: Floats) -> Floats:
+    value = linear.clip(0, 1)
+    result: Floats = 255 * np.where(
+        value <= 0.0031308, value * 12.92, 1.055 * value ** (1 / 2.4) - 0.055
+    )
+    return result

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..body.figure import Figure, Joint
+from ..body.figure import Figure, Joint, Muscle
 from ..body.humanoid import Roles
 from ..body.rest import Rest
 from ..motion.motion import Motion
@@ -38,6 +38,8 @@ def rest_data(rest: Rest) -> dict[str, Any]:
         "semi_axes": figure.semi_axes.tolist(),
         "joints": figure.joints,
         "offsets": figure.offsets.tolist(),
+        "densities": list(figure.densities.items()),
+        "muscles": figure.muscles,
         "roles": rest.roles.parts,
         "root": rest.root,
         "orientations": rest.orientations.tolist(),
@@ -55,6 +57,8 @@ def rest_from(data: dict[str, Any]) -> Rest:
         joints,
         np.array(data["offsets"]).reshape(-1, 2, 3),
         {0: data["title"]},
+        dict(data["densities"]),
+        tuple(Muscle(part, tuple(size), tuple(place)) for part, size, place in data["muscles"]),
     )
     return Rest(
         figure, Roles(data["roles"]), figure.tree(data["root"]), np.array(data["orientations"])

@@ -4,14 +4,27 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from ..geometry.arrays import Floats
+from ..geometry.ellipsoids import Ellipsoids, volumes
 from .tree import Tree
+
+WATER = 1e-6  # kilograms in a cubic unit
 
 
 class Joint(NamedTuple):
     name: str
     parts: tuple[int, int]
     limits: tuple[float, ...] | None = None  # degrees: x low, x high, y low ... z high
+
+
+class Muscle(NamedTuple):
+    """Flesh that only skins show. It is measured in its part's semi-axes, and so grows with it."""
+
+    part: int
+    size: tuple[float, ...]
+    place: tuple[float, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +36,20 @@ class Figure:
     joints: tuple[Joint, ...]
     offsets: Floats  # (joints, 2, 3): each end from its part's centre, along that part's axes
     titles: dict[int, str] = field(default_factory=dict)  # a group's name, by one of its parts
+    densities: dict[int, float] = field(default_factory=dict)  # by part, where it is not WATER
+    muscles: tuple[Muscle, ...] = ()
+
+    def masses(self, semi_axes: Floats | None = None) -> Floats:
+        """Kilograms by part, at its own size or at these."""
+        densities = np.array([self.densities.get(part, WATER) for part in range(len(self.parts))])
+        result: Floats = densities * volumes(self.semi_axes if semi_axes is None else semi_axes)
+        return result
+
+    def centre_of_mass(self, shape: Ellipsoids) -> Floats:
+        """Of these parts as they lie. Leading axes, such as time, are kept."""
+        masses = self.masses(shape.semi_axes)[..., None] + 1e-300
+        centre: Floats = (masses * shape.centres).sum(axis=-2) / masses.sum(axis=-2)
+        return centre
 
     @cached_property
     def groups(self) -> list[list[int]]:
@@ -43,7 +70,10 @@ class Figure:
         )
         titles = {numbers[part]: title for part, title in self.titles.items() if part in numbers}
         names = tuple(self.parts[part] for part in parts)
-        return Figure(names, self.semi_axes[parts], joints, self.offsets[kept], titles), kept
+        densities = {numbers[p]: density for p, density in self.densities.items() if p in numbers}
+        muscles = tuple(m._replace(part=numbers[m.part]) for m in self.muscles if m.part in numbers)
+        sizes, offsets = self.semi_axes[parts], self.offsets[kept]
+        return Figure(names, sizes, joints, offsets, titles, densities, muscles), kept
 
     def tree(self, *roots: int) -> Tree:
         """The joints hung from these parts, and each other group from its first part."""

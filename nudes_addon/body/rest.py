@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..geometry.arrays import Floats, transposed
+from ..geometry.arrays import Flags, Floats, apply, length, transposed
 from ..geometry.ellipsoids import Ellipsoids
-from ..geometry.rotations import X, Z, about
+from ..geometry.rotations import X, Z, about, mirrored
 from .figure import Figure
 from .humanoid import ARMS, LEGS, Roles, find_roles
 from .kinematics import centres_of, declared_centres, heads, unturned
@@ -40,12 +40,36 @@ class Rest:
     def heads(self) -> Floats:
         return heads(self.tree, self.figure.offsets, self.ellipsoids().centres, self.orientations)
 
+    def stature(self) -> float:
+        return max(float(self.ellipsoids().bounds()[1][1]), 1e-9)
+
+    def spine(self) -> list[int]:
+        """The trunk's parts from the pelvis up, as far as the roles tell."""
+        top = self.roles.parts.get("shldrs", self.roles.parts.get("chest"))
+        return (
+            self.tree.lineage(top)[::-1] if top is not None and "pelvis" in self.roles.parts else []
+        )
+
+    def details(self) -> Flags:
+        """By part: whether it is, like an eye or a heel, an end that is half sunk in its parent."""
+        shape, parent = self.ellipsoids(), self.tree.parent
+        sizes = np.abs(shape.semi_axes)
+        within = apply(
+            transposed(shape.orientations[parent]), shape.centres - shape.centres[parent]
+        )
+        sunk = length(within / (sizes[parent] + 0.5 * sizes.min(axis=1, keepdims=True) + 1e-9)) < 1
+        sunk[[self.root, *self.spine(), *self.roles.parts.values()]] = False
+        for part in reversed(self.tree.order[1:]):
+            sunk[parent[part]] &= sunk[part]
+        return sunk
+
 
 def rest_of(figure: Figure, orientations: Floats) -> Rest:
     """For one connected figure, given how its parts are turned over time.
 
-    A joint that never moves rests as it is, and so needs no keys. Any other rests as declared,
-    except that a humanoid stands flat-footed in an A-pose.
+    A joint that never moves rests as it is, and so needs no keys. A humanoid stands flat-footed in
+    an A-pose. Other figures keep whatever of their first pose is the same on both sides. All else
+    rests as declared.
     """
     roles = find_roles(figure, figure.groups[0])
     pelvis = roles.parts.get("pelvis")
@@ -53,8 +77,12 @@ def rest_of(figure: Figure, orientations: Floats) -> Rest:
     local = transposed(orientations[:, tree.parent]) @ orientations
     local[:, tree.order[0]] = orientations[:, tree.order[0]]
     still = np.abs(local - local[0]).max(axis=(0, 2, 3)) < 1e-9
+    twins = np.arange(len(still))
     for left, right in find_pairs(figure, roles):
-        still[left] = still[right] = still[left] and still[right]
+        twins[[left, right]] = right, left
+    still &= still[twins]
+    if roles.missing:
+        still |= np.abs(mirrored(local[0]) - local[0, twins]).max(axis=(1, 2)) < 1e-9
     posed = {} if roles.missing else _a_pose(figure, roles, tree)
     for part in posed:
         still[tree.lineage(part)] = False

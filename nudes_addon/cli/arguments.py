@@ -3,7 +3,7 @@
 import argparse
 import re
 
-from .. import api
+from ..api.arguments import SKINS
 from . import commands
 
 
@@ -38,9 +38,7 @@ def parser() -> argparse.ArgumentParser:
     render.add_argument("--style", choices=["colour"], help="how it is drawn (colour)")
 
     for command in (check, convert, render):
-        command.add_argument(
-            "--skin", type=str.upper, choices=api.SKINS, help="the figures' surface"
-        )
+        command.add_argument("--skin", type=str.upper, choices=SKINS, help="the figures' surface")
         command.add_argument("--fps", type=float, help="frames a second (20)")
     return top
 

@@ -16,6 +16,12 @@ def about(axis: ArrayLike, radians: ArrayLike) -> Floats:
     return to_matrix(np.concatenate([scalar, vector], axis=-1))
 
 
+def mirrored(matrices: Floats) -> Floats:
+    """The same turns as seen in a mirror that swaps left and right."""
+    result: Floats = matrices * np.outer((-1, 1, 1), (-1, 1, 1))
+    return result
+
+
 def to_matrix(quaternions: Floats) -> Floats:
     w, x, y, z = np.moveaxis(unit(quaternions), -1, 0)
     entries = [

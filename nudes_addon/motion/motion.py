@@ -80,6 +80,32 @@ class Motion:
     def ellipsoids(self) -> Ellipsoids:
         return Ellipsoids(self.centres, self.orientations, self.semi_axes)
 
+    def centres_of_mass(self) -> Floats:
+        """By sample, of the largest connected figure."""
+        figure = self.only(max(self.figure.groups, key=len))
+        return figure.figure.centre_of_mass(figure.ellipsoids())
+
+    def at_sample(self, sample: int) -> "Motion":
+        """A still of one sample, as frame 1, with the sizes and joints that it has then."""
+        still = self.resampled(lambda array: array[[sample]])
+        held = np.flatnonzero(still.joined[0])
+        joints, offsets = tuple(self.joints[each] for each in held), still.offsets[:, held]
+        figure = replace(
+            self.figure, semi_axes=still.semi_axes[0], joints=joints, offsets=offsets[0]
+        )
+        shown = {t.part: t._replace(frame=1) for t in self.textures if t.frame <= still.frames[0]}
+        return replace(
+            still,
+            figure=figure,
+            frames=np.ones(1),
+            joints=joints,
+            offsets=offsets,
+            joined=still.joined[:, held],
+            textures=tuple(shown.values()),
+            touches=(),
+            figure_frame=None,
+        )
+
     def only(self, parts: list[int]) -> "Motion":
         """The movement and colours of these parts, with the joints that they first have."""
         figure, joints = self.figure.only(parts)

@@ -42,7 +42,7 @@ def refit(motion: Motion, target: Rest, matches: dict[int, int]) -> Motion:
     centres = centres_of(tree, figure.offsets, orientations)
     shape = Ellipsoids(centres, orientations, figure.semi_axes)
     source_rest = rest_of(motion.figure, motion.orientations[:1])
-    ratio = _stature(target) / _stature(source_rest)
+    ratio = size_ratio(target, source_rest)
     centres += travel(motion.ellipsoids(), shape, matches, ratio)[:, None]
 
     def always(array: Floats) -> Floats:
@@ -77,8 +77,9 @@ def travel(source: Ellipsoids, target: Ellipsoids, matches: dict[int, int], rati
     return shifts
 
 
-def _stature(rest: Rest) -> float:
-    """The height of a humanoid's hips, and the whole height of anything else."""
-    shape = rest.ellipsoids()
-    height = shape.bounds()[1][1] if rest.roles.missing else shape.centres[rest.root, 1]
-    return max(float(height), 1e-9)
+def size_ratio(target: Rest, source: Rest) -> float:
+    """By the height of the hips between humanoids, and otherwise by the whole height."""
+    if target.roles.missing or source.roles.missing:
+        return target.stature() / source.stature()
+    hips = [rest.heads()[rest.roles.parts["lthigh"], 1] for rest in (target, source)]
+    return float(hips[0] / max(hips[1], 1e-9))

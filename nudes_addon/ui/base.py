@@ -5,9 +5,17 @@ from typing import Any
 
 import bpy
 
+from ..blender.rig import armature_of
 from ..problems import Notice, NudesError
 
 _MOST_NOTICES = 50
+
+
+def selected_figure(context: Any) -> Any:
+    """The armature of the active figure if that is selected, or else of any that is."""
+    objects = context.view_layer.objects
+    chosen = (each for each in (objects.active, *objects.selected) if each and each.select_get())
+    return next(filter(None, map(armature_of, chosen)), None)
 
 
 class NudesOperator(bpy.types.Operator):
@@ -26,9 +34,29 @@ class NudesOperator(bpy.types.Operator):
             return {"CANCELLED"}
         return {"FINISHED"}
 
+    def draw_properties(self, *names: str) -> Any:
+        layout: Any = self.layout
+        layout.use_property_split, layout.use_property_decorate = True, False
+        for name in names:
+            layout.prop(self, name)
+        return layout
+
     def report_notices(self, notices: Iterable[Notice]) -> None:
         notices = sorted(notices, key=lambda notice: not notice.is_warning)
         for notice in notices[:_MOST_NOTICES]:
             self.report({"WARNING" if notice.is_warning else "INFO"}, str(notice))
         if len(notices) > _MOST_NOTICES:
             self.report({"INFO"}, f"{len(notices) - _MOST_NOTICES} more; `nudes check` lists all")
+
+
+class FigureOperator(NudesOperator):
+    """Acts on the selected figure."""
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("Select a NUDES figure: its armature or its skin")
+        return selected_figure(context) is not None
+
+    def given(self, *names: str) -> dict[str, Any]:
+        """Those of these properties that the caller has set."""
+        return {n: getattr(self, n) for n in names if self.properties.is_property_set(n)}

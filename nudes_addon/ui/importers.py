@@ -7,8 +7,6 @@ import bpy
 from bpy.props import (
     BoolProperty,
     CollectionProperty,
-    EnumProperty,
-    FloatProperty,
     IntProperty,
     StringProperty,
 )
@@ -16,11 +14,11 @@ from bpy_extras.io_utils import ImportHelper, poll_file_object_drop
 
 from .. import api
 from ..blender.context import select_only, transaction
-from ..blender.rig import Rig
 from ..blender.scenes import fit_scene
 from ..notation.formats import FORMATS, Format
 from ..problems import UsageError
-from .base import NudesOperator
+from .base import NudesOperator, selected_figure
+from .properties import scale_property, skin_property
 
 
 class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs disagree on check()
@@ -42,22 +40,8 @@ class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs 
         type=bpy.types.OperatorFileListElement,
         options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"},
     )
-    global_scale: FloatProperty(
-        name="Scale",
-        description="Metres to a NUDES unit",
-        default=0.001,
-        min=1e-6,
-        max=1e3,
-        soft_min=1e-4,
-        soft_max=0.1,
-        step=0.1,
-        precision=4,
-    )
-    skin: EnumProperty(
-        name="Skin",
-        description="The surface that the figures wear",
-        items=[("ELLIPSOID", "Ellipsoids", "One mesh of the script's own ellipsoids")],
-    )
+    global_scale: scale_property()
+    skin: skin_property("ELLIPSOID")
     at_cursor: BoolProperty(
         name="At 3D Cursor", description="Put the script's origin at the 3D cursor"
     )
@@ -82,9 +66,7 @@ class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs 
         return self.invoke_popup(context)
 
     def draw(self, context: Any) -> None:
-        layout: Any = self.layout
-        layout.use_property_split, layout.use_property_decorate = True, False
-        layout.prop(self, "onto_selected")
+        layout = self.draw_properties("onto_selected")
         figure = layout.column()
         figure.active = not self.onto_selected
         for name in ("skin", "global_scale", "at_cursor"):
@@ -147,10 +129,8 @@ class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs 
     def _figure(self, context: Any) -> Any:
         if not self.onto_selected:
             return None
-        objects = context.view_layer.objects
-        for candidate in (objects.active, *objects.selected):
-            if candidate and candidate.select_get() and Rig.of(candidate):
-                return candidate
+        if figure := selected_figure(context):
+            return figure
         raise UsageError("select a NUDES figure to import onto, or turn Onto Selected Figure off")
 
 

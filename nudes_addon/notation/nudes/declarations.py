@@ -4,7 +4,9 @@ from collections import defaultdict
 
 import numpy as np
 
-from ...body.figure import Figure, Joint
+from ...body.figure import Figure, Joint, Muscle
+from ...geometry.arrays import Floats
+from ...geometry.ellipsoids import volumes
 from ...problems import quoted, suggestion
 from .grammar import DECLARATIONS, KEYWORD_BY_PREFIX
 from .limits import MAX_PARTS
@@ -12,6 +14,8 @@ from .names import Names, look_up
 from .script import EVERY, WORLD, Kind
 from .statements import Declaration
 from .words import Reporter, Word
+
+_LEAST = 1e-9
 
 
 class Declarations:
@@ -37,6 +41,8 @@ class Declarations:
             np.array(sizes),
             tuple(joints),
             np.array(offsets).reshape(-1, 2, 3),
+            densities=dict(self._read_density(d, sizes) for d in self.by_keyword["mass"]),
+            muscles=tuple(self._read_muscle(d, sizes) for d in self.by_keyword["muscle"]),
         )
 
     def numbers(self, declaration: Declaration, words: list[Word]) -> list[float]:
@@ -122,6 +128,26 @@ class Declarations:
         sizes[part] = self.numbers(declaration, declaration.words[1:])
         if min(sizes[part]) <= 0:
             self.reporter.warn(declaration.line, f"{quoted(name)} has a size of zero or less")
+
+    def _measures(
+        self, declaration: Declaration, sizes: list[list[float]]
+    ) -> tuple[int, Floats, Floats]:
+        """A part, its semi-axes, and the numbers that a line gives it."""
+        word, *rest = declaration.words
+        part, numbers = self.find(word, self.parts), self.numbers(declaration, rest)
+        if part == WORLD or min(*sizes[part], *numbers[:3]) < _LEAST:
+            self.reporter.fail(
+                declaration.line, f"a {declaration.keyword} and its ellipsoid must be above zero"
+            )
+        return part, np.array(sizes[part]), np.array(numbers)
+
+    def _read_density(self, line: Declaration, sizes: list[list[float]]) -> tuple[int, float]:
+        part, size, (mass,) = self._measures(line, sizes)
+        return part, float(mass / volumes(size))
+
+    def _read_muscle(self, line: Declaration, sizes: list[list[float]]) -> Muscle:
+        part, size, numbers = self._measures(line, sizes)
+        return Muscle(part, *map(tuple, (numbers.reshape(2, 3) / size).tolist()))
 
     def _read_joints(self) -> tuple[list[Joint], list[list[float]]]:
         joints, offsets = [], []

@@ -12,6 +12,7 @@ KEYWORDS = """
     negate subtract divide multiply cubic place axes linkx colour print texture drag limit abut
     movjnt growto color center opacty lghtng allow forbid write
     decsub groall mvalto mvalby mvfgto mvfgby grndal grndfg rtalpt rtfgpt rtalel rtfgel
+    mass muscle
 """.split()  # noqa: SIM905
 
 KEYWORD_BY_PREFIX = {
@@ -28,6 +29,8 @@ DECLARATIONS = {
     "ellipsoid": "E a b c",
     "joint": "J E1 x y z E2 x y z",
     "limit": "J xlo xhi ylo yhi zlo zhi",
+    "mass": "E kilograms",
+    "muscle": "E a b c x y z",
     "subroutine": "S",
     "endsub": "",
     "speed": "n",

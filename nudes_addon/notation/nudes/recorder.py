@@ -1,12 +1,12 @@
 """Keeps the stage's state frame by frame, and makes a Motion of it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...body.figure import Figure
 from ...motion.motion import Camera, Motion
 from .scene import Scene
 
@@ -49,8 +49,12 @@ class Recorder:
         camera = self._history("camera", count)
         light = self._history("light", count, lambda state: state.clip(0, 255))
         return Motion(
-            figure=Figure(
-                stage.names, semi_axes[0], joints[:made], offsets[0, :made], self._titles
+            figure=replace(
+                scene.script.figure,
+                semi_axes=semi_axes[0],
+                joints=joints[:made],
+                offsets=offsets[0, :made],
+                titles=self._titles,
             ),
             frames=np.array(self.frames[:count], dtype=float),
             centres=centres,

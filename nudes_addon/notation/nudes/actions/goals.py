@@ -7,7 +7,6 @@ import numpy as np
 
 from ....geometry.approach import Approach, slide_to_touch, turn_to_level, turn_to_touch
 from ....geometry.contact import contact
-from ....geometry.ellipsoids import volumes
 from ..scene import Scene
 from ..timing import Step
 from .posing import moving_side
@@ -73,7 +72,7 @@ def balance(s: Scene, step: Step, part: int, joint: int, ref: int, axis: int) ->
     stage, side = s.stage, moving_side(s, part, joint)
     direction = stage.axis(ref, axis)
     shapes = stage.ellipsoids(side.parts)
-    masses = volumes(shapes.semi_axes)
+    masses = s.script.figure.masses(stage.semi_axes[:-1])[side.parts]
     arm = masses @ (shapes.centres - stage.pivot(side.joint, side.end)) / (masses.sum() or 1.0)
     # The centre of mass goes round a circle, whose top is the most nearly above the joint.
     sine = np.cross(direction, arm)[1]

@@ -9,6 +9,7 @@ from ..scene import Scene
 from ..script import EVERY, WORLD
 from ..stage import RefusedError, Side, Stage
 from ..timing import Step
+from ..triples import quaternion_of
 
 
 def moving_side(scene: Scene, part: int, joint: int) -> Side:
@@ -41,10 +42,7 @@ def _arc_to(
     stage: Stage, part: int, ref: int, a: float, b: float, t: float
 ) -> tuple[Triple, float]:
     """The shortest turn that gives the part the reference's orientation times a triple."""
-    a, b, half = math.radians(a), math.radians(b), math.radians(-t) / 2
-    across, up = math.sin(half) * math.cos(b), math.sin(half) * math.sin(b)
-    triple = math.cos(half), across * math.cos(a), across * math.sin(a), up
-    goal = product(quaternion_of_axes(stage.poses[ref].tolist()), triple)
+    goal = product(quaternion_of_axes(stage.poses[ref].tolist()), quaternion_of(a, b, t))
     return axis_and_angle(product(goal, inverse(quaternion_of_axes(stage.poses[part].tolist()))))
 
 

@@ -3,16 +3,16 @@
 SET is not here: it is most of what scripts do, so the performer runs it in batches.
 """
 
-import math
 from collections.abc import Callable, Iterable
 
-from ....geometry.single import axis_and_angle, inverse, product, quaternion_of_axes
+from ....geometry.single import inverse, product, quaternion_of_axes
 from ....problems import Notice
 from ..limits import MAX_NUMBER
 from ..scene import Scene
 from ..script import Kind, Name
 from ..stage import RefusedError
 from ..timing import Step
+from ..triples import triple_of
 
 
 def misused(s: Scene, slot: int, kind: Kind) -> RefusedError:
@@ -82,11 +82,7 @@ def linkx(s: Scene, step: Step, joint: int, *slots: int) -> None:
 
 def angles(s: Scene, step: Step, part: int, ref: int, *slots: int) -> None:
     own, reference = (quaternion_of_axes(s.stage.poses[each].tolist()) for each in (part, ref))
-    # A triple turns by minus its twist, so it is the arc from the part back to the reference.
-    (x, y, z), twist = axis_and_angle(product(inverse(own), reference))
-    across = math.hypot(x, y)
-    triple = math.atan2(y, x) if across > 1e-12 else 0.0, math.atan2(z, across), twist
-    _store_all(s, slots, (round(math.degrees(angle), 10) % 360 for angle in triple))
+    _store_all(s, slots, triple_of(product(inverse(reference), own)))
 
 
 def print_(s: Scene, step: Step, slot: int) -> None:

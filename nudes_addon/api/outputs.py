@@ -1,87 +1,33 @@
-"""What scripts call. Every other module is internal. Blender loads only when a call needs it."""
+"""Writing tables, Blender files, pictures and videos."""
 
 import itertools
 import math
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .files import read_text, replacing
-from .loading import need_blender
-from .motion.motion import FRAMES_PER_SECOND, Motion
-from .notation.formats import Settings, format_of
-from .notation.table import write_table
-from .problems import Notice, NudesError, UsageError, listed
+from ..files import replacing
+from ..loading import need_blender
+from ..motion.motion import FRAMES_PER_SECOND, Motion
+from ..notation.table import write_table
+from ..problems import Notice, NudesError, UsageError, listed
+from .arguments import File, Progress, check_range
+from .inputs import import_file, read_motion
 
 if TYPE_CHECKING:
-    from .blender.importing import Imported
+    from ..blender.importing import Imported
 
-__all__ = ["Motion", "Notice", "NudesError", "convert", "import_file", "read_motion", "render"]
-
-_File = str | os.PathLike[str]
-_Progress = Callable[[float], None]
-
-SKINS = ("ELLIPSOID",)
 _PICTURE_SIZE = (720, 720)
-_LAST_BLENDER_FRAME = 1_048_574
-
-
-def read_motion(path: _File, *, progress: _Progress | None = None) -> Motion:
-    """Reads and performs a file. Its warnings are in the result's `notices`."""
-    text = read_text(Path(path))
-    return format_of(Path(path)).perform(text, os.fspath(path), Settings(progress))
-
-
-def import_file(
-    source: _File | Motion,
-    *,
-    global_scale: float = 0.001,
-    skin: str = "ELLIPSOID",
-    frame_start: int = 1,
-    keep_duration: bool = False,
-    location: Sequence[float] = (0.0, 0.0, 0.0),
-    onto: Any = None,
-    fit_scene: bool = False,
-) -> "Imported":
-    """Builds a file in the current scene, or puts it `onto` a figure's object as a new action.
-
-    On failure the scene is left as it was.
-    """
-    if not 1e-6 <= global_scale <= 1e3:
-        raise UsageError("the scale must be between 0.000001 and 1000")
-    if skin.upper() not in SKINS:
-        raise UsageError(f"unknown skin {skin!r}; choose {listed(SKINS)}")
-    motion = source if isinstance(source, Motion) else read_motion(source)
-    need_blender()
-    from .blender import context, importing, scenes
-    from .blender.onto import build_onto
-    from .blender.rig import Rig
-
-    stretch = scenes.frame_rate() / FRAMES_PER_SECOND if keep_duration else 1.0
-    motion = motion.retimed(frame_start, stretch)
-    if np.abs(motion.frames).max() > _LAST_BLENDER_FRAME:
-        raise NudesError(f"Blender's frames end at {_LAST_BLENDER_FRAME:,}", motion.source)
-    rig = Rig.of(onto)
-    if onto is not None and rig is None:
-        raise UsageError(f"{onto.name!r} is not a NUDES figure")
-    with context.transaction():
-        if rig:
-            imported = build_onto(motion, rig)
-        else:
-            imported = importing.build(motion, global_scale, np.array(location, dtype=float))
-    if fit_scene:
-        scenes.fit_scene([imported])
-    return imported
 
 
 def convert(
-    source: _File,
-    target: _File,
+    source: File,
+    target: File,
     *,
     skin: str = "ELLIPSOID",
     fps: float = FRAMES_PER_SECOND,
@@ -95,7 +41,7 @@ def convert(
             write_table(motion, scratch)
         return motion.notices
     with _staged(motion, _PICTURE_SIZE, fps, skin, keep_duration) as (scene, imported):
-        from .blender.scenes import save_scene
+        from ..blender.scenes import save_scene
 
         with replacing(Path(target)) as scratch:
             save_scene(scene, scratch)
@@ -103,15 +49,15 @@ def convert(
 
 
 def render(
-    source: _File,
-    target: _File,
+    source: File,
+    target: File,
     *,
     frame: int | None = None,
     size: tuple[int, int] = _PICTURE_SIZE,
     skin: str = "ELLIPSOID",
     fps: float = FRAMES_PER_SECOND,
     keep_duration: bool = False,
-    progress: _Progress | None = None,
+    progress: Progress | None = None,
 ) -> list[Notice]:
     """Renders a video (.mp4) or pictures (.png), and gives the warnings.
 
@@ -122,7 +68,7 @@ def render(
         raise UsageError("each side of the size must be from 4 to 16384, and even for a video")
     motion = read_motion(source)
     with _staged(motion, size, fps, skin, keep_duration) as (scene, imported):
-        from .blender.rendering import render_picture, render_video
+        from ..blender.rendering import render_picture, render_video
 
         frames = _chosen_frames(scene, frame, motion)
         counter = itertools.count(1)
@@ -142,7 +88,7 @@ def render(
     return imported.notices
 
 
-def _ending(source: _File, target: _File, endings: tuple[str, ...]) -> str:
+def _ending(source: File, target: File, endings: tuple[str, ...]) -> str:
     path = Path(target)
     if path.suffix.lower() not in endings:
         raise UsageError(f"the output's name must end in {listed(endings)}", str(path))
@@ -156,11 +102,10 @@ def _staged(
     motion: Motion, size: tuple[int, int], fps: float, skin: str, keep_duration: bool
 ) -> Iterator[tuple[Any, "Imported"]]:
     """The motion alone in a scene that is ready to render."""
-    if not 1 <= fps <= 1000:
-        raise UsageError("the frame rate must be from 1 to 1000")
+    check_range("the frame rate", fps, 1, 1000)
     need_blender()
-    from .blender.rendering import set_look
-    from .blender.scenes import scratch_scene
+    from ..blender.rendering import set_look
+    from ..blender.scenes import scratch_scene
 
     with scratch_scene(Path(motion.source).stem, fps) as scene:
         imported = import_file(motion, skin=skin, keep_duration=keep_duration, fit_scene=True)

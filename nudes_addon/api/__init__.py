@@ -1,0 +1,32 @@
+"""What scripts call. Every other module is internal. Blender loads only when a call needs it."""
+
+from ..motion.motion import Motion
+from ..problems import Notice, NudesError
+from .figures import (
+    add_figure,
+    centre_of_mass,
+    save_figure,
+    set_build,
+    set_proportions,
+    set_segment,
+    set_skin,
+)
+from .inputs import import_file, read_motion
+from .outputs import convert, render
+
+__all__ = [
+    "Motion",
+    "Notice",
+    "NudesError",
+    "add_figure",
+    "centre_of_mass",
+    "convert",
+    "import_file",
+    "read_motion",
+    "render",
+    "save_figure",
+    "set_build",
+    "set_proportions",
+    "set_segment",
+    "set_skin",
+]

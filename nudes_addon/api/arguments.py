@@ -1,0 +1,49 @@
+"""The kinds of argument that several functions take, and their checks."""
+
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from ..loading import need_blender
+from ..problems import UsageError, listed
+
+if TYPE_CHECKING:
+    from ..blender.rig import Rig
+
+File: TypeAlias = str | os.PathLike[str]
+Progress: TypeAlias = Callable[[float], None]
+
+SKINS = {
+    "ELLIPSOID": "One mesh of the figure's own ellipsoids",
+    "METABALL": "Live metaballs on the bones, which you can sculpt; they show one material",
+    "SMOOTH": "The metaball surface as one weighted mesh, in the parts' colours",
+    "SPHERES": "Overlapping spheres, about 300 for a human",
+    "STICK": "Rods from joint to joint",
+}
+
+
+def checked_skin(skin: str) -> str:
+    if skin.upper() not in SKINS:
+        raise UsageError(f"unknown skin {skin!r}; choose {listed(SKINS)}")
+    return skin.upper()
+
+
+def check_range(what: str, value: float, least: float, most: float) -> None:
+    if not least <= value <= most:
+        bounds = (f"{each:f}".rstrip("0").rstrip(".") for each in (least, most))
+        raise UsageError("{} must be from {} to {}".format(what, *bounds))
+
+
+def check_scale(global_scale: float) -> None:
+    check_range("the scale", global_scale, 1e-6, 1e3)
+
+
+def rig_of(figure: Any) -> "Rig":
+    """`figure` is its armature or one of its skin's objects."""
+    need_blender()
+    from ..blender.rig import Rig
+
+    rig = Rig.of(figure)
+    if rig is None:
+        raise UsageError(f"{getattr(figure, 'name', figure)!r} is not a NUDES figure")
+    return rig

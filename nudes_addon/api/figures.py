@@ -1,0 +1,115 @@
+"""Adding figures and changing them. A figure in the scene is given by its armature or its skin."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..files import replacing
+from ..loading import need_blender
+from ..notation.figures import DEFAULT_FIGURE, read_figure
+from ..notation.nudes.writer import figure_script
+from ..problems import UsageError
+from .arguments import File, check_range, check_scale, checked_skin, rig_of
+
+if TYPE_CHECKING:
+    from ..blender.importing import Imported
+
+
+def add_figure(
+    figure: File = DEFAULT_FIGURE,
+    *,
+    skin: str = "SMOOTH",
+    global_scale: float = 0.001,
+    location: Sequence[float] = (0.0, 0.0, 0.0),
+) -> "Imported":
+    """Stands a built-in figure, or a script's figure with its scenery, in the current scene."""
+    check_scale(global_scale)
+    skin, cast = checked_skin(skin), read_figure(figure)
+    need_blender()
+    from ..blender import context, importing
+
+    with context.transaction():
+        origin = np.array(location, dtype=float)
+        imported = importing.build(cast.scene, global_scale, origin, skin, keyed=False)
+    imported.notices += cast.role_notices()
+    return imported
+
+
+def set_skin(figure: Any, skin: str) -> None:
+    """Leaves the animation as it is."""
+    rig, skin = rig_of(figure), checked_skin(skin)
+    from ..blender import altering
+
+    altering.change_skin(rig, skin)
+
+
+def set_proportions(
+    figure: Any,
+    *,
+    height: float | None = None,
+    width: float | None = None,
+    depth: float | None = None,
+    spine: float | None = None,
+    waist: float | None = None,
+    mass: float | None = None,
+) -> None:
+    """Factors of the figure as it was made, and kilograms. One left out stays as it is.
+
+    At a mass of 0, the mass follows the size.
+    """
+    rig = rig_of(figure)
+    from ..blender import altering
+
+    given = {"height": height, "width": width, "depth": depth}
+    given |= {"spine": spine, "waist": waist, "mass": mass}
+    changes: dict[str, Any] = {name: float(v) for name, v in given.items() if v is not None}
+    altering.change_proportions(rig, replace(rig.proportions(), **changes))
+
+
+def set_segment(
+    figure: Any,
+    part: str,
+    *,
+    length: float | None = None,
+    girth: float | None = None,
+    both_sides: bool = False,
+) -> None:
+    """Factors of one part as it was made. One left out stays as it is."""
+    rig = rig_of(figure)
+    from ..blender import altering
+
+    proportions = rig.proportions().with_segment(rig.rest, part, length, girth, both_sides)
+    altering.change_proportions(rig, proportions)
+
+
+def set_build(figure: Any, build: float, *, frame: float | None = None) -> None:
+    """From -1, lean, to 1, heavy. With a `frame`, it is keyed there."""
+    rig = rig_of(figure)
+    check_range("the build", build, -1, 1)
+    from ..blender import altering
+
+    altering.change_build(rig, build, frame)
+
+
+def centre_of_mass(figure: Any, frame: float | None = None) -> tuple[float, float, float]:
+    """In the scene's space, as the figure is posed at this frame or else at the present one."""
+    rig = rig_of(figure)
+    from ..blender.scenes import at_frame
+
+    with at_frame(frame):
+        return rig.centre_of_mass()
+
+
+def save_figure(figure: Any, path: File) -> None:
+    """Writes the figure, with its proportions and colours, as a script that `add_figure` takes."""
+    rig, target = rig_of(figure), Path(path)
+    if target.suffix.lower() != ".n":
+        raise UsageError("a figure's name must end in '.n'", str(target))
+    from ..blender.skins import part_colours
+
+    text = figure_script(rig.rest, part_colours(rig), target.stem)
+    with replacing(target) as scratch:
+        scratch.write_text(text, encoding="utf-8")

@@ -1,0 +1,56 @@
+"""Keeps what the user has sculpted, through changes of skin and of proportions."""
+
+import numpy as np
+
+from ..geometry.arrays import Flags, Floats, apply, transposed
+from ..skin.field import Elements, elements_of
+from ..skin.flesh import flesh_of
+from .metaballs import read_elements
+from .rig import Rig
+
+
+def elements_for(rig: Rig, flesh: Flags) -> Elements:
+    """As they were sculpted, or else as the figure gives them."""
+    kept = rig.setting("sculpt", None)
+    if kept is None:
+        return elements_of(rig.rest, flesh)
+    local = Elements(*map(np.array, kept))
+    centres, shapes = _part_spaces(rig, local)
+    return local._replace(
+        centres=centres + apply(shapes, local.centres), reaches=shapes @ local.reaches
+    )
+
+
+def remember(rig: Rig) -> None:
+    """They are stored in units of their parts, and so follow the proportions."""
+    found = read_elements(rig)
+    if found is None:
+        return
+    given = elements_for(rig, flesh_of(rig.rest, np.array(rig.setting("growth"))).parts)
+    if len(found.parts) == len(given.parts) and _alike(found, given):
+        return
+    centres, shapes = _part_spaces(rig, found)
+    into = np.linalg.pinv(shapes)
+    local = found._replace(
+        centres=apply(into, found.centres - centres), reaches=into @ found.reaches
+    )
+    rig.store(sculpt=[array.tolist() for array in local])
+
+
+def _part_spaces(rig: Rig, elements: Elements) -> tuple[Floats, Floats]:
+    shape = rig.rest.ellipsoids()
+    return shape.centres[elements.parts], shape.shapes()[elements.parts]
+
+
+def _alike(first: Elements, second: Elements) -> bool:
+    def facts(elements: Elements) -> list[Floats]:
+        squares = elements.reaches @ transposed(elements.reaches)
+        order = np.argsort(elements.parts, kind="stable")
+        return [
+            each[order] for each in (elements.centres, squares, elements.boxes, elements.stiffness)
+        ]
+
+    return all(
+        np.abs(one - other).max() <= 1e-5 * np.abs(other).max() + 1e-6
+        for one, other in zip(facts(first), facts(second), strict=True)
+    )

@@ -1,0 +1,70 @@
+"""A NUDES script used as a figure: to be posed by hand, or to dance a score."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ..body.humanoid import PART_ROLES, find_roles
+from ..body.rest import Rest, rest_of
+from ..bundled import presets
+from ..files import read_text
+from ..motion.motion import Motion
+from ..problems import Notice, NudesError, UsageError, listed, quoted
+from .nudes.performer import perform
+from .nudes.reader import read_script
+
+DEFAULT_FIGURE = "woman"
+
+
+class Cast(NamedTuple):
+    """A script's main figure, standing over the origin among whatever else the script has."""
+
+    scene: Motion  # one sample
+    group: list[int]  # the figure's parts in the scene
+    rest: Rest  # of the figure alone
+
+    def lack(self) -> str:
+        """Why it cannot dance a score, if it cannot."""
+        if not (missing := self.rest.roles.missing):
+            return ""
+        roles = f"role{'s' * (len(missing) > 1)} {listed(missing, 'and', len(PART_ROLES))}"
+        title = quoted(self.rest.figure.title)
+        return f"{title} cannot dance a score: it has no part for the {roles}"
+
+    def role_notices(self) -> list[Notice]:
+        is_built_in = Path(self.scene.source) in built_in_figures().values()
+        return [Notice(self.lack(), self.scene.source)] if self.lack() and not is_built_in else []
+
+
+def built_in_figures() -> dict[str, Path]:
+    return presets("figures", ".n")
+
+
+def read_figure(figure: str | os.PathLike[str]) -> Cast:
+    """A built-in one by its name, or a script as it is at its `write`, or else at its start."""
+    path = _path_of(os.fspath(figure))
+    motion = perform(read_script(read_text(path), str(path)), None)
+    sample = int(np.abs(motion.frames - (motion.figure_frame or 0)).argmin())
+    scene = motion.at_sample(sample)
+    whole = scene.figure
+    group = max(whole.groups, key=lambda parts: (len(find_roles(whole, parts).parts), len(parts)))
+    rest = rest_of(whole.only(group)[0], scene.orientations[:, group])
+    x, _, z = scene.centres[0, group[rest.root]]
+    floor = scene.ellipsoids().lowest()[0, group].min()
+    return Cast(replace(scene, centres=scene.centres - (x, floor, z)), group, rest)
+
+
+def _path_of(figure: str) -> Path:
+    built_in, path = built_in_figures(), Path(figure)
+    if figure.lower() in built_in:
+        return built_in[figure.lower()]
+    if not path.suffix:
+        raise UsageError(
+            f"unknown figure {quoted(figure)}; choose {listed(built_in)}, or give a script's path"
+        )
+    if path.suffix.lower() != ".n":
+        raise NudesError("a figure is a NUDES script, whose name ends in '.n'", figure)
+    return path

@@ -1,0 +1,1 @@
+"""Surfaces for a figure in its rest pose, in NUDES space."""
