@@ -8,9 +8,9 @@ import bpy
 
 from nudes_addon.cli.console import quiet_blender
 
-from . import scripts
+from . import scripts, skins
 
-BENCHMARKS = {"scripts": scripts.measure}
+BENCHMARKS = {"scripts": scripts.measure, "skins": skins.measure}
 
 
 def main(names: list[str]) -> int:

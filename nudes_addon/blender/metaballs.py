@@ -20,6 +20,7 @@ from .rig import SKIN_KEY, Rig, shortened
 
 _CORES = {"BALL": 0, "ELLIPSOID": 0, "CAPSULE": 1, "PLANE": 2, "CUBE": 3}  # axes with a flat core
 _FINER_FOR_RENDER = 0.6
+_SETTINGS = ("resolution", "render_resolution", "threshold")
 
 
 def add_metaballs(rig: Rig, elements: Elements, cell: float) -> None:
@@ -33,6 +34,8 @@ def add_metaballs(rig: Rig, elements: Elements, cell: float) -> None:
     frames = rig.part_frames()[leaders]
     for number, part in enumerate(sorted(set(elements.parts.tolist()) & set(bones)), start=1):
         data = bpy.data.metaballs.new(rig.rest.figure.parts[part])
+        for name in _SETTINGS:  # an edit to any member copies these to the whole family
+            setattr(data, name, getattr(basis.data, name))
         _fill(data, elements, elements.parts == part, np.linalg.inv(frames[part]), rig.scale)
         ball, bone = rig.new_skin_object(f"{family}.{number:03}", data), bones[part]
         ball.parent_type, ball.parent_bone = "BONE", bone.name
@@ -93,7 +96,13 @@ def separate_families(objects: Iterable[Any]) -> None:
             family = _new_family(rig.name)
             for number, each in enumerate(sorted(members, key=lambda m: m.parent_type == "BONE")):
                 each.name = f"{family}.{number:03}" if number else family
-                each.parent_bone = each.parent_bone  # has Blender look at its relations again
+                _relink(each)
+
+
+def _relink(each: Any) -> None:
+    """Has Blender look again at what depends on what, as renaming alone does not."""
+    inverse = each.matrix_parent_inverse.copy()
+    each.parent_bone, each.matrix_parent_inverse = each.parent_bone, inverse
 
 
 def _family(each: Any) -> str:

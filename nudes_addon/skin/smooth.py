@@ -10,13 +10,14 @@ from .triangles import Triangles
 from .weights import strongest, weights_of, with_middles
 
 _SAG = 0.04  # how far an edge's middle may lie off the surface, in cells
+_CRUMB = 12  # vertices: a grid leaves such bits at the tip of a thin part
 
 
 def smooth_surface(
     rough: Triangles, elements: Elements, cell: float, rest: Rest, looks: Indices, eased: list[int]
 ) -> Surface:
     """`looks` numbers the parts by material, and `eased` lists those whose joint has a middle."""
-    mesh = _relaxed(rough, elements, cell, rounds=4)
+    mesh = _relaxed(rough.without_crumbs(_CRUMB), elements, cell, rounds=4)
     # Weights spread by neighbours, so they are found while the triangles are all of one size.
     weights = weights_of(mesh, elements.shares(mesh.vertices, elements.parts), rest, eased)
     for size in (cell, cell / 2):

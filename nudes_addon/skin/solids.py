@@ -40,7 +40,9 @@ def _rings(shape: Ellipsoids) -> Indices:
 def spheres(rest: Rest, chosen: Flags) -> list[Surface]:
     """Spheres that touch each shape from inside, as closely set as the count allows."""
     parts, whole = np.flatnonzero(chosen), rest.ellipsoids()
-    shapes = [Ellipsoids(c, axes, np.abs(s)) for c, axes, s in zip(*whole, strict=True)]
+    # Spheres fall short of their shape, and hair or an eye must still show over the head's.
+    sizes = np.abs(whole.semi_axes) * np.where(rest.details(), 1.08, 1.0)[:, None]
+    shapes = [Ellipsoids(*each) for each in zip(*whole[:2], sizes, strict=True)]
     count = _SPHERES_A_PART * len(parts) if rest.roles.missing else _HUMAN_SPHERES
     spacings = (2.0 * 0.99 ** np.arange(200)).tolist()
 
@@ -99,6 +101,10 @@ def sticks(rest: Rest, chosen: Flags) -> list[Surface]:
 def _rods(
     shape: Ellipsoids, joint: Floats, ends: Floats, radius: float
 ) -> list[tuple[Floats, Floats]]:
+    # A joint far outside its part only holds things in place, and is no limb.
+    near = 1.5 * np.abs(shape.semi_axes).max()
+    ends = ends[length(ends - shape.centres) < near]
+    joint = joint if length(joint - shape.centres) < near else shape.centres
     if len(ends) > 1:
         return [(shape.centres, end) for end in (joint, *ends)]
     if len(ends) == 1 and length(ends[0] - joint) > length(shape.centres - joint) + radius:

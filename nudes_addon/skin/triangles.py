@@ -66,6 +66,17 @@ class Triangles:
                 values[group] += rate * (mean - values[group])
         return values
 
+    def without_crumbs(self, least: int) -> "Triangles":
+        """Without the separate pieces that have fewer vertices than this, unless all do."""
+        pieces, ends = np.arange(len(self.vertices)), self.edges.T
+        while (pieces[ends[0]] != pieces[ends[1]]).any():
+            np.minimum.at(pieces, pieces[ends].ravel(), pieces[ends[::-1]].ravel())
+            pieces = pieces[pieces[pieces]]
+        sizes = np.bincount(pieces)[pieces]
+        kept = sizes >= min(least, sizes.max())
+        faces = self.faces[kept[self.faces[:, 0]]]
+        return Triangles(self.vertices[kept], (np.cumsum(kept) - 1)[faces])
+
     def split(self, chosen: Flags, points: Floats) -> "Triangles":
         """With these points put into the chosen edges, and numbered after the old vertices."""
         numbers = np.where(chosen, len(self.vertices) + np.cumsum(chosen) - 1, -1)

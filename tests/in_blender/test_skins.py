@@ -48,6 +48,7 @@ def test_a_smooth_skin_is_one_closed_surface_with_no_webs(figure):
     solid.from_mesh(mesh)
     assert all(edge.is_manifold and edge.is_contiguous for edge in solid.edges)
     assert solid.calc_volume(signed=True) > 0
+    solid.free()
     # A limb that joined the body twice would make a handle, and lower this count.
     assert len(mesh.vertices) - len(mesh.edges) + len(mesh.polygons) == 2
     for vertex in mesh.vertices:
@@ -143,7 +144,9 @@ def test_a_smooth_skin_exports_with_its_weights(script, tmp_path, kind):
     if kind == "glb":
         bpy.ops.export_scene.gltf(filepath=path)
     else:
-        bpy.ops.export_scene.fbx(filepath=path, bake_anim_use_all_actions=False, bake_anim_use_nla_strips=False)
+        bpy.ops.export_scene.fbx(
+            filepath=path, bake_anim_use_all_actions=False, bake_anim_use_nla_strips=False
+        )
     bpy.ops.wm.read_homefile(use_empty=True)
     if kind == "glb":
         bpy.ops.import_scene.gltf(filepath=path)
