@@ -42,6 +42,13 @@ class Notice:
         return _located(self.source, self.line, label + self.message)
 
 
+def check_range(what: str, value: float | None, least: float, most: float) -> None:
+    """For an argument, which may have been left out."""
+    if value is not None and not least <= value <= most:
+        bounds = (f"{each:f}".rstrip("0").rstrip(".") for each in (least, most))
+        raise UsageError("{} must be from {} to {}".format(what, *bounds))
+
+
 def quoted(word: str) -> str:
     """A word from a file, made safe and short enough for a one-line message."""
     return repr(word if len(word) <= 40 else word[:37] + "...")

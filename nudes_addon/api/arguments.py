@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..loading import need_blender
-from ..problems import UsageError, listed
+from ..problems import UsageError, check_range, listed
 
 if TYPE_CHECKING:
     from ..blender.rig import Rig
@@ -26,12 +26,6 @@ def checked_skin(skin: str) -> str:
     if skin.upper() not in SKINS:
         raise UsageError(f"unknown skin {skin!r}; choose {listed(SKINS)}")
     return skin.upper()
-
-
-def check_range(what: str, value: float, least: float, most: float) -> None:
-    if not least <= value <= most:
-        bounds = (f"{each:f}".rstrip("0").rstrip(".") for each in (least, most))
-        raise UsageError("{} must be from {} to {}".format(what, *bounds))
 
 
 def check_scale(global_scale: float) -> None:

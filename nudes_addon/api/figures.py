@@ -11,8 +11,8 @@ from ..files import replacing
 from ..loading import need_blender
 from ..notation.figures import DEFAULT_FIGURE, read_figure
 from ..notation.nudes.writer import figure_script
-from ..problems import UsageError
-from .arguments import File, check_range, check_scale, checked_skin, rig_of
+from ..problems import UsageError, check_range
+from .arguments import File, check_scale, checked_skin, rig_of
 
 if TYPE_CHECKING:
     from ..blender.importing import Imported

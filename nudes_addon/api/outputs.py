@@ -7,16 +7,17 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
 from ..files import replacing
 from ..loading import need_blender
 from ..motion.motion import FRAMES_PER_SECOND, Motion
+from ..notation.settings import ScoreOptions
 from ..notation.table import write_table
 from ..problems import Notice, NudesError, UsageError, listed
-from .arguments import File, Progress, check_range
+from .arguments import File, Progress
 from .inputs import import_file, read_motion
 
 if TYPE_CHECKING:
@@ -32,10 +33,11 @@ def convert(
     skin: str = "ELLIPSOID",
     fps: float = FRAMES_PER_SECOND,
     keep_duration: bool = False,
+    **options: Unpack[ScoreOptions],
 ) -> list[Notice]:
     """Writes an ellipsoid table (.csv) or a Blender file (.blend), and gives the warnings."""
     suffix = _ending(source, target, (".csv", ".blend"))
-    motion = read_motion(source)
+    motion = read_motion(source, fps=fps, **options)
     if suffix == ".csv":
         with replacing(Path(target)) as scratch:
             write_table(motion, scratch)
@@ -58,6 +60,7 @@ def render(
     fps: float = FRAMES_PER_SECOND,
     keep_duration: bool = False,
     progress: Progress | None = None,
+    **options: Unpack[ScoreOptions],
 ) -> list[Notice]:
     """Renders a video (.mp4) or pictures (.png), and gives the warnings.
 
@@ -66,7 +69,7 @@ def render(
     is_video = _ending(source, target, (".png", ".mp4")) == ".mp4"
     if not all(4 <= side <= 16384 and not (is_video and side % 2) for side in size):
         raise UsageError("each side of the size must be from 4 to 16384, and even for a video")
-    motion = read_motion(source)
+    motion = read_motion(source, fps=fps, **options)
     with _staged(motion, size, fps, skin, keep_duration) as (scene, imported):
         from ..blender.rendering import render_picture, render_video
 
@@ -102,7 +105,6 @@ def _staged(
     motion: Motion, size: tuple[int, int], fps: float, skin: str, keep_duration: bool
 ) -> Iterator[tuple[Any, "Imported"]]:
     """The motion alone in a scene that is ready to render."""
-    check_range("the frame rate", fps, 1, 1000)
     need_blender()
     from ..blender.rendering import set_look
     from ..blender.scenes import scratch_scene

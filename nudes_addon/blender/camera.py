@@ -12,7 +12,6 @@ from . import space
 from .keys import animate, changing
 from .materials import colour_tolerance
 
-_PICTURE_WIDTH = 1000.0  # units
 _TOLERANCE = 0.25  # units in the picture
 
 
@@ -27,12 +26,12 @@ def add_camera(
     target.location, target.rotation_euler = places[0], angles[0]
     # Nothing is clipped in depth, so the camera stands outside all that is ever on stage.
     reach = length(motion.centres - view.place[:, None]) + np.abs(motion.semi_axes).max(axis=-1)
-    depth = 1.05 * max(float(reach.max()), _PICTURE_WIDTH)
+    depth = 1.05 * max(float(reach.max()), view.width)
     curves = changing("location", motion.frames, places, _TOLERANCE * scale)
     curves += changing("rotation_euler", motion.frames, angles, _TOLERANCE / depth)
     animate(target, target.name, curves)
     lens = bpy.data.cameras.new(f"{name} camera")
-    lens.type, lens.ortho_scale, lens.display_size = "ORTHO", _PICTURE_WIDTH * scale, 200 * scale
+    lens.type, lens.ortho_scale, lens.display_size = "ORTHO", view.width * scale, 200 * scale
     lens.sensor_fit = "VERTICAL"  # a wide picture shows more than the square, not less
     lens.clip_start, lens.clip_end = 0.01 * depth * scale, 2 * depth * scale
     camera = bpy.data.objects.new(lens.name, lens)

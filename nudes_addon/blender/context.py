@@ -70,13 +70,16 @@ def transaction(keep: bool = True, stand_in: Any = None) -> Iterator[None]:
             raise NudesError(
                 f"{active.name!r} is hidden in {mode.lower()} mode; show it and leave that mode"
             ) from None
-    before, done = data_blocks(), False
+    scene: Any = bpy.context.scene
+    before, markers, done = data_blocks(), len(scene.timeline_markers), False
     try:
         yield
         done = keep
     finally:
         if not done:
             bpy.data.batch_remove(data_blocks() - before)
+            for marker in scene.timeline_markers[markers:]:
+                scene.timeline_markers.remove(marker)
         if stand_in or not done:
             view_layer().update()
             now_active, *now_selected = (_surviving(o, stand_in) for o in (active, *selected))

@@ -10,7 +10,7 @@ from ..geometry.arrays import Flags, Floats
 from ..motion.thinning import thin
 from . import compat
 
-CONSTANT, LINEAR = 0, 1  # Blender's numbers for these interpolations
+CONSTANT, LINEAR, BEZIER = 0, 1, 2  # Blender's numbers for these interpolations
 _SAME = 1e-9
 _KEY_FIELDS = {  # the numbers to a key, and their type
     **dict.fromkeys(("interpolation", "easing", "handle_left_type", "handle_right_type"), (1, "i")),

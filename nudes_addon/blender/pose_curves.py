@@ -1,5 +1,6 @@
 """Turns a motion into the fewest keys that play it on a rig."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,12 +8,12 @@ import bpy
 import numpy as np
 
 from ..body.kinematics import heads
-from ..geometry.arrays import Floats, apply, length, transposed
+from ..geometry.arrays import Flags, Floats, apply, length, transposed
 from ..geometry.rotations import continuous, to_quaternion
 from ..motion.motion import Motion
 from ..motion.thinning import thin
 from . import space
-from .keys import Curve, curves_of
+from .keys import BEZIER, Curve, curves_of
 from .rig import SIZE_KEY, Rig
 
 # In units. Errors add up along a limb, so each bone may use only a share of what its parents left.
@@ -43,6 +44,8 @@ def pose_curves(rig: Rig, motion: Motion, origin: Floats) -> list[Curve]:
     """`motion` is of the rig's own figure, and `origin` is where the rig's object stands in it."""
     tree = rig.rest.tree
     tracks = _tracks(rig, motion, origin)
+    if motion.is_sparse:
+        return [curve for each in tracks for curve in _unthinned(each, motion.frames)]
     spent = np.zeros((len(motion.parts) + 1, len(motion.frames)))  # the last row is the root bone's
     depths = [0] * len(motion.parts)
     levels: dict[int, list[int]] = {}
@@ -67,12 +70,22 @@ def _thinned(tracks: _Tracks, parts: list[int], frames: Floats, spent: Floats) -
         tolerance = np.minimum(tolerance, _MOST_TURN / 2)
     keep, errors = thin(frames, values, tolerance, on_sphere=turning)
     spent[parts] += errors * leverage
-    curves: list[Curve] = []
-    for part, track, kept in zip(parts, values, keep, strict=True):
-        name = tracks.bones[part].name
-        path = bone_path(name, tracks.property)
-        curves += curves_of(path, frames, track, kept, REST_VALUES[tracks.property], name)
-    return curves
+    return [
+        c for p, kept in zip(parts, keep, strict=True) for c in _curves(tracks, p, frames, kept)
+    ]
+
+
+def _unthinned(tracks: _Tracks, frames: Floats) -> list[Curve]:
+    every = np.ones(len(frames), dtype=bool)
+    curves = (curve for part in tracks.bones for curve in _curves(tracks, part, frames, every))
+    return [curve._replace(interpolation=BEZIER) for curve in curves]
+
+
+def _curves(tracks: _Tracks, part: int, frames: Floats, kept: Flags) -> Iterator[Curve]:
+    name, rest = tracks.bones[part].name, REST_VALUES[tracks.property]
+    return curves_of(
+        bone_path(name, tracks.property), frames, tracks.values[part], kept, rest, name
+    )
 
 
 def _tracks(rig: Rig, motion: Motion, origin: Floats) -> list[_Tracks]:

@@ -1,13 +1,14 @@
 """Scene settings, and a scene apart from the user's for writing files."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import bpy
 
+from ..motion.motion import Marker
 from .context import transaction, view_layer
 from .importing import Imported
 
@@ -15,6 +16,16 @@ from .importing import Imported
 def frame_rate() -> float:
     scene: Any = bpy.context.scene
     return float(scene.render.fps / scene.render.fps_base)
+
+
+def add_markers(markers: Iterable[Marker]) -> None:
+    """To the timeline, unless they are there already."""
+    scene: Any = bpy.context.scene
+    present = {(each.frame, each.name) for each in scene.timeline_markers}
+    for frame, text in markers:
+        name = text.encode()[:63].decode(errors="ignore")
+        if (round(frame), name) not in present:
+            scene.timeline_markers.new(name, frame=round(frame)).select = False
 
 
 def fit_scene(imports: list[Imported]) -> None:

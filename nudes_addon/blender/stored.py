@@ -74,6 +74,8 @@ def motion_notes(motion: Motion, parts: set[str]) -> dict[str, Any]:
     return {
         "source": motion.source,
         "frames": [motion.frames[0], motion.frames[-1]],
+        "counts": motion.counts,
+        "markers": motion.markers,
         "touches": [
             {**touch._asdict(), "part": name(touch.part), "other": name(touch.other)}
             for touch in motion.touches

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, dot, length, unit
+from .arrays import Floats, dot, length, transposed, unit
 
 X, Y, Z = np.eye(3)
 
@@ -69,3 +69,16 @@ def angle_between(first: Floats, second: Floats) -> Floats:
     chord = length(difference.reshape(*difference.shape[:-2], 9))
     result: Floats = 2 * np.arcsin(np.minimum(chord / 8**0.5, 1.0))
     return result
+
+
+def blended(first: Floats, second: Floats, share: ArrayLike) -> Floats:
+    """The matrices that far along the shortest arcs between two arrays of matrices."""
+    between = to_quaternion(transposed(first) @ second)
+    angle = 2 * np.arctan2(length(between[..., 1:]), between[..., 0])
+    return first @ about(unit(between[..., 1:]), angle * share)
+
+
+def shortest_turn(start: Floats, end: Floats) -> Floats:
+    """The matrices that take unit vectors to others. Opposite ones turn about x."""
+    vector = np.cross(start, end) + 1e-12 * X
+    return to_matrix(np.concatenate([1 + dot(start, end)[..., None], vector], axis=-1))

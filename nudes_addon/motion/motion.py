@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..body.figure import Figure, Joint
+from ..body.rest import Rest
 from ..geometry.arrays import Flags, Floats
 from ..geometry.ellipsoids import Ellipsoids
 from ..problems import Notice
@@ -16,10 +17,25 @@ FRAMES_PER_SECOND = 20  # the rate that NUDES films were made for
 
 
 class Camera(NamedTuple):
-    """A parallel view along z, 1000 units wide, of R(x,a) R(y,b) R(z,c) (point - place)."""
+    """A parallel view along z of R(x,a) R(y,b) R(z,c) (point - place)."""
 
     angles: Floats  # (samples, 3): a, b and c in degrees
     place: Floats  # (samples, 3)
+    width: float = 1000.0
+
+
+class Count(NamedTuple):
+    """Where one of a score's own frames falls."""
+
+    frame: float
+    bar: int
+    beat: float  # in that bar, from 1
+    line: int
+
+
+class Marker(NamedTuple):
+    frame: float
+    text: str
 
 
 class Texture(NamedTuple):
@@ -70,6 +86,10 @@ class Motion:
     touches: tuple[Touch, ...] = ()
     collision_rules: tuple[CollisionRule, ...] = ()
     figure_frame: float | None = None  # the frame that the source marks as a figure to dance
+    rate: float | None = None  # the frames a second that a score was danced at; a script has none
+    counts: tuple[Count, ...] = ()
+    markers: tuple[Marker, ...] = ()
+    is_sparse: bool = False  # its samples are positions for curves to pass through
     source: str = ""
     notices: list[Notice] = field(default_factory=list)
 
@@ -106,6 +126,30 @@ class Motion:
             figure_frame=None,
         )
 
+    def as_written(self) -> "Motion":
+        """A score's own frames, and none between. A script has no others."""
+        if not self.counts:
+            return self
+        rows = np.unique(np.searchsorted(self.frames, [c.frame - 0.03 for c in self.counts]))
+        return replace(self.resampled(lambda array: array[rows]), is_sparse=True)
+
+    def held(self, frames: Floats) -> "Motion":
+        """Its first sample, at all these frames."""
+        still = self.resampled(
+            lambda array: np.broadcast_to(array[0], (len(frames), *array.shape[1:]))
+        )
+        return replace(still, frames=frames)
+
+    @classmethod
+    def of_rest(cls, rest: Rest) -> "Motion":
+        """A still of a figure at rest, with no colours."""
+        figure, count = rest.figure, len(rest.figure.parts)
+        centres, orientations, sizes = (array[None] for array in rest.ellipsoids())
+        looks = np.zeros((1, count, 3)), np.ones((1, count))
+        joined = np.ones((1, len(figure.joints)), dtype=bool)
+        shape = figure, np.ones(1), centres, orientations, sizes
+        return cls(*shape, *looks, figure.joints, figure.offsets[None], joined)
+
     def only(self, parts: list[int]) -> "Motion":
         """The movement and colours of these parts, with the joints that they first have."""
         figure, joints = self.figure.only(parts)
@@ -135,6 +179,8 @@ class Motion:
             textures=tuple(t._replace(frame=at(t.frame)) for t in self.textures),
             touches=tuple(t._replace(first=at(t.first), last=at(t.last)) for t in self.touches),
             collision_rules=tuple(r._replace(frame=at(r.frame)) for r in self.collision_rules),
+            counts=tuple(count._replace(frame=at(count.frame)) for count in self.counts),
+            markers=tuple(marker._replace(frame=at(marker.frame)) for marker in self.markers),
             figure_frame=None if self.figure_frame is None else at(self.figure_frame),
         )
 
@@ -150,7 +196,9 @@ class Motion:
         arrays: dict[str, Any] = {
             n: changed(getattr(self, n)) for n in (*_BY_PART, *_BY_JOINT) if n not in given
         }
-        camera = self.camera and Camera(*map(changed, self.camera))
+        camera = self.camera and Camera(
+            changed(self.camera[0]), changed(self.camera[1]), self.camera[2]
+        )
         light = None if self.light is None else changed(self.light)
         return replace(self, frames=frames, camera=camera, light=light, **arrays, **given)
 

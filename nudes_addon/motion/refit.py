@@ -1,6 +1,7 @@
 """Puts a motion on a figure of other proportions."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -44,23 +45,11 @@ def refit(motion: Motion, target: Rest, matches: dict[int, int]) -> Motion:
     source_rest = rest_of(motion.figure, motion.orientations[:1])
     ratio = size_ratio(target, source_rest)
     centres += travel(motion.ellipsoids(), shape, matches, ratio)[:, None]
-
-    def always(array: Floats) -> Floats:
-        return np.broadcast_to(array, (count, *array.shape))
-
-    return replace(
-        motion,
-        figure=figure,
-        centres=centres,
-        orientations=orientations,
-        semi_axes=always(figure.semi_axes),
-        colours=always(np.zeros((len(figure.parts), 3))),
-        opacities=always(np.ones(len(figure.parts))),
-        joints=figure.joints,
-        offsets=always(figure.offsets),
-        joined=np.ones((count, len(figure.joints)), dtype=bool),
-        textures=(),
-    )
+    still = Motion.of_rest(target).held(motion.frames)
+    fixed = ("semi_axes", "colours", "opacities", "joints", "offsets", "joined", "textures")
+    moved = {"figure": figure, "centres": centres, "orientations": orientations}
+    changes: dict[str, Any] = moved | {name: getattr(still, name) for name in fixed}
+    return replace(motion, **changes)
 
 
 def travel(source: Ellipsoids, target: Ellipsoids, matches: dict[int, int], ratio: float) -> Floats:

@@ -26,6 +26,10 @@ class Cast(NamedTuple):
     group: list[int]  # the figure's parts in the scene
     rest: Rest  # of the figure alone
 
+    @classmethod
+    def of(cls, rest: Rest) -> "Cast":
+        return cls(Motion.of_rest(rest), list(range(len(rest.figure.parts))), rest)
+
     def lack(self) -> str:
         """Why it cannot dance a score, if it cannot."""
         if not (missing := self.rest.roles.missing):

@@ -5,15 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..motion.motion import Motion
-from ..problems import NudesError, listed
+from ..problems import Notice, NudesError, listed
+from .benesh.performer import perform_score
+from .benesh.reader import read_score
 from .nudes.performer import perform
 from .nudes.reader import read_script
-
-
-class Settings(NamedTuple):
-    """What a performance may depend on besides its text."""
-
-    progress: Callable[[float], None] | None = None
+from .settings import SCORE_OPTIONS, Settings
 
 
 class Format(NamedTuple):
@@ -21,13 +18,27 @@ class Format(NamedTuple):
     label: str
     suffixes: tuple[str, ...]
     perform: Callable[[str, str, Settings], Motion]  # of a text and the name of its source
+    is_score: bool  # it has beats, and needs a figure to dance it
 
 
 def _perform_script(text: str, source: str, settings: Settings) -> Motion:
-    return perform(read_script(text, source), settings.progress)
+    motion = perform(read_script(text, source), settings.progress)
+    if unused := [name for name in SCORE_OPTIONS if getattr(settings, name) is not None]:
+        message = f"a script has its own figures and timing, and no use for {listed(unused)}"
+        motion.notices.append(Notice(message, source))
+    return motion
 
 
-FORMATS = (Format("nudes", "NUDES Script", (".n",), _perform_script),)
+def _perform_benesh(text: str, source: str, settings: Settings) -> Motion:
+    score = read_score(text, source)
+    pace = settings.pace(score.frames[0].tempo)
+    return perform_score(settings.applied_to(score), settings.cast(), settings.fps, pace)
+
+
+FORMATS = (
+    Format("nudes", "NUDES Script", (".n",), _perform_script, is_score=False),
+    Format("benesh", "Benesh Score", (".ben",), _perform_benesh, is_score=True),
+)
 
 
 def format_of(path: Path) -> Format:

@@ -8,12 +8,12 @@ from ...body.figure import Figure, Joint, Muscle
 from ...geometry.arrays import Floats
 from ...geometry.ellipsoids import volumes
 from ...problems import quoted, suggestion
+from ..words import Reporter, Word
 from .grammar import DECLARATIONS, KEYWORD_BY_PREFIX
 from .limits import MAX_PARTS
 from .names import Names, look_up
 from .script import EVERY, WORLD, Kind
 from .statements import Declaration
-from .words import Reporter, Word
 
 _LEAST = 1e-9
 

@@ -5,7 +5,6 @@ MAX_FRAMES = 200_000
 MAX_PARTS = 5_000
 MAX_PART_FRAMES = 10_000_000
 MAX_CALL_DEPTH = 100
-MAX_NUMBER = 1e12
 
 # Work is counted in steps of about the time that a SET takes; `grammar.WORK` prices each action.
 MAX_FRAME_WORK = 2_000_000

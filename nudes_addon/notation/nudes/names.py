@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import islice, takewhile
 
 from ...problems import listed, quoted
+from ..words import Reporter, Word
 from .script import Kind
-from .words import Reporter, Word
 
 _SIGNIFICANT = 6  # characters; all that the original compiler kept
 

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 
 from ...motion.motion import Motion
+from ..words import Reporter
 from . import limits
 from .actions.values import misused, number_in
 from .recorder import Recorder
@@ -12,7 +13,6 @@ from .schedule import Schedule, Task, span_of
 from .script import UNDEFINED, Kind, Line, Operand, Script, Value, Variable
 from .stage import RefusedError, SkippedError, Stage
 from .timing import rounded, step_of
-from .words import Reporter
 
 _NUMBER = Kind.NUMBER  # an enum member is slow to look up
 

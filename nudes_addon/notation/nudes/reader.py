@@ -1,13 +1,13 @@
 """Reads the text of a NUDES script."""
 
 from ...problems import NudesError, quoted, suggestion
+from ..words import Reporter, Word
 from .declarations import Declarations
 from .limits import MAX_FRAME_NUMBER
 from .names import Names, look_up
 from .script import UNDEFINED, Kind, Line, Name, Operand, Script, Variable
 from .statements import Action, Declaration, statements
 from .timing import rounded
-from .words import Reporter, Word
 
 # The place at which an action may name something new.
 _MAKES = {"detach": 2, "attach": 1}

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from ...motion.motion import CollisionRule, Texture, Touch
+from ..words import Reporter
 from .script import Script, Value
 from .stage import Stage
-from .words import Reporter
 
 
 @dataclass(eq=False)

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...problems import quoted, suggestion
+from ..words import Reporter, Word, is_number
 from .grammar import DECLARATIONS, DISTRIBUTIONS, FORMS, KEYWORD_BY_PREFIX, Form, kind_of
 from .script import Kind
-from .words import Reporter, Word, Words, is_number
+from .words import Words
 
 _OPENERS = (*DECLARATIONS, *DISTRIBUTIONS, "call")
 _COUNTED = ("figure", "variables", "decsub")

@@ -7,7 +7,7 @@ import numpy as np
 
 from ....geometry.arrays import Floats, apply, transposed
 from ....geometry.ellipsoids import Ellipsoids
-from ..limits import MAX_NUMBER
+from ...words import MAX_NUMBER
 from ..scene import Scene
 from ..stage import Parts, RefusedError, Stage
 from ..timing import Step

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 
 from ....geometry.single import inverse, product, quaternion_of_axes
 from ....problems import Notice
-from ..limits import MAX_NUMBER
+from ...words import MAX_NUMBER
 from ..scene import Scene
 from ..script import Kind, Name
 from ..stage import RefusedError

@@ -1,0 +1,121 @@
+"""A humanoid figure, measured for posing."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..body.humanoid import ARMS, LEGS
+from ..body.rest import Rest
+from ..geometry.arrays import Floats
+from ..geometry.rotations import X, Y, Z, about
+from .feet import Foot
+from .limbs import ARM, LEG, Angles, Hinge, Limb
+from .segments import Poses, Segment, segments_of
+
+SIDES = {"l": -1, "r": 1}
+_FOREARM_SHARE = 0.6  # of a hand's twist; the wrist takes the rest
+
+
+@dataclass(frozen=True, eq=False)
+class Dancer:
+    """Its pairs are left, then right."""
+
+    rest: Rest
+    segments: dict[int, Segment]
+    arms: list[Limb]
+    legs: list[Limb]
+    feet: list[Foot]
+
+    @classmethod
+    def of(cls, rest: Rest) -> "Dancer":
+        """`rest` has all the roles."""
+        roles = rest.roles.parts
+        toes = {side: _toes(rest, roles[f"{side}foot"]) for side in SIDES}
+        segments = segments_of(rest, {*roles.values(), *rest.spine(), *toes["l"], *toes["r"]})
+
+        def limb(side: str, hinge: Hinge, names: tuple[str, ...]) -> Limb:
+            upper, lower, end = (roles[name] for name in names)
+            links = np.array([segments[lower].joint, segments[end].joint])
+            return Limb(SIDES[side], hinge, (upper, lower, end), links)
+
+        def foot(side: str) -> Foot:
+            part = roles[f"{side}foot"]
+            return Foot(segments, part, toes[side], about(X, np.pi / 2) @ rest.orientations[part])
+
+        arms = [limb(side, ARM, ARMS[side]) for side in SIDES]
+        legs = [limb(side, LEG, LEGS[side]) for side in SIDES]
+        return cls(rest, segments, arms, legs, [foot(side) for side in SIDES])
+
+    def part(self, role: str) -> int:
+        return self.rest.roles.parts[role]
+
+    @cached_property
+    def trunk(self) -> list[int]:
+        """From the pelvis to the head."""
+        return [*self.rest.spine(), self.part("neck"), self.part("head")]
+
+    @property
+    def leg_length(self) -> float:
+        return float(self.legs[0].lengths.sum())
+
+    @cached_property
+    def standing(self) -> Poses:
+        """Upright and flat-footed, with its limbs hanging, and measured from the floor."""
+        poses, nothing = Poses(self.segments), np.zeros(1)
+        hanging = Angles(-Y[None], nothing, nothing)
+        for part in self.trunk:
+            poses.place(part, np.eye(3)[None])
+        for arm, leg, foot in zip(self.arms, self.legs, self.feet, strict=True):
+            self.place_arm(poses, arm, hanging, nothing, nothing)
+            self.place_leg(poses, leg, np.eye(3), hanging)
+            foot.place(poses, *foot.standing(nothing, nothing))
+        floor = poses.lowest(self.feet[0].parts + self.feet[1].parts)
+        poses.joints = {part: joint - floor * Y for part, joint in poses.joints.items()}
+        return poses
+
+    def place_leg(self, poses: Poses, leg: Limb, facing: Floats, angles: Angles) -> Floats:
+        """As far as the ankle. Gives the shin's orientation."""
+        for part, frame, alignment in zip(
+            leg.parts, leg.frames(angles), leg.alignments(), strict=False
+        ):
+            poses.place(part, facing @ frame @ alignment)
+        return poses.turns[leg.parts[1]]
+
+    def place_arm(
+        self, poses: Poses, arm: Limb, angles: Angles, twist: Floats, curl: Floats
+    ) -> None:
+        """`angles` are against the shoulders.
+
+        At no `twist` the thumb lies toward the inside of the elbow, and at a quarter turn the palm
+        does. `curl` bends the hand toward its palm.
+        """
+        upper, lower = (poses.turns[self.part("shldrs")] @ frame for frame in arm.frames(angles))
+        twist, declared = arm.side * twist, self._declared_twist(arm)
+        alignments = arm.alignments()
+        poses.place(arm.parts[0], upper @ alignments[0])
+        poses.place(
+            arm.parts[1], lower @ about(Y, _FOREARM_SHARE * (twist + declared)) @ alignments[1]
+        )
+        hand = about(Y, twist) @ about(Z, -arm.side * curl) @ about(Y, declared)
+        poses.place(arm.parts[2], lower @ hand)
+
+    def _declared_twist(self, arm: Limb) -> float:
+        """What turns the hand, as it was declared, to face the thigh."""
+        centres, _, sizes = self.segments[arm.parts[2]].shape
+        if sizes[0, 0] <= sizes[0, 2]:
+            return 0.0
+        thumb_is_inward = arm.side * (centres[1:, 0] - centres[0, 0]).sum() < -0.1 * sizes[0, 0]
+        return arm.side * np.pi / 2 * (1 if thumb_is_inward else -1)
+
+
+def _toes(rest: Rest, foot: int) -> list[int]:
+    """The parts that are hinged to the front of a foot, and reach past its end."""
+    shape, joints = rest.ellipsoids(), rest.heads()
+    ends = (shape.centres + shape.half_extents())[:, 2]
+    return [
+        part
+        for part in rest.tree.children()[foot]
+        if shape.centres[foot, 2] < joints[part, 2] < shape.centres[part, 2] - 1e-6
+        and ends[part] > ends[foot]
+    ]

@@ -1,0 +1,1 @@
+"""From timed positions of a humanoid to its whole movement. It knows no notation."""

@@ -1,0 +1,108 @@
+"""The arms: at the keys, and between them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...geometry.arrays import Floats, Indices, apply, transposed
+from ...geometry.ellipsoids import Ellipsoids
+from ...geometry.rotations import Y
+from ..dancer import Dancer
+from ..flow import Spans, changes
+from ..limbs import Angles, Limb
+from ..segments import Poses
+from .detours import arc_middles, depth_in, detours, pushed, swung
+from .positions import ArmGoals
+from .touching import held_ends, touch
+
+_RESTING_FINGERS = np.array([0, -0.5, 0.9])  # as on the hips
+_MOST_CURL = np.radians(72)
+_LEAST_TWIST = np.radians(-150)  # a whole turn is counted from here
+
+
+def palm_toward(
+    arm: Limb, angles: Angles, palm: Floats, fingers: Floats = 0.05 * Y
+) -> tuple[Floats, Floats]:
+    """The twist and the curl that face the palm this way, against the shoulders.
+
+    The more the palm faces along the forearm, the more the fingers go the way of `fingers`.
+    """
+    unturn = transposed(arm.frames(angles)[1])
+    along = -apply(unturn, palm)[:, 1]
+    x, _, z = apply(unturn, palm - fingers * along[:, None]).T
+    twist = (np.arctan2(z, -arm.side * x) - _LEAST_TWIST) % (2 * np.pi) + _LEAST_TWIST
+    return twist, (-np.arcsin(along.clip(-1, 1))).clip(-_MOST_CURL, _MOST_CURL)
+
+
+def body_parts(dancer: Dancer) -> list[int]:
+    """The segments that a hand may touch."""
+    return [*dancer.trunk, *(part for leg in dancer.legs for part in leg.parts[:2])]
+
+
+def touching_arm(
+    dancer: Dancer, arm: Limb, goals: ArmGoals, keys: Poses
+) -> tuple[ArmGoals, Floats]:
+    """The goals with each touch made, and the gaps that are left."""
+    rows, gaps = goals.touches.hosts >= 0, np.zeros(len(goals.twist))
+    if not rows.any():
+        return goals, gaps
+    made = replace(
+        goals, angles=goals.angles.copy(), twist=goals.twist.copy(), curl=goals.curl.copy()
+    )
+    poses, touches, start = keys.only(rows), goals.touches.only(rows), goals.angles.only(rows)
+    joints, turns = poses.of_each(touches.hosts)
+    sides, hand = apply(turns, touches.sides), dancer.segments[arm.parts[2]].shape
+    points = joints + apply(turns, touches.points) + hand.semi_axes[0].min() * sides
+    shoulders = poses.turns[dancer.part("shldrs")]
+    pole, palm = arm.pole(start), apply(transposed(shoulders), -sides)
+
+    def place(vector: Floats) -> Floats:
+        angles = arm.reaching(apply(transposed(shoulders), vector), start.swivel)
+        angles.swivel[:] = arm.swivel_toward(angles.direction, pole)
+        made.angles.put(rows, angles)
+        made.twist[rows], made.curl[rows] = palm_toward(arm, angles, palm, _RESTING_FINGERS)
+        dancer.place_arm(poses, arm, angles, made.twist[rows], made.curl[rows])
+        return poses.point(arm.parts[2], hand.centres[0])
+
+    shapes = (lambda: poses.ellipsoids(arm.parts[2:])), poses.ellipsoids(body_parts(dancer))
+    gaps[rows] = touch(points - poses.joint(arm.parts[0]), place, (points, sides), shapes)
+    return made, gaps
+
+
+def plain_arm(arm: Limb, goals: ArmGoals, spans: Spans) -> tuple[Angles, Floats, Floats]:
+    """Its angles, twist and curl, with no heed to the body."""
+    angles = swung(goals.angles, arc_middles(arm, goals.angles.direction), spans)
+    return angles, spans.flow(goals.twist), spans.flow(goals.curl)
+
+
+def move_arm(
+    dancer: Dancer, arm: Limb, goals: ArmGoals, keys: Poses, spans: Spans, poses: Poses
+) -> None:
+    """Adds it to `keys` and `poses`, which hold the trunk and the legs."""
+    dancer.place_arm(keys, arm, goals.angles, goals.twist, goals.curl)
+    angles, twist, curl = plain_arm(arm, goals, spans)
+    held, wrists = held_ends(goals.touches, arm.parts[2], keys, spans, poses)
+    shoulders = dancer.part("shldrs")
+    vectors = apply(
+        transposed(poses.turns[shoulders][held]), wrists - poses.joint(arm.parts[0])[held]
+    )
+    angles.put(held, arm.reaching(vectors, angles.swivel[held]))
+    in_the_way = [*dancer.trunk, *(leg.parts[0] for leg in dancer.legs)]
+
+    def depth(rows: Indices, push: Floats) -> Floats:
+        trial = poses.only(rows, in_the_way)
+        dancer.place_arm(trial, arm, pushed(angles.only(rows), push), twist[rows], curl[rows])
+        return depth_in(_main_shapes(trial, in_the_way), arm, trial)
+
+    moving = changes(*goals.angles)
+    moving[spans.index[held]] = False
+    ways = [arm.sided(1, 0, 0), arm.sided(0, 0, 1), arm.sided(0.7, 0, 0.7)]
+    at_keys = depth_in(_main_shapes(keys, in_the_way), arm, keys)
+    push = detours(arm, spans, moving, ways, depth, at_keys)
+    dancer.place_arm(poses, arm, pushed(angles, push), twist, curl)
+
+
+def _main_shapes(poses: Poses, parts: list[int]) -> Ellipsoids:
+    """Without the small ones, such as eyes."""
+    sizes = np.concatenate([poses.segments[part].shape.semi_axes for part in parts]).min(axis=1)
+    return Ellipsoids(*(array[:, sizes > 0.4 * sizes.max()] for array in poses.ellipsoids(parts)))

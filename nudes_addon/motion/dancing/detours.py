@@ -1,0 +1,72 @@
+"""The way that a limb takes from one key to the next: an arc, and round the body if need be."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ...geometry.arrays import Flags, Floats, Indices, dot, unit
+from ...geometry.ellipsoids import Ellipsoids
+from ..flow import Spans
+from ..limbs import Angles, Limb
+from ..segments import Poses
+from .touching import clearances
+
+_AMOUNTS = (0.05, 0.1, 0.18, 0.3, 0.5, 0.8, 1.3)  # about the tangent of the angle
+_SLACK = 0.006  # flesh gives this much, in lengths of the limb
+
+
+def arc_middles(limb: Limb, directions: Floats) -> Floats:
+    """By span. Between opposite directions, the arc goes by the middle of the limb's range."""
+    first, second = directions[:-1], directions[1:]
+    opposition = ((1 - dot(first, second)) / 2)[:, None] ** 4
+    return unit(first + second + 0.15 * opposition * limb.home)
+
+
+def swung(keys: Angles, middles: Floats, spans: Spans, stops: Flags | None = None) -> Angles:
+    bulges = middles - (keys.direction[:-1] + keys.direction[1:]) / 2
+    direction = spans.flow(keys.direction, stops) + spans.swell[:, None] * bulges[spans.index]
+    return Angles(unit(direction), spans.flow(keys.swivel, stops), spans.flow(keys.bend, stops))
+
+
+def pushed(angles: Angles, push: Floats) -> Angles:
+    return angles._replace(direction=unit(angles.direction + push))
+
+
+def depth_in(body: Ellipsoids, limb: Limb, poses: Poses) -> Floats:
+    """By pose, about how deep the limb is in the body, from its hinge on."""
+    lower, end = (poses.segments[part].shape for part in limb.parts[1:])
+    girth, thickness = np.sort(lower.semi_axes[0])[1], end.semi_axes[0].min()
+    points = [poses.point(limb.parts[1], share * limb.links[1]) for share in (0, 0.35, 0.7, 1)]
+    points += [poses.point(limb.parts[2], share * end.centres[0]) for share in (1, 1.8)]
+    radii = np.array([*(girth * np.array([0.8, 1, 0.85, 0.6])), 1.3 * thickness, thickness])
+    depth: Floats = -clearances(body, np.stack(points, axis=1), radii).min(axis=(1, 2))
+    return depth
+
+
+def detours(
+    limb: Limb,
+    spans: Spans,
+    moving: Flags,
+    ways: list[Floats],
+    depth: Callable[[Indices, Floats], Floats],
+    at_keys: Floats,
+) -> Floats:
+    """By sample, the least push of the limb's direction that takes it round the body.
+
+    `moving` is by span. `depth` gives the depth in some samples with some pushes. Midway it may be
+    as deep as it is `at_keys`, where it is as written.
+    """
+    slack, swell = _SLACK * limb.lengths.sum(), spans.swell[:, None]
+    allowed = np.maximum(np.maximum(at_keys[:-1], at_keys[1:]), 0) + slack
+    pushes, excesses = np.zeros((len(moving), 3)), np.where(moving, np.inf, 0)
+    for push in [np.zeros(3), *(amount * way for amount in _AMOUNTS for way in ways)]:
+        rows = np.flatnonzero(excesses[spans.index] > 0)
+        if not len(rows):
+            break
+        index, excess = spans.index[rows], np.zeros(len(moving))
+        np.maximum.at(excess, index, depth(rows, swell[rows] * push) - allowed[index])
+        # A wider way must be worth its while.
+        better = (excesses > 0) & ((excess == 0) | (excess < excesses - slack))
+        pushes[better], excesses[better] = push, excess[better]
+    found: Floats = swell * pushes[spans.index]
+    return found

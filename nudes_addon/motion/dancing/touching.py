@@ -1,0 +1,77 @@
+"""Brings a hand or a foot to touch the body, and keeps it there."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ...geometry.arrays import Flags, Floats, apply, dot, length, transposed
+from ...geometry.contact import contact
+from ...geometry.ellipsoids import Ellipsoids
+from ..flow import Spans, changes
+from ..segments import Poses
+from .positions import Touches
+
+_NEAREST = 3  # of the body's ellipsoids
+_AIMINGS = 5
+_CLOSINGS = 5
+
+
+def touch(
+    vector: Floats,
+    place: Callable[[Floats], Floats],
+    goals: tuple[Floats, Floats],
+    shapes: tuple[Callable[[], Ellipsoids], Ellipsoids] | None,
+) -> Floats:
+    """Moves a limb's end, from `vector`, until its surface meets the body's. Gives the gaps.
+
+    `place` poses the limb with its wrist or ankle at a vector, and gives the point of it that is to
+    touch. `goals` are the places for that point and the ways out from them. `shapes` are the limb's
+    end as it is posed, and the body; without them, the point is only brought to its place.
+    """
+    points, sides = goals
+    for _ in range(_AIMINGS):
+        vector = vector + 0.8 * (points - place(vector))
+    place(vector)
+    if shapes is None:
+        return np.zeros(len(points))
+    end, body = shapes[0], _nearest(shapes[1], points)
+    for closing in range(_CLOSINGS + 1):
+        found = contact(body, Ellipsoids(*(array[:, None] for array in end())))
+        pair = found.distance.reshape(len(points), -1).argmin(axis=1)
+        gaps = found.distance.reshape(len(points), -1)[np.arange(len(points)), pair]
+        if closing == _CLOSINGS or np.abs(gaps).max() < 0.1:
+            break
+        normals = found.normal.reshape(len(points), -1, 3)[np.arange(len(points)), pair]
+        points = points - (gaps / np.maximum(dot(normals, sides), 0.5))[:, None] * sides
+        for _ in range(_AIMINGS):
+            vector = vector + 0.8 * (points - place(vector))
+        place(vector)
+    closest: Floats = gaps
+    return closest
+
+
+def _nearest(body: Ellipsoids, points: Floats) -> Ellipsoids:
+    chosen = np.argsort(clearances(body, points[:, None], 0.0)[:, 0], axis=1)[:, :_NEAREST]
+    rows = np.arange(len(points))[:, None]
+    return Ellipsoids(*(array[rows, chosen][:, :, None] for array in body))
+
+
+def clearances(body: Ellipsoids, points: Floats, radii: Floats | float) -> Floats:
+    """By pose, ball and ellipsoid, about how far apart they are. Negative is inside."""
+    sizes = body.semi_axes[:, :, None] + np.reshape(radii, (-1, 1)) + 1e-9
+    local = (points[:, None] - body.centres[:, :, None]) @ body.orientations / sizes
+    distance = length(local) + 1e-9
+    found: Floats = ((distance - 1) * distance / (length(local / sizes) + 1e-12)).swapaxes(1, 2)
+    return found
+
+
+def held_ends(
+    touches: Touches, end: int, keys: Poses, spans: Spans, poses: Poses
+) -> tuple[Flags, Floats]:
+    """The samples in which a touch goes on from key to key, and where the `end` joint then is."""
+    held = ((touches.hosts[1:] >= 0) & ~changes(*touches))[spans.index]
+    joints, turns = keys.of_each(touches.hosts)
+    local = apply(transposed(turns), keys.joints[end] - joints)
+    within = spans.only(held)
+    joints, turns = poses.only(held).of_each(touches.hosts[within.index])
+    return held, joints + apply(turns, within.blend(local, within.eased))

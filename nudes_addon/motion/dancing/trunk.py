@@ -1,0 +1,57 @@
+"""The pelvis, the spine and the head."""
+
+import numpy as np
+
+from ...geometry.arrays import Floats
+from ...geometry.rotations import X, Y, Z, about, blended
+from ..dancer import Dancer
+from ..flow import Spans
+from ..segments import Poses
+from .positions import Positions
+
+_NECK_SHARE = 0.45
+# A hip goes only so far. Past these angles, the pelvis goes with the leg by these shares.
+_FREE_BEHIND, _SHARE_BEHIND = np.radians(35), 0.6
+_FREE_ASIDE, _SHARE_ASIDE = np.radians(60), 0.3
+
+
+def trunk_poses(
+    dancer: Dancer, keys: Positions, times: Floats, roll: Floats | float = 0.0
+) -> tuple[Poses, Floats]:
+    """And the facing at those times. `roll` tilts the pelvis alone, to the right."""
+    spans = Spans.of(keys.times, times)
+    facing, head = spans.flow(keys.facing), spans.flow(keys.head)
+    written = about(Y, facing) @ _turned(spans.flow(keys.pelvis))
+    chest = written @ _turned(spans.flow(keys.torso))
+    give = spans.flow(_give(dancer, keys))
+    give[:, 1] += roll
+    pelvis = written @ _turned(give)
+    poses, spine = Poses(dancer.segments), dancer.rest.spine()
+    links = spine.index(dancer.part("chest"))
+    for number, part in enumerate(spine):
+        is_between = 0 < number < links
+        turns = (
+            blended(pelvis, chest, number / links) if is_between else chest if number else pelvis
+        )
+        poses.place(part, turns)
+    poses.place(dancer.part("neck"), chest @ _turned(_NECK_SHARE * head))
+    poses.place(dancer.part("head"), chest @ _turned(head))
+    return poses, facing
+
+
+def _turned(angles: Floats) -> Floats:
+    turn, tilt, bend = angles.T
+    return about(Y, turn) @ about(Z, -tilt) @ about(X, bend)
+
+
+def _give(dancer: Dancer, keys: Positions) -> Floats:
+    """How a pelvis that is not written yields to a high leg, under a chest that does not."""
+    give = np.zeros(keys.pelvis.shape)
+    for leg, goals in zip(dancer.legs, keys.legs, strict=True):
+        x, y, z = -leg.frames(goals.angles)[0][:, :, 1].T
+        raised, level = np.arccos((-y).clip(-1, 1)), np.hypot(x, z) + 1e-9
+        is_free = ~goals.bears & ~keys.pelvis.any(axis=1)
+        behind, aside = (-z / level).clip(0) * is_free, (leg.side * x / level).clip(0) * is_free
+        give[:, 2] += _SHARE_BEHIND * behind * (raised - _FREE_BEHIND).clip(0, np.radians(70))
+        give[:, 1] -= leg.side * _SHARE_ASIDE * aside * (raised - _FREE_ASIDE).clip(0)
+    return give

@@ -1,0 +1,94 @@
+"""A foot on the floor. Its `rise` runs from 0 (flat) through 1 (demi-pointe) to 2 (pointe).
+
+Its place is that of the tip of its toes, which stays put as it rises.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..geometry.arrays import Floats
+from ..geometry.ellipsoids import Ellipsoids
+from ..geometry.rotations import X, Y, about
+from .segments import Poses, Segment
+
+FLAT, DEMI, POINTE = 0, 1, 2
+_DEMI_PITCH = np.radians(62)
+_DEMI_PITCH_WITHOUT_TOES = np.radians(45)
+
+
+@dataclass(frozen=True, eq=False)
+class Foot:
+    """Its orientations are those of a foot that was declared on pointe."""
+
+    segments: dict[int, Segment]
+    part: int
+    toes: list[int]
+    declared: Floats  # what follows such an orientation to give the part's own
+
+    @property
+    def parts(self) -> list[int]:
+        return [self.part, *self.toes]
+
+    def standing(self, yaw: Floats, rise: Floats) -> tuple[Floats, Floats]:
+        """The orientations of the foot and of its toes."""
+        demi = _DEMI_PITCH if self.toes else _DEMI_PITCH_WITHOUT_TOES
+        pitches = ([0, demi, np.pi / 2], [0, 0, np.pi / 2])
+        turn = about(Y, yaw)
+        foot, toes = (turn @ about(X, np.interp(rise, range(3), p) - np.pi / 2) for p in pitches)
+        return foot, toes
+
+    def place(self, poses: Poses, foot: Floats, toes: Floats) -> None:
+        poses.place(self.part, foot @ self.declared)
+        for toe in self.toes:
+            poses.place(toe, toes @ self.declared)
+
+    def alone(self, foot: Floats, toes: Floats) -> Poses:
+        """With the ankle at the origin."""
+        turns, joints = {self.part: foot @ self.declared}, {self.part: np.zeros((len(foot), 3))}
+        poses = Poses(self.segments, turns, joints)
+        for toe in self.toes:
+            poses.place(toe, toes @ self.declared)
+        return poses
+
+    def tip(self, poses: Poses) -> Floats:
+        return poses.point(*self._tip)
+
+    def ankle(self, foot: Floats, toes: Floats) -> Floats:
+        """From the floor under the tip."""
+        poses = self.alone(foot, toes)
+        ankle = -self.tip(poses)
+        ankle[:, 1] = -poses.lowest(self.parts)
+        return ankle
+
+    def shape(self, yaw: float) -> Ellipsoids:
+        """Flat, with the ankle at the origin."""
+        shape = self.alone(*self.standing(np.array([yaw]), np.zeros(1))).ellipsoids(self.parts)
+        return Ellipsoids(*(array[0] for array in shape))
+
+    @cached_property
+    def length(self) -> float:
+        return float(np.ptp(self.shape(0).bounds(), axis=0)[2])
+
+    @cached_property
+    def flat_ankle(self) -> Floats:
+        """Of a foot that points along z."""
+        ankle: Floats = self.ankle(*self.standing(np.zeros(1), np.zeros(1)))[0]
+        return ankle
+
+    def bearing(self, rise: Floats) -> Floats:
+        """How far behind the tip the weight falls: mid-foot, on the ball, or on the tip."""
+        middle = -self.flat_ankle[2] - self.shape(0).centres[0, 2]
+        ball = 0.2 * self.length if self.toes else 0.03 * self.length
+        return np.interp(rise, range(3), [middle, ball, 0])
+
+    @cached_property
+    def _tip(self) -> tuple[int, Floats]:
+        """The segment that reaches farthest, and the place in it."""
+        pointed = self.alone(*np.tile(np.eye(3), (2, 1, 1, 1)))
+        part = min(self.parts, key=lambda part: pointed.lowest([part])[0])
+        shape = pointed.ellipsoids([part])
+        lowest = shape.lowest()[0]
+        x, _, z = shape.centres[0, lowest.argmin()]
+        return part, ((x, lowest.min(), z) - pointed.joints[part][0]) @ self.declared

@@ -1,0 +1,1 @@
+"""Benesh Movement Notation, in the `.ben` format."""

@@ -1,0 +1,76 @@
+"""What hand and elbow signs ask of an arm. They are read against the shoulders."""
+
+import numpy as np
+
+from ...geometry.arrays import Flags, Floats, apply, length, unit
+from ...geometry.rotations import shortest_turn
+from ...motion.dancer import Dancer
+from ...motion.dancing.arms import palm_toward
+from ...motion.dancing.positions import ArmGoals, Touches
+from ...motion.limbs import Angles, Limb
+from ...motion.segments import Poses
+from .contacts import hand_touches
+from .score import PALMS, LimbSigns
+from .stave import Column, LimbStave
+from .styles import Style
+from .troubles import Troubles, distortion
+
+_EASY_TWIST = np.radians(85)  # past this, the upper arm turns too
+_MOST_TWIST = np.radians(135)
+_LENGTHENED = 0.35  # what is left of the rounding when the palm is written, as in an arabesque
+
+
+def arm_goals(
+    dancer: Dancer, arm: Limb, signs: list[LimbSigns], style: Style, troubles: Troubles
+) -> ArmGoals:
+    column, stave = Column.of(signs), LimbStave.of(dancer, arm)
+    palms = np.array([PALMS.get(sign.palm, (0, 0, 0)) for sign in signs]) * (arm.side, 1.0, 1.0)
+    has_palm, swivel = palms.any(axis=1), np.full(len(signs), np.radians(style.elbow_drop))
+    links = stave.bent(column, masked_depth=np.ones(len(signs)))
+    bent = arm.along(*links, swivel)
+
+    line = stave.straight(column.ends, stave.lengths.sum())
+    inboard = (1 - arm.side * line[:, 0] / 0.6).clip(0, 1)
+    bend, curl = (np.radians(np.interp(inboard, (0, 1), e)) for e in (style.rounding, style.curl))
+    softness = np.where(has_palm, _LENGTHENED, 1.0)
+    angles, curl = Angles(line, swivel, bend * softness), curl * softness
+    angles.put(column.is_bent, bent.only(column.is_bent))
+    curl[column.is_bent] = np.minimum(curl[column.is_bent], np.radians(6))
+    goals = ArmGoals(
+        angles, np.full(len(signs), np.radians(style.twist)), curl, Touches.none(len(signs))
+    )
+    _turn_palms(arm, goals, palms, has_palm, ~column.is_bent)
+    _aim(dancer, stave, goals, column)
+
+    ends, joints = stave.out_of_reach(column)
+    troubles.out_of_reach(signs, ends, joints)
+    troubles.past_limits(signs, column.is_bent & ~column.is_contact & distortion(arm, bent, links))
+    troubles.nothing_to_touch(signs, hand_touches(dancer, stave, column, links[0], goals))
+    return goals
+
+
+def _turn_palms(arm: Limb, goals: ArmGoals, palms: Floats, rows: Flags, is_free: Flags) -> None:
+    angles = goals.angles.only(rows)
+    twist = palm_toward(arm, angles, palms[rows])[0]
+    excess = (twist - twist.clip(-_EASY_TWIST, _EASY_TWIST)) * is_free[rows]
+    angles.swivel[:] = (angles.swivel + excess).clip(*np.radians(arm.hinge.swivels))
+    twist, curl = palm_toward(arm, angles, palms[rows])
+    goals.angles.put(rows, angles)
+    goals.twist[rows] = twist.clip(-_MOST_TWIST, _MOST_TWIST)
+    # The hand stays in line, unless the palm is to face along the arm.
+    goals.curl[rows] = np.where(np.abs(curl) > np.radians(55), curl, goals.curl[rows])
+
+
+def _aim(dancer: Dancer, stave: LimbStave, goals: ArmGoals, column: Column) -> None:
+    """Turns a rounded arm so that its hand is still at its sign."""
+    arm, rows = stave.limb, ~column.is_bent
+    shoulders, count = dancer.part("shldrs"), int(rows.sum())
+    poses = Poses(dancer.segments, {shoulders: np.tile(np.eye(3), (count, 1, 1))})
+    poses.joints[shoulders] = np.zeros((count, 3))
+    for _ in range(3):
+        angles = goals.angles.only(rows)
+        dancer.place_arm(poses, arm, angles, goals.twist[rows], goals.curl[rows])
+        middle = dancer.segments[arm.parts[2]].shape.centres[0]
+        hand = poses.point(arm.parts[2], middle) - poses.joints[arm.parts[0]]
+        wanted = stave.straight(column.ends[rows], length(hand))
+        goals.angles.direction[rows] = apply(shortest_turn(unit(hand), wanted), angles.direction)

@@ -1,0 +1,104 @@
+"""The places on the body that contact signs mean. They are found on the dancer standing upright."""
+
+import numpy as np
+
+from ...geometry.arrays import Flags, Floats, Indices, apply, dot, length, transposed, unit
+from ...geometry.ellipsoids import Ellipsoids
+from ...motion.dancer import Dancer
+from ...motion.dancing.arms import body_parts
+from ...motion.dancing.positions import ArmGoals, LegGoals
+from ...motion.limbs import Angles, Limb
+from .stave import Column, LimbStave
+
+_FAR = 0.45  # from the body, in lengths of the limb, a sign touches nothing
+_INWARD = np.linspace(1, 0, 16)
+
+
+def hand_touches(
+    dancer: Dancer, stave: LimbStave, column: Column, elbows: Floats, goals: ArmGoals
+) -> Flags:
+    """Puts them in the goals, and tells which were written far from the body."""
+    rows, astray, arm = column.is_contact, np.zeros(len(elbows), dtype=bool), stave.limb
+    if not rows.any():
+        return astray
+    places, which = np.unique(column.ends[rows], axis=0, return_inverse=True)
+    found = _surface(dancer, stave, places)
+    hosts, points, normals = (array[which.ravel()] for array in found)
+    joints, turns = dancer.standing.only(np.zeros(len(hosts), dtype=int)).of_each(hosts)
+    goals.touches.hosts[rows] = hosts
+    goals.touches.points[rows] = apply(transposed(turns), points - joints)
+    goals.touches.sides[rows] = apply(transposed(turns), normals)
+    # An unwritten elbow points outward, and drops for a hand on the front of the body.
+    outward = arm.sided(1, 0, 0) + column.ends[rows, :1].clip(0) * (0, -0.8, 0)
+    poles = np.where(column.is_bent[rows, None], elbows[rows], outward)
+    goals.angles.put(rows, _reaching(arm, points - stave.root, poles))
+    written = stave.points(column.ends[rows])
+    astray[rows] = length((points - written)[:, :2]) > _FAR * stave.lengths.sum()
+    return astray
+
+
+def foot_touches(
+    dancer: Dancer, stave: LimbStave, column: Column, knees: Floats, goals: LegGoals
+) -> Flags:
+    """The same for a foot, which touches the other leg. `goals.yaw` is its turnout."""
+    rows, leg = column.is_contact, stave.limb
+    other = dancer.legs[leg.side < 0]
+    hip, knee, ankle = (dancer.standing.joints[part][0, 1] for part in other.parts)
+    written = stave.points(column.ends)
+    heights = written[rows, 1].clip(ankle + 0.1 * (knee - ankle), (hip + knee) / 2)
+    on_shin = heights < knee
+    down = np.where(on_shin, (knee - heights) / (knee - ankle), (hip - heights) / (hip - knee))
+    goals.touches.hosts[rows] = np.where(on_shin, other.parts[1], other.parts[0])
+    goals.touches.points[rows] = down[:, None] * other.links[on_shin.astype(int)]
+    goals.touches.sides[rows] = unit(leg.sided(0.45, 0, 0) + column.ends[rows, :1] * (0, 0, 1))
+    # The knee opens as far as the turnout lets it, and is in the body's plane for a level sign.
+    yaw = leg.side * goals.yaw[rows]
+    yaw = np.where(column.ends[rows, 0] == 0, np.where(yaw > 0.7, np.pi / 2, yaw), 1.25 * yaw)
+    outward = np.column_stack([leg.side * np.sin(yaw), 0 * yaw, np.cos(yaw)])
+    poles = np.where(column.is_bent[rows, None], knees[rows], outward)
+    ankles = np.column_stack([0 * heights, heights + 0.4 * dancer.feet[0].length, 0 * heights])
+    goals.angles.put(rows, _reaching(leg, ankles - stave.root, poles))
+    result: Flags = rows & (np.abs(written[:, 0]) > _FAR * stave.lengths.sum())
+    return result
+
+
+def _reaching(limb: Limb, vectors: Floats, poles: Floats) -> Angles:
+    return limb.reaching(vectors, limb.swivel_toward(unit(vectors), poles))
+
+
+def _surface(dancer: Dancer, stave: LimbStave, places: Floats) -> tuple[Indices, Floats, Floats]:
+    """The segment, the point and the normal, as seen from the front, the back or the side."""
+    parts = body_parts(dancer)
+    body = Ellipsoids(*(array[0] for array in dancer.standing.ellipsoids(parts)))
+    owners = np.repeat(parts, [len(dancer.segments[part].parts) for part in parts])
+    depths, points = places[:, 0], stave.points(places)
+    heights = points[:, 1].clip(0.3 * stave.heights[1], 0.993 * stave.heights[4])
+    sideways = np.where(points[:, 0] == 0, stave.limb.side, np.sign(points[:, 0])) * (depths == 0)
+    outward = np.column_stack([sideways, 0 * depths, depths])
+    # A sign that misses the body is moved in toward the middle, and then out to a leg.
+    hip = dancer.standing.joints[dancer.legs[stave.limb.side > 0].parts[0]][0]
+    across = np.column_stack([points[:, :1] * _INWARD, 0 * depths + hip[0]])
+    middle = body.centres[np.abs(body.centres[:, 1] - heights[:, None]).argmin(axis=1), 2]
+    starts = np.stack(np.broadcast_arrays(across, heights[:, None], 0.0), axis=-1)
+    starts[:, -1, 2] = middle
+    exits = _exits(body, starts[:, :, None], outward[:, None, None])
+    rows, tried = np.arange(len(places)), np.isfinite(exits).any(axis=2).argmax(axis=1)
+    which = exits[rows, tried].argmax(axis=1)
+    found = (
+        starts[rows, tried] + np.nan_to_num(exits[rows, tried, which], neginf=0)[:, None] * outward
+    )
+    centres, axes, sizes = (array[which] for array in body)
+    return (
+        owners[which],
+        found,
+        unit(apply(axes, apply(transposed(axes), found - centres) / sizes**2)),
+    )
+
+
+def _exits(body: Ellipsoids, starts: Floats, directions: Floats) -> Floats:
+    """How far along each line it leaves each ellipsoid; minus infinity where it misses."""
+    unshape = transposed(body.orientations) / (body.semi_axes[..., None] + 1e-9)
+    start, step = apply(unshape, starts - body.centres), apply(unshape, directions)
+    square, half = dot(step, step), dot(start, step)
+    root = half**2 - square * (dot(start, start) - 1)
+    return np.where(root > 0, (np.sqrt(np.abs(root)) - half) / square, -np.inf)

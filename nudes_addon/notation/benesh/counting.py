@@ -1,0 +1,108 @@
+"""Counts a score's beats and bars."""
+
+from ..words import Reporter
+from .lines import Line
+from .score import RHYTHMS, UNWRITTEN, Frame
+
+MAX_FRAMES = 100_000
+
+
+class Counter:
+    """The starting position is on the beat before the first bar, or before its upbeat."""
+
+    def __init__(self, reporter: Reporter) -> None:
+        self.reporter = reporter
+        self.frames: list[Frame] = []
+        self.beats, self.tempo, self.upbeat = 4, 120.0, 0
+        self.upbeat_line = 0
+        self.bar_line: tuple[int, int] | None = None  # its line and number, until a frame follows
+        self._is_numbered = False
+
+    def add(self, line: Line, rhythm: str) -> None:
+        if len(self.frames) >= MAX_FRAMES:
+            line.fail(f"over the limit of {MAX_FRAMES:,} frames")
+        if not self.frames:
+            self.frames.append(self._first(line, rhythm))
+            return
+        last = self.frames[-1]
+        beat, bar, count, beats = last.beat // 1, last.bar, last.count, last.beats
+        if rhythm == "pulse":
+            beat, count = beat + 1, count + 1
+            if count > beats:
+                bar, count, beats = bar + 1, 1, self.beats
+        elif RHYTHMS[rhythm] <= RHYTHMS[last.rhythm]:
+            line.fail(
+                f"`{rhythm}` cannot follow `{last.rhythm}` on line {last.line}: subbeats must rise "
+                "within a beat; is a bare `frame` missing between them?"
+            )
+        beat += RHYTHMS[rhythm] / 12
+        frame = Frame(line.number, beat, rhythm, bar, count, beats, self.tempo, last.position)
+        self.frames.append(frame)
+        self.check_bar_line(frame.begins_bar)
+
+    def _first(self, line: Line, rhythm: str) -> Frame:
+        if rhythm != "pulse":
+            line.fail(
+                f"the first frame is the starting position, on beat 0, and cannot be `{rhythm}`"
+            )
+        if self.upbeat >= self.beats:
+            self.reporter.fail(
+                self.upbeat_line, f"an upbeat must be under the bar's {self.beats} beats"
+            )
+        count = self.beats - self.upbeat
+        return Frame(line.number, 0.0, rhythm, 0, count, self.beats, self.tempo, UNWRITTEN)
+
+    def set_tempo(self, tempo: float) -> None:
+        self.tempo = tempo
+        if self.frames and not self.bar_line:
+            self.frames[-1].tempo = tempo
+
+    def set_beats(self, beats: int) -> None:
+        """For this bar if it has only just begun, and otherwise from the next."""
+        self.beats = beats
+        if self.frames and self.frames[-1].begins_bar and not self.bar_line:
+            self.frames[-1].beats = beats
+
+    def expect_bar(self, line: Line, number: int) -> None:
+        if not self.frames:
+            line.fail("the first frame is the starting position, which comes before the first bar")
+        if self.bar_line:
+            line.fail(f"bar {self.bar_line[1]} on line {self.bar_line[0]} has no frames")
+        self.bar_line = line.number, number
+
+    def finish(self) -> None:
+        """A bar line at the very end checks the last bar."""
+        if self.bar_line and self.frames[-1].count < self.frames[-1].beats:
+            self._fail_bar(self.frames[-1], self.frames[-1].bar + 1)
+
+    def check_bar_line(self, begins_bar: bool) -> None:
+        if self.bar_line is None:
+            return
+        before, frame = self.frames[-2:]
+        line, number = self.bar_line
+        if frame.rhythm != "pulse":
+            self.reporter.fail(
+                line, f"a bar begins on a beat; put this after `frame {frame.rhythm}`"
+            )
+        if not self._is_numbered and begins_bar and frame.bar == 1:  # an excerpt may begin anywhere
+            for each in self.frames:
+                each.bar += number - 1
+        if not begins_bar or frame.bar != number:
+            self._fail_bar(before, number)
+        self.bar_line, self._is_numbered = None, True
+
+    def _fail_bar(self, before: Frame, number: int) -> None:
+        assert self.bar_line
+        if before.count == before.beats:
+            cause = f"by the count of frames, this is bar {before.bar + 1}"
+        elif before.bar < number:
+            cause = (
+                f"bar {before.bar} has only {before.count} of its {before.beats} beats; "
+                "is a `frame` missing?"
+            )
+        else:
+            extra = f"{before.count} beat{'s' * (before.count > 1)}"
+            cause = f"there are {extra} too many before it".replace("are 1 ", "is 1 ")
+            if before.bar == 1 and not self._is_numbered:
+                cause += f"; for an upbeat, put `upbeat {before.count}` in the header"
+        self.reporter.fail(self.bar_line[0], f"bar {number} cannot begin here: {cause}")

@@ -1,0 +1,69 @@
+"""A score's text as lines of words."""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import NoReturn
+
+from ...problems import listed, quoted, suggestion
+from ..words import Reporter, Word, with_plain_minus
+
+_SEPARATING_COMMA = re.compile(r",(?!\d)")
+
+
+class Line:
+    """Hands out its words, in lower case."""
+
+    def __init__(self, number: int, text: str, reporter: Reporter) -> None:
+        self.number, self.reporter = number, reporter
+        self.text = " ".join(text.split()[1:])  # all after the keyword, as typed
+        words = _SEPARATING_COMMA.sub(" ", with_plain_minus(text).lower()).split() or [text]
+        self.keyword, self._words = words[0], words[:0:-1]
+
+    def fail(self, message: str) -> NoReturn:
+        self.reporter.fail(self.number, message)
+
+    def peek(self) -> str:
+        return self._words[-1] if self._words else ""
+
+    def word(self, what: str) -> str:
+        if not self._words:
+            self.fail(f"`{self.keyword}` needs {what}")
+        return self._words.pop()
+
+    def optional(self, choices: Collection[str]) -> str:
+        return self._words.pop() if self.peek() in choices else ""
+
+    def choice(self, choices: Collection[str]) -> str:
+        if (word := self.word(listed(choices))) not in choices:
+            self.fail(f"`{self.keyword}` needs {listed(choices)} where it has {quoted(word)}")
+        return word
+
+    def value(self, what: str, least: float, most: float) -> float:
+        word = self.word(what)
+        text = word.removesuffix("\u00b0").replace(",", ".")
+        if (value := self.reporter.number(Word(text, self.number))) is None:
+            self.fail(f"`{self.keyword}` needs {what} where it has {quoted(word)}")
+        if not least <= value <= most:
+            self.fail(f"`{self.keyword}` needs {what} from {least:g} to {most:g}, not {value:g}")
+        return value
+
+    def whole(self, what: str, least: int, most: int) -> int:
+        if not (value := self.value(what, least, most)).is_integer():
+            self.fail(f"`{self.keyword}` needs a whole number, not {value:g}")
+        return int(value)
+
+    def end(self, *expected: str) -> None:
+        """`expected` are the words that might have come next."""
+        if word := self.peek():
+            self.fail(f"`{self.keyword}` has no use for {quoted(word)}{suggestion(word, expected)}")
+
+
+def lines_of(text: str, reporter: Reporter) -> Iterator[Line]:
+    for number, whole in enumerate(text.split("\n"), start=1):
+        if (code := whole.partition("*")[0]).strip():
+            line = Line(number, code, reporter)
+            if "\0" in code or "\ufffd" in code:
+                if line.keyword not in ("title", "comment"):
+                    line.fail("this is not UTF-8 text; save the file as UTF-8")
+                reporter.warn(number, "some letters here are lost; save the file as UTF-8")
+            yield line

@@ -1,0 +1,125 @@
+"""A Score: each frame's time, and the whole position with all that is carried over."""
+
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from ...problems import Notice, NudesError
+
+DEPTHS = {"behind": -1, "level": 0, "front": 1}
+STANCES = {"flat": -0.1, "demi": 0.0, "pointe": 0.1}  # and their heights on the stave
+RHYTHMS = {"pulse": 0, "te": 3, "dai": 4, "an": 6, "di": 8, "ti": 9}  # twelfths of a beat
+FACINGS = (5, 1, 8, 4, 7, 3, 6, 2)  # Cecchetti's points, clockwise from the audience
+PALMS = {  # for the right hand
+    **{"up": (0, 1, 0), "down": (0, -1, 0), "forward": (0, 0, 1)},
+    **{"back": (0, 0, -1), "in": (-1, 0, 0), "out": (1, 0, 0)},
+}
+SIDES = {"left": "l", "right": "r"}
+TRUNK = ("pelvis", "torso", "head")
+LIMBS = {
+    f"{side}{limb}": (f"{side}{end}", f"{side}{joint}")
+    for limb, end, joint in (("arm", "hand", "elbow"), ("leg", "foot", "knee"))
+    for side in "lr"
+}
+_HIGHEST_ON_FLOOR = 0.125
+
+
+class Place(NamedTuple):
+    depth: int
+    x: float
+    y: float
+
+    @property
+    def rise(self) -> int | None:
+        """As a foot's: 0 flat, 1 demi-pointe, 2 pointe, or None off the floor."""
+        return None if self.y > _HIGHEST_ON_FLOOR else (self.y > -0.05) + (self.y > 0.05)
+
+
+class Closed(NamedTuple):
+    """A sign for both feet."""
+
+    kind: str  # first, third, fifth or coudepied
+    side: str  # of the foot in front, or of the working one
+    depth: int  # of the working one
+    y: float
+
+    def half(self, side: str, line: int) -> "LimbSigns":
+        outward = 1 if side == "r" else -1
+        if self.kind == "coudepied" and side == self.side:
+            place = Place(self.depth, 0.1 * outward, 0.3)
+            return LimbSigns(place, contact=True, closed=self, line=line)
+        return LimbSigns(Place(0, 0.2 * outward, self.y), closed=self, line=line)
+
+
+@dataclass(frozen=True)
+class LimbSigns:
+    end: Place | None = None  # the hand or foot; without one, the joint masks it
+    joint: Place | None = None  # the elbow or knee; without one, the limb is straight
+    contact: bool = False
+    palm: str = ""
+    flexed: bool = False
+    closed: Closed | None = None  # the sign that this is one half of
+    line: int = field(default=0, compare=False)
+
+    @property
+    def rise(self) -> int | None:
+        return None if self.end is None or self.contact else self.end.rise
+
+
+@dataclass(frozen=True)
+class Position:
+    limbs: dict[str, LimbSigns]
+    trunk: dict[str, tuple[float, ...]]  # degrees of turn, tilt and bend
+    facing: int = 5
+    turnout: float | None = None  # the style's, if none is written
+
+    def bearing(self) -> tuple[bool, bool]:
+        """Which feet bear weight. Beside a lower one, a foot on pointe only touches the floor."""
+        legs = self.limbs["lleg"], self.limbs["rleg"]
+        rises = [None if leg.flexed else leg.rise for leg in legs]
+        lowest = min((rise for rise in rises if rise is not None), default=None)
+        left, right = (rise is not None and (rise < 2 or lowest == 2) for rise in rises)
+        if lowest is None:  # it stands even on flexed feet
+            left, right = (leg.rise is not None for leg in legs)
+        return left, right
+
+
+UNWRITTEN = Position(
+    {
+        **{"larm": LimbSigns(Place(0, -0.5, 1.5)), "rarm": LimbSigns(Place(0, 0.5, 1.5))},
+        **{f"{side}leg": Closed("first", "", 0, STANCES["flat"]).half(side, 0) for side in "lr"},
+    },
+    dict.fromkeys(TRUNK, (0.0, 0.0, 0.0)),
+)
+
+
+@dataclass
+class Frame:
+    line: int
+    beat: float  # from the starting position
+    rhythm: str
+    bar: int
+    count: int  # the beat of that bar that it is on or after, from 1
+    beats: int  # in that bar
+    tempo: float  # from here on
+    position: Position
+    comments: list[str] = field(default_factory=list)
+
+    @property
+    def begins_bar(self) -> bool:
+        return self.count == 1 and self.rhythm == "pulse" and self.beat > 0
+
+
+@dataclass
+class Score:
+    source: str
+    title: str = ""
+    style: str = "ballet"
+    frames: list[Frame] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+
+    def part(self, first: int, length: int | None) -> "Score":
+        """`length` frames from number `first`; the starting position is number 0."""
+        if first >= len(self.frames):
+            last = len(self.frames) - 1
+            raise NudesError(f"there is no frame {first}: they run from 0 to {last}", self.source)
+        return replace(self, frames=self.frames[first:][:length])

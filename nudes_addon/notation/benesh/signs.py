@@ -1,0 +1,120 @@
+"""The lines that hold signs, and their mirror images."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from .lines import Line
+from .score import DEPTHS, FACINGS, LIMBS, PALMS, SIDES, STANCES, TRUNK, Closed, Place
+
+_FARTHEST = 1000.0  # stave spaces
+_MOVES = ("turn", "tilt", "bend")
+_PARTS = [part for parts in LIMBS.values() for part in parts]
+KEYWORDS = (*_PARTS, "feet", *TRUNK, "facing", "turnout")
+
+
+class Mark(NamedTuple):
+    """A sign for a hand, an elbow, a foot or a knee."""
+
+    place: Place
+    contact: bool = False
+    palm: str = ""
+    flexed: bool = False
+
+
+@dataclass(frozen=True)
+class Stay:
+    """A foot keeps its place, at this height on the stave if one is given."""
+
+    y: float | None
+
+
+@dataclass
+class Signs:
+    """Those that are written together, and their lines, by keyword."""
+
+    values: dict[str, Any] = field(default_factory=dict)
+    lines: dict[str, int] = field(default_factory=dict)
+
+    def read(self, line: Line) -> None:
+        keyword, value = line.keyword, _value(line)
+        if self.values.setdefault(keyword, value) != value:
+            line.fail(
+                f"this frame has another `{keyword}`, on line {self.lines[keyword]}; "
+                "is a `frame` line missing?"
+            )
+        self.lines.setdefault(keyword, line.number)
+
+    def called(self, line: int, mirror: bool) -> "Signs":
+        """As if they stood on this line."""
+        values = dict(map(_mirrored, self.values.items())) if mirror else self.values
+        return Signs(values, dict.fromkeys(values, line))
+
+
+def _value(line: Line) -> Any:
+    value: Any
+    if line.keyword in TRUNK:
+        return _trunk(line)
+    if line.keyword == "facing":
+        value = line.whole("a Cecchetti point", 1, 8)
+    elif line.keyword == "turnout":
+        value = line.value("degrees", -30, 90)
+    elif line.keyword in ("feet", "lfoot", "rfoot") and line.optional(["stay"]):
+        value = Stay(STANCES.get(line.optional(STANCES)))
+        line.end(*STANCES)
+    elif line.keyword == "feet":
+        value = _closed(line)
+    else:
+        return _mark(line)
+    line.end()
+    return value
+
+
+def _trunk(line: Line) -> tuple[float, ...]:
+    angles: dict[str, float] = {}
+    while move := line.optional(_MOVES):
+        if move in angles:
+            line.fail(f"`{line.keyword}` has `{move}` twice")
+        angles[move] = line.value("degrees", -180, 180)
+    line.end(*_MOVES)
+    return tuple(angles.get(move, 0.0) for move in _MOVES)
+
+
+def _closed(line: Line) -> Closed:
+    kind = line.choice(("first", "third", "fifth", "coudepied", "stay"))
+    side = "" if kind == "first" else SIDES[line.choice(SIDES)]
+    depth = DEPTHS[line.choice(("front", "behind"))] if kind == "coudepied" else 0
+    return Closed(kind, side, depth, STANCES[line.choice(STANCES)])
+
+
+def _mark(line: Line) -> Mark:
+    part = line.keyword[1:]
+    contact = part in ("hand", "foot") and bool(line.optional(["contact"]))
+    is_plain_contact = contact and not line.peek().isalpha()
+    depth = 0 if is_plain_contact else DEPTHS[line.choice(DEPTHS)]
+    x = line.value("a number for x", -_FARTHEST, _FARTHEST)
+    stance = line.optional(STANCES) if part == "foot" else ""
+    wanted = "a number for y" + (", or 'flat', 'demi' or 'pointe'" if part == "foot" else "")
+    place = Place(
+        depth, x, STANCES[stance] if stance else line.value(wanted, -_FARTHEST, _FARTHEST)
+    )
+    extra = "flexed" if part in ("foot", "knee") else "palm"
+    found = line.optional([extra])
+    palm = line.choice(PALMS) if found == "palm" else ""
+    line.end(*([] if found else [extra]))
+    if contact and palm:
+        line.fail("a hand in contact has its palm to the body, so it takes no `palm`")
+    return Mark(place, contact, palm, found == "flexed")
+
+
+def _mirrored(sign: tuple[str, Any]) -> tuple[str, Any]:
+    keyword, value = sign
+    other = {"l": "r", "r": "l", "": ""}
+    if isinstance(value, Mark):
+        value = value._replace(place=value.place._replace(x=-value.place.x))
+    elif isinstance(value, Closed):
+        value = value._replace(side=other[value.side])
+    elif keyword in TRUNK:
+        value = (-value[0], -value[1], value[2])
+    elif keyword == "facing":
+        value = FACINGS[-FACINGS.index(value)]
+    return (other[keyword[0]] + keyword[1:] if keyword in _PARTS else keyword), value

@@ -1,0 +1,64 @@
+"""What a performance may depend on besides its text."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TypedDict
+
+from ..motion.motion import FRAMES_PER_SECOND
+from ..problems import UsageError, check_range, listed
+from .benesh.reader import TEMPOS
+from .benesh.score import Score
+from .benesh.styles import STYLES
+from .figures import DEFAULT_FIGURE, Cast, read_figure
+
+
+class ScoreOptions(TypedDict, total=False):
+    """The keywords that every function that reads a score takes."""
+
+    figure: str | os.PathLike[str] | None
+    tempo: float | None
+    frames_per_beat: float | None
+    first: int | None
+    length: int | None
+    dance_style: str | None
+
+
+SCORE_OPTIONS = tuple(ScoreOptions.__annotations__)
+
+
+@dataclass(frozen=True)
+class Settings:
+    progress: Callable[[float], None] | None = None
+    fps: float = FRAMES_PER_SECOND
+    dancer: Cast | None = None  # a figure that is already made; it goes before `figure`
+    figure: str | os.PathLike[str] | None = None
+    tempo: float | None = None
+    frames_per_beat: float | None = None
+    first: int | None = None
+    length: int | None = None
+    dance_style: str | None = None
+
+    def __post_init__(self) -> None:
+        check_range("the frame rate", self.fps, 1, 1000)
+        check_range("the tempo", self.tempo, *TEMPOS)
+        check_range("the frames per beat", self.frames_per_beat, 1, 1000)
+        check_range("the first frame", self.first, 0, 1e6)
+        check_range("the length", self.length, 1, 1e6)
+        if self.tempo and self.frames_per_beat:
+            raise UsageError("give the tempo or the frames per beat, but not both")
+        if self.dance_style is not None and self.dance_style.lower() not in STYLES:
+            raise UsageError(f"unknown style {self.dance_style!r}; choose {listed(STYLES)}")
+
+    def cast(self) -> Cast:
+        return self.dancer or read_figure(self.figure or DEFAULT_FIGURE)
+
+    def pace(self, first_tempo: float) -> float:
+        """What multiplies each of a score's tempos."""
+        if self.frames_per_beat:
+            return self.fps * 60 / self.frames_per_beat / first_tempo
+        return (self.tempo or first_tempo) / first_tempo
+
+    def applied_to(self, score: Score) -> Score:
+        part = score.part(self.first or 0, self.length)
+        return replace(part, style=(self.dance_style or score.style).lower())
