@@ -8,9 +8,9 @@ import bpy
 
 from nudes_addon.cli.console import quiet_blender
 
-from . import scripts, skins
+from . import scores, scripts, skins
 
-BENCHMARKS = {"scripts": scripts.measure, "skins": skins.measure}
+BENCHMARKS = {"scripts": scripts.measure, "skins": skins.measure, "scores": scores.measure}
 
 
 def main(names: list[str]) -> int:

@@ -11,6 +11,7 @@ import bpy
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
+LINEAR = 12  # the most for ten times the work: ten, with room for the processor's cache
 
 Job = Callable[[], object]
 

@@ -13,10 +13,9 @@ from nudes_addon import api
 from nudes_addon.blender import compat
 from nudes_addon.blender.keys import Curve, write_curves
 
-from .measuring import SHARED, Result, empty_scene, megabytes, seconds
+from .measuring import LINEAR, SHARED, Result, empty_scene, megabytes, seconds
 
 _REAL = SHARED / "nudes/scripts"
-_LINEAR = 12  # ten, with room for the processor's cache
 
 
 def measure() -> Iterator[Result]:
@@ -84,10 +83,8 @@ def _growth(folder: Path) -> Iterator[Result]:
         jobs.append(partial(api.import_file, path))
     times, memories = seconds(*jobs, rounds=3), [megabytes(job) for job in jobs]
     for number, what in ((1, "frames"), (2, "ellipsoids")):
-        yield Result(f"time at ten times the {what}", times[number], times[0], _LINEAR)
-        yield Result(
-            f"memory at ten times the {what}", memories[number], memories[0], _LINEAR, "MB"
-        )
+        yield Result(f"time at ten times the {what}", times[number], times[0], LINEAR)
+        yield Result(f"memory at ten times the {what}", memories[number], memories[0], LINEAR, "MB")
 
 
 def _troupe(figures: int, frames: int) -> str:

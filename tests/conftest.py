@@ -1,4 +1,5 @@
 import pytest
+from dancing import score
 
 from nudes_addon import api
 
@@ -25,3 +26,13 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "in_blender" in item.path.parts:
             item.add_marker(pytest.mark.blender)
+
+
+@pytest.fixture
+def dance(script):
+    """Dances frames as `dancing.score` takes them. By default, beat b is frame 1 + 10 b."""
+
+    def perform(*frames, header="", **options):
+        return api.read_motion(script(score(*frames, header=header), "test.ben"), **options)
+
+    return perform

@@ -34,7 +34,8 @@ def read_motion(
 
 
 def _performed(path: File, settings: Settings) -> Motion:
-    return format_of(Path(path)).perform(read_text(Path(path)), os.fspath(path), settings)
+    text = read_text(Path(path))
+    return format_of(Path(path)).perform(text, os.fspath(path), settings)
 
 
 def read_for_scene(

@@ -14,11 +14,12 @@ import numpy as np
 from ..files import replacing
 from ..loading import need_blender
 from ..motion.motion import FRAMES_PER_SECOND, Motion
-from ..notation.settings import ScoreOptions
+from ..notation.settings import ScoreOptions, Settings
 from ..notation.table import write_table
 from ..problems import Notice, NudesError, UsageError, listed
 from .arguments import File, Progress
 from .inputs import import_file, read_motion
+from .printing import PRINTED, print_score
 
 if TYPE_CHECKING:
     from ..blender.importing import Imported
@@ -33,10 +34,17 @@ def convert(
     skin: str = "ELLIPSOID",
     fps: float = FRAMES_PER_SECOND,
     keep_duration: bool = False,
+    paper: str = "A4",
+    draw_figure: bool = False,
     **options: Unpack[ScoreOptions],
 ) -> list[Notice]:
-    """Writes an ellipsoid table (.csv) or a Blender file (.blend), and gives the warnings."""
-    suffix = _ending(source, target, (".csv", ".blend"))
+    """Writes an ellipsoid table (.csv), a Blender file (.blend) or a score's pages (.svg, .pdf).
+
+    Gives the warnings.
+    """
+    suffix = _ending(source, target, (".csv", ".blend", *PRINTED))
+    if suffix in PRINTED:
+        return print_score(Path(source), Path(target), paper, draw_figure, Settings(**options))
     motion = read_motion(source, fps=fps, **options)
     if suffix == ".csv":
         with replacing(Path(target)) as scratch:

@@ -1,14 +1,15 @@
 """Turns a motion into the fewest keys that play it on a rig."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from operator import itemgetter
 from typing import Any
 
 import bpy
 import numpy as np
 
 from ..body.kinematics import heads
-from ..geometry.arrays import Flags, Floats, apply, length, transposed
+from ..geometry.arrays import Flags, Floats, apply, batches, length, transposed
 from ..geometry.rotations import continuous, to_quaternion
 from ..motion.motion import Motion
 from ..motion.thinning import thin
@@ -89,8 +90,31 @@ def _curves(tracks: _Tracks, part: int, frames: Floats, kept: Flags) -> Iterator
 
 
 def _tracks(rig: Rig, motion: Motion, origin: Floats) -> list[_Tracks]:
+    bones = rig.bones(), rig.bones(SIZE_KEY)
+    matrices = [_rest_matrices(each, len(motion.parts)) for each in bones]
+    runs = [
+        _run_of_tracks(rig, motion.resampled(itemgetter(run)), origin, bones, matrices)
+        for run in batches(len(motion.frames), len(motion.parts))
+    ]
+    tracks = []
+    for pieces in zip(*runs, strict=True):
+        values = np.concatenate([piece.values for piece in pieces], axis=1)
+        if pieces[0].property == "rotation_quaternion":
+            values = continuous(values.swapaxes(0, 1)).swapaxes(0, 1)
+        leverage = np.concatenate([piece.leverage for piece in pieces], axis=1)
+        tracks.append(_without_noise(replace(pieces[0], values=values, leverage=leverage)))
+    return tracks
+
+
+def _run_of_tracks(
+    rig: Rig,
+    motion: Motion,
+    origin: Floats,
+    every_bone: tuple[dict[int, Any], dict[int, Any]],
+    matrices: list[tuple[Floats, Floats]],
+) -> list[_Tracks]:
     rest, scale, parent = rig.rest, rig.scale, rig.rest.tree.parent
-    bones, leaves = rig.bones(), rig.bones(SIZE_KEY)
+    bones, leaves = every_bone
     points = heads(rest.tree, motion.offsets, motion.centres, motion.orientations)
     sizes = space.sizes(motion.semi_axes).swapaxes(0, 1)
     reach = _reaches(rig, points, motion)
@@ -101,17 +125,17 @@ def _tracks(rig: Rig, motion: Motion, origin: Floats) -> list[_Tracks]:
     shifts[:-1] = space.points(points - origin, scale).swapaxes(0, 1)
     shifts[:-1] -= apply(turns[:-1], space.points(rest.heads(), scale)[:, None])
 
-    axes, bone_heads = _rest_matrices(bones, len(parent))
+    axes, bone_heads = matrices[0]
     into_parent = transposed(axes) @ transposed(turns[parent])
-    turned = to_quaternion(into_parent @ turns[:-1] @ axes).swapaxes(0, 1)
+    turned = to_quaternion(into_parent @ turns[:-1] @ axes)
     moved = apply(turns[:-1] - turns[parent], bone_heads) + shifts[:-1] - shifts[parent]
     per_metre = np.broadcast_to(1 / scale, reach.shape)
     tracks = [
         _Tracks("location", bones, apply(into_parent, moved), per_metre),
-        _Tracks("rotation_quaternion", bones, continuous(turned).swapaxes(0, 1), 2 * reach),
+        _Tracks("rotation_quaternion", bones, turned, 2 * reach),
     ]
     if leaves:
-        axes, leaf_heads = _rest_matrices(leaves, len(parent))
+        axes, leaf_heads = matrices[1]
         centres = space.points(motion.centres - origin, scale).swapaxes(0, 1)
         moved = apply(transposed(turns[:-1]), centres - shifts[:-1]) - leaf_heads
         first = np.maximum(space.sizes(rest.figure.semi_axes), 1e-9)[:, None]
@@ -121,7 +145,7 @@ def _tracks(rig: Rig, motion: Motion, origin: Floats) -> list[_Tracks]:
             _Tracks("location", leaves, apply(transposed(axes), moved), per_metre),
             _Tracks("scale", leaves, growth, np.broadcast_to(first.max(axis=2), reach.shape)),
         ]
-    return [_without_noise(each) for each in tracks]
+    return tracks
 
 
 def _without_noise(tracks: _Tracks) -> _Tracks:
@@ -129,7 +153,8 @@ def _without_noise(tracks: _Tracks) -> _Tracks:
     values, at_rest = tracks.values, np.array(REST_VALUES[tracks.property])
     noise = np.minimum(_NOISE / tracks.leverage.max(axis=1), 1e-4)[:, None] + 1e-6
     values = np.ascontiguousarray(values)
-    low, high = values.min(axis=1), values.max(axis=1)
+    by_component = np.ascontiguousarray(values.swapaxes(1, 2))  # several times quicker to search
+    low, high = by_component.min(axis=2), by_component.max(axis=2)
     still = high - low < noise
     resting = still & (np.abs(low - at_rest) < noise)
     values = np.where(still[:, None], np.where(resting, at_rest, low)[:, None], values)

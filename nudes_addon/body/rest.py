@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..geometry.arrays import Flags, Floats, apply, length, transposed
+from ..geometry.arrays import Flags, Floats, apply, batches, length, transposed
 from ..geometry.ellipsoids import Ellipsoids
 from ..geometry.rotations import X, Z, about, mirrored
 from .figure import Figure
@@ -74,9 +74,9 @@ def rest_of(figure: Figure, orientations: Floats) -> Rest:
     roles = find_roles(figure, figure.groups[0])
     pelvis = roles.parts.get("pelvis")
     tree = figure.tree(figure.tree().middles()[0] if pelvis is None else pelvis)
-    local = transposed(orientations[:, tree.parent]) @ orientations
-    local[:, tree.order[0]] = orientations[:, tree.order[0]]
-    still = np.abs(local - local[0]).max(axis=(0, 2, 3)) < 1e-9
+    local = _against_parents(orientations[:1], tree)
+    runs = (_against_parents(orientations[r], tree) for r in batches(*orientations.shape[:2]))
+    still = np.max([np.abs(run - local).max(axis=0) for run in runs], axis=(0, 2, 3)) < 1e-9
     twins = np.arange(len(still))
     for left, right in find_pairs(figure, roles):
         twins[[left, right]] = right, left
@@ -91,6 +91,12 @@ def rest_of(figure: Figure, orientations: Floats) -> Rest:
         carried = rest[tree.parent[part]] if tree.parent[part] >= 0 else np.eye(3)
         rest[part] = posed.get(part, carried @ local[0, part] if still[part] else carried)
     return Rest(figure, roles, tree, rest)
+
+
+def _against_parents(orientations: Floats, tree: Tree) -> Floats:
+    local = transposed(orientations[:, tree.parent]) @ orientations
+    local[:, tree.order[0]] = orientations[:, tree.order[0]]
+    return local
 
 
 def _a_pose(figure: Figure, roles: Roles, tree: Tree) -> dict[int, Floats]:

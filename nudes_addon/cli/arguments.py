@@ -4,6 +4,8 @@ import argparse
 import re
 
 from ..api.arguments import SKINS
+from ..drawing.benesh_pages import PAPERS
+from ..notation.benesh.styles import STYLES
 from . import commands
 
 
@@ -28,8 +30,10 @@ def parser() -> argparse.ArgumentParser:
     check = add("check", "read and perform files, and report each problem")
     check.add_argument("files", nargs="+", metavar="FILE")
 
-    convert = add("convert", "write an ellipsoid table or a Blender file")
-    _add_files(convert, "a .csv or .blend file")
+    convert = add("convert", "write an ellipsoid table, a Blender file or a score's pages")
+    _add_files(convert, "a .csv, .blend, .svg or .pdf file")
+    convert.add_argument("--paper", type=str.upper, choices=PAPERS, help="of the pages (A4)")
+    convert.add_argument("--draw-figure", action="store_true", help="above each frame of the pages")
 
     render = add("render", "render a video or pictures")
     _add_files(render, "an .mp4 or .png file; #### in a picture's name is the frame's number")
@@ -40,11 +44,24 @@ def parser() -> argparse.ArgumentParser:
     for command in (check, convert, render):
         command.add_argument("--skin", type=str.upper, choices=SKINS, help="the figures' surface")
         command.add_argument("--fps", type=float, help="frames a second (20)")
+        _add_score_options(command)
     return top
 
 
+def _add_score_options(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("for scores").add_argument
+    add("--figure", help="woman (the default), man, frog, or a NUDES script")
+    add("--tempo", type=float, help="beats a minute (the score's, else 120)")
+    add("--frames-per-beat", type=float, metavar="N", help="in place of a tempo")
+    add("--first", type=int, metavar="N", help="begin at the score's own frame N, from 0")
+    add("--length", type=int, metavar="N", help="take only N of the score's own frames")
+    add("--dance-style", type=str.lower, choices=STYLES, help="in place of the score's")
+
+
 def _add_files(command: argparse.ArgumentParser, output: str) -> None:
-    command.add_argument("source", metavar="IN", help="a NUDES script (.n)")
+    command.add_argument(
+        "source", metavar="IN", help="a NUDES script (.n) or a Benesh score (.ben)"
+    )
     command.add_argument("target", metavar="OUT", help=output)
     command.add_argument(
         "--keep-duration",

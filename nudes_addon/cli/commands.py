@@ -5,14 +5,17 @@ from collections.abc import Iterable
 from typing import Any
 
 from .. import api
+from ..problems import UsageError
 from .console import quiet_blender
 
 
-def check(files: list[str], **_: Any) -> int:
+def check(files: list[str], skin: str = "", **options: Any) -> int:
     status = 0
     for file in files:
         try:
-            motion = api.read_motion(file)
+            motion = api.read_motion(file, **options)
+        except UsageError:
+            raise
         except api.NudesError as error:
             print(error, file=sys.stderr)
             status = 1

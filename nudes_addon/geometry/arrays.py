@@ -9,6 +9,8 @@ Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 Flags: TypeAlias = NDArray[np.bool_]
 
+_BATCH = 12_000
+
 
 def dot(first: Floats, second: Floats) -> Floats:
     result: Floats = np.einsum("...i,...i->...", first, second)
@@ -32,3 +34,9 @@ def apply(matrices: Floats, vectors: Floats) -> Floats:
 
 def transposed(matrices: Floats) -> Floats:
     return np.swapaxes(matrices, -1, -2)
+
+
+def batches(count: int, width: int) -> list[slice]:
+    """Runs of rows that fit the processor's cache, when each has this many vectors or matrices."""
+    step = max(_BATCH // max(width, 1), 1)
+    return [slice(start, start + step) for start in range(0, count, step)]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..body.kinematics import heads, joint_offsets
 from ..body.tree import Tree
-from ..geometry.arrays import Floats, Indices, apply, length, transposed
+from ..geometry.arrays import Flags, Floats, Indices, apply, batches, length, transposed
 from ..geometry.rotations import angle_between, halfway, to_quaternion
 from .motion import Motion, is_constant
 
@@ -27,17 +27,26 @@ def with_betweens(motion: Motion, rig: Tree) -> Motion:
     for _ in range(_HALVINGS):
         if not len(doubtful):
             break
-        played = _midway(motion, doubtful, rig)
-        centres, orientations = _true_midway(motion, doubtful, rig, played)
-        sizes = np.abs(motion.semi_axes[doubtful]).max(axis=-1)
-        stray = length(centres - played[0]) + sizes * angle_between(orientations, played[1])
-        needed = stray.max(axis=1) > _STRAY
+        found = [
+            _strays(motion, doubtful[run], rig) for run in batches(len(doubtful), len(motion.parts))
+        ]
+        needed, centres, orientations = map(np.concatenate, zip(*found, strict=True))
         if not needed.any():
             break
-        motion = _inserted(motion, doubtful[needed], centres[needed], orientations[needed])
+        motion = _inserted(motion, doubtful[needed], centres, orientations)
         halves = doubtful[needed] + np.arange(needed.sum())
         doubtful = np.stack([halves, halves + 1], axis=1).ravel()
     return motion
+
+
+def _strays(motion: Motion, after: Indices, rig: Tree) -> tuple[Flags, Floats, Floats]:
+    """After which of these samples the rig strays, and the true centres and orientations there."""
+    played = _midway(motion, after, rig)
+    centres, orientations = _true_midway(motion, after, rig, played)
+    sizes = np.abs(motion.semi_axes[after]).max(axis=-1)
+    stray = length(centres - played[0]) + sizes * angle_between(orientations, played[1])
+    needed = stray.max(axis=1) > _STRAY
+    return needed, centres[needed], orientations[needed]
 
 
 def _inserted(motion: Motion, after: Indices, centres: Floats, orientations: Floats) -> Motion:

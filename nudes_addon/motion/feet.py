@@ -10,7 +10,7 @@ import numpy as np
 
 from ..geometry.arrays import Floats
 from ..geometry.ellipsoids import Ellipsoids
-from ..geometry.rotations import X, Y, about
+from ..geometry.rotations import X, Y, about, blended
 from .segments import Poses, Segment
 
 FLAT, DEMI, POINTE = 0, 1, 2
@@ -39,6 +39,23 @@ class Foot:
         foot, toes = (turn @ about(X, np.interp(rise, range(3), p) - np.pi / 2) for p in pitches)
         return foot, toes
 
+    def room_to_point(self, foot: Floats, toes: Floats, room: Floats) -> Floats:
+        """The share of the way from flat to these orientations that about fits under an ankle.
+
+        Near pointe the ankle's height hardly depends on the foot's angle, so an exact fit would
+        make the foot flick.
+        """
+        needed = -self.alone(foot, toes).lowest(self.parts)
+        scope = np.maximum(needed - self.flat_ankle[1], 0.03 * self.length)
+        fit = (1 - (needed - room) / scope).clip(0, 1)
+        share: Floats = 0.25 * fit + 0.75 * fit**3
+        return share
+
+    def flattened(self, foot: Floats, toes: Floats, share: Floats) -> tuple[Floats, Floats]:
+        """Only that share of the way from flat. The toes point last."""
+        flat = self.standing(np.arctan2(-foot[:, 2, 0], foot[:, 0, 0]), 0 * share)[0]
+        return blended(flat, foot, share), blended(flat, toes, share**2)
+
     def place(self, poses: Poses, foot: Floats, toes: Floats) -> None:
         poses.place(self.part, foot @ self.declared)
         for toe in self.toes:
@@ -59,13 +76,19 @@ class Foot:
         """From the floor under the tip."""
         poses = self.alone(foot, toes)
         ankle = -self.tip(poses)
-        ankle[:, 1] = -poses.lowest(self.parts)
+        ankle[:, 1] = np.maximum(-poses.lowest(self.parts), self._shin_end)
         return ankle
 
     def shape(self, yaw: float) -> Ellipsoids:
         """Flat, with the ankle at the origin."""
         shape = self.alone(*self.standing(np.array([yaw]), np.zeros(1))).ellipsoids(self.parts)
         return Ellipsoids(*(array[0] for array in shape))
+
+    @cached_property
+    def pointed(self) -> Floats:
+        """From the ankle to the tip, on the axes of a shin that it is in line with."""
+        tip: Floats = self.tip(self.alone(*np.tile(np.eye(3), (2, 1, 1, 1))))[0]
+        return tip
 
     @cached_property
     def length(self) -> float:
@@ -84,11 +107,17 @@ class Foot:
         return np.interp(rise, range(3), [middle, ball, 0])
 
     @cached_property
+    def _shin_end(self) -> float:
+        """How far below the ankle; on some figures the shin carries the heel."""
+        own = self.segments[self.part]
+        return float(own.joint[1] - self.segments[own.parent].lowest(np.eye(3)[None])[0])
+
+    @cached_property
     def _tip(self) -> tuple[int, Floats]:
         """The segment that reaches farthest, and the place in it."""
         pointed = self.alone(*np.tile(np.eye(3), (2, 1, 1, 1)))
         part = min(self.parts, key=lambda part: pointed.lowest([part])[0])
         shape = pointed.ellipsoids([part])
         lowest = shape.lowest()[0]
-        x, _, z = shape.centres[0, lowest.argmin()]
+        x, z = self.shape(0).centres[0, 0], shape.centres[0, lowest.argmin(), 2]
         return part, ((x, lowest.min(), z) - pointed.joints[part][0]) @ self.declared

@@ -4,7 +4,7 @@ A pose is where the limb points, how far its hinge is swivelled round that line,
 bent. Any blend of two such poses is one too, so no elbow or knee flips or bends backwards.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -91,6 +91,13 @@ class Limb:
         direction, _, bend = self.reaching(vector + 1e-6 * upper, straight_swivel)
         swivel = self.swivel_toward(direction, upper - lower)
         return Angles(direction, np.where(bend > _NEARLY_STRAIGHT, swivel, straight_swivel), bend)
+
+    def pointing(self, vector: Floats, pole: Floats, onward: float) -> Angles:
+        """With the point that lies this far on from its end, in line, at the vector."""
+        longer = replace(self, links=self.links * [[1], [1 + onward / self.lengths[1]]])
+        angles = longer.reaching(vector, longer.swivel_toward(unit(vector), pole))
+        upper, lower = (-frame[:, :, 1] for frame in longer.frames(angles))
+        return self.along(upper, lower, angles.swivel)
 
     def pole(self, angles: Angles) -> Floats:
         unswivelled, across = self._poles(angles.direction)

@@ -213,6 +213,8 @@ def is_constant(array: NDArray[Any]) -> bool:
 
 
 def _columns(array: NDArray[Any], columns: list[int]) -> Any:
+    if columns == list(range(array.shape[1])):
+        return array
     if is_constant(array):
         return np.broadcast_to(array[0, columns], (len(array), len(columns), *array.shape[2:]))
     return array[:, columns]

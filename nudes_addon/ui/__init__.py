@@ -5,16 +5,18 @@ from typing import Any
 import bpy
 
 from ..cli import main
-from . import adding, duplicates, figures, importers, sidebar
+from . import adding, duplicates, exporters, figures, importers, sidebar
 
 _CLASSES: tuple[Any, ...] = (
     *importers.CLASSES,
+    *exporters.CLASSES,
     *adding.CLASSES,
     *figures.CLASSES,
     *sidebar.CLASSES,
 )
 _MENUS: tuple[tuple[Any, Any], ...] = (
     (bpy.types.TOPBAR_MT_file_import, importers.draw_menu),
+    (bpy.types.TOPBAR_MT_file_export, exporters.draw_menu),
     (bpy.types.VIEW3D_MT_add, adding.draw_menu),
 )
 _commands: list[Any] = []

@@ -1,137 +1,84 @@
 """File > Import, and drag and drop."""
 
-from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import (
-    BoolProperty,
-    CollectionProperty,
-    IntProperty,
-    StringProperty,
-)
-from bpy_extras.io_utils import ImportHelper, poll_file_object_drop
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy_extras.io_utils import poll_file_object_drop
 
-from .. import api
-from ..blender.context import select_only, transaction
-from ..blender.scenes import fit_scene
+from ..notation.figures import DEFAULT_FIGURE
 from ..notation.formats import FORMATS, Format
-from ..problems import UsageError
-from .base import NudesOperator, selected_figure
-from .properties import scale_property, skin_property
+from ..notation.settings import ScoreOptions
+from .adding import figure_path, known_figures
+from .importer import Importer
 
 
-class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs disagree on check()
-    bl_options = {"REGISTER", "UNDO", "PRESET"}
+class ScriptImporter(Importer):
+    time_options = ("keep_duration",)
 
-    filepath: StringProperty(
-        name="File Path",
-        description="The file to import",
-        subtype="FILE_PATH",
-        options={"SKIP_SAVE", "SKIP_PRESET"},
-    )
-    directory: StringProperty(
-        description="The folder of the files",
-        subtype="DIR_PATH",
-        options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"},
-    )
-    files: CollectionProperty(
-        description="Several files to import at once",
-        type=bpy.types.OperatorFileListElement,
-        options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"},
-    )
-    global_scale: scale_property()
-    skin: skin_property("ELLIPSOID")
-    at_cursor: BoolProperty(
-        name="At 3D Cursor", description="Put the script's origin at the 3D cursor"
-    )
-    onto_selected: BoolProperty(
-        name="Onto Selected Figure",
-        description="Make no new figure, but give the selected one this movement as a new action",
-        options={"SKIP_SAVE"},
-    )
-    frame_start: IntProperty(
-        name="Start Frame", description="The scene frame on which the first frame falls", default=1
-    )
     keep_duration: BoolProperty(
         name="Keep Duration",
         description="Stretch a script to last as long as at 20 frames a second, its own rate",
     )
-    fit_scene: BoolProperty(
-        name="Set Range and Camera",
-        description="Set the scene's frame range to the film, and look through its camera",
+
+    def building(self) -> dict[str, Any]:
+        return {"keep_duration": self.keep_duration}
+
+
+class ScoreImporter(Importer):
+    figure_options = ("figure",)
+    time_options = ("dance_style", "tempo", "frames_per_beat", "first", "length", "written_keys")
+
+    figure: StringProperty(
+        name="Figure",
+        description="Who dances: a built-in or saved figure, or the path of a NUDES script",
+        default=DEFAULT_FIGURE,
+        search=lambda self, context, text: [name for name in known_figures() if name != "horse"],
+    )
+    dance_style: EnumProperty(
+        name="Style",
+        description="What the score takes for granted",
+        items=[
+            ("SCORE", "The Score's", "As its header says, and otherwise ballet"),
+            ("BALLET", "Ballet", "Turnout, rounded arms and soft hands"),
+            ("NEUTRAL", "Neutral", "Parallel feet and plain arms"),
+        ],
+    )
+    tempo: FloatProperty(
+        name="Tempo", description="Beats a minute; at 0, the score's own", min=0, max=1000
+    )
+    frames_per_beat: FloatProperty(
+        name="Frames per Beat", description="In place of a tempo, unless it is 0", min=0, max=1000
+    )
+    first: IntProperty(
+        name="First Frame",
+        description="The score's own frame to begin at; the starting position is 0",
+        min=0,
+        options={"SKIP_SAVE"},
+    )
+    length: IntProperty(
+        name="Length",
+        description="How many of the score's own frames to dance; at 0, all",
+        min=0,
+        options={"SKIP_SAVE"},
+    )
+    written_keys: BoolProperty(
+        name="Key Written Positions Only",
+        description="Few Bézier keys, for editing by hand; the feet may slide between them",
     )
 
-    def invoke(self, context: Any, event: Any) -> Any:
-        return self.invoke_popup(context)
+    def reading(self) -> ScoreOptions:
+        return {
+            "figure": figure_path(self.figure or DEFAULT_FIGURE),
+            "dance_style": None if self.dance_style == "SCORE" else self.dance_style,
+            "tempo": round(self.tempo, 4) or None,
+            "frames_per_beat": round(self.frames_per_beat, 4) or None,
+            "first": self.first,
+            "length": self.length or None,
+        }
 
-    def draw(self, context: Any) -> None:
-        layout = self.draw_properties("onto_selected")
-        figure = layout.column()
-        figure.active = not self.onto_selected
-        for name in ("skin", "global_scale", "at_cursor"):
-            figure.prop(self, name)
-        layout.separator()
-        for name in ("frame_start", "keep_duration", "fit_scene"):
-            layout.prop(self, name)
-
-    def run(self, context: Any) -> None:
-        paths, onto = self._paths(), self._figure(context)
-        manager = context.window_manager
-        manager.progress_begin(0, 2 * len(paths))
-        try:
-            # All are read before any is built, so that a bad one leaves the scene untouched.
-            motions: list[api.Motion] = []
-            for path in paths:
-                motions.append(
-                    api.read_motion(
-                        path, progress=lambda f: manager.progress_update(len(motions) + f)
-                    )
-                )
-            imports = []
-            with transaction():
-                for motion in motions:
-                    imports.append(self._import(context, motion, onto))
-                    manager.progress_update(len(paths) + len(imports))
-        finally:
-            manager.progress_end()
-        if onto is None:
-            select_only(
-                [a for each in imports for a in each.armatures], context.view_layer.objects.active
-            )
-        if self.fit_scene:
-            fit_scene(imports)
-        for path, each in zip(paths, imports, strict=True):
-            self.report(
-                {"INFO"}, "Imported {}: frames {:g} to {:g}".format(path.name, *each.frames)
-            )
-        self.report_notices(notice for each in imports for notice in each.notices)
-
-    def _import(self, context: Any, motion: api.Motion, onto: Any) -> Any:
-        return api.import_file(
-            motion,
-            global_scale=max(self.global_scale, 1e-6),
-            skin=self.skin,
-            frame_start=self.frame_start,
-            keep_duration=self.keep_duration,
-            location=context.scene.cursor.location if self.at_cursor else (0, 0, 0),
-            onto=onto,
-        )
-
-    def _paths(self) -> list[Path]:
-        folder = self.directory or Path(self.filepath).parent
-        names = [Path(folder, file.name) for file in self.files if file.name]
-        if not names and not self.filepath:
-            raise UsageError("choose a file to import")
-        # Blender's own // marks a path relative to the .blend.
-        return [Path(bpy.path.abspath(str(name))) for name in names or [self.filepath]]
-
-    def _figure(self, context: Any) -> Any:
-        if not self.onto_selected:
-            return None
-        if figure := selected_figure(context):
-            return figure
-        raise UsageError("select a NUDES figure to import onto, or turn Onto Selected Figure off")
+    def building(self) -> dict[str, Any]:
+        return {"written_keys": self.written_keys}
 
 
 def _classes_for(notation: Format) -> tuple[type, type]:
@@ -154,7 +101,11 @@ def _classes_for(notation: Format) -> tuple[type, type]:
         "poll_drop": classmethod(lambda cls, context: poll_file_object_drop(context)),
     }
     return (
-        type(f"NUDES_OT_import_{notation.name}", (Importer,), operator),
+        type(
+            f"NUDES_OT_import_{notation.name}",
+            (ScoreImporter if notation.is_score else ScriptImporter,),
+            operator,
+        ),
         type(f"NUDES_FH_{notation.name}", (bpy.types.FileHandler,), handler),
     )
 

@@ -77,10 +77,10 @@ def test_new_proportions_keep_the_walk_on_the_floor(change):
 
 
 def test_a_longer_shin_lifts_the_body():
-    rig = walker()
+    rig = api.add_figure("man", skin="ELLIPSOID").armatures[0]
     top = skin_at(rig, 1)[:, 1].max()
     api.set_segment(rig, "lleg", length=1.2, girth=1.5, both_sides=True)
-    shin = 0.42 * (210 + 242)  # as the script declares it and shrinks it
+    shin = 210 + 242  # as the script declares it
     assert rig.data.bones["leg.R"].length == pytest.approx(1.2 * shin / 1000, abs=0.001)
     heights = skin_at(rig, 1)[:, 1]
     assert (heights.min(), heights.max() - top) == pytest.approx((0, 0.2 * shin), abs=3)

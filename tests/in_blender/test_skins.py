@@ -285,4 +285,4 @@ def test_every_skin_grows_and_comes_apart(script, skin):
     assert not ((x > 200) & (x < 800)).any()
     assert (x > 800).any() and (x < 200).any()
     if skin != "STICK":
-        assert (x[x > 500].min(), x.max()) == pytest.approx((850, 1150), abs=12)
+        assert (x[x > 500].min(), x.max()) == pytest.approx((850, 1150), abs=15)

@@ -16,7 +16,7 @@ from .positions import ArmGoals
 from .touching import held_ends, touch
 
 _RESTING_FINGERS = np.array([0, -0.5, 0.9])  # as on the hips
-_MOST_CURL = np.radians(72)
+_MOST_CURL = np.radians(80)
 _LEAST_TWIST = np.radians(-150)  # a whole turn is counted from here
 
 
@@ -81,7 +81,7 @@ def move_arm(
     """Adds it to `keys` and `poses`, which hold the trunk and the legs."""
     dancer.place_arm(keys, arm, goals.angles, goals.twist, goals.curl)
     angles, twist, curl = plain_arm(arm, goals, spans)
-    held, wrists = held_ends(goals.touches, arm.parts[2], keys, spans, poses)
+    held, wrists = held_ends(goals.touches, keys.joints[arm.parts[2]], keys, spans, poses)
     shoulders = dancer.part("shldrs")
     vectors = apply(
         transposed(poses.turns[shoulders][held]), wrists - poses.joint(arm.parts[0])[held]
@@ -96,7 +96,7 @@ def move_arm(
 
     moving = changes(*goals.angles)
     moving[spans.index[held]] = False
-    ways = [arm.sided(1, 0, 0), arm.sided(0, 0, 1), arm.sided(0.7, 0, 0.7)]
+    ways = [arm.sided(1, 0, 0), arm.sided(0, 0, 1), arm.sided(0.7, 0, 0.7), arm.sided(0.7, 0.7, 0)]
     at_keys = depth_in(_main_shapes(keys, in_the_way), arm, keys)
     push = detours(arm, spans, moving, ways, depth, at_keys)
     dancer.place_arm(poses, arm, pushed(angles, push), twist, curl)

@@ -12,7 +12,7 @@ from ..segments import Poses
 from .touching import clearances
 
 _AMOUNTS = (0.05, 0.1, 0.18, 0.3, 0.5, 0.8, 1.3)  # about the tangent of the angle
-_SLACK = 0.006  # flesh gives this much, in lengths of the limb
+_SLACK = 0.004  # flesh gives this much, in lengths of the limb
 
 
 def arc_middles(limb: Limb, directions: Floats) -> Floats:
@@ -29,7 +29,12 @@ def swung(keys: Angles, middles: Floats, spans: Spans, stops: Flags | None = Non
 
 
 def pushed(angles: Angles, push: Floats) -> Angles:
-    return angles._replace(direction=unit(angles.direction + push))
+    """A push is to the right, away from the body's plane on the side that it is on, and forward."""
+    right, away, forward = push.T
+    forward = forward + away * np.tanh(5 * angles.direction[:, 2])
+    return angles._replace(
+        direction=unit(angles.direction + np.column_stack([right, 0 * away, forward]))
+    )
 
 
 def depth_in(body: Ellipsoids, limb: Limb, poses: Poses) -> Floats:
@@ -37,8 +42,14 @@ def depth_in(body: Ellipsoids, limb: Limb, poses: Poses) -> Floats:
     lower, end = (poses.segments[part].shape for part in limb.parts[1:])
     girth, thickness = np.sort(lower.semi_axes[0])[1], end.semi_axes[0].min()
     points = [poses.point(limb.parts[1], share * limb.links[1]) for share in (0, 0.35, 0.7, 1)]
-    points += [poses.point(limb.parts[2], share * end.centres[0]) for share in (1, 1.8)]
-    radii = np.array([*(girth * np.array([0.8, 1, 0.85, 0.6])), 1.3 * thickness, thickness])
+    # The hand or foot: its middle, its tip and its two edges.
+    middle, edge = end.centres[0], np.eye(3)[0 if end.semi_axes[0, 0] > thickness else 2]
+    edge = edge * (end.semi_axes[0] @ edge - thickness)
+    points += [
+        poses.point(limb.parts[2], each)
+        for each in (middle, 1.9 * middle, middle + edge, middle - edge)
+    ]
+    radii = np.array([*(girth * np.array([0.8, 1, 0.85, 0.6])), *[thickness] * 4])
     depth: Floats = -clearances(body, np.stack(points, axis=1), radii).min(axis=(1, 2))
     return depth
 
@@ -56,15 +67,15 @@ def detours(
     `moving` is by span. `depth` gives the depth in some samples with some pushes. Midway it may be
     as deep as it is `at_keys`, where it is as written.
     """
-    slack, swell = _SLACK * limb.lengths.sum(), spans.swell[:, None]
-    allowed = np.maximum(np.maximum(at_keys[:-1], at_keys[1:]), 0) + slack
+    slack, swell = _SLACK * limb.lengths.sum(), spans.swell[:, None] ** 0.6
+    allowed = spans.blend(at_keys.clip(0), spans.eased) + slack
     pushes, excesses = np.zeros((len(moving), 3)), np.where(moving, np.inf, 0)
     for push in [np.zeros(3), *(amount * way for amount in _AMOUNTS for way in ways)]:
         rows = np.flatnonzero(excesses[spans.index] > 0)
         if not len(rows):
             break
         index, excess = spans.index[rows], np.zeros(len(moving))
-        np.maximum.at(excess, index, depth(rows, swell[rows] * push) - allowed[index])
+        np.maximum.at(excess, index, depth(rows, swell[rows] * push) - allowed[rows])
         # A wider way must be worth its while.
         better = (excesses > 0) & ((excess == 0) | (excess < excesses - slack))
         pushes[better], excesses[better] = push, excess[better]

@@ -10,14 +10,15 @@ from ..flow import Spans, changes, ease
 from ..limbs import Angles, Limb
 from ..segments import Poses
 from .detours import arc_middles, depth_in, detours, pushed, swung
-from .searching import boundary
 from .stances import Stances, pelvis_heights
 from .supports import Supports, pivots
-from .touching import held_ends
+from .touching import aimed, held_ends
 
 # How far a moving foot clears the floor, in lengths of the leg.
-_BRUSH = 0.007
-_STEP = 0.04
+_BRUSH = 0.006
+_STEP = 0.03
+_FLATTENING = 0.35  # the least share of its way in which it goes from pointed to flat
+_SLANT = 0.25  # the sine of the angle from which a leg is lifted with no bend at all
 _STEP_SHIFT = 0.45  # how far toward the standing foot the weight goes during a step
 _POINTING = 0.5  # the share of its way in which a foot that leaves the floor comes to point
 
@@ -26,29 +27,37 @@ def clearances(dancer: Dancer, supports: Supports, stances: Stances, spans: Span
     """By foot and sample, how far above the floor it must be."""
     bears = supports.bears
     moves = np.array([changes(*angles) for angles in stances.angles]) & ~supports.planted
-    heights = np.where(bears[:, :-1] & bears[:, 1:], _STEP, _BRUSH * moves) * ~supports.planted
-    shape = 2 * np.sqrt(spans.eased * (1 - spans.eased))
-    found: Floats = dancer.leg_length * heights[:, spans.index] * shape
+    steps = (bears[:, :-1] & bears[:, 1:] & ~supports.planted)[:, spans.index]
+    # It is off the floor at once, and then a step's knee comes up smoothly.
+    arch = 4 * spans.eased * (1 - spans.eased)
+    brush = _BRUSH * (moves[:, spans.index] | steps) * arch**0.35
+    found: Floats = dancer.leg_length * (brush + _STEP * steps * arch)
     return found
 
 
 def hip_lift(dancer: Dancer, clearances: Floats) -> Floats:
     """The tilt of the pelvis that lets a straight leg brush the floor with no bend of its knee."""
-    left, right = np.minimum(clearances, _BRUSH * dancer.leg_length)
+    left, right = 1.6 * np.minimum(clearances, _BRUSH * dancer.leg_length)
     hips = [dancer.standing.joints[leg.parts[0]][0] for leg in dancer.legs]
     tilt: Floats = (left - right) / max(float(length(hips[1] - hips[0])), 0.1 * dancer.leg_length)
     return tilt
 
 
-def _led_by_thigh(leg: Limb, keys: Angles, middles: Floats) -> Floats:
-    """The middles of the arcs of a leg that unfolds as in a développé: its knee goes up first."""
-    thighs = -leg.frames(keys)[0][:, :, 1]
-    share = 0.5 + 0.15 * (np.diff(thighs[:, 1]) * np.diff(keys.bend) ** 2)[:, None].clip(-2, 2)
-    wanted = unit(thighs[:-1] + share * np.diff(thighs, axis=0) - 1e-3 * Y)
-    swivel, bend = ((each[:-1] + each[1:]) / 2 for each in keys[1:])
-    for _ in range(3):
-        thigh = -leg.frames(Angles(middles, swivel, bend))[0][:, :, 1]
-        middles = apply(shortest_turn(thigh, wanted), middles)
+def _with_thigh(leg: Limb, angles: Angles, thigh: Floats) -> Angles:
+    """Turned as a whole, so that its thigh points this way."""
+    for _ in range(4):
+        turn = shortest_turn(-leg.frames(angles)[0][:, :, 1], thigh)
+        angles = angles._replace(direction=apply(turn, angles.direction))
+    return angles
+
+
+def _thigh_middles(leg: Limb, keys: Angles, free: Flags) -> Floats:
+    """A thigh that is carried round, as in a rond de jambe, keeps its height."""
+    middles = arc_middles(leg, keys.direction)
+    outward, slopes = unit(keys.direction * LEVEL), np.arcsin(keys.direction[:, 1:2].clip(-1, 1))
+    carried = free[:-1] & free[1:] & (dot(outward[:-1], outward[1:]) > -0.6)
+    slope = (slopes[:-1] + slopes[1:]) / 2
+    middles[carried] = (np.cos(slope) * unit(middles * LEVEL) + np.sin(slope) * Y)[carried]
     return middles
 
 
@@ -85,26 +94,30 @@ class LegMover:
         for side in (0, 1):
             angles[side] = self._round_the_other(side, angles[side])
             self._place(side, angles[side], soles[side])
-            self._clear_floor(side, angles[side], clearances[side] - origins[:, 1])
+            self._clear_floor(side, angles[side], -origins[:, 1], clearances[side])
+        # On some figures a shin or a heel reaches lower than the foot's own reckoning.
+        lowest = origins[:, 1] + self.poses.lowest(self.poses.turns.keys() - set(self.dancer.trunk))
+        origins[:, 1] -= np.where(self.planted.any(axis=0), lowest, lowest.clip(max=0))
         return origins
 
     def _unturned(self, vectors: Floats) -> Floats:
         return apply(transposed(self.turn), vectors)
 
     def _swung(self, side: int) -> Angles:
-        keys, free = self.stances.angles[side], ~self.supports.legs[side].bears
-        middles = arc_middles(self.dancer.legs[side], keys.direction)
-        # A leg that is carried round, as in a rond de jambe, keeps its height.
-        outward, height = unit(keys.direction * LEVEL), keys.direction[:, 1]
-        carried = free[:-1] & free[1:] & (dot(outward[:-1], outward[1:]) > -0.6)
-        slope = (np.arcsin(height[:-1].clip(-1, 1)) + np.arcsin(height[1:].clip(-1, 1)))[
-            :, None
-        ] / 2
-        middles[carried] = (np.cos(slope) * unit(middles * LEVEL) + np.sin(slope) * Y)[carried]
-        unfolds = free[:-1] & free[1:] & (np.maximum(keys.bend[:-1], keys.bend[1:]) > 0.3)
-        middles[unfolds] = _led_by_thigh(self.dancer.legs[side], keys, middles)[unfolds]
+        """It is the thigh that takes the straight way, so that a développé keeps its knee up."""
+        leg, keys, spans = self.dancer.legs[side], self.stances.angles[side], self.spans
         planted = np.pad(self.supports.planted[side], 1)
-        return swung(keys, middles, self.spans, stops=planted[:-1] != planted[1:])
+        stops, thighs = (
+            planted[:-1] != planted[1:],
+            keys._replace(direction=-leg.frames(keys)[0][:, :, 1]),
+        )
+        angles = swung(
+            thighs, _thigh_middles(leg, thighs, ~self.supports.legs[side].bears), spans, stops
+        )
+        bent = (angles.bend > 0) & ~self.planted[side]
+        roughly = swung(keys, arc_middles(leg, keys.direction), spans.only(bent), stops)
+        angles.put(bent, _with_thigh(leg, roughly, angles.direction[bent]))
+        return angles
 
     def _yaws(self, side: int) -> Floats:
         spans, yaws = self.spans, self.supports.yaws[side]
@@ -128,14 +141,15 @@ class LegMover:
         plan, spans, keys = self.supports, self.spans, self.stances.origins
         places = spans.flow(keys * LEVEL)
         points = bearing_points(self.dancer.feet, plan.tips, plan.yaws, plan.rises)
-        steps = plan.bears[:, :-1] & plan.bears[:, 1:] & ~plan.planted
+        steps = plan.bears[:, :-1] & plan.bears[:, 1:] & ~plan.planted & ~self.pivoting[::-1]
+        for side in (0, 1):
+            rows = self.pivoting[side, spans.index]
+            places[rows] = self._round_pivot(side, rows)
         for side in (0, 1):
             toward = (
                 (points[1 - side, :-1] - (keys[:-1] + keys[1:]) / 2) * LEVEL * steps[side, :, None]
             )
             places += _STEP_SHIFT * spans.swell[:, None] * toward[spans.index]
-            rows = self.pivoting[side, spans.index]
-            places[rows] = self._round_pivot(side, rows)
         heights = [
             pelvis_heights(leg, hips + places, ankle, spans.flow(angles.bend))
             for leg, hips, ankle, angles in zip(
@@ -194,13 +208,25 @@ class LegMover:
         foot[rows], toes[rows] = self._free_foot(side, rows, shin[rows])
         self.dancer.feet[side].place(self.poses, foot, toes)
 
-    def _round_the_other(self, side: int, angles: Angles) -> Angles:
-        """And on it, while a touch goes on."""
-        leg, other, keys = self.dancer.legs[side], self.dancer.legs[1 - side], self.stances.poses
+    def _keep_touching(self, side: int, angles: Angles) -> Flags:
+        """Changes the angles where a touch goes on, and tells where that is."""
+        leg, foot, keys = self.dancer.legs[side], self.dancer.feet[side], self.stances.poses
         touches = self.supports.legs[side].touches
-        held, ankles = held_ends(touches, leg.parts[2], keys, self.spans, self.poses)
-        vectors = apply(transposed(self.turn[held]), ankles - self.hips[side][held])
-        angles.put(held, leg.reaching(vectors, angles.swivel[held]))
+        held, tips = held_ends(touches, foot.tip(keys), keys, self.spans, self.poses)
+        trial, turn = self.poses.only(held, self.dancer.trunk[:1]), self.turn[held]
+        pole = leg.pole(angles.only(held))
+
+        def place(vector: Floats) -> Floats:
+            angles.put(held, leg.pointing(apply(transposed(turn), vector), pole, -foot.pointed[1]))
+            shin = self.dancer.place_leg(trial, leg, turn, angles.only(held))
+            return trial.point(leg.parts[1], leg.links[1]) + shin @ foot.pointed
+
+        aimed(tips - self.hips[side][held], place, tips)
+        return held
+
+    def _round_the_other(self, side: int, angles: Angles) -> Angles:
+        leg, other, keys = self.dancer.legs[side], self.dancer.legs[1 - side], self.stances.poses
+        held = self._keep_touching(side, angles)
 
         def depth(rows: Indices, push: Floats) -> Floats:
             trial = self.poses.only(rows, [self.dancer.trunk[0], *other.parts, leg.parts[2]])
@@ -214,29 +240,46 @@ class LegMover:
         at_keys = depth_in(keys.ellipsoids(other.parts), leg, keys)
         return pushed(angles, detours(leg, self.spans, moving, ways, depth, at_keys))
 
-    def _clear_floor(self, side: int, angles: Angles, floors: Floats) -> None:
-        """A free foot gives at the toes, then at the ankle, and only then at the knee."""
+    def _clear_floor(self, side: int, angles: Angles, floors: Floats, clearances: Floats) -> None:
+        """A free foot points only as far as it has room to, and then the leg lifts it clear."""
         leg, foot, poses = self.dancer.legs[side], self.dancer.feet[side], self.poses
-        rows = np.flatnonzero(~self.planted[side] & (poses.lowest(foot.parts) < floors - 1e-3))
-        free, toes = self._free_foot(side, rows, poses.turns[leg.parts[1]][rows])
-        across, floors = free[:, :, 0], (floors - poses.joints[foot.part][:, 1])[rows]
-        flat = foot.standing(np.arctan2(-across[:, 2], across[:, 0]), np.zeros(len(rows)))[0]
-
-        def given(share: Floats) -> tuple[Floats, Floats]:
-            return blended(free, flat, (2 * share - 1).clip(0)), blended(
-                toes, flat, (2 * share).clip(0, 1)
-            )
-
-        def spare(share: Floats) -> Floats:
-            return foot.alone(*given(share)).lowest(foot.parts) - floors
-
-        share = boundary(spare, len(rows))
-        ankles = (poses.joints[foot.part] - self.hips[side])[rows] - spare(share).clip(max=0)[
-            :, None
-        ] * Y
-        vectors = apply(transposed(self.turn[rows]), ankles)
-        angles.put(rows, leg.reaching(vectors, angles.swivel[rows]))
+        rows = np.flatnonzero(~self.planted[side])
         turns = [poses.turns[part] @ foot.declared.T for part in (foot.part, foot.parts[-1])]
-        turns[0][rows], turns[1][rows] = given(share)
+        free, room = [each[rows] for each in turns], (poses.joints[foot.part][:, 1] - floors)[rows]
+        pointing = self._unhurried(side, rows, foot.room_to_point(free[0], free[1], room))
+        low = pointing < 1
+        for each, flatter in zip(
+            free, foot.flattened(free[0][low], free[1][low], pointing[low]), strict=True
+        ):
+            each[low] = flatter
+        turns[0][rows], turns[1][rows] = free
+        lift = (clearances[rows] - room - foot.alone(*free).lowest(foot.parts)).clip(0)
+        angles.put(rows, _lifted(leg, angles.only(rows), lift))
         self.dancer.place_leg(poses, leg, self.turn, angles)
         foot.place(poses, *turns)
+
+    def _unhurried(self, side: int, rows: Indices, pointing: Floats) -> Floats:
+        """The foot flattens early and points late, so that it does neither with a flick."""
+        spans, goals = self.spans.only(rows), self.supports.legs[side]
+        time = (2 * spans.index + spans.part) / _FLATTENING
+        after = np.minimum.accumulate(pointing - time) + time
+        before = np.minimum.accumulate((pointing + time)[::-1])[::-1] - time
+        # At a key the foot is as written.
+        is_flat = goals.bears & (goals.rise == 0)
+        from_key = np.minimum(
+            spans.part + is_flat[spans.index], 1 - spans.part + is_flat[spans.index + 1]
+        )
+        smooth: Floats = np.maximum(
+            np.minimum(after, before), 1 - ease(from_key / _FLATTENING)
+        ).round(9)
+        return smooth
+
+
+def _lifted(leg: Limb, angles: Angles, lift: Floats) -> Angles:
+    """A leg that slants swings farther out, and one that is upright bends its knee."""
+    span = leg.span(angles.bend)
+    height, outward = angles.direction[:, 1] * span + lift, angles.direction * LEVEL
+    slant = length(outward)
+    swung = np.sqrt(np.maximum(span**2 - height**2, 0))
+    reach = slant * span + ease(slant / _SLANT) * (swung - slant * span)
+    return leg.reaching(unit(outward) * reach[:, None] + height[:, None] * Y, angles.swivel)

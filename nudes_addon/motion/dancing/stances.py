@@ -61,7 +61,7 @@ class StanceSolver:
             support_centres(points, plan.bears),
             lambda places: self._pose(places, exactly=False) + self.poses.centre_of_mass(),
         )
-        origins = self._pose(places + self._evening(places), exactly=True)
+        origins = self._pose(self._evened(places), exactly=True)
         ankles = []
         for leg, foot in zip(self.dancer.legs, self.dancer.feet, strict=True):
             unturn = transposed(self.poses.turns[leg.parts[1]])
@@ -79,16 +79,21 @@ class StanceSolver:
         ]
         return np.where(self.supports.bears, heights, np.inf)
 
-    def _evening(self, places: Floats) -> Floats:
-        """A knee bends far for a few millimetres, so two legs are given the same reach."""
-        both = self.supports.bears.all(axis=0)
-        left, right = np.where(both, self._heights(places), 0)
+    def _evened(self, places: Floats) -> Floats:
+        """A knee bends far for a few millimetres, so two like legs are given the same reach.
+
+        The centre of mass stays well between the feet.
+        """
+        left, right = self.supports.legs
+        alike = left.bears & right.bears & (np.abs(left.angles.bend - right.angles.bend) < 0.05)
         apart = (self.hips[1] - self.ankles[1] - self.hips[0] + self.ankles[0]) * LEVEL
-        slope = apart / self.dancer.leg_length
-        shift = (right - left) / (length(slope) + 1e-3)
-        most = _MOST_EVENING * self.dancer.leg_length
-        evening: Floats = unit(slope) * np.where(np.abs(shift) < most, shift, 0)[:, None]
-        return evening
+        shift, slope = np.zeros(len(places)), length(apart) / self.dancer.leg_length + 1e-3
+        most = _MOST_EVENING * self.dancer.leg_length + 0.3 * length(apart)
+        for _ in range(4):
+            lower, higher = np.where(alike, self._heights(places + shift[:, None] * unit(apart)), 0)
+            shift = (shift + 0.9 * (higher - lower) / slope).clip(-most, most)
+        evened: Floats = places + unit(apart) * np.where(np.abs(shift) < most, shift, 0)[:, None]
+        return evened
 
     def _pose(self, places: Floats, exactly: bool) -> Floats:
         """Places the legs, and gives the places of the pelvis with their heights."""
@@ -167,14 +172,15 @@ class StanceSolver:
         points, posed = joints + apply(turns, touches.points) + girth * sides, [body]
 
         def place(vector: Floats) -> Floats:
-            angles = leg.reaching(apply(transposed(self.turn[rows]), vector), start.swivel)
-            angles.swivel[:] = leg.swivel_toward(angles.direction, pole)
+            angles = leg.pointing(
+                apply(transposed(self.turn[rows]), vector), pole, -foot.pointed[1]
+            )
             self.angles[side].put(rows, angles)
             posed[0] = self._gesture(side, rows, angles)
             return foot.tip(posed[0])
 
         shapes = (lambda: posed[0].ellipsoids(foot.parts)), body.ellipsoids(other)
-        vector = apply(self.turn[rows], start.direction * leg.span(start.bend)[:, None])
+        vector = points - self.hips[side][rows]
         self.gaps[side][rows] = touch(vector, place, (points, sides), shapes if exactly else None)
 
     def _place(self, side: int, goals: LegGoals) -> None:

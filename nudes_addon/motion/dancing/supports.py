@@ -1,13 +1,12 @@
 """Where on the floor each foot stands at each key, so that none slides while it bears weight.
 
-Keys are added between the written ones where the weight changes feet, where both feet must move,
-and for leaving and meeting the floor. A place is the complex number z + ix, so that multiplying by
+Keys are added between the written ones where the weight changes feet, and for leaving and meeting
+the floor. A place is the complex number z + ix, so that multiplying by
 exp(i yaw) turns it to the right.
 """
 
 import cmath
-import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -18,12 +17,11 @@ from ..feet import DEMI
 from .positions import LegGoals, Positions, rows_of
 
 _TAKE_OFF = 0.55  # how far through the time before a jump's top the feet leave the floor
-_MOST_STEP_TURN = math.pi / 2
 
 
 class _Stance(NamedTuple):
     key: float  # between two written ones, a fraction
-    sources: tuple[float, float]  # the key that each leg takes its shape from
+    sources: tuple[int, int]  # the key that each leg takes its shape from
     bears: tuple[bool, bool]
     tips: tuple[complex, ...]
     yaws: tuple[float, ...]
@@ -63,12 +61,12 @@ def plan_supports(dancer: Dancer, keys: Positions) -> Supports:
     return Supports(times, np.flatnonzero(key % 1 == 0), legs, places, yaws, planted)
 
 
-def _goals_at(written: LegGoals, sources: Floats, springs: Flags) -> LegGoals:
-    goals, keys = rows_of(written, sources.round().astype(int)), np.arange(len(written.rise))
-    rise, swivel, bend = (np.interp(sources, keys, e) for e in (written.rise, *written.angles[1:]))
+def _goals_at(written: LegGoals, sources: Indices, springs: Flags) -> LegGoals:
+    goals = rows_of(written, sources)
     pushing = springs & goals.bears
-    rise[pushing], bend[pushing] = np.maximum(rise[pushing], DEMI), 0.2 * bend[pushing]
-    return replace(goals, rise=rise, angles=goals.angles._replace(swivel=swivel, bend=bend))
+    goals.rise[pushing] = np.maximum(goals.rise[pushing], DEMI)
+    goals.angles.bend[pushing] *= 0.2
+    return goals
 
 
 class _Planner:
@@ -123,10 +121,23 @@ class _Planner:
         if not all(self.bears[key]) and last.key == key - 1:  # it keeps the turnout that it has
             turnout = (2 * foot - 1) * (self.turnouts[key] - self.turnouts[key - 1])
             yaws[foot] = last.yaws[foot] + self.facings[key] - self.facings[key - 1] + turnout
-        swing = cmath.exp(1j * yaws[foot]) - cmath.exp(1j * last.yaws[foot])
-        tip = last.tips[foot] + self.pivots[key - 1][foot] * swing
-        stance = self._about(key, tip - self.offsets[key][foot])
+        stance = self._about(key, self._pivoted(key, foot, yaws[foot]))
         self.stances.append(stance._replace(yaws=tuple(yaws)))
+
+    def _pivot_on_one(self, key: int) -> None:
+        """Both feet are to turn. The other is carried round, clear of the floor."""
+        middles = [self._pivoted(key, foot, self.yaws[key][foot]) for foot in (0, 1)]
+        stays = int(round(abs(middles[1]), 3) < round(abs(middles[0]), 3))
+        self.stances.append(self._about(key, middles[stays])._replace(stepped=1 - stays))
+
+    def _pivoted(self, key: int, foot: int, yaw: float) -> complex:
+        """The middle of this key's stance, once that foot has turned to this yaw."""
+        last = self.stances[-1]
+        swing = cmath.exp(1j * yaw) - cmath.exp(1j * last.yaws[foot])
+        middle: complex = (
+            last.tips[foot] + self.pivots[key - 1][foot] * swing - self.offsets[key][foot]
+        )
+        return middle
 
     def _close_beside(self, key: int, foot: int) -> None:
         last, facing = self.stances[-1], (self.facings[key - 1] + self.facings[key]) / 2
@@ -142,7 +153,7 @@ class _Planner:
         last = self.stances[-1]
         unturned = [foot for foot in (0, 1) if abs(last.yaws[foot] - self.yaws[key][foot]) < 1e-6]
         if not unturned:
-            self._step_round(key)
+            self._pivot_on_one(key)
             return
         middles = [tip - offset for tip, offset in zip(last.tips, self.offsets[key], strict=True)]
         moved = (np.abs(self.written[key] - self.written[key - 1]) > 1e-6).tolist()
@@ -151,20 +162,6 @@ class _Planner:
         steps = len(unturned) < 2 or abs(middles[0] - middles[1]) > 1e-6
         stance = self._about(key, middles[stays])
         self.stances.append(stance._replace(stepped=1 - stays if steps else -1))
-
-    def _step_round(self, key: int) -> None:
-        """The feet take turns, led by the one on the side of the turn."""
-        first, middle = self.stances[-1], self._middle(key)
-        turn = self.facings[key] - self.facings[key - 1]
-        pairs = max(math.ceil(abs(turn) / _MOST_STEP_TURN - 1e-6), 1)
-        for step in range(1, 2 * pairs + 1):
-            foot, share = (step + (turn < 0)) % 2, (step + 1) // 2 / pairs
-            tips, yaws = list(self.stances[-1].tips), list(self.stances[-1].yaws)
-            written = (1 - share) * self.written[key - 1, foot] + share * self.written[key, foot]
-            tips[foot] = middle + written * cmath.exp(1j * (self.facings[key - 1] + share * turn))
-            yaws[foot] = first.yaws[foot] + share * (self.yaws[key][foot] - first.yaws[foot])
-            at = key - 1 + step / (2 * pairs)
-            self.stances.append(_Stance(at, (at, at), (True, True), tuple(tips), tuple(yaws), foot))
 
 
 def pivots(dancer: Dancer, rises: Floats) -> Floats:

@@ -24,30 +24,37 @@ def touch(
 ) -> Floats:
     """Moves a limb's end, from `vector`, until its surface meets the body's. Gives the gaps.
 
-    `place` poses the limb with its wrist or ankle at a vector, and gives the point of it that is to
+    `place` poses the limb to reach along a vector, and gives the point of it that is to
     touch. `goals` are the places for that point and the ways out from them. `shapes` are the limb's
     end as it is posed, and the body; without them, the point is only brought to its place.
     """
     points, sides = goals
-    for _ in range(_AIMINGS):
-        vector = vector + 0.8 * (points - place(vector))
-    place(vector)
+    leeway, vector = 0.1 * length(vector), aimed(vector, place, points)
+    gaps, rows = np.zeros(len(points)), np.arange(len(points))
     if shapes is None:
-        return np.zeros(len(points))
+        return gaps
     end, body = shapes[0], _nearest(shapes[1], points)
     for closing in range(_CLOSINGS + 1):
         found = contact(body, Ellipsoids(*(array[:, None] for array in end())))
-        pair = found.distance.reshape(len(points), -1).argmin(axis=1)
-        gaps = found.distance.reshape(len(points), -1)[np.arange(len(points)), pair]
+        pair = found.distance.reshape(len(rows), -1).argmin(axis=1)
+        gaps = found.distance.reshape(len(rows), -1)[rows, pair]
         if closing == _CLOSINGS or np.abs(gaps).max() < 0.1:
             break
-        normals = found.normal.reshape(len(points), -1, 3)[np.arange(len(points)), pair]
+        normals = found.normal.reshape(len(rows), -1, 3)[rows, pair]
         points = points - (gaps / np.maximum(dot(normals, sides), 0.5))[:, None] * sides
-        for _ in range(_AIMINGS):
-            vector = vector + 0.8 * (points - place(vector))
-        place(vector)
-    closest: Floats = gaps
-    return closest
+        vector = aimed(vector, place, points)
+    # A limb that falls well short may still touch, but not where it was asked to.
+    return np.maximum(np.abs(gaps), length(points - place(vector)) - leeway)
+
+
+def aimed(vector: Floats, place: Callable[[Floats], Floats], points: Floats) -> Floats:
+    """The vector for which `place` gives these points. It leaves the limb posed so."""
+    most = 1.3 * length(vector)
+    for _ in range(_AIMINGS):
+        vector = vector + 0.85 * (points - place(vector))
+        vector *= np.minimum(most / (length(vector) + 1e-9), 1)[:, None]
+    place(vector)
+    return vector
 
 
 def _nearest(body: Ellipsoids, points: Floats) -> Ellipsoids:
@@ -66,12 +73,12 @@ def clearances(body: Ellipsoids, points: Floats, radii: Floats | float) -> Float
 
 
 def held_ends(
-    touches: Touches, end: int, keys: Poses, spans: Spans, poses: Poses
+    touches: Touches, ends: Floats, keys: Poses, spans: Spans, poses: Poses
 ) -> tuple[Flags, Floats]:
-    """The samples in which a touch goes on from key to key, and where the `end` joint then is."""
+    """The samples in which a touch goes on from key to key, and where the keys' `ends` then are."""
     held = ((touches.hosts[1:] >= 0) & ~changes(*touches))[spans.index]
     joints, turns = keys.of_each(touches.hosts)
-    local = apply(transposed(turns), keys.joints[end] - joints)
+    local = apply(transposed(turns), ends - joints)
     within = spans.only(held)
     joints, turns = poses.only(held).of_each(touches.hosts[within.index])
     return held, joints + apply(turns, within.blend(local, within.eased))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...geometry.arrays import Flags, Floats, apply, length, unit
+from ...geometry.arrays import Flags, Floats, apply, unit
 from ...geometry.rotations import shortest_turn
 from ...motion.dancer import Dancer
 from ...motion.dancing.arms import palm_toward
@@ -33,14 +33,14 @@ def arm_goals(
     inboard = (1 - arm.side * line[:, 0] / 0.6).clip(0, 1)
     bend, curl = (np.radians(np.interp(inboard, (0, 1), e)) for e in (style.rounding, style.curl))
     softness = np.where(has_palm, _LENGTHENED, 1.0)
-    angles, curl = Angles(line, swivel, bend * softness), curl * softness
+    angles, curl = Angles(line.copy(), swivel, bend * softness), curl * softness
     angles.put(column.is_bent, bent.only(column.is_bent))
     curl[column.is_bent] = np.minimum(curl[column.is_bent], np.radians(6))
     goals = ArmGoals(
         angles, np.full(len(signs), np.radians(style.twist)), curl, Touches.none(len(signs))
     )
     _turn_palms(arm, goals, palms, has_palm, ~column.is_bent)
-    _aim(dancer, stave, goals, column)
+    _aim(dancer, arm, goals, line, ~column.is_bent)
 
     ends, joints = stave.out_of_reach(column)
     troubles.out_of_reach(signs, ends, joints)
@@ -61,9 +61,8 @@ def _turn_palms(arm: Limb, goals: ArmGoals, palms: Floats, rows: Flags, is_free:
     goals.curl[rows] = np.where(np.abs(curl) > np.radians(55), curl, goals.curl[rows])
 
 
-def _aim(dancer: Dancer, stave: LimbStave, goals: ArmGoals, column: Column) -> None:
-    """Turns a rounded arm so that its hand is still at its sign."""
-    arm, rows = stave.limb, ~column.is_bent
+def _aim(dancer: Dancer, arm: Limb, goals: ArmGoals, line: Floats, rows: Flags) -> None:
+    """Turns a rounded arm so that its hand is still on the line to its sign."""
     shoulders, count = dancer.part("shldrs"), int(rows.sum())
     poses = Poses(dancer.segments, {shoulders: np.tile(np.eye(3), (count, 1, 1))})
     poses.joints[shoulders] = np.zeros((count, 3))
@@ -72,5 +71,6 @@ def _aim(dancer: Dancer, stave: LimbStave, goals: ArmGoals, column: Column) -> N
         dancer.place_arm(poses, arm, angles, goals.twist[rows], goals.curl[rows])
         middle = dancer.segments[arm.parts[2]].shape.centres[0]
         hand = poses.point(arm.parts[2], middle) - poses.joints[arm.parts[0]]
-        wanted = stave.straight(column.ends[rows], length(hand))
-        goals.angles.direction[rows] = apply(shortest_turn(unit(hand), wanted), angles.direction)
+        goals.angles.direction[rows] = apply(
+            shortest_turn(unit(hand), line[rows]), angles.direction
+        )

@@ -1,0 +1,55 @@
+"""Printing a score."""
+
+from pathlib import Path
+
+from ..drawing.benesh_pages import PAPERS, pages_of
+from ..drawing.marks import Page
+from ..drawing.pdf import pdf_of, unprintable
+from ..drawing.svg import SIGNATURE, svg_of
+from ..files import read_text, replacing
+from ..notation.benesh.performer import perform_score
+from ..notation.benesh.reader import read_score
+from ..notation.formats import format_of
+from ..notation.settings import Settings
+from ..problems import Notice, NudesError, UsageError, listed, quoted
+
+PRINTED = (".svg", ".pdf")
+
+
+def print_score(
+    source: Path, target: Path, paper: str, draw_figure: bool, settings: Settings
+) -> list[Notice]:
+    if paper.upper() not in PAPERS:
+        raise UsageError(f"unknown paper {paper!r}; choose {listed(PAPERS)}")
+    if format_of(source).name != "benesh":
+        raise UsageError("only a Benesh score can be printed", str(source))
+    score, cast = settings.applied_to(read_score(read_text(source), str(source))), settings.cast()
+    # It is danced for its warnings too. Only its own frames matter, so few others will do.
+    danced = perform_score(score, cast, fps=max(frame.tempo for frame in score.frames) / 60)
+    figure = danced.as_written().only(cast.group) if draw_figure else None
+    pages = pages_of(score, paper.upper(), figure)
+    write = _write_pdf if target.suffix.lower() == ".pdf" else _write_svgs
+    return danced.notices + write(pages, target)
+
+
+def _write_pdf(pages: list[Page], target: Path) -> list[Notice]:
+    with replacing(target) as scratch:
+        scratch.write_bytes(pdf_of(pages))
+    if lost := unprintable(pages):
+        return [Notice(f"the PDF's font lacks {quoted(lost)}; an SVG can show them", str(target))]
+    return []
+
+
+def _write_svgs(pages: list[Page], target: Path) -> list[Notice]:
+    """A file holds one page, so later ones are numbered."""
+    later = [target.with_stem(f"{target.stem}-{number}") for number in range(2, len(pages) + 1)]
+    for path in later:
+        if path.exists() and SIGNATURE not in read_text(path):
+            raise NudesError(
+                "a page would replace this file, which is not a printed score", str(path)
+            )
+    for path, page in zip([target, *later], pages, strict=True):
+        with replacing(path) as scratch:
+            scratch.write_text(svg_of(page), encoding="utf-8")
+    names = listed((path.name for path in later), "and")
+    return [Notice(f"the score goes on in {names}", str(target), is_warning=False)] if later else []

@@ -1,0 +1,1 @@
+"""Flat drawings of scores and figures."""
