@@ -8,9 +8,14 @@ import bpy
 
 from nudes_addon.cli.console import quiet_blender
 
-from . import scores, scripts, skins
+from . import editing, scores, scripts, skins
 
-BENCHMARKS = {"scripts": scripts.measure, "skins": skins.measure, "scores": scores.measure}
+BENCHMARKS = {
+    "scripts": scripts.measure,
+    "skins": skins.measure,
+    "scores": scores.measure,
+    "editing": editing.measure,
+}
 
 
 def main(names: list[str]) -> int:

@@ -28,6 +28,10 @@ class UsageError(NudesError):
     """The call is wrong, whatever the input."""
 
 
+class HandEditedError(NudesError):
+    """The work would replace keys that the user has edited."""
+
+
 @dataclass(frozen=True)
 class Notice:
     """A warning, or a value that a script printed. The work goes on."""
@@ -36,6 +40,7 @@ class Notice:
     source: str = ""
     line: int | None = None
     is_warning: bool = True
+    frame: float | None = None  # where it shows
 
     def __str__(self) -> str:
         label = "warning: " if self.is_warning else ""

@@ -2,6 +2,7 @@
 
 from ..motion.motion import Motion
 from ..problems import Notice, NudesError
+from .editing import command, reload, save_source
 from .figures import (
     add_figure,
     centre_of_mass,
@@ -20,11 +21,14 @@ __all__ = [
     "NudesError",
     "add_figure",
     "centre_of_mass",
+    "command",
     "convert",
     "import_file",
     "read_motion",
+    "reload",
     "render",
     "save_figure",
+    "save_source",
     "set_build",
     "set_proportions",
     "set_segment",

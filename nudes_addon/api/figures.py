@@ -33,7 +33,7 @@ def add_figure(
 
     with context.transaction():
         origin = np.array(location, dtype=float)
-        imported = importing.build(cast.scene, global_scale, origin, skin, keyed=False)
+        imported = importing.build(cast.scene, global_scale, origin, skin, None)
     imported.notices += cast.role_notices()
     return imported
 

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
 
@@ -12,7 +13,9 @@ from ..loading import need_blender
 from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..notation.figures import Cast
 from ..notation.formats import format_of
-from ..notation.settings import ScoreOptions, Settings
+from ..notation.layers import Recipe, with_edits
+from ..notation.nudes.retiming import for_timing
+from ..notation.settings import SCORE_OPTIONS, ScoreOptions, Settings
 from ..problems import NudesError
 from .arguments import File, Progress, check_scale, checked_skin, rig_of
 
@@ -33,9 +36,26 @@ def read_motion(
     return _performed(path, Settings(progress, fps, **options))
 
 
+class _Reading(NamedTuple):
+    recipe: Recipe
+    edits: str  # as in the file beside the source
+    unedited: Motion | None
+
+
 def _performed(path: File, settings: Settings) -> Motion:
-    text = read_text(Path(path))
-    return format_of(Path(path)).perform(text, os.fspath(path), settings)
+    """With any edits that are saved beside the file."""
+    text, notation = read_text(Path(path)), format_of(Path(path))
+    motion = notation.perform(text, os.fspath(path), settings)
+    names = [name for name in SCORE_OPTIONS if name != "figure" and notation.is_score]
+    options = {name: value for name in names if (value := getattr(settings, name)) is not None}
+    recipe = Recipe(
+        str(Path(path).absolute()), text, motion.rate or FRAMES_PER_SECOND, options=options
+    )
+    if not Path(recipe.edits_path).exists():
+        return replace(motion, reading=_Reading(recipe, "", None))
+    edits = read_text(Path(recipe.edits_path))
+    edited = with_edits(motion, for_timing(edits, recipe.fps, 1))
+    return replace(edited, reading=_Reading(recipe, edits, motion))
 
 
 def read_for_scene(
@@ -74,18 +94,44 @@ def import_file(
     from ..blender.onto import build_onto
 
     rate = motion.rate or (FRAMES_PER_SECOND if keep_duration else scenes.frame_rate())
-    motion = motion.retimed(frame_start, scenes.frame_rate() / rate)
-    if written_keys:
-        motion = motion.as_written()
+    recipe, edits, unedited = motion.reading
+    timing = {"start": frame_start, "stretch": scenes.frame_rate() / rate}
+    is_sparse = written_keys and recipe.is_score
+    recipe = replace(recipe, written_keys=is_sparse, **timing)
+    motion = recipe.timed(unedited or motion)
     if np.abs(motion.frames).max() > _LAST_BLENDER_FRAME:
         raise NudesError(f"Blender's frames end at {_LAST_BLENDER_FRAME:,}", motion.source)
     rig = None if onto is None else rig_of(onto)
     with context.transaction():
         if rig:
-            imported = build_onto(motion, rig)
+            imported = build_onto(motion, rig, recipe)
         else:
-            imported = importing.build(motion, global_scale, np.array(location, dtype=float), skin)
-        scenes.add_markers(motion.markers)
+            imported = importing.build(
+                motion, global_scale, np.array(location, dtype=float), skin, recipe
+            )
+        scenes.replace_markers((), motion.markers)
+        if edits:
+            _import_edits(imported, for_timing(edits, recipe.fps * recipe.stretch, frame_start))
     if fit_scene:
         scenes.fit_scene([imported])
     return imported
+
+
+def import_text(text: str, name: str, onto: Any, **options: Any) -> "Imported":
+    """A source that is in no file yet."""
+    from ..blender.scenes import frame_rate
+
+    dancer = None if onto is None else Cast.of(rig_of(onto).rest)
+    motion = format_of(Path(name)).perform(text, name, Settings(None, frame_rate(), dancer))
+    reading = _Reading(Recipe(name, text, motion.rate or FRAMES_PER_SECOND), "", None)
+    return import_file(replace(motion, reading=reading), onto=onto, **options)
+
+
+def _import_edits(imported: "Imported", edits: str) -> None:
+    from ..blender.sources import Source
+    from ..blender.updating import present_layers, update
+
+    source = next(filter(None, map(Source.of, imported.armatures)))
+    imported.notices += update(source, source.state.recipe, edits)
+    ends = [track.frames[[0, -1]] for track in present_layers(source).tracks]
+    imported.frames = float(np.min(ends)), float(np.max(ends))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from ..files import replacing
+from ..files import read_text, replacing
 from ..loading import need_blender
 from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..notation.settings import ScoreOptions, Settings
@@ -44,7 +44,14 @@ def convert(
     """
     suffix = _ending(source, target, (".csv", ".blend", *PRINTED))
     if suffix in PRINTED:
-        return print_score(Path(source), Path(target), paper, draw_figure, Settings(**options))
+        return print_score(
+            read_text(Path(source)),
+            Path(source),
+            Path(target),
+            paper,
+            draw_figure,
+            Settings(**options),
+        )
     motion = read_motion(source, fps=fps, **options)
     if suffix == ".csv":
         with replacing(Path(target)) as scratch:

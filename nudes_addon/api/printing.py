@@ -17,13 +17,13 @@ PRINTED = (".svg", ".pdf")
 
 
 def print_score(
-    source: Path, target: Path, paper: str, draw_figure: bool, settings: Settings
+    text: str, source: Path, target: Path, paper: str, draw_figure: bool, settings: Settings
 ) -> list[Notice]:
     if paper.upper() not in PAPERS:
         raise UsageError(f"unknown paper {paper!r}; choose {listed(PAPERS)}")
     if format_of(source).name != "benesh":
         raise UsageError("only a Benesh score can be printed", str(source))
-    score, cast = settings.applied_to(read_score(read_text(source), str(source))), settings.cast()
+    score, cast = settings.applied_to(read_score(text, str(source))), settings.cast()
     # It is danced for its warnings too. Only its own frames matter, so few others will do.
     danced = perform_score(score, cast, fps=max(frame.tempo for frame in score.frames) / 60)
     figure = danced.as_written().only(cast.group) if draw_figure else None

@@ -17,14 +17,14 @@ from .skins import dress, remember_skin
 
 
 def change_skin(rig: Rig, skin: str) -> None:
-    with _altering(rig):
+    with altering(rig):
         dress(rig, skin)
 
 
 def change_proportions(rig: Rig, proportions: Proportions) -> None:
     changed = replace(rig, rest=instance_of(rig.template(), proportions))
     before = rig.proportions()
-    with _altering(rig):
+    with altering(rig):
         rig.store(proportions=asdict(proportions))
         if proportions.shape() != before.shape():
             move_bones(changed)
@@ -33,7 +33,7 @@ def change_proportions(rig: Rig, proportions: Proportions) -> None:
 
 
 def change_build(rig: Rig, build: float, frame: float | None) -> None:
-    with _altering(rig):
+    with altering(rig):
         was_driven = builds.is_keyed(rig)
         builds.store_build(rig, build, frame)
         if not was_driven:
@@ -41,7 +41,8 @@ def change_build(rig: Rig, build: float, frame: float | None) -> None:
 
 
 @contextmanager
-def _altering(rig: Rig) -> Iterator[None]:
+def altering(rig: Rig) -> Iterator[None]:
+    """For any change to its bones or skin."""
     view_layer().update()
     if rig.object.library or rig.armature.library or rig.object.override_library:
         raise NudesError(f"{rig.object.name!r} is linked from another file; make it local first")

@@ -75,37 +75,58 @@ def _shortest(rig: Rig) -> float:
     return max(_span(rig) * 0.004, 1e-4 / rig.scale)
 
 
+def add_size_bones(rig: Rig, parts: list[int]) -> None:
+    if parts:
+        with editing([rig.object]):
+            _add_leaves(rig, parts)
+
+
+def _lay(rig: Rig, bone: Any, parent: Any, head: Floats, along: Floats, x_axis: Floats) -> Any:
+    bone.head = space.points(head, rig.scale)
+    bone.tail = space.points(head + along, rig.scale)
+    bone.align_roll(np.cross(-space.points(x_axis), space.points(along)) / length(along))
+    bone.parent = parent
+    return bone
+
+
 def _add_bones(rig: Rig, resized: Flags) -> None:
+    """A part that has a bone already keeps it, with all that the user has hung on it."""
     rest, edit_bones = rig.rest, rig.armature.edit_bones
-    shape, names = rest.ellipsoids(), _bone_names(rest)
-    span, shortest = _span(rig), _shortest(rig)
-
-    def add(name: str, parent: Any, head: Floats, along: Floats, x_axis: Floats) -> Any:
-        bone = edit_bones.new(name)
-        bone.head = space.points(head, rig.scale)
-        bone.tail = space.points(head + along, rig.scale)
-        bone.align_roll(np.cross(-space.points(x_axis), space.points(along)) / length(along))
-        bone.parent = parent
-        return bone
-
-    root = add("root", None, np.zeros(3), np.array([0, 0, -max(span / 6, shortest)]), np.eye(3)[0])
-    root.use_deform = False
-    made = {-1: root}
+    shape, names, shortest = rest.ellipsoids(), _bone_names(rest), _shortest(rig)
+    present = {bone[PART_KEY]: bone for bone in edit_bones if PART_KEY in bone}
+    tops = [bone.parent for bone in present.values() if bone.parent and PART_KEY not in bone.parent]
+    for bone in [each for each in edit_bones if SIZE_KEY in each or MIDDLE_KEY in each]:
+        edit_bones.remove(bone)
+    for name in present.keys() - set(rest.figure.parts):
+        edit_bones.remove(present[name])
+    back = np.array([0, 0, -max(_span(rig) / 6, shortest)])
+    root = (
+        tops[0] if tops else _lay(rig, edit_bones.new("root"), None, 0 * back, back, np.eye(3)[0])
+    )
+    root.use_deform, made = False, {-1: root}
     heads, alongs = rest.heads(), _bone_vectors(rest, shortest)
-    sizes = rig.armature.collections.new("Sizes") if resized.any() else None
     for part in rest.tree.order:
-        x_axis, y_axis, _ = shape.orientations[part].T
-        bone = add(names[part], made[rest.tree.parent[part]], heads[part], alongs[part], x_axis)
-        bone[PART_KEY] = rest.figure.parts[part]
-        made[part] = bone
-        if sizes and resized[part]:
-            along = y_axis * max(abs(shape.semi_axes[part, 1]) / 2, shortest)
-            leaf = add(f"size_{names[part]}", bone, shape.centres[part], along, x_axis)
-            leaf[SIZE_KEY] = rest.figure.parts[part]
-            bone.use_deform = False
-            sizes.assign(leaf)
-    if sizes:
-        sizes.is_visible = False
+        bone = present.get(rest.figure.parts[part]) or edit_bones.new(names[part])
+        parent, x_axis = made[rest.tree.parent[part]], shape.orientations[part, :, 0]
+        made[part] = _lay(rig, bone, parent, heads[part], alongs[part], x_axis)
+        bone[PART_KEY], bone.use_deform = rest.figure.parts[part], True
+    _add_leaves(rig, np.flatnonzero(resized).tolist())
+
+
+def _add_leaves(rig: Rig, parts: list[int]) -> None:
+    if not parts:
+        return
+    shape, shortest, collections = rig.rest.ellipsoids(), _shortest(rig), rig.armature.collections
+    bones = {bone.get(PART_KEY): bone for bone in rig.armature.edit_bones}
+    hidden = collections.get("Sizes") or collections.new("Sizes")
+    for part in parts:
+        bone, (x_axis, y_axis, _) = bones[rig.rest.figure.parts[part]], shape.orientations[part].T
+        along = y_axis * max(abs(shape.semi_axes[part, 1]) / 2, shortest)
+        leaf = rig.armature.edit_bones.new(f"size_{bone.name}")
+        _lay(rig, leaf, bone, shape.centres[part], along, x_axis)
+        leaf[SIZE_KEY], bone.use_deform = bone[PART_KEY], False
+        hidden.assign(leaf)
+    hidden.is_visible = False
 
 
 def _bone_names(rest: Rest) -> list[str]:

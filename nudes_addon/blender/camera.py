@@ -12,6 +12,7 @@ from . import space
 from .keys import animate, changing
 from .materials import colour_tolerance
 
+_ORIGIN_KEY = "nudes_origin"
 _TOLERANCE = 0.25  # units in the picture
 
 
@@ -22,14 +23,7 @@ def add_camera(
     name = collection.name
     target = bpy.data.objects.new(f"{name} view", None)
     target.rotation_mode, target.empty_display_size = "XZY", 50 * scale
-    places, angles = space.points(view.place, scale) + origin, space.view_angles(view.angles)
-    target.location, target.rotation_euler = places[0], angles[0]
-    # Nothing is clipped in depth, so the camera stands outside all that is ever on stage.
-    reach = length(motion.centres - view.place[:, None]) + np.abs(motion.semi_axes).max(axis=-1)
-    depth = 1.05 * max(float(reach.max()), view.width)
-    curves = changing("location", motion.frames, places, _TOLERANCE * scale)
-    curves += changing("rotation_euler", motion.frames, angles, _TOLERANCE / depth)
-    animate(target, target.name, curves)
+    target[_ORIGIN_KEY], depth = origin.tolist(), _depth(motion, view)
     lens = bpy.data.cameras.new(f"{name} camera")
     lens.type, lens.ortho_scale, lens.display_size = "ORTHO", view.width * scale, 200 * scale
     lens.sensor_fit = "VERTICAL"  # a wide picture shows more than the square, not less
@@ -39,13 +33,37 @@ def add_camera(
     camera.location, camera.rotation_euler = (0, depth * scale, 0), (math.pi / 2, 0, math.pi)
     collection.objects.link(target)
     collection.objects.link(camera)
-    if motion.light is not None:
-        light = add_light(camera, collection)
-        colours = space.linear_colours(motion.light)
-        light.color = colours[0]
-        tolerance = colour_tolerance(motion.light)
-        animate(light, light.name, changing("color", motion.frames, colours, tolerance))
+    key_view(target, motion, scale)
     return camera
+
+
+def _depth(motion: Motion, view: Camera) -> float:
+    """Nothing is clipped in depth, so the camera stands outside all that is ever on stage."""
+    reach = length(motion.centres - view.place[:, None]) + np.abs(motion.semi_axes).max(axis=-1)
+    return 1.05 * max(float(reach.max()), view.width)
+
+
+def key_view(target: Any, motion: Motion, scale: float) -> None:
+    """Sets or keys the empty that carries a camera, and that camera's light."""
+    if target is None or (view := motion.camera) is None:
+        return
+    places, angles = (
+        space.points(view.place, scale) + target[_ORIGIN_KEY],
+        space.view_angles(view.angles),
+    )
+    target.animation_data_clear()
+    target.location, target.rotation_euler = places[0], angles[0]
+    curves = changing("location", motion.frames, places, _TOLERANCE * scale)
+    curves += changing("rotation_euler", motion.frames, angles, _TOLERANCE / _depth(motion, view))
+    animate(target, target.name, curves)
+    cameras = [each for each in target.children if each.type == "CAMERA"]
+    if motion.light is not None and cameras:
+        suns = [each.data for each in cameras[0].children if each.type == "LIGHT"]
+        light = suns[0] if suns else add_light(cameras[0], target.users_collection[0])
+        colours, tolerance = space.linear_colours(motion.light), colour_tolerance(motion.light)
+        light.animation_data_clear()
+        light.color = colours[0]
+        animate(light, light.name, changing("color", motion.frames, colours, tolerance))
 
 
 def add_light(camera: bpy.types.Object, collection: bpy.types.Collection) -> Any:

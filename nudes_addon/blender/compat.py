@@ -52,3 +52,8 @@ def set_output_format(settings: Any, file_format: str) -> None:
     if hasattr(settings, "media_type"):
         settings.media_type = "VIDEO" if file_format == "FFMPEG" else "IMAGE"
     settings.file_format = file_format
+
+
+def strips(editor: Any) -> Any:
+    """A sequence editor's."""
+    return editor.strips if _HAS_SLOTS else editor.sequences

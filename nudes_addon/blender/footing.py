@@ -17,10 +17,11 @@ from ..geometry.arrays import Floats
 from ..motion.refit import size_ratio, travel
 from ..motion.thinning import thin
 from . import compat, keys
-from .onto import actions_of, remember_actions
-from .pose_curves import bone_path
+from .pose_curves import bone_axes, bone_path
+from .rekeying import hand_edited, note_written
 from .rig import Rig
-from .sampling import Poses, bone_axes, sample_poses
+from .sampling import Poses, sample_poses
+from .sources import actions_of, holders, remember_actions
 
 _AUTHORED_KEY = "nudes_authored"
 _TOLERANCE = 0.25  # units
@@ -29,7 +30,13 @@ _TOLERANCE = 0.25  # units
 def keep_footing(rig: Rig, before: Proportions) -> None:
     """The rig has its new proportions."""
     for action in _own_actions(rig):
+        parts = set(rig.rest.tree.order)
+        untouched = (
+            parts - set(hand_edited(rig, action, parts)) if compat.channels(action) else set()
+        )
         _refoot_action(rig, action, before)
+        if untouched:
+            note_written(rig, action, untouched)
     # What is posed by hand and not keyed. Blender will set all that is keyed.
     source = instance_of(rig.template(), before)
     place = _root_places(rig, source, sample_poses(rig, (), np.zeros(1)))[0]
@@ -40,22 +47,13 @@ def keep_footing(rig: Rig, before: Proportions) -> None:
     rig.object.update_tag(refresh={"OBJECT", "DATA", "TIME"})
 
 
-def _holders(owner: Any) -> list[Any]:
-    """Whatever plays an action on the object."""
-    animation = owner.animation_data
-    strips = (
-        (strip for track in animation.nla_tracks for strip in track.strips) if animation else ()
-    )
-    return [holder for holder in (animation, *strips) if holder and holder.action]
-
-
 def _own_actions(rig: Rig) -> list[Any]:
     """The figure's actions. Any that another object plays too is replaced by a copy."""
-    others = {h.action for each in bpy.data.objects if each != rig.object for h in _holders(each)}
+    others = {h.action for each in bpy.data.objects if each != rig.object for h in holders(each)}
     others.update(a for each in bpy.data.objects if each != rig.object for a in actions_of(each))
-    found = dict.fromkeys([*actions_of(rig.object), *(h.action for h in _holders(rig.object))])
+    found = dict.fromkeys([*actions_of(rig.object), *(h.action for h in holders(rig.object))])
     own = {action: action.copy() if action in others else action for action in found}
-    for holder in _holders(rig.object):
+    for holder in holders(rig.object):
         compat.swap_action(holder, own[holder.action])
     remember_actions(rig.object, [own[action] for action in actions_of(rig.object)])
     return list(own.values())
@@ -80,7 +78,7 @@ def _refoot_action(rig: Rig, action: Any, before: Proportions) -> None:
 
 def _rekey(rig: Rig, action: Any, source: Rest) -> None:
     channels, name = compat.channels(action), rig.bones()[rig.rest.root].name
-    times = np.concatenate([keys.read_curve(curve)["co"][::2] for curve in channels.fcurves])
+    times = np.concatenate([keys.keys_of(curve)[:, 0] for curve in channels.fcurves])
     frames = np.union1d(times, np.arange(np.ceil(times.min()), times.max()))
     places = _root_places(rig, source, sample_poses(rig, channels.fcurves, frames))
     path, ratio = bone_path(name, "location"), size_ratio(rig.rest, source)

@@ -8,13 +8,16 @@ import bpy
 import numpy as np
 
 from ..body.kinematics import joint_offsets
-from ..body.rest import Rest, rest_of
+from ..body.rest import Rest, rests_of
 from ..body.tree import Tree
 from ..geometry.arrays import Flags, Floats
 from ..motion.between import with_betweens
 from ..motion.motion import Motion
+from ..motion.tracks import Track, tracks_of
+from ..notation.layers import Layers, Recipe
 from ..problems import Notice
 from . import compat, space, stored
+from .beginning import attach
 from .bones import build_bones
 from .camera import add_camera
 from .context import select_only
@@ -36,42 +39,44 @@ class Imported:
     notices: list[Notice] = field(default_factory=list)
 
 
-def build(motion: Motion, scale: float, origin: Floats, skin: str, keyed: bool = True) -> Imported:
+def build(
+    motion: Motion, scale: float, origin: Floats, skin: str, recipe: Recipe | None
+) -> Imported:
     """The motion's frames are the scene's. `origin` is where its own goes, in Blender's space.
 
-    Unless `keyed`, the figures stand at rest, with no actions and no camera.
+    Without the `recipe` that made it, the figures stand at rest, with no actions and no camera.
     """
     scene: Any = bpy.context.scene
     collection = bpy.data.collections.new(Path(motion.source).stem or motion.figure.title)
     scene.collection.children.link(collection)
-    groups = motion.figure.groups
-    rests = [rest_of(motion.figure.only(g)[0], motion.orientations[:, g]) for g in groups]
-    roots = [group[rest.root] for group, rest in zip(groups, rests, strict=True)]
-    motion = with_betweens(motion, motion.figure.tree(*roots))
-    movements = [motion.only(group) for group in groups]
-    rigs = [
-        new_rig(rest, scale, collection, **_needs(rest, movement))
-        for rest, movement in zip(rests, movements, strict=True)
-    ]
-    build_bones(
-        [(rig, resized_parts(rig.rest.tree, m)) for rig, m in zip(rigs, movements, strict=True)]
-    )
-    notices = list(motion.notices)
+    rests, tree = rests_of(motion.figure, motion.orientations)
+    motion = with_betweens(motion, tree)
+    movements = [motion.only(group) for group in motion.figure.groups]
+    pairs = list(zip(rests, movements, strict=True))
+    rigs = [new_rig(rest, scale, collection, **_needs(rest, m)) for rest, m in pairs]
+    build_bones([(rig, resized_parts(r.tree, m)) for rig, (r, m) in zip(rigs, pairs, strict=True)])
+    notices, places, tracks = list(motion.notices), {}, {}
     for rig, movement in zip(rigs, movements, strict=True):
-        stands = standing_place(rig.rest, movement)
-        rig.object.location = space.points(stands, scale) + origin
+        places[rig] = standing_place(rig.rest, movement)
+        rig.object.location = space.points(places[rig], scale) + origin
         materials = part_materials(movement, notices)
         for part, bone in rig.bones().items():
             bone[MATERIAL_KEY] = materials[part]
-        if keyed:
-            add_action(rig, movement, stands, motion)
+        if recipe:
+            tracks[rig] = add_action(rig, movement, places[rig], motion)
         dress(rig, skin)
-    camera = None
-    if keyed and motion.camera:
-        camera = add_camera(motion, motion.camera, scale, origin, collection)
+    main, camera = max(rigs, key=lambda rig: len(rig.rest.roles.parts)), None
+    if recipe:
+        camera = motion.camera and add_camera(motion, motion.camera, scale, origin, collection)
+        company = [main] if recipe.is_score else rigs  # a score knows nothing of its scenery
+        every = [track for rig in company for track in tracks[rig]]
+        layers = Layers.of(recipe, [rig.rest for rig in company], motion, every)
+        attach(
+            layers, [(r, places[r]) for r in company], not recipe.is_score, camera and camera.parent
+        )
     scene.camera = scene.camera or camera
     armatures = [rig.object for rig in rigs]
-    select_only(armatures, max(rigs, key=lambda rig: len(rig.rest.roles.parts)).object)
+    select_only(armatures, main.object)
     frames = float(motion.frames[0]), float(motion.frames[-1])
     return Imported(collection, armatures, camera, frames, notices)
 
@@ -86,14 +91,15 @@ def _needs(rest: Rest, movement: Motion) -> dict[str, Any]:
     }
 
 
-def add_action(rig: Rig, movement: Motion, stands: Floats, whole: Motion) -> bpy.types.Action:
-    """`movement` is the rig's own share of the `whole` motion."""
+def add_action(rig: Rig, movement: Motion, stands: Floats, whole: Motion) -> list[Track]:
+    """`movement` is the rig's own share of the `whole` motion. Gives its tracks."""
     name = f"{Path(whole.source).stem} {rig.rest.figure.title}".strip()
-    curves = pose_curves(rig, movement, stands)
+    tracks = tracks_of(movement, rig.rest.tree)
+    curves = pose_curves(rig, tracks, stands, whole.is_sparse)
     action = compat.assign_new_action(rig.object, name)
     write_curves(action, curves)
     stored.save(action, stored.motion_notes(whole, set(movement.parts)))
-    return action
+    return tracks
 
 
 def resized_parts(tree: Tree, movement: Motion) -> Flags:

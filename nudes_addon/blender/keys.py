@@ -62,6 +62,22 @@ def animate(owner: Any, name: str, curves: list[Curve]) -> bpy.types.Action | No
     return action
 
 
+def keys_of(fcurve: Any, field: str = "co") -> Any:
+    """By key, the frame and the value."""
+    pairs = np.empty(2 * len(fcurve.keyframe_points), dtype=np.float32)
+    fcurve.keyframe_points.foreach_get(field, pairs)
+    return pairs.reshape(-1, 2)
+
+
+def set_keys(fcurve: Any, pairs: Floats, interpolation: int) -> None:
+    points = fcurve.keyframe_points
+    points.clear()
+    points.add(len(pairs))
+    points.foreach_set("co", pairs.astype(np.float32).ravel())
+    points.foreach_set("interpolation", np.full(len(pairs), interpolation, dtype="i"))
+    fcurve.update()
+
+
 def read_curve(fcurve: Any) -> dict[str, Any]:
     """All of its keys, in a form that a custom property can hold."""
     points, group = fcurve.keyframe_points, fcurve.group.name if fcurve.group else ""
@@ -95,11 +111,4 @@ def write_curves(action: bpy.types.Action, curves: Iterable[Curve]) -> None:
             if curve.group not in groups:
                 groups[curve.group] = channels.groups.new(curve.group)
             fcurve.group = groups[curve.group]
-        count = len(curve.frames)
-        pairs = np.empty((count, 2), dtype=np.float32)
-        pairs[:, 0], pairs[:, 1] = curve.frames, curve.values
-        points = fcurve.keyframe_points
-        points.add(count)
-        points.foreach_set("co", pairs.ravel())
-        points.foreach_set("interpolation", [curve.interpolation] * count)
-        fcurve.update()
+        set_keys(fcurve, np.column_stack([curve.frames, curve.values]), curve.interpolation)

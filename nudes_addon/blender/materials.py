@@ -13,6 +13,7 @@ from .keys import Curve, animate, changing
 from .nodes import node_of, socket_of
 from .textures import wrap
 
+OURS_KEY = "nudes_made"
 _HALF_A_STEP = 0.5  # of 255
 
 
@@ -48,6 +49,7 @@ def _material(
 ) -> tuple[bpy.types.Material, list[Curve]]:
     """The material, and the curves of its colour."""
     material = bpy.data.materials.new(name)
+    material[OURS_KEY] = True
     shader = node_of(compat.node_tree(material), "BSDF_PRINCIPLED")
     base, alpha = (socket_of(shader.inputs, each) for each in ("Base Color", "Alpha"))
     rgba = np.column_stack([space.linear_colours(colours), opacities])

@@ -1,70 +1,46 @@
 """Puts a motion on a figure that is already in the scene, as a new action."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ..body.figure import Figure
+from ..body.rest import rests_of
 from ..motion.between import with_betweens
 from ..motion.motion import Motion
-from ..motion.refit import matching_parts, refit
-from ..problems import Notice, NudesError, listed
+from ..motion.refit import best_group, fitted
+from ..motion.tracks import tracks_of
+from ..notation.layers import Layers, Recipe
+from ..problems import Notice, listed
 from . import compat, stored
+from .beginning import attach
 from .importing import Imported, add_action, resized_parts
 from .keys import Curve, write_curves
 from .pose_curves import REST_VALUES
-from .rig import SIZE_KEY, Rig
+from .rebuilding import allow_for
+from .rekeying import hand_edited, note_written
+from .rig import Rig
+from .sources import actions_of, remember_actions
 
-_ACTIONS_KEY = "nudes_actions"
 
-
-def build_onto(motion: Motion, rig: Rig) -> Imported:
+def build_onto(motion: Motion, rig: Rig, recipe: Recipe) -> Imported:
     """The dance starts from where the figure stands."""
-    groups = motion.figure.groups
-    group = max(groups, key=lambda parts: len(matching_parts(motion, parts, rig.rest)))
-    movement = motion.only(group)
-    matches = matching_parts(movement, list(range(len(group))), rig.rest)
-    if rig.rest.root not in matches or 2 * len(matches) < min(len(group), len(rig.rest.tree.order)):
-        raise NudesError(
-            f"no figure in the script has the parts or the humanoid roles of {rig.object.name!r}",
-            motion.source,
-        )
-    notices = list(motion.notices)
-    if others := [motion.figure.only(parts)[0].title for parts in groups if parts is not group]:
-        left_out = f"only {movement.figure.title!r} is imported, and not {listed(others)}"
+    motion = with_betweens(motion, rests_of(motion.figure, motion.orientations[:1])[1])
+    group, notices = best_group(motion, rig.rest), list(motion.notices)
+    own = motion.only(group)
+    if others := [motion.figure.only(g)[0].title for g in motion.figure.groups if g is not group]:
+        left_out = f"only {own.figure.title!r} is imported, and not {listed(others)}"
         notices.append(Notice(left_out, motion.source))
-    same = _same_build(movement.figure, rig.rest.figure)
-    grown = np.flatnonzero(resized_parts(movement.figure.tree(matches[rig.rest.root]), movement))
-    if not (same and set(grown) <= set(rig.bones(SIZE_KEY))):
-        movement = refit(movement, rig.rest, matches)
-        if len(grown):
-            notices.append(Notice(f"{rig.object.name!r} keeps its own sizes", motion.source))
-    movement = with_betweens(replace(movement, figure=rig.rest.figure), rig.rest.tree)
+    if not own.figure.is_like(rig.rest.figure) and resized_parts(own.figure.tree(), own).any():
+        notices.append(Notice(f"{rig.object.name!r} keeps its own sizes", motion.source))
+    movement = fitted(motion, rig.rest)
+    allow_for(rig, dict(enumerate(tracks_of(movement, rig.rest.tree))))
     earlier = rig.object.animation_data and rig.object.animation_data.action
-    x, _, z = movement.centres[0, rig.rest.root]
-    action = add_action(rig, movement, np.array([x, rig.setting("lift"), z]), motion)
-    _keep_swappable(rig, [earlier, action])
+    stands = movement.centres[0, rig.rest.root] * (1, 0, 1) + (0, rig.setting("lift"), 0)
+    tracks = add_action(rig, movement, stands, motion)
+    _keep_swappable(rig, [earlier, rig.object.animation_data.action])
+    attach(Layers.of(recipe, [rig.rest], motion, tracks), [(rig, stands)], owned=False)
     frames = float(motion.frames[0]), float(motion.frames[-1])
     return Imported(rig.object.users_collection[0], [rig.object], None, frames, notices)
-
-
-def _same_build(first: Figure, second: Figure) -> bool:
-    return (
-        first.parts == second.parts
-        and [joint.parts for joint in first.joints] == [joint.parts for joint in second.joints]
-        and np.allclose(first.semi_axes, second.semi_axes)
-        and np.allclose(first.offsets, second.offsets)
-    )
-
-
-def actions_of(armature: Any) -> list[Any]:
-    """All that imports have given the figure."""
-    return [action for action in armature.get(_ACTIONS_KEY, {}).values() if action]
-
-
-def remember_actions(armature: Any, actions: list[Any]) -> None:
-    armature[_ACTIONS_KEY] = {str(number): action for number, action in enumerate(actions)}
 
 
 def _keep_swappable(rig: Rig, latest: list[Any]) -> None:
@@ -81,6 +57,8 @@ def _keep_swappable(rig: Rig, latest: list[Any]) -> None:
     }
     every = {channel: group for channels in keyed.values() for channel, group in channels.items()}
     for action, channels in keyed.items():
+        parts = set(rig.rest.tree.order)
+        untouched = parts - set(hand_edited(rig, action, parts))
         first = np.array(stored.load(action)["frames"][:1])
         write_curves(
             action,
@@ -90,6 +68,7 @@ def _keep_swappable(rig: Rig, latest: list[Any]) -> None:
                 if (path, index) not in channels and (rest := REST_VALUES.get(path.split(".")[-1]))
             ],
         )
+        note_written(rig, action, untouched)
     for bone in rig.object.pose.bones:
         for name, rest in REST_VALUES.items():
             setattr(bone, name, rest)

@@ -83,6 +83,14 @@ class Rig:
             moves[part] = self.object.pose.bones[bone.name].matrix @ bone.matrix_local.inverted()
         return moves
 
+    def orientations(self) -> Floats:
+        """By part, in NUDES space, as it is now posed."""
+        turns = np.tile(np.eye(3), (len(self.rest.figure.parts), 1, 1))
+        for part, bone in self.bones().items():
+            moved = self.object.pose.bones[bone.name].matrix @ bone.matrix_local.inverted()
+            turns[part] = moved.to_quaternion().to_matrix()
+        return space.from_rotations(turns) @ self.rest.orientations
+
     def centre_of_mass(self) -> tuple[float, float, float]:
         """In the world, as it is now posed. A part that has grown weighs more."""
         frames = self.part_moves() @ self.part_frames()

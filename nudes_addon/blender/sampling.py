@@ -10,8 +10,7 @@ from ..body.rest import Rest
 from ..geometry.arrays import Floats, apply
 from ..geometry.ellipsoids import Ellipsoids
 from ..geometry.rotations import to_matrix
-from . import space
-from .pose_curves import bone_path
+from .pose_curves import bone_axes, bone_path
 from .rig import SIZE_KEY, Rig
 
 
@@ -35,11 +34,6 @@ class Poses:
             turns[:, part] = turns[:, parent] @ turns[:, part]
         centres = points + apply(turns, shape.centres - joints + stretch * self.leaf_slides)
         return Ellipsoids(centres, turns @ shape.orientations, shape.semi_axes * self.growth)
-
-
-def bone_axes(bone: Any) -> Floats:
-    """Its columns are the bone's axes at rest, in NUDES space."""
-    return space.from_points(np.array(bone.matrix_local.to_3x3()).T).T
 
 
 def sample_poses(rig: Rig, fcurves: Any, frames: Floats) -> Poses:

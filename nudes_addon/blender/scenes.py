@@ -18,14 +18,22 @@ def frame_rate() -> float:
     return float(scene.render.fps / scene.render.fps_base)
 
 
-def add_markers(markers: Iterable[Marker]) -> None:
-    """To the timeline, unless they are there already."""
+def replace_markers(old: Iterable[Marker], new: Iterable[Marker]) -> None:
+    """On the timeline. One that is there already is not added again."""
+    was, wanted = (
+        dict.fromkeys(
+            (round(frame), text.encode()[:63].decode(errors="ignore")) for frame, text in each
+        )
+        for each in (old, new)
+    )
+    if was == wanted:
+        return
     scene: Any = bpy.context.scene
-    present = {(each.frame, each.name) for each in scene.timeline_markers}
-    for frame, text in markers:
-        name = text.encode()[:63].decode(errors="ignore")
-        if (round(frame), name) not in present:
-            scene.timeline_markers.new(name, frame=round(frame)).select = False
+    present = {(each.frame, each.name): each for each in scene.timeline_markers}
+    for key in (was.keys() - wanted.keys()) & present.keys():
+        scene.timeline_markers.remove(present[key])
+    for frame, name in (key for key in wanted if key not in present):
+        scene.timeline_markers.new(name, frame=frame).select = False
 
 
 def fit_scene(imports: list[Imported]) -> None:

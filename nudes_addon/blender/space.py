@@ -29,6 +29,11 @@ def rotations(nudes: Floats) -> Floats:
     return result
 
 
+def from_rotations(blender: Floats) -> Floats:
+    result: Floats = (blender * np.outer(_SIGNS, _SIGNS))[..., _ORDER, :][..., _ORDER]
+    return result
+
+
 def view_angles(observe: Floats) -> Floats:
     """OBSERVE's degrees, which turn the scene, as the XZY Euler angles that turn a camera."""
     result: Floats = np.radians(points(observe))

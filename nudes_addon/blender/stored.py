@@ -15,16 +15,16 @@ _KEY = "nudes"
 _VERSION = 1
 
 
-def save(owner: Any, data: dict[str, Any]) -> None:
-    owner[_KEY] = json.dumps({"version": _VERSION, **data})
+def save(owner: Any, data: dict[str, Any], key: str = _KEY) -> None:
+    owner[key] = json.dumps({"version": _VERSION, **data})
 
 
 def is_ours(owner: Any) -> bool:
     return owner is not None and _KEY in owner
 
 
-def load(owner: Any) -> dict[str, Any]:
-    data: dict[str, Any] = json.loads(owner[_KEY])
+def load(owner: Any, key: str = _KEY) -> dict[str, Any]:
+    data: dict[str, Any] = json.loads(owner[key])
     if data["version"] > _VERSION:
         raise NudesError(f"{owner.name!r} was saved by a newer NUDES Movement Notation; upgrade it")
     return data
@@ -40,6 +40,7 @@ def rest_data(rest: Rest) -> dict[str, Any]:
         "offsets": figure.offsets.tolist(),
         "densities": list(figure.densities.items()),
         "muscles": figure.muscles,
+        "rights": sorted(figure.rights),
         "roles": rest.roles.parts,
         "root": rest.root,
         "orientations": rest.orientations.tolist(),
@@ -59,6 +60,7 @@ def rest_from(data: dict[str, Any]) -> Rest:
         {0: data["title"]},
         dict(data["densities"]),
         tuple(Muscle(part, tuple(size), tuple(place)) for part, size, place in data["muscles"]),
+        frozenset(data["rights"]),
     )
     return Rest(
         figure, Roles(data["roles"]), figure.tree(data["root"]), np.array(data["orientations"])

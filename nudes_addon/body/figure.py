@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +39,42 @@ class Figure:
     titles: dict[int, str] = field(default_factory=dict)  # a group's name, by one of its parts
     densities: dict[int, float] = field(default_factory=dict)  # by part, where it is not WATER
     muscles: tuple[Muscle, ...] = ()
+    rights: frozenset[int] = frozenset()  # the parts for which ABDUCT and ROTATE are mirrored
+
+    @classmethod
+    def together(cls, figures: list["Figure"]) -> "Figure":
+        """With their parts in turn."""
+        firsts = accumulate((len(figure.parts) for figure in figures), initial=0)
+        pairs = list(zip(figures, firsts, strict=False))
+        return cls(
+            tuple(part for figure in figures for part in figure.parts),
+            np.vstack([figure.semi_axes for figure in figures]),
+            tuple(
+                j._replace(parts=(j.parts[0] + n, j.parts[1] + n))
+                for f, n in pairs
+                for j in f.joints
+            ),
+            np.vstack([figure.offsets for figure in figures]),
+            {first: figure.title for figure, first in pairs},
+            {part + n: density for f, n in pairs for part, density in f.densities.items()},
+            tuple(m._replace(part=m.part + n) for f, n in pairs for m in f.muscles),
+            frozenset(part + n for f, n in pairs for part in f.rights),
+        )
+
+    def is_like(self, other: "Figure") -> bool:
+        """Whether one rig and one skin would do for both."""
+
+        def numbers(figure: Figure) -> Floats:
+            muscles = [(muscle.part, *muscle.size, *muscle.place) for muscle in figure.muscles]
+            return np.concatenate(
+                [np.ravel(e) for e in (figure.semi_axes, figure.offsets, muscles)]
+            )
+
+        return (self.parts, self.joints, len(self.muscles)) == (
+            other.parts,
+            other.joints,
+            len(other.muscles),
+        ) and np.allclose(numbers(self), numbers(other), atol=1e-5)
 
     def masses(self, semi_axes: Floats | None = None) -> Floats:
         """Kilograms by part, at its own size or at these."""
@@ -73,7 +110,8 @@ class Figure:
         densities = {numbers[p]: density for p, density in self.densities.items() if p in numbers}
         muscles = tuple(m._replace(part=numbers[m.part]) for m in self.muscles if m.part in numbers)
         sizes, offsets = self.semi_axes[parts], self.offsets[kept]
-        return Figure(names, sizes, joints, offsets, titles, densities, muscles), kept
+        rights = frozenset(numbers[part] for part in self.rights if part in numbers)
+        return Figure(names, sizes, joints, offsets, titles, densities, muscles, rights), kept
 
     def tree(self, *roots: int) -> Tree:
         """The joints hung from these parts, and each other group from its first part."""

@@ -40,6 +40,10 @@ class Proportions:
         """Those that move a joint or a surface."""
         return {name: value for name, value in asdict(self).items() if name != "mass"}
 
+    def of_parts(self, parts: tuple[str, ...]) -> "Proportions":
+        """For a template that has only these."""
+        return replace(self, segments={n: f for n, f in self.segments.items() if n in parts})
+
     def with_segment(
         self, rest: Rest, name: str, length: float | None, girth: float | None, both_sides: bool
     ) -> "Proportions":
@@ -68,6 +72,8 @@ def find_part(rest: Rest, name: str) -> int:
 def instance_of(template: Rest, proportions: Proportions) -> Rest:
     """Only `height` and the segments change the figure's stature."""
     _check(proportions)
+    if proportions == Proportions():
+        return template
     edited = _scaled(template, _segment_factors(template, proportions.segments))
     factors = _breadths(edited, proportions) * _trunk_factors(edited, proportions)
     stature = proportions.height * edited.stature() / _scaled(edited, factors).stature()

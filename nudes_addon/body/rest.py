@@ -37,6 +37,10 @@ class Rest:
         centres[:, 1] -= shape.lowest().min()
         return shape
 
+    def is_like(self, other: "Rest") -> bool:
+        same = self.root == other.root and self.figure.is_like(other.figure)
+        return same and np.allclose(self.figure.masses(), other.figure.masses())
+
     def heads(self) -> Floats:
         return heads(self.tree, self.figure.offsets, self.ellipsoids().centres, self.orientations)
 
@@ -91,6 +95,12 @@ def rest_of(figure: Figure, orientations: Floats) -> Rest:
         carried = rest[tree.parent[part]] if tree.parent[part] >= 0 else np.eye(3)
         rest[part] = posed.get(part, carried @ local[0, part] if still[part] else carried)
     return Rest(figure, roles, tree, rest)
+
+
+def rests_of(figure: Figure, orientations: Floats) -> tuple[list[Rest], Tree]:
+    """One for each connected group, and the whole as it hangs from their roots."""
+    rests = [rest_of(figure.only(group)[0], orientations[:, group]) for group in figure.groups]
+    return rests, figure.tree(*(g[rest.root] for g, rest in zip(figure.groups, rests, strict=True)))
 
 
 def _against_parents(orientations: Floats, tree: Tree) -> Floats:

@@ -73,7 +73,7 @@ def changed_signs(position: Position, before: Position | None) -> list[Mark]:
     return marks
 
 
-def _at(place: Place, is_foot: bool = False) -> Point:
+def sign_point(place: Place, is_foot: bool = False) -> Point:
     """A sign that is far out of reach is drawn at the frame's edge."""
     rise = place.rise if is_foot else None
     y = place.y if rise is None else (rise - 1) * _OFF_THE_LINE
@@ -96,7 +96,7 @@ def _closed(closed: Closed) -> list[Mark]:
         marks += placed(_side_of_contact(closed.depth), (0.72 * side, 0.5))
     elif closed.kind != "first":
         marks.append(_line((0.3 * side, -0.28), (0.3 * side, 0.28 * (closed.kind == "fifth"))))
-    return placed(marks, _at(Place(0, 0, closed.y), is_foot=True))
+    return placed(marks, sign_point(Place(0, 0, closed.y), is_foot=True))
 
 
 def _side_of_contact(depth: int) -> list[Mark]:
@@ -111,7 +111,7 @@ def _side_of_contact(depth: int) -> list[Mark]:
 def _limb(limb: str, signs: LimbSigns) -> Iterator[Mark]:
     side, is_foot = (1 if limb[0] == "r" else -1), "leg" in limb
     if signs.joint:
-        yield from placed(_JOINTS[signs.joint.depth], _at(signs.joint))
+        yield from placed(_JOINTS[signs.joint.depth], sign_point(signs.joint))
     if end := signs.end:
         marks = list(_ENDS[end.depth])
         if signs.contact:
@@ -121,9 +121,9 @@ def _limb(limb: str, signs: LimbSigns) -> Iterator[Mark]:
             marks.append(_line((-0.3, -0.36), (0.3, 0.36), width=0.06))
         if end.x * side < -0.1:
             marks.append(_line((-0.3, 0.36), (0.3, -0.36), width=0.06))
-        yield from placed(marks, _at(end, is_foot and not signs.contact))
+        yield from placed(marks, sign_point(end, is_foot and not signs.contact))
     if (place := signs.end or signs.joint) and (note := "flex" if signs.flexed else signs.palm):
-        x, y = _at(place)
+        x, y = sign_point(place)
         yield Text((x - text_width(note, 0.5) / 2, y + 0.38), note, 0.5, GREY)
 
 

@@ -92,6 +92,8 @@ class Motion:
     is_sparse: bool = False  # its samples are positions for curves to pass through
     source: str = ""
     notices: list[Notice] = field(default_factory=list)
+    workings: Any = None  # what its performer needs in order to do a part of it again
+    reading: Any = None  # what it was read from, for an import to keep
 
     @property
     def parts(self) -> tuple[str, ...]:
@@ -142,10 +144,10 @@ class Motion:
 
     @classmethod
     def of_rest(cls, rest: Rest) -> "Motion":
-        """A still of a figure at rest, with no colours."""
+        """A still of a figure at rest, in grey."""
         figure, count = rest.figure, len(rest.figure.parts)
         centres, orientations, sizes = (array[None] for array in rest.ellipsoids())
-        looks = np.zeros((1, count, 3)), np.ones((1, count))
+        looks = np.full((1, count, 3), 190.0), np.ones((1, count))
         joined = np.ones((1, len(figure.joints)), dtype=bool)
         shape = figure, np.ones(1), centres, orientations, sizes
         return cls(*shape, *looks, figure.joints, figure.offsets[None], joined)
@@ -181,6 +183,7 @@ class Motion:
             collision_rules=tuple(r._replace(frame=at(r.frame)) for r in self.collision_rules),
             counts=tuple(count._replace(frame=at(count.frame)) for count in self.counts),
             markers=tuple(marker._replace(frame=at(marker.frame)) for marker in self.markers),
+            notices=[n if n.frame is None else replace(n, frame=at(n.frame)) for n in self.notices],
             figure_frame=None if self.figure_frame is None else at(self.figure_frame),
         )
 

@@ -10,6 +10,8 @@ from ..body.kinematics import centres_of
 from ..body.rest import Rest, rest_of
 from ..geometry.arrays import Floats, transposed
 from ..geometry.ellipsoids import Ellipsoids
+from ..problems import NudesError
+from .between import with_betweens
 from .motion import Motion
 
 
@@ -21,6 +23,32 @@ def matching_parts(motion: Motion, group: list[int], target: Rest) -> dict[int, 
         return matches
     roles = find_roles(motion.figure, group)
     return matches | {target.roles.parts[role]: part for role, part in roles.parts.items()}
+
+
+def best_group(motion: Motion, target: Rest) -> list[int]:
+    """The figure of the motion that is most like the target."""
+    groups = motion.figure.groups
+    group = max(groups, key=lambda parts: len(matching_parts(motion, parts, target)))
+    matches = matching_parts(motion, group, target)
+    if target.root not in matches or 2 * len(matches) < min(len(group), len(target.tree.order)):
+        raise NudesError(
+            "no figure in the script has the parts or the humanoid roles of "
+            f"{target.figure.title!r}",
+            motion.source,
+        )
+    return group
+
+
+def fitted(motion: Motion, target: Rest) -> Motion:
+    """That figure's movement, as the target makes it."""
+    movement = motion.only(best_group(motion, target))
+    if movement.figure.is_like(target.figure):
+        return replace(movement, figure=target.figure)
+    matches = matching_parts(movement, list(range(len(movement.parts))), target)
+    fit = refit(movement, target, matches)
+    if movement.parts == target.figure.parts:
+        fit = replace(fit, colours=movement.colours, opacities=movement.opacities)
+    return with_betweens(fit, target.tree)
 
 
 def refit(motion: Motion, target: Rest, matches: dict[int, int]) -> Motion:

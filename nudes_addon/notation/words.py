@@ -26,8 +26,11 @@ class Reporter:
     def fail(self, line: int | None, message: str) -> NoReturn:
         raise NudesError(message, self.source, line)
 
-    def warn(self, line: int, message: str, once_for: object = None) -> None:
-        self.notices.setdefault(once_for or (line, message), Notice(message, self.source, line))
+    def warn(
+        self, line: int, message: str, once_for: object = None, frame: float | None = None
+    ) -> None:
+        notice = Notice(message, self.source, line, frame=frame)
+        self.notices.setdefault(once_for or (line, message), notice)
 
     def number(self, word: Word) -> float | None:
         """The word's value, or None if it is not meant as a number."""

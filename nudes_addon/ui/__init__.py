@@ -1,43 +1,78 @@
 """Operators, menus and panels: thin wrappers over the API."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import bpy
 
 from ..cli import main
-from . import adding, duplicates, exporters, figures, importers, sidebar
+from . import (
+    adding,
+    axes,
+    bending,
+    commands,
+    composing,
+    duplicates,
+    exporters,
+    figures,
+    importers,
+    placing,
+    settings,
+    sidebar,
+    stave,
+    studio,
+    texts,
+)
 
-_CLASSES: tuple[Any, ...] = (
-    *importers.CLASSES,
-    *exporters.CLASSES,
-    *adding.CLASSES,
-    *figures.CLASSES,
-    *sidebar.CLASSES,
+_MODULES: tuple[Any, ...] = (
+    *(settings, importers, exporters, adding, figures, commands, bending, placing),
+    *(texts, composing, studio, stave, sidebar),
 )
 _MENUS: tuple[tuple[Any, Any], ...] = (
     (bpy.types.TOPBAR_MT_file_import, importers.draw_menu),
     (bpy.types.TOPBAR_MT_file_export, exporters.draw_menu),
     (bpy.types.VIEW3D_MT_add, adding.draw_menu),
+    (bpy.types.TEXT_HT_header, texts.draw_header),
 )
-_commands: list[Any] = []
+_undoings: list[Callable[[], object]] = []
 
 
 def register() -> None:
-    for each in _CLASSES:
+    for each in (each for module in _MODULES for each in module.CLASSES):
         bpy.utils.register_class(each)
+        _undoings.append(partial(bpy.utils.unregister_class, each))
+    scene: Any = bpy.types.Scene
+    scene.nudes = bpy.props.PointerProperty(type=settings.NUDES_PG_settings)
+    _undoings.append(partial(delattr, scene, "nudes"))
     for menu, draw in _MENUS:
         menu.append(draw)
-    bpy.app.handlers.depsgraph_update_post.append(duplicates.keep_apart)
+        _undoings.append(partial(menu.remove, draw))
+    handlers: Any = bpy.app.handlers.depsgraph_update_post
+    handlers.append(duplicates.keep_apart)
+    _undoings.append(partial(handlers.remove, duplicates.keep_apart))
     # Only the application dispatches commands, and the bpy module crashes at exit if it has one.
     if bpy.app.binary_path:
-        _commands.append(bpy.utils.register_cli_command("nudes", main))
+        command = bpy.utils.register_cli_command("nudes", main)
+        _undoings.append(partial(bpy.utils.unregister_cli_command, command))
+    if not bpy.app.background:
+        _register_for_windows()
+
+
+def _register_for_windows() -> None:
+    view: Any = bpy.types.SpaceView3D
+    for draw in (axes.draw_axes, stave.draw_stave):
+        handle = view.draw_handler_add(draw, (), "WINDOW", "POST_PIXEL")
+        _undoings.append(partial(view.draw_handler_remove, handle, "WINDOW"))
+    bpy.app.timers.register(texts.follow_files, persistent=True)
+    _undoings.append(partial(bpy.app.timers.unregister, texts.follow_files))
+    manager: Any = bpy.context.window_manager
+    items = manager.keyconfigs.addon.keymaps.new(name="3D View", space_type="VIEW_3D").keymap_items
+    for ctrl in (False, True):
+        item = items.new("nudes.stave_click", "LEFTMOUSE", "PRESS", ctrl=ctrl)
+        _undoings.append(partial(items.remove, item))
 
 
 def unregister() -> None:
-    while _commands:
-        bpy.utils.unregister_cli_command(_commands.pop())
-    bpy.app.handlers.depsgraph_update_post.remove(duplicates.keep_apart)
-    for menu, draw in reversed(_MENUS):
-        menu.remove(draw)
-    for each in reversed(_CLASSES):
-        bpy.utils.unregister_class(each)
+    while _undoings:
+        _undoings.pop()()

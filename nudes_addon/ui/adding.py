@@ -10,22 +10,14 @@ from .. import api
 from ..notation.figures import DEFAULT_FIGURE, built_in_figures
 from ..problems import UsageError
 from .base import FigureOperator, NudesOperator, selected_figure
+from .folders import preset_path, user_folder
 from .properties import scale_property, skin_property
-
-_ADD_ON = __name__.rsplit(".", 2)[0]
-
-
-def user_folder() -> Path:
-    """An extension's own folder is replaced by each upgrade, so saved figures go elsewhere."""
-    if _ADD_ON.startswith("bl_ext."):
-        return Path(bpy.utils.extension_path_user(_ADD_ON, path="figures"))
-    return Path(bpy.utils.user_resource("CONFIG", path="nudes_figures"))
 
 
 def known_figures() -> dict[str, Path]:
     """By name: the default, the other built-in ones, then the user's."""
     built_in = built_in_figures()
-    saved = {path.stem: path for path in sorted(user_folder().glob("*.[nN]"))}
+    saved = {path.stem: path for path in sorted(user_folder("figures").glob("*.[nN]"))}
     return {DEFAULT_FIGURE: built_in[DEFAULT_FIGURE]} | built_in | saved
 
 
@@ -105,12 +97,9 @@ class NUDES_OT_save_figure(FigureOperator):
         self.report({"INFO"}, f"Saved {path}")
 
     def _preset_path(self) -> Path:
-        name = self.name.strip()
-        if not name.strip(".") or set(name) & set('/\\:*?"<>|'):
-            raise UsageError('give the preset a name, without any of / \\ : * ? " < > |')
-        if name.lower() in built_in_figures():
-            raise UsageError(f"{name!r} is a built-in figure; give the preset another name")
-        return user_folder() / f"{name}.n"
+        if self.name.strip().lower() in built_in_figures():
+            raise UsageError(f"{self.name!r} is a built-in figure; give the preset another name")
+        return preset_path("figures", self.name, ".n")
 
 
 class NUDES_MT_add_figure(bpy.types.Menu):

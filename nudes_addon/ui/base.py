@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from typing import Any
 
 import bpy
+from bpy.props import BoolProperty
 
-from ..blender.rig import armature_of
-from ..problems import Notice, NudesError
+from ..blender.rig import PART_KEY, armature_of
+from ..problems import HandEditedError, Notice, NudesError
 
 _MOST_NOTICES = 50
 
@@ -16,6 +17,11 @@ def selected_figure(context: Any) -> Any:
     objects = context.view_layer.objects
     chosen = (each for each in (objects.active, *objects.selected) if each and each.select_get())
     return next(filter(None, map(armature_of, chosen)), None)
+
+
+def active_part(figure: Any) -> str:
+    bone = figure.data.bones.active
+    return str(bone.get(PART_KEY, "")) if bone else ""
 
 
 class NudesOperator(bpy.types.Operator):
@@ -60,3 +66,26 @@ class FigureOperator(NudesOperator):
     def given(self, *names: str) -> dict[str, Any]:
         """Those of these properties that the caller has set."""
         return {n: getattr(self, n) for n in names if self.properties.is_property_set(n)}
+
+
+class Rekeying(FigureOperator):
+    """Writes keys. It asks before it replaces any that were edited by hand."""
+
+    overwrite: BoolProperty(
+        name="Replace Hand Edits",
+        description="Replace keys that were edited by hand, if they are in the way",
+        options={"SKIP_SAVE", "HIDDEN"},
+    )
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        try:
+            self.run(context)
+        except HandEditedError as error:
+            self.overwrite, message = True, f"{error.message[0].upper()}{error.message[1:]}."
+            return context.window_manager.invoke_confirm(
+                self, event, message=message, confirm_text="Replace", icon="WARNING"
+            )
+        except NudesError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        return {"FINISHED"}

@@ -6,16 +6,20 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
-from .. import api
-from ..blender import stored
+from ..api.arguments import rig_of
+from ..api.composing import dances_a_score
+from ..api.printing import PRINTED, print_score
+from ..blender.sources import Source
+from ..files import read_text
+from ..notation.figures import Cast
+from ..notation.settings import Settings
 from ..problems import UsageError
 from .base import NudesOperator, selected_figure
 
 
-def _score_of(figure: Any) -> str:
-    action = figure and figure.animation_data and figure.animation_data.action
-    source: str = stored.load(action)["source"] if stored.is_ours(action) else ""
-    return source if source.lower().endswith(".ben") else ""
+def _score_of(figure: Any) -> Source | None:
+    source = Source.of(figure) if figure else None
+    return source if dances_a_score(source) else None
 
 
 class NUDES_OT_print_score(NudesOperator):
@@ -49,8 +53,9 @@ class NUDES_OT_print_score(NudesOperator):
     draw_figure: BoolProperty(name="Draw Figure", description="Draw the dancer above each frame")
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
-        self.source = self.source or _score_of(selected_figure(context))
-        self.filepath = self.filepath or str(Path(self.source or "score").with_suffix(".pdf"))
+        danced = _score_of(selected_figure(context))
+        name = self.source or (danced.state.recipe.path if danced else "score")
+        self.filepath = self.filepath or str(Path(name).with_suffix(".pdf"))
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
@@ -58,13 +63,18 @@ class NUDES_OT_print_score(NudesOperator):
         self.draw_properties("source", "paper", "draw_figure")
 
     def run(self, context: Any) -> None:
-        if not (source := self.source or _score_of(selected_figure(context))):
+        danced, target = _score_of(selected_figure(context)), Path(bpy.path.abspath(self.filepath))
+        if self.source:
+            path = Path(bpy.path.abspath(self.source))
+            text, settings = read_text(path), Settings()
+        elif danced:
+            path, text = Path(danced.state.recipe.path), danced.text.as_string()
+            settings = Settings(dancer=Cast.of(rig_of(danced.armature).rest))
+        else:
             raise UsageError("select a figure that dances a Benesh score, or give the score's path")
-        target = bpy.path.abspath(self.filepath)
-        if not target.lower().endswith((".pdf", ".svg")):
-            raise UsageError("the name must end in '.pdf' or '.svg'", target)
-        options = {"paper": self.paper, "draw_figure": self.draw_figure}
-        self.report_notices(api.convert(bpy.path.abspath(source), target, **options))
+        if target.suffix.lower() not in PRINTED:
+            raise UsageError("the name must end in '.pdf' or '.svg'", str(target))
+        self.report_notices(print_score(text, path, target, self.paper, self.draw_figure, settings))
         self.report({"INFO"}, f"Wrote {target}")
 
 

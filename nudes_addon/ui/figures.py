@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from bpy.props import BoolProperty, FloatProperty, StringProperty
+from bpy.props import BoolProperty, FloatProperty
 
 from .. import api
 from ..api.arguments import rig_of
 from ..blender.builds import build_of
-from ..blender.rig import PART_KEY, armature_of
+from ..blender.rig import armature_of
 from ..body.proportions import RANGES
 from ..problems import UsageError
-from .base import FigureOperator, selected_figure
-from .properties import skin_property
+from .base import FigureOperator, active_part, selected_figure
+from .properties import part_property, skin_property
 
 _PROPORTIONS = ("height", "width", "depth", "spine", "waist", "mass")
 
@@ -74,36 +74,25 @@ class NUDES_OT_set_proportions(FigureOperator):
         api.set_proportions(selected_figure(context), **_typed(self.given(*_PROPORTIONS)))
 
 
-def _part_names(operator: Any, context: Any, text: str) -> tuple[str, ...]:
-    return rig_of(selected_figure(context)).rest.figure.parts
-
-
-def _active_part(figure: Any) -> str:
-    bone = figure.data.bones.active
-    return str(bone.get(PART_KEY, "")) if bone else ""
-
-
 class NUDES_OT_set_segment(FigureOperator):
     """Change the length and girth of one part: the active bone's, or the one named"""
 
     bl_idname, bl_label = "nudes.set_segment", "Set Segment"
 
-    part: StringProperty(
-        name="Part", description="Its name or role", search=_part_names, options={"SKIP_SAVE"}
-    )
+    part: part_property("Part", "Its name or role")
     length: _factor("length", "Along the part")
     girth: _factor("girth", "Round the part")
     both_sides: BoolProperty(name="Both Sides", description="Change the part's twin as well")
 
     def invoke(self, context: Any, event: Any) -> Any:
         rig = rig_of(selected_figure(context))
-        self.part = _active_part(rig.object) or rig.rest.figure.parts[rig.rest.root]
+        self.part = active_part(rig.object) or rig.rest.figure.parts[rig.rest.root]
         self.length, self.girth = rig.proportions().segments.get(self.part, (1, 1))
         return context.window_manager.invoke_props_dialog(self)
 
     def run(self, context: Any) -> None:
         figure = selected_figure(context)
-        if not (part := self.part or _active_part(figure)):
+        if not (part := self.part or active_part(figure)):
             raise UsageError("name a part, or make its bone the active one")
         factors = _typed(self.given("length", "girth"))
         api.set_segment(figure, part, both_sides=self.both_sides, **factors)

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from bpy.props import EnumProperty, FloatProperty
+from bpy.props import EnumProperty, FloatProperty, StringProperty
 
-from ..api.arguments import SKINS
+from ..api.arguments import SKINS, rig_of
+from .base import selected_figure
 
 
 def skin_property(default: str) -> Any:
@@ -25,4 +26,40 @@ def scale_property() -> Any:
         soft_max=0.1,
         step=1,
         precision=4,
+    )
+
+
+def distribution_property() -> Any:
+    paces = {
+        "QUADRATIC": "Eased at both ends",
+        "LINEAR": "Steady",
+        "ACCELERATE": "Speeding up",
+        "DECELERATE": "Slowing down",
+        "CUBIC": "Eased more",
+        "REPEAT": "The whole action in every frame",
+    }
+    items = [(name, name.title(), pace) for name, pace in paces.items()]
+    return EnumProperty(
+        name="Pace",
+        description="How it is spread over its frames",
+        items=items,
+        options={"SKIP_SAVE"},
+    )
+
+
+def axis_property(default: str) -> Any:
+    ways = {"X": "From side to side", "Y": "Upright, or along a limb", "Z": "From back to front"}
+    items = [(axis, axis, way) for axis, way in ways.items()]
+    return EnumProperty(
+        name="Axis", description="What it turns about", items=items, default=default
+    )
+
+
+def _part_names(operator: Any, context: Any, text: str) -> tuple[str, ...]:
+    return rig_of(selected_figure(context)).rest.figure.parts
+
+
+def part_property(name: str, description: str) -> Any:
+    return StringProperty(
+        name=name, description=description, search=_part_names, options={"SKIP_SAVE"}
     )

@@ -10,7 +10,8 @@ def empty_scene():
 
 
 @pytest.fixture
-def add_on():
+def add_on(monkeypatch, tmp_path):
+    monkeypatch.setattr(bpy.utils, "user_resource", lambda *_, path: tmp_path / "Zoë 舞")
     nudes_addon.register()
     yield
     nudes_addon.unregister()

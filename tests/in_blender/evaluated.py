@@ -105,9 +105,32 @@ def census():
     kinds = ("objects", "collections", "armatures", "meshes", "metaballs", "materials", "actions")
     return {
         kind: sorted(getattr(bpy.data, kind).keys())
-        for kind in (*kinds, "images", "cameras", "scenes")
+        for kind in (*kinds, "images", "cameras", "scenes", "texts")
     }
 
 
 def picture(path):
     return np.array(Image.open(path).convert("RGB")).astype(int)
+
+
+def poses(rig, frames):
+    """By frame and part, the head and the tail of its bone, and a point to its side."""
+    bones = sorted((b["nudes_part"], b.name) for b in rig.data.bones if "nudes_part" in b)
+    found = []
+    for frame in frames:
+        go_to(frame)
+        matrices = [rig.matrix_world @ rig.pose.bones[name].matrix for _, name in bones]
+        found.append(
+            np.array(matrices) @ np.array([[0, 0, 0, 1], [0, 0.1, 0, 1], [0.05, 0, 0, 1]]).T
+        )
+    return 1000 * np.array(found)[:, :, :3]
+
+
+def keys(rig):
+    curves = fcurves(rig.animation_data.action)
+    return {(c.data_path, c.array_index): [k.co[:] for k in c.keyframe_points] for c in curves}
+
+
+def text_named(ending):
+    (text,) = (each for each in bpy.data.texts if each.name.endswith(ending))
+    return text

@@ -3,7 +3,17 @@
 import bpy
 import numpy as np
 import pytest
-from evaluated import TO_NUDES, Parts, bone_point, census, fcurves, go_to, meshes, middle, vertices
+from evaluated import (
+    TO_NUDES,
+    Parts,
+    bone_point,
+    census,
+    go_to,
+    keys,
+    meshes,
+    middle,
+    vertices,
+)
 from support import BALLS, EXAMPLES, FIGURES
 
 from nudes_addon import api
@@ -18,11 +28,6 @@ def walker(**options):
 def skin_at(rig, frame):
     go_to(frame)
     return vertices(rig.children[0])
-
-
-def keys(rig):
-    curves = fcurves(rig.animation_data.action)
-    return {(c.data_path, c.array_index): [k.co[:] for k in c.keyframe_points] for c in curves}
 
 
 def test_add_figure_stands_the_woman_at_the_cursor(add_on):
@@ -151,8 +156,7 @@ def test_the_centre_of_mass_at_any_frame():
 
 
 @pytest.mark.parametrize("figure", ["woman", "horse"])
-def test_a_saved_preset_gives_the_same_figure(add_on, tmp_path, monkeypatch, figure):
-    monkeypatch.setattr("nudes_addon.ui.adding.user_folder", lambda: tmp_path / "Zoë 舞")
+def test_a_saved_preset_gives_the_same_figure(add_on, tmp_path, figure):
     bpy.ops.nudes.add_figure(figure=figure)
     bpy.ops.nudes.set_proportions(height=0.9, mass=50)
     bpy.ops.nudes.set_proportions(width=1.1)

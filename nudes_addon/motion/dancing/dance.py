@@ -13,7 +13,7 @@ from .arms import move_arm, plain_arm, touching_arm
 from .legs import LegMover, clearances, hip_lift
 from .positions import Positions
 from .stances import StanceSolver
-from .supports import Supports, plan_supports
+from .supports import Supports
 from .trunk import trunk_poses
 
 
@@ -22,9 +22,7 @@ class Dance:
     times: Floats  # those asked for, and those of all the keys
     poses: Poses
     origins: Floats  # of the pelvis
-    supports: Supports
-    arm_gaps: list[Floats]  # by limb and written key: how far a touch falls short
-    leg_gaps: list[Floats]
+    gaps: Floats  # by arm, then leg, and by written key: how far a touch falls short
 
     def fill(self, parts: list[int], centres: Floats, orientations: Floats) -> None:
         """Writes the dancer into arrays by sample, in which its parts have these numbers."""
@@ -34,8 +32,7 @@ class Dance:
             centres[:, numbers], orientations[:, numbers] = placed[:2]
 
 
-def dance(dancer: Dancer, keys: Positions, times: Floats) -> Dance:
-    supports = plan_supports(dancer, keys)
+def dance(dancer: Dancer, keys: Positions, supports: Supports, times: Floats) -> Dance:
     at_keys, key_facing = trunk_poses(dancer, keys, supports.times)
     for arm, goals in zip(dancer.arms, keys.arms, strict=True):
         dancer.place_arm(at_keys, arm, *plain_arm(arm, goals, Spans.of(keys.times, supports.times)))
@@ -55,7 +52,7 @@ def dance(dancer: Dancer, keys: Positions, times: Floats) -> Dance:
         move_arm(dancer, arm, goals, written, Spans.of(keys.times, times), poses)
         arm_gaps.append(gaps)
     leg_gaps = [gaps[supports.written] for gaps in stances.gaps]
-    return Dance(times, poses, origins, supports, arm_gaps, leg_gaps)
+    return Dance(times, poses, origins, np.array(arm_gaps + leg_gaps))
 
 
 def _with_keys(times: Floats, keys: Floats) -> Floats:

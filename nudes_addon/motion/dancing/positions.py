@@ -60,6 +60,12 @@ class Positions:
     arms: list[ArmGoals]
     legs: list[LegGoals]
 
+    def only(self, rows: slice) -> "Positions":
+        arrays = (self.times, self.facing, self.turnout, self.pelvis, self.torso, self.head)
+        times, facing, turnout, pelvis, torso, head = (each[rows] for each in arrays)
+        arms, legs = [rows_of(e, rows) for e in self.arms], [rows_of(e, rows) for e in self.legs]
+        return Positions(times, facing, turnout, pelvis, torso, head, arms, legs)
+
 
 def rows_of(goals: _Goals, rows: Any) -> _Goals:
     values = {field.name: getattr(goals, field.name) for field in fields(goals)}

@@ -40,6 +40,23 @@ class Supports:
     yaws: Floats
     planted: Flags  # by span
 
+    def only(self, written: slice) -> "Supports":
+        """From the first of these written keys to the last."""
+        numbers = self.written[written]
+        rows = slice(numbers[0], numbers[-1] + 1)
+        legs, planted = (
+            [rows_of(each, rows) for each in self.legs],
+            self.planted[:, rows.start : numbers[-1]],
+        )
+        return Supports(
+            self.times[rows],
+            numbers - rows.start,
+            legs,
+            self.tips[:, rows],
+            self.yaws[:, rows],
+            planted,
+        )
+
     @property
     def bears(self) -> Flags:
         return np.array([leg.bears for leg in self.legs])

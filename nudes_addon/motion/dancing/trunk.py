@@ -21,11 +21,11 @@ def trunk_poses(
     """And the facing at those times. `roll` tilts the pelvis alone, to the right."""
     spans = Spans.of(keys.times, times)
     facing, head = spans.flow(keys.facing), spans.flow(keys.head)
-    written = about(Y, facing) @ _turned(spans.flow(keys.pelvis))
-    chest = written @ _turned(spans.flow(keys.torso))
+    written = about(Y, facing) @ trunk_turn(spans.flow(keys.pelvis))
+    chest = written @ trunk_turn(spans.flow(keys.torso))
     give = spans.flow(_give(dancer, keys))
     give[:, 1] += roll
-    pelvis = written @ _turned(give)
+    pelvis = written @ trunk_turn(give)
     poses, spine = Poses(dancer.segments), dancer.rest.spine()
     links = spine.index(dancer.part("chest"))
     for number, part in enumerate(spine):
@@ -34,12 +34,13 @@ def trunk_poses(
             blended(pelvis, chest, number / links) if is_between else chest if number else pelvis
         )
         poses.place(part, turns)
-    poses.place(dancer.part("neck"), chest @ _turned(_NECK_SHARE * head))
-    poses.place(dancer.part("head"), chest @ _turned(head))
+    poses.place(dancer.part("neck"), chest @ trunk_turn(_NECK_SHARE * head))
+    poses.place(dancer.part("head"), chest @ trunk_turn(head))
     return poses, facing
 
 
-def _turned(angles: Floats) -> Floats:
+def trunk_turn(angles: Floats) -> Floats:
+    """Of rows of turn, tilt and bend."""
     turn, tilt, bend = angles.T
     return about(Y, turn) @ about(Z, -tilt) @ about(X, bend)
 

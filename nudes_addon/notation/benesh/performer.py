@@ -1,7 +1,7 @@
 """Dances a Score on a figure."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from ...geometry.arrays import Flags, Floats
 from ...motion.dancer import Dancer
 from ...motion.dancing.dance import Dance, dance
 from ...motion.dancing.positions import Positions
+from ...motion.dancing.supports import Supports, plan_supports
 from ...motion.flow import changes
 from ...motion.framing import framed
 from ...motion.limbs import Limb
@@ -18,7 +19,7 @@ from ..figures import Cast
 from ..words import Reporter
 from .arms import arm_goals
 from .legs import leg_goals
-from .score import FACINGS, TRUNK, Frame, Score
+from .score import FACINGS, LIMBS, TRUNK, Frame, Score
 from .styles import STYLES, Style
 from .troubles import Troubles
 
@@ -27,35 +28,73 @@ _MAX_PART_FRAMES = 13_000_000
 _TOUCHING = 0.003  # the widest gap that is one, in lengths of the leg
 
 
+@dataclass(frozen=True, eq=False)
+class Workings:
+    """A score as planned for a dancer, with no movement yet between its frames."""
+
+    score: Score
+    dancer: Dancer
+    fps: float
+    keys: Positions
+    supports: Supports
+    troubles: Troubles
+    gaps: Floats  # by limb and frame, once it has been danced: how far a touch falls short
+
+
 def perform_score(score: Score, cast: Cast, fps: float, pace: float = 1.0) -> Motion:
     """`pace` multiplies every tempo."""
     if cast.lack():
         raise NudesError(cast.lack(), cast.scene.source)
+    workings = plan(score, Dancer.of(cast.rest), fps, pace, len(cast.scene.parts))
+    motion = danced_motion(workings, cast, slice(0, len(workings.keys.times)))
+    return replace(motion, camera=framed(motion, cast.group))
+
+
+def plan(score: Score, dancer: Dancer, fps: float, pace: float, parts: int = 1) -> Workings:
     frames, reporter = score.frames, Reporter(score.source)
     times = _frame_numbers(frames, fps / pace)
-    most = min(_MAX_FILM_FRAMES, _MAX_PART_FRAMES // len(cast.scene.parts))
+    most = min(_MAX_FILM_FRAMES, _MAX_PART_FRAMES // parts)
     if times[-1] > most:
         line = frames[int(np.searchsorted(times, most, side="right"))].line
         reporter.fail(line, f"from here the dance is over the limit of {most:,} frames of film")
-    dancer, troubles = Dancer.of(cast.rest), Troubles(frames, reporter)
+    troubles = Troubles(frames, times.tolist(), reporter)
     keys = _positions(dancer, frames, times, STYLES[score.style], troubles)
-    danced = dance(dancer, keys, np.arange(1, np.ceil(times[-1]) + 1))
-    for limbs, gaps in (("larm", "rarm"), danced.arm_gaps), (("lleg", "rleg"), danced.leg_gaps):
-        for limb, gap in zip(limbs, gaps, strict=True):
-            signs = [frame.position.limbs[limb] for frame in frames]
-            troubles.cannot_touch(signs, np.abs(gap) > _TOUCHING * dancer.leg_length)
-    notices = score.notices + sorted(reporter.notices.values(), key=lambda each: each.line or 0)
+    gaps = np.zeros((len(LIMBS), len(keys.times)))
+    return Workings(score, dancer, fps, keys, plan_supports(dancer, keys), troubles, gaps)
+
+
+def danced_motion(workings: Workings, cast: Cast, rows: slice) -> Motion:
+    """The samples from the first of these frames to the last, with the facts of the whole score."""
+    score, dancer, keys, troubles = (
+        workings.score,
+        workings.dancer,
+        workings.keys,
+        workings.troubles,
+    )
+    frames, times = score.frames, troubles.times
+    first, last = times[rows][0], np.ceil(times[-1]) if rows.stop >= len(times) else times[rows][-1]
+    wider = slice(max(rows.start - 1, 0), rows.stop + 1)  # for the way through the end frames
+    samples = np.arange(np.ceil(first), last + 1e-9)
+    danced = dance(dancer, keys.only(wider), workings.supports.only(wider), samples)
+    workings.gaps[:, wider] = danced.gaps
+    for limb, gaps in zip(LIMBS, workings.gaps, strict=True):
+        signs = [frame.position.limbs[limb] for frame in frames]
+        troubles.cannot_touch(signs, gaps > _TOUCHING * dancer.leg_length)
+    motion = _in_scene(danced, cast)
+    inside = slice(*np.searchsorted(motion.frames, (first - 1e-9, last + 1e-9)))
     return replace(
-        _in_scene(danced, cast),
+        motion.resampled(lambda array: array[inside]),
         source=score.source,
-        notices=notices,
-        rate=fps,
+        notices=score.notices
+        + sorted(troubles.reporter.notices.values(), key=lambda n: n.line or 0),
+        rate=workings.fps,
         counts=tuple(
             Count(t, f.bar, f.count + f.beat % 1, f.line)
-            for t, f in zip(times.tolist(), frames, strict=True)
+            for t, f in zip(times, frames, strict=True)
         ),
         markers=_markers(frames, times),
-        touches=tuple(_touches(dancer, keys, danced, cast.group, [f.line for f in frames])),
+        touches=tuple(_touches(workings, cast.group)),
+        workings=workings,
     )
 
 
@@ -88,38 +127,36 @@ def _positions(
 
 
 def _in_scene(danced: Dance, cast: Cast) -> Motion:
-    """Among the scenery that came with the figure, and seen from the audience."""
+    """Among the scenery that came with the figure."""
     still = cast.scene.held(danced.times)
     centres, orientations = still.centres.copy(), still.orientations.copy()
     danced.fill(cast.group, centres, orientations)
-    motion = replace(still, centres=centres, orientations=orientations)
-    return replace(motion, camera=framed(motion, cast.group))
+    return replace(still, centres=centres, orientations=orientations)
 
 
-def _markers(frames: list[Frame], times: Floats) -> tuple[Marker, ...]:
+def _markers(frames: list[Frame], times: list[float]) -> tuple[Marker, ...]:
     return tuple(
         Marker(time, text)
-        for time, frame in zip(times.tolist(), frames, strict=True)
+        for time, frame in zip(times, frames, strict=True)
         for text in [f"bar {frame.bar}"] * frame.begins_bar + frame.comments
     )
 
 
-def _touches(
-    dancer: Dancer, keys: Positions, danced: Dance, parts: list[int], lines: list[int]
-) -> Iterator[Touch]:
+def _touches(workings: Workings, parts: list[int]) -> Iterator[Touch]:
     """Each stay of a foot that bears weight, and of a hand or a foot on the body."""
+    dancer, keys, lines = workings.dancer, workings.keys, [f.line for f in workings.score.frames]
 
     def stays(
         limb: Limb, times: Floats, holds: Flags, lasts: Flags, other: int | None
     ) -> Iterator[Touch]:
         """`holds` is by key, and `lasts` by the span after it."""
         firsts = times[holds & ~np.append(False, lasts)]
-        ends = times[holds & ~np.append(lasts, False)].clip(max=danced.times[-1])
+        ends = times[holds & ~np.append(lasts, False)].clip(max=workings.troubles.times[-1])
         written = np.searchsorted(keys.times, firsts).clip(max=len(lines) - 1)
         for first, last, frame in zip(firsts.tolist(), ends.tolist(), written, strict=True):
             yield Touch(parts[limb.parts[2]], other, first, last, lines[frame])
 
-    plan = danced.supports
+    plan = workings.supports
     for leg, bears, planted in zip(dancer.legs, plan.bears, plan.planted, strict=True):
         yield from stays(leg, plan.times, bears, planted, None)
     every = [goals.touches for goals in keys.arms] + [goals.touches for goals in keys.legs]

@@ -86,11 +86,19 @@ class LimbStave:
         tip = float(_lengths(dancer, limb).sum() + 0.5 * foot)
         return cls(limb, root, _lengths(dancer, limb), tip, stave_heights(dancer), line)
 
+    @property
+    def widths(self) -> Floats:
+        return np.array([0, *(abs(self.root[0]) + np.cumsum(self.lengths))])
+
+    def place(self, point: Floats) -> tuple[float, float]:
+        """The x and y of a point within reach."""
+        across = np.sign(point[0]) * np.interp(abs(point[0]), self.widths, range(3))
+        return float(across), float(np.interp(point[1], self.heights, range(6)))
+
     def points(self, places: Floats) -> Floats:
         """In the plane of the limb's root."""
-        widths = np.array([0, *(abs(self.root[0]) + np.cumsum(self.lengths))])
         _, x, y = places.T
-        across = np.sign(x) * _piecewise(np.abs(x), widths)
+        across = np.sign(x) * _piecewise(np.abs(x), self.widths)
         return np.column_stack([across, _piecewise(y, self.heights), 0 * x + self.root[2]])
 
     def straight(self, ends: Floats, reach: Floats | float) -> Floats:

@@ -20,8 +20,8 @@ def distortion(limb: Limb, angles: Angles, links: tuple[Floats, Floats]) -> Flag
 class Troubles:
     """Each is told once, with the line and the bar of the sign."""
 
-    def __init__(self, frames: list[Frame], reporter: Reporter) -> None:
-        self.frames, self.reporter = frames, reporter
+    def __init__(self, frames: list[Frame], times: list[float], reporter: Reporter) -> None:
+        self.frames, self.times, self.reporter = frames, times, reporter
 
     def out_of_reach(self, signs: list[LimbSigns], ends: Flags, joints: Flags) -> None:
         self._tell(signs, joints, "the {joint} cannot reach its sign, which is pulled in")
@@ -45,4 +45,4 @@ class Troubles:
                 f"bar {frame.bar}, beat {frame.count}" if frame.beat else "the starting position"
             )
             text = f"{place}: {message.format(end=end, joint=joint)}"
-            self.reporter.warn(sign.line or frame.line, text, once_for=(sign.line, limb))
+            self.reporter.warn(sign.line or frame.line, text, (sign.line, limb), self.times[row])

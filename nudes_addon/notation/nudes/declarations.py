@@ -1,6 +1,8 @@
 """Makes a Figure, and tables of names, of a script's declarations."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,7 +23,9 @@ _LEAST = 1e-9
 class Declarations:
     """Everything is global, so the order of the kinds of statement does not matter."""
 
-    def __init__(self, declarations: list[Declaration], reporter: Reporter) -> None:
+    def __init__(
+        self, declarations: list[Declaration], reporter: Reporter, given: Figure | None
+    ) -> None:
         self.reporter = reporter
         self.by_keyword: dict[str, list[Declaration]] = defaultdict(list)
         for declaration in declarations:
@@ -34,9 +38,22 @@ class Declarations:
         )
         self.first_parts: list[int] = []  # by figure
         self._listed_after: dict[int, int] = {}  # part -> the first part of its figure's list
+        self.figure = self._take(given) if given else self._read_figure(declarations)
+
+    def _take(self, figure: Figure) -> Figure:
+        for name in figure.parts:
+            self.parts.append(name)
+        for joint in figure.joints:
+            self.joints.append(joint.name)
+        for part, title in figure.titles.items():
+            self.figures.append(title)
+            self.first_parts.append(part)
+        return figure
+
+    def _read_figure(self, declarations: list[Declaration]) -> Figure:
         sizes = self._read_parts([d for d in declarations if d.keyword in ("figure", "ellipsoid")])
         joints, offsets = self._read_joints()
-        self.figure = Figure(
+        figure = Figure(
             tuple(self.parts.names),
             np.array(sizes),
             tuple(joints),
@@ -44,6 +61,7 @@ class Declarations:
             densities=dict(self._read_density(d, sizes) for d in self.by_keyword["mass"]),
             muscles=tuple(self._read_muscle(d, sizes) for d in self.by_keyword["muscle"]),
         )
+        return replace(figure, rights=frozenset(self._rights(figure)))
 
     def numbers(self, declaration: Declaration, words: list[Word]) -> list[float]:
         numbers = []
@@ -67,16 +85,12 @@ class Declarations:
             )
         return table.numbers[found[1]]
 
-    def lefts(self) -> list[bool]:
-        """Whether each part counts as a left one: an even number from its figure's first."""
-        lefts = [True] * len(self.figure.parts)
-        for group in self.figure.groups:
-            first = next(
-                (self._listed_after[p] for p in group if p in self._listed_after), group[0]
-            )
-            for part in group:
-                lefts[part] = (part - self._listed_after.get(part, first)) % 2 == 0
-        return lefts
+    def _rights(self, figure: Figure) -> Iterator[int]:
+        """Those that are an odd number from the first of their figure's list."""
+        listed = self._listed_after
+        for group in figure.groups:
+            first = next((listed[part] for part in group if part in listed), group[0])
+            yield from (part for part in group if (part - listed.get(part, first)) % 2)
 
     def _read_parts(self, declarations: list[Declaration]) -> list[list[float]]:
         in_lists = {w.text: w for d in self.by_keyword["figure"] for w in d.words[1:]}

@@ -1,7 +1,7 @@
 """Performs a Script, frame by frame."""
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from ...motion.motion import Motion
 from ..words import Reporter
@@ -19,15 +19,15 @@ _NUMBER = Kind.NUMBER  # an enum member is slow to look up
 
 def perform(script: Script, progress: Callable[[float], None] | None = None) -> Motion:
     """`progress` is told, now and then, what fraction is done."""
-    return _Performer(script).film(progress)
+    return Performer(script, Stage(script)).film(progress)
 
 
-class _Performer:
-    def __init__(self, script: Script) -> None:
+class Performer:
+    def __init__(self, script: Script, stage: Stage) -> None:
         self.script = script
         self.speed = max(script.speed, 1)
         self.values: list[Value] = [-1.0] * len(script.variables)
-        self.scene = Scene(script, Stage(script), self.values, Reporter(script.source))
+        self.scene = Scene(script, stage, self.values, Reporter(script.source))
         self.main, *self.routines = (
             Schedule(lines, self.speed, self.scene.stage.size, self.values)
             for lines in (script.main, *script.routines)
@@ -64,6 +64,24 @@ class _Performer:
         if not count:
             scene.reporter.fail(self.script.view_line, "VIEW keeps none of the film's frames")
         return recorder.motion(count)
+
+    def frames_after(self, done: int | None) -> Iterator[int]:
+        """For edits, whose clock is the scene's: the frames in which a line may be active."""
+        frame = self._start(self.main) if done is None else done
+        try:
+            while frame < self._start(self.main) + self._length():
+                frame += 1
+                if self.main.candidates(frame):
+                    yield frame
+        except RefusedError as error:
+            self.scene.reporter.fail(self.scene.line, str(error))
+
+    def perform_frame(self, frame: int) -> None:
+        self.scene.frame, self.work_left = frame, limits.MAX_FRAME_WORK
+        try:
+            self._run(self.main, frame, 0)
+        except RefusedError as error:
+            self.scene.reporter.fail(self.scene.line, f"{error} (frame {frame})")
 
     def _length(self) -> int:
         """The film's last frame, as far as the variables now tell."""

@@ -1,5 +1,6 @@
 """Reads the text of a NUDES script."""
 
+from ...body.figure import Figure
 from ...problems import NudesError, quoted, suggestion
 from ..words import Reporter, Word
 from .declarations import Declarations
@@ -11,19 +12,28 @@ from .timing import rounded
 
 # The place at which an action may name something new.
 _MAKES = {"detach": 2, "attach": 1}
+_NOT_IN_EDITS = ("figure", "ellipsoid", "joint", "mass", "muscle", "speed", "view")
 
 
-def read_script(text: str, source: str) -> Script:
+def read_script(text: str, source: str, figure: Figure | None = None) -> Script:
+    """With a `figure`, the text is edits, which act on that and declare none of their own."""
     reporter = Reporter(source)
-    script = _Reader(list(statements(text, reporter)), reporter).script()
+    found = list(statements(text, reporter))
+    for each in found if figure else ():
+        if isinstance(each, Declaration) and each.keyword in _NOT_IN_EDITS:
+            reporter.fail(each.line, f"`{each.keyword}` belongs in a script, and not in its edits")
+    script = _Reader(found, reporter, figure).script()
     script.notices = sorted(reporter.notices.values(), key=lambda notice: notice.line or 0)
     return script
 
 
 class _Reader:
-    def __init__(self, found: list[Declaration | Action], reporter: Reporter) -> None:
+    def __init__(
+        self, found: list[Declaration | Action], reporter: Reporter, figure: Figure | None
+    ) -> None:
         self.reporter = reporter
-        self.declared = Declarations([s for s in found if isinstance(s, Declaration)], reporter)
+        declarations = [each for each in found if isinstance(each, Declaration)]
+        self.declared = Declarations(declarations, reporter, figure)
         self.routines = Names(Kind.ROUTINE)
         # In the order that SET tries them.
         self.tables = {
@@ -50,9 +60,9 @@ class _Reader:
         script = Script(
             self.reporter.source,
             declared.figure,
-            declared.lefts(),
             declared.joints.names,
-            {
+            {n: joint.limits for n, joint in enumerate(declared.figure.joints) if joint.limits}
+            | {
                 declared.find(d.words[0], declared.joints): tuple(declared.numbers(d, d.words[1:]))
                 for d in declared.by_keyword["limit"]
             },

@@ -26,7 +26,7 @@ class Scene:
 
     def warn(self, message: str) -> None:
         """Warns once for each line."""
-        self.reporter.warn(self.line, f"in frame {self.frame}, {message}", once_for=self.line)
+        self.reporter.warn(self.line, f"in frame {self.frame}, {message}", self.line, self.frame)
 
     def touching(self, part: int, other: int | None) -> None:
         key = part, other, self.line

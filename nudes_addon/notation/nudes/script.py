@@ -57,7 +57,6 @@ class Line(NamedTuple):
 class Script:
     source: str
     figure: Figure  # as declared
-    lefts: list[bool]  # by part
     joint_names: list[str]  # the figure's, then those that only ATTACH makes
     joint_limits: dict[int, tuple[float, ...]]
     figures: list[tuple[str, int | None]]  # name and first part; None until DETACH makes it

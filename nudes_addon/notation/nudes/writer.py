@@ -6,8 +6,7 @@ import numpy as np
 
 from ...body.rest import Rest
 from ...geometry.arrays import Floats
-from ...geometry.rotations import to_quaternion
-from .triples import triple_of
+from .posing_lines import triple_words
 
 
 def figure_script(rest: Rest, colours: Floats, title: str) -> str:
@@ -51,10 +50,11 @@ def _actions(rest: Rest, colours: Floats, name: str) -> Iterator[str]:
         orientation = rest.orientations[number]
         if np.allclose(orientation, rest.orientations[parent] if parent >= 0 else np.eye(3)):
             continue
-        triple = _words(triple_of(tuple(to_quaternion(orientation).tolist())))
+        triple = triple_words(orientation)
         if parent < 0:
             yield f"repeat 0 1 spinto {name} {part} world {triple}"
         else:
             joint = figure.joints[tree.joint[number]].name
             yield f"repeat 0 1 bendto {part} {joint} world {triple}"
+    yield f"repeat 0 1 moveto {name} {figure.parts[rest.root]} 0 0 0"
     yield f"repeat 0 1 ground {name}"

@@ -30,12 +30,12 @@ def flex(s: Scene, step: Step, part: int, joint: int, t: float) -> None:
 
 
 def rotate(s: Scene, step: Step, part: int, joint: int, t: float) -> None:
-    bendby(s, step, part, joint, part, t if s.script.lefts[part] else -t, 1)
+    bendby(s, step, part, joint, part, -t if part in s.script.figure.rights else t, 1)
 
 
 def abduct(s: Scene, step: Step, part: int, joint: int, t: float) -> None:
     other = s.stage.side(part, joint).other
-    bendby(s, step, part, joint, other, -t if s.script.lefts[part] else t, 2)
+    bendby(s, step, part, joint, other, t if part in s.script.figure.rights else -t, 2)
 
 
 def _arc_to(

@@ -1,0 +1,93 @@
+"""Writing a figure's Benesh score frame by frame. The sidebar calls these; they are not public."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ..blender.sources import Source
+from ..blender.updating import present_layers, update
+from ..motion.tracks import placed, stacked
+from ..notation.benesh.editing import ScoreText
+from ..notation.benesh.notating import notated
+from ..notation.benesh.score import Position
+from ..notation.benesh.styles import STYLES
+from ..notation.layers import Layers
+from ..notation.nudes.retiming import rescaled
+from ..problems import Notice, UsageError
+from .arguments import rig_of
+from .editing import source_of
+
+
+def dances_a_score(source: Source | None) -> bool:
+    return source is not None and source.suffix == ".ben"
+
+
+@dataclass(frozen=True, eq=False)
+class Stave:
+    """A figure's score, as its keys show it. Frames go by their numbers in the whole text."""
+
+    source: Source
+    layers: Layers
+
+    @classmethod
+    def of(cls, figure: Any, only_looking: bool = False) -> "Stave":
+        """While Blender draws, nothing may be written."""
+        source = source_of(figure)
+        if not dances_a_score(source):
+            raise UsageError(f"{source.armature.name!r} dances a script, and not a Benesh score")
+        return cls(source, present_layers(source, not only_looking))
+
+    @property
+    def first(self) -> int:
+        return int(self.layers.recipe.options.get("first", 0))
+
+    @property
+    def times(self) -> list[float]:
+        return [count.frame for count in self.layers.source.counts]
+
+    def number_at(self, frame: float) -> int:
+        """Of the frame that is nearest to this one of the scene."""
+        times = self.times
+        after = min(bisect_right(times, frame), len(times) - 1)
+        return self.first + min((max(after - 1, 0), after), key=lambda n: abs(times[n] - frame))
+
+    def time_of(self, number: int) -> float:
+        return self.times[min(max(number - self.first, 0), len(self.times) - 1)]
+
+    def text(self) -> ScoreText:
+        """As it now stands in Blender, which may be ahead of the keys."""
+        text, recipe = self.source.text.as_string(), self.layers.recipe
+        if text == recipe.text and not recipe.options.keys() & {"first", "length", "dance_style"}:
+            return ScoreText(text, self.layers.source.workings.score)
+        return ScoreText.of(text, recipe.path)
+
+    def rewrite(self, text: str, overwrite: bool = False) -> list[Notice]:
+        recipe = replace(self.layers.recipe, text=text)
+        return update(self.source, recipe, self.source.edits.as_string(), overwrite)
+
+    @property
+    def tempo(self) -> float:
+        """At its start, as it is danced."""
+        workings = self.layers.source.workings
+        written: float = workings.score.frames[0].tempo
+        return written * self.layers.recipe.settings(self.layers.rests[0]).pace(written)
+
+    def set_tempo(self, tempo: float, overwrite: bool = False) -> list[Notice]:
+        """The edits stay on their beats."""
+        recipe = self.layers.recipe
+        options = {n: v for n, v in recipe.options.items() if n not in ("tempo", "frames_per_beat")}
+        edits = rescaled(
+            self.source.edits.as_string(), recipe.start, recipe.start, self.tempo / tempo
+        )
+        recipe = replace(recipe, text=self.text().with_tempo(tempo), options=options)
+        return update(self.source, recipe, edits, overwrite)
+
+    def posed(self, number: int, frame: float) -> Position:
+        """The figure as it is now posed, in that frame of the scene, as the signs for this one."""
+        rig, workings = rig_of(self.source.armature), self.layers.source.workings
+        every = stacked(self.layers.tracks, np.array([frame]))
+        danced = placed(rig.rest.tree, every.turns, every.arms, every.grips)[1][:, 0]
+        style, was = STYLES[workings.score.style], self.text().position(number)
+        return notated(workings.dancer, rig.orientations(), danced, was, style)

@@ -1,0 +1,61 @@
+"""Gives actions their source: on import, or on the first command for a figure that has none."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+
+from ..geometry.arrays import Floats
+from ..motion.motion import FRAMES_PER_SECOND
+from ..notation.layers import Layers, Recipe, keep
+from ..notation.nudes.writer import figure_script
+from ..problems import NudesError
+from . import compat, stored
+from .rekeying import note_written
+from .rig import Rig
+from .skins import part_colours
+from .sources import EDITS_KEY, TEXT_KEY, VIEW_KEY, Source, State, digest, new_text, shape_of
+
+
+def attach(layers: Layers, keyed: list[tuple[Rig, Floats]], owned: bool, view: Any = None) -> None:
+    """Each rig's action shows its figure of the layers, and comes with where its object stands."""
+    recipe = layers.recipe
+    texts = new_text(recipe.path, recipe.text), new_text(recipe.edits_path, "")
+    for member, (rig, origin) in enumerate(keyed):
+        action = rig.object.animation_data.action
+        action[TEXT_KEY], action[EDITS_KEY] = texts
+        if view:
+            action[VIEW_KEY] = view
+        state = State(
+            recipe, "", origin.tolist(), member, owned, shape_of(rig), digest(recipe.text)
+        )
+        Source(rig.object, action).save(state, layers.notices)
+        note_written(rig, action, range(len(rig.rest.figure.parts)))
+    keep(layers)
+
+
+@contextmanager
+def begun(rig: Rig) -> Iterator[Source]:
+    """The figure's source. Without one it gets a script of itself, which goes on an error."""
+    if source := Source.of(rig.object):
+        yield source
+        return
+    if rig.object.animation_data and (own := rig.object.animation_data.action):
+        raise NudesError(
+            f"{rig.object.name!r} plays your action {own.name!r}; push it down or unlink it first"
+        )
+    title = rig.rest.figure.title
+    recipe = Recipe(
+        f"{title}.n", figure_script(rig.template(), part_colours(rig), title), FRAMES_PER_SECOND
+    )
+    source = Source(rig.object, compat.assign_new_action(rig.object, f"{title} commands"))
+    motion = recipe.perform(rig.rest)
+    stored.save(source.action, stored.motion_notes(motion, set(motion.parts)))
+    x, _, z = motion.centres[0, rig.rest.root]
+    source.save(State(recipe, "", [x, 0.0, z], 0, True, shape_of(rig), ""), [])
+    try:
+        yield source
+    except Exception:
+        bpy.data.batch_remove([source.text, source.edits, source.action])
+        raise

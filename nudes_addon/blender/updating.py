@@ -1,0 +1,124 @@
+"""Brings figures' animation up to date with their source and edits."""
+
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ..motion.motion import Motion
+from ..notation.layers import Layers, Recipe, layers_for
+from ..problems import HandEditedError, Notice, listed
+from . import rebuilding, stored
+from .camera import key_view
+from .recolouring import recolour
+from .rekeying import ALL, changed_rows, hand_edited, rekey
+from .rig import Rig
+from .scenes import replace_markers
+from .sources import VIEW_KEY, Source, fill, shape_of
+
+
+def present_layers(source: Source, may_write: bool = True) -> Layers:
+    """Of the company that it is in, as its keys show them."""
+    state = source.state
+    return layers_for(
+        state.recipe, [rig.rest for rig in _rigs(source.company(may_write))], state.edits
+    )
+
+
+def _rigs(company: list[Source]) -> list[Rig]:
+    return [rig for member in company if (rig := Rig.of(member.armature))]
+
+
+def update(
+    source: Source,
+    recipe: Recipe,
+    edits: str,
+    overwrite: bool = False,
+    everything: bool = False,
+    tell_all: bool = False,
+) -> list[Notice]:
+    """Gives the warnings that are new, or all. On an error, nothing has been changed.
+
+    Keys that were edited by hand go only if `overwrite`: those in the way, or else `everything`.
+    """
+    company, state = source.company(), source.state
+    rigs = _rigs(company)
+    old = layers_for(state.recipe, [rig.rest for rig in rigs], state.edits)
+    performed = cache(lambda: recipe.perform(rigs[0].rest))
+    plan = rebuilding.Plan()
+    if state.owned and recipe != state.recipe:
+        plan = rebuilding.plan(rigs, old.source, performed())
+    rests = [plan.rest_of(n, rig) for n, rig in enumerate(rigs) if n not in plan.gone]
+    new = layers_for(recipe, rests + plan.newcomers, edits, old, performed)
+
+    staying = [(n, company[n], rigs[n]) for n in range(len(rigs)) if n not in plan.gone]
+    work = []
+    for place, (number, member, rig) in enumerate(staying):
+        is_stale = everything or number in plan.templates or member.state.shape != shape_of(rig)
+        tracks = new.tracks[new.of_figure(place)]
+        rows = changed_rows(None if is_stale else old.tracks[old.of_figure(number)], tracks)
+        parts = range(len(rig.rest.figure.parts)) if is_stale else rows
+        edited = hand_edited(rig, member.action, parts)
+        if edited and not overwrite:
+            names = listed((rig.rest.figure.parts[part] for part in edited), "and")
+            raise HandEditedError(
+                f"this would replace the keys that were edited by hand on {names}"
+            )
+        work.append((member, rows if is_stale else rows | dict.fromkeys(edited, ALL)))
+
+    arrivals, notices = rebuilding.carry_out(plan, company, rigs, new)
+    work += [
+        (member, changed_rows(None, new.tracks[new.of_figure(n)]))
+        for n, member in enumerate(arrivals, len(work))
+    ]
+    for place, (member, rows) in enumerate(work):
+        notices += _write(member, place, rows, old, new)
+    _write_shared(source, old, new)
+    told = {(notice.message, notice.source) for notice in old.notices}
+    return notices + [n for n in new.notices if tell_all or (n.message, n.source) not in told]
+
+
+def _write(
+    member: Source, place: int, rows: dict[int, slice], old: Layers, new: Layers
+) -> list[Notice]:
+    (rig,), state, tracks = _rigs([member]), member.state, new.tracks[new.of_figure(place)]
+    rebuilding.allow_for(rig, {part: tracks[part] for part in rows})
+    rekey(rig, member.action, np.array(state.origin), tracks, rows, new.recipe.written_keys)
+    notices = recolour(rig, old, new)
+    if new.source is not old.source:
+        stored.save(member.action, stored.motion_notes(new.source, set(rig.rest.figure.parts)))
+    state = replace(
+        state, recipe=new.recipe, edits=new.edits_text, member=place, shape=shape_of(rig)
+    )
+    member.save(state, new.notices)
+    member.action.update_tag()
+    member.armature.update_tag(refresh={"TIME"})
+    return notices
+
+
+def _scale(member: Source) -> float:
+    return float(stored.load(member.armature.data)["scale"])
+
+
+def _write_shared(source: Source, old: Layers, new: Layers) -> None:
+    fill(source.text, new.recipe.text)
+    fill(source.edits, new.edits_text)
+    replace_markers(old.source.markers, new.source.markers)
+    before, view = old.view(), new.view()
+    # A score's camera only frames the dance, and is the user's to move.
+    is_edited = before is not old.source or view is not new.source
+    if (is_edited or not new.recipe.is_score) and not _same_view(before, view):
+        key_view(source.action.get(VIEW_KEY), view, _scale(source))
+
+
+def _same_view(first: Motion, second: Motion) -> bool:
+    def facts(motion: Motion) -> Any:
+        arrays = [*(motion.camera or ())[:2], motion.light]
+        return [
+            a[: 1 if np.ptp(a, axis=0).max() == 0 else None].tobytes()
+            for a in arrays
+            if a is not None
+        ]
+
+    return first is second or bool(facts(first) == facts(second))

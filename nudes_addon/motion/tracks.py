@@ -1,0 +1,165 @@
+"""A motion part by part, each against the one that it hangs on, as bones play it.
+
+Each part has its own sample times, so changing one leaves the others as they are.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..body.kinematics import joint_offsets
+from ..body.tree import Tree
+from ..geometry.arrays import Floats, Indices, apply, transposed
+from ..geometry.rotations import blended
+from .motion import Motion, is_constant
+
+_SAME = 1e-7
+
+
+class Track(NamedTuple):
+    """By sample. A root's turns and arms are its orientation and centre in the scene."""
+
+    frames: Floats
+    turns: Floats
+    arms: Floats  # its joint, from its parent's joint and on that one's axes
+    grips: Floats  # its joint, from its own centre and on its own axes
+    sizes: Floats
+    colours: Floats  # red, green, blue and opacity
+
+    def at(self, frames: Floats) -> "Track":
+        """It holds still before its first sample and after its last."""
+        if frames is self.frames:
+            return self
+        before, share = bracket(self.frames, frames)
+        between, after = np.flatnonzero(share), np.minimum(before + 1, len(self.frames) - 1)
+        turns = self.turns[before]
+        if len(between):
+            turns[between] = blended(turns[between], self.turns[after[between]], share[between])
+        others = (
+            np.broadcast_to(each[0], (len(frames), each.shape[1]))
+            if is_constant(each)
+            else each[before] + share[:, None] * (each[after] - each[before])
+            for each in self[2:]
+        )
+        return Track(frames, turns, *others)
+
+    def only(self, rows: slice) -> "Track":
+        return Track(*(each[rows] for each in self))
+
+    def with_piece(self, piece: "Track") -> "Track":
+        """With this in place of the samples in its span."""
+        first = np.searchsorted(self.frames, piece.frames[0] - _SAME)
+        last = np.searchsorted(self.frames, piece.frames[-1] + _SAME)
+        count = first + len(piece.frames) + len(self.frames) - last
+        return Track(
+            *(
+                np.broadcast_to(old[0], (count, *old.shape[1:]))
+                if is_constant(old)
+                else np.concatenate([old[:first], new, old[last:]])
+                for old, new in zip(self, piece, strict=True)
+            )
+        )
+
+
+def bracket(samples: Floats, frames: Floats) -> tuple[Indices, Floats]:
+    """For each frame, the sample at or before it and the share of the way to the next."""
+    place = np.interp(frames, samples, np.arange(len(samples)))
+    before = (place + _SAME).astype(np.intp)
+    return before, np.where(place - before < _SAME, 0.0, place - before)
+
+
+def differing(old: Track, new: Track, fields: tuple[str, ...]) -> slice | None:
+    """The new samples that are not as they were, with one that is at either end."""
+    if old is new:
+        return None
+    count = min(len(old.frames), len(new.frames))
+    pairs = [(getattr(old, name), getattr(new, name)) for name in fields]
+    if all(is_constant(a) and is_constant(b) and np.allclose(a[0], b[0]) for a, b in pairs):
+        return None
+
+    def alike(step: int) -> int:
+        """How many samples are, from the start or from the end."""
+        found = count
+        for first, second in [(old.frames, new.frames), *pairs]:
+            gaps = (first[::step][:found] - second[::step][:found]).ravel()
+            if found and (unlike := np.abs(gaps) > _SAME).any():
+                found = int(unlike.argmax()) // (len(gaps) // found)
+        return found
+
+    leading = alike(1)
+    if leading == len(old.frames) == len(new.frames):
+        return None
+    trailing = min(alike(-1), count - leading)
+    return slice(max(leading - 1, 0), len(new.frames) - max(trailing - 1, 0))
+
+
+def tracks_of(motion: Motion, tree: Tree) -> list[Track]:
+    count, tracks = len(motion.frames), []
+
+    def column(array: Floats, part: int) -> Floats:
+        values = array[0, part] if is_constant(array) else np.ascontiguousarray(array[:, part])
+        return np.broadcast_to(values, (count, *array.shape[2:]))
+
+    fixed = is_constant(motion.offsets)
+    grips = joint_offsets(tree, motion.offsets[:1] if fixed else motion.offsets)[0]
+    grips = np.broadcast_to(grips, motion.centres.shape)
+    fixed = is_constant(motion.colours) and is_constant(motion.opacities)
+    looks = np.dstack([each[: 1 if fixed else None] for each in (motion.colours, motion.opacities)])
+    looks = np.broadcast_to(looks, (count, *looks.shape[1:]))
+    axes, centres = (
+        [column(array, part) for part in range(len(tree.parent))]
+        for array in (motion.orientations, motion.centres)
+    )
+    joints = [c + apply(axes[part], column(grips, part)) for part, c in enumerate(centres)]
+    for part, parent in enumerate(tree.parent):
+        turns, arms, grip = axes[part], joints[part], column(grips, part)
+        if parent >= 0:
+            unturn = np.ascontiguousarray(transposed(axes[parent]))
+            arms, turns = apply(unturn, arms - joints[parent]), unturn @ turns
+        sizes = column(motion.semi_axes, part)
+        tracks.append(Track(motion.frames, turns, arms, grip, sizes, column(looks, part)))
+    return tracks
+
+
+def placed(tree: Tree, turns: Floats, arms: Floats, grips: Floats) -> tuple[Floats, Floats]:
+    """Centres and orientations in the scene, of arrays by part and then by any other axes."""
+    orientations, links = turns.copy(), arms.copy()
+    for part in tree.order:
+        if (parent := tree.parent[part]) >= 0:
+            orientations[part] = orientations[parent] @ turns[part]
+    hung = np.array(tree.parent) >= 0
+    links[hung] = apply(orientations[tree.parent][hung], arms[hung])
+    for part in tree.order:
+        if (parent := tree.parent[part]) >= 0:
+            links[part] += links[parent]
+    return links - apply(orientations, grips), orientations
+
+
+def stacked(tracks: list[Track], frames: Floats) -> Track:
+    """One whose arrays are by part, and then by these frames."""
+    return Track(*map(np.array, zip(*(track.at(frames) for track in tracks), strict=True)))
+
+
+def motion_of(tracks: list[Track], tree: Tree, source: Motion) -> Motion:
+    """`source` gives all else. `tree` is over its figure."""
+    frames = np.unique(np.concatenate([track.frames for track in tracks]).round(6))
+    every, nearest = stacked(tracks, frames), bracket(source.frames, frames)[0]
+    centres, orientations = placed(tree, every.turns, every.arms, every.grips)
+    base = source.resampled(lambda array: array[nearest])
+    offsets = base.offsets.copy()
+    for part in (part for part, parent in enumerate(tree.parent) if parent >= 0):
+        joint, end = tree.joint[part], tree.end[part]
+        offsets[:, joint, end] = every.grips[part]
+        offsets[:, joint, 1 - end] = every.grips[tree.parent[part]] + every.arms[part]
+    colours = every.colours.swapaxes(0, 1)
+    return replace(
+        base,
+        frames=frames,
+        centres=centres.swapaxes(0, 1),
+        orientations=orientations.swapaxes(0, 1),
+        semi_axes=every.sizes.swapaxes(0, 1),
+        offsets=offsets,
+        colours=colours[..., :3],
+        opacities=colours[..., 3],
+    )

@@ -1,0 +1,209 @@
+"""An animation's first two layers: a source, and edits over it. The last few are kept."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..body.figure import Figure
+from ..body.rest import Rest, rests_of
+from ..body.tree import Tree
+from ..geometry.arrays import Floats
+from ..motion.between import with_betweens
+from ..motion.motion import Camera, Motion
+from ..motion.overlay import overlaid
+from ..motion.refit import fitted
+from ..motion.tracks import Track, motion_of, tracks_of
+from ..problems import Notice
+from .benesh.redancing import redanced
+from .figures import Cast
+from .formats import format_of
+from .nudes.edits import Edits, perform_edits
+from .settings import Settings
+
+_KEPT = 4
+_MOST_KEPT_SAMPLES = 2_000_000  # of parts
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that the first layer depends on, but the figures."""
+
+    path: str
+    text: str
+    fps: float
+    start: float = 1.0
+    stretch: float = 1.0
+    written_keys: bool = False
+    options: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_score(self) -> bool:
+        return format_of(Path(self.path)).is_score
+
+    @property
+    def edits_path(self) -> str:
+        return f"{self.path}.edits"
+
+    def settings(self, dancer: Rest) -> Settings:
+        return Settings(fps=self.fps, dancer=Cast.of(dancer), **self.options)
+
+    def timed(self, motion: Motion) -> Motion:
+        motion = motion.retimed(self.start, self.stretch)
+        return motion.as_written() if self.written_keys else motion
+
+    def perform(self, dancer: Rest) -> Motion:
+        """Only a score has use for the `dancer`."""
+        return self.timed(
+            format_of(Path(self.path)).perform(self.text, self.path, self.settings(dancer))
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Layers:
+    """Some figures' tracks, in turn."""
+
+    recipe: Recipe
+    rests: list[Rest]
+    source: Motion  # for all that is not a pose
+    unedited: list[Track]
+    tracks: list[Track]
+    edits_text: str = ""
+    edits: Edits | None = None
+
+    @classmethod
+    def of(cls, recipe: Recipe, rests: list[Rest], source: Motion, tracks: list[Track]) -> "Layers":
+        return cls(recipe, rests, source, tracks, tracks)
+
+    @property
+    def notices(self) -> list[Notice]:
+        return self.source.notices + (self.edits.notices if self.edits else [])
+
+    def of_figure(self, number: int) -> slice:
+        first = sum(len(rest.figure.parts) for rest in self.rests[:number])
+        return slice(first, first + len(self.rests[number].figure.parts))
+
+    def edited(self, text: str) -> "Layers":
+        if text == self.edits_text:
+            return self
+        figure = Figure.together([rest.figure for rest in self.rests])
+        tree = figure.tree(*(self.of_figure(n).start + r.root for n, r in enumerate(self.rests)))
+        tracks, edits = _edited(self, figure, tree, text)
+        return replace(self, tracks=tracks, edits_text=text, edits=edits)
+
+    def view(self) -> Motion:
+        """The source, with its camera and light as they are edited."""
+        return _with_view(self.source, self.edits)
+
+
+def _edited(layers: Layers, figure: Figure, tree: Tree, text: str) -> tuple[list[Track], Edits]:
+    view, tracks = _view_track(layers.source), layers.unedited
+    edits = perform_edits(text, layers.recipe.edits_path, figure, tree, tracks, view, layers.edits)
+    return overlaid(tree, tracks, edits.history), edits
+
+
+def _view_track(motion: Motion) -> Track:
+    shape = len(motion.frames), 3
+    angles, place, _ = motion.camera or Camera(np.zeros(shape), np.zeros(shape))
+    light = np.broadcast_to(255.0, shape) if motion.light is None else motion.light
+    return Track(
+        motion.frames, np.broadcast_to(np.eye(3), (*shape, 3)), angles, place, light, light
+    )
+
+
+def _with_view(motion: Motion, edits: Edits | None) -> Motion:
+    if not (edits and any(np.abs(each).max() > 1e-7 for each in edits.views.values())):
+        return motion
+    knots = np.union1d(list(edits.views), np.subtract(list(edits.views), 1))
+    shifts = np.array([np.zeros((3, 3)), *edits.views.values()])
+    shifts = shifts[np.searchsorted(list(edits.views), knots, side="right")]
+    frames = np.union1d(motion.frames, knots)
+    turns, (angles, place, light) = np.tile(np.eye(3), (len(knots), 1, 1)), shifts.swapaxes(0, 1)
+    added = Track(knots, turns, angles, place, light, light)
+    pairs = zip(_view_track(motion).at(frames)[2:5], added.at(frames)[2:5], strict=True)
+    angles, place, light = (first + second for first, second in pairs)
+    nearest = np.searchsorted(motion.frames, frames).clip(max=len(motion.frames) - 1)
+    camera = Camera(angles, place, *(motion.camera or ())[2:])
+    held = motion.resampled(lambda array: array[nearest])
+    return replace(
+        held, frames=frames, camera=camera, light=None if (light == 255).all() else light
+    )
+
+
+def with_edits(motion: Motion, text: str) -> Motion:
+    """The whole of a motion, edited."""
+    rests, tree = rests_of(motion.figure, motion.orientations)
+    layers = Layers.of(Recipe(motion.source, "", 0), rests, motion, tracks_of(motion, tree))
+    tracks, edits = _edited(layers, motion.figure, tree, text)
+    textures = motion.textures + tuple(edits.scene.textures if edits.scene else ())
+    edited = motion_of(tracks, tree, _with_view(motion, edits))
+    return replace(edited, notices=motion.notices + edits.notices, textures=textures)
+
+
+_kept: list[Layers] = []
+
+
+def keep(layers: Layers) -> Layers:
+    if len(layers.source.frames) * len(layers.tracks) <= _MOST_KEPT_SAMPLES:
+        _kept[:] = [layers, *(each for each in _kept if each is not layers)][:_KEPT]
+    return layers
+
+
+def kept(recipe: Recipe, rests: list[Rest], edits: str) -> Layers | None:
+    """The best start on these layers that is at hand."""
+    same = [
+        each
+        for each in _kept
+        if each.recipe == recipe
+        and len(each.rests) == len(rests)
+        and all(map(Rest.is_like, each.rests, rests))
+    ]
+    return max(same, key=lambda each: each.edits_text == edits, default=None)
+
+
+def layers_for(
+    recipe: Recipe,
+    rests: list[Rest],
+    edits: str,
+    near: Layers | None = None,
+    performed: Callable[[], Motion] | None = None,
+) -> Layers:
+    """`near` are layers of the same figures whose score may differ in only a few frames."""
+    layers = kept(recipe, rests, edits) or (near and _mended(near, recipe))
+    if layers is None:
+        motion = performed() if performed else recipe.perform(rests[0])
+        motion = with_betweens(motion, rests_of(motion.figure, motion.orientations[:1])[1])
+        tracks = [track for rest in rests for track in tracks_of(fitted(motion, rest), rest.tree)]
+        layers = Layers.of(recipe, rests, motion, tracks)
+    return keep(layers.edited(edits))
+
+
+def _mended(near: Layers, recipe: Recipe) -> Layers | None:
+    if (
+        not recipe.is_score
+        or recipe.written_keys
+        or replace(near.recipe, text=recipe.text) != recipe
+    ):
+        return None
+    (rest,) = near.rests
+    piece = redanced(near.source, recipe.text, recipe.settings(rest))
+    if piece is None:
+        return None
+    piece = with_betweens(recipe.timed(piece), rest.tree)
+    pieces = tracks_of(piece, rest.tree)
+    old, root = near.unedited[rest.root], pieces[rest.root]
+    start, end = old.at(root.frames[[0, -1]]).arms
+    if root.frames[0] > old.frames[0]:
+        root = pieces[rest.root] = root._replace(arms=root.arms + start - root.arms[0])
+    # The rest of the dance is the same, but may be on another spot.
+    arms = old.arms + _after(old.frames, root.frames[-1]) * (root.arms[-1] - end)
+    tracks = [*near.unedited[: rest.root], old._replace(arms=arms), *near.unedited[rest.root + 1 :]]
+    tracks = [track.with_piece(new) for track, new in zip(tracks, pieces, strict=True)]
+    facts = {n: getattr(piece, n) for n in ("notices", "counts", "markers", "touches", "workings")}
+    return Layers.of(recipe, near.rests, replace(near.source, **facts), tracks)
+
+
+def _after(frames: Floats, frame: float) -> Floats:
+    return (frames > frame)[:, None].astype(float)
