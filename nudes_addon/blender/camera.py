@@ -38,9 +38,9 @@ def add_camera(
 
 
 def _depth(motion: Motion, view: Camera) -> float:
-    """Nothing is clipped in depth, so the camera stands outside all that is ever on stage."""
+    """Nothing is clipped in depth, so the camera stands well clear of all that is on stage."""
     reach = length(motion.centres - view.place[:, None]) + np.abs(motion.semi_axes).max(axis=-1)
-    return 1.05 * max(float(reach.max()), view.width)
+    return 1.05 * max(float(reach.max()), 4 * view.width)
 
 
 def key_view(target: Any, motion: Motion, scale: float) -> None:

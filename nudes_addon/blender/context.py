@@ -44,6 +44,14 @@ def editing(armatures: list[bpy.types.Object]) -> Iterator[None]:
         _set_mode("OBJECT")
 
 
+def pose(armature: bpy.types.Object) -> None:
+    """Leaves the armature in pose mode."""
+    if view_layer().objects.active:
+        _set_mode("OBJECT")
+    select_only([armature], armature)
+    _set_mode("POSE")
+
+
 def _surviving(each: Any, stand_in: Any) -> Any:
     try:
         return each and each.name and each

@@ -33,7 +33,18 @@ def draw_axes() -> None:
         bends = list(_bends(rig, context.active_operator))
     except NudesError:
         return  # the last command was for another figure
-    paint(mark for bend, name, colour in bends for mark in _arrow(context, rig, bend, name, colour))
+    marks = [
+        mark for bend, name, colour in bends for mark in _arrow(context, rig, bend, name, colour)
+    ]
+    paint([*(mark for mark in marks if isinstance(mark, Stroke)), *_apart(marks)])
+
+
+def _apart(marks: list[Mark]) -> Iterator[Text]:
+    """The texts, each moved down until it is clear of the one above."""
+    top = float("inf")
+    for text in sorted((each for each in marks if isinstance(each, Text)), key=lambda t: -t.at[1]):
+        top = min(text.at[1], top - 1.2 * text.size)
+        yield text._replace(at=(text.at[0], top))
 
 
 def _bends(rig: Rig, last: Any) -> Iterator[tuple[Bend, str, Colour]]:
@@ -56,13 +67,13 @@ def _arrow(context: Any, rig: Rig, bend: Bend, name: str, colour: Colour) -> lis
     if not bend.turn.any():
         return []
     axis = unit(bend.turn if bend.reference is None else turns[bend.reference] @ bend.turn)
-    size = 1.1 * float(np.abs(rest.figure.semi_axes[bend.part]).max())
+    size = 1.7 * float(np.abs(rest.figure.semi_axes[bend.part]).max())
     hung = rest.tree.joint.index(bend.joint)
     along = turns[hung] @ unit(-rest.figure.offsets[bend.joint, rest.tree.end[hung]] - 1e-9 * Y)
     along = along if hung in rest.tree.lineage(bend.part) else -along
     start, middle = along - axis * (along @ axis), 0 * axis
     if length(start) < 0.35:  # a twist is drawn round the part
-        start, middle, size = 0.45 * turns[bend.part] @ Z, along, 0.9 * size
+        start, middle, size = 0.45 * turns[bend.part] @ Z, along, 0.6 * size
     else:
         start = unit(start)
     arc = size * (

@@ -1,6 +1,8 @@
 """What all our operators share."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -50,7 +52,10 @@ class NudesOperator(bpy.types.Operator):
     def report_notices(self, notices: Iterable[Notice]) -> None:
         notices = sorted(notices, key=lambda notice: not notice.is_warning)
         for notice in notices[:_MOST_NOTICES]:
-            self.report({"WARNING" if notice.is_warning else "INFO"}, str(notice))
+            self.report(
+                {"WARNING" if notice.is_warning else "INFO"},
+                str(replace(notice, source=Path(notice.source).name)),
+            )
         if len(notices) > _MOST_NOTICES:
             self.report({"INFO"}, f"{len(notices) - _MOST_NOTICES} more; `nudes check` lists all")
 

@@ -133,12 +133,16 @@ class NUDES_PT_commands(_Panel):
         row.prop(settings, "length")
         row.prop(settings, "distribution", text="")
         name, row = active_part(figure) if figure else "", layout.row()
-        row.label(text=name or "Select a bone in pose mode", icon="BONE_DATA", translate=not name)
+        if figure and figure.mode == "POSE":
+            row.label(text=name or "Click a bone", icon="BONE_DATA", translate=not name)
+        else:
+            row.operator("nudes.pick_bones", text=name or "Pick a Bone", icon="BONE_DATA")
         row.prop(settings, "show_axes", text="", icon="ORIENTATION_GIMBAL")
-        column = layout.column(align=True)
+        at_joint = layout.column()
+        at_joint.active, column = bool(name), at_joint.column(align=True)
         for action in ("flex", "abduct", "rotate"):
             self._draw_senses(column.row(align=True), figure, name, action)
-        column = layout.column(align=True)
+        column = at_joint.column(align=True)
         _buttons(column, ("bendby", "Bend By"), ("bendto", "Bend To"))
         column.operator("nudes.bendto", text="Bend To This Pose").from_pose = True
         _buttons(column, ("touch", "Touch"), ("balance", "Balance"))

@@ -19,7 +19,7 @@ from .painting import paint, paint_box
 
 _SPACE = 17  # pixels, at a scale of 1
 _MARGIN = 10
-_GRID = 0.05  # spaces
+_GRID = 0.1  # spaces
 _PAPER, _PRESENT, _CURSOR = (250, 247, 238), (255, 232, 170), (71, 114, 179)
 
 _shown: dict[str, tuple[list[Frame], list[float], int]] = {}  # the last score, by its revision
@@ -52,6 +52,9 @@ class Overlay:
         scale = context.preferences.system.ui_scale or 1
         sides = {each.type: each.width for each in context.area.regions}
         left, space = sides.get("TOOLS", 0) + 2 * _MARGIN * scale, _SPACE * scale
+        for each in context.area.regions:  # Adjust Last Operation, if it is unfolded
+            if each.type == "HUD" and each.height > 4 * _MARGIN * scale:
+                left = each.x - context.region.x + each.width + 2 * _MARGIN * scale
         length = (context.region.width - left - sides.get("UI", 0) - 2 * _MARGIN * scale) / space
         strip = Strip.about(frames, times, context.scene.frame_current_final, length)
         # It stands clear of the folded panel for adjusting the last operation.

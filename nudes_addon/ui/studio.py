@@ -12,10 +12,11 @@ from mathutils import Euler
 from .. import api
 from ..api import library
 from ..api.composing import Stave, dances_a_score
+from ..blender.context import pose
 from ..blender.music import set_music
 from ..blender.sources import Source
 from ..notation.benesh.score import FACINGS
-from .base import NudesOperator, Rekeying, selected_figure
+from .base import FigureOperator, NudesOperator, Rekeying, selected_figure
 from .composing import OnStave, go_to
 from .folders import preset_path, user_folder
 from .placing import WALLS, wall_property
@@ -86,6 +87,18 @@ class NUDES_OT_store_pose(OnStave):
         self.report({"INFO"}, f"Saved {path}")
 
 
+class NUDES_OT_pick_bones(FigureOperator):
+    """Go to pose mode with the figure's bones in front, so that a click picks one"""
+
+    bl_idname, bl_label = "nudes.pick_bones", "Pick a Bone"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    def run(self, context: Any) -> None:
+        figure = selected_figure(context)
+        figure.show_in_front, figure.data.display_type = True, "STICK"
+        pose(figure)
+
+
 class NUDES_OT_view_from(NudesOperator):
     """Look at the stage from a Cecchetti point"""
 
@@ -109,8 +122,8 @@ class NUDES_OT_view_from(NudesOperator):
         view.view_rotation = Euler((math.radians(84), 0, around)).to_quaternion()
         if figure := selected_figure(context):
             height = max(figure.dimensions)
-            view.view_location, view.view_distance = api.centre_of_mass(figure), 2.6 * height
-            view.view_location.z -= 0.25 * height  # the stave lies below
+            view.view_location, view.view_distance = api.centre_of_mass(figure), 2.2 * height
+            view.view_location.z -= 0.12 * height  # the stave lies below
 
 
 class NUDES_OT_set_music(NudesOperator):
@@ -133,4 +146,10 @@ class NUDES_OT_set_music(NudesOperator):
         set_music(context.scene, Path(bpy.path.abspath(self.filepath)), self.frame_start)
 
 
-CLASSES = (NUDES_OT_recall_pose, NUDES_OT_store_pose, NUDES_OT_view_from, NUDES_OT_set_music)
+CLASSES = (
+    NUDES_OT_recall_pose,
+    NUDES_OT_store_pose,
+    NUDES_OT_pick_bones,
+    NUDES_OT_view_from,
+    NUDES_OT_set_music,
+)

@@ -1,0 +1,65 @@
+"""The built zip, in the Blender application, in a window, with a mouse.
+
+It uses the `blender` on the PATH, or the one in the chroot that NUDES_BLENDER_ROOT names.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+from support import ROOT
+
+CHROOT = os.environ.get("NUDES_BLENDER_ROOT")
+MISSING = (
+    []
+    if CHROOT
+    else [n for n in ("blender", "xvfb-run", "xdotool", "scrot") if not shutil.which(n)]
+)
+
+
+@pytest.mark.skipif(bool(MISSING), reason=f"the application's test needs {', '.join(MISSING)}")
+@pytest.mark.timeout(600)
+def test_the_sidebar_in_a_window():
+    with tempfile.TemporaryDirectory(dir=CHROOT and Path(CHROOT, "tmp")) as outside:
+        inside = Path("/tmp", Path(outside).name) if CHROOT else Path(outside)
+
+        def run(*command):
+            settings = [f"BLENDER_USER_RESOURCES={inside}/profile", f"NUDES_FOLDER={inside}"]
+            prefix = ["chroot", CHROOT] if CHROOT else []
+            done = subprocess.run(
+                [*prefix, "env", *settings, *map(str, command)],
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                text=True,
+                timeout=420,
+            )
+            assert done.returncode == 0 and "Traceback" not in done.stdout, done.stdout
+            return done.stdout
+
+        subprocess.run([sys.executable, ROOT / "scripts/build_zip.py", outside], check=True)
+        (built,) = Path(outside).glob("*.zip")
+        Path(outside, "profile").mkdir()
+        shutil.copy(Path(__file__).with_name("tour.py"), outside)
+        run(
+            "blender",
+            "-c",
+            "extension",
+            "install-file",
+            "-r",
+            "user_default",
+            "-e",
+            inside / built.name,
+        )
+        try:
+            window = ("xvfb-run", "-a", "-s", "-screen 0 1500x1000x24")
+            printed = run(*window, "blender", "--python", inside / "tour.py")
+        finally:
+            (ROOT / "out/screenshots").mkdir(parents=True, exist_ok=True)
+            for picture in Path(outside).glob("*.png"):
+                shutil.copy(picture, ROOT / "out/screenshots")
+        assert "The tour is over" in printed and "RNA_" not in printed and "rna_ui" not in printed
+        assert "ok, 32 ellipsoids" in run("blender", "-c", "nudes", "check", inside / "saved.ben")

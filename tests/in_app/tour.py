@@ -1,0 +1,278 @@
+"""Run by the Blender application. Each `yield` lets it handle events and draw."""
+
+import importlib
+import itertools
+import math
+import os
+import subprocess
+import sys
+import traceback
+from pathlib import Path
+
+import bpy
+
+FOLDER = Path(os.environ["NUDES_FOLDER"])
+PACKAGE = "bl_ext.user_default.nudes_addon"
+EXAMPLES = Path(sys.modules[PACKAGE].__path__[0], "presets/examples")
+nudes = bpy.ops.nudes
+
+
+def module(name):
+    return importlib.import_module(f"{PACKAGE}.{name}")
+
+
+def window():
+    return bpy.context.window_manager.windows[0]
+
+
+def area(kind="VIEW_3D"):
+    return next(each for each in window().screen.areas if each.type == kind)
+
+
+def region(kind="WINDOW"):
+    return next(each for each in area().regions if each.type == kind)
+
+
+def in_view():
+    return bpy.context.temp_override(window=window(), area=area(), region=region())
+
+
+def call(operator, **properties):
+    """As a button does."""
+    with in_view():
+        return operator("INVOKE_DEFAULT", True, **properties)
+
+
+def xdotool(*words):
+    subprocess.run(["xdotool", *map(str, words)], check=True)
+    yield
+
+
+def screenshot(name):
+    area().tag_redraw()
+    yield
+    yield
+    subprocess.run(["scrot", "-o", FOLDER / f"{name}.png"], check=True)
+
+
+def point_at(x, y):
+    """In the view's pixels."""
+    yield from xdotool(
+        "mousemove", round(region().x + x), round(window().height - 1 - region().y - y)
+    )
+
+
+def point_on_stave(number, x, y):
+    with in_view():
+        overlay = module("ui.stave").Overlay.of(bpy.context)
+    yield from point_at(*overlay.pixel(overlay.strip.middle(number) + x, y))
+
+
+def figure():
+    return window().view_layer.objects.active
+
+
+def text(ending):
+    return next(each for each in bpy.data.texts if each.name.endswith(ending)).as_string()
+
+
+def hand_height():
+    return figure().pose.bones["hand.R"].head.z
+
+
+def open_sidebar():
+    area().spaces[0].show_region_ui = True
+    yield
+    region("UI").active_panel_category = "NUDES"
+    yield
+
+
+def write_on_the_stave():
+    call(nudes.new_score)
+    call(nudes.view_from, point="7")
+    yield
+    yield from point_on_stave(2, 2, 0.5)
+    yield from xdotool("click", 1)
+    assert window().scene.frame_current == 25
+    low, settings = hand_height(), window().scene.nudes
+    settings.sign = "RHAND"
+    yield from point_on_stave(2, 2, 3)
+    yield from xdotool("click", 1)
+    assert "rhand level 2 3" in text(".ben") and hand_height() > low + 0.4
+    settings.sign, level = "NONE", hand_height()
+    yield from xdotool("mousedown", 1)
+    yield from point_on_stave(2, 1.5, 4)
+    yield from point_on_stave(2, 1, 4.5)
+    assert hand_height() > level + 0.2  # before the button is up
+    yield from xdotool("mouseup", 1)
+    assert "rhand level 1 4.5" in text(".ben") and text(".ben").count("rhand") == 1
+    yield from screenshot("stave")
+    yield from xdotool("key", "ctrl+z")
+    assert "rhand level 2 3" in text(".ben")
+    yield from xdotool("key", "ctrl+shift+z")
+    assert "rhand level 1 4.5" in text(".ben")
+    for words in (("keydown", "ctrl"), ("click", 1), ("keyup", "ctrl")):
+        yield from xdotool(*words)
+    assert "rhand" not in text(".ben")
+    for name in (
+        "add_frame",
+        "copy_frame",
+        "paste_frame",
+        "mirror_frame",
+        "delete_frame",
+        "recall_pose",
+    ):
+        assert call(getattr(nudes, name)) == {"FINISHED"}
+        yield
+    bpy.data.batch_remove([*bpy.data.objects, *bpy.data.texts])
+    window().scene.timeline_markers.clear()
+
+
+def give_commands():
+    with in_view():
+        bpy.ops.import_scene.benesh(
+            "EXEC_DEFAULT",
+            True,
+            filepath=str(EXAMPLES / "adage.ben"),
+            skin="SMOOTH",
+            fit_scene=True,
+        )
+    call(nudes.pick_bones)
+    figure().data.bones.active = figure().data.bones["uarm.L"]
+    window().scene.frame_set(91)
+    call(bpy.ops.ed.undo_push)  # as a click on the bone would
+    call(nudes.view_from, point="5")
+    yield from point_at(500, 600)
+    yield from screenshot("sidebar")
+    call(nudes.abduct, angle=math.radians(30))
+    yield
+    with in_view():
+        bpy.context.active_operator.angle = math.radians(55)
+        bpy.ops.ed.undo_redo("EXEC_DEFAULT", True)
+    assert text(".edits") == "quadratic 91 103 abduct luarm lshldr 55\n"
+    with in_view():
+        bpy.ops.screen.redo_last("INVOKE_DEFAULT")
+    yield from screenshot("adjusting")
+    yield from xdotool("key", "Escape")
+    yield from xdotool("key", "ctrl+z")
+    assert not text(".edits")
+    yield from xdotool("key", "ctrl+shift+z")
+    assert "abduct" in text(".edits")
+    for name in "flex rotate bendby bendto balance face spin move ground grow colour".split():  # noqa: SIM905
+        assert call(getattr(nudes, name)) == {"FINISHED"}, name
+        with in_view():
+            bpy.ops.screen.redo_last("INVOKE_DEFAULT")
+        yield
+        yield from xdotool("key", "Escape")
+        yield from xdotool("key", "ctrl+z")
+    with in_view():
+        window().scene.nudes.line = "flex lleg lknee 175"
+    yield
+    assert "flex lleg lknee 175" in text(".edits") and not window().scene.nudes.line
+
+
+def keep_keys_edited_by_hand():
+    figure().pose.bones["uarm.L"].keyframe_insert("rotation_quaternion", frame=200.5)
+    before = text(".edits")
+    for key, is_done in (("Escape", False), ("Return", True)):
+        assert call(nudes.flex) == {"RUNNING_MODAL"}
+        yield from screenshot("asking")
+        yield from xdotool("key", key)
+        assert (text(".edits") != before) == is_done
+
+
+def draw_everything():
+    drawn, panels = set(), module("ui.sidebar").CLASSES
+
+    def noting(fill):
+        return lambda self, *rest: (fill(self, *rest), drawn.add(type(self).__name__))
+
+    for panel in reversed(panels):
+        bpy.utils.unregister_class(panel)
+    for panel in panels:  # under new names, for Blender remembers which were closed
+        panel.bl_idname, panel.bl_options, panel.fill = (
+            f"{panel.__name__}_open",
+            set(),
+            noting(panel.fill),
+        )
+        if hasattr(panel, "bl_parent_id"):
+            panel.bl_parent_id += "_open"
+        bpy.utils.register_class(panel)
+    yield from open_sidebar()
+    call(nudes.show_text, notice=0)
+    yield from screenshot("everything")
+    assert drawn == {panel.__name__ for panel in panels}
+    assert area("TEXT_EDITOR").spaces[0].text.current_line.body.endswith("lknee 175")
+    yield from point_at(200, 600)
+    for (
+        name
+    ) in "touch set_tempo store_pose set_proportions set_segment set_build save_figure".split():  # noqa: SIM905
+        assert call(getattr(nudes, name)) == {"RUNNING_MODAL"}, name
+        yield
+        yield from xdotool("key", "Escape")
+    for name in ("NUDES_MT_add_figure", "TOPBAR_MT_file_import", "TOPBAR_MT_file_export"):
+        call(bpy.ops.wm.call_menu, name=name)
+        yield
+        yield from xdotool("key", "Escape")
+    assert call(bpy.ops.import_scene.benesh, filepath=str(EXAMPLES / "barre.ben")) == {
+        "RUNNING_MODAL"
+    }
+    yield from screenshot("dropping")
+    yield from xdotool("key", "Escape")
+
+
+def save_and_reopen():
+    with in_view():
+        nudes.save_source(filepath=str(FOLDER / "saved.ben"))
+        nudes.follow()
+        bpy.ops.wm.save_as_mainfile(filepath=str(FOLDER / "saved.blend"))
+    height, edits = hand_height(), text(".edits")
+    module("notation.layers")._kept.clear()
+    bpy.ops.wm.open_mainfile(filepath=str(FOLDER / "saved.blend"))
+    yield from screenshot("reopened")
+    assert abs(hand_height() - height) < 1e-4 and text(".edits") == edits
+    assert call(nudes.rotate) == {"FINISHED"}
+    path = FOLDER / "saved.ben"
+    path.write_text(
+        path.read_text(encoding="utf-8").replace("Promenade", "Round"), encoding="utf-8"
+    )
+    for _ in range(8):
+        yield
+    assert "Round" in window().scene.timeline_markers
+
+
+def tour():
+    bpy.data.batch_remove(bpy.data.objects)
+    yield from open_sidebar()
+    yield from screenshot("empty")
+    for part in (
+        write_on_the_stave,
+        give_commands,
+        keep_keys_edited_by_hand,
+        draw_everything,
+        save_and_reopen,
+    ):
+        yield from part()
+    print("The tour is over")
+
+
+def step():
+    # Each step waits some turns of the main loop, however slow, for its events and its drawing.
+    try:
+        if next(turns):
+            next(steps)
+        return 0.12
+    except StopIteration:
+        status = 0
+    except Exception:
+        traceback.print_exc()
+        subprocess.run(["scrot", "-o", FOLDER / "failure.png"])
+        status = 1
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)
+
+
+bpy.context.preferences.view.show_splash = False
+steps, turns = tour(), itertools.cycle((False, False, True))
+bpy.app.timers.register(step, first_interval=1, persistent=True)
