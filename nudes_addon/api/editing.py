@@ -42,8 +42,7 @@ def reload(figure: Any, *, overwrite: bool = False) -> list[Notice]:
     """Performs the figure's source and edits texts again, and gives all their warnings.
 
     If the source's file has changed and its text has not, the file is read first. On an error the
-    animation stays, and the text's cursor goes to the line. With `overwrite`, all keys that were
-    edited by hand are replaced.
+    animation stays, and the text's cursor goes to the line. `overwrite` is as for `command`.
     """
     source = source_of(figure)
     from ..blender.sources import fill
@@ -59,9 +58,7 @@ def reload(figure: Any, *, overwrite: bool = False) -> list[Notice]:
             source.note_disk(newer)
     recipe = replace(source.state.recipe, text=source.text.as_string())
     try:
-        return notices + update(
-            source, recipe, source.edits.as_string(), overwrite, overwrite, True
-        )
+        return notices + update(source, recipe, source.edits.as_string(), overwrite, tell_all=True)
     except NudesError as error:
         if not isinstance(error, HandEditedError) and error.source in (
             recipe.path,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -21,6 +22,9 @@ from .sources import EDITS_KEY, TEXT_KEY, VIEW_KEY, Source, State, digest, new_t
 def attach(layers: Layers, keyed: list[tuple[Rig, Floats]], owned: bool, view: Any = None) -> None:
     """Each rig's action shows its figure of the layers, and comes with where its object stands."""
     recipe = layers.recipe
+    if not owned:
+        recipe = replace(recipe, colours=part_colours(keyed[0][0]).round(2).tolist())
+        layers = Layers.of(recipe, layers.rests, layers.source, layers.tracks)
     texts = new_text(recipe.path, recipe.text), new_text(recipe.edits_path, "")
     for member, (rig, origin) in enumerate(keyed):
         action = rig.object.animation_data.action
@@ -41,7 +45,8 @@ def begun(rig: Rig) -> Iterator[Source]:
     if source := Source.of(rig.object):
         yield source
         return
-    if rig.object.animation_data and (own := rig.object.animation_data.action):
+    own = rig.object.animation_data and rig.object.animation_data.action
+    if own and getattr(compat.channels(own), "fcurves", None):
         raise NudesError(
             f"{rig.object.name!r} plays your action {own.name!r}; push it down or unlink it first"
         )

@@ -35,12 +35,11 @@ def update(
     recipe: Recipe,
     edits: str,
     overwrite: bool = False,
-    everything: bool = False,
     tell_all: bool = False,
 ) -> list[Notice]:
     """Gives the warnings that are new, or all. On an error, nothing has been changed.
 
-    Keys that were edited by hand go only if `overwrite`: those in the way, or else `everything`.
+    Keys that were edited by hand go only if they are in the way, and it may `overwrite`.
     """
     company, state = source.company(), source.state
     rigs = _rigs(company)
@@ -55,7 +54,7 @@ def update(
     staying = [(n, company[n], rigs[n]) for n in range(len(rigs)) if n not in plan.gone]
     work = []
     for place, (number, member, rig) in enumerate(staying):
-        is_stale = everything or number in plan.templates or member.state.shape != shape_of(rig)
+        is_stale = number in plan.templates or member.state.shape != shape_of(rig)
         tracks = new.tracks[new.of_figure(place)]
         rows = changed_rows(None if is_stale else old.tracks[old.of_figure(number)], tracks)
         parts = range(len(rig.rest.figure.parts)) if is_stale else rows

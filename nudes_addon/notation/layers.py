@@ -38,6 +38,7 @@ class Recipe:
     stretch: float = 1.0
     written_keys: bool = False
     options: dict[str, Any] = field(default_factory=dict)
+    colours: list[list[float]] | None = None  # by part, of a figure that is not the source's own
 
     @property
     def is_score(self) -> bool:
@@ -75,6 +76,13 @@ class Layers:
 
     @classmethod
     def of(cls, recipe: Recipe, rests: list[Rest], source: Motion, tracks: list[Track]) -> "Layers":
+        if recipe.colours:
+            pairs = zip(tracks, recipe.colours, strict=True)
+            tracks = [
+                t._replace(colours=np.broadcast_to([*rgb, 1.0], t.colours.shape))
+                for t, rgb in pairs
+            ]
+            source = replace(source, textures=())
         return cls(recipe, rests, source, tracks, tracks)
 
     @property

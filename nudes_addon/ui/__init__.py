@@ -33,7 +33,7 @@ _MENUS: tuple[tuple[Any, Any], ...] = (
     (bpy.types.TOPBAR_MT_file_import, importers.draw_menu),
     (bpy.types.TOPBAR_MT_file_export, exporters.draw_menu),
     (bpy.types.VIEW3D_MT_add, adding.draw_menu),
-    (bpy.types.TEXT_HT_header, texts.draw_header),
+    (bpy.types.TEXT_HT_footer, texts.draw_footer),
 )
 _undoings: list[Callable[[], object]] = []
 

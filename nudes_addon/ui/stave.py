@@ -58,7 +58,7 @@ class Overlay:
         length = (context.region.width - left - sides.get("UI", 0) - 2 * _MARGIN * scale) / space
         strip = Strip.about(frames, times, context.scene.frame_current_final, length)
         # It stands clear of the folded panel for adjusting the last operation.
-        return cls(strip, first, (left, 4.5 * _MARGIN * scale - BOTTOM * space), space)
+        return cls(strip, first, (left, 6.2 * _MARGIN * scale - BOTTOM * space), space)
 
     def pixel(self, x: float, y: float) -> Point:
         return self.origin[0] + x * self.space, self.origin[1] + y * self.space

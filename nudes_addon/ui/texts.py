@@ -155,9 +155,9 @@ def _text_editor(context: Any) -> Any:
     return editors[0].spaces.active if editors else None
 
 
-def draw_header(header: Any, context: Any) -> None:
+def draw_footer(footer: Any, context: Any) -> None:
     if context.space_data.text and source_in(context):
-        header.layout.operator("nudes.reload", text="Reload Figure", icon="FILE_REFRESH")
+        footer.layout.operator("nudes.reload", text="Reload Figure", icon="FILE_REFRESH")
 
 
 CLASSES = (NUDES_OT_reload, NUDES_OT_follow, NUDES_OT_save_source, NUDES_OT_show_text)

@@ -184,3 +184,14 @@ def test_music_lies_under_the_animation(tmp_path):
     assert (strip.frame_final_start, strip.frame_final_duration) == (13, 48)
     with pytest.raises(RuntimeError, match="no such file"):
         nudes.set_music(filepath=str(tmp_path / "none.wav"))
+
+
+def test_a_dancer_keeps_her_colours_through_edits():
+    skin = api.import_file(EXAMPLES / "barre.ben", length=5).armatures[0].children[0]
+    worn = [slot.material for slot in skin.material_slots]
+    nudes.add_frame(number=1)
+    assert [slot.material for slot in skin.material_slots] == worn
+    nudes.colour(part="pelvis", frame_start=5, frame_end=9)
+    go_to(5)
+    (new,) = {slot.material for slot in skin.material_slots} - set(worn)
+    assert new.diffuse_color[:3] == pytest.approx((0.195, 0.014, 0.069), abs=0.002)  # 122 32 74
