@@ -8,13 +8,14 @@ import bpy
 
 from nudes_addon.cli.console import quiet_blender
 
-from . import editing, scores, scripts, skins
+from . import editing, rendering, scores, scripts, skins
 
 BENCHMARKS = {
     "scripts": scripts.measure,
     "skins": skins.measure,
     "scores": scores.measure,
     "editing": editing.measure,
+    "rendering": rendering.measure,
 }
 
 

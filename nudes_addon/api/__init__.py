@@ -13,7 +13,8 @@ from .figures import (
     set_skin,
 )
 from .inputs import import_file, read_motion
-from .outputs import convert, render
+from .outputs import convert
+from .rendering import render
 
 __all__ = [
     "Motion",

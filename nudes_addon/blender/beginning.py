@@ -16,7 +16,7 @@ from . import compat, stored
 from .rekeying import note_written
 from .rig import Rig
 from .skins import part_colours
-from .sources import EDITS_KEY, TEXT_KEY, VIEW_KEY, Source, State, digest, new_text, shape_of
+from .sources import VIEW_KEY, Role, Source, State, digest, new_text, shape_of
 
 
 def attach(layers: Layers, keyed: list[tuple[Rig, Floats]], owned: bool, view: Any = None) -> None:
@@ -27,15 +27,12 @@ def attach(layers: Layers, keyed: list[tuple[Rig, Floats]], owned: bool, view: A
         layers = Layers.of(recipe, layers.rests, layers.source, layers.tracks)
     texts = new_text(recipe.path, recipe.text), new_text(recipe.edits_path, "")
     for member, (rig, origin) in enumerate(keyed):
-        action = rig.object.animation_data.action
-        action[TEXT_KEY], action[EDITS_KEY] = texts
+        source = Source(rig.object, rig.object.animation_data.action)
+        source.join(*texts, Role(member, origin.tolist(), shape_of(rig)))
         if view:
-            action[VIEW_KEY] = view
-        state = State(
-            recipe, "", origin.tolist(), member, owned, shape_of(rig), digest(recipe.text)
-        )
-        Source(rig.object, action).save(state, layers.notices)
-        note_written(rig, action, range(len(rig.rest.figure.parts)))
+            source.action[VIEW_KEY] = view
+        note_written(rig, source.action, range(len(rig.rest.figure.parts)))
+    source.save(State(recipe, "", owned, digest(recipe.text)), layers.notices)
     keep(layers)
 
 
@@ -58,7 +55,9 @@ def begun(rig: Rig) -> Iterator[Source]:
     motion = recipe.perform(rig.rest)
     stored.save(source.action, stored.motion_notes(motion, set(motion.parts)))
     x, _, z = motion.centres[0, rig.rest.root]
-    source.save(State(recipe, "", [x, 0.0, z], 0, True, shape_of(rig), ""), [])
+    texts = new_text(recipe.path, recipe.text), new_text(recipe.edits_path, "")
+    source.join(*texts, Role(0, [x, 0.0, z], shape_of(rig)))
+    source.save(State(recipe, "", owned=True, on_disk=""), [])
     try:
         yield source
     except Exception:

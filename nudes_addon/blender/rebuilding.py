@@ -18,7 +18,7 @@ from .bones import add_size_bones, build_bones
 from .context import transaction
 from .rig import SIZE_KEY, Rig, new_rig
 from .skins import dress
-from .sources import EDITS_KEY, TEXT_KEY, Source
+from .sources import Role, Source
 
 
 @dataclass
@@ -57,7 +57,7 @@ def carry_out(
     plan: Plan, company: list[Source], rigs: list[Rig], layers: Layers
 ) -> tuple[list[Source], list[Notice]]:
     """Gives the newcomers, which have no keys yet."""
-    notices = []
+    notices, arrivals = [], [_newcomer(rest, company[0], rigs[0]) for rest in plan.newcomers]
     for number in plan.gone:
         company[number].release()
         message = f"{rigs[number].object.name!r} is no longer in the script, and is left as it was"
@@ -74,12 +74,12 @@ def carry_out(
             rig.store(**facts, growth=[1.0] * count, loose=[], sculpt=sculpt)
             build_bones([(replace(rig, rest=rest), np.zeros(count, dtype=bool))])
             dress(replace(rig, rest=rest), rig.setting("skin"))
-    return [_newcomer(rest, company[0], rigs[0]) for rest in plan.newcomers], notices
+    return arrivals, notices
 
 
 def _newcomer(rest: Rest, model: Source, beside: Rig) -> Source:
     """Its object stands at the source's origin."""
-    count, origin = len(rest.figure.parts), np.array(model.state.origin)
+    count, origin = len(rest.figure.parts), np.array(model.role.origin)
     with transaction(stand_in=beside.object):
         collection: Any = beside.object.users_collection[0]
         rig = new_rig(rest, beside.scale, collection, lift=0.0, loose=[], growth=[1.0] * count)
@@ -87,8 +87,7 @@ def _newcomer(rest: Rest, model: Source, beside: Rig) -> Source:
         build_bones([(rig, np.zeros(count, dtype=bool))])
         dress(rig, beside.setting("skin"))
     source = Source(rig.object, compat.assign_new_action(rig.object, rest.figure.title))
-    source.action[TEXT_KEY], source.action[EDITS_KEY] = model.text, model.edits
-    source.save(replace(model.state, origin=[0.0, 0.0, 0.0]), [])
+    source.join(model.text, model.edits, Role(0, [0.0, 0.0, 0.0], ""))
     return source
 
 

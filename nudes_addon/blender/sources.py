@@ -15,21 +15,27 @@ from . import stored
 from .rig import Rig
 
 TEXT_KEY, EDITS_KEY, VIEW_KEY = "nudes_text", "nudes_edits", "nudes_view"
-_STATE_KEY, _REVISION_KEY, _NOTICES_KEY = "nudes_source", "nudes_revision", "nudes_notices"
+_ROLE_KEY, _REVISION_KEY, _NOTICES_KEY = "nudes_role", "nudes_revision", "nudes_notices"
 _ACTIONS_KEY = "nudes_actions"
 
 
 @dataclass
 class State:
-    """What the keys now show."""
+    """What the keys now show. It is kept once for all of a source's figures, on the edits text."""
 
     recipe: Recipe
     edits: str
-    origin: list[float]  # of the figure's object, in the source's space
-    member: int  # of the source's figures
-    owned: bool  # the figure is the script's own, and changes with it
-    shape: str  # its proportions when the keys were written
+    owned: bool  # the figures are the script's own, and change with it
     on_disk: str  # a digest of the file as it was last read or saved
+
+
+@dataclass
+class Role:
+    """One figure's place in it, which is kept on its action."""
+
+    member: int  # of the source's figures
+    origin: list[float]  # of the figure's object, in the source's space
+    shape: str  # its proportions when the keys were written
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,13 +49,13 @@ class Source:
     def of(cls, armature: Any) -> "Source | None":
         """That of its action, or else of the uppermost strip that has one."""
         actions = [holder.action for holder in holders(armature)]
-        found = (each for each in actions[:1] + actions[:0:-1] if _STATE_KEY in each)
+        found = (each for each in actions[:1] + actions[:0:-1] if each.get(EDITS_KEY))
         return next((cls(armature, action) for action in found), None)
 
     @property
     def revision(self) -> str:
         """It changes with the state, and is quick to read."""
-        return str(self.action[_REVISION_KEY])
+        return str(self.edits[_REVISION_KEY])
 
     @property
     def suffix(self) -> str:
@@ -58,68 +64,65 @@ class Source:
 
     @property
     def state(self) -> State:
-        data = stored.load(self.action, _STATE_KEY)
-        del data["version"]
-        data["recipe"] = Recipe(**data["recipe"])
-        return State(**data)
+        data = stored.load(self.edits)
+        return State(Recipe(**data["recipe"]), data["edits"], data["owned"], data["on_disk"])
+
+    @property
+    def role(self) -> Role:
+        data = stored.load(self.action, _ROLE_KEY)
+        return Role(data["member"], data["origin"], data["shape"])
+
+    def join(self, text: Any, edits: Any, role: Role) -> None:
+        self.action[TEXT_KEY], self.action[EDITS_KEY] = text, edits
+        stored.save(self.action, asdict(role), _ROLE_KEY)
 
     def save(self, state: State, notices: list[Notice]) -> None:
-        stored.save(self.action, asdict(state), _STATE_KEY)
-        self.action[_REVISION_KEY] = (
-            digest(self.action[_STATE_KEY]) + Path(state.recipe.path).suffix.lower()
-        )
+        stored.save(self.edits, asdict(state))
+        self.edits[_REVISION_KEY] = digest(repr(state)) + Path(state.recipe.path).suffix.lower()
         self.tell(notices)
 
     def note_disk(self, text: str, path: str | None = None) -> None:
         """That the source's file, which may be another now, holds this."""
-        for member in self.company():
-            state = member.state
-            recipe = replace(state.recipe, path=path or state.recipe.path)
-            member.save(replace(state, recipe=recipe, on_disk=digest(text)), member.notices)
+        self.company()
+        state = self.state
+        recipe = replace(state.recipe, path=path or state.recipe.path)
+        self.save(replace(state, recipe=recipe, on_disk=digest(text)), self.notices)
 
     def release(self) -> None:
         """Leaves the action an ordinary one."""
-        for key in (TEXT_KEY, EDITS_KEY, _STATE_KEY):
+        for key in (TEXT_KEY, EDITS_KEY, _ROLE_KEY):
             self.action.pop(key, None)
 
     def tell(self, notices: list[Notice]) -> None:
-        self.action[_NOTICES_KEY] = json.dumps([asdict(notice) for notice in notices])
+        self.edits[_NOTICES_KEY] = json.dumps([asdict(notice) for notice in notices])
 
     @property
     def notices(self) -> list[Notice]:
-        return [Notice(**each) for each in json.loads(self.action[_NOTICES_KEY])]
+        return [Notice(**each) for each in json.loads(self.edits[_NOTICES_KEY])]
 
     @property
     def text(self) -> Any:
-        return self._text(TEXT_KEY)
+        if self.action.get(TEXT_KEY) is None:  # the user has deleted it
+            self.action[TEXT_KEY] = new_text(self.state.recipe.path, self.state.recipe.text)
+        return self.action[TEXT_KEY]
 
     @property
     def edits(self) -> Any:
-        return self._text(EDITS_KEY)
+        return self.action[EDITS_KEY]
 
     def text_for(self, path: str) -> Any:
         return self.edits if path.endswith(".edits") else self.text
 
-    def _text(self, key: str) -> Any:
-        if self.action.get(key) is None:
-            state = self.state
-            made = (state.recipe.edits_path, state.edits), (state.recipe.path, state.recipe.text)
-            self.action[key] = new_text(*made[key == TEXT_KEY])
-        return self.action[key]
-
     def company(self, may_write: bool = True) -> list["Source"]:
         """All the figures that were made from its texts. A duplicate first gets its own."""
-        members, edits = (
-            {self.state.member: self},
-            self.edits if may_write else self.action.get(EDITS_KEY),
-        )
+        members, edits = {self.role.member: self}, self.edits
         others = [
             s
             for s in every_source()
             if s.action != self.action and s.action.get(EDITS_KEY) == edits
         ]
         for other in others:
-            members.setdefault(other.state.member, other)
+            members.setdefault(other.role.member, other)
         if may_write and len(members) <= len({other.action for other in others}):
             copies = self.text.copy(), edits.copy()
             for member in members.values():

@@ -54,7 +54,7 @@ def update(
     staying = [(n, company[n], rigs[n]) for n in range(len(rigs)) if n not in plan.gone]
     work = []
     for place, (number, member, rig) in enumerate(staying):
-        is_stale = number in plan.templates or member.state.shape != shape_of(rig)
+        is_stale = number in plan.templates or member.role.shape != shape_of(rig)
         tracks = new.tracks[new.of_figure(place)]
         rows = changed_rows(None if is_stale else old.tracks[old.of_figure(number)], tracks)
         parts = range(len(rig.rest.figure.parts)) if is_stale else rows
@@ -67,13 +67,15 @@ def update(
         work.append((member, rows if is_stale else rows | dict.fromkeys(edited, ALL)))
 
     arrivals, notices = rebuilding.carry_out(plan, company, rigs, new)
+    if not (work or arrivals):
+        return notices
     work += [
         (member, changed_rows(None, new.tracks[new.of_figure(n)]))
         for n, member in enumerate(arrivals, len(work))
     ]
     for place, (member, rows) in enumerate(work):
         notices += _write(member, place, rows, old, new)
-    _write_shared(source, old, new)
+    _write_shared(work[0][0], old, new)
     told = {(notice.message, notice.source) for notice in old.notices}
     return notices + [n for n in new.notices if tell_all or (n.message, n.source) not in told]
 
@@ -81,16 +83,13 @@ def update(
 def _write(
     member: Source, place: int, rows: dict[int, slice], old: Layers, new: Layers
 ) -> list[Notice]:
-    (rig,), state, tracks = _rigs([member]), member.state, new.tracks[new.of_figure(place)]
+    (rig,), role, tracks = _rigs([member]), member.role, new.tracks[new.of_figure(place)]
     rebuilding.allow_for(rig, {part: tracks[part] for part in rows})
-    rekey(rig, member.action, np.array(state.origin), tracks, rows, new.recipe.written_keys)
+    rekey(rig, member.action, np.array(role.origin), tracks, rows, new.recipe.written_keys)
     notices = recolour(rig, old, new)
     if new.source is not old.source:
         stored.save(member.action, stored.motion_notes(new.source, set(rig.rest.figure.parts)))
-    state = replace(
-        state, recipe=new.recipe, edits=new.edits_text, member=place, shape=shape_of(rig)
-    )
-    member.save(state, new.notices)
+    member.join(member.text, member.edits, replace(role, member=place, shape=shape_of(rig)))
     member.action.update_tag()
     member.armature.update_tag(refresh={"TIME"})
     return notices
@@ -101,6 +100,7 @@ def _scale(member: Source) -> float:
 
 
 def _write_shared(source: Source, old: Layers, new: Layers) -> None:
+    source.save(replace(source.state, recipe=new.recipe, edits=new.edits_text), new.notices)
     fill(source.text, new.recipe.text)
     fill(source.edits, new.edits_text)
     replace_markers(old.source.markers, new.source.markers)

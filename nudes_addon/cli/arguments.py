@@ -6,7 +6,13 @@ import re
 from ..api.arguments import SKINS
 from ..drawing.benesh_pages import PAPERS
 from ..notation.benesh.styles import STYLES
+from ..rendering.options import NUMBERS
+from ..rendering.options import STYLES as RENDER_STYLES
 from . import commands
+
+_INPUT = "a NUDES script (.n) or a Benesh score (.ben)"
+# Those of the 1986 command. Its -h, for hidden lines, is now for help.
+_LETTERS = {"s": "stick", "v": "outline", "r": "noise", "u": "sparkle", "f": "floyd", "c": "colour"}
 
 
 def parser() -> argparse.ArgumentParser:
@@ -31,15 +37,27 @@ def parser() -> argparse.ArgumentParser:
     check.add_argument("files", nargs="+", metavar="FILE")
 
     convert = add("convert", "write an ellipsoid table, a Blender file or a score's pages")
-    _add_files(convert, "a .csv, .blend, .svg or .pdf file")
+    convert.add_argument("source", metavar="IN", help=_INPUT)
+    convert.add_argument("target", metavar="OUT", help="a .csv, .blend, .svg or .pdf file")
     convert.add_argument("--paper", type=str.upper, choices=PAPERS, help="of the pages (A4)")
     convert.add_argument("--draw-figure", action="store_true", help="above each frame of the pages")
 
-    render = add("render", "render a video or pictures")
-    _add_files(render, "an .mp4 or .png file; #### in a picture's name is the frame's number")
-    render.add_argument("--frame", type=int, metavar="N", help="render this frame only")
-    render.add_argument("--size", type=_size, metavar="WxH", help="in pixels (720x720)")
-    render.add_argument("--style", choices=["colour"], help="how it is drawn (colour)")
+    render = add("render", "render a film or pictures")
+    render.add_argument("sources", nargs="+", metavar="IN", help=_INPUT)
+    render.add_argument(
+        "target",
+        metavar="OUT",
+        help="an .mp4, .gif, .png or .svg file; #### in its name is a picture's number, and {name} "
+        "the input's",
+    )
+    _add_look_options(render)
+    _add_film_options(render)
+    for command in (convert, render):
+        command.add_argument(
+            "--keep-duration",
+            action="store_true",
+            help="make a script last as long as it does at 20 frames a second",
+        )
 
     for command in (check, convert, render):
         command.add_argument("--skin", type=str.upper, choices=SKINS, help="the figures' surface")
@@ -50,24 +68,58 @@ def parser() -> argparse.ArgumentParser:
 
 def _add_score_options(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group("for scores").add_argument
-    add("--figure", help="woman (the default), man, frog, or a NUDES script")
+    add("-g", "--figure", help="woman (the default), man, frog, or a NUDES script")
     add("--tempo", type=float, help="beats a minute (the score's, else 120)")
-    add("--frames-per-beat", type=float, metavar="N", help="in place of a tempo")
-    add("--first", type=int, metavar="N", help="begin at the score's own frame N, from 0")
-    add("--length", type=int, metavar="N", help="take only N of the score's own frames")
+    add("-e", "--frames-per-beat", type=float, metavar="N", help="in place of a tempo")
+    add("-b", "--first", type=int, metavar="N", help="begin at the score's own frame N, from 0")
+    add("-l", "--length", type=int, metavar="N", help="take only N of the score's own frames")
     add("--dance-style", type=str.lower, choices=STYLES, help="in place of the score's")
 
 
-def _add_files(command: argparse.ArgumentParser, output: str) -> None:
-    command.add_argument(
-        "source", metavar="IN", help="a NUDES script (.n) or a Benesh score (.ben)"
+def _add_look_options(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("the picture").add_argument
+    add("--style", type=_style, choices=RENDER_STYLES, help="how it is drawn (colour)")
+    for letter, style in _LETTERS.items():
+        add(f"-{letter}", dest="style", action="store_const", const=style, help=f"--style {style}")
+    add("--size", type=_size, metavar="WxH", help="in pixels (720x720)")
+    add(
+        "-w",
+        "--wall",
+        dest="walls",
+        type=_walls,
+        action="extend",
+        metavar="N",
+        help="look from this Cecchetti point; several, as 5,8, go side by side",
     )
-    command.add_argument("target", metavar="OUT", help=output)
-    command.add_argument(
-        "--keep-duration",
-        action="store_true",
-        help="make a script last as long as it does at 20 frames a second",
-    )
+    add("--follow", action="store_true", help="go with the dancer")
+    add("--numbers", type=str.lower, choices=NUMBERS, help="in the corner (frame, for lines)")
+    add("-n", dest="numbers", action="store_const", const="none", help="--numbers none")
+    add("--stave", action="store_true", help="run a Benesh score's stave under the picture")
+
+
+def _add_film_options(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("the film").add_argument
+    add("--frame", type=int, metavar="N", help="this frame only")
+    add("--frames", metavar="LIST", help="such as 10-50, 10-50:5 or 1,20,40")
+    add("--slow", type=float, metavar="TIMES", help="slow motion")
+    add("--hold", type=float, metavar="SECONDS", help="on the first and the last frame")
+    add("--music", metavar="FILE", help="for an MP4")
+    add("--sheet", action="store_true", help="one picture of the frames side by side")
+    add("--exposure", action="store_true", help="one picture of the frames over each other")
+    add("--jobs", type=int, metavar="N", help="use this many processes")
+    add("--cluster", metavar="ADDRESS", help="use this Dask scheduler's workers")
+
+
+def _style(text: str) -> str:
+    return text.lower().replace("color", "colour")
+
+
+def _walls(text: str) -> list[int]:
+    if not re.fullmatch(r"[1-8](,[1-8])*", text):
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not a wall from 1 to 8, or a list such as 5,8"
+        )
+    return [int(each) for each in text.split(",")]
 
 
 def _size(text: str) -> tuple[int, int]:

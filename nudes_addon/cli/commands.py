@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from .. import api
@@ -33,11 +34,24 @@ def convert(source: str, target: str, **options: Any) -> int:
     return 0
 
 
-def render(source: str, target: str, style: str = "colour", **options: Any) -> int:
-    with quiet_blender() as progress:
-        notices = api.render(source, target, progress=progress, **options)
-    _report(notices)
-    return 0
+def render(sources: list[str], target: str, **options: Any) -> int:
+    """One bad file does not stop the rest."""
+    targets = [target.replace("{name}", Path(source).stem) for source in sources]
+    if len(set(targets)) < len(targets):
+        raise UsageError("each input needs an output of its own: put {name} in the output's name")
+    status = 0
+    for source, own in zip(sources, targets, strict=True):
+        try:
+            with quiet_blender(source) as progress:
+                notices = api.render(source, own, progress=progress, **options)
+        except api.NudesError as error:
+            if len(sources) == 1:
+                raise
+            print(error, file=sys.stderr)
+            status = 1
+        else:
+            _report(notices)
+    return status
 
 
 def _report(notices: Iterable[api.Notice]) -> None:

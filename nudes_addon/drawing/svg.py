@@ -1,26 +1,37 @@
 """A page as SVG, at its true size."""
 
 import re
+from collections.abc import Iterable
 from html import escape
 
-from .marks import Colour, Mark, Page, Text
+from .marks import Colour, Mark, Page, Point, Text
 
 SIGNATURE = "<desc>Drawn by NUDES Movement Notation</desc>"
+_PIXEL = 0.25  # millimetres
 _NOT_IN_XML = re.compile("[\0-\x1f\ufffe\uffff]")
 
 
 def svg_of(page: Page) -> str:
-    width, height = page.size
-    return "\n".join(
-        [
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:g}mm" height="{height:g}mm" '
-            f'viewBox="0 0 {width:g} {height:g}" font-family="Helvetica, Arial, sans-serif" '
-            'stroke-linecap="round" stroke-linejoin="round">',
-            SIGNATURE,
-            f'<rect width="{width:g}" height="{height:g}" fill="white"/>',
-            *(_element(mark, height) for mark in page.marks),
-            "</svg>\n",
-        ]
+    paper = '<rect width="100%" height="100%" fill="white"/>'
+    return _document(page.size, 1, f"{paper}\n{elements_of(page.marks, page.size[1])}")
+
+
+def svg_picture(size: Point, elements: str) -> str:
+    """Its units are pixels. It has no paper, which a pen plotter would trace."""
+    return _document(size, _PIXEL, elements)
+
+
+def elements_of(marks: Iterable[Mark], height: float) -> str:
+    return "\n".join(_element(mark, height) for mark in marks)
+
+
+def _document(size: Point, millimetres: float, elements: str) -> str:
+    width, height = size
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width * millimetres:g}mm" '
+        f'height="{height * millimetres:g}mm" viewBox="0 0 {width:g} {height:g}" '
+        'font-family="Helvetica, Arial, sans-serif" stroke-linecap="round" '
+        f'stroke-linejoin="round">\n{SIGNATURE}\n{elements}\n</svg>\n'
     )
 
 

@@ -10,6 +10,7 @@ Indices: TypeAlias = NDArray[np.intp]
 Flags: TypeAlias = NDArray[np.bool_]
 
 _BATCH = 12_000
+_FEWEST_ROWS = 120  # or work that is done part by part would be repeated too often
 
 
 def dot(first: Floats, second: Floats) -> Floats:
@@ -38,5 +39,5 @@ def transposed(matrices: Floats) -> Floats:
 
 def batches(count: int, width: int) -> list[slice]:
     """Runs of rows that fit the processor's cache, when each has this many vectors or matrices."""
-    step = max(_BATCH // max(width, 1), 1)
+    step = max(_BATCH // max(width, 1), _FEWEST_ROWS)
     return [slice(start, start + step) for start in range(0, count, step)]

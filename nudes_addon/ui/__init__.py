@@ -18,6 +18,7 @@ from . import (
     figures,
     importers,
     placing,
+    rendering,
     settings,
     sidebar,
     stave,
@@ -27,7 +28,7 @@ from . import (
 
 _MODULES: tuple[Any, ...] = (
     *(settings, importers, exporters, adding, figures, commands, bending, placing),
-    *(texts, composing, studio, stave, sidebar),
+    *(texts, composing, studio, stave, rendering, sidebar),
 )
 _MENUS: tuple[tuple[Any, Any], ...] = (
     (bpy.types.TOPBAR_MT_file_import, importers.draw_menu),
@@ -43,8 +44,10 @@ def register() -> None:
         bpy.utils.register_class(each)
         _undoings.append(partial(bpy.utils.unregister_class, each))
     scene: Any = bpy.types.Scene
-    scene.nudes = bpy.props.PointerProperty(type=settings.NUDES_PG_settings)
-    _undoings.append(partial(delattr, scene, "nudes"))
+    groups = {"nudes": settings.NUDES_PG_settings, "nudes_render": rendering.NUDES_PG_render}
+    for name, group in groups.items():
+        setattr(scene, name, bpy.props.PointerProperty(type=group))
+        _undoings.append(partial(delattr, scene, name))
     for menu, draw in _MENUS:
         menu.append(draw)
         _undoings.append(partial(menu.remove, draw))

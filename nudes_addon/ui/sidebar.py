@@ -16,6 +16,7 @@ from ..problems import NudesError
 from .adding import NUDES_MT_add_figure
 from .base import active_part, selected_figure
 from .placing import draw_compass
+from .rendering import draw_settings
 from .texts import FOLLOW_KEY
 
 _MOST_WARNINGS = 12
@@ -233,7 +234,14 @@ class NUDES_PT_studio(_Panel):
             layout.prop(music, "frame_start", text="Starts at Frame")
 
 
+class NUDES_PT_render(_Panel):
+    bl_label, bl_options = "Render", {"DEFAULT_CLOSED"}
+
+    def fill(self, layout: Any, context: Any, figure: Any) -> None:
+        draw_settings(layout, context.scene.nudes_render)
+
+
 CLASSES = (
     *(NUDES_PT_figure, NUDES_PT_body, NUDES_PT_stave, NUDES_PT_commands, NUDES_PT_whole),
-    *(NUDES_PT_library, NUDES_PT_source, NUDES_PT_warnings, NUDES_PT_studio),
+    *(NUDES_PT_library, NUDES_PT_source, NUDES_PT_warnings, NUDES_PT_studio, NUDES_PT_render),
 )

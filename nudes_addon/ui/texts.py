@@ -61,7 +61,7 @@ def follow_files() -> float:
     """A timer. An error goes to the Warnings panel."""
     if not any(text.get(FOLLOW_KEY) for text in bpy.data.texts):
         return _FOLLOW_SECONDS
-    for source in [each for each in every_source() if each.text.get(FOLLOW_KEY)]:
+    for source in {s.edits: s for s in every_source() if s.text.get(FOLLOW_KEY)}.values():
         path = Path(source.state.recipe.path)
         try:
             if _seen.get(str(path)) == (changed := path.stat().st_mtime):

@@ -63,3 +63,30 @@ def test_the_sidebar_in_a_window():
                 shutil.copy(picture, ROOT / "out/screenshots")
         assert "The tour is over" in printed and "RNA_" not in printed and "rna_ui" not in printed
         assert "ok, 32 ellipsoids" in run("blender", "-c", "nudes", "check", inside / "saved.ben")
+        small = ("--size", "64x64", "--frames", "1-4")
+        run(
+            "blender",
+            "-b",
+            "-c",
+            "nudes",
+            "render",
+            inside / "saved.ben",
+            inside / "a.mp4",
+            *small,
+            "--jobs",
+            "2",
+        )
+        for name in ("nudes_addon", "presets", "scripts"):
+            shutil.copytree(ROOT / name, Path(outside, "clone", name))
+        script = ("--factory-startup", "--python", inside / "clone/scripts/render.py", "--")
+        run(
+            "blender",
+            "-b",
+            *script,
+            inside / "saved.ben",
+            inside / "b.mp4",
+            *small,
+            "--style",
+            "floyd",
+        )
+        assert all(Path(outside, name).stat().st_size > 500 for name in ("a.mp4", "b.mp4"))

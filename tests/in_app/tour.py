@@ -239,6 +239,10 @@ def save_and_reopen():
     for _ in range(8):
         yield
     assert "Round" in window().scene.timeline_markers
+    settings = window().scene.nudes_render
+    settings.filepath, settings.frames, settings.size = "//panel.mp4", "1-3", (64, 64)
+    assert call(nudes.render) == {"FINISHED"} and (FOLDER / "panel.mp4").exists()
+    yield
 
 
 def tour():

@@ -3,12 +3,13 @@
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from ...motion.framing import WALLS
 from ...problems import Notice, NudesError
 
 DEPTHS = {"behind": -1, "level": 0, "front": 1}
 STANCES = {"flat": -0.1, "demi": 0.0, "pointe": 0.1}  # and their heights on the stave
 RHYTHMS = {"pulse": 0, "te": 3, "dai": 4, "an": 6, "di": 8, "ti": 9}  # twelfths of a beat
-FACINGS = (5, 1, 8, 4, 7, 3, 6, 2)  # Cecchetti's points, clockwise from the audience
+FACINGS = WALLS
 PALMS = {  # for the right hand
     **{"up": (0, 1, 0), "down": (0, -1, 0), "forward": (0, 0, 1)},
     **{"back": (0, 0, -1), "in": (-1, 0, 0), "out": (1, 0, 0)},

@@ -1,0 +1,1 @@
+"""From a motion to pictures and films, in one process or in many."""

@@ -1,0 +1,60 @@
+"""A Job: all that any process needs in order to make any of a film's pictures."""
+
+import pickle
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from ..motion.motion import FRAMES_PER_SECOND, Motion
+from ..notation.benesh.score import Frame
+from ..problems import NudesError, UsageError
+from .options import Film, Look
+
+_ON_A_SHEET, _IN_AN_EXPOSURE = 12, 7
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    motion: Motion
+    look: Look
+    suffix: str  # of a picture's file: .png, or .svg for the inside of one
+    score: list[Frame] = field(default_factory=list)
+    images: dict[str, bytes] = field(default_factory=dict)  # the textures, by path
+
+    @classmethod
+    def of(cls, motion: Motion, look: Look, suffix: str) -> "Job":
+        if (look.stave or look.numbers == "bar") and not motion.counts:
+            raise UsageError("a stave and bar numbers need a score", motion.source)
+        score = motion.workings.score.frames if look.stave else []
+        images = {each.image: Path(each.image).read_bytes() for each in motion.textures}
+        bare = replace(motion, workings=None, reading=None, notices=[])
+        return cls(bare, look, suffix, score, images)
+
+    def packed(self) -> bytes:
+        return pickle.dumps(self)
+
+    def name(self, time: float) -> str:
+        """Of the file that a picture is kept in until the film is whole."""
+        return f"{time:.4f}{self.suffix}"
+
+
+def times_of(motion: Motion, film: Film, fps: float) -> list[float]:
+    """Of the film's pictures, in the motion's frames."""
+    first, last = int(np.ceil(motion.frames[0])), int(np.floor(motion.frames[-1] + 1e-6))
+    is_stretched = film.keep_duration and motion.rate is None
+    skip = (
+        float(np.ceil(np.diff(motion.frames).min())) if len(motion.frames) > 1 else 1.0
+    )  # by SPEED
+    pace = (FRAMES_PER_SECOND / fps if is_stretched else skip) / film.slow
+    if (film.sheet or film.exposure) and not film.ranges():
+        count = _ON_A_SHEET if film.sheet else _IN_AN_EXPOSURE
+        return sorted(set(np.linspace(first, last, count).round().tolist()))
+    times: list[float] = []
+    for start, end, step in film.ranges() or [(first, last, None)]:
+        if start < first or end > last:
+            missing = start if start < first else end
+            message = f"there is no frame {missing}: the film runs from {first} to {last}"
+            raise NudesError(message, motion.source)
+        times += np.arange(start, end + 1e-6, step or pace).round(4).tolist()
+    return times

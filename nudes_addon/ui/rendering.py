@@ -1,0 +1,147 @@
+"""The Render panel's settings, and its operator."""
+
+from typing import Any
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    EnumProperty,
+    FloatProperty,
+    IntProperty,
+    IntVectorProperty,
+    StringProperty,
+)
+
+from ..api.arguments import rig_of
+from ..api.rendering import render_figure
+from ..blender.music import music_of
+from ..blender.sources import Source
+from ..problems import UsageError
+from ..rendering.options import STYLES
+from .base import NudesOperator, selected_figure
+from .placing import WALLS
+
+_PLAIN = ("style", "follow", "stave", "slow", "hold", "jobs")
+
+
+class NUDES_PG_render(bpy.types.PropertyGroup):
+    filepath: StringProperty(
+        name="Output",
+        description="An .mp4, .gif, .png or .svg file; #### in a picture's name is its number",
+        subtype="FILE_PATH",
+        default="//dance.mp4",
+    )
+    style: EnumProperty(
+        name="Style",
+        description="How it is drawn",
+        items=[(name, name.replace("-", " ").title(), words) for name, words in STYLES.items()],
+    )
+    size: IntVectorProperty(name="Size", description="In pixels", size=2, default=(720, 720), min=4)
+    walls: EnumProperty(
+        name="Walls",
+        description="Where to look from; Shift-click for several. With none, the source's own view",
+        items=[(str(point), str(point), f"From {where}") for point, where in sorted(WALLS.items())],
+        options={"ENUM_FLAG"},
+    )
+    follow: BoolProperty(name="Follow", description="The view goes with the dancer")
+    stave: BoolProperty(name="Stave", description="Run a Benesh score's stave under the picture")
+    numbers: EnumProperty(
+        name="Numbers",
+        description="What is written in the corner",
+        items=[
+            ("auto", "By Style", "Frame numbers on the line styles alone"),
+            ("none", "None", "Nothing"),
+            ("frame", "Frame", "The frame's number"),
+            ("bar", "Bar", "A score's bar and beat"),
+        ],
+    )
+    frames: StringProperty(
+        name="Frames", description="Such as 10-50, 10-50:5 or 1,20,40; all if empty"
+    )
+    together: EnumProperty(
+        name="Pictures",
+        description="How a .png or .svg holds them",
+        items=[
+            ("apart", "Each Alone", "A file for each"),
+            ("sheet", "Contact Sheet", "Side by side"),
+            ("exposure", "Multiple Exposure", "One over another"),
+        ],
+    )
+    slow: FloatProperty(
+        name="Slow", description="How many times slower", default=1, min=0.01, max=100
+    )
+    hold: FloatProperty(
+        name="Hold", description="Seconds for which the first and last frames stay", min=0, max=600
+    )
+    jobs: IntProperty(
+        name="Processes", description="How many work at once", default=1, min=1, max=256
+    )
+
+
+class NUDES_OT_render(NudesOperator):
+    """Render the selected figure's source and edits to the output file. Blender waits meanwhile"""
+
+    bl_idname, bl_label = "nudes.render", "Render Dance"
+    bl_options = {"REGISTER"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("Select a figure that was imported, or that has had a command")
+        figure = selected_figure(context)
+        return figure is not None and Source.of(figure) is not None
+
+    def run(self, context: Any) -> None:
+        settings, figure, manager = (
+            context.scene.nudes_render,
+            selected_figure(context),
+            context.window_manager,
+        )
+        path, music = bpy.path.abspath(settings.filepath), music_of(context.scene)
+        if settings.filepath.startswith("//") and not bpy.data.filepath:
+            raise UsageError("save the .blend first, or give the output a whole path")
+        manager.progress_begin(0, 100)
+        try:
+            notices = render_figure(
+                figure,
+                path,
+                lambda share: manager.progress_update(100 * share),
+                **{name: getattr(settings, name) for name in _PLAIN},
+                size=tuple(settings.size),
+                skin=rig_of(figure).setting("skin"),
+                walls=sorted(map(int, settings.walls)),
+                numbers=None if settings.numbers == "auto" else settings.numbers,
+                frames=settings.frames or None,
+                sheet=settings.together == "sheet",
+                exposure=settings.together == "exposure",
+                music=bpy.path.abspath(music.sound.filepath)
+                if music and path.endswith(".mp4")
+                else None,
+            )
+        finally:
+            manager.progress_end()
+        self.report_notices(notices)
+        self.report({"INFO"}, f"Wrote {path}")
+
+
+def draw_settings(layout: Any, settings: Any) -> None:
+    layout.prop(settings, "filepath", text="")
+    layout.row(align=True).prop(settings, "walls")
+    column = layout.column()
+    column.use_property_split, column.use_property_decorate = True, False
+    for name in (
+        "style",
+        "size",
+        "follow",
+        "stave",
+        "numbers",
+        "frames",
+        "together",
+        "slow",
+        "hold",
+        "jobs",
+    ):
+        column.prop(settings, name)
+    layout.operator("nudes.render", icon="RENDER_ANIMATION")
+
+
+CLASSES = (NUDES_PG_render, NUDES_OT_render)
