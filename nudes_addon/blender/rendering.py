@@ -1,8 +1,8 @@
 """Sets a scene up for pictures, and takes them."""
 
+import ctypes
 import math
 import sys
-from ctypes.util import find_library
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from .camera import add_light
 from .nodes import node_of, socket_of
 
 _TARGA_HEADER = 18  # bytes
+_EGL_SURFACELESS = 0x31DD
 
 
 def set_look(scene: Any, motion: Motion, size: tuple[int, int]) -> None:
@@ -115,4 +116,11 @@ def _has_opengl() -> bool:
     """With no window and no EGL driver, Workbench would abort the whole process."""
     if sys.platform != "linux" or not bpy.app.background:
         return True
-    return bool(find_library("EGL") and (find_library("EGL_mesa") or find_library("EGL_nvidia")))
+    try:
+        egl = ctypes.CDLL("libEGL.so.1")
+        egl.eglGetDisplay.restype = egl.eglGetPlatformDisplay.restype = ctypes.c_void_p
+    except (OSError, AttributeError):
+        return False
+    # The two displays that Blender tries.
+    displays = egl.eglGetPlatformDisplay(_EGL_SURFACELESS, None, None), egl.eglGetDisplay(None)
+    return any(each and egl.eglInitialize(ctypes.c_void_p(each), None, None) for each in displays)

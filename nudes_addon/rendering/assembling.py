@@ -61,7 +61,11 @@ def write_together(pictures: list[Path], size: tuple[int, int], film: Film, path
         place = whole[row * height : (row + 1) * height, column * width : (column + 1) * width]
         if film.sheet or not number:
             place[:] = background = pixels[0, 0]
-        cover = 1.0 if film.sheet else 12 * np.abs(pixels - background).max(axis=2, keepdims=True)
+        cover = (
+            1.0
+            if film.sheet
+            else (4.5 * np.abs(pixels - background).max(axis=2, keepdims=True)) ** 2
+        )
         place += strength * np.minimum(cover, 1) * (pixels - place)
     write_png(whole, path)
 

@@ -1,5 +1,6 @@
 """`nudes render`: styles, outputs, views and long jobs."""
 
+import os
 import subprocess
 import sys
 import time
@@ -15,7 +16,6 @@ from PIL import Image
 from support import EXAMPLES, REAL, ROOT, SHARED, needs_shared
 
 from nudes_addon import api
-from nudes_addon.blender import rendering
 from nudes_addon.cli import main
 
 BALL = "figure f 1 ball\nellipsoid ball 200 200 200\nrepeat 0 1 moveto f ball 500 500 500\n"
@@ -283,15 +283,11 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_frames(script, tmp_path):
     assert files_of(tmp_path / "shared") == files_of(tmp_path / "alone")
 
 
-def test_without_egl_cycles_renders(rendered, monkeypatch):
-    engines = []
-    monkeypatch.setattr(rendering, "_has_opengl", lambda: False)
-    bpy.app.handlers.render_pre.append(lambda scene, *_: engines.append(scene.render.engine))
-    try:
-        pixels = rendered(BALL, **SMALL)
-    finally:
-        bpy.app.handlers.render_pre.pop()
-    assert engines == ["CYCLES"] and pixels[32, 32].argmax() == 0 and pixels[0, 0].min() > 250
+def test_it_renders_where_egl_has_no_driver(script, tmp_path):
+    command = [sys.executable, "-m", "nudes_addon", "render", script(ROLLING), tmp_path / "a.mp4"]
+    environment = os.environ | {"__EGL_VENDOR_LIBRARY_FILENAMES": str(tmp_path / "none.json")}
+    subprocess.run([*command, "--size", "32x32"], env=environment, check=True)
+    assert bpy.data.movieclips.load(str(tmp_path / "a.mp4")).frame_duration == 6
 
 
 def test_the_script_for_blender_runs(tmp_path):
