@@ -60,6 +60,46 @@ def test_hidden_lines_agree_with_a_ray_cast(adage, sample, around):
     assert len(lines) < 200  # the pen is seldom lifted
 
 
+@pytest.mark.parametrize("radius", [2e4, 1e6])
+def test_the_corner_of_vast_walls_is_drawn_right_across(radius):
+    # Two equal balls meet in the plane between them, x = 300. A small one stands in front.
+    reach = 0.6 * radius
+    shape = Ellipsoids(
+        np.array([[300 - reach, 360, radius], [300 + reach, 360, radius], [320, 400, 0]]),
+        np.tile(np.eye(3), (3, 1, 1)),
+        np.array([[radius] * 3, [radius] * 3, [50.0] * 3]),
+    )
+    lines = [np.array(line) for line in outlines.visible_lines(shape, SIZE)]
+    heights = np.array([1, 200, 352, 365, 400, 435, 448, 719])
+    corner = np.column_stack([np.full(len(heights), 300.0), heights])
+    is_hidden = np.hypot(20, heights - 400) < 50
+    assert (distances(corner, lines) > 0.1).tolist() == is_hidden.tolist()
+
+
+@pytest.mark.parametrize("back", [0, 130, 777])
+def test_a_thin_wall_meets_a_thin_floor_in_a_line(back):
+    tilt = turn("x", -30)
+    foot = np.array([360.0, 300, 0])
+    shape = Ellipsoids(
+        np.array([foot - tilt @ (0, 0, back), foot + tilt @ (0, 500, 0)]),
+        np.array([tilt, tilt]),
+        np.array([[9000, 0.2, 9000], [8000, 8000, 0.2]]),
+    )
+    lines = [np.array(line) for line in outlines.visible_lines(shape, SIZE)]
+    assert distances(np.array([(1.0, 300), (360, 300), (719, 300)]), lines).max() < 0.5
+
+
+def test_a_vast_outline_is_drawn_where_it_lies():
+    radius = 1e6
+    shape = Ellipsoids(
+        np.array([[360, 100 - radius, 0]]), turn("z", 10.03)[None], np.full((1, 3), radius)
+    )
+    across = np.array([1.0, 360, 719])
+    horizon = np.column_stack([across, 100 - radius + np.sqrt(radius**2 - (across - 360) ** 2)])
+    lines = [np.array(line) for line in outlines.outlines(shape, SIZE)]
+    assert len(lines) == 1 and distances(horizon, lines).max() < 0.01
+
+
 def test_two_balls_cut_each_other_in_a_line():
     shape = Ellipsoids(
         np.array([[300.0, 300, 0], [420, 300, 0]]),
