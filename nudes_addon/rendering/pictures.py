@@ -31,6 +31,8 @@ _Shot = tuple[Floats, Floats, float]  # OBSERVE, PLACE, and the picture's shorte
 
 def make_pictures(job: Job, times: list[float], folder: Path) -> Iterator[float]:
     """Each appears in the folder once it is whole, and its time is then given."""
+    if job.suffix != ".svg":
+        need_blender()
     with ExitStack() as stack:
         maker = Maker(job)
         camera = None if job.look.is_lines else stack.enter_context(_staged(job, maker.panel))
@@ -39,7 +41,6 @@ def make_pictures(job: Job, times: list[float], folder: Path) -> Iterator[float]
                 if job.suffix == ".svg":
                     scratch.write_text(maker.svg(time), encoding="utf-8")
                 else:
-                    need_blender()
                     from ..blender.media import write_png
 
                     write_png(maker.pixels(time, camera), scratch)
@@ -49,7 +50,6 @@ def make_pictures(job: Job, times: list[float], folder: Path) -> Iterator[float]
 @contextmanager
 def _staged(job: Job, size: tuple[int, int]) -> Iterator[Callable[[float, _Shot], Floats]]:
     """The motion alone in a scene. Gives what takes a picture of it."""
-    need_blender()
     from ..blender import importing, rendering
     from ..blender.scenes import scratch_scene
     from ..notation.layers import Recipe
