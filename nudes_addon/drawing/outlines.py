@@ -63,12 +63,6 @@ def _joined(parts: list[_Segments]) -> _Segments:
     return _Segments(*(np.concatenate(each) for each in zip(*parts, strict=True)))
 
 
-def _unshapes(shape: Ellipsoids) -> Floats:
-    """What takes each, about its centre, to the unit sphere."""
-    unshapes: Floats = transposed(shape.orientations) / shape.semi_axes[..., None]
-    return unshapes
-
-
 def _outlines(shape: Ellipsoids) -> _Segments:
     shapes = shape.shapes()
     _, radii, planes = np.linalg.svd(shapes[:, :2], full_matrices=False)
@@ -110,7 +104,7 @@ def _on_sphere(down: Floats, columns: Indices) -> tuple[Floats, Floats, Floats]:
 
 def _cuts_of(shape: Ellipsoids, pairs: Indices, first: int) -> _Segments:
     own, other = pairs.T
-    shapes, unshapes = shape.shapes()[own], _unshapes(shape)[other]
+    shapes, unshapes = shape.shapes()[own], shape.unshapes()[other]
     # The grid's pole is where the other is thinnest, and a row runs through its middle: a thin
     # wall cannot slip between two rows.
     axes, scales, poles = np.linalg.svd(unshapes @ shapes)
@@ -165,7 +159,7 @@ def _shortened(shape: Ellipsoids, segments: _Segments, size: Point) -> _Segments
 
 def _middles(shape: Ellipsoids, ends: Floats, owners: Indices) -> Floats:
     """The point of each curve between its ends, by Newton's method."""
-    unshapes, is_outline = _unshapes(shape)[owners], owners[:, 0] == owners[:, 1]
+    unshapes, is_outline = shape.unshapes()[owners], owners[:, 0] == owners[:, 1]
     forms, points = transposed(unshapes) @ unshapes, ends.mean(axis=1)
     for _ in range(3):
         offsets = points[:, None] - shape.centres[owners]
@@ -181,7 +175,7 @@ def _middles(shape: Ellipsoids, ends: Floats, owners: Indices) -> Floats:
 
 def _clearness(shape: Ellipsoids, points: Floats, owners: Indices) -> Floats:
     """Above 0 where nothing hides the point. It is smooth, so a segment's end can be cut."""
-    unshapes, found = _unshapes(shape), np.empty(len(points))
+    unshapes, found = shape.unshapes(), np.empty(len(points))
     sight, origins = unit(-unshapes[:, :, 2]), apply(unshapes, shape.centres)
     for run in batches(len(points), len(unshapes)):
         local = (points[run] @ unshapes.reshape(-1, 3).T).reshape(-1, len(unshapes), 3) - origins

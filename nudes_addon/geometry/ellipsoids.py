@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, length
+from .arrays import Floats, length, transposed
 
 
 class Ellipsoids(NamedTuple):
@@ -17,6 +17,11 @@ class Ellipsoids(NamedTuple):
     def shapes(self) -> Floats:
         """The matrices that take the unit sphere to each ellipsoid, about its centre."""
         return self.orientations * self.semi_axes[..., None, :]
+
+    def unshapes(self) -> Floats:
+        """The matrices that take each one, about its centre, to the unit sphere."""
+        sizes: Floats = np.abs(self.semi_axes).clip(1e-9)
+        return transposed(self.orientations) / sizes[..., None]
 
     def half_extents(self) -> Floats:
         """How far each one reaches from its centre along the scene's axes."""

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Indices, apply, transposed, unit
+from ..geometry.arrays import Floats, Indices, apply, unit
 from ..geometry.ellipsoids import Ellipsoids
 
 INFLUENCES = 4  # as many as glTF and game engines keep
@@ -66,7 +66,7 @@ def joined(surfaces: list[Surface]) -> Surface:
 def wrapped(surface: Surface, shape: Ellipsoids) -> Surface:
     """With UVs that lay a texture round each part as on its ellipsoid."""
     parts = np.repeat(surface.face_parts, surface.face_sizes)
-    unshape = transposed(shape.orientations) / (np.abs(shape.semi_axes)[..., None] + 1e-9)
+    unshape = shape.unshapes()
     x, y, z = unit(
         apply(unshape[parts], surface.vertices[surface.corners] - shape.centres[parts])
     ).T

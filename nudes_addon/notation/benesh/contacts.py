@@ -97,7 +97,7 @@ def _surface(dancer: Dancer, stave: LimbStave, places: Floats) -> tuple[Indices,
 
 def _exits(body: Ellipsoids, starts: Floats, directions: Floats) -> Floats:
     """How far along each line it leaves each ellipsoid; minus infinity where it misses."""
-    unshape = transposed(body.orientations) / (body.semi_axes[..., None] + 1e-9)
+    unshape = body.unshapes()
     start, step = apply(unshape, starts - body.centres), apply(unshape, directions)
     square, half = dot(step, step), dot(start, step)
     root = half**2 - square * (dot(start, start) - 1)
