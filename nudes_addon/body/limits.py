@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..geometry.arrays import Floats, transposed
-from ..geometry.rotations import Y, shortest_turn
+from ..geometry.arrays import Floats, length, transposed, unit
+from ..geometry.rotations import Y, about, shortest_turn
 
 _OVERTURNED = 120  # degrees
 
@@ -23,8 +23,29 @@ def joint_angles(turns: Floats) -> Floats:
 
 def excess(turns: Floats, limits: tuple[float, ...]) -> Floats:
     """By axis, the degrees past the limits."""
-    angles, (low, high) = joint_angles(turns), np.reshape(limits, (3, 2)).T
-    past: Floats = np.abs(angles - angles.clip(np.minimum(low, high), np.maximum(low, high)))
-    # With a limb turned right over, the least sway is a great twist.
-    past[..., 1] *= np.hypot(angles[..., 0], angles[..., 2]) < _OVERTURNED
+    past: Floats = np.abs(np.subtract(*_allowed(turns, limits)))
     return past
+
+
+def within_limits(turns: Floats, limits: tuple[float, ...]) -> Floats:
+    """The nearest turns, axis by axis, that are inside them."""
+    return turns_of(_allowed(turns, limits)[1])
+
+
+def turns_of(angles: Floats) -> Floats:
+    """The reverse of `joint_angles`."""
+    swing = np.radians(angles) * (1, 0, 1)
+    return about(unit(swing), length(swing)) @ about(Y, np.radians(angles[..., 1]))
+
+
+def _allowed(turns: Floats, limits: tuple[float, ...]) -> tuple[Floats, Floats]:
+    """The angles, and the nearest that are allowed."""
+    angles, (low, high) = joint_angles(turns), np.sort(np.reshape(limits, (3, 2))).T
+    swing = np.hypot(angles[..., :1], angles[..., 2:])
+    # An arm overhead may have come there the long way round.
+    other = angles * (1 - np.array([360, 0, 360]) / np.maximum(swing, 1))
+    past = [length(each - each.clip(low, high))[..., None] for each in (angles, other)]
+    angles = np.where((swing > _OVERTURNED) & (past[1] < past[0]), other, angles)
+    # With a limb turned right over, the least sway is a great twist.
+    is_free = (swing >= _OVERTURNED) & (False, True, False)
+    return angles, np.where(is_free, angles, angles.clip(low, high))

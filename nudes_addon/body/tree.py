@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 
@@ -59,6 +60,15 @@ class Tree:
         while self.parent[line[-1]] >= 0:
             line.append(self.parent[line[-1]])
         return line
+
+    def branch(self, part: int) -> list[int]:
+        """The part, and all that hangs on it."""
+        first = self.order.index(part)
+        return self.order[first : first + self._sizes[part]]
+
+    @cached_property
+    def _sizes(self) -> list[int]:
+        return self.sizes()
 
     def sizes(self) -> list[int]:
         """How many parts each one carries, itself included."""

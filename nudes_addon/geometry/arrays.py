@@ -33,6 +33,11 @@ def apply(matrices: Floats, vectors: Floats) -> Floats:
     return result
 
 
+def times_one(matrices: Floats, factor: Floats) -> Floats:
+    """`matrices @ factor`, for one matrix or vector: one product, where a stack is slow."""
+    return (matrices.reshape(-1, 3) @ factor).reshape(*matrices.shape[:-1], *factor.shape[1:])
+
+
 def transposed(matrices: Floats) -> Floats:
     return np.swapaxes(matrices, -1, -2)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, length, transposed
+from .arrays import Floats, apply, length, transposed, unit
 
 
 class Ellipsoids(NamedTuple):
@@ -30,6 +30,11 @@ class Ellipsoids(NamedTuple):
     def lowest(self) -> Floats:
         """The y of each one's lowest point."""
         return self.centres[..., 1] - length(self.orientations[..., 1, :] * self.semi_axes)
+
+    def bottoms(self) -> Floats:
+        """Each one's lowest point."""
+        shapes = self.shapes()
+        return self.centres - apply(shapes, unit(shapes[..., 1, :]))
 
     def bounds(self) -> tuple[Floats, Floats]:
         """The least and greatest corners of the box round them all."""

@@ -10,10 +10,23 @@ X, Y, Z = np.eye(3)
 
 def about(axis: ArrayLike, radians: ArrayLike) -> Floats:
     """The matrices that turn about a unit axis: `about(X, pi / 2)` takes y to z."""
+    for number, own in enumerate((X, Y, Z)):
+        if axis is own:
+            return _about_scene_axis(number, np.asarray(radians, dtype=float))
     half = np.asarray(radians, dtype=float)[..., None] / 2
     vector = np.sin(half) * np.asarray(axis, dtype=float)
     scalar = np.broadcast_to(np.cos(half), (*vector.shape[:-1], 1))
     return to_matrix(np.concatenate([scalar, vector], axis=-1))
+
+
+def _about_scene_axis(axis: int, radians: Floats) -> Floats:
+    """Several times quicker than by quaternions."""
+    matrices, first, second = np.zeros((*radians.shape, 3, 3)), (axis + 1) % 3, (axis + 2) % 3
+    matrices[..., axis, axis] = 1
+    matrices[..., first, first] = matrices[..., second, second] = np.cos(radians)
+    matrices[..., second, first] = sine = np.sin(radians)
+    matrices[..., first, second] = -sine
+    return matrices
 
 
 def mirrored(matrices: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..body.humanoid import ARMS, LEGS
 from ..body.rest import Rest
-from ..geometry.arrays import Floats
+from ..geometry.arrays import Floats, times_one
 from ..geometry.rotations import X, Y, Z, about
 from .feet import Foot
 from .limbs import ARM, LEG, Angles, Hinge, Limb
@@ -60,6 +60,16 @@ class Dancer:
         return float(self.legs[0].lengths.sum())
 
     @cached_property
+    def hip_width(self) -> float:
+        left, right = (self.standing.joints[leg.parts[0]][0] for leg in self.legs)
+        return float(right[0] - left[0])
+
+    @cached_property
+    def mid_foot(self) -> float:
+        """How far behind its tip a flat foot bears the weight."""
+        return float(self.feet[0].bearing(np.zeros(1))[0])
+
+    @cached_property
     def standing(self) -> Poses:
         """Upright and flat-footed, with its limbs hanging, and measured from the floor."""
         poses, nothing = Poses(self.segments), np.zeros(1)
@@ -77,9 +87,9 @@ class Dancer:
     def place_leg(self, poses: Poses, leg: Limb, facing: Floats, angles: Angles) -> Floats:
         """As far as the ankle. Gives the shin's orientation."""
         for part, frame, alignment in zip(
-            leg.parts, leg.frames(angles), leg.alignments(), strict=False
+            leg.parts, leg.frames(angles), leg.alignments, strict=False
         ):
-            poses.place(part, facing @ frame @ alignment)
+            poses.place(part, facing @ times_one(frame, alignment))
         return poses.turns[leg.parts[1]]
 
     def place_arm(
@@ -92,7 +102,7 @@ class Dancer:
         """
         upper, lower = (poses.turns[self.part("shldrs")] @ frame for frame in arm.frames(angles))
         twist, declared = arm.side * twist, self._declared_twist(arm)
-        alignments = arm.alignments()
+        alignments = arm.alignments
         poses.place(arm.parts[0], upper @ alignments[0])
         poses.place(
             arm.parts[1], lower @ about(Y, _FOREARM_SHARE * (twist + declared)) @ alignments[1]

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..geometry.arrays import Floats
+from ..geometry.arrays import Floats, times_one
 from ..geometry.ellipsoids import Ellipsoids
 from ..geometry.rotations import X, Y, about, blended
 from .segments import Poses, Segment
@@ -33,11 +33,29 @@ class Foot:
 
     def standing(self, yaw: Floats, rise: Floats) -> tuple[Floats, Floats]:
         """The orientations of the foot and of its toes."""
+        return self.pitched(yaw, *self.pitches(rise))
+
+    def pitches(self, rise: Floats) -> tuple[Floats, Floats]:
+        """How far the foot and its toes are tipped forward from flat."""
         demi = _DEMI_PITCH if self.toes else _DEMI_PITCH_WITHOUT_TOES
-        pitches = ([0, demi, np.pi / 2], [0, 0, np.pi / 2])
-        turn = about(Y, yaw)
-        foot, toes = (turn @ about(X, np.interp(rise, range(3), p) - np.pi / 2) for p in pitches)
+        foot, toes = (np.interp(rise, range(3), [0, each, np.pi / 2]) for each in (demi, 0))
         return foot, toes
+
+    def pitched(self, yaw: Floats, foot: Floats, toes: Floats) -> tuple[Floats, Floats]:
+        turn = about(Y, yaw)
+        return turn @ about(X, foot - np.pi / 2), turn @ about(X, toes - np.pi / 2)
+
+    def rolled(self, pitch: Floats) -> Floats:
+        """How far its tip moves on, when it rocks with no slip on its heel or on its toes."""
+        return np.interp(pitch, *self._rolling)
+
+    @cached_property
+    def _rolling(self) -> tuple[Floats, Floats]:
+        pitches = np.linspace(-np.pi / 2, np.pi / 2, 181)
+        poses = self.alone(*self.pitched(0 * pitches, pitches, pitches))
+        heights = self.tip(poses)[:, 1] - poses.lowest(self.parts)
+        rolled = np.append(0, np.cumsum(np.diff(pitches) * (heights[1:] + heights[:-1]) / 2))
+        return pitches, rolled - rolled[90]
 
     def room_to_point(self, foot: Floats, toes: Floats, room: Floats) -> Floats:
         """The share of the way from flat to these orientations that about fits under an ankle.
@@ -57,16 +75,16 @@ class Foot:
         return blended(flat, foot, share), blended(flat, toes, share**2)
 
     def place(self, poses: Poses, foot: Floats, toes: Floats) -> None:
-        poses.place(self.part, foot @ self.declared)
+        poses.place(self.part, times_one(foot, self.declared))
         for toe in self.toes:
-            poses.place(toe, toes @ self.declared)
+            poses.place(toe, times_one(toes, self.declared))
 
     def alone(self, foot: Floats, toes: Floats) -> Poses:
         """With the ankle at the origin."""
-        turns, joints = {self.part: foot @ self.declared}, {self.part: np.zeros((len(foot), 3))}
-        poses = Poses(self.segments, turns, joints)
+        turns = {self.part: times_one(foot, self.declared)}
+        poses = Poses(self.segments, turns, {self.part: np.zeros((len(foot), 3))})
         for toe in self.toes:
-            poses.place(toe, toes @ self.declared)
+            poses.place(toe, times_one(toes, self.declared))
         return poses
 
     def tip(self, poses: Poses) -> Floats:

@@ -5,6 +5,7 @@ bent. Any blend of two such poses is one too, so no elbow or knee flips or bends
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -118,6 +119,7 @@ class Limb:
 
         return frame(lean), frame(lean - bend)
 
+    @cached_property
     def alignments(self) -> Floats:
         """For each link, what follows its frame to give its part's orientation."""
         return shortest_turn(unit(self.links), -Y)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..body.rest import Rest
-from ..geometry.arrays import Floats, Indices, length
+from ..geometry.arrays import Floats, Indices, length, times_one
 from ..geometry.ellipsoids import Ellipsoids
 
 
@@ -70,7 +70,7 @@ class Poses:
         return self.point(segment.parent, segment.joint)
 
     def point(self, part: int, local: Floats) -> Floats:
-        return self.joints[part] + self.turns[part] @ local
+        return self.joints[part] + times_one(self.turns[part], local)
 
     def place(self, part: int, turns: Floats) -> None:
         is_root = self.segments[part].parent < 0

@@ -1,0 +1,44 @@
+"""Smooths values whose samples may be unevenly spaced. Widths are in the samples' own time."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ..geometry.arrays import Floats
+
+_FINENESS = 12  # even samples to a width, at the least
+_TIGHTENINGS = 6
+
+
+def _evenly(times: Floats, values: Floats, width: float) -> tuple[Floats, Floats, int]:
+    """Even times, the values there with each end held for half the width, and that half's count."""
+    step = min(float(np.diff(times).max()), width / _FINENESS)
+    half = max(round(width / step / 2), 1)
+    even = times[0] + step * np.arange(-half, np.ceil((times[-1] - times[0]) / step) + half + 1)
+    return even[half:-half], np.interp(even, times, values), half
+
+
+def blurred(times: Floats, values: Floats, width: float) -> Floats:
+    """Numbers or vectors, each as a bell-shaped mean over this width."""
+    if values.ndim > 1:
+        return np.column_stack([blurred(times, each, width) for each in values.T])
+    if len(times) < 2:
+        return values
+    even, padded, half = _evenly(times, values, width)
+    bell = np.hanning(2 * half + 1)
+    return np.interp(times, even, np.convolve(padded, bell / bell.sum(), "valid"))
+
+
+def covering(times: Floats, needs: Floats, width: float) -> Floats:
+    """A smooth curve that is nowhere under these needs, and is nought far from any."""
+    needs, cover = needs.clip(0), np.zeros(len(times))
+    if len(times) < 2 or not needs.any():
+        return needs
+    for _ in range(_TIGHTENINGS):
+        cover += 1.5 * blurred(times, (needs - cover).clip(0), width)
+    left = (needs - cover).clip(0)
+    even, padded, half = _evenly(times, left, width)
+    # A peak may fall between the even samples.
+    np.maximum.at(padded, half + np.searchsorted(even, times).clip(max=len(even) - 1), left)
+    widened = np.interp(times, even, sliding_window_view(padded, 2 * half + 1).max(axis=1))
+    result: Floats = np.maximum(cover + blurred(times, widened, width), needs)
+    return result

@@ -1,0 +1,85 @@
+"""The way that the weight goes: over the ground as a pendulum, and through the air."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from ...geometry.arrays import Flags, Floats
+from ..flow import ease
+from ..smoothing import blurred, covering
+from .supports import GRAVITY
+
+_SETTLING = 0.45  # seconds at either end, in which the body comes to rest over its supports
+_SPRINGING = 0.55  # the longest that it sinks and rises for a jump
+_BOB = 0.24  # the width of the smoothing of its height
+_SINKING = 0.25  # lengths of the leg a second
+_HIGHEST = 0.6  # of a jump, in lengths of the leg; a longer one floats
+
+
+def swayed(times: Floats, pressures: Floats, aloft: Flags, height: float, pins: Floats) -> Floats:
+    """The path over the ground of a centre of mass that these centres of pressure carry.
+
+    It falls away from each, as an upturned pendulum does, and flies straight. The one such path
+    that ends at rest starts toward each support before the last one is lifted. Where `pins` is
+    1, it is over the centre of pressure. `aloft` is by the span after each sample.
+    """
+    steps = np.diff(times)
+    pins = np.maximum(pins, 1 - ease(np.minimum(times - times[0], times[-1] - times) / _SETTLING))
+    # Between flights, the ground pushes harder.
+    force = 1 / blurred(times, 1.0 - aloft, 1.4).clip(0.3)
+    borne = np.pad(steps * (force * ~aloft)[:-1], 1)
+    pull = GRAVITY / height * (borne[:-1] + borne[1:]) / 2 / (1 - 0.999 * pins) ** 2
+    links = np.pad(1 / steps, 1).tolist()
+    goals = (pull * (pressures[:, 2] + 1j * pressures[:, 0])).tolist()
+    # The equations are tridiagonal, and one sweep each way solves them.
+    shares, places = [0.0], [0j]
+    for before, after, own, goal in zip(links, links[1:], pull.tolist(), goals, strict=False):
+        middle = own + before + after - before * shares[-1]
+        shares.append(after / middle)
+        places.append((goal + before * places[-1]) / middle)
+    for row in range(len(times) - 1, 0, -1):
+        places[row] += shares[row] * places[row + 1]
+    path = np.array(places[1:])
+    return np.column_stack([path.imag, 0 * times, path.real])
+
+
+def carried(times: Floats, wishes: Floats, ceilings: Floats, leg: float) -> Floats:
+    """Smooth heights that are near the wishes, where there are any, and under the ceilings."""
+    known, sunk = np.isfinite(wishes), _SINKING * leg * times
+    # It starts down in good time for a foot that will land far off.
+    ceilings = np.minimum.accumulate((ceilings + sunk)[::-1])[::-1] - sunk
+    wishes = np.minimum(wishes, ceilings)
+    heights = blurred(times, np.interp(times, times[known], wishes[known]), _BOB)
+    return heights - covering(times, heights - ceilings, _BOB)
+
+
+def with_flights(
+    times: Floats, heights: Floats, aloft: Flags, reaches: Floats, masses: Floats, leg: float
+) -> Floats:
+    """With a parabola for each flight, and a bend before and after it at the same speed.
+
+    The pelvis leaves the ground and meets it at the heights that it `reaches`. The centre of mass
+    lies over it by `masses`.
+    """
+    edges = np.flatnonzero(np.diff(aloft, prepend=False)).tolist()
+    bounds, slopes = [0, *edges, len(times) - 1], np.gradient(heights, times)
+    result, speeds, reached = heights.copy(), {}, {}
+    for first, last in zip(edges[::2], edges[1::2], strict=True):
+        rows, lasting = slice(first, last + 1), times[last] - times[first]
+        part = (times[rows] - times[first]) / lasting
+        top = min(GRAVITY * lasting**2 / 8, _HIGHEST * leg)
+        start, end = (reaches[row] + masses[row] for row in (first, last))
+        # It rises as it leaves and falls as it lands, so a short flight ends about level.
+        start, end = min(start, end + 2 * top), min(end, start + 2 * top)
+        reached[first], reached[last] = start - masses[first], end - masses[last]
+        result[rows] = start + (end - start + 4 * top * (1 - part)) * part - masses[rows]
+        speeds[first], speeds[last] = ((end - start + way * top) / lasting for way in (4, -4))
+    for first, last in list(pairwise(bounds))[::2]:
+        rows = slice(first + (first in speeds), last + (last not in speeds))
+        lasting = min(times[last] - times[first], _SPRINGING) + 1e-9
+        for edge in {first, last} & speeds.keys():
+            time = times[rows] - times[edge]
+            part = (np.abs(time) / lasting).clip(0, 1)
+            result[rows] += (reached[edge] - heights[edge]) * (1 - ease(part))
+            result[rows] += (speeds[edge] - slopes[edge]) * time * (1 - part) ** 2
+    return result
