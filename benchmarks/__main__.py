@@ -8,12 +8,13 @@ import bpy
 
 from nudes_addon.cli.console import quiet_blender
 
-from . import editing, rendering, scores, scripts, skins
+from . import editing, rendering, scores, scripts, skins, travelling
 
 BENCHMARKS = {
     "scripts": scripts.measure,
     "skins": skins.measure,
     "scores": scores.measure,
+    "travelling": travelling.measure,
     "editing": editing.measure,
     "rendering": rendering.measure,
 }

@@ -13,6 +13,7 @@ from .figures import (
     set_skin,
 )
 from .inputs import import_file, read_motion
+from .moving import add_floor_track, add_handles, bake_handles, blend, fall, reach, walk
 from .outputs import convert
 from .rendering import render
 
@@ -21,10 +22,16 @@ __all__ = [
     "Notice",
     "NudesError",
     "add_figure",
+    "add_floor_track",
+    "add_handles",
+    "bake_handles",
+    "blend",
     "centre_of_mass",
     "command",
     "convert",
+    "fall",
     "import_file",
+    "reach",
     "read_motion",
     "reload",
     "render",
@@ -34,4 +41,5 @@ __all__ = [
     "set_proportions",
     "set_segment",
     "set_skin",
+    "walk",
 ]

@@ -8,9 +8,11 @@ import numpy as np
 
 from ..blender.sources import Source
 from ..blender.updating import present_layers, update
+from ..motion.company import number_of
 from ..motion.tracks import placed, stacked
 from ..notation.benesh.editing import ScoreText
 from ..notation.benesh.notating import notated
+from ..notation.benesh.performer import Workings, stave_times
 from ..notation.benesh.score import Position
 from ..notation.benesh.styles import STYLES
 from ..notation.layers import Layers
@@ -41,11 +43,21 @@ class Stave:
 
     @property
     def first(self) -> int:
-        return int(self.layers.recipe.options.get("first", 0))
+        first, own = int(self.layers.recipe.options.get("first", 0)), self.workings.score
+        if not (first and own.number):
+            return first
+        return sum(frame.beat <= own.frames[0].beat for frame in self.text().score.frames) - 1
 
     @property
     def times(self) -> list[float]:
-        return [count.frame for count in self.layers.source.counts]
+        return stave_times(self.layers.source, self.workings)
+
+    @property
+    def workings(self) -> Workings:
+        """Of this figure's own stave."""
+        plans: list[Workings] = self.layers.source.workings
+        number = number_of(rig_of(self.source.armature).rest.figure) if plans[1:] else 0
+        return plans[min(number, len(plans) - 1)]
 
     def number_at(self, frame: float) -> int:
         """Of the frame that is nearest to this one of the scene."""
@@ -60,8 +72,8 @@ class Stave:
         """As it now stands in Blender, which may be ahead of the keys."""
         text, recipe = self.source.text.as_string(), self.layers.recipe
         if text == recipe.text and not recipe.options.keys() & {"first", "length", "dance_style"}:
-            return ScoreText(text, self.layers.source.workings.score)
-        return ScoreText.of(text, recipe.path)
+            return ScoreText(text, self.workings.score)
+        return ScoreText.of(text, recipe.path, self.workings.score.number)
 
     def rewrite(self, text: str, overwrite: bool = False) -> list[Notice]:
         recipe = replace(self.layers.recipe, text=text)
@@ -70,9 +82,8 @@ class Stave:
     @property
     def tempo(self) -> float:
         """At its start, as it is danced."""
-        workings = self.layers.source.workings
-        written: float = workings.score.frames[0].tempo
-        return written * self.layers.recipe.settings(self.layers.rests[0]).pace(written)
+        written = self.workings.score.frames[0].tempo
+        return written * self.layers.recipe.settings([]).pace(written)
 
     def set_tempo(self, tempo: float, overwrite: bool = False) -> list[Notice]:
         """The edits stay on their beats."""
@@ -86,8 +97,11 @@ class Stave:
 
     def posed(self, number: int, frame: float) -> Position:
         """The figure as it is now posed, in that frame of the scene, as the signs for this one."""
-        rig, workings = rig_of(self.source.armature), self.layers.source.workings
-        every = stacked(self.layers.tracks, np.array([frame]))
+        rig, workings = rig_of(self.source.armature), self.workings
+        own = self.layers.of_figure(
+            [each.figure.parts for each in self.layers.rests].index(rig.rest.figure.parts)
+        )
+        every = stacked(self.layers.tracks[own], np.array([frame]))
         danced = placed(rig.rest.tree, every.turns, every.arms, every.grips)[1][:, 0]
         style, was = STYLES[workings.score.style], self.text().position(number)
         return notated(workings.dancer, rig.orientations(), danced, was, style)

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..files import read_text
 from ..loading import need_blender
+from ..motion.company import floor_tracks
 from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..notation.figures import Cast
 from ..notation.formats import format_of
@@ -65,8 +66,12 @@ def read_for_scene(
     need_blender()
     from ..blender.scenes import frame_rate
 
-    dancer = None if onto is None else Cast.of(rig_of(onto).rest)
-    return _performed(path, Settings(progress, min(max(frame_rate(), 1), 1000), dancer, **options))
+    fps = min(max(frame_rate(), 1), 1000)
+    return _performed(path, Settings(progress, fps, _cast(onto), **options))
+
+
+def _cast(onto: Any) -> tuple[Cast, ...]:
+    return () if onto is None else (Cast.of(rig_of(onto).rest),)
 
 
 def import_file(
@@ -80,6 +85,7 @@ def import_file(
     onto: Any = None,
     fit_scene: bool = False,
     written_keys: bool = False,
+    floor_track: bool = False,
     **options: Unpack[ScoreOptions],
 ) -> "Imported":
     """Builds a file in the current scene, or puts it `onto` a figure's object as a new action.
@@ -91,6 +97,8 @@ def import_file(
     motion = source if isinstance(source, Motion) else read_for_scene(source, onto, **options)
     need_blender()
     from ..blender import context, importing, scenes
+    from ..blender.floor_tracks import add_track
+    from ..blender.generators.tracking import track_figure
     from ..blender.onto import build_onto
 
     rate = motion.rate or (FRAMES_PER_SECOND if keep_duration else scenes.frame_rate())
@@ -112,6 +120,10 @@ def import_file(
         scenes.replace_markers((), motion.markers)
         if edits:
             _import_edits(imported, for_timing(edits, recipe.fps * recipe.stretch, frame_start))
+        for title, points in floor_tracks(motion) if floor_track and not rig else ():
+            add_track(title, points, global_scale, imported.collection).location = location
+        if floor_track and rig:
+            track_figure(rig, imported.frames)
     if fit_scene:
         scenes.fit_scene([imported])
     return imported
@@ -121,8 +133,7 @@ def import_text(text: str, name: str, onto: Any, **options: Any) -> "Imported":
     """A source that is in no file yet."""
     from ..blender.scenes import frame_rate
 
-    dancer = None if onto is None else Cast.of(rig_of(onto).rest)
-    motion = format_of(Path(name)).perform(text, name, Settings(None, frame_rate(), dancer))
+    motion = format_of(Path(name)).perform(text, name, Settings(None, frame_rate(), _cast(onto)))
     reading = _Reading(Recipe(name, text, motion.rate or FRAMES_PER_SECOND), "", None)
     return import_file(replace(motion, reading=reading), onto=onto, **options)
 

@@ -7,8 +7,8 @@ from typing import Any
 from ..bundled import presets
 from ..files import read_text, replacing
 from ..motion.dancer import Dancer
+from ..notation.benesh.company import perform_score
 from ..notation.benesh.editing import ScoreText
-from ..notation.benesh.performer import perform_score
 from ..notation.benesh.reader import read_score
 from ..notation.benesh.score import UNWRITTEN, Frame, Position
 from ..notation.benesh.writer import UNITS, changed_units, lines_of, mirrored
@@ -73,7 +73,8 @@ def posing_lines(figure: Any, name: str, mirror: bool, folder: Path) -> list[str
         raise NudesError("a phrase needs a figure that dances a Benesh score", str(path))
     position: Position = mirrored(score.frames[0].position) if mirror else score.frames[0].position
     score.frames[0].position = position
-    orientations, dancer = perform_score(score, Cast.of(rest), 1).orientations[0], Dancer.of(rest)
+    orientations = perform_score(score, lambda _: Cast.of(rest), 1).orientations[0]
+    dancer = Dancer.of(rest)
     written = {limb for limb, signs in position.limbs.items() if signs.line}
     legs = [
         p

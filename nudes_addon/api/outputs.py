@@ -16,7 +16,7 @@ from ..problems import Notice, UsageError, listed
 from ..rendering.options import Look
 from .arguments import File
 from .inputs import import_file, read_motion
-from .printing import PRINTED, print_score
+from .printing import PRINTED, Layout, print_score
 
 
 def convert(
@@ -28,6 +28,7 @@ def convert(
     keep_duration: bool = False,
     paper: str = "A4",
     draw_figure: bool = False,
+    floor_track: bool = False,
     **options: Unpack[ScoreOptions],
 ) -> list[Notice]:
     """Writes an ellipsoid table (.csv), a Blender file (.blend) or a score's pages (.svg, .pdf).
@@ -40,8 +41,7 @@ def convert(
             read_text(Path(source)),
             Path(source),
             Path(target),
-            paper,
-            draw_figure,
+            Layout(paper, draw_figure, floor_track),
             Settings(**options),
         )
     motion = read_motion(source, fps=fps, **options)
@@ -54,7 +54,9 @@ def convert(
     from ..blender.scenes import save_scene, scratch_scene
 
     with scratch_scene(Path(motion.source).stem, fps) as scene:
-        imported = import_file(motion, skin=skin, keep_duration=keep_duration, fit_scene=True)
+        imported = import_file(
+            motion, skin=skin, keep_duration=keep_duration, fit_scene=True, floor_track=floor_track
+        )
         set_look(scene, motion, Look.size)
         if len(motion.frames) > 1 and not keep_duration:
             scene.frame_step = math.ceil(np.diff(motion.frames).min())  # a negative SPEED skips

@@ -1,13 +1,15 @@
 """Printing a score."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from ..drawing.benesh_pages import PAPERS, pages_of
 from ..drawing.marks import Page
 from ..drawing.pdf import pdf_of, unprintable
 from ..drawing.svg import SIGNATURE, svg_of
 from ..files import read_text, replacing
-from ..notation.benesh.performer import perform_score
+from ..motion.company import floor_tracks
+from ..notation.benesh.company import perform_score
 from ..notation.benesh.reader import read_score
 from ..notation.formats import format_of
 from ..notation.settings import Settings
@@ -16,18 +18,30 @@ from ..problems import Notice, NudesError, UsageError, listed, quoted
 PRINTED = (".svg", ".pdf")
 
 
+class Layout(NamedTuple):
+    paper: str
+    draw_figure: bool
+    floor_track: bool
+
+
 def print_score(
-    text: str, source: Path, target: Path, paper: str, draw_figure: bool, settings: Settings
+    text: str, source: Path, target: Path, layout: Layout, settings: Settings
 ) -> list[Notice]:
-    if paper.upper() not in PAPERS:
-        raise UsageError(f"unknown paper {paper!r}; choose {listed(PAPERS)}")
+    if layout.paper.upper() not in PAPERS:
+        raise UsageError(f"unknown paper {layout.paper!r}; choose {listed(PAPERS)}")
     if format_of(source).name != "benesh":
         raise UsageError("only a Benesh score can be printed", str(source))
-    score, cast = settings.applied_to(read_score(text, str(source))), settings.cast()
+    score = settings.applied_to(read_score(text, str(source)))
     # It is danced for its warnings too. Only its own frames matter, so few others will do.
-    danced = perform_score(score, cast, fps=max(frame.tempo for frame in score.frames) / 60)
-    figure = danced.as_written().only(cast.group) if draw_figure else None
-    pages = pages_of(score, paper.upper(), figure)
+    fps = 20 if layout.floor_track else max(frame.tempo for frame in score.frames) / 60
+    danced = perform_score(score, settings.cast, fps)
+    figures = [
+        danced.only(parts).at_frames(own.troubles.times)
+        for parts, own in zip(danced.dancers, danced.workings, strict=True)
+        if layout.draw_figure
+    ]
+    tracks = floor_tracks(danced) if layout.floor_track else []
+    pages = pages_of(score, layout.paper.upper(), figures, tracks)
     write = _write_pdf if target.suffix.lower() == ".pdf" else _write_svgs
     return danced.notices + write(pages, target)
 

@@ -51,13 +51,16 @@ def render(
 
 def render_figure(figure: Any, target: File, progress: Progress, **options: Any) -> list[Notice]:
     """Its source and edits, as they are in the scene, with its frames numbered as the scene's."""
-    from ..blender.skins import part_colours
+    from ..blender.beginning import colours_of
 
-    source, rig, (look, film) = source_of(figure), rig_of(figure), _sorted(options)
+    source, (look, film) = source_of(figure), _sorted(options)
+    rigs = [rig_of(member.armature) for member in source.company()]
     recipe = replace(source.state.recipe, written_keys=False)
-    motion = recipe.perform(rig.rest)
+    motion = recipe.perform([rig.rest for rig in rigs])
     if recipe.is_score:
-        motion = replace(motion, colours=np.broadcast_to(part_colours(rig), motion.colours.shape))
+        own = colours_of(rigs)
+        colours = [own.get(*each) for each in zip(motion.parts, motion.colours[0], strict=True)]
+        motion = replace(motion, colours=np.broadcast_to(colours, motion.colours.shape))
     if source.state.edits.strip():
         motion = with_edits(motion, source.state.edits)
     fps = recipe.fps * recipe.stretch

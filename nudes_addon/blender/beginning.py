@@ -23,7 +23,7 @@ def attach(layers: Layers, keyed: list[tuple[Rig, Floats]], owned: bool, view: A
     """Each rig's action shows its figure of the layers, and comes with where its object stands."""
     recipe = layers.recipe
     if not owned:
-        recipe = replace(recipe, colours=part_colours(keyed[0][0]).round(2).tolist())
+        recipe = replace(recipe, colours=colours_of([rig for rig, _ in keyed]))
         layers = Layers.of(recipe, layers.rests, layers.source, layers.tracks)
     texts = new_text(recipe.path, recipe.text), new_text(recipe.edits_path, "")
     for member, (rig, origin) in enumerate(keyed):
@@ -34,6 +34,16 @@ def attach(layers: Layers, keyed: list[tuple[Rig, Floats]], owned: bool, view: A
         note_written(rig, source.action, range(len(rig.rest.figure.parts)))
     source.save(State(recipe, "", owned, digest(recipe.text)), layers.notices)
     keep(layers)
+
+
+def colours_of(rigs: list[Rig]) -> dict[str, list[float]]:
+    return {
+        name: rgb
+        for rig in rigs
+        for name, rgb in zip(
+            rig.rest.figure.parts, part_colours(rig).round(2).tolist(), strict=True
+        )
+    }
 
 
 @contextmanager
@@ -52,7 +62,7 @@ def begun(rig: Rig) -> Iterator[Source]:
         f"{title}.n", figure_script(rig.template(), part_colours(rig), title), FRAMES_PER_SECOND
     )
     source = Source(rig.object, compat.assign_new_action(rig.object, f"{title} commands"))
-    motion = recipe.perform(rig.rest)
+    motion = recipe.perform([rig.rest])
     stored.save(source.action, stored.motion_notes(motion, set(motion.parts)))
     x, _, z = motion.centres[0, rig.rest.root]
     texts = new_text(recipe.path, recipe.text), new_text(recipe.edits_path, "")

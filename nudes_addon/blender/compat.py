@@ -12,6 +12,8 @@ def assign_new_action(owner: Any, name: str) -> bpy.types.Action:
     action = bpy.data.actions.new(name)
     animation = owner.animation_data_create()
     animation.action = action
+    animation.action_extrapolation, animation.action_blend_type = "HOLD", "REPLACE"
+    animation.action_influence = 1.0
     if _HAS_SLOTS:
         animation.action_slot = slot = action.slots.new(owner.id_type, _SLOT_NAME)
         strip: Any = action.layers.new("Layer").strips.new(type="KEYFRAME")
@@ -39,6 +41,12 @@ def swap_action(holder: Any, action: Any) -> None:
     holder.action = action
     if slot:
         holder.action_slot = action.slots[slot]
+
+
+def copy_slot(source: Any, target: Any) -> None:
+    """Between two that play the same action."""
+    if _HAS_SLOTS:
+        target.action_slot = source.action_slot
 
 
 def node_tree(owner: Any) -> Any:

@@ -10,7 +10,7 @@ from ..problems import NudesError
 
 _KINDS = (
     *("objects", "collections", "armatures", "meshes", "metaballs", "cameras", "lights"),
-    *("materials", "images", "actions", "worlds", "scenes", "texts"),
+    *("materials", "images", "actions", "worlds", "curves", "scenes", "texts"),
 )
 
 

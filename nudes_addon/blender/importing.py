@@ -68,7 +68,8 @@ def build(
     main, camera = max(rigs, key=lambda rig: len(rig.rest.roles.parts)), None
     if recipe:
         camera = motion.camera and add_camera(motion, motion.camera, scale, origin, collection)
-        company = [main] if recipe.is_score else rigs  # a score knows nothing of its scenery
+        # A score knows nothing of its scenery.
+        company = [rigs[motion.figure.groups.index(parts)] for parts in motion.dancers] or rigs
         every = [track for rig in company for track in tracks[rig]]
         layers = Layers.of(recipe, [rig.rest for rig in company], motion, every)
         attach(

@@ -7,7 +7,8 @@ import numpy as np
 
 from ..body.kinematics import joint_offsets
 from ..body.proportions import instance_of
-from ..body.rest import Rest, rests_of
+from ..body.rest import Rest, rest_of, rests_of
+from ..motion.company import number_of
 from ..motion.motion import Motion, is_constant
 from ..motion.tracks import Track
 from ..notation.layers import Layers
@@ -53,6 +54,15 @@ def plan(rigs: list[Rig], before: Motion, motion: Motion) -> Plan:
     return found
 
 
+def recast(rigs: list[Rig], before: Motion, motion: Motion) -> Plan:
+    """For a score that has gained or lost staves at its end. Its last figure always stays."""
+    numbers = [number_of(rig.rest.figure) for rig in rigs]
+    gone = {n for n, own in enumerate(numbers) if own >= len(motion.dancers)}
+    added = (motion.only(parts) for parts in motion.dancers[len(before.dancers) :])
+    newcomers = [rest_of(each.figure, each.orientations) for each in added]
+    return Plan({}, gone - {0}, newcomers)
+
+
 def carry_out(
     plan: Plan, company: list[Source], rigs: list[Rig], layers: Layers
 ) -> tuple[list[Source], list[Notice]]:
@@ -60,15 +70,13 @@ def carry_out(
     notices, arrivals = [], [_newcomer(rest, company[0], rigs[0]) for rest in plan.newcomers]
     for number in plan.gone:
         company[number].release()
-        message = f"{rigs[number].object.name!r} is no longer in the script, and is left as it was"
+        message = f"{rigs[number].object.name!r} is no longer in the source, and is left as it was"
         notices.append(Notice(message, layers.recipe.path))
     for number, template in plan.templates.items():
         rig, rest = rigs[number], plan.rest_of(number, rigs[number])
         with altering(rig):
-            count, proportions = (
-                len(rest.figure.parts),
-                rig.proportions().of_parts(rest.figure.parts),
-            )
+            count = len(rest.figure.parts)
+            proportions = rig.proportions().of_parts(rest.figure.parts)
             facts = {"template": stored.rest_data(template), "proportions": vars(proportions)}
             sculpt = rig.setting("sculpt") if rest.figure.parts == rig.rest.figure.parts else None
             rig.store(**facts, growth=[1.0] * count, loose=[], sculpt=sculpt)

@@ -10,7 +10,7 @@ from ..body.rest import Rest
 from ..geometry.arrays import Floats, apply
 from ..geometry.ellipsoids import Ellipsoids
 from ..geometry.rotations import to_matrix
-from .pose_curves import bone_axes, bone_path
+from .pose_curves import REST_VALUES, bone_axes, bone_path
 from .rig import SIZE_KEY, Rig
 
 
@@ -36,12 +36,14 @@ class Poses:
         return Ellipsoids(centres, turns @ shape.orientations, shape.semi_axes * self.growth)
 
 
-def sample_poses(rig: Rig, fcurves: Any, frames: Floats) -> Poses:
-    """A channel that has no curve keeps its present value."""
+def sample_poses(rig: Rig, fcurves: Any, frames: Floats, from_rest: bool = False) -> Poses:
+    """A channel that has no curve keeps its present value, or else starts `from_rest`."""
     curves, times = {(c.data_path, c.array_index): c for c in fcurves}, frames.tolist()
 
     def values(bone: Any, name: str) -> Floats:
         present = np.array(getattr(rig.object.pose.bones[bone.name], name))
+        if from_rest:
+            present = np.array(REST_VALUES.get(name, 0 * present), dtype=float)
         found = np.tile(present, (len(times), 1))
         for index in range(len(present)):
             if curve := curves.get((bone_path(bone.name, name), index)):

@@ -45,6 +45,11 @@ def fit_scene(imports: list[Imported]) -> None:
     scene.frame_set(scene.frame_start)
 
 
+def go_to(frame: float) -> None:
+    scene: Any = bpy.context.scene
+    scene.frame_set(math.floor(frame), subframe=frame % 1)
+
+
 @contextmanager
 def at_frame(frame: float | None) -> Iterator[None]:
     """The scene evaluated at this frame, or at the present one."""
@@ -54,7 +59,7 @@ def at_frame(frame: float | None) -> Iterator[None]:
         view_layer().update()
         yield
         return
-    scene.frame_set(math.floor(frame), subframe=frame % 1)
+    go_to(frame)
     try:
         yield
     finally:

@@ -1,5 +1,6 @@
 """Brings figures' animation up to date with their source and edits."""
 
+import re
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -15,7 +16,7 @@ from .recolouring import recolour
 from .rekeying import ALL, changed_rows, hand_edited, rekey
 from .rig import Rig
 from .scenes import replace_markers
-from .sources import VIEW_KEY, Source, fill, shape_of
+from .sources import VIEW_KEY, Source, fill, holders, shape_of
 
 
 def present_layers(source: Source, may_write: bool = True) -> Layers:
@@ -44,12 +45,16 @@ def update(
     company, state = source.company(), source.state
     rigs = _rigs(company)
     old = layers_for(state.recipe, [rig.rest for rig in rigs], state.edits)
-    performed = cache(lambda: recipe.perform(rigs[0].rest))
+    performed = cache(lambda: recipe.perform([rig.rest for rig in rigs]))
     plan = rebuilding.Plan()
     if state.owned and recipe != state.recipe:
         plan = rebuilding.plan(rigs, old.source, performed())
+    elif recipe.is_score and _staves(recipe) != _staves(state.recipe):
+        plan = rebuilding.recast(rigs, old.source, performed())
     rests = [plan.rest_of(n, rig) for n, rig in enumerate(rigs) if n not in plan.gone]
-    new = layers_for(recipe, rests + plan.newcomers, edits, old, performed)
+    new = layers_for(
+        recipe, rests + plan.newcomers, edits, None if plan.newcomers else old, performed
+    )
 
     staying = [(n, company[n], rigs[n]) for n in range(len(rigs)) if n not in plan.gone]
     work = []
@@ -80,6 +85,10 @@ def update(
     return notices + [n for n in new.notices if tell_all or (n.message, n.source) not in told]
 
 
+def _staves(recipe: Recipe) -> int:
+    return len(re.findall(r"(?im)^\s*dancer\b", recipe.text)) or 1
+
+
 def _write(
     member: Source, place: int, rows: dict[int, slice], old: Layers, new: Layers
 ) -> list[Notice]:
@@ -90,9 +99,20 @@ def _write(
     if new.source is not old.source:
         stored.save(member.action, stored.motion_notes(new.source, set(rig.rest.figure.parts)))
     member.join(member.text, member.edits, replace(role, member=place, shape=shape_of(rig)))
+    _fit_strips(member)
     member.action.update_tag()
     member.armature.update_tag(refresh={"TIME"})
     return notices
+
+
+def _fit_strips(member: Source) -> None:
+    """A dance that has been pushed down still plays whole when it gets longer."""
+    for strip in holders(member.armature):
+        if strip.action == member.action and getattr(strip, "use_sync_length", False):
+            start, end = member.action.frame_range
+            moved = strip.frame_start + (start - strip.action_frame_start) * strip.scale
+            strip.action_frame_start, strip.action_frame_end = start, end
+            strip.frame_start_ui = moved
 
 
 def _scale(member: Source) -> float:

@@ -54,6 +54,9 @@ def parser() -> argparse.ArgumentParser:
     _add_film_options(render)
     for command in (convert, render):
         command.add_argument(
+            "--floor-track", action="store_true", help="draw each dancer's way over the floor"
+        )
+        command.add_argument(
             "--keep-duration",
             action="store_true",
             help="make a script last as long as it does at 20 frames a second",

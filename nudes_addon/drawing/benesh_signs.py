@@ -15,35 +15,35 @@ _TRUNK_SPACES = {"pelvis": 1.5, "torso": 2.5, "head": 3.5}
 _NOTE_SIZE = 0.6
 
 
-def _line(*points: Point, width: float = _PEN) -> Stroke:
+def line(*points: Point, width: float = _PEN) -> Stroke:
     return Stroke(list(points), width)
 
 
-def _dot(at: Point, size: float = 0.36) -> Stroke:
-    return _line(at, (at[0] + 0.004, at[1]), width=size)
+def dot(at: Point, size: float = 0.36) -> Stroke:
+    return line(at, (at[0] + 0.004, at[1]), width=size)
 
 
 def _cross(across: float, up: float) -> list[Mark]:
-    return [_line((-across, 0), (across, 0)), _line((0, -up), (0, up))]
+    return [line((-across, 0), (across, 0)), line((0, -up), (0, up))]
 
 
 _ENDS: dict[int, list[Mark]] = {
-    0: [_line((-0.28, 0), (0.28, 0), width=1.25 * _PEN)],
-    1: [_line((0, -0.26), (0, 0.26), width=1.25 * _PEN)],
-    -1: [_dot((0, 0))],
+    0: [line((-0.28, 0), (0.28, 0), width=1.25 * _PEN)],
+    1: [line((0, -0.26), (0, 0.26), width=1.25 * _PEN)],
+    -1: [dot((0, 0))],
 }
 _JOINTS: dict[int, list[Mark]] = {
     0: _cross(0.3, 0.16),
     1: _cross(0.16, 0.3),
-    -1: [_line((-0.2, -0.2), (0.2, 0.2)), _line((-0.2, 0.2), (0.2, -0.2))],
+    -1: [line((-0.2, -0.2), (0.2, 0.2)), line((-0.2, 0.2), (0.2, -0.2))],
 }
 _RHYTHMS: dict[str, list[Mark]] = {
-    "pulse": [ring((0, 0.3), 0.22, 0.08), _line((-0.2, -0.05), (0.2, 0.65), width=0.08)],
-    "an": [_line((-0.2, -0.05), (0.2, 0.65), width=0.1)],
-    "te": [_line((-0.15, 0.6), (0.15, 0.3), (-0.15, 0), width=0.1)],
-    "ti": [_line((0.15, 0.6), (-0.15, 0.3), (0.15, 0), width=0.1)],
-    "dai": [_line((-0.15, 0), (-0.15, 0.6), (0.2, 0.35), width=0.1)],
-    "di": [_line((0.15, 0), (0.15, 0.6), (-0.2, 0.35), width=0.1)],
+    "pulse": [ring((0, 0.3), 0.22, 0.08), line((-0.2, -0.05), (0.2, 0.65), width=0.08)],
+    "an": [line((-0.2, -0.05), (0.2, 0.65), width=0.1)],
+    "te": [line((-0.15, 0.6), (0.15, 0.3), (-0.15, 0), width=0.1)],
+    "ti": [line((0.15, 0.6), (-0.15, 0.3), (0.15, 0), width=0.1)],
+    "dai": [line((-0.15, 0), (-0.15, 0.6), (0.2, 0.35), width=0.1)],
+    "di": [line((0.15, 0), (0.15, 0.6), (-0.2, 0.35), width=0.1)],
 }
 
 
@@ -56,7 +56,7 @@ def facing_sign(facing: int) -> list[Mark]:
     """An arrow on a plan with the audience at the top; the dot is its point."""
     angle = FACINGS.index(facing) * math.pi / 4
     x, y = 0.5 * math.sin(angle), 0.5 * math.cos(angle)
-    return [_line((-x, -y), (x, y), width=0.09), _dot((x, y), 0.42)]
+    return [line((-x, -y), (x, y), width=0.09), dot((x, y), 0.42)]
 
 
 def changed_signs(position: Position, before: Position | None) -> list[Mark]:
@@ -90,19 +90,19 @@ def _legs(left: LimbSigns, right: LimbSigns) -> Iterator[Mark]:
 
 def _closed(closed: Closed) -> list[Mark]:
     side, wide = (1 if closed.side == "r" else -1), 1.25 * _PEN
-    marks: list[Mark] = [_line((-0.55, 0), (0.55, 0), width=wide)]
+    marks: list[Mark] = [line((-0.55, 0), (0.55, 0), width=wide)]
     if closed.kind == "coudepied":
-        marks = [_line((-0.55 * side, 0), (0, 0), (0.5 * side, 0.5), width=wide)]
+        marks = [line((-0.55 * side, 0), (0, 0), (0.5 * side, 0.5), width=wide)]
         marks += placed(_side_of_contact(closed.depth), (0.72 * side, 0.5))
     elif closed.kind != "first":
-        marks.append(_line((0.3 * side, -0.28), (0.3 * side, 0.28 * (closed.kind == "fifth"))))
+        marks.append(line((0.3 * side, -0.28), (0.3 * side, 0.28 * (closed.kind == "fifth"))))
     return placed(marks, sign_point(Place(0, 0, closed.y), is_foot=True))
 
 
 def _side_of_contact(depth: int) -> list[Mark]:
     shapes: dict[int, list[Mark]] = {
         0: [],
-        1: [_line((0, -0.17), (0, 0.17), width=0.09)],
+        1: [line((0, -0.17), (0, 0.17), width=0.09)],
         -1: [ring((0, 0), 0.12, 0.07)],
     }
     return shapes[depth]
@@ -115,12 +115,12 @@ def _limb(limb: str, signs: LimbSigns) -> Iterator[Mark]:
     if end := signs.end:
         marks = list(_ENDS[end.depth])
         if signs.contact:
-            marks = [_line((-0.2 * side, -0.2), (0.2 * side, 0.2), width=1.25 * _PEN)]
+            marks = [line((-0.2 * side, -0.2), (0.2 * side, 0.2), width=1.25 * _PEN)]
             marks += placed(_side_of_contact(end.depth), (0.42 * side, 0))
         if is_foot and end.y > 2:
-            marks.append(_line((-0.3, -0.36), (0.3, 0.36), width=0.06))
+            marks.append(line((-0.3, -0.36), (0.3, 0.36), width=0.06))
         if end.x * side < -0.1:
-            marks.append(_line((-0.3, 0.36), (0.3, -0.36), width=0.06))
+            marks.append(line((-0.3, 0.36), (0.3, -0.36), width=0.06))
         yield from placed(marks, sign_point(end, is_foot and not signs.contact))
     if (place := signs.end or signs.joint) and (note := "flex" if signs.flexed else signs.palm):
         x, y = sign_point(place)
@@ -134,8 +134,8 @@ def _trunk(turn: float, tilt: float, bend: float) -> list[Mark]:
     def point(x: float, y: float) -> Point:
         return x * math.cos(slant) + y * math.sin(slant), y * math.cos(slant) - x * math.sin(slant)
 
-    marks: list[Mark] = [_line(point(0, -0.4), point(0, 0.4), width=0.08)]
+    marks: list[Mark] = [line(point(0, -0.4), point(0, 0.4), width=0.08)]
     if turn or bend:
         x, y = (0.3 * math.tanh(angle / 35) for angle in (turn, -bend))
-        marks.append(_line(point(x - 0.24, y), point(x + 0.24, y), width=0.08))
+        marks.append(line(point(x - 0.24, y), point(x + 0.24, y), width=0.08))
     return marks

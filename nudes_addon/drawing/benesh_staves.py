@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..notation.benesh.score import Frame, Score
 from .benesh_signs import changed_signs, facing_sign, rhythm_sign
+from .benesh_travel import across_frame, in_stave, under_stave
 from .marks import GREY, Mark, Stroke, Text, placed, text_width
 
 FRAME_WIDTH = 5.2
@@ -36,14 +37,22 @@ class Stave(NamedTuple):
     note_rows: int
 
 
+_Column = dict[int, Cell]  # the frames of one moment, by stave
+
+
 def cell_of(frames: list[Frame], number: int, frame_width: float = FRAME_WIDTH) -> Cell:
     frame, before = frames[number], frames[number - 1] if number else None
     position = frame.position
     marks = changed_signs(position, before.position if before else None)
-    if not before or position.facing != before.position.facing:
+    marks += [
+        *in_stave(frame, (before or frame).position),
+        *placed(under_stave(frame), (0, _FACING_HEIGHT)),
+    ]
+    if not before or frame.turn or position.facing != before.position.facing:
         marks += placed(facing_sign(position.facing), (0, _FACING_HEIGHT))
     if position.turnout != (before.position.turnout if before else None):
         marks.append(Text((-2.2, _FACING_HEIGHT - 1.3), f"turnout {position.turnout:g}\u00b0", 0.7))
+    marks *= not frame.is_repeated  # a repeat's bars stay in the score, empty
     width = frame_width if marks else _EMPTY_WIDTH
     near = frames[max(number - 1, 0) : number + 2]
     if before and (not marks or any(each.rhythm != "pulse" for each in near)):
@@ -54,18 +63,30 @@ def cell_of(frames: list[Frame], number: int, frame_width: float = FRAME_WIDTH) 
     return Cell(number, frame, marks, tempo + frame.comments, shows_metre, width)
 
 
-def staves_of(score: Score, length: float, frame_width: float = FRAME_WIDTH) -> list[Stave]:
-    cells = [cell_of(score.frames, number, frame_width) for number in range(len(score.frames))]
-    lines = list(_lines(cells, length))
-    return [_stave(line, length, is_last=line is lines[-1]) for line in lines]
+def systems_of(score: Score, length: float, frame_width: float = FRAME_WIDTH) -> list[list[Stave]]:
+    """Each is a stave for every dancer, with the frames of one moment under each other."""
+    columns: dict[float, _Column] = {}
+    for stave in score.staves:
+        for number, frame in enumerate(stave.frames):
+            columns.setdefault(frame.beat, {})[stave.number] = cell_of(
+                stave.frames, number, frame_width
+            )
+    lines = list(_lines([columns[beat] for beat in sorted(columns)], length))
+    return [
+        [_stave(stave, line, length, line is lines[-1]) for stave in score.staves] for line in lines
+    ]
 
 
-def _lines(cells: list[Cell], length: float) -> Iterator[list[Cell]]:
+def _first(column: _Column) -> Cell:
+    return next(iter(column.values()))
+
+
+def _lines(columns: list[_Column], length: float) -> Iterator[list[_Column]]:
     """Whole bars, unless one is longer than a stave."""
-    line: list[Cell] = []
-    for _, group in groupby(cells, key=lambda cell: cell.frame.bar):
+    line: list[_Column] = []
+    for _, group in groupby(columns, key=lambda column: _first(column).frame.bar):
         bar = list(group)
-        for run in [bar] if _width(bar) <= length else [[cell] for cell in bar]:
+        for run in [bar] if _width(bar) <= length else [[column] for column in bar]:
             if line and _width(line + run) > length:
                 yield line
                 line = []
@@ -73,33 +94,38 @@ def _lines(cells: list[Cell], length: float) -> Iterator[list[Cell]]:
     yield line
 
 
-def _width(cells: list[Cell]) -> float:
-    return sum(cell.width for cell in cells)
+def _width(columns: list[_Column]) -> float:
+    return sum(max(cell.width for cell in column.values()) for column in columns)
 
 
 def _bar_line(x: float, width: float = 0.07) -> Stroke:
     return Stroke([(x, 0), (x, 4)], width)
 
 
-def _stave(cells: list[Cell], length: float, is_last: bool) -> Stave:
-    stretch = min(length / _width(cells), _MOST_STRETCH if is_last else length)
+def _stave(score: Score, columns: list[_Column], length: float, is_last: bool) -> Stave:
+    stretch = min(length / _width(columns), _MOST_STRETCH if is_last else length)
     marks: list[Mark] = [Stroke([(0, y), (length, y)], 0.04, _STAVE_COLOUR) for y in range(5)]
-    middles, notes, x = {}, [], 0.0
-    for cell in cells:
-        if cell.frame.begins_bar or cell is cells[0]:
+    middles, notes, x = dict[int, float](), [(0.3, score.dancer)] * bool(score.dancer), 0.0
+    for column in columns:
+        lead, cell, end = _first(column), column.get(score.number), x + stretch * _width([column])
+        if lead.frame.begins_bar or column is columns[0]:
             marks.append(_bar_line(x))
-        if cell.frame.begins_bar:
-            marks.append(Text((x, _NUMBER_HEIGHT), str(cell.frame.bar), 0.8, GREY, bold=True))
-        if cell.shows_metre:
-            marks.append(Text((x + 0.3, 2.2), str(cell.frame.beats), 1.7, bold=True))
-        end = x + stretch * cell.width
-        middle = (x + _METRE_WIDTH * cell.shows_metre + end) / 2
-        marks += placed(cell.marks, (middle, 0))
-        if cell.width >= FRAME_WIDTH:
-            middles[cell.number] = middle
-        if not cell.frame.beat:  # the starting position stands apart
+        if lead.frame.begins_bar:
+            marks.append(Text((x, _NUMBER_HEIGHT), str(lead.frame.bar), 0.8, GREY, bold=True))
+        if lead.shows_metre:
+            marks.append(Text((x + 0.3, 2.2), str(lead.frame.beats), 1.7, bold=True))
+        if not lead.frame.beat:  # the starting position stands apart
             marks += [_bar_line(end - 0.3), _bar_line(end)]
-        notes += [(x + 0.3, note) for note in cell.notes]
+        middle = (x + _METRE_WIDTH * lead.shows_metre + end) / 2
+        if cell:
+            marks += [
+                *placed(cell.marks, (middle, 0)),
+                *across_frame(score.frames, cell.number, x, end),
+            ]
+            middles |= {cell.number: middle} if cell.width >= FRAME_WIDTH else {}
+            notes += [
+                (x + 0.3, note) for note in (cell.frame.comments if score.number else cell.notes)
+            ]
         x = end
     marks += [_bar_line(x - 0.4), _bar_line(x - 0.06, 0.22)] if is_last else [_bar_line(x)]
     texts, rows = _notes(notes, length)

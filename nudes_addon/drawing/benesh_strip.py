@@ -11,9 +11,10 @@ from typing import NamedTuple
 from ..notation.benesh.score import LIMBS, Frame, Place
 from .benesh_signs import changed_signs, sign_point
 from .benesh_staves import FRAME_WIDTH, cell_of
+from .benesh_travel import across_frame
 from .marks import GREY, Mark, Point, Stroke, Text, placed
 
-BOTTOM, TOP = -2.4, 7.6
+BOTTOM, TOP = -3.1, 7.6
 _REACH = 0.45  # how near a sign a click must be
 _GHOST = (185.0, 185.0, 185.0)
 
@@ -67,6 +68,7 @@ class Strip:
                 carried = changed_signs(cell.frame.position, None)
                 yield from placed((mark._replace(colour=_GHOST) for mark in carried), (middle, 0))
             yield from placed(cell.marks, (middle, 0))
+            yield from across_frame(self.frames, number, left, left + FRAME_WIDTH)
             if cell.frame.begins_bar:
                 yield Stroke([(left, 0), (left, 4)], 0.08)
                 yield Text((left, 4.4), str(cell.frame.bar), 0.8, GREY, bold=True)

@@ -8,7 +8,7 @@ from ..geometry.rotations import X, Y, Z, about
 from .motion import Camera, Motion
 
 WALLS = (5, 1, 8, 4, 7, 3, 6, 2)  # clockwise from the audience
-_DOWNWARD = -6.0  # degrees
+_DOWNWARD, _STEEPER = -6.0, -22.0  # degrees
 _MARGIN = 1.12
 _MOST_SAMPLES = 4000
 _FOLLOWING_SPREAD = 10.0  # frames either way over which a following camera is smoothed
@@ -30,13 +30,18 @@ def dancers_of(motion: Motion) -> list[int]:
 
 
 def framed(
-    motion: Motion, parts: list[int], wall: int = 5, aspect: float = 1.0, follow: bool = False
+    motion: Motion,
+    parts: list[int],
+    wall: int = 5,
+    aspect: float = 1.0,
+    follow: bool = False,
+    raised: bool = False,
 ) -> Camera:
     """These parts are always in its picture, which is `aspect` times as wide as it is high.
 
-    It stands still, unless it is to `follow` them.
+    It stands still, unless it is to `follow` them. It is `raised` to show the floor.
     """
-    degrees = np.array([_DOWNWARD, 180.0 - 45 * WALLS.index(wall), 0.0])
+    degrees = np.array([_STEEPER if raised else _DOWNWARD, 180.0 - 45 * WALLS.index(wall), 0.0])
     view, step = view_turn(degrees), 1 + len(motion.frames) // _MOST_SAMPLES
     path = _path(motion, parts) if follow else np.broadcast_to(0.0, (len(motion.frames), 3))
     centres, axes, sizes = (array[::step, parts] for array in motion.ellipsoids())

@@ -1,6 +1,6 @@
 """A Motion: where every part is at each sample time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -89,6 +89,7 @@ class Motion:
     rate: float | None = None  # the frames a second that a score was danced at; a script has none
     counts: tuple[Count, ...] = ()
     markers: tuple[Marker, ...] = ()
+    dancers: tuple[list[int], ...] = ()  # the parts of each of a score's, in its order
     is_sparse: bool = False  # its samples are positions for curves to pass through
     source: str = ""
     notices: list[Notice] = field(default_factory=list)
@@ -132,8 +133,13 @@ class Motion:
         """A score's own frames, and none between. A script has no others."""
         if not self.counts:
             return self
-        rows = np.unique(np.searchsorted(self.frames, [c.frame - 0.03 for c in self.counts]))
-        return replace(self.resampled(lambda array: array[rows]), is_sparse=True)
+        frames = self.at_frames([count.frame for count in self.counts]).frames
+        return replace(self.at_frames(np.unique(frames).tolist()), is_sparse=True)
+
+    def at_frames(self, frames: Sequence[float]) -> "Motion":
+        """The samples that are on these."""
+        rows = np.searchsorted(self.frames, np.subtract(frames, 0.03))
+        return self.resampled(lambda array: array[rows])
 
     def held(self, frames: Floats) -> "Motion":
         """Its first sample, at all these frames."""
@@ -166,6 +172,7 @@ class Motion:
                 t._replace(part=numbers[t.part]) for t in self.textures if t.part in numbers
             ),
             touches=(),
+            dancers=(),
             collision_rules=(),
         )
 

@@ -28,7 +28,10 @@ def matching_parts(motion: Motion, group: list[int], target: Rest) -> dict[int, 
 def best_group(motion: Motion, target: Rest) -> list[int]:
     """The figure of the motion that is most like the target."""
     groups = motion.figure.groups
-    group = max(groups, key=lambda parts: len(matching_parts(motion, parts, target)))
+    named = [
+        parts for parts in groups if tuple(motion.parts[p] for p in parts) == target.figure.parts
+    ]
+    group = max(named or groups, key=lambda parts: len(matching_parts(motion, parts, target)))
     matches = matching_parts(motion, group, target)
     if target.root not in matches or 2 * len(matches) < min(len(group), len(target.tree.order)):
         raise NudesError(

@@ -30,6 +30,10 @@ class Cast(NamedTuple):
     def of(cls, rest: Rest) -> "Cast":
         return cls(Motion.of_rest(rest), list(range(len(rest.figure.parts))), rest)
 
+    def alone(self) -> "Cast":
+        """Without its scenery."""
+        return Cast(self.scene.only(self.group), list(range(len(self.group))), self.rest)
+
     def lack(self) -> str:
         """Why it cannot dance a score, if it cannot."""
         if not (missing := self.rest.roles.missing):

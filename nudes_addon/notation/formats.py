@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..motion.motion import Motion
 from ..problems import Notice, NudesError, listed
-from .benesh.performer import perform_score
+from .benesh.company import perform_score
 from .benesh.reader import read_score
 from .nudes.performer import perform
 from .nudes.reader import read_script
@@ -32,7 +32,7 @@ def _perform_script(text: str, source: str, settings: Settings) -> Motion:
 def _perform_benesh(text: str, source: str, settings: Settings) -> Motion:
     score = read_score(text, source)
     pace = settings.pace(score.frames[0].tempo)
-    return perform_score(settings.applied_to(score), settings.cast(), settings.fps, pace)
+    return perform_score(settings.applied_to(score), settings.cast, settings.fps, pace)
 
 
 FORMATS = (

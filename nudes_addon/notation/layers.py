@@ -38,7 +38,9 @@ class Recipe:
     stretch: float = 1.0
     written_keys: bool = False
     options: dict[str, Any] = field(default_factory=dict)
-    colours: list[list[float]] | None = None  # by part, of a figure that is not the source's own
+    colours: dict[str, list[float]] | None = (
+        None  # by part, of figures that are not the source's own
+    )
 
     @property
     def is_score(self) -> bool:
@@ -48,17 +50,17 @@ class Recipe:
     def edits_path(self) -> str:
         return f"{self.path}.edits"
 
-    def settings(self, dancer: Rest) -> Settings:
-        return Settings(fps=self.fps, dancer=Cast.of(dancer), **self.options)
+    def settings(self, dancers: list[Rest]) -> Settings:
+        return Settings(fps=self.fps, dancers=tuple(map(Cast.of, dancers)), **self.options)
 
     def timed(self, motion: Motion) -> Motion:
         motion = motion.retimed(self.start, self.stretch)
         return motion.as_written() if self.written_keys else motion
 
-    def perform(self, dancer: Rest) -> Motion:
-        """Only a score has use for the `dancer`."""
+    def perform(self, dancers: list[Rest]) -> Motion:
+        """Only a score has use for the `dancers`."""
         return self.timed(
-            format_of(Path(self.path)).perform(self.text, self.path, self.settings(dancer))
+            format_of(Path(self.path)).perform(self.text, self.path, self.settings(dancers))
         )
 
 
@@ -77,9 +79,10 @@ class Layers:
     @classmethod
     def of(cls, recipe: Recipe, rests: list[Rest], source: Motion, tracks: list[Track]) -> "Layers":
         if recipe.colours:
-            pairs = zip(tracks, recipe.colours, strict=True)
+            own = (recipe.colours.get(name) for rest in rests for name in rest.figure.parts)
+            pairs = zip(tracks, own, strict=True)
             tracks = [
-                t._replace(colours=np.broadcast_to([*rgb, 1.0], t.colours.shape))
+                t._replace(colours=np.broadcast_to([*rgb, 1.0], t.colours.shape)) if rgb else t
                 for t, rgb in pairs
             ]
             source = replace(source, textures=())
@@ -181,7 +184,7 @@ def layers_for(
     """`near` are layers of the same figures whose score may differ in only a few frames."""
     layers = kept(recipe, rests, edits) or (near and _mended(near, recipe))
     if layers is None:
-        motion = performed() if performed else recipe.perform(rests[0])
+        motion = performed() if performed else recipe.perform(rests)
         motion = with_betweens(motion, rests_of(motion.figure, motion.orientations[:1])[1])
         tracks = [track for rest in rests for track in tracks_of(fitted(motion, rest), rest.tree)]
         layers = Layers.of(recipe, rests, motion, tracks)
@@ -192,11 +195,12 @@ def _mended(near: Layers, recipe: Recipe) -> Layers | None:
     if (
         not recipe.is_score
         or recipe.written_keys
+        or len(near.rests) > 1
         or replace(near.recipe, text=recipe.text) != recipe
     ):
         return None
     (rest,) = near.rests
-    piece = redanced(near.source, recipe.text, recipe.settings(rest))
+    piece = redanced(near.source, recipe.text, recipe.settings(near.rests))
     if piece is None:
         return None
     piece = with_betweens(recipe.timed(piece), rest.tree)

@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TypedDict
 
+from ..motion.company import number_of
 from ..motion.motion import FRAMES_PER_SECOND
-from ..problems import UsageError, check_range, listed
+from ..problems import NudesError, UsageError, check_range, listed
 from .benesh.reader import TEMPOS
 from .benesh.score import Score
 from .benesh.styles import STYLES
@@ -31,13 +33,14 @@ SCORE_OPTIONS = tuple(ScoreOptions.__annotations__)
 class Settings:
     progress: Callable[[float], None] | None = None
     fps: float = FRAMES_PER_SECOND
-    dancer: Cast | None = None  # a figure that is already made; it goes before `figure`
+    dancers: tuple[Cast, ...] = ()  # figures that are already made; they go before any other
     figure: str | os.PathLike[str] | None = None
     tempo: float | None = None
     frames_per_beat: float | None = None
     first: int | None = None
     length: int | None = None
     dance_style: str | None = None
+    _read: dict[object, Cast] = field(default_factory=dict, init=False, compare=False)
 
     def __post_init__(self) -> None:
         check_range("the frame rate", self.fps, 1, 1000)
@@ -50,8 +53,22 @@ class Settings:
         if self.dance_style is not None and self.dance_style.lower() not in STYLES:
             raise UsageError(f"unknown style {self.dance_style!r}; choose {listed(STYLES)}")
 
-    def cast(self) -> Cast:
-        return self.dancer or read_figure(self.figure or DEFAULT_FIGURE)
+    def cast(self, stave: Score) -> Cast:
+        """The figure that is made for the stave, or that it names, or else the one asked for."""
+        made = (each for each in self.dancers if number_of(each.rest.figure) == stave.number)
+        is_solo = not (stave.number or stave.partners)
+        if found := next(made, None) or (is_solo and next(iter(self.dancers), None)):
+            return found
+        figure = self.figure or DEFAULT_FIGURE
+        if stave.figure:
+            is_path = bool(Path(stave.figure).suffix)
+            figure = Path(stave.source).parent / stave.figure if is_path else stave.figure
+        try:
+            return self._read.get(figure) or self._read.setdefault(figure, read_figure(figure))
+        except UsageError as error:
+            if not stave.figure:
+                raise
+            raise NudesError(error.message, stave.source, stave.figure_line) from None
 
     def pace(self, first_tempo: float) -> float:
         """What multiplies each of a score's tempos."""
@@ -61,4 +78,7 @@ class Settings:
 
     def applied_to(self, score: Score) -> Score:
         part = score.part(self.first or 0, self.length)
-        return replace(part, style=(self.dance_style or score.style).lower())
+        lead, *others = (
+            replace(e, style=(self.dance_style or e.style).lower()) for e in part.staves
+        )
+        return replace(lead, partners=others)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..motion.motion import FRAMES_PER_SECOND, Motion
+from ..notation.benesh.performer import stave_times
 from ..notation.benesh.score import Frame
 from ..problems import NudesError, UsageError
 from .options import Film, Look
@@ -20,16 +21,20 @@ class Job:
     look: Look
     suffix: str  # of a picture's file: .png, or .svg for the inside of one
     score: list[Frame] = field(default_factory=list)
+    beats: list[float] = field(default_factory=list)  # the times of those frames
     images: dict[str, bytes] = field(default_factory=dict)  # the textures, by path
 
     @classmethod
     def of(cls, motion: Motion, look: Look, suffix: str) -> "Job":
         if (look.stave or look.numbers == "bar") and not motion.counts:
             raise UsageError("a stave and bar numbers need a score", motion.source)
-        score = motion.workings.score.frames if look.stave else []
+        score, beats = [], []
+        if look.stave:
+            score = motion.workings[0].score.frames
+            beats = stave_times(motion, motion.workings[0])
         images = {each.image: Path(each.image).read_bytes() for each in motion.textures}
         bare = replace(motion, workings=None, reading=None, notices=[])
-        return cls(bare, look, suffix, score, images)
+        return cls(bare, look, suffix, score, beats, images)
 
     def packed(self) -> bytes:
         return pickle.dumps(self)

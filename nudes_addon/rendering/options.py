@@ -35,6 +35,7 @@ class LookOptions(TypedDict, total=False):
     follow: bool
     numbers: str | None
     stave: bool
+    floor_track: bool
 
 
 class FilmOptions(TypedDict, total=False):
@@ -61,6 +62,7 @@ class Look:
     follow: bool = False
     numbers: str | None = None
     stave: bool = False
+    floor_track: bool = False
 
     def __post_init__(self) -> None:
         if self.style not in STYLES:

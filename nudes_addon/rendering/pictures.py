@@ -11,7 +11,7 @@ import numpy as np
 
 from ..drawing import halftones, outlines, raster
 from ..drawing.benesh_strip import BOTTOM, TOP, Strip
-from ..drawing.marks import Mark, Stroke, Text, placed
+from ..drawing.marks import GREY, Mark, Stroke, Text, placed
 from ..drawing.numerals import with_numerals
 from ..drawing.svg import elements_of
 from ..files import replacing
@@ -19,6 +19,7 @@ from ..geometry.arrays import Floats, length
 from ..geometry.ellipsoids import Ellipsoids
 from ..loading import need_blender
 from ..motion import tracks
+from ..motion.company import floor_tracks
 from ..motion.framing import dancers_of, framed, view_turn
 from ..motion.motion import Camera
 from .job import Job
@@ -51,6 +52,7 @@ def make_pictures(job: Job, times: list[float], folder: Path) -> Iterator[float]
 def _staged(job: Job, size: tuple[int, int]) -> Iterator[Callable[[float, _Shot], Floats]]:
     """The motion alone in a scene. Gives what takes a picture of it."""
     from ..blender import importing, rendering
+    from ..blender.floor_tracks import add_track
     from ..blender.scenes import scratch_scene
     from ..notation.layers import Recipe
 
@@ -62,13 +64,13 @@ def _staged(job: Job, size: tuple[int, int]) -> Iterator[Callable[[float, _Shot]
         textures = tuple(
             each._replace(image=str(copies[each.image])) for each in job.motion.textures
         )
-        motion, skin = (
-            replace(job.motion, textures=textures),
-            "SMOOTH" if is_studio else "ELLIPSOID",
-        )
+        motion = replace(job.motion, textures=textures)
+        skin = "SMOOTH" if is_studio else "ELLIPSOID"
         importing.build(
             motion, _SCALE, np.zeros(3), job.look.skin or skin, Recipe(motion.source, "", 24)
         )
+        for title, points in floor_tracks(motion) if job.look.floor_track else ():
+            add_track(title, points, _SCALE, scene.collection)
         if is_studio:
             rendering.set_studio(scene, motion, size, _SCALE)
         else:
@@ -99,6 +101,7 @@ class Maker:
         if look.is_lines:
             self.tree = motion.figure.tree(*motion.figure.tree().middles())
             self.tracks = tracks.tracks_of(motion, self.tree)
+            self.floor_tracks = floor_tracks(motion) if look.floor_track else []
 
     def svg(self, time: float) -> str:
         return elements_of([*self._lines(time), *self._captions(time)], self.job.look.size[1])
@@ -137,7 +140,17 @@ class Maker:
             seen = scale * (centres - place) @ view.T + (self.panel[0] / 2, self.panel[1] / 2, 0)
             shape = Ellipsoids(seen, view @ axes, scale * every.sizes[shown, 0])
             lines = (Stroke(line, width) for line in _LINES[self.job.look.style](shape, self.panel))
-            yield from placed(lines, (number * self.panel[0], self.stave_height))
+            ways = (
+                scale * (way - place) @ view[:2].T + np.divide(self.panel, 2)
+                for _, way in self.floor_tracks
+            )
+            dotted = [
+                Stroke([(x, y), (x + 0.01, y)], 1.5 * width, GREY)
+                for way in ways
+                for x, y in way[::3].tolist()
+                if 0 < x < self.panel[0] and y > 0
+            ]
+            yield from placed([*dotted, *lines], (number * self.panel[0], self.stave_height))
 
     def _captions(self, time: float) -> Iterator[Mark]:
         look, marks = self.job.look, list[Mark]()
@@ -149,7 +162,7 @@ class Maker:
             marks.append(Text((size, self.stave_height + size), text, size))
         if look.stave:
             space = self.stave_height / (TOP - BOTTOM)
-            strip = Strip.about(self.job.score, self.beats, time, look.size[0] / space - 2)
+            strip = Strip.about(self.job.score, self.job.beats, time, look.size[0] / space - 2)
             x = strip.cursor(time)
             cursor = Stroke([(x, BOTTOM + 0.3), (x, 5.5)], 0.12, (71, 114, 179))
             marks += placed([cursor, *strip.marks(-1)], (space, -BOTTOM * space), space)
@@ -162,6 +175,7 @@ def _cameras(job: Job, aspect: float) -> list[Camera]:
     if motion.camera and not (look.walls or look.follow or motion.counts):
         return [motion.camera]
     found = [
-        framed(motion, dancers_of(motion), wall, aspect, look.follow) for wall in look.walls or (5,)
+        framed(motion, dancers_of(motion), wall, aspect, look.follow, look.floor_track)
+        for wall in look.walls or (5,)
     ]
     return [camera._replace(width=max(each.width for each in found)) for camera in found]

@@ -17,6 +17,7 @@ from . import (
     exporters,
     figures,
     importers,
+    moving,
     placing,
     rendering,
     settings,
@@ -24,11 +25,12 @@ from . import (
     stave,
     studio,
     texts,
+    travelling,
 )
 
 _MODULES: tuple[Any, ...] = (
     *(settings, importers, exporters, adding, figures, commands, bending, placing),
-    *(texts, composing, studio, stave, rendering, sidebar),
+    *(texts, moving, composing, travelling, studio, stave, rendering, sidebar),
 )
 _MENUS: tuple[tuple[Any, Any], ...] = (
     (bpy.types.TOPBAR_MT_file_import, importers.draw_menu),

@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..api.arguments import rig_of
 from ..api.composing import dances_a_score
-from ..api.printing import PRINTED, print_score
+from ..api.printing import PRINTED, Layout, print_score
 from ..blender.sources import Source
 from ..files import read_text
 from ..notation.figures import Cast
@@ -52,6 +52,10 @@ class NUDES_OT_print_score(NudesOperator):
     )
     draw_figure: BoolProperty(name="Draw Figure", description="Draw the dancer above each frame")
 
+    floor_track: BoolProperty(
+        name="Floor Plan", description="End with a plan of each dancer's track"
+    )
+
     def invoke(self, context: Any, event: Any) -> set[Any]:
         danced = _score_of(selected_figure(context))
         name = self.source or (danced.state.recipe.path if danced else "score")
@@ -60,7 +64,7 @@ class NUDES_OT_print_score(NudesOperator):
         return {"RUNNING_MODAL"}
 
     def draw(self, context: Any) -> None:
-        self.draw_properties("source", "paper", "draw_figure")
+        self.draw_properties("source", "paper", "draw_figure", "floor_track")
 
     def run(self, context: Any) -> None:
         danced, target = _score_of(selected_figure(context)), Path(bpy.path.abspath(self.filepath))
@@ -69,12 +73,15 @@ class NUDES_OT_print_score(NudesOperator):
             text, settings = read_text(path), Settings()
         elif danced:
             path, text = Path(danced.state.recipe.path), danced.text.as_string()
-            settings = Settings(dancer=Cast.of(rig_of(danced.armature).rest))
+            settings = Settings(
+                dancers=tuple(Cast.of(rig_of(e.armature).rest) for e in danced.company(False))
+            )
         else:
             raise UsageError("select a figure that dances a Benesh score, or give the score's path")
         if target.suffix.lower() not in PRINTED:
             raise UsageError("the name must end in '.pdf' or '.svg'", str(target))
-        self.report_notices(print_score(text, path, target, self.paper, self.draw_figure, settings))
+        layout = Layout(self.paper, self.draw_figure, self.floor_track)
+        self.report_notices(print_score(text, path, target, layout, settings))
         self.report({"INFO"}, f"Wrote {target}")
 
 

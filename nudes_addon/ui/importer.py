@@ -61,6 +61,10 @@ class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs 
         description="Set the scene's frame range to the film, and look through its camera",
     )
 
+    floor_track: BoolProperty(
+        name="Floor Tracks", description="Draw each figure's way over the floor"
+    )
+
     def reading(self) -> ScoreOptions:
         return {}
 
@@ -77,7 +81,7 @@ class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs 
         for name in (*self.figure_options, "skin", "global_scale", "at_cursor"):
             figure.prop(self, name)
         layout.separator()
-        for name in (*self.time_options, "frame_start", "fit_scene"):
+        for name in (*self.time_options, "frame_start", "fit_scene", "floor_track"):
             layout.prop(self, name)
 
     def run(self, context: Any) -> None:
@@ -123,6 +127,7 @@ class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs 
             frame_start=self.frame_start,
             location=context.scene.cursor.location if self.at_cursor else (0, 0, 0),
             onto=onto,
+            floor_track=self.floor_track,
             **self.building(),
         )
 

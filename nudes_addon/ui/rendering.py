@@ -21,7 +21,7 @@ from ..rendering.options import STYLES
 from .base import NudesOperator, selected_figure
 from .placing import WALLS
 
-_PLAIN = ("style", "follow", "stave", "slow", "hold", "jobs")
+_PLAIN = ("style", "follow", "stave", "floor_track", "slow", "hold", "jobs")
 
 
 class NUDES_PG_render(bpy.types.PropertyGroup):
@@ -45,6 +45,9 @@ class NUDES_PG_render(bpy.types.PropertyGroup):
     )
     follow: BoolProperty(name="Follow", description="The view goes with the dancer")
     stave: BoolProperty(name="Stave", description="Run a Benesh score's stave under the picture")
+    floor_track: BoolProperty(
+        name="Floor Tracks", description="Draw each figure's way over the floor"
+    )
     numbers: EnumProperty(
         name="Numbers",
         description="What is written in the corner",
@@ -91,11 +94,9 @@ class NUDES_OT_render(NudesOperator):
         return figure is not None and Source.of(figure) is not None
 
     def run(self, context: Any) -> None:
-        settings, figure, manager = (
-            context.scene.nudes_render,
-            selected_figure(context),
-            context.window_manager,
-        )
+        settings = context.scene.nudes_render
+        figure = selected_figure(context)
+        manager = context.window_manager
         path, music = bpy.path.abspath(settings.filepath), music_of(context.scene)
         if settings.filepath.startswith("//") and not bpy.data.filepath:
             raise UsageError("save the .blend first, or give the output a whole path")
@@ -133,6 +134,7 @@ def draw_settings(layout: Any, settings: Any) -> None:
         "size",
         "follow",
         "stave",
+        "floor_track",
         "numbers",
         "frames",
         "together",

@@ -126,6 +126,17 @@ class NUDES_PT_stave(_Panel):
         row.operator_menu_enum("nudes.set_facing", "point", text="Facing")
 
 
+class NUDES_PT_travel(_Panel):
+    bl_label, bl_parent_id, bl_options = "Travel and Phrasing", "NUDES_PT_stave", {"DEFAULT_CLOSED"}
+
+    def fill(self, layout: Any, context: Any, figure: Any) -> None:
+        column = layout.column(align=True)
+        _buttons(column, ("set_move", "Step, Jump..."), ("set_turn", "Turn..."))
+        _buttons(column, ("set_travel", "Travel..."), ("set_location", "Location..."))
+        _buttons(column, ("set_movement_line", "Line..."), ("set_legato", "Legato..."))
+        _buttons(column, ("set_repeat", "Repeat..."), ("add_dancer", "Add Dancer..."))
+
+
 class NUDES_PT_commands(_Panel):
     bl_label = "Commands"
 
@@ -171,6 +182,22 @@ class NUDES_PT_whole(_Panel):
         column = layout.column(align=True)
         _buttons(column, ("spin", "Spin"), ("move", "Move"), ("ground", "Ground"))
         _buttons(column, ("grow", "Grow"), ("colour", "Colour"))
+
+
+class NUDES_PT_motion(_Panel):
+    bl_label, bl_options = "Motion", {"DEFAULT_CLOSED"}
+
+    def fill(self, layout: Any, context: Any, figure: Any) -> None:
+        column = layout.column(align=True)
+        _buttons(column, ("walk", "Walk..."), ("reach", "Reach..."))
+        _buttons(column, ("fall", "Fall..."), ("blend", "Blend..."))
+        _buttons(
+            layout,
+            ("add_handles", "Handles"),
+            ("bake_handles", "Bake"),
+            ("remove_handles", "Remove"),
+        )
+        layout.operator("nudes.floor_track", icon="CURVE_PATH")
 
 
 class NUDES_PT_library(_Panel):
@@ -242,6 +269,20 @@ class NUDES_PT_render(_Panel):
 
 
 CLASSES = (
-    *(NUDES_PT_figure, NUDES_PT_body, NUDES_PT_stave, NUDES_PT_commands, NUDES_PT_whole),
-    *(NUDES_PT_library, NUDES_PT_source, NUDES_PT_warnings, NUDES_PT_studio, NUDES_PT_render),
+    *(
+        NUDES_PT_figure,
+        NUDES_PT_body,
+        NUDES_PT_stave,
+        NUDES_PT_travel,
+        NUDES_PT_commands,
+        NUDES_PT_whole,
+    ),
+    *(
+        NUDES_PT_motion,
+        NUDES_PT_library,
+        NUDES_PT_source,
+        NUDES_PT_warnings,
+        NUDES_PT_studio,
+        NUDES_PT_render,
+    ),
 )

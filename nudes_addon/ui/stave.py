@@ -22,7 +22,7 @@ _MARGIN = 10
 _GRID = 0.1  # spaces
 _PAPER, _PRESENT, _CURSOR = (250, 247, 238), (255, 232, 170), (71, 114, 179)
 
-_shown: dict[str, tuple[list[Frame], list[float], int]] = {}  # the last score, by its revision
+_shown: dict[object, tuple[list[Frame], list[float], int]] = {}  # the last stave, by its revision
 
 
 @dataclass(frozen=True)
@@ -40,15 +40,15 @@ class Overlay:
         source = Source.of(figure) if figure else None
         if source is None or not dances_a_score(source):
             return None
-        if source.revision not in _shown:
+        if (key := (source.revision, source.action.name)) not in _shown:
             _shown.clear()
             stave = Stave.of(figure, only_looking=True)
-            _shown[source.revision] = (
-                stave.layers.source.workings.score.frames,
+            _shown[key] = (
+                stave.workings.score.frames,
                 stave.times,
                 stave.first,
             )
-        frames, times, first = _shown[source.revision]
+        frames, times, first = _shown[key]
         scale = context.preferences.system.ui_scale or 1
         sides = {each.type: each.width for each in context.area.regions}
         left, space = sides.get("TOOLS", 0) + 2 * _MARGIN * scale, _SPACE * scale

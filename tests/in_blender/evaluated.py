@@ -1,8 +1,13 @@
 """What Blender evaluates, in NUDES coordinates."""
 
+from dataclasses import replace
+
 import bpy
 import numpy as np
 from PIL import Image
+
+from nudes_addon.blender.rig import Rig
+from nudes_addon.motion.motion import Motion
 
 TO_NUDES = 1000 * np.array([[-1, 0, 0], [0, 0, 1], [0, -1, 0]])
 
@@ -134,3 +139,19 @@ def keys(rig):
 def text_named(ending):
     (text,) = (each for each in bpy.data.texts if each.name.endswith(ending))
     return text
+
+
+def motion_of(rig, frames):
+    """The figure's ellipsoids as its bones carry them in the world, with frames in seconds."""
+    rest = Rig.of(rig).rest
+    bones = {bone["nudes_part"]: bone for bone in rig.data.bones if "nudes_part" in bone}
+    bones, moves = [bones[name] for name in rest.figure.parts], []
+    for frame in frames:
+        go_to(frame)
+        moves.append([rig.matrix_world @ rig.pose.bones[b.name].matrix for b in bones])
+    moves = np.array(moves) @ np.linalg.inv([bone.matrix_local for bone in bones])
+    turns = TO_NUDES @ moves[..., :3, :3] @ np.linalg.inv(TO_NUDES)
+    centres, axes, _ = rest.ellipsoids()
+    centres = (turns @ centres[..., None])[..., 0] + moves[..., :3, 3] @ TO_NUDES.T
+    still = Motion.of_rest(rest).held(np.array(frames) / bpy.context.scene.render.fps)
+    return replace(still, centres=centres, orientations=turns @ axes)

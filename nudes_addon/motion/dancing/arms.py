@@ -11,7 +11,7 @@ from ..dancer import Dancer
 from ..flow import Spans, changes
 from ..limbs import Angles, Limb
 from ..segments import Poses
-from .detours import arc_middles, depth_in, detours, pushed, swung
+from .detours import arc_middles, by_way_of, depth_in, detours, pushed, swung
 from .positions import ArmGoals
 from .touching import held_ends, touch
 
@@ -71,7 +71,8 @@ def touching_arm(
 
 def plain_arm(arm: Limb, goals: ArmGoals, spans: Spans) -> tuple[Angles, Floats, Floats]:
     """Its angles, twist and curl, with no heed to the body."""
-    angles = swung(goals.angles, arc_middles(arm, goals.angles.direction), spans)
+    middles = by_way_of(arc_middles(arm, goals.angles.direction), goals.via)
+    angles = swung(goals.angles, middles, spans)
     return angles, spans.flow(goals.twist), spans.flow(goals.curl)
 
 
@@ -94,7 +95,7 @@ def move_arm(
         dancer.place_arm(trial, arm, pushed(angles.only(rows), push), twist[rows], curl[rows])
         return depth_in(_main_shapes(trial, in_the_way), arm, trial)
 
-    moving = changes(*goals.angles)
+    moving = changes(*goals.angles) | goals.via[1:].any(axis=1)
     moving[spans.index[held]] = False
     ways = [arm.sided(1, 0, 0), arm.sided(0, 0, 1), arm.sided(0.7, 0, 0.7), arm.sided(0.7, 0.7, 0)]
     at_keys = depth_in(_main_shapes(keys, in_the_way), arm, keys)

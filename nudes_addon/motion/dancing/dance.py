@@ -11,15 +11,19 @@ from ..flow import Spans
 from ..segments import Poses
 from .arms import move_arm, plain_arm, touching_arm
 from .legs import LegMover, clearances, hip_lift
+from .passages import passages, travel
 from .positions import Positions
 from .stances import StanceSolver
 from .supports import Supports
 from .trunk import trunk_poses
 
+_SAMPLES = 60  # a second, in passages that travel
+_MOST_TURN = np.radians(7)  # on average, from one sample to the next
+
 
 @dataclass(frozen=True, eq=False)
 class Dance:
-    times: Floats  # those asked for, and those of all the keys
+    times: Floats
     poses: Poses
     origins: Floats  # of the pelvis
     gaps: Floats  # by arm, then leg, and by written key: how far a touch falls short
@@ -38,13 +42,10 @@ def dance(dancer: Dancer, keys: Positions, supports: Supports, times: Floats) ->
         dancer.place_arm(at_keys, arm, *plain_arm(arm, goals, Spans.of(keys.times, supports.times)))
     stances = StanceSolver(dancer, supports, at_keys, key_facing).solve()
 
-    times = _with_keys(times, supports.times)
     spans = Spans.of(supports.times, times)
     heights = clearances(dancer, supports, stances, spans)
     poses, facing = trunk_poses(dancer, keys, times, hip_lift(dancer, heights))
     origins = LegMover(dancer, supports, stances, spans, poses, (key_facing, facing)).move(heights)
-
-    origins -= origins[0] * LEVEL  # it starts over the origin
 
     written, arm_gaps = at_keys.only(supports.written), []
     for arm, goals in zip(dancer.arms, keys.arms, strict=True):
@@ -52,9 +53,27 @@ def dance(dancer: Dancer, keys: Positions, supports: Supports, times: Floats) ->
         move_arm(dancer, arm, goals, written, Spans.of(keys.times, times), poses)
         arm_gaps.append(gaps)
     leg_gaps = [gaps[supports.written] for gaps in stances.gaps]
+    if keys.moves:
+        travel(dancer, supports, keys.moves, times, facing, (poses, origins))
+    origins -= origins[0] * LEVEL  # it starts over the origin
     return Dance(times, poses, origins, np.array(arm_gaps + leg_gaps))
 
 
-def _with_keys(times: Floats, keys: Floats) -> Floats:
-    """Blender takes keys that are under a hundredth of a frame apart to be one."""
-    return np.union1d(times, keys[np.abs(keys - keys.round()) > 0.02])
+def between_frames(keys: Positions, supports: Supports) -> Floats:
+    """The times that need samples besides the whole frames: the keys, and where it moves fast."""
+    found = [supports.times]
+    if moves := keys.moves:
+        split = np.ceil(_SAMPLES / moves.rate)
+        spans = [
+            (*supports.times[[first, last]], split) for first, last in passages(supports, moves)
+        ]
+        speeds = np.abs(np.diff(keys.facing)) / np.diff(keys.times) / np.diff(moves.turning)[1:, 0]
+        for key in np.flatnonzero(speeds > _MOST_TURN).tolist():
+            spans.append(
+                (
+                    *keys.times[key : key + 2],
+                    split * min(np.ceil(speeds[key] / _MOST_TURN / split), 4),
+                )
+            )
+        found += [np.arange(np.ceil(start * each), end * each) / each for start, end, each in spans]
+    return np.concatenate(found)

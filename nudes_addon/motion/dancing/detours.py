@@ -22,6 +22,11 @@ def arc_middles(limb: Limb, directions: Floats) -> Floats:
     return unit(first + second + 0.15 * opposition * limb.home)
 
 
+def by_way_of(middles: Floats, vias: Floats) -> Floats:
+    """By span. `vias` are by the key that it leads to."""
+    return np.where(vias[1:].any(axis=1, keepdims=True), vias[1:], middles)
+
+
 def swung(keys: Angles, middles: Floats, spans: Spans, stops: Flags | None = None) -> Angles:
     bulges = middles - (keys.direction[:-1] + keys.direction[1:]) / 2
     direction = spans.flow(keys.direction, stops) + spans.swell[:, None] * bulges[spans.index]

@@ -9,7 +9,8 @@ from ..dancer import Dancer
 from ..flow import Spans, changes, ease
 from ..limbs import Angles, Limb
 from ..segments import Poses
-from .detours import arc_middles, depth_in, detours, pushed, swung
+from .detours import arc_middles, by_way_of, depth_in, detours, pushed, swung
+from .positions import LegGoals
 from .stances import Stances, pelvis_heights
 from .supports import Supports, pivots
 from .touching import aimed, held_ends
@@ -61,6 +62,24 @@ def _thigh_middles(leg: Limb, keys: Angles, free: Flags) -> Floats:
     return middles
 
 
+def swung_leg(
+    leg: Limb,
+    keys: Angles,
+    goals: LegGoals,
+    spans: Spans,
+    stops: Flags | None = None,
+    free: Flags | bool = True,
+) -> Angles:
+    """It is the thigh that takes the straight way, so that a développé keeps its knee up."""
+    thighs = keys._replace(direction=-leg.frames(keys)[0][:, :, 1])
+    middles = by_way_of(_thigh_middles(leg, thighs, ~goals.bears), goals.via)
+    angles = swung(thighs, middles, spans, stops)
+    bent = (angles.bend > 0) & free
+    roughly = swung(keys, arc_middles(leg, keys.direction), spans.only(bent), stops)
+    angles.put(bent, _with_thigh(leg, roughly, angles.direction[bent]))
+    return angles
+
+
 class LegMover:
     def __init__(
         self,
@@ -104,20 +123,13 @@ class LegMover:
         return apply(transposed(self.turn), vectors)
 
     def _swung(self, side: int) -> Angles:
-        """It is the thigh that takes the straight way, so that a développé keeps its knee up."""
-        leg, keys, spans = self.dancer.legs[side], self.stances.angles[side], self.spans
         planted = np.pad(self.supports.planted[side], 1)
-        stops, thighs = (
-            planted[:-1] != planted[1:],
-            keys._replace(direction=-leg.frames(keys)[0][:, :, 1]),
+        leg = self.dancer.legs[side]
+        keys = self.stances.angles[side]
+        goals = self.supports.legs[side]
+        return swung_leg(
+            leg, keys, goals, self.spans, planted[:-1] != planted[1:], ~self.planted[side]
         )
-        angles = swung(
-            thighs, _thigh_middles(leg, thighs, ~self.supports.legs[side].bears), spans, stops
-        )
-        bent = (angles.bend > 0) & ~self.planted[side]
-        roughly = swung(keys, arc_middles(leg, keys.direction), spans.only(bent), stops)
-        angles.put(bent, _with_thigh(leg, roughly, angles.direction[bent]))
-        return angles
 
     def _yaws(self, side: int) -> Floats:
         spans, yaws = self.spans, self.supports.yaws[side]
@@ -254,7 +266,7 @@ class LegMover:
             each[low] = flatter
         turns[0][rows], turns[1][rows] = free
         lift = (clearances[rows] - room - foot.alone(*free).lowest(foot.parts)).clip(0)
-        angles.put(rows, _lifted(leg, angles.only(rows), lift))
+        angles.put(rows, lifted(leg, angles.only(rows), lift))
         self.dancer.place_leg(poses, leg, self.turn, angles)
         foot.place(poses, *turns)
 
@@ -275,7 +287,7 @@ class LegMover:
         return smooth
 
 
-def _lifted(leg: Limb, angles: Angles, lift: Floats) -> Angles:
+def lifted(leg: Limb, angles: Angles, lift: Floats) -> Angles:
     """A leg that slants swings farther out, and one that is upright bends its knee."""
     span = leg.span(angles.bend)
     height, outward = angles.direction[:, 1] * span + lift, angles.direction * LEVEL

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...geometry.arrays import Flags, Floats, Indices
 from ..limbs import Angles
+from .moves import Moves
 
 _Goals = TypeVar("_Goals", "ArmGoals", "LegGoals")
 
@@ -32,6 +33,7 @@ class ArmGoals:
     twist: Floats  # as Dancer.place_arm takes them
     curl: Floats
     touches: Touches
+    via: Floats  # its direction midway to the key; nought for the usual arc
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +48,7 @@ class LegGoals:
     clearance: Floats  # if not: the least height of its lowest point; at 0 it touches the floor
     flexed: Flags
     touches: Touches
+    via: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,12 +62,14 @@ class Positions:
     head: Floats
     arms: list[ArmGoals]
     legs: list[LegGoals]
+    moves: Moves | None = None
 
     def only(self, rows: slice) -> "Positions":
         arrays = (self.times, self.facing, self.turnout, self.pelvis, self.torso, self.head)
         times, facing, turnout, pelvis, torso, head = (each[rows] for each in arrays)
         arms, legs = [rows_of(e, rows) for e in self.arms], [rows_of(e, rows) for e in self.legs]
-        return Positions(times, facing, turnout, pelvis, torso, head, arms, legs)
+        assert self.moves is None or len(times) == len(self.times)
+        return Positions(times, facing, turnout, pelvis, torso, head, arms, legs, self.moves)
 
 
 def rows_of(goals: _Goals, rows: Any) -> _Goals:

@@ -5,11 +5,14 @@ import numpy as np
 from ...geometry.arrays import Floats
 from ...geometry.rotations import X, Y, Z, about, blended
 from ..dancer import Dancer
-from ..flow import Spans
+from ..flow import Spans, ease
 from ..segments import Poses
+from .moves import Moves
 from .positions import Positions
 
 _NECK_SHARE = 0.45
+_QUICK = 2 * np.pi  # radians a second
+_SPOTTING = np.radians(55)  # how far the head lags a turn, and then leads it
 # A hip goes only so far. Past these angles, the pelvis goes with the leg by these shares.
 _FREE_BEHIND, _SHARE_BEHIND = np.radians(35), 0.6
 _FREE_ASIDE, _SHARE_ASIDE = np.radians(60), 0.3
@@ -20,7 +23,10 @@ def trunk_poses(
 ) -> tuple[Poses, Floats]:
     """And the facing at those times. `roll` tilts the pelvis alone, to the right."""
     spans = Spans.of(keys.times, times)
-    facing, head = spans.flow(keys.facing), spans.flow(keys.head)
+    facing, head = _facing(keys, times), spans.flow(keys.head)
+    if keys.moves:
+        room = (1 - np.abs(head[:, 0]) / 1.5).clip(0)
+        head[:, 0] += room * _spotting(keys, keys.moves, times, facing)
     written = about(Y, facing) @ trunk_turn(spans.flow(keys.pelvis))
     chest = written @ trunk_turn(spans.flow(keys.torso))
     give = spans.flow(_give(dancer, keys))
@@ -37,6 +43,24 @@ def trunk_poses(
     poses.place(dancer.part("neck"), chest @ trunk_turn(_NECK_SHARE * head))
     poses.place(dancer.part("head"), chest @ trunk_turn(head))
     return poses, facing
+
+
+def _facing(keys: Positions, times: Floats) -> Floats:
+    """It turns only when the feet let it."""
+    spans = Spans.of(keys.times, times)
+    if keys.moves is None:
+        return spans.flow(keys.facing)
+    start, end = keys.moves.turning[spans.index + 1].T
+    timed = spans.blend(keys.facing, ease((spans.part - start) / (end - start)))
+    return np.where((start > 0) | (end < 1), timed, spans.flow(keys.facing))
+
+
+def _spotting(keys: Positions, moves: Moves, times: Floats, facing: Floats) -> Floats:
+    """In a quick turn, the head lingers on the front, and then comes round ahead of the body."""
+    spots = moves.spots[Spans.of(keys.times, times).index + 1]
+    speed = np.abs(_facing(keys, times + 0.1) - _facing(keys, times - 0.1)) * 5 * moves.rate
+    spotting: Floats = np.nan_to_num(-_SPOTTING * np.sin(facing - spots) * ease(speed / _QUICK))
+    return spotting
 
 
 def trunk_turn(angles: Floats) -> Floats:

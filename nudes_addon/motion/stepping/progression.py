@@ -45,7 +45,7 @@ def progress(
     carriage: Carriage,
     ground: Ground | None = None,
 ) -> Posture:
-    """The supports and times are as `on_samples` gives them. Each foot has at least one, and some
+    """The supports and times are as `on_samples` gives them. Some
     part bears weight in the first sample and in the last.
     """
     return _Progression(dancer, supports, times, carriage, ground).run()
@@ -63,7 +63,8 @@ class _Progression:
         self.dancer, self.times, self.carriage, self.ground = dancer, times, carriage, ground
         self.stays = [
             stay_of(
-                [each for each in supports if each.part == part],
+                [each for each in supports if each.part == part]
+                or [_long_ago(part, times, supports)],
                 times,
                 carriage.facing,
                 lambda rises, foot=foot: foot.bearing(np.maximum(rises, DEMI)),  # type: ignore[misc]
@@ -95,7 +96,9 @@ class _Progression:
             places = path - self._steadied(masses) * LEVEL
             poses, frames = self.floor.trunk(self.carriage.poses)
             origins = self._pelvis(poses, places, masses[:, 1])
-            swings = [Swings(dancer, s, self.stays[s], frames, self.ground) for s in (0, 1)]
+            swings = [
+                Swings(dancer, s, self.stays[s], self.aloft, frames, self.ground) for s in (0, 1)
+            ]
             legs = [
                 swing.place(
                     poses,
@@ -197,6 +200,11 @@ class _Progression:
         angles = leg.reaching(vector, leg.swivel_toward(unit(vector), pole))
         shin = swings.frames @ times_one(leg.frames(angles)[1], leg.alignments[1])
         return LegPose(angles, transposed(shin) @ sole.foot, transposed(sole.foot) @ sole.toes)
+
+
+def _long_ago(part: str, times: Floats, supports: list[Support]) -> Support:
+    """For a foot that never comes down."""
+    return Support(part, times[0] - 11, times[0] - 10, supports[0].place, supports[0].yaw)
 
 
 def _most(loads: Floats) -> Floats:

@@ -83,15 +83,20 @@ class Stay:
         return ease(1 + np.minimum(self.since, self.until) / lead)
 
 
-def on_samples(supports: Sequence[Support], times: Floats) -> tuple[list[Support], Floats]:
-    """The times with a sample for each start and end, and the supports in order and on those."""
+def on_samples(
+    supports: Sequence[Support], times: Floats, near: float = _SAME_TIME
+) -> tuple[list[Support], Floats]:
+    """The times with a sample for each start and end, and the supports in order and on those.
+
+    One that is this `near` a sample is moved to it.
+    """
     events = np.array([(each.start, each.end) for each in supports]).clip(times[0], times[-1])
 
     def nearest(samples: Floats) -> Floats:
         found: Floats = samples[np.interp(events, samples, range(len(samples))).round().astype(int)]
         return found
 
-    new = np.unique(events[np.abs(events - nearest(times)) > _SAME_TIME])
+    new = np.unique(events[np.abs(events - nearest(times)) > near])
     times = np.union1d(times, new[np.diff(new, prepend=-np.inf) > _SAME_TIME])
     timed = zip(supports, nearest(times).tolist(), strict=True)
     moved = (each._replace(start=start, end=end) for each, (start, end) in timed)

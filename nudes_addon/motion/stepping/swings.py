@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import Floats, Indices, apply, times_one, transposed, unit
+from ...body.limits import excess, within_limits
+from ...geometry.arrays import Flags, Floats, Indices, apply, times_one, transposed, unit
 from ...geometry.rotations import X, Y, about, blended
 from ..dancer import Dancer
 from ..dancing.detours import depth_in, detours, pushed
+from ..dancing.legs import lifted
 from ..flow import Spans, ease
 from ..limbs import Angles
 from ..segments import Poses
@@ -39,6 +41,8 @@ class Gesture(NamedTuple):
 
     pose: LegPose
     weight: Floats
+    yielding: float = _YIELDING
+    heights: Floats | float = np.inf  # of its foot, which may brush the ground
 
 
 def dorsiflexion(foot: Floats) -> Floats:
@@ -59,6 +63,7 @@ class Swings:
     dancer: Dancer
     side: int
     stay: Stay
+    aloft: Flags  # by the span after each sample
     frames: Floats
     ground: Ground | None
 
@@ -82,6 +87,9 @@ class Swings:
             for each in (self.after, self.before)
         )
         self.part = after / (after + before)
+        self.given = self.brushing = 0 * self.part  # the gesture's share, and its heights
+        grounded = np.append(0, np.cumsum(~self.aloft))
+        self.is_jump = self.is_step & (grounded[self.left] == grounded[self.met])
 
     def place(
         self, poses: Poses, origins: Floats, standing: LegPose, gesture: Gesture, is_rough: bool
@@ -92,9 +100,8 @@ class Swings:
         """
         pose = LegPose(standing.angles.copy(), standing.foot.copy(), standing.toes.copy())
         if len(self.rows):
-            free = self._lifted(
-                poses, origins, *self._with_gesture(self._swung(standing), gesture), is_rough
-            )
+            free = self._with_gesture(self._swung(standing), gesture)
+            free = self._lifted(poses, origins, free, is_rough)
             pose.angles.put(self.rows, free.angles)
             pose.foot[self.rows], pose.toes[self.rows] = free[1:]
         self._put(poses, self.frames, pose)
@@ -116,11 +123,14 @@ class Swings:
 
         spans = Spans.of(times[keys], times)
         moving = np.isin(np.arange(len(keys) - 1), spans.index[self.rows])
+        moving[spans.index[self.rows[self.given > 0.5]]] = False  # a gesture has found its own way
         spans = Spans(spans.times, spans.index, (spans.part + spans.eased) / 2)
         ways = [
             0.75 * leg.sided(np.cos(each), 0, np.sin(each)) for each in (0, 0.8, -0.8, 1.6, -1.6)
         ]
         push = detours(leg, spans, moving, ways, depth, depth(keys, np.zeros((len(keys), 3))))
+        # In a jump the other leg gives way too.
+        push[self.rows[self.is_jump]] *= 1 if self.side else 0.5
         if push.any():
             pose.angles.put(self.rows, pushed(pose.angles, push).only(self.rows))
             self._clear_ground(poses, origins, pose)
@@ -130,8 +140,24 @@ class Swings:
         free = LegPose(pose.angles.only(self.rows), pose.foot[self.rows], pose.toes[self.rows])
         for _ in range(1 if self.ground is None else 3):
             free = self._raised(free, self._shortfalls(poses, origins, free))
+        if self._limit_ankle(free):
+            free = self._raised(free, self._shortfalls(poses, origins, free))
         pose.angles.put(self.rows, free.angles)
         pose.foot[self.rows] = free.foot
+
+    def _limit_ankle(self, pose: LegPose) -> bool:
+        """Tells whether there was any need."""
+        rest, declared = self.dancer.rest, self.foot.declared
+        limits = rest.figure.joints[rest.tree.joint[self.foot.part]].limits
+        if not limits or rest.tree.parent[self.foot.part] != self.leg.parts[1]:
+            return False
+        turns = times_one(pose.foot, declared)
+        rows = excess(turns, limits).max(axis=1) > 0.1
+        share = ease(np.minimum(self.after, self.before)[rows] / 0.03)
+        pose.foot[rows] = (
+            blended(turns[rows], within_limits(turns[rows], limits), share) @ declared.T
+        )
+        return bool(rows.any())
 
     def _put(self, poses: Poses, frames: Floats, pose: LegPose) -> None:
         foot = self.dancer.place_leg(poses, self.leg, frames, pose.angles) @ pose.foot
@@ -163,27 +189,30 @@ class Swings:
         foot = blended(standing.foot[left], standing.foot[met], ease(self.part / 0.6))
         # The toes straighten as they leave, and bend again only for landing on them.
         toes = blended(standing.toes[left], np.eye(3), ease(self.part / 0.45))
-        return LegPose(angles, foot, blended(toes, standing.toes[met], ease(2 * self.part - 1)))
+        toes = blended(toes, standing.toes[met], ease(2 * self.part - 1))
+        if self.is_jump.any():  # the leg stretches and the foot points
+            stretch = 0.85 * self.is_jump * ease(3 * np.minimum(self.part, 1 - self.part))
+            angles.bend[:] += stretch * (_STRAIGHT - angles.bend).clip(max=0)
+            foot = blended(foot, np.eye(3), stretch)
+        return LegPose(angles, foot, toes)
 
-    def _with_gesture(self, swung: LegPose, gesture: Gesture) -> tuple[LegPose, Floats]:
-        """Gives also the gesture's share."""
-        rows, lasting = self.rows, np.minimum((self.after + self.before) / 2, _YIELDING)
+    def _with_gesture(self, swung: LegPose, gesture: Gesture) -> LegPose:
+        rows, lasting = self.rows, np.minimum((self.after + self.before) / 2, gesture.yielding)
         share = gesture.weight[rows] * ease(np.minimum(self.after, self.before) / lasting)
+        self.given, self.brushing = share, (gesture.heights + 0 * gesture.weight)[rows]
         if not share.any():
-            return swung, share
+            return swung
         own, theirs = np.column_stack(swung.angles), np.column_stack(gesture.pose.angles)[rows]
         mixed = own + share[:, None] * (theirs - own)
         turns = (
             blended(a, b[rows], share) for a, b in zip(swung[1:], gesture.pose[1:], strict=True)
         )
-        return LegPose(Angles(unit(mixed[:, :3]), mixed[:, 3], mixed[:, 4]), *turns), share
+        return LegPose(Angles(unit(mixed[:, :3]), mixed[:, 3], mixed[:, 4]), *turns)
 
-    def _lifted(
-        self, poses: Poses, origins: Floats, pose: LegPose, given: Floats, is_rough: bool
-    ) -> LegPose:
+    def _lifted(self, poses: Poses, origins: Floats, pose: LegPose, is_rough: bool) -> LegPose:
         """With one smooth bend of the knee in each step, as great as the ground calls for."""
         leg, part = self.leg, self.part
-        swell = 16 * (part * (1 - part)) ** 2 * self.is_step * (1 - given)
+        swell = 16 * (part * (1 - part)) ** 2 * self.is_step * (1 - self.given)
         lifts = np.array([*(each.lift for each in self.stay.firsts), 0.0])
         asked, amounts = 1.8 * (1 - part) * swell * lifts[self.number], 0 * lifts
         room = (_MOST_FLEXED - dorsiflexion(pose.foot)).clip(0, _TOES_UP)
@@ -210,7 +239,8 @@ class Swings:
         nearest = np.minimum(self.after, self.before)
         arch = np.maximum(4 * self.part * (1 - self.part), (nearest / 0.2).clip(0, 1))
         arch = np.maximum(arch, 0.16 * (nearest / 0.015).clip(0, 1))  # so that it never skims
-        wanted = _CLEARANCE * self.dancer.leg_length * arch - origins[rows, 1]
+        wanted = _CLEARANCE * self.dancer.leg_length * arch
+        wanted += self.given * (self.brushing - wanted).clip(max=0) - origins[rows, 1]
         if self.ground is None:
             start, end = self.stay.places[self.left, 1], self.stay.places[self.met, 1]
             floor = start + (end - start) * ease(2 * self.part - (end < start))
@@ -232,6 +262,8 @@ class Swings:
         vector = pose.angles.direction * self.leg.span(pose.angles.bend)[:, None]
         vector += lift[:, None] * apply(transposed(self.frames[self.rows]), Y)
         angles = self.leg.reaching(vector, pose.angles.swivel)
+        rows = (self.given > 0.5) & (self.frames[self.rows, 1, 1] > 0.99)
+        angles.put(rows, lifted(self.leg, pose.angles.only(rows), lift[rows]))
         # The foot keeps its slope, or the knee's bend would tip its toes down again.
         was, now = (
             times_one(self.leg.frames(e)[1], self.leg.alignments[1]) for e in (pose.angles, angles)

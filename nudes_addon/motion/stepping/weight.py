@@ -13,7 +13,7 @@ _SETTLING = 0.45  # seconds at either end, in which the body comes to rest over 
 _SPRINGING = 0.55  # the longest that it sinks and rises for a jump
 _BOB = 0.24  # the width of the smoothing of its height
 _SINKING = 0.25  # lengths of the leg a second
-_HIGHEST = 0.6  # of a jump, in lengths of the leg; a longer one floats
+_HIGHEST = 0.7  # of a jump, in lengths of the leg; a longer one floats
 
 
 def swayed(times: Floats, pressures: Floats, aloft: Flags, height: float, pins: Floats) -> Floats:
@@ -79,7 +79,11 @@ def with_flights(
         lasting = min(times[last] - times[first], _SPRINGING) + 1e-9
         for edge in {first, last} & speeds.keys():
             time = times[rows] - times[edge]
-            part = (np.abs(time) / lasting).clip(0, 1)
+            # A bend that is asked for is gone right into, and sooner.
+            depth = reached[edge] - heights[rows][np.abs(time) < 0.3].min(initial=np.inf)
+            asked = ease(np.array(12 * depth / leg - 1.3))
+            own = lasting + asked * (min(times[last] - times[first], 0.6) / 2 - lasting)
+            part = (np.abs(time) / (own + 1e-9)).clip(0, 1)
             result[rows] += (reached[edge] - heights[edge]) * (1 - ease(part))
             result[rows] += (speeds[edge] - slopes[edge]) * time * (1 - part) ** 2
     return result

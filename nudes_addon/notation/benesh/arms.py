@@ -37,7 +37,11 @@ def arm_goals(
     angles.put(column.is_bent, bent.only(column.is_bent))
     curl[column.is_bent] = np.minimum(curl[column.is_bent], np.radians(6))
     goals = ArmGoals(
-        angles, np.full(len(signs), np.radians(style.twist)), curl, Touches.none(len(signs))
+        angles,
+        np.full(len(signs), np.radians(style.twist)),
+        curl,
+        Touches.none(len(signs)),
+        0 * line,
     )
     _turn_palms(arm, goals, palms, has_palm, ~column.is_bent)
     _aim(dancer, arm, goals, line, ~column.is_bent)

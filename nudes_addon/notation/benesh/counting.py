@@ -10,8 +10,9 @@ MAX_FRAMES = 100_000
 class Counter:
     """The starting position is on the beat before the first bar, or before its upbeat."""
 
-    def __init__(self, reporter: Reporter) -> None:
-        self.reporter = reporter
+    def __init__(self, reporter: Reporter, lead: list[Frame]) -> None:
+        """`lead` are the first stave's frames, whose metre and tempo any other keeps to."""
+        self.reporter, self.lead = reporter, {frame.beat: frame for frame in lead}
         self.frames: list[Frame] = []
         self.beats, self.tempo, self.upbeat = 4, 120.0, 0
         self.upbeat_line = 0
@@ -28,6 +29,7 @@ class Counter:
         beat, bar, count, beats = last.beat // 1, last.bar, last.count, last.beats
         if rhythm == "pulse":
             beat, count = beat + 1, count + 1
+            self.beats = self.lead[beat].beats if beat in self.lead else self.beats
             if count > beats:
                 bar, count, beats = bar + 1, 1, self.beats
         elif RHYTHMS[rhythm] <= RHYTHMS[last.rhythm]:
@@ -36,7 +38,9 @@ class Counter:
                 "within a beat; is a bare `frame` missing between them?"
             )
         beat += RHYTHMS[rhythm] / 12
+        self.tempo = self.lead[beat].tempo if beat in self.lead else self.tempo
         frame = Frame(line.number, beat, rhythm, bar, count, beats, self.tempo, last.position)
+        frame.is_repeated = line.is_repeated
         self.frames.append(frame)
         self.check_bar_line(frame.begins_bar)
 
@@ -45,12 +49,16 @@ class Counter:
             line.fail(
                 f"the first frame is the starting position, on beat 0, and cannot be `{rhythm}`"
             )
+        if self.lead:
+            self.beats, self.tempo = self.lead[0].beats, self.lead[0].tempo
         if self.upbeat >= self.beats:
             self.reporter.fail(
                 self.upbeat_line, f"an upbeat must be under the bar's {self.beats} beats"
             )
         count = self.beats - self.upbeat
-        return Frame(line.number, 0.0, rhythm, 0, count, self.beats, self.tempo, UNWRITTEN)
+        bar = self.lead[0].bar if self.lead else 0
+        self._is_numbered = bool(bar)
+        return Frame(line.number, 0.0, rhythm, bar, count, self.beats, self.tempo, UNWRITTEN)
 
     def set_tempo(self, tempo: float) -> None:
         self.tempo = tempo
@@ -64,19 +72,23 @@ class Counter:
             self.frames[-1].beats = beats
 
     def expect_bar(self, line: Line, number: int) -> None:
+        if line.is_repeated:  # it only marks where the next frame's lines begin
+            self.bar_line = self.bar_line or (line.number, 0)
+            return
         if not self.frames:
             line.fail("the first frame is the starting position, which comes before the first bar")
-        if self.bar_line:
+        if self.bar_line and self.bar_line[1]:
             line.fail(f"bar {self.bar_line[1]} on line {self.bar_line[0]} has no frames")
         self.bar_line = line.number, number
 
     def finish(self) -> None:
         """A bar line at the very end checks the last bar."""
-        if self.bar_line and self.frames[-1].count < self.frames[-1].beats:
+        if self.bar_line and self.bar_line[1] and self.frames[-1].count < self.frames[-1].beats:
             self._fail_bar(self.frames[-1], self.frames[-1].bar + 1)
 
     def check_bar_line(self, begins_bar: bool) -> None:
-        if self.bar_line is None:
+        if self.bar_line is None or not self.bar_line[1]:
+            self.bar_line = None
             return
         before, frame = self.frames[-2:]
         line, number = self.bar_line

@@ -48,6 +48,7 @@ def leg_goals(
                 clearance=_clearances(dancer, stave, column, bears) * ~on_floor,
                 flexed=np.array([sign.flexed for sign in signs[side]]),
                 touches=Touches.none(len(positions)),
+                via=np.zeros((len(positions), 3)),
             )
         )
         ends, joints = stave.out_of_reach(column)

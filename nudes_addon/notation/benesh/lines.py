@@ -1,23 +1,35 @@
 """A score's text as lines of words."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterator
+from copy import copy
 from typing import NoReturn
 
 from ...problems import listed, quoted, suggestion
 from ..words import Reporter, Word, with_plain_minus
 
+_GLYPH = re.compile("[\u00bc-\u00be\u215b-\u215e]")
+_FRACTION = re.compile(r"(?:([0-9]{1,4})? )?([0-9]{1,4})[/\u2044]([1-9][0-9]{0,3})")
 _SEPARATING_COMMA = re.compile(r",(?!\d)")
 
 
 class Line:
     """Hands out its words, in lower case."""
 
+    is_repeated = is_mirrored = False
+
     def __init__(self, number: int, text: str, reporter: Reporter) -> None:
         self.number, self.reporter = number, reporter
         self.text = " ".join(text.split()[1:])  # all after the keyword, as typed
         words = _SEPARATING_COMMA.sub(" ", with_plain_minus(text).lower()).split() or [text]
         self.keyword, self._words = words[0], words[:0:-1]
+
+    def again(self, is_repeated: bool = False, is_mirrored: bool = False) -> "Line":
+        """A copy, which hands out the same words."""
+        line = copy(self)
+        line._words, line.is_repeated, line.is_mirrored = self._words[:], is_repeated, is_mirrored
+        return line
 
     def fail(self, message: str) -> NoReturn:
         self.reporter.fail(self.number, message)
@@ -33,8 +45,8 @@ class Line:
     def optional(self, choices: Collection[str]) -> str:
         return self._words.pop() if self.peek() in choices else ""
 
-    def choice(self, choices: Collection[str]) -> str:
-        if (word := self.word(listed(choices))) not in choices:
+    def choice(self, choices: Collection[str], also: Collection[str] = ()) -> str:
+        if (word := self.word(listed(choices))) not in choices and word not in also:
             self.fail(f"`{self.keyword}` needs {listed(choices)} where it has {quoted(word)}")
         return word
 
@@ -46,6 +58,13 @@ class Line:
         if not least <= value <= most:
             self.fail(f"`{self.keyword}` needs {what} from {least:g} to {most:g}, not {value:g}")
         return value
+
+    def fraction(self, what: str, least: float, most: float) -> float:
+        """A number, which may be written as 3/4 or as ¾."""
+        plain = unicodedata.normalize("NFKC", _GLYPH.sub(r" \g<0>", self.peek()))
+        if found := _FRACTION.fullmatch(plain):
+            self._words[-1] = str(int(found[1] or 0) + int(found[2]) / int(found[3]))
+        return self.value(what, least, most)
 
     def whole(self, what: str, least: int, most: int) -> int:
         if not (value := self.value(what, least, most)).is_integer():

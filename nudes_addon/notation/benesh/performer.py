@@ -1,4 +1,4 @@
-"""Dances a Score on a figure."""
+"""Dances one stave of a Score on a figure."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -7,24 +7,25 @@ import numpy as np
 
 from ...geometry.arrays import Flags, Floats
 from ...motion.dancer import Dancer
-from ...motion.dancing.dance import Dance, dance
+from ...motion.dancing.dance import Dance, between_frames, dance
+from ...motion.dancing.phrasing import phrased
 from ...motion.dancing.positions import Positions
-from ...motion.dancing.supports import Supports, plan_supports
+from ...motion.dancing.supports import Supports
 from ...motion.flow import changes
-from ...motion.framing import framed
 from ...motion.limbs import Limb
 from ...motion.motion import Count, Marker, Motion, Touch
-from ...problems import NudesError
 from ..figures import Cast
 from ..words import Reporter
 from .arms import arm_goals
 from .legs import leg_goals
-from .score import FACINGS, LIMBS, TRUNK, Frame, Score
+from .moves import facings_of, located, moves_of, phrasing_of
+from .score import LIMBS, TRUNK, Frame, Score
 from .styles import STYLES, Style
 from .troubles import Troubles
 
 _MAX_FILM_FRAMES = 400_000
 _MAX_PART_FRAMES = 13_000_000
+_LAST_REST = 0.7  # seconds
 _TOUCHING = 0.003  # the widest gap that is one, in lengths of the leg
 
 
@@ -37,53 +38,83 @@ class Workings:
     fps: float
     keys: Positions
     supports: Supports
+    start: complex  # on the floor, as in `supports`
+    end: float  # its last frame of film
     troubles: Troubles
     gaps: Floats  # by limb and frame, once it has been danced: how far a touch falls short
 
 
-def perform_score(score: Score, cast: Cast, fps: float, pace: float = 1.0) -> Motion:
-    """`pace` multiplies every tempo."""
-    if cast.lack():
-        raise NudesError(cast.lack(), cast.scene.source)
-    workings = plan(score, Dancer.of(cast.rest), fps, pace, len(cast.scene.parts))
-    motion = danced_motion(workings, cast, slice(0, len(workings.keys.times)))
-    return replace(motion, camera=framed(motion, cast.group))
-
-
-def plan(score: Score, dancer: Dancer, fps: float, pace: float, parts: int = 1) -> Workings:
+def plan(
+    score: Score,
+    dancer: Dancer,
+    fps: float,
+    pace: float,
+    parts: int = 1,
+    home: complex = 0j,
+    lead: Score | None = None,
+) -> Workings:
+    """Of one stave, in the time of the `lead`. `pace` multiplies every tempo."""
     frames, reporter = score.frames, Reporter(score.source)
-    times = _frame_numbers(frames, fps / pace)
+    times = _frame_numbers(frames, (lead or score).frames, fps / pace)
     most = min(_MAX_FILM_FRAMES, _MAX_PART_FRAMES // parts)
     if times[-1] > most:
         line = frames[int(np.searchsorted(times, most, side="right"))].line
         reporter.fail(line, f"from here the dance is over the limit of {most:,} frames of film")
     troubles = Troubles(frames, times.tolist(), reporter)
+    last, end = frames[-1], times[-1]
+    if len(frames) == 1 or last.move:  # a last step needs time to come to rest
+        end += np.ceil(_LAST_REST * fps) * (len(frames) > 1)
+        frames = [*frames, replace(last, move=None, turn=0, laps=0, location=None, vias={})]
+        times = np.append(times, max(end, 2))
     keys = _positions(dancer, frames, times, STYLES[score.style], troubles)
-    gaps = np.zeros((len(LIMBS), len(keys.times)))
-    return Workings(score, dancer, fps, keys, plan_supports(dancer, keys), troubles, gaps)
-
-
-def danced_motion(workings: Workings, cast: Cast, rows: slice) -> Motion:
-    """The samples from the first of these frames to the last, with the facts of the whole score."""
-    score, dancer, keys, troubles = (
-        workings.score,
-        workings.dancer,
-        workings.keys,
-        workings.troubles,
+    if phrasing := phrasing_of(dancer, frames, reporter):
+        keys = phrased(dancer, keys, phrasing)
+    keys = replace(keys, moves=moves_of(dancer, frames, keys, fps))
+    supports, start = located(
+        dancer, frames, keys, None if score.is_excerpt and _is_located(score) else home, reporter
     )
-    frames, times = score.frames, troubles.times
-    first, last = times[rows][0], np.ceil(times[-1]) if rows.stop >= len(times) else times[rows][-1]
-    wider = slice(max(rows.start - 1, 0), rows.stop + 1)  # for the way through the end frames
-    samples = np.arange(np.ceil(first), last + 1e-9)
-    danced = dance(dancer, keys.only(wider), workings.supports.only(wider), samples)
+    gaps = np.zeros((len(LIMBS), len(keys.times)))
+    return Workings(score, dancer, fps, keys, supports, start, float(np.ceil(end)), troubles, gaps)
+
+
+def _is_located(score: Score) -> bool:
+    return any(frame.location for frame in score.frames)
+
+
+def sample_times(plans: list[Workings]) -> Floats:
+    """Each whole frame, and what these dancers need between them."""
+    end = max(each.end for each in plans)
+    extra = np.unique(np.concatenate([between_frames(each.keys, each.supports) for each in plans]))
+    # Blender takes keys that are under a hundredth of a frame apart to be one.
+    extra = extra[(np.abs(extra - extra.round()) > 0.02) & (extra < end)]
+    written = np.unique([time for each in plans for time in each.troubles.times])
+    nearest = written[np.interp(extra, written, range(len(written))).round().astype(int)]
+    extra = np.unique(np.where(np.abs(extra - nearest) < 0.012, nearest, extra))
+    extra = extra[(np.diff(extra, prepend=0) > 0.012) | np.isin(extra, written)]
+    return np.union1d(np.arange(1, end + 1), extra)
+
+
+def danced_motion(
+    workings: Workings, cast: Cast, samples: Floats, rows: slice | None = None
+) -> Motion:
+    """In these samples, or in those from the first of some frames to the last.
+
+    It has the facts of the whole stave.
+    """
+    score, dancer, troubles = workings.score, workings.dancer, workings.troubles
+    frames, times, wider = score.frames, troubles.times, slice(None)
+    if rows:
+        wider = slice(max(rows.start - 1, 0), rows.stop + 1)  # for the way through the end frames
+        last = np.inf if rows.stop >= len(times) else times[rows][-1]
+        samples = samples[(samples > times[rows][0] - 1e-9) & (samples < last + 1e-9)]
+    danced = dance(dancer, workings.keys.only(wider), workings.supports.only(wider), samples)
+    danced.origins[:] += (workings.start.imag, 0, workings.start.real)
     workings.gaps[:, wider] = danced.gaps
     for limb, gaps in zip(LIMBS, workings.gaps, strict=True):
         signs = [frame.position.limbs[limb] for frame in frames]
         troubles.cannot_touch(signs, gaps > _TOUCHING * dancer.leg_length)
-    motion = _in_scene(danced, cast)
-    inside = slice(*np.searchsorted(motion.frames, (first - 1e-9, last + 1e-9)))
     return replace(
-        motion.resampled(lambda array: array[inside]),
+        _in_scene(danced, cast),
         source=score.source,
         notices=score.notices
         + sorted(troubles.reporter.notices.values(), key=lambda n: n.line or 0),
@@ -94,13 +125,26 @@ def danced_motion(workings: Workings, cast: Cast, rows: slice) -> Motion:
         ),
         markers=_markers(frames, times),
         touches=tuple(_touches(workings, cast.group)),
-        workings=workings,
+        workings=[workings],
     )
 
 
-def _frame_numbers(frames: list[Frame], fps: float) -> Floats:
-    beats, tempos = np.array([(frame.beat, frame.tempo) for frame in frames]).T
+def stave_times(motion: Motion, workings: Workings) -> list[float]:
+    """Of one stave's frames, in a motion that may have been retimed since it was danced."""
+    if len(motion.workings) == 1:
+        return [count.frame for count in motion.counts]
+    every = sorted({time for each in motion.workings for time in each.troubles.times})
+    times: list[float] = np.interp(
+        workings.troubles.times, every, [c.frame for c in motion.counts]
+    ).tolist()
+    return times
+
+
+def _frame_numbers(frames: list[Frame], lead: list[Frame], fps: float) -> Floats:
+    beats, tempos = np.array([(frame.beat, frame.tempo) for frame in lead]).T
     times = 1 + np.cumsum([0, *(np.diff(beats) * fps * 60 / tempos[:-1])])
+    own = np.array([frame.beat for frame in frames])
+    times = np.interp(own, beats, times) + (own - beats[-1]).clip(0) * fps * 60 / tempos[-1]
     # Blender cannot tell a key from a whole frame that is very near.
     near = np.minimum(0.021, np.diff(times).min(initial=1) / 4)
     return np.where(np.abs(times - times.round()) < near, times.round(), times)
@@ -110,12 +154,6 @@ def _positions(
     dancer: Dancer, frames: list[Frame], times: Floats, style: Style, troubles: Troubles
 ) -> Positions:
     positions = [frame.position for frame in frames]
-    if len(frames) == 1:
-        positions, times = positions * 2, np.array([1.0, 2.0])
-    eighths = np.array([FACINGS.index(position.facing) for position in positions])
-    turns = (
-        4 - (4 - np.diff(eighths, prepend=0)) % 8
-    )  # the shorter way; a half turn is to the right
     turnout = np.radians([style.turnout if p.turnout is None else p.turnout for p in positions])
     pelvis, torso, head = (np.radians([p.trunk[part] for p in positions]) for part in TRUNK)
     arms = [
@@ -123,7 +161,7 @@ def _positions(
         for arm, limb in zip(dancer.arms, ("larm", "rarm"), strict=True)
     ]
     legs = leg_goals(dancer, positions, turnout, troubles)
-    return Positions(times, np.cumsum(turns) * np.pi / 4, turnout, pelvis, torso, head, arms, legs)
+    return Positions(times, facings_of(frames), turnout, pelvis, torso, head, arms, legs)
 
 
 def _in_scene(danced: Dance, cast: Cast) -> Motion:
@@ -151,7 +189,7 @@ def _touches(workings: Workings, parts: list[int]) -> Iterator[Touch]:
     ) -> Iterator[Touch]:
         """`holds` is by key, and `lasts` by the span after it."""
         firsts = times[holds & ~np.append(False, lasts)]
-        ends = times[holds & ~np.append(lasts, False)].clip(max=workings.troubles.times[-1])
+        ends = times[holds & ~np.append(lasts, False)].clip(max=workings.end)
         written = np.searchsorted(keys.times, firsts).clip(max=len(lines) - 1)
         for first, last, frame in zip(firsts.tolist(), ends.tolist(), written, strict=True):
             yield Touch(parts[limb.parts[2]], other, first, last, lines[frame])

@@ -7,7 +7,7 @@ import numpy as np
 from ...geometry.arrays import Flags
 from ...motion.dancing.supports import Supports
 from ...motion.motion import Motion
-from .performer import Workings, danced_motion, plan
+from .performer import Workings, danced_motion, plan, sample_times
 from .reader import read_score
 
 if TYPE_CHECKING:
@@ -17,9 +17,16 @@ _REACH = 2  # a key shapes the way through its neighbours, and so the spans beyo
 
 
 def redanced(before: Motion, text: str, settings: "Settings") -> Motion | None:
-    """The changed samples, with the facts of the whole score; or None if its timing has changed."""
-    old: Workings = before.workings
+    """The changed samples, with the facts of the whole score.
+
+    It is None if the timing has changed, or if the score has more than one dancer's positions.
+    """
+    old: Workings = before.workings[0]
     score = read_score(text, before.source)
+    if score.partners or len(before.workings) > 1:
+        return None
+    if not all(frame.is_plain for frame in score.frames + old.score.frames):
+        return None
     pace, score = settings.pace(score.frames[0].tempo), settings.applied_to(score)
     new = plan(score, old.dancer, settings.fps, pace)
     if len(score.frames) < 2 or not np.array_equal(new.keys.times, old.keys.times):
@@ -33,7 +40,7 @@ def redanced(before: Motion, text: str, settings: "Settings") -> Motion | None:
     found = np.flatnonzero(changed) if changed.any() else np.zeros(1, dtype=int)
     first, last = max(found[0] - _REACH, 0), min(found[-1] + _REACH, len(changed) - 1)
     new.gaps[:] = old.gaps
-    return danced_motion(new, settings.cast(), slice(first, last + 1))
+    return danced_motion(new, settings.cast(score), sample_times([new]), slice(first, last + 1))
 
 
 def _moved(new: Supports, old: Supports) -> Flags:

@@ -1,7 +1,8 @@
 """A Score: each frame's time, and the whole position with all that is carried over."""
 
+import math
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...motion.framing import WALLS
 from ...problems import Notice, NudesError
@@ -15,6 +16,11 @@ PALMS = {  # for the right hand
     **{"back": (0, 0, -1), "in": (-1, 0, 0), "out": (1, 0, 0)},
 }
 SIDES = {"left": "l", "right": "r"}
+SENSES = {"left": -1, "right": 1}
+DIRECTIONS = {  # eighths of a turn to the right of the facing
+    **{"forward": 0, "forward-right": 1, "right": 2, "back-right": 3},
+    **{"back": 4, "back-left": 5, "left": 6, "forward-left": 7},
+}
 TRUNK = ("pelvis", "torso", "head")
 LIMBS = {
     f"{side}{limb}": (f"{side}{end}", f"{side}{joint}")
@@ -22,6 +28,11 @@ LIMBS = {
     for side in "lr"
 }
 _HIGHEST_ON_FLOOR = 0.125
+
+
+def shorter_way(eighths: Any) -> Any:
+    """A half turn is to the right."""
+    return 4 - (4 - eighths) % 8
 
 
 class Place(NamedTuple):
@@ -93,6 +104,26 @@ UNWRITTEN = Position(
 )
 
 
+class Move(NamedTuple):
+    kind: str  # step, slide or jump
+    side: str  # of the foot; a jump has none
+    direction: int | None  # as in DIRECTIONS; None is on the spot
+    length: float  # in natural steps
+    line: int
+
+    @property
+    def way(self) -> tuple[float, float]:
+        """Forward, and to the right."""
+        angle, goes = (self.direction or 0) * math.pi / 4, self.direction is not None
+        return goes * round(math.cos(angle), 9), goes * round(math.sin(angle), 9)
+
+
+class Travel(NamedTuple):
+    direction: int | None  # None ends the one before
+    curve: int  # eighths of a turn to the right
+    line: int
+
+
 @dataclass
 class Frame:
     line: int
@@ -104,6 +135,25 @@ class Frame:
     tempo: float  # from here on
     position: Position
     comments: list[str] = field(default_factory=list)
+    # How the dancer comes to it.
+    move: Move | None = None
+    travel: Travel | None = None
+    location: tuple[float, float, int] | None = None  # metres across and forward, and its line
+    turn: int = 0  # eighths to the right, if a turn is written
+    laps: int = 0  # whole turns to the right, besides the shorter way from the last facing
+    veer: float = 0.0  # the eighths that a curve has turned the dancer past the position's facing
+    vias: dict[str, LimbSigns] = field(default_factory=dict)  # by limb
+    legato: int = 0  # the number of the phrase that the movement to it is in, if any
+    opens: int = 0  # how many repeats begin with it
+    closes: list[tuple[int, bool]] = field(default_factory=list)  # their times, and other side
+    is_repeated: bool = False
+
+    @property
+    def is_plain(self) -> bool:
+        """It is a position, reached in the usual way."""
+        return not (
+            self.move or self.turn or self.veer or self.location or self.vias or self.legato
+        )
 
     @property
     def begins_bar(self) -> bool:
@@ -117,10 +167,28 @@ class Score:
     style: str = "ballet"
     frames: list[Frame] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
+    dancer: str = ""
+    figure: str = ""
+    figure_line: int = 0
+    number: int = 0  # of this stave
+    partners: list["Score"] = field(default_factory=list)  # the staves after it
+    is_excerpt: bool = False  # it begins part way through
+
+    @property
+    def staves(self) -> list["Score"]:
+        return [self, *self.partners]
 
     def part(self, first: int, length: int | None) -> "Score":
         """`length` frames from number `first`; the starting position is number 0."""
         if first >= len(self.frames):
             last = len(self.frames) - 1
             raise NudesError(f"there is no frame {first}: they run from 0 to {last}", self.source)
-        return replace(self, frames=self.frames[first:][:length])
+        frames = self.frames[first:][:length]
+        end = frames[-1].beat if length else math.inf
+        partners = [each._during(frames[0].beat, end) for each in self.partners]
+        return replace(self, frames=frames, partners=partners, is_excerpt=first > 0)
+
+    def _during(self, start: float, end: float) -> "Score":
+        held = [replace(frame, beat=start) for frame in self.frames if frame.beat <= start][-1:]
+        frames = held + [frame for frame in self.frames if start < frame.beat <= end]
+        return replace(self, frames=frames, is_excerpt=start > 0)

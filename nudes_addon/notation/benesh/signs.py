@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from .lines import Line
-from .score import DEPTHS, FACINGS, LIMBS, PALMS, SIDES, STANCES, TRUNK, Closed, Place
+from .score import DEPTHS, FACINGS, LIMBS, PALMS, SIDES, STANCES, TRUNK, Closed, LimbSigns, Place
 
 _FARTHEST = 1000.0  # stave spaces
 _MOVES = ("turn", "tilt", "bend")
@@ -37,6 +37,8 @@ class Signs:
 
     def read(self, line: Line) -> None:
         keyword, value = line.keyword, _value(line)
+        if line.is_mirrored:
+            keyword, value = _mirrored((keyword, value))
         if self.values.setdefault(keyword, value) != value:
             line.fail(
                 f"this frame has another `{keyword}`, on line {self.lines[keyword]}; "
@@ -104,6 +106,17 @@ def _mark(line: Line) -> Mark:
     if contact and palm:
         line.fail("a hand in contact has its palm to the body, so it takes no `palm`")
     return Mark(place, contact, palm, found == "flexed")
+
+
+def read_via(line: Line) -> tuple[str, LimbSigns]:
+    """The limb, and the place that it goes by. The line is past its `via`."""
+    depth = DEPTHS[line.choice(DEPTHS)]
+    x, y = (line.value(f"a number for {axis}", -_FARTHEST, _FARTHEST) for axis in "xy")
+    line.end()
+    sign = line.keyword, Mark(Place(depth, x, y))
+    part, mark = _mirrored(sign) if line.is_mirrored else sign
+    limb = next(limb for limb, (end, _) in LIMBS.items() if end == part)
+    return limb, LimbSigns(mark.place, line=line.number)
 
 
 def _mirrored(sign: tuple[str, Any]) -> tuple[str, Any]:

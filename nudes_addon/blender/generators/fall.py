@@ -1,0 +1,57 @@
+"""Lets a figure in the scene go limp."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ...geometry.rotations import Y
+from ...motion.balance import LEVEL
+from ...motion.blending import Clip
+from ...motion.ragdoll import Ragdoll
+from ..rig import Rig
+from ..scenes import frame_rate
+from . import bullet
+from .playing import Generated, keyed_range, lay_over, played
+from .preparing import first_frame, floor_level, ground_under, part_named, sampled_frames
+from .surroundings import triangles_of
+
+_LONGEST_FALL = 6  # seconds
+
+
+def fall(
+    rig: Rig,
+    frame: float | None,
+    name: str | None,
+    tone: float,
+    push: Sequence[float],
+    surface: Any,
+    lasting: float | None,
+) -> Generated:
+    first, top = first_frame(rig, frame), part_named(rig, name) if name else rig.rest.root
+    is_slack, branch = top == rig.rest.root and not tone, rig.rest.tree.branch(top)
+    animated = (keyed_range(rig.object) or (first, first))[1] - first
+    usual = _LONGEST_FALL * frame_rate() if is_slack else max(animated, 0) + 2 * frame_rate()
+    frames = sampled_frames(first, first + (lasting or usual))
+    step = frames[1] - frames[0]
+    now = played(rig, np.append(first - step, frames[: 1 if is_slack else None]))
+    poses = now.posture.only(np.arange(1, len(frames) + 1).clip(max=len(now.posture) - 1))
+    level = min(floor_level(now), poses.ellipsoids().lowest()[0].min())
+    doll = Ragdoll.of(poses.only([0]), top)
+    shove = now.from_world[1, :3, :3] @ np.array(push, dtype=float) * step / frame_rate()
+    solids = [bullet.floor(poses.origins[0] * LEVEL + level * Y)]
+    if surface is not None:
+        points, triangles = triangles_of(surface)
+        points = now.points(points, 1)
+        level = min(level, points[:, 1].min())
+        solids = [bullet.floor(poses.origins[0] * LEVEL + level * Y), (points, triangles)]
+    limp = [part for part in doll.bodies if part in branch]
+    before = doll.pushed(now.posture.only([0]), limp, shove)
+    moved = bullet.simulate(doll, poses, before, limp, tone, frame_rate() / step, solids)
+    frames = frames[: len(moved[top][0])]
+    posture = doll.posture(
+        poses.only(slice(len(frames))),
+        moved,
+        ground_under(surface, now, level) or (lambda p: level + 0 * p[:, 1]),
+    )
+    return lay_over(rig, "fall", Clip(frames, posture), parts=branch)

@@ -1,0 +1,62 @@
+"""What each generator needs to know before it starts."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...geometry.arrays import Floats
+from ...motion.dancer import Dancer
+from ...motion.stepping.supports import Ground
+from ...problems import NudesError, UsageError, listed, quoted, suggestion
+from ..rig import Rig
+from ..scenes import frame_rate
+from . import handles
+from .playing import Played, check_free
+from .surroundings import ground_of, triangles_of
+
+_SAMPLES = 48  # a second, at the least
+
+
+def first_frame(rig: Rig, frame: float | None) -> float:
+    """Once it is known that a new action can go on the figure."""
+    check_free(rig)
+    if handles.handles_of(rig.object):
+        raise NudesError(f"{rig.object.name!r} has handles; bake them or remove them first")
+    scene: Any = bpy.context.scene
+    return float(scene.frame_current if frame is None else frame)
+
+
+def dancer_of(rig: Rig, doing: str) -> Dancer:
+    if missing := rig.rest.roles.missing:
+        roles = listed(missing, "and")
+        raise NudesError(f"{rig.object.name!r} cannot {doing}: it has no part for {roles}")
+    return Dancer.of(rig.rest)
+
+
+def sampled_frames(first: float, last: float) -> Floats:
+    """With enough between the whole ones for keys to keep a foot planted."""
+    split = np.ceil(_SAMPLES / frame_rate())
+    frames: Floats = first + np.arange(np.ceil((last - first) * split - 1e-6) + 1) / split
+    return frames
+
+
+def floor_level(now: Played) -> float:
+    """Of the floor: where the figure stands still, if it does, and else its own."""
+    before, at = now.posture.ellipsoids().lowest().min(axis=1)[:2]
+    return float(at) if abs(at - before) < 0.05 and abs(at) > 20 else 0.0
+
+
+def ground_under(surface: Any, now: Played, level: float) -> Ground | None:
+    if surface is None:
+        return None
+    points, triangles = triangles_of(surface)
+    return ground_of(now.points(points, 1), triangles, level)
+
+
+def part_named(rig: Rig, name: str) -> int:
+    known = rig.rest.roles.parts | {each: n for n, each in enumerate(rig.rest.figure.parts)}
+    known = {bone.name: part for part, bone in rig.bones().items()} | known
+    if name not in known:
+        raise UsageError(f"unknown part {quoted(name)}{suggestion(name, rig.rest.figure.parts)}")
+    return known[name]

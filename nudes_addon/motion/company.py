@@ -1,0 +1,95 @@
+"""Several dancers in one motion. The second one's parts end in `.2`, and so on."""
+
+import re
+from dataclasses import replace
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+
+from ..body.figure import Figure
+from ..geometry.arrays import Floats, length
+from .balance import LEVEL
+from .framing import dancers_of
+from .motion import Motion, is_constant
+from .smoothing import blurred
+
+_SUFFIX = re.compile(r"\.([2-9]|[1-9]\d+)$")
+_ARRAYS = ("centres", "orientations", "semi_axes", "colours", "opacities", "offsets", "joined")
+
+
+def number_of(figure: Figure) -> int:
+    """Which dancer it is, from 0."""
+    found = _SUFFIX.search(figure.parts[0])
+    return int(found[1]) - 1 if found and all(p.endswith(found[0]) for p in figure.parts) else 0
+
+
+def _named(figure: Figure, number: int, title: str, group: list[int]) -> Figure:
+    suffix = f".{number + 1}" * (number > 0 and number_of(figure) != number)
+    titles = figure.titles
+    if title:
+        titles = {part: own for part, own in titles.items() if part not in group} | {
+            group[0]: title
+        }
+    joints = tuple(joint._replace(name=joint.name + suffix) for joint in figure.joints)
+    return replace(
+        figure, parts=tuple(p + suffix for p in figure.parts), joints=joints, titles=titles
+    )
+
+
+def together(motions: list[Motion], groups: list[list[int]], titles: list[str]) -> Motion:
+    """They have the same frames. `groups` are each one's dancer, among any scenery."""
+    figures = [
+        _named(motion.figure, number, title, group)
+        for number, (motion, title, group) in enumerate(zip(motions, titles, groups, strict=True))
+    ]
+    if len(motions) == 1:
+        return replace(motions[0], figure=figures[0], dancers=(groups[0],))
+    figure = Figure.together(figures)
+    firsts = list(accumulate((len(f.parts) for f in figures), initial=0))
+    kept = {
+        first + part: title
+        for f, first in zip(figures, firsts, strict=False)
+        for part, title in f.titles.items()
+    }
+    placed = list(zip(motions, groups, firsts, strict=False))
+
+    def beside(name: str) -> Any:
+        arrays = [getattr(motion, name) for motion in motions]
+        if not all(map(is_constant, arrays)):
+            return np.concatenate(arrays, axis=1)
+        one = np.concatenate([array[0] for array in arrays])
+        return np.broadcast_to(one, (len(arrays[0]), *one.shape))
+
+    return replace(
+        motions[0],
+        figure=replace(figure, titles=kept),
+        joints=figure.joints,
+        **{name: beside(name) for name in _ARRAYS},
+        textures=tuple(t._replace(part=t.part + n) for m, _, n in placed for t in m.textures),
+        touches=tuple(
+            t._replace(part=t.part + n, other=None if t.other is None else t.other + n)
+            for m, _, n in placed
+            for t in m.touches
+        ),
+        markers=tuple(sorted({marker for motion in motions for marker in motion.markers})),
+        dancers=tuple([part + n for part in group] for _, group, n in placed),
+    )
+
+
+def floor_track(frames: Floats, centres: Floats) -> Floats:
+    """The way over the floor of a centre of mass, less its sway, every 20 units."""
+    path = blurred(frames, centres * LEVEL, min(16.0, 1 + float(np.ptp(frames)) / 4))
+    along = np.append(0, np.cumsum(length(np.diff(path, axis=0))))
+    marks = np.linspace(0, along[-1], int(along[-1] / 20) + 2)
+    return np.column_stack([np.interp(marks, along, each) for each in path.T])
+
+
+def floor_tracks(motion: Motion) -> list[tuple[str, Floats]]:
+    """Each moving figure's title and track."""
+    moving = set(dancers_of(motion))
+    groups = motion.dancers or [group for group in motion.figure.groups if group[0] in moving]
+    figures = (motion.only(group) for group in groups)
+    return [
+        (each.figure.title, floor_track(each.frames, each.centres_of_mass())) for each in figures
+    ]

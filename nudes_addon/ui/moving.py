@@ -1,0 +1,361 @@
+"""The Motion panel's operators: walking, reaching, falling and blending."""
+
+import re
+from typing import Any
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    StringProperty,
+)
+
+from .. import api
+from ..blender.context import select_only
+from ..blender.generators.handles import HANDLED, handles_of, remove_handles
+from ..blender.generators.playing import Generated
+from ..blender.sources import actions_of
+from ..problems import UsageError, quoted, suggestion
+from .base import FigureOperator, active_part, selected_figure
+from .properties import part_property
+
+_LIMBS = [
+    (role.upper(), f"{'Left' if role[0] == 'l' else 'Right'} {role[1:].title()}", "")
+    for role in HANDLED
+]
+
+
+def _object_property(name: str, description: str, *kinds: str) -> Any:
+    def names(operator: Any, context: Any, text: str) -> list[str]:
+        return [each.name for each in context.scene.objects if not kinds or each.type in kinds]
+
+    return StringProperty(name=name, description=description, search=names, options={"SKIP_SAVE"})
+
+
+def _action_property(name: str, description: str) -> Any:
+    return StringProperty(
+        name=name,
+        description=description,
+        search=lambda self, context, text: bpy.data.actions.keys(),
+        options={"SKIP_SAVE"},
+    )
+
+
+def _named(what: str, name: str, among: Any) -> Any:
+    if name and name not in among:
+        raise UsageError(f"there is no {what} {quoted(name)}{suggestion(name, among.keys())}")
+    return among[name] if name else None
+
+
+def _also_selected(context: Any, *kinds: str) -> str:
+    """The name of an object of these kinds that is selected along with the figure."""
+    figure = selected_figure(context)
+    others = (
+        each for each in context.view_layer.objects.selected if figure not in (each, each.parent)
+    )
+    return next((str(each.name) for each in others if each.type in kinds), "")
+
+
+class Generator(FigureOperator):
+    """Asks for its settings, and lays a new action over what the figure did."""
+
+    frame: IntProperty(
+        name="From Frame",
+        description="Where it begins; if left out, the present frame",
+        options={"SKIP_SAVE"},
+    )
+
+    def generate(self, context: Any, figure: Any) -> Generated:
+        raise NotImplementedError
+
+    def suggest(self, context: Any) -> None:
+        """Fills in, from the selection, what the caller has not."""
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        self._fill(context)
+        return context.window_manager.invoke_props_dialog(self)
+
+    def _fill(self, context: Any) -> None:
+        self.frame = self.given("frame").get("frame", context.scene.frame_current)
+        if not self.options.is_repeat:
+            self.suggest(context)
+
+    def run(self, context: Any) -> None:
+        self._fill(context)
+        made = self.generate(context, selected_figure(context))
+        self.report({"INFO"}, "{}: frames {:.0f} to {:.0f}".format(made.action.name, *made.frames))
+        self.report_notices(made.notices)
+
+
+class NUDES_OT_walk(Generator):
+    """Walk straight ahead, or along a curve that is selected with the figure"""
+
+    bl_idname, bl_label = "nudes.walk", "Walk"
+
+    distance: FloatProperty(
+        name="Distance",
+        description="Metres straight ahead",
+        default=3,
+        min=0.001,
+        soft_max=50,
+        unit="LENGTH",
+    )
+    style: EnumProperty(
+        name="Style",
+        description="The way of going",
+        items=[
+            ("WALK", "Walk", "Heel first, with the arms swinging"),
+            ("RUN", "Run", "With a flight between the steps"),
+            ("TIPTOE", "Tiptoe", "Short steps on the balls of the feet"),
+            ("MARCH", "March", "Knees high and arms straight"),
+            ("SNEAK", "Sneak", "Slow and crouched, toes first"),
+        ],
+    )
+    speed: FloatProperty(
+        name="Speed",
+        description="Metres a second; at 0, what suits the style and the legs",
+        min=0,
+        soft_max=5,
+        unit="VELOCITY",
+        options={"SKIP_SAVE"},
+    )
+    curve: _object_property("Along", "A curve to follow from its start to its end", "CURVE")
+    ground: _object_property("Ground", "A mesh to walk over, in place of a level floor", "MESH")
+
+    def suggest(self, context: Any) -> None:
+        if not self.given("curve"):
+            self.curve = _also_selected(context, "CURVE")
+
+    def draw(self, context: Any) -> None:
+        self.draw_properties(
+            "style", "curve", *["distance"] * (not self.curve), "speed", "ground", "frame"
+        )
+
+    def generate(self, context: Any, figure: Any) -> Generated:
+        curve, ground = (
+            _named("object", n, context.scene.objects) for n in (self.curve, self.ground)
+        )
+        distance, speed = None if curve else self.distance, self.speed or None
+        return api.walk(
+            figure,
+            distance,
+            curve=curve,
+            ground=ground,
+            style=self.style,
+            speed=speed,
+            frame=self.frame,
+        )
+
+
+class NUDES_OT_reach(Generator):
+    """Take a hand, a foot or the gaze to the 3D cursor, or to an object selected with the figure"""
+
+    bl_idname, bl_label = "nudes.reach", "Reach"
+
+    part: EnumProperty(
+        name="With",
+        description="What goes to the target",
+        items=[*_LIMBS, ("GAZE", "Gaze", "")],
+        default="RHAND",
+    )
+    target: _object_property("Object", "One to follow for as long as it has keys")
+    point: FloatVectorProperty(
+        name="Point",
+        description="Where to reach; if left out, the 3D cursor",
+        subtype="TRANSLATION",
+        options={"SKIP_SAVE"},
+    )
+    length: IntProperty(
+        name="Frames", description="How long it takes", default=20, min=1, soft_max=200
+    )
+    hold: IntProperty(
+        name="Hold",
+        description="Frames to stay there; at 0, as long as the object has keys",
+        min=0,
+        soft_max=500,
+    )
+    release: BoolProperty(
+        name="Go Back", description="Afterwards, go back to what the figure was doing"
+    )
+
+    def suggest(self, context: Any) -> None:
+        if not self.given("target", "point"):
+            self.target = _also_selected(context, "EMPTY", "MESH", "CAMERA", "LIGHT")
+        self.point = self.given("point").get("point", context.scene.cursor.location)
+
+    def draw(self, context: Any) -> None:
+        self.draw_properties(
+            "part", "target", *["point"] * (not self.target), "frame", "length", "hold", "release"
+        )
+
+    def generate(self, context: Any, figure: Any) -> Generated:
+        target = _named("object", self.target, context.scene.objects) or self.point[:]
+        timing = {"frame": self.frame, "length": self.length, "hold": self.hold or None}
+        return api.reach(figure, self.part, target, release=self.release, **timing)
+
+
+class NUDES_OT_fall(Generator):
+    """Let the figure, or one limb, go limp with the speed that it has"""
+
+    bl_idname, bl_label = "nudes.fall", "Fall"
+
+    part: part_property(
+        "Limb", "The part that goes limp, with all that hangs on it; if none, the whole figure"
+    )
+    tone: FloatProperty(
+        name="Muscle Tone",
+        description="How hard the joints pull toward the animation",
+        min=0,
+        max=1,
+        subtype="FACTOR",
+    )
+    push: FloatVectorProperty(
+        name="Push",
+        description="Speed added at the shoulders",
+        min=-20,
+        max=20,
+        subtype="VELOCITY",
+        unit="VELOCITY",
+    )
+    ground: _object_property("Ground", "A mesh to fall on, besides the floor", "MESH")
+    length: IntProperty(
+        name="Frames",
+        description="How long it lasts; at 0, until it is at rest",
+        min=0,
+        soft_max=500,
+    )
+
+    def draw(self, context: Any) -> None:
+        self.draw_properties("part", "tone", "push", "ground", "frame", "length")
+
+    def generate(self, context: Any, figure: Any) -> Generated:
+        return api.fall(
+            figure,
+            frame=self.frame,
+            part=self.part or None,
+            tone=self.tone,
+            push=self.push[:],
+            ground=_named("object", self.ground, context.scene.objects),
+            length=self.length or None,
+        )
+
+
+class NUDES_OT_blend(Generator):
+    """Join one action to the end of another, or layer it over some of the parts"""
+
+    bl_idname, bl_label = "nudes.blend", "Blend"
+
+    mode: EnumProperty(
+        name="Mode",
+        description="How the two go together",
+        items=[
+            ("JOIN", "Join", "The second goes on from where the first ends"),
+            ("LAYER", "Layer", "The second moves some parts, and the first the rest"),
+        ],
+    )
+    first: _action_property("First", "The action that comes first, or lies under")
+    second: _action_property("Second", "The action that follows, or lies over")
+    transition: IntProperty(
+        name="Transition", description="Its length in frames", default=16, min=1, soft_max=100
+    )
+    parts: StringProperty(
+        name="Parts",
+        description="Their names, or arms, or legs; each takes all that hangs on it",
+        options={"SKIP_SAVE"},
+    )
+    weight: FloatProperty(
+        name="Weight",
+        description="How fully the layer shows",
+        default=1,
+        min=0,
+        max=1,
+        subtype="FACTOR",
+    )
+
+    def suggest(self, context: Any) -> None:
+        figure = selected_figure(context)
+        latest = ["", "", *(action.name for action in actions_of(figure))]
+        self.first, self.second = self.first or latest[-2], self.second or latest[-1]
+        self.parts = self.parts or (figure.mode == "POSE" and active_part(figure)) or "arms"
+
+    def draw(self, context: Any) -> None:
+        self.draw_properties(
+            "mode", "first", "second", "transition", *["parts", "weight"] * (self.mode == "LAYER")
+        )
+
+    def generate(self, context: Any, figure: Any) -> Generated:
+        if not (self.first and self.second):
+            raise UsageError("choose the two actions to blend")
+        first, second = (
+            _named("action", name, bpy.data.actions) for name in (self.first, self.second)
+        )
+        parts = re.findall(r"[^\s,]+", self.parts) if self.mode == "LAYER" else None
+        return api.blend(
+            figure, first, second, transition=self.transition, parts=parts, weight=self.weight
+        )
+
+
+class NUDES_OT_add_handles(FigureOperator):
+    """Give hands and feet handles to drag and to key, by Blender's IK"""
+
+    bl_idname, bl_label = "nudes.add_handles", "Add Handles"
+
+    parts: EnumProperty(
+        name="Parts",
+        description="Those that get a handle",
+        items=_LIMBS,
+        default={name for name, _, _ in _LIMBS},
+        options={"ENUM_FLAG"},
+    )
+
+    def run(self, context: Any) -> None:
+        api.add_handles(selected_figure(context), sorted(self.parts))
+
+
+class WithHandles(FigureOperator):
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("Select a figure that has handles, or one of its handles")
+        figure = selected_figure(context)
+        return bool(figure and handles_of(figure))
+
+
+class NUDES_OT_bake_handles(WithHandles):
+    """Key what the handles do as an ordinary action, and remove them"""
+
+    bl_idname, bl_label = "nudes.bake_handles", "Bake Handles"
+
+    def run(self, context: Any) -> None:
+        figure = selected_figure(context)
+        made = api.bake_handles(figure)
+        select_only([figure], figure)
+        self.report({"INFO"}, "{}: frames {:.0f} to {:.0f}".format(made.action.name, *made.frames))
+
+
+class NUDES_OT_remove_handles(WithHandles):
+    """Remove the handles, and leave the figure's animation as it was"""
+
+    bl_idname, bl_label = "nudes.remove_handles", "Remove Handles"
+
+    def run(self, context: Any) -> None:
+        figure = selected_figure(context)
+        remove_handles(figure)
+        select_only([figure], figure)
+
+
+class NUDES_OT_floor_track(FigureOperator):
+    """Draw the way that the figure goes over the floor, as a curve"""
+
+    bl_idname, bl_label = "nudes.floor_track", "Draw Floor Track"
+
+    def run(self, context: Any) -> None:
+        api.add_floor_track(selected_figure(context))
+
+
+CLASSES = (
+    *(NUDES_OT_walk, NUDES_OT_reach, NUDES_OT_fall, NUDES_OT_blend),
+    *(NUDES_OT_add_handles, NUDES_OT_bake_handles, NUDES_OT_remove_handles, NUDES_OT_floor_track),
+)
