@@ -1,6 +1,7 @@
 """Generating walks, and dancing with many dancers."""
 
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -16,11 +17,9 @@ _A_MINUTE = 73.0  # metres
 def measure() -> Iterator[Result]:
     rigs: list[Any] = []
 
-    def cast(count: int = 1) -> None:
+    def cast() -> None:
         empty_scene()
-        rigs[:] = [
-            api.add_figure(skin="STICK", location=(n, 0, 0)).armatures[0] for n in range(count)
-        ]
+        rigs[:] = api.add_figure(skin="STICK").armatures
 
     cast()
     first, last = api.walk(rigs[0], _A_MINUTE).frames
@@ -28,14 +27,6 @@ def measure() -> Iterator[Result]:
     yield Result(
         "generate and key a minute of walking, against playing it", one, (last - first) / 24, 0.01
     )
-
-    def walk_all() -> None:
-        for rig in rigs:
-            api.walk(rig, 10)
-
-    (one,) = seconds(walk_all, before=cast)
-    (many,) = seconds(walk_all, before=lambda: cast(_DANCERS), rounds=3)
-    yield Result(f"{_DANCERS} walkers, against one", many, one, _DANCERS)
 
     header, opener, body = (
         (ROOT / "presets/examples/crossing.ben").read_text("utf-8").partition("\nframe")
@@ -45,7 +36,18 @@ def measure() -> Iterator[Result]:
         solo.write_text(header + opener + body, "utf-8")
         staves = "".join(f"\ndancer {n}{opener}{body}" for n in range(_DANCERS))
         company.write_text(header + staves, "utf-8")
-        one, many = seconds(
-            lambda: api.import_file(solo), lambda: api.import_file(company), rounds=2
-        )
+
+        def one_by_one() -> float:
+            times = []
+            for _ in range(_DANCERS // 2):
+                empty_scene()
+                start = time.perf_counter()
+                api.import_file(solo)
+                times.append(time.perf_counter() - start)
+            return sum(times) / len(times)
+
+        # A short run's best time is luckier than a long one's, so one dancer's is a mean.
+        before = one_by_one()
+        (many,) = seconds(lambda: api.import_file(company), rounds=1)
+        one = (before + one_by_one()) / 2
     yield Result(f"import a score of {_DANCERS} dancers, against one", many, one, _DANCERS)

@@ -50,8 +50,12 @@ def build(
     collection = bpy.data.collections.new(Path(motion.source).stem or motion.figure.title)
     scene.collection.children.link(collection)
     rests, tree = rests_of(motion.figure, motion.orientations)
-    motion = with_betweens(motion, tree)
-    movements = [motion.only(group) for group in motion.figure.groups]
+    if len(motion.dancers) > 1:  # each takes the samples that it needs itself
+        groups = zip(motion.figure.groups, rests, strict=True)
+        movements = [with_betweens(motion.only(group), rest.tree) for group, rest in groups]
+    else:
+        motion = with_betweens(motion, tree)
+        movements = [motion.only(group) for group in motion.figure.groups]
     pairs = list(zip(rests, movements, strict=True))
     rigs = [new_rig(rest, scale, collection, **_needs(rest, m)) for rest, m in pairs]
     build_bones([(rig, resized_parts(r.tree, m)) for rig, (r, m) in zip(rigs, pairs, strict=True)])

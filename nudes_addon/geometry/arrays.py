@@ -18,6 +18,16 @@ def dot(first: Floats, second: Floats) -> Floats:
     return result
 
 
+def cross(first: Floats, second: Floats) -> Floats:
+    """NumPy's own spends most of its time on the shapes, for all but long arrays."""
+    ax, ay, az, bx, by, bz = (each[..., axis] for each in (first, second) for axis in range(3))
+    result = np.empty(np.broadcast_shapes(first.shape, second.shape))
+    result[..., 0] = ay * bz - az * by
+    result[..., 1] = az * bx - ax * bz
+    result[..., 2] = ax * by - ay * bx
+    return result
+
+
 def length(vectors: Floats) -> Floats:
     return np.sqrt(dot(vectors, vectors))
 

@@ -120,9 +120,12 @@ class Foot:
 
     def bearing(self, rise: Floats) -> Floats:
         """How far behind the tip the weight falls: mid-foot, on the ball, or on the tip."""
-        middle = -self.flat_ankle[2] - self.shape(0).centres[0, 2]
         ball = 0.2 * self.length if self.toes else 0.03 * self.length
-        return np.interp(rise, range(3), [middle, ball, 0])
+        return np.interp(rise, range(3), [self._middle, ball, 0])
+
+    @cached_property
+    def _middle(self) -> float:
+        return float(-self.flat_ankle[2] - self.shape(0).centres[0, 2])
 
     @cached_property
     def _shin_end(self) -> float:

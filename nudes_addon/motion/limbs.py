@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import Floats, dot, length, unit
+from ..geometry.arrays import Floats, cross, dot, length, unit
 from ..geometry.rotations import Y, shortest_turn
 
 _NEARLY_STRAIGHT = np.radians(4)
@@ -111,11 +111,11 @@ class Limb:
         direction, pole, bend = angles.direction, self.pole(angles), angles.bend[:, None]
         upper, lower = self.lengths
         lean = np.arctan2(lower * np.sin(bend), upper + lower * np.cos(bend))
-        axis = self.hinge.front * np.cross(pole, direction)
+        axis = self.hinge.front * cross(pole, direction)
 
         def frame(angle: Floats) -> Floats:
             up = -np.cos(angle) * direction - np.sin(angle) * pole
-            return np.stack([axis, up, np.cross(axis, up)], axis=-1)
+            return np.stack([axis, up, cross(axis, up)], axis=-1)
 
         return frame(lean), frame(lean - bend)
 
@@ -129,4 +129,4 @@ class Limb:
         pole = self.sided(*self.hinge.pole)
         share = direction @ pole / (1 + 1e-9 + direction @ self.home)
         carried = unit(pole - share[:, None] * (self.home + direction))
-        return carried, self.side * np.cross(carried, direction)
+        return carried, self.side * cross(carried, direction)

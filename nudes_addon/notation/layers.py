@@ -185,8 +185,13 @@ def layers_for(
     layers = kept(recipe, rests, edits) or (near and _mended(near, recipe))
     if layers is None:
         motion = performed() if performed else recipe.perform(rests)
-        motion = with_betweens(motion, rests_of(motion.figure, motion.orientations[:1])[1])
-        tracks = [track for rest in rests for track in tracks_of(fitted(motion, rest), rest.tree)]
+        if len(motion.dancers) > 1:
+            movements = [with_betweens(fitted(motion, rest), rest.tree) for rest in rests]
+        else:
+            motion = with_betweens(motion, rests_of(motion.figure, motion.orientations[:1])[1])
+            movements = [fitted(motion, rest) for rest in rests]
+        pairs = zip(movements, rests, strict=True)
+        tracks = [track for movement, rest in pairs for track in tracks_of(movement, rest.tree)]
         layers = Layers.of(recipe, rests, motion, tracks)
     return keep(layers.edited(edits))
 

@@ -1,6 +1,7 @@
 """Reads what a figure does in the scene, and lays new movement over it as an action."""
 
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from ...problems import Notice, NudesError
 from .. import compat, space, stored
 from ..keys import Curve, keys_of, write_curves
 from ..pose_curves import REST_VALUES, TURN, bone_path, pose_curves
-from ..rig import Rig
+from ..rig import MIDDLE_KEY, Rig
 from ..sampling import sample_poses
 from ..scenes import at_frame, go_to
 from ..sources import actions_of, holders, remember_actions
@@ -50,20 +51,13 @@ class Played:
 
 def played(rig: Rig, frames: Floats, watched: Any = None) -> Played:
     """As Blender evaluates it, with all its strips and constraints."""
-    bones, posed = rig.bones(), rig.object.pose.bones
+    bones = rig.bones()
     if len(bones) < len(rig.rest.figure.parts):
         raise NudesError(f"{rig.object.name!r} has lost some of its bones")
     carrier = bones[rig.rest.root].parent
     order = [*(bones[part] for part in range(len(bones))), *([carrier] if carrier else [])]
-    numbers, flat = [posed.find(bone.name) for bone in order], np.empty(16 * len(posed), "f")
-    moves, worlds, places = [], [], []
-    with at_frame(float(frames[0])):
-        for frame in frames.tolist():
-            go_to(frame)
-            posed.foreach_get("matrix", flat)
-            moves.append(flat.reshape(-1, 4, 4)[numbers].swapaxes(1, 2))
-            worlds.append(np.array(rig.object.matrix_world))
-            places.append(np.array((watched or rig.object).matrix_world.translation))
+    read = _standing if watched is None and _is_inert(rig.object) else _evaluated
+    moves, worlds, places = read(rig.object, order, frames, watched or rig.object)
     moved = np.array(moves) @ np.linalg.inv([bone.matrix_local for bone in order])
     base = moved[:, -1] if carrier else np.eye(4)[None]
     moved = np.linalg.inv(base)[:, None] @ moved[:, : len(bones)]
@@ -75,6 +69,55 @@ def played(rig: Rig, frames: Floats, watched: Any = None) -> Played:
     from_world = axes @ np.linalg.inv(np.array(worlds) @ base)
     posture = Posture(rig.rest, space.from_points(origins, rig.scale), turns)
     return Played(posture, from_world, np.array(places))
+
+
+def _is_inert(armature: Any) -> bool:
+    """Whether nothing moves it but its own settings."""
+    animation, bones = armature.animation_data, armature.pose.bones
+    if (
+        holders(armature)
+        or (animation and animation.drivers)
+        or armature.parent
+        or armature.constraints
+    ):
+        return False
+    return not any(bone.constraints and MIDDLE_KEY not in bone.bone for bone in bones)
+
+
+def _standing(
+    armature: Any, bones: list[Any], frames: Floats, watched: Any
+) -> tuple[list[Any], ...]:
+    """Without evaluating the scene, which in a crowd costs more than a walk does."""
+
+    @cache
+    def posed(name: str) -> Any:
+        bone = armature.pose.bones[name]
+        parent = (posed(bone.parent.name), bone.parent.bone.matrix_local) if bone.parent else ()
+        options = dict(zip(("parent_matrix", "parent_matrix_local"), parent, strict=False))
+        return bone.bone.convert_local_to_pose(bone.matrix_basis, bone.bone.matrix_local, **options)
+
+    found = (
+        np.array([posed(bone.name) for bone in bones]),
+        np.array(armature.matrix_basis),
+        np.zeros(3),
+    )
+    return tuple([each] * len(frames) for each in found)
+
+
+def _evaluated(
+    armature: Any, bones: list[Any], frames: Floats, watched: Any
+) -> tuple[list[Any], ...]:
+    """By frame: the bones' matrices, the armature's, and the watched object's place."""
+    posed, moves, worlds, places = armature.pose.bones, [], [], []
+    numbers, flat = [posed.find(bone.name) for bone in bones], np.empty(16 * len(posed), "f")
+    with at_frame(float(frames[0])):
+        for frame in frames.tolist():
+            go_to(frame)
+            posed.foreach_get("matrix", flat)
+            moves.append(flat.reshape(-1, 4, 4)[numbers].swapaxes(1, 2))
+            worlds.append(np.array(armature.matrix_world))
+            places.append(np.array(watched.matrix_world.translation))
+    return moves, worlds, places
 
 
 def clip_of(rig: Rig, action: Any) -> Clip:
@@ -150,8 +193,7 @@ def lay_over(
     if is_covering:
         rig.object.animation_data.action_extrapolation = "HOLD_FORWARD" if holds else "NOTHING"
     rig.object.update_tag(refresh={"OBJECT", "DATA", "TIME"})
-    with at_frame(None):
-        return Generated(action, (float(frames[0]), float(frames[-1])))
+    return Generated(action, (float(frames[0]), float(frames[-1])))
 
 
 def _spanning(curve: Curve, frames: Floats) -> Curve:

@@ -9,6 +9,7 @@ from mathutils.bvhtree import BVHTree
 from ...geometry.arrays import Floats, Indices, length
 from ...motion.stepping.supports import Ground
 from ...problems import UsageError
+from ..context import view_layer
 
 _SURFACES = ("MESH", "CURVE", "SURFACE", "FONT", "META")
 
@@ -25,6 +26,7 @@ def curve_points(curve: Any) -> Floats:
     """Along the middle of its first spline, in the world."""
     if getattr(curve, "type", None) != "CURVE":
         raise UsageError(f"{getattr(curve, 'name', curve)!r} is not a curve")
+    view_layer().update()
     bare = curve.data.copy()
     bare.bevel_mode, bare.bevel_depth, bare.extrude, bare.offset = "ROUND", 0, 0, 0
     bare.dimensions = "3D"

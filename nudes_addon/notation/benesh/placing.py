@@ -1,5 +1,7 @@
 """Where the feet stand: apart as they are written, or closed so that they touch."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from ...geometry.arrays import Flags, Floats, dot
@@ -35,7 +37,7 @@ def foot_places(
     apart = np.abs(ankles[1, :, 0] - ankles[0, :, 0]) + 1e-9
     widest = _WIDEST * (2 * dancer.leg_length + staves[1].root[0] - staves[0].root[0])
     ankles[..., 0] *= np.minimum(widest / apart, 1)
-    yaws, closings = np.array([-turnout, turnout]), {}
+    yaws = np.array([-turnout, turnout])
     for frame in np.flatnonzero(both).tolist():
         left, right = (each[frame].closed for each in signs)
         if left and right and left[:2] == right[:2]:
@@ -44,15 +46,14 @@ def foot_places(
             key = "first", "", turnout[frame]
         else:
             continue
-        if key not in closings:
-            closings[key] = _closed(dancer, *key)
-        places, turns = closings[key]
+        places, turns = _closed(dancer, *key)
         # Single signs close too, where the feet would be in each other.
         if (left and right) or apart[frame] < places[1, 0] - places[0, 0]:
             ankles[:, frame], yaws[:, frame] = places, turns
     return ankles * both[:, None], yaws, both & (apart > 1.1 * widest)
 
 
+@lru_cache(maxsize=64)
 def _closed(dancer: Dancer, kind: str, front: str, turnout: float) -> tuple[Floats, Floats]:
     """By foot, the place of its ankle and its yaw."""
     foot = dancer.feet[0]

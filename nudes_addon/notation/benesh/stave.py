@@ -5,6 +5,7 @@ link of a limb is one space long: an elbow or knee reaches x = 1, and a hand or 
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +36,7 @@ class Column(NamedTuple):
         return cls(places[:, 0], places[:, 1], *flags.T)
 
 
+@lru_cache(maxsize=8)
 def stave_heights(dancer: Dancer) -> Floats:
     """Of the five lines, and of the reach of arms overhead."""
     standing, arm = dancer.standing, dancer.arms[0]
