@@ -1,7 +1,9 @@
 """What scripts call. Every other module is internal. Blender loads only when a call needs it."""
 
+from ..motion.collisions.events import Collision
 from ..motion.motion import Motion
 from ..problems import Notice, NudesError
+from .colliding import collisions, find_collisions, fix_collisions
 from .editing import command, reload, save_source
 from .figures import (
     add_figure,
@@ -18,6 +20,7 @@ from .outputs import convert
 from .rendering import render
 
 __all__ = [
+    "Collision",
     "Motion",
     "Notice",
     "NudesError",
@@ -27,9 +30,12 @@ __all__ = [
     "bake_handles",
     "blend",
     "centre_of_mass",
+    "collisions",
     "command",
     "convert",
     "fall",
+    "find_collisions",
+    "fix_collisions",
     "import_file",
     "reach",
     "read_motion",

@@ -10,6 +10,8 @@ import numpy as np
 
 from ..files import read_text
 from ..loading import need_blender
+from ..motion.collisions.fixing import without_collisions
+from ..motion.collisions.rules import DEPTH, Search
 from ..motion.company import floor_tracks
 from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..notation.figures import Cast
@@ -31,16 +33,23 @@ def read_motion(
     *,
     fps: float = FRAMES_PER_SECOND,
     progress: Progress | None = None,
+    fix_collisions: bool = False,
     **options: Unpack[ScoreOptions],
 ) -> Motion:
     """Reads and performs a file. Its warnings are in the result's `notices`."""
-    return _performed(path, Settings(progress, fps, **options))
+    motion = _performed(path, Settings(progress, fps, **options))
+    if not fix_collisions:
+        return motion
+    # An import keys the source as it is written, and lays the fix over that.
+    reading = motion.reading._replace(unedited=motion.reading.unedited or motion, is_fixed=True)
+    return replace(without_collisions(motion), reading=reading)
 
 
 class _Reading(NamedTuple):
     recipe: Recipe
     edits: str  # as in the file beside the source
     unedited: Motion | None
+    is_fixed: bool = False
 
 
 def _performed(path: File, settings: Settings) -> Motion:
@@ -86,6 +95,7 @@ def import_file(
     fit_scene: bool = False,
     written_keys: bool = False,
     floor_track: bool = False,
+    fix_collisions: bool = False,
     **options: Unpack[ScoreOptions],
 ) -> "Imported":
     """Builds a file in the current scene, or puts it `onto` a figure's object as a new action.
@@ -102,7 +112,7 @@ def import_file(
     from ..blender.onto import build_onto
 
     rate = motion.rate or (FRAMES_PER_SECOND if keep_duration else scenes.frame_rate())
-    recipe, edits, unedited = motion.reading
+    recipe, edits, unedited, is_fixed = motion.reading
     timing = {"start": frame_start, "stretch": scenes.frame_rate() / rate}
     is_sparse = written_keys and recipe.is_score
     recipe = replace(recipe, written_keys=is_sparse, **timing)
@@ -120,6 +130,8 @@ def import_file(
         scenes.replace_markers((), motion.markers)
         if edits:
             _import_edits(imported, for_timing(edits, recipe.fps * recipe.stretch, frame_start))
+        if fix_collisions or is_fixed:
+            _fix_collisions(imported, motion.source)
         for title, points in floor_tracks(motion) if floor_track and not rig else ():
             add_track(title, points, global_scale, imported.collection).location = location
         if floor_track and rig:
@@ -136,6 +148,15 @@ def import_text(text: str, name: str, onto: Any, **options: Any) -> "Imported":
     motion = format_of(Path(name)).perform(text, name, Settings(None, frame_rate(), _cast(onto)))
     reading = _Reading(Recipe(name, text, motion.rate or FRAMES_PER_SECOND), "", None)
     return import_file(replace(motion, reading=reading), onto=onto, **options)
+
+
+def _fix_collisions(imported: "Imported", source: str) -> None:
+    from ..blender.colliding.checking import Check
+
+    rigs = [rig_of(each) for each in imported.armatures]
+    check = Check.of(rigs, [], imported.frames, Search(DEPTH * rigs[0].scale), skins=False)
+    check.fix()
+    imported.notices += [each.notice(source) for each in check.collisions()]
 
 
 def _import_edits(imported: "Imported", edits: str) -> None:

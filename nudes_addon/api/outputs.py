@@ -29,6 +29,7 @@ def convert(
     paper: str = "A4",
     draw_figure: bool = False,
     floor_track: bool = False,
+    fix_collisions: bool = False,
     **options: Unpack[ScoreOptions],
 ) -> list[Notice]:
     """Writes an ellipsoid table (.csv), a Blender file (.blend) or a score's pages (.svg, .pdf).
@@ -44,7 +45,9 @@ def convert(
             Layout(paper, draw_figure, floor_track),
             Settings(**options),
         )
-    motion = read_motion(source, fps=fps, **options)
+    motion = read_motion(
+        source, fps=fps, fix_collisions=fix_collisions and suffix == ".csv", **options
+    )
     if suffix == ".csv":
         with replacing(Path(target)) as scratch:
             write_table(motion, scratch)
@@ -55,7 +58,12 @@ def convert(
 
     with scratch_scene(Path(motion.source).stem, fps) as scene:
         imported = import_file(
-            motion, skin=skin, keep_duration=keep_duration, fit_scene=True, floor_track=floor_track
+            motion,
+            skin=skin,
+            keep_duration=keep_duration,
+            fit_scene=True,
+            floor_track=floor_track,
+            fix_collisions=fix_collisions,
         )
         set_look(scene, motion, Look.size)
         if len(motion.frames) > 1 and not keep_duration:

@@ -18,7 +18,7 @@ from .inputs import read_motion
 
 
 class RenderOptions(LookOptions, FilmOptions, ScoreOptions, total=False):
-    pass
+    fix_collisions: bool
 
 
 def _sorted(options: dict[str, Any]) -> tuple[Look, Film]:

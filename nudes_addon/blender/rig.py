@@ -9,6 +9,7 @@ import numpy as np
 from ..body.proportions import Proportions, instance_of
 from ..body.rest import Rest
 from ..geometry.arrays import Floats, Indices
+from ..problems import NudesError
 from . import space, stored
 
 PART_KEY = "nudes_part"  # on the bone that turns the part
@@ -56,6 +57,12 @@ class Rig:
         """By part. Found by what they store, so that the user may rename them."""
         numbers = {name: part for part, name in enumerate(self.rest.figure.parts)}
         return {numbers[b[key]]: b for b in self.armature.bones if b.get(key) in numbers}
+
+    def whole_bones(self) -> dict[int, Any]:
+        """For work that needs every part's."""
+        if len(bones := self.bones()) < len(self.rest.figure.parts):
+            raise NudesError(f"{self.object.name!r} has lost some of its bones")
+        return bones
 
     def deforming_bones(self) -> dict[int, Any]:
         return self.bones() | self.bones(SIZE_KEY)

@@ -23,13 +23,13 @@ def joint_angles(turns: Floats) -> Floats:
 
 def excess(turns: Floats, limits: tuple[float, ...]) -> Floats:
     """By axis, the degrees past the limits."""
-    past: Floats = np.abs(np.subtract(*_allowed(turns, limits)))
+    past: Floats = np.abs(np.subtract(*limited_angles(turns, limits)))
     return past
 
 
 def within_limits(turns: Floats, limits: tuple[float, ...]) -> Floats:
     """The nearest turns, axis by axis, that are inside them."""
-    return turns_of(_allowed(turns, limits)[1])
+    return turns_of(limited_angles(turns, limits)[1])
 
 
 def turns_of(angles: Floats) -> Floats:
@@ -38,7 +38,7 @@ def turns_of(angles: Floats) -> Floats:
     return about(unit(swing), length(swing)) @ about(Y, np.radians(angles[..., 1]))
 
 
-def _allowed(turns: Floats, limits: tuple[float, ...]) -> tuple[Floats, Floats]:
+def limited_angles(turns: Floats, limits: tuple[float, ...]) -> tuple[Floats, Floats]:
     """The angles, and the nearest that are allowed."""
     angles, (low, high) = joint_angles(turns), np.sort(np.reshape(limits, (3, 2))).T
     swing = np.hypot(angles[..., :1], angles[..., 2:])

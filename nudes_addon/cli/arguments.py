@@ -62,7 +62,15 @@ def parser() -> argparse.ArgumentParser:
             help="make a script last as long as it does at 20 frames a second",
         )
 
-    for command in (check, convert, render):
+    collisions = add("collisions", "list who passes through whom, and when")
+    collisions.add_argument("source", metavar="IN", help=_INPUT)
+    _add_collision_options(collisions)
+    for command in (convert, render, collisions):
+        command.add_argument(
+            "--fix-collisions", action="store_true", help="first move limbs out of each other"
+        )
+
+    for command in (check, convert, render, collisions):
         command.add_argument("--skin", type=str.upper, choices=SKINS, help="the figures' surface")
         command.add_argument("--fps", type=float, help="frames a second (20)")
         _add_score_options(command)
@@ -77,6 +85,39 @@ def _add_score_options(command: argparse.ArgumentParser) -> None:
     add("-b", "--first", type=int, metavar="N", help="begin at the score's own frame N, from 0")
     add("-l", "--length", type=int, metavar="N", help="take only N of the score's own frames")
     add("--dance-style", type=str.lower, choices=STYLES, help="in place of the score's")
+
+
+def _add_collision_options(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--json", action="store_true", help="print a list of objects, and not a table")
+    add("--fail", action="store_true", help="exit with 1 if there are any")
+    add("--depth", type=float, metavar="UNITS", help="an overlap counts from here (2)")
+    add("--touches", action="store_true", help="list touches too")
+    for name in ("exclude", "include"):
+        add(
+            f"--{name}",
+            type=lambda text: text.split(","),
+            action="append",
+            metavar="A[,B]",
+            help=f"{name} parts, groups or figures",
+        )
+    add(
+        "--sensor",
+        dest="sensors",
+        type=_sensor,
+        action="append",
+        metavar="PART:X,Y,Z",
+        help="test that part at this point from its centre",
+    )
+
+
+def _sensor(text: str) -> tuple[str, list[float]]:
+    found = re.fullmatch(r"(.+):" + ",".join([r"\s*(-?\d+\.?\d*)"] * 3), text)
+    if found is None:
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not a part and a point, such as lhand:0,-90,0"
+        )
+    return found[1], [float(each) for each in found.groups()[1:]]
 
 
 def _add_look_options(command: argparse.ArgumentParser) -> None:

@@ -8,6 +8,9 @@ from typing import Any
 from .. import api
 from ..problems import UsageError
 from .console import quiet_blender
+from .reporting import as_json, as_table
+
+_SEARCH = ("depth", "exclude", "include", "sensors", "touches")
 
 
 def check(files: list[str], skin: str = "", **options: Any) -> int:
@@ -52,6 +55,21 @@ def render(sources: list[str], target: str, **options: Any) -> int:
         else:
             _report(notices)
     return status
+
+
+def collisions(
+    source: str, json: bool = False, fail: bool = False, skin: str = "", **options: Any
+) -> int:
+    search = {name: options.pop(name) for name in _SEARCH if name in options}
+    motion = api.read_motion(source, **options)
+    events = api.collisions(motion, **search)
+    for notice in motion.notices:
+        print(notice, file=sys.stderr)
+    if json:
+        print(as_json(events, motion))
+    else:
+        print(as_table(events, motion) if events else f"{source}: no collisions")
+    return int(fail and not all(event.is_touch for event in events))
 
 
 def _report(notices: Iterable[api.Notice]) -> None:

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from .arrays import Floats, apply, dot, length, transposed, unit
+from .arrays import Floats, apply, cross, dot, length, transposed, unit
 from .ellipsoids import Ellipsoids
 
 _Number: TypeAlias = Any  # a float, or an array with one float for each pair
@@ -56,6 +56,67 @@ def contact(first: Ellipsoids, second: Ellipsoids, guess: Floats | None = None) 
     on_first = first.centres + _farthest(shapes[0], normal)
     on_second = second.centres - _farthest(shapes[1], normal)
     return Contact(dot(on_second - on_first, normal), normal, on_first, on_second)
+
+
+def gap_bounds(first: Ellipsoids, second: Ellipsoids) -> Floats:
+    """For rows of pairs: quick figures that are just under their signed distances."""
+    return _guessed(first.shapes(), second.shapes(), second.centres - first.centres)[0]
+
+
+def distances(
+    first: Ellipsoids, second: Ellipsoids, widest: float, deepest: Floats | float
+) -> tuple[Floats, Floats]:
+    """For rows of pairs, their signed distances and normals, to a thousandth of their size.
+
+    Outside these bounds it saves work: a gap over `widest` may be understated, and an overlap over
+    `deepest` overstated, but neither is taken for one inside them.
+    """
+    a = _thickened(first).shapes()
+    b = _thickened(second).shapes()
+    offset = second.centres - first.centres
+    gaps, normals = _guessed(a, b, offset)
+    rounding = sum(
+        np.abs(e.semi_axes).min(axis=1) ** 2 / (np.abs(e.semi_axes).max(axis=1) + 1e-300)
+        for e in (first, second)
+    )
+    near = np.flatnonzero(gaps <= widest)
+    # Most pairs need few steps, and should not wait for those that need many.
+    for steps in (3, 5, _MAX_STEPS):
+        if not len(near):
+            break
+        gaps[near], normals[near] = _climb_arrays(
+            a[near], b[near], offset[near], normals[near], 1e-4, steps
+        )
+        slope = offset[near] - _farthest(a[near], normals[near]) - _farthest(b[near], normals[near])
+        slope -= gaps[near, None] * normals[near]
+        near = near[
+            (length(slope) > 1e-3 * length(a[near].reshape(-1, 9))) & (gaps[near] <= widest)
+        ]
+    # An overlap has one solution until it is as deep as the bodies' tips are round.
+    if len(doubtful := np.flatnonzero((gaps < -rounding) & (rounding <= deepest))):
+        found = contact(first.only(doubtful), second.only(doubtful))
+        gaps[doubtful], normals[doubtful] = found.distance, found.normal
+    return gaps, normals
+
+
+def _guessed(a: Floats, b: Floats, offset: Floats) -> tuple[Floats, Floats]:
+    """Their sum lies inside one ellipsoid, whose normal nearly parts them. Gives its gap too."""
+    first, second, normal = a @ transposed(a), b @ transposed(b), unit(offset + 1e-9)
+    for _ in range(2):
+        one, other = (
+            np.sqrt(dot(normal, apply(each, normal)).clip(1e-12))[:, None, None]
+            for each in (first, second)
+        )
+        (x, y, z) = np.moveaxis(
+            first / one + second / other + 1e-7 * (one + other) * np.eye(3), 1, 0
+        )
+        normal = unit(
+            offset[:, :1] * cross(y, z)
+            + offset[:, 1:2] * cross(z, x)
+            + (offset[:, 2:] + 1e-9) * cross(x, y)
+        )
+    reaches = (np.sqrt(dot(normal, apply(each, normal)).clip(0)) for each in (first, second))
+    return dot(normal, offset) - sum(reaches), normal
 
 
 def _thickened(ellipsoids: Ellipsoids) -> Ellipsoids:
@@ -121,11 +182,20 @@ def _best_normals(a: Floats, b: Floats, offset: Floats) -> Floats:
     return normal
 
 
-def _climb_arrays(a: Floats, b: Floats, offset: Floats, start: Floats) -> tuple[Floats, Floats]:
+def _climb_arrays(
+    a: Floats,
+    b: Floats,
+    offset: Floats,
+    start: Floats,
+    precision: float = _PRECISION,
+    steps: int = _MAX_STEPS,
+) -> tuple[Floats, Floats]:
     by_component: list[Any] = [
         np.ascontiguousarray(np.moveaxis(array, 0, -1)) for array in (a, b, offset, start)
     ]
-    gap, normal = _climb(*by_component)
+    gap, normal = _climb(
+        by_component[0], by_component[1], by_component[2], by_component[3], precision, steps
+    )
     return gap, np.stack(normal, axis=-1)
 
 
@@ -143,18 +213,25 @@ def _starts(a: Floats, b: Floats, offset: Floats) -> Floats:
     return np.take_along_axis(directions, order[..., None], axis=1)
 
 
-def _climb(a: _Matrix, b: _Matrix, d: _Vector, n: _Vector) -> tuple[_Number, _Vector]:
+def _climb(
+    a: _Matrix,
+    b: _Matrix,
+    d: _Vector,
+    n: _Vector,
+    precision: float = _PRECISION,
+    steps: int = _MAX_STEPS,
+) -> tuple[_Number, _Vector]:
     """The nearest local maximum of the gap, and its direction."""
     size = sum(x * x + y * y + z * z for x, y, z in (*a, *b, d)) ** 0.5
     best_gap, best, damping = -4 * size, n, 0.25
-    for _ in range(_MAX_STEPS):
+    for _ in range(steps):
         gap, slope, ahead = _newton_step(a, b, d, n, damping)
         rose = gap >= best_gap - 1e-14 * size
         fell = 1 - rose
         # Products with true and false stand in for branches, which arrays cannot take.
         best_gap = rose * gap + fell * best_gap
         best = [rose * new + fell * old for new, old in zip(n, best, strict=True)]
-        done = rose & (slope < _PRECISION * size)
+        done = rose & (slope < precision * size)
         if done if isinstance(done, bool) else done.all():
             break
         # After a step that went too far, try a third of it, and damp the next ones.

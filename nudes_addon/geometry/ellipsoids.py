@@ -1,6 +1,6 @@
 """Arrays of ellipsoids."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,9 @@ class Ellipsoids(NamedTuple):
     centres: Floats  # (..., 3)
     orientations: Floats  # (..., 3, 3)
     semi_axes: Floats  # (..., 3)
+
+    def only(self, *index: Any) -> "Ellipsoids":
+        return Ellipsoids(*(array[index] for array in self))
 
     def shapes(self) -> Floats:
         """The matrices that take the unit sphere to each ellipsoid, about its centre."""
@@ -30,6 +33,11 @@ class Ellipsoids(NamedTuple):
     def lowest(self) -> Floats:
         """The y of each one's lowest point."""
         return self.centres[..., 1] - length(self.orientations[..., 1, :] * self.semi_axes)
+
+    def farthest(self, directions: Floats) -> Floats:
+        """Each one's point that lies farthest that way."""
+        shapes = self.shapes()
+        return self.centres + apply(shapes, unit(apply(transposed(shapes), directions)))
 
     def bottoms(self) -> Floats:
         """Each one's lowest point."""

@@ -72,6 +72,14 @@ def together(motions: list[Motion], groups: list[list[int]], titles: list[str]) 
             for m, _, n in placed
             for t in m.touches
         ),
+        collision_rules=tuple(
+            r._replace(
+                part=None if r.part is None else r.part + n,
+                other=None if r.other is None else r.other + n,
+            )
+            for m, _, n in placed
+            for r in m.collision_rules
+        ),
         markers=tuple(sorted({marker for motion in motions for marker in motion.markers})),
         dancers=tuple([part + n for part in group] for _, group, n in placed),
     )

@@ -64,6 +64,7 @@ class CollisionRule(NamedTuple):
     part: int | None
     other: int | None
     allowed: bool
+    depth: float | None = None  # how far they may press together, if not right through
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,6 @@ from ..body.limits import within_limits
 from ..body.rest import Rest
 from ..geometry.arrays import Floats, apply, transposed, unit
 from ..geometry.contact import contact
-from ..geometry.ellipsoids import Ellipsoids
 from ..geometry.rotations import X, Y, Z, about, angle_between
 from .flow import ease
 from .posture import Posture
@@ -97,7 +96,7 @@ class Ragdoll:
         pairs = np.array(list(combinations(leaders, 2))).reshape(-1, 2)
         near = np.zeros(len(pairs), dtype=bool)
         for pose in (self.start, Posture.at_rest(self.rest)):
-            one, other = (Ellipsoids(*(a[0, each] for a in pose.ellipsoids())) for each in pairs.T)
+            one, other = (pose.ellipsoids().only(0, each) for each in pairs.T)
             near |= contact(one, other).distance < _CLOSE * self.rest.stature()
         found = {(leaders[first], leaders[second]) for first, second in pairs[near].tolist()}
         parents = {part: body.parent for part, body in self.bodies.items()}

@@ -11,11 +11,13 @@ from . import (
     adding,
     axes,
     bending,
+    colliding,
     commands,
     composing,
     duplicates,
     exporters,
     figures,
+    highlights,
     importers,
     moving,
     placing,
@@ -30,7 +32,7 @@ from . import (
 
 _MODULES: tuple[Any, ...] = (
     *(settings, importers, exporters, adding, figures, commands, bending, placing),
-    *(texts, moving, composing, travelling, studio, stave, rendering, sidebar),
+    *(texts, moving, colliding, composing, travelling, studio, stave, rendering, sidebar),
 )
 _MENUS: tuple[tuple[Any, Any], ...] = (
     (bpy.types.TOPBAR_MT_file_import, importers.draw_menu),
@@ -47,6 +49,7 @@ def register() -> None:
         _undoings.append(partial(bpy.utils.unregister_class, each))
     scene: Any = bpy.types.Scene
     groups = {"nudes": settings.NUDES_PG_settings, "nudes_render": rendering.NUDES_PG_render}
+    groups["nudes_collisions"] = colliding.NUDES_PG_collisions
     for name, group in groups.items():
         setattr(scene, name, bpy.props.PointerProperty(type=group))
         _undoings.append(partial(delattr, scene, name))
@@ -66,7 +69,7 @@ def register() -> None:
 
 def _register_for_windows() -> None:
     view: Any = bpy.types.SpaceView3D
-    for draw in (axes.draw_axes, stave.draw_stave):
+    for draw in (axes.draw_axes, highlights.draw_collision, stave.draw_stave):
         handle = view.draw_handler_add(draw, (), "WINDOW", "POST_PIXEL")
         _undoings.append(partial(view.draw_handler_remove, handle, "WINDOW"))
     bpy.app.timers.register(texts.follow_files, persistent=True)

@@ -62,6 +62,13 @@ def _bends(rig: Rig, last: Any) -> Iterator[tuple[Bend, str, Colour]]:
             )
 
 
+def arrow_head(shaft: Stroke, scale: float) -> Stroke:
+    tip = complex(*shaft.points[-1])
+    back = (complex(*shaft.points[-3:][0]) - tip) or 1
+    barbs = [tip + 11 * scale * back / abs(back) * complex(0.85, side) for side in (0.5, -0.5)]
+    return shaft._replace(points=[(each.real, each.imag) for each in (barbs[0], tip, barbs[1])])
+
+
 def _arrow(context: Any, rig: Rig, bend: Bend, name: str, colour: Colour) -> list[Mark]:
     rest, turns = rig.rest, rig.orientations()
     if not bend.turn.any():
@@ -91,12 +98,11 @@ def _arrow(context: Any, rig: Rig, bend: Bend, name: str, colour: Colour) -> lis
     if None in arc_pixels + axle:
         return []
     scale, tip = context.preferences.system.ui_scale or 1, complex(*arc_pixels[-1])
-    back = (complex(*arc_pixels[-3]) - tip) or 1
-    barbs = [tip + 11 * scale * back / abs(back) * complex(0.85, side) for side in (0.5, -0.5)]
+    arc_stroke = Stroke([each[:] for each in arc_pixels], 2.5 * scale, colour)
     word = sense_of(rest, bend.part, bend.joint, bend.turn)
     return [
-        Stroke([each[:] for each in arc_pixels], 2.5 * scale, colour),
-        Stroke([(each.real, each.imag) for each in (barbs[0], tip, barbs[1])], 2.5 * scale, colour),
+        arc_stroke,
+        arrow_head(arc_stroke, scale),
         Stroke([each[:] for each in axle], scale, colour),
         Text((tip.real + 8 * scale, tip.imag + 4 * scale), f"{name}: {word}", 13 * scale, colour),
     ]

@@ -65,6 +65,11 @@ class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs 
         name="Floor Tracks", description="Draw each figure's way over the floor"
     )
 
+    fix_collisions: BoolProperty(
+        name="Fix Collisions",
+        description="Move limbs out of each other, in an action over the file's",
+    )
+
     def reading(self) -> ScoreOptions:
         return {}
 
@@ -81,7 +86,13 @@ class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs 
         for name in (*self.figure_options, "skin", "global_scale", "at_cursor"):
             figure.prop(self, name)
         layout.separator()
-        for name in (*self.time_options, "frame_start", "fit_scene", "floor_track"):
+        for name in (
+            *self.time_options,
+            "frame_start",
+            "fit_scene",
+            "floor_track",
+            "fix_collisions",
+        ):
             layout.prop(self, name)
 
     def run(self, context: Any) -> None:
@@ -127,6 +138,7 @@ class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs 
             frame_start=self.frame_start,
             location=context.scene.cursor.location if self.at_cursor else (0, 0, 0),
             onto=onto,
+            fix_collisions=self.fix_collisions,
             floor_track=self.floor_track,
             **self.building(),
         )

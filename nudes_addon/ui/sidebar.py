@@ -13,6 +13,7 @@ from ..blender.music import music_of
 from ..blender.sources import TEXT_KEY, Source
 from ..notation.nudes.senses import axis_of, sense_of
 from ..problems import NudesError
+from . import colliding
 from .adding import NUDES_MT_add_figure
 from .base import active_part, selected_figure
 from .placing import draw_compass
@@ -200,6 +201,19 @@ class NUDES_PT_motion(_Panel):
         layout.operator("nudes.floor_track", icon="CURVE_PATH")
 
 
+class NUDES_PT_collisions(_Panel):
+    bl_label, bl_options = "Collisions", {"DEFAULT_CLOSED"}
+
+    def fill(self, layout: Any, context: Any, figure: Any) -> None:
+        settings = context.scene.nudes_collisions
+        _buttons(layout, ("find_collisions", "Find"), ("fix_collisions", "Fix"))
+        if settings.events:
+            layout.template_list(
+                "NUDES_UL_collisions", "", settings, "events", settings, "index", rows=4
+            )
+        colliding.draw_settings(layout, settings)
+
+
 class NUDES_PT_library(_Panel):
     bl_label, bl_options = "Poses and Phrases", {"DEFAULT_CLOSED"}
 
@@ -279,6 +293,7 @@ CLASSES = (
     ),
     *(
         NUDES_PT_motion,
+        NUDES_PT_collisions,
         NUDES_PT_library,
         NUDES_PT_source,
         NUDES_PT_warnings,

@@ -51,9 +51,7 @@ class Played:
 
 def played(rig: Rig, frames: Floats, watched: Any = None) -> Played:
     """As Blender evaluates it, with all its strips and constraints."""
-    bones = rig.bones()
-    if len(bones) < len(rig.rest.figure.parts):
-        raise NudesError(f"{rig.object.name!r} has lost some of its bones")
+    bones = rig.whole_bones()
     carrier = bones[rig.rest.root].parent
     order = [*(bones[part] for part in range(len(bones))), *([carrier] if carrier else [])]
     read = _standing if watched is None and _is_inert(rig.object) else _evaluated
@@ -185,7 +183,7 @@ def lay_over(
     ]
     curves[0] = _spanning(curves[0], frames)
     earlier = actions_of(rig.object)
-    is_covering = _push_down(rig.object)
+    is_covering = push_down(rig.object)
     action = compat.assign_new_action(rig.object, f"{rig.object.name} {name}")
     write_curves(action, curves)
     stored.save(action, stored.motion_notes(motion, set(motion.parts)))
@@ -202,7 +200,7 @@ def _spanning(curve: Curve, frames: Floats) -> Curve:
     return curve._replace(frames=keys, values=np.interp(keys, curve.frames, curve.values))
 
 
-def _push_down(owner: Any) -> bool:
+def push_down(owner: Any) -> bool:
     """Tells whether there is any animation under the next action."""
     animation = owner.animation_data_create()
     action = animation.action

@@ -77,10 +77,18 @@ def plain_arm(arm: Limb, goals: ArmGoals, spans: Spans) -> tuple[Angles, Floats,
 
 
 def move_arm(
-    dancer: Dancer, arm: Limb, goals: ArmGoals, keys: Poses, spans: Spans, poses: Poses
+    dancer: Dancer,
+    arm: Limb,
+    goals: ArmGoals,
+    keys: Poses,
+    spans: Spans,
+    poses: Poses,
+    other: tuple[Poses, Poses],
 ) -> None:
-    """Adds it to `keys` and `poses`, which hold the trunk and the legs."""
-    dancer.place_arm(keys, arm, goals.angles, goals.twist, goals.curl)
+    """Changes it in `poses`, which like `keys` hold the whole body.
+
+    `other` is the other hand at the keys and between them, on its plain way.
+    """
     angles, twist, curl = plain_arm(arm, goals, spans)
     held, wrists = held_ends(goals.touches, keys.joints[arm.parts[2]], keys, spans, poses)
     shoulders = dancer.part("shldrs")
@@ -93,17 +101,19 @@ def move_arm(
     def depth(rows: Indices, push: Floats) -> Floats:
         trial = poses.only(rows, in_the_way)
         dancer.place_arm(trial, arm, pushed(angles.only(rows), push), twist[rows], curl[rows])
-        return depth_in(_main_shapes(trial, in_the_way), arm, trial)
+        return depth_in(_obstacles(trial, in_the_way, other[1].only(rows)), arm, trial)
 
     moving = changes(*goals.angles) | goals.via[1:].any(axis=1)
     moving[spans.index[held]] = False
     ways = [arm.sided(1, 0, 0), arm.sided(0, 0, 1), arm.sided(0.7, 0, 0.7), arm.sided(0.7, 0.7, 0)]
-    at_keys = depth_in(_main_shapes(keys, in_the_way), arm, keys)
+    at_keys = depth_in(_obstacles(keys, in_the_way, other[0]), arm, keys)
     push = detours(arm, spans, moving, ways, depth, at_keys)
     dancer.place_arm(poses, arm, pushed(angles, push), twist, curl)
 
 
-def _main_shapes(poses: Poses, parts: list[int]) -> Ellipsoids:
-    """Without the small ones, such as eyes."""
+def _obstacles(poses: Poses, parts: list[int], hand: Poses) -> Ellipsoids:
+    """Those parts without the small ones, such as eyes; and the hand."""
     sizes = np.concatenate([poses.segments[part].shape.semi_axes for part in parts]).min(axis=1)
-    return Ellipsoids(*(array[:, sizes > 0.4 * sizes.max()] for array in poses.ellipsoids(parts)))
+    body = poses.ellipsoids(parts).only(slice(None), sizes > 0.4 * sizes.max())
+    both = zip(body, hand.ellipsoids(hand.turns), strict=True)
+    return Ellipsoids(*(np.concatenate([first, second[:, :1]], axis=1) for first, second in both))

@@ -47,16 +47,28 @@ def dance(dancer: Dancer, keys: Positions, supports: Supports, times: Floats) ->
     poses, facing = trunk_poses(dancer, keys, times, hip_lift(dancer, heights))
     origins = LegMover(dancer, supports, stances, spans, poses, (key_facing, facing)).move(heights)
 
-    written, arm_gaps = at_keys.only(supports.written), []
-    for arm, goals in zip(dancer.arms, keys.arms, strict=True):
-        goals, gaps = touching_arm(dancer, arm, goals, written)
-        move_arm(dancer, arm, goals, written, Spans.of(keys.times, times), poses)
-        arm_gaps.append(gaps)
+    written, spans = at_keys.only(supports.written), Spans.of(keys.times, times)
+    made, arm_gaps = zip(
+        *(
+            touching_arm(dancer, *each, written)
+            for each in zip(dancer.arms, keys.arms, strict=True)
+        ),
+        strict=True,
+    )
+    hands = []
+    for arm, goals in zip(dancer.arms, made, strict=True):
+        dancer.place_arm(written, arm, goals.angles, goals.twist, goals.curl)
+        dancer.place_arm(poses, arm, *plain_arm(arm, goals, spans))
+        hands.append(
+            (written.only(slice(None), arm.parts[2:]), poses.only(slice(None), arm.parts[2:]))
+        )
+    for arm, goals, other in zip(dancer.arms, made, hands[::-1], strict=True):
+        move_arm(dancer, arm, goals, written, spans, poses, other)
     leg_gaps = [gaps[supports.written] for gaps in stances.gaps]
     if keys.moves:
         travel(dancer, supports, keys.moves, times, facing, (poses, origins))
     origins -= origins[0] * LEVEL  # it starts over the origin
-    return Dance(times, poses, origins, np.array(arm_gaps + leg_gaps))
+    return Dance(times, poses, origins, np.array([*arm_gaps, *leg_gaps]))
 
 
 def between_frames(keys: Positions, supports: Supports) -> Floats:

@@ -7,12 +7,12 @@ import numpy as np
 from ...geometry.arrays import Flags, Floats, Indices, dot, unit
 from ...geometry.ellipsoids import Ellipsoids
 from ..flow import Spans
-from ..limbs import Angles, Limb
+from ..limbs import LEG, Angles, Limb
 from ..segments import Poses
 from .touching import clearances
 
 _AMOUNTS = (0.05, 0.1, 0.18, 0.3, 0.5, 0.8, 1.3)  # about the tangent of the angle
-_SLACK = 0.004  # flesh gives this much, in lengths of the limb
+_SLACK = 0.0015  # flesh gives this much, in lengths of the limb
 
 
 def arc_middles(limb: Limb, directions: Floats) -> Floats:
@@ -52,9 +52,25 @@ def depth_in(body: Ellipsoids, limb: Limb, poses: Poses) -> Floats:
     edge = edge * (end.semi_axes[0] @ edge - thickness)
     points += [
         poses.point(limb.parts[2], each)
-        for each in (middle, 1.9 * middle, middle + edge, middle - edge)
+        for each in (
+            middle,
+            1.9 * middle,
+            middle + edge,
+            middle - edge,
+            1.55 * middle + 0.8 * edge,
+            1.55 * middle - 0.8 * edge,
+        )
     ]
-    radii = np.array([*(girth * np.array([0.8, 1, 0.85, 0.6])), *[thickness] * 4])
+    radii = np.array([*(girth * np.array([0.8, 1, 0.85, 0.6])), *[thickness] * 6])
+    # Toes are taken to be in line with their foot.
+    toes = [each for each in poses.segments.values() if each.parent == limb.parts[2]]
+    heels = end.only(slice(1, None) if limb.hinge is LEG else slice(0))
+    balls = [*zip(heels.centres, heels.semi_axes.mean(axis=1), strict=True)]
+    for toe in toes:
+        (x, y, z), centre = toe.shape.semi_axes[0], toe.joint + toe.shape.centres[0]
+        balls += [(centre + way, z) for way in ((x - z, 0, 0), (z - x, 0, 0), (0, 0.85 * z - y, 0))]
+    points += [poses.point(limb.parts[2], centre) for centre, _ in balls]
+    radii = np.append(radii, [radius for _, radius in balls])
     depth: Floats = -clearances(body, np.stack(points, axis=1), radii).min(axis=(1, 2))
     return depth
 

@@ -154,5 +154,6 @@ def _gesture(
     pose = LegPose(angles, transposed(poses.turns[leg.parts[1]]) @ sole, transposed(sole) @ toes)
     bears = plan.bears[side]
     span = (np.searchsorted(plan.times, times) - 1).clip(0, len(plan.times) - 2)
+    keys = np.interp(plan.times[plan.written], times, range(len(times))).round().astype(int)
     heights = origins[:, 1] + poses.lowest(foot.parts)
-    return Gesture(pose, 1.0 * ~(bears[span] & bears[span + 1]), _YIELDING, heights)
+    return Gesture(pose, 1.0 * ~(bears[span] & bears[span + 1]), _YIELDING, heights, keys.tolist())

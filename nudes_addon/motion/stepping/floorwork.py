@@ -10,7 +10,6 @@ import numpy as np
 
 from ...body.limits import joint_angles
 from ...geometry.arrays import Floats, apply, dot, length, transposed, unit
-from ...geometry.ellipsoids import Ellipsoids
 from ...geometry.rotations import X, Y, Z, about, blended
 from ..balance import LEVEL, heading
 from ..dancer import Dancer
@@ -282,6 +281,6 @@ class Floorwork:
 
 def _fingertips(posture: Posture, hand: int) -> Floats:
     """At the height of the hand's lowest point."""
-    shape = Ellipsoids(*(array[:, hand] for array in posture.ellipsoids()))
+    shape = posture.ellipsoids().only(slice(None), hand)
     tips: Floats = (shape.centres - shape.shapes()[..., 1]) * LEVEL + shape.lowest()[:, None] * Y
     return tips

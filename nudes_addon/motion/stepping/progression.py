@@ -112,7 +112,7 @@ class _Progression:
             self.floor.settle(poses, origins)
             masses = poses.centre_of_mass()
         for swing, leg in zip(swings, legs, strict=True):
-            swing.go_round(poses, origins, leg)
+            swing.go_round(poses, origins, leg, self._gesture(swing.side).keys)
         posture = Posture.of_poses(dancer.rest, poses, origins)
         self.floor.ease_wrists(posture)
         return posture

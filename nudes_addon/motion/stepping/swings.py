@@ -4,6 +4,7 @@ It moves by its joints, and leaves and arrives at the speeds that they have on t
 knee neither snaps nor stalls.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -43,6 +44,7 @@ class Gesture(NamedTuple):
     weight: Floats
     yielding: float = _YIELDING
     heights: Floats | float = np.inf  # of its foot, which may brush the ground
+    keys: Sequence[int] = ()  # the samples in which it must be as it is given
 
 
 def dorsiflexion(foot: Floats) -> Floats:
@@ -107,13 +109,13 @@ class Swings:
         self._put(poses, self.frames, pose)
         return pose
 
-    def go_round(self, poses: Poses, origins: Floats, pose: LegPose) -> None:
+    def go_round(self, poses: Poses, origins: Floats, pose: LegPose, fixed: Sequence[int]) -> None:
         """Keeps it out of the ground and the other leg."""
         if not len(self.rows):
             return
         leg, other, times = self.leg, self.dancer.legs[1 - self.side], self.stay.times
         self._clear_ground(poses, origins, pose)
-        keys = np.unique([0, *self.left, *self.met, len(times) - 1])
+        keys = np.unique([0, *self.left, *self.met, *fixed, len(times) - 1])
 
         def depth(rows: Indices, push: Floats) -> Floats:
             trial = poses.only(rows, [self.dancer.trunk[0], *other.parts])
@@ -123,7 +125,6 @@ class Swings:
 
         spans = Spans.of(times[keys], times)
         moving = np.isin(np.arange(len(keys) - 1), spans.index[self.rows])
-        moving[spans.index[self.rows[self.given > 0.5]]] = False  # a gesture has found its own way
         spans = Spans(spans.times, spans.index, (spans.part + spans.eased) / 2)
         ways = [
             0.75 * leg.sided(np.cos(each), 0, np.sin(each)) for each in (0, 0.8, -0.8, 1.6, -1.6)

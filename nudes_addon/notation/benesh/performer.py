@@ -13,7 +13,7 @@ from ...motion.dancing.positions import Positions
 from ...motion.dancing.supports import Supports
 from ...motion.flow import changes
 from ...motion.limbs import Limb
-from ...motion.motion import Count, Marker, Motion, Touch
+from ...motion.motion import CollisionRule, Count, Marker, Motion, Touch
 from ..figures import Cast
 from ..words import Reporter
 from .arms import arm_goals
@@ -26,6 +26,7 @@ from .troubles import Troubles
 _MAX_FILM_FRAMES = 400_000
 _MAX_PART_FRAMES = 13_000_000
 _LAST_REST = 0.7  # seconds
+_PRESSING = (0.7, 0.2)
 _TOUCHING = 0.003  # the widest gap that is one, in lengths of the leg
 
 
@@ -125,6 +126,7 @@ def danced_motion(
         ),
         markers=_markers(frames, times),
         touches=tuple(_touches(workings, cast.group)),
+        collision_rules=cast.scene.collision_rules + _pressing(dancer, cast.group),
         workings=[workings],
     )
 
@@ -170,6 +172,16 @@ def _in_scene(danced: Dance, cast: Cast) -> Motion:
     centres, orientations = still.centres.copy(), still.orientations.copy()
     danced.fill(cast.group, centres, orientations)
     return replace(still, centres=centres, orientations=orientations)
+
+
+def _pressing(dancer: Dancer, parts: list[int]) -> tuple[CollisionRule, ...]:
+    """Closed positions press the thighs and the calves together, by shares of their radius."""
+    sizes = np.abs(dancer.rest.figure.semi_axes).min(axis=1)
+    pairs = zip(dancer.legs[0].parts, dancer.legs[1].parts, _PRESSING, strict=False)
+    return tuple(
+        CollisionRule(-1e6, parts[a], parts[b], True, float(share * sizes[a]))
+        for a, b, share in pairs
+    )
 
 
 def _markers(frames: list[Frame], times: list[float]) -> tuple[Marker, ...]:

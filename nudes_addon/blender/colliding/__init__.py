@@ -1,0 +1,1 @@
+"""Collisions among the figures and the meshes of a scene."""
