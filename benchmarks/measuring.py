@@ -35,7 +35,7 @@ class Result(NamedTuple):
         cells = [self.name, f"{self.ours:.3g} {self.unit}", "", "", ""]
         if self.against:
             cells[2:4] = f"{self.against:.3g} {self.unit}", f"{self.ratio:.3g}"
-        if self.most:
+        if self.most is not None:
             cells[4] = f"at most {self.most:g}" + (", MISSED" if self.missed else "")
         return f"| {' | '.join(cells)} |"
 

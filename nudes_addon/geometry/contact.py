@@ -79,21 +79,24 @@ def distances(
         np.abs(e.semi_axes).min(axis=1) ** 2 / (np.abs(e.semi_axes).max(axis=1) + 1e-300)
         for e in (first, second)
     )
-    near = np.flatnonzero(gaps <= widest)
+    near, deepest = np.flatnonzero(gaps <= widest), np.broadcast_to(deepest, gaps.shape)
     # Most pairs need few steps, and should not wait for those that need many.
-    for steps in (3, 5, _MAX_STEPS):
+    for steps, precision in ((3, 1e-4), (5, 1e-5), (_MAX_STEPS, _PRECISION)):
         if not len(near):
             break
         gaps[near], normals[near] = _climb_arrays(
-            a[near], b[near], offset[near], normals[near], 1e-4, steps
+            a[near], b[near], offset[near], normals[near], precision, steps
         )
         slope = offset[near] - _farthest(a[near], normals[near]) - _farthest(b[near], normals[near])
         slope -= gaps[near, None] * normals[near]
-        near = near[
-            (length(slope) > 1e-3 * length(a[near].reshape(-1, 9))) & (gaps[near] <= widest)
-        ]
+        margin = np.minimum(widest - gaps[near], np.abs(gaps[near] + deepest[near]))
+        enough = np.minimum(1e-3 * length(a[near].reshape(-1, 9)), margin)
+        near = near[(length(slope) > enough) & (gaps[near] <= widest)]
     # An overlap has one solution until it is as deep as the bodies' tips are round.
-    if len(doubtful := np.flatnonzero((gaps < -rounding) & (rounding <= deepest))):
+    # At the rim of a needle or a disc, a false one may lie beside a gap.
+    is_sharp = rounding < 0.005 * length(np.hstack([first.semi_axes, second.semi_axes]))
+    doubtful = np.flatnonzero((gaps < -rounding) & ((rounding <= deepest) | is_sharp))
+    if len(doubtful):
         found = contact(first.only(doubtful), second.only(doubtful))
         gaps[doubtful], normals[doubtful] = found.distance, found.normal
     return gaps, normals

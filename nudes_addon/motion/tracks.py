@@ -11,6 +11,7 @@ import numpy as np
 from ..body.kinematics import joint_offsets
 from ..body.tree import Tree
 from ..geometry.arrays import Floats, Indices, apply, transposed
+from ..geometry.ellipsoids import Ellipsoids
 from ..geometry.rotations import blended
 from .motion import Motion, is_constant
 
@@ -134,6 +135,26 @@ def placed(tree: Tree, turns: Floats, arms: Floats, grips: Floats) -> tuple[Floa
         if (parent := tree.parent[part]) >= 0:
             links[part] += links[parent]
     return links - apply(orientations, grips), orientations
+
+
+def shapes_at(motion: Motion, tree: Tree, frames: Floats) -> Ellipsoids:
+    """By frame and part, as its tracks would give. It suits few frames of many parts."""
+    before, share = bracket(motion.frames, frames)
+    rows = np.append(before, np.minimum(before + 1, len(motion.frames) - 1))
+    axes, parent = motion.orientations[rows], np.array(tree.parent)
+    grips = joint_offsets(tree, motion.offsets[rows])[0]
+    joints, hung = motion.centres[rows] + apply(axes, grips), parent >= 0
+    unturn = transposed(axes[:, parent[hung]])
+    joints[:, hung] = apply(unturn, joints[:, hung] - joints[:, parent[hung]])
+    axes[:, hung] = unturn @ axes[:, hung]
+    start, end = axes.reshape(2, -1, 3, 3)
+    turns = blended(start, end, np.repeat(share, len(parent))).reshape(len(frames), -1, 3, 3)
+    arms, grips, sizes = (
+        first + share[:, None, None] * (second - first)
+        for first, second in (np.split(each, 2) for each in (joints, grips, motion.semi_axes[rows]))
+    )
+    centres, turns = placed(tree, *(each.swapaxes(0, 1) for each in (turns, arms, grips)))
+    return Ellipsoids(centres.swapaxes(0, 1), turns.swapaxes(0, 1), sizes)
 
 
 def stacked(tracks: list[Track], frames: Floats) -> Track:

@@ -103,7 +103,9 @@ class NUDES_PG_collisions(bpy.types.PropertyGroup):
 
 
 class NUDES_UL_collisions(bpy.types.UIList):
-    def draw_item(self, context: Any, layout: Any, data: Any, item: Any, *others: Any) -> None:
+    def draw_item(  # type: ignore[override]  # Blender takes seven arguments or more
+        self, context: Any, layout: Any, data: Any, item: Any, icon: Any, active: Any, name: Any
+    ) -> None:
         split = layout.split(factor=0.58)
         split.label(text=item.name, translate=False)
         depth = "touch" if item.is_touch else f"{1000 * item.depth:.0f} mm"

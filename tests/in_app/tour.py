@@ -128,6 +128,28 @@ def write_on_the_stave():
     window().scene.timeline_markers.clear()
 
 
+def mend_a_collision():
+    with in_view():
+        nudes.add_figure("EXEC_DEFAULT", True)
+        window().scene.nudes.line = "quadratic 5 20 abduct luarm lshldr -50"
+    yield
+    call(nudes.view_from, point="5")
+    panel, settings = module("ui.sidebar").NUDES_PT_collisions, window().scene.nudes_collisions
+    bpy.utils.unregister_class(panel)
+    panel.bl_idname, panel.bl_options, panel.bl_order = "NUDES_PT_collisions_first", set(), 0
+    bpy.utils.register_class(panel)
+    assert call(nudes.find_collisions, markers=True) == {"FINISHED"}
+    settings.index = max(range(len(settings.events)), key=lambda n: settings.events[n].depth)
+    call(nudes.add_collision_rule)
+    settings.rules[0].counts = True
+    yield from screenshot("collision")
+    assert window().scene.frame_current == 20
+    assert call(nudes.fix_collisions) == {"FINISHED"} and not settings.events
+    yield from screenshot("fixed")
+    settings.rules.clear()
+    bpy.data.batch_remove([*bpy.data.objects, *bpy.data.texts])
+
+
 def give_commands():
     with in_view():
         bpy.ops.import_scene.benesh(
@@ -251,6 +273,7 @@ def tour():
     yield from screenshot("empty")
     for part in (
         write_on_the_stave,
+        mend_a_collision,
         give_commands,
         keep_keys_edited_by_hand,
         draw_everything,

@@ -22,8 +22,8 @@ from .finding import Finder
 
 _KNOTS = 0.12  # seconds apart
 _MOST_KNOTS = 120
-_SMOOTHING = 0.16  # seconds
-_STIFFNESS = 3e4  # of a gap, against the limb's movement
+_SMOOTHING = 0.22  # seconds
+_STIFFNESS = 1e5  # of a gap, against the limb's movement
 _CLEAR, _NEAR = 1.0, 25.0  # units
 _DEGREE = 4.0  # the units of overlap that a degree past a limit is as bad as
 _STRIDE = 0.25  # radians in one round

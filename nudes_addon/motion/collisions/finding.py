@@ -12,7 +12,7 @@ from ...geometry.ellipsoids import Ellipsoids
 from ...geometry.rotations import Y, angle_between
 from ..framing import dancers_of
 from ..motion import Motion
-from ..tracks import placed, stacked, tracks_of
+from ..tracks import shapes_at
 from .events import Collision, Hits, events_of, spells
 from .pairs import RUN, Boxes, Hierarchy
 from .rules import Ruling, Search, Things
@@ -36,15 +36,6 @@ def find_collisions(motion: Motion, search: Search) -> list[Collision]:
 def tree_of(things: Things) -> Tree:
     groups = zip(things.motion.figure.groups, things.rests, strict=True)
     return things.motion.figure.tree(*(group[rest.root] for group, rest in groups))
-
-
-def shapes_at(motion: Motion, tree: Tree, frames: Floats) -> Ellipsoids:
-    """Between its samples, it moves joint by joint, as a rig does."""
-    after = np.searchsorted(motion.frames, frames).clip(max=len(motion.frames) - 1)
-    rows = np.unique([(after - 1).clip(0), after])
-    every = stacked(tracks_of(motion.resampled(lambda array: array[rows]), tree), frames)
-    centres, orientations = placed(tree, every.turns, every.arms, every.grips)
-    return Ellipsoids(*(each.swapaxes(0, 1) for each in (centres, orientations, every.sizes)))
 
 
 class Finder:
