@@ -46,7 +46,7 @@ def _marks(context: Any, event: Any, is_worst: bool) -> Iterator[Mark]:
             yield from (
                 shaft,
                 arrow_head(shaft, scale),
-                Text((x + 9 * scale, y), words, 13 * scale, _ARROW_COLOUR),
+                Text((x + 9 * scale, y + 12 * scale), words, 13 * scale, _ARROW_COLOUR),
             )
 
 

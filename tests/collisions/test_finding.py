@@ -31,6 +31,12 @@ def test_one_event_has_its_span_depth_point_and_direction(script):
     assert not event.is_touch
 
 
+def test_the_smaller_part_is_the_one_to_move(script):
+    (event,) = api.collisions(script(PASSING.replace("10 10 10", "35 35 35")))
+    assert event.parts == ("blue", "red")
+    assert event.direction == pytest.approx((0, 0, -1), abs=1e-6)
+
+
 def test_each_spell_is_an_event(script):
     events = api.collisions(script(PASSING + "linear 30 50 moveby one world -200 0 0"))
     assert [event.worst for event in events] == [11, 40]

@@ -15,7 +15,7 @@ from ..motion import Motion
 from ..tracks import shapes_at
 from .events import Collision, Hits, events_of, spells
 from .pairs import RUN, Boxes, Hierarchy
-from .rules import Ruling, Search, Things
+from .rules import FLOOR, Ruling, Search, Things
 
 _AT_ONCE = 150_000  # parts in samples
 _MOST_BETWEEN = 24  # samples between two
@@ -51,6 +51,10 @@ class Finder:
         self.places = places[order[self.is_point] - len(whole)]
         # Hits are listed from this depth on.
         self.least = -search.depth - 1e-6 if search.touches else search.depth
+        # A thing of few parts, such as a ball, may well go farther than its size in a frame.
+        self.statures = np.array(
+            [rest.stature() if len(rest.figure.parts) > 8 else np.inf for rest in things.rests]
+        )
         self.stands, self.scenery = self._standing(), self._scenery()
 
     def _standing(self) -> Flags:
@@ -83,7 +87,18 @@ class Finder:
         return Ellipsoids(centres, axes, np.abs(sizes))
 
     def events(self, hits: Hits) -> list[Collision]:
-        return events_of(hits, self.motion.frames, self.things.names, self.search.depth)
+        """Each names the smaller part first, as the one that is in the other."""
+        floor, sizes = self.things.floor, np.abs(self.motion.figure.semi_axes).prod(axis=1)
+        sizes = np.append(sizes, np.inf)
+        swap = sizes[hits.first] > 1.001 * sizes[hits.second.clip(max=floor)]
+        hits = hits._replace(
+            first=np.where(swap, hits.second, hits.first),
+            second=np.where(swap, hits.first, hits.second),
+            directions=np.where(swap[:, None], -hits.directions, hits.directions),
+        )
+        events = events_of(hits, self.motion.frames, self.things.names, self.search.depth)
+        # A dip into the floor that no frame shows is no passing through.
+        return [e for e in events if e.parts[1] != FLOOR or np.ceil(e.first) <= e.last]
 
     def hits(self) -> Hits:
         """Each spell's worst has its exact depth. Other deep ones may be overstated."""
@@ -192,11 +207,9 @@ class Finder:
             1 + np.maximum(turned[rows, first], turned[rows, second]) / 5
         )
         travel += swings[rows, first] + swings[rows, second]
-        kept = (
-            (travel > np.maximum(0.7 * thickness, gaps + thickness / 2))
-            & ~self._cuts(steps)[rows, first]
-            & ~self._cuts(steps)[rows, second]
-        )
+        cuts = self._cuts(steps)
+        kept = travel > np.maximum(0.7 * thickness, gaps + thickness / 2)
+        kept &= ~cuts[rows, first] & ~cuts[rows, second]
         rows, first, second, travel, thickness = (
             each[kept] for each in (rows, first, second, travel, thickness)
         )
@@ -242,10 +255,7 @@ class Finder:
         starts = self.hierarchy.limbs[self.hierarchy.figures]
         counts = np.diff([*starts, len(self.owners)])
         moved = np.minimum.reduceat(length(steps), starts, axis=1)
-        statures = np.array(
-            [rest.stature() if len(rest.figure.parts) > 8 else np.inf for rest in self.things.rests]
-        )
-        return np.repeat(moved > statures / 2, counts, axis=1)
+        return np.repeat(moved > self.statures / 2, counts, axis=1)
 
     def _with_exact_worsts(self, hits: Hits) -> Hits:
         every = spells(hits, self.motion.frames)

@@ -97,8 +97,10 @@ class Ruling:
     """The script's ALLOW and FORBID, and then the user's rules."""
 
     def __init__(self, things: Things, rules: Sequence[Rule]) -> None:
+        count = len(things.names)
+
         def own(part: int | None) -> Flags:
-            found = np.full(len(things.names), part is None)
+            found = np.full(count, part is None)
             found[part or 0] = True
             return found
 
@@ -120,6 +122,9 @@ class Ruling:
             )
             for rule in rules
         ]
+        self.is_named = np.zeros(count, dtype=bool)
+        for _, one, other, _ in self.rules:
+            self.is_named |= one | other
 
     def insisted(self) -> set[tuple[int, int]]:
         """The pairs that a rule includes by their own names, even if they are neighbours."""
@@ -133,7 +138,9 @@ class Ruling:
     def gives(self, frames: Floats, first: Indices, second: Indices) -> Floats:
         """By pair of things, how much deeper than usual it may go."""
         found = np.zeros(len(first))
+        rows = np.flatnonzero(self.is_named[first] & self.is_named[second])
+        frames, first, second = frames[rows], first[rows], second[rows]
         for frame, one, other, give in self.rules:
             is_meant = (one[first] & other[second]) | (one[second] & other[first])
-            found[is_meant & (frames >= frame)] = give
+            found[rows[is_meant & (frames >= frame)]] = give
         return found
