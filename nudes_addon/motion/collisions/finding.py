@@ -13,12 +13,12 @@ from ...geometry.rotations import Y, angle_between
 from ..framing import dancers_of
 from ..motion import Motion
 from ..tracks import shapes_at
+from .between import looks_needed, moments
 from .events import Collision, Hits, events_of, spells
 from .pairs import RUN, Boxes, Hierarchy
 from .rules import FLOOR, Ruling, Search, Things
 
 _AT_ONCE = 150_000  # parts in samples
-_MOST_BETWEEN = 24  # samples between two
 _UNSEEN = 0.02  # opacity
 
 
@@ -145,10 +145,17 @@ class Finder:
             shapes.only(rows[near], second[near]),
         )
         yield self._on_floor(frames, shapes)
-        fast = rows < len(frames) - 1
-        yield from self._between(
-            frames, shapes, rows[fast], first[fast], second[fast], bounds[fast]
-        )
+        cuts = self._cuts(shapes)
+        moves = ~cuts[rows, first] & ~cuts[rows, second]
+        rows, first, second = rows[moves], first[moves], second[moves]
+        looks = looks_needed(shapes, rows, first, second, bounds[moves], self.search.depth)
+        if looks.any():
+            times, pairs, at = moments(frames, rows, looks)
+            extra = self.solids(shapes_at(self.motion, self.tree, times))
+            first, second = first[pairs], second[pairs]
+            yield self._measured(
+                times[at], first, second, extra.only(at, first), extra.only(at, second)
+            )
 
     def _swept(self, shapes: Ellipsoids) -> Boxes:
         """Each is round a solid from its sample to the next, with room for an arc."""
@@ -187,75 +194,12 @@ class Finder:
         )
         return self.counted(hits)
 
-    def _between(
-        self,
-        frames: Floats,
-        shapes: Ellipsoids,
-        rows: Indices,
-        first: Indices,
-        second: Indices,
-        gaps: Floats,
-    ) -> Iterator[Hits]:
-        """Looks closer at a pair that moves far enough, in one step, to pass right through."""
-        sizes = shapes.semi_axes
-        thickness = np.maximum(
-            sizes.min(axis=-1)[rows, first] + sizes.min(axis=-1)[rows, second], 1e-3
-        )
-        turned = angle_between(shapes.orientations[1:], shapes.orientations[:-1])
-        steps, swings = np.diff(shapes.centres, axis=0), turned * sizes.max(axis=-1)[1:]
-        travel = length(steps[rows, first] - steps[rows, second]) * (
-            1 + np.maximum(turned[rows, first], turned[rows, second]) / 5
-        )
-        travel += swings[rows, first] + swings[rows, second]
-        cuts = self._cuts(steps)
-        kept = travel > np.maximum(0.7 * thickness, gaps + thickness / 2)
-        kept &= ~cuts[rows, first] & ~cuts[rows, second]
-        rows, first, second, travel, thickness = (
-            each[kept] for each in (rows, first, second, travel, thickness)
-        )
-        gaps = np.array(
-            [
-                gaps[kept],
-                gap_bounds(shapes.only(rows + 1, first), shapes.only(rows + 1, second)),
-            ]
-        )
-        kept = (gaps.clip(0).sum(axis=0) + thickness < travel) & (
-            gaps.max(axis=0) > -self.search.depth
-        )
-        if not kept.any():
-            return
-        counts = np.zeros(len(frames), np.intp)
-        np.maximum.at(
-            counts,
-            rows[kept],
-            np.ceil(3 * travel / thickness)[kept].clip(2, _MOST_BETWEEN).astype(np.intp),
-        )
-        counts += counts % 2 - 1  # an odd number, with one midway
-        counts = counts.clip(0)
-        starts = np.cumsum(counts) - counts
-        times = np.concatenate(
-            [
-                np.linspace(frames[row], frames[row + 1], counts[row] + 2)[1:-1]
-                for row in np.flatnonzero(counts)
-            ]
-        )
-        extra, pairs = self.solids(shapes_at(self.motion, self.tree, times)), np.flatnonzero(kept)
-        pairs = np.repeat(pairs, counts[rows[pairs]])
-        at = starts[rows[pairs]] + np.arange(len(pairs)) - np.searchsorted(pairs, pairs)
-        yield self._measured(
-            times[at],
-            first[pairs],
-            second[pairs],
-            extra.only(at, first[pairs]),
-            extra.only(at, second[pairs]),
-        )
-
-    def _cuts(self, steps: Floats) -> Flags:
-        """By step and solid: a whole figure is put somewhere else, and does not pass between."""
+    def _cuts(self, shapes: Ellipsoids) -> Flags:
+        """By sample and solid: it is the last, or its whole figure is next put somewhere else."""
         starts = self.hierarchy.limbs[self.hierarchy.figures]
-        counts = np.diff([*starts, len(self.owners)])
-        moved = np.minimum.reduceat(length(steps), starts, axis=1)
-        return np.repeat(moved > self.statures / 2, counts, axis=1)
+        steps = length(np.diff(shapes.centres, axis=0, append=np.inf))
+        is_cut = np.minimum.reduceat(steps, starts, axis=1) >= self.statures / 2
+        return np.repeat(is_cut, np.diff([*starts, len(self.owners)]), axis=1)
 
     def _with_exact_worsts(self, hits: Hits) -> Hits:
         every = spells(hits, self.motion.frames)
