@@ -119,7 +119,7 @@ def test_notes_for_later_steps(perform):
     motion = perform(
         BALLS + "repeat 0 3 allow world world\nrepeat 3 4 forbid red blue\nrepeat 1 2 write"
     )
-    assert motion.collision_rules == ((1, None, None, True), (4, 0, 1, False))
+    assert motion.collision_rules == ((1, None, None, True, None), (4, 0, 1, False, None))
     assert motion.figure_frame == 2
 
 

@@ -13,6 +13,7 @@ from .touching import clearances
 
 _AMOUNTS = (0.05, 0.1, 0.18, 0.3, 0.5, 0.8, 1.3)  # about the tangent of the angle
 _SLACK = 0.0015  # flesh gives this much, in lengths of the limb
+_SETTLING = 0.003
 
 
 def arc_middles(limb: Limb, directions: Floats) -> Floats:
@@ -88,7 +89,9 @@ def detours(
     `moving` is by span. `depth` gives the depth in some samples with some pushes. Midway it may be
     as deep as it is `at_keys`, where it is as written.
     """
-    slack, swell = _SLACK * limb.lengths.sum(), spans.swell[:, None] ** 0.6
+    # It widens early, and yet has come to rest by the time that a foot lands.
+    swell = (spans.swell / (spans.swell + _SETTLING) ** 0.4)[:, None]
+    slack = _SLACK * limb.lengths.sum()
     allowed = spans.blend(at_keys.clip(0), spans.eased) + slack
     pushes, excesses = np.zeros((len(moving), 3)), np.where(moving, np.inf, 0)
     for push in [np.zeros(3), *(amount * way for amount in _AMOUNTS for way in ways)]:
