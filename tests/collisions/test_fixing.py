@@ -17,6 +17,7 @@ def moves(fixed, motion):
     )
 
 
+@pytest.mark.timeout(600)
 def test_two_hundred_random_gestures():
     cleared = 0
     for motion, events in (*colliding_gestures(1, 100), *colliding_gestures(2, 100)):
