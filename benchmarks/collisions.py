@@ -14,9 +14,9 @@ from nudes_addon import api
 from nudes_addon.blender.generators.surroundings import triangles_of
 from nudes_addon.blender.meshes import carrying_bones
 from nudes_addon.blender.rig import Rig
-from nudes_addon.body.figure import Figure
 from nudes_addon.motion.collisions.finding import Finder, things_of
 from nudes_addon.motion.collisions.rules import Search
+from nudes_addon.motion.company import together
 
 from .measuring import ROOT, SHARED, Result, empty_scene, seconds
 
@@ -92,20 +92,5 @@ def _overlaps(
 
 def _crowd(solo: api.Motion, count: int) -> api.Motion:
     places = _APART * np.array([(n % 10, 0, n // 10) for n in range(count)])
-    figure, size = Figure.together([solo.figure] * count), len(solo.parts)
-    arrays = ("orientations", "semi_axes", "colours", "opacities", "offsets", "joined")
-    tiled: dict[str, Any] = {n: np.concatenate([getattr(solo, n)] * count, axis=1) for n in arrays}
-    rules = (
-        rule._replace(part=rule.part + n * size, other=rule.other + n * size)
-        for n in range(count)
-        for rule in solo.collision_rules
-        if rule.part is not None and rule.other is not None
-    )
-    return replace(
-        solo,
-        figure=figure,
-        joints=figure.joints,
-        centres=np.concatenate([solo.centres + place for place in places], axis=1),
-        collision_rules=tuple(rules),
-        **tiled,
-    )
+    dancers = [replace(solo, centres=solo.centres + place) for place in places]
+    return together(dancers, [*solo.dancers] * count, [""] * count)

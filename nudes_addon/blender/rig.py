@@ -64,6 +64,11 @@ class Rig:
             raise NudesError(f"{self.object.name!r} has lost some of its bones")
         return bones
 
+    def world_frames(self) -> Floats:
+        """By part, the matrix of its centre and axes in the world, as it is now posed."""
+        frames: Floats = np.array(self.object.matrix_world) @ self.part_moves() @ self.part_frames()
+        return frames
+
     def deforming_bones(self) -> dict[int, Any]:
         return self.bones() | self.bones(SIZE_KEY)
 

@@ -78,8 +78,8 @@ def rest_of(figure: Figure, orientations: Floats) -> Rest:
     roles = find_roles(figure, figure.groups[0])
     pelvis = roles.parts.get("pelvis")
     tree = figure.tree(figure.tree().middles()[0] if pelvis is None else pelvis)
-    local = _against_parents(orientations[:1], tree)
-    runs = (_against_parents(orientations[r], tree) for r in batches(*orientations.shape[:2]))
+    local = against_parents(orientations[:1], tree)
+    runs = (against_parents(orientations[r], tree) for r in batches(*orientations.shape[:2]))
     still = np.max([np.abs(run - local).max(axis=0) for run in runs], axis=(0, 2, 3)) < 1e-9
     twins = np.arange(len(still))
     for left, right in find_pairs(figure, roles):
@@ -103,7 +103,7 @@ def rests_of(figure: Figure, orientations: Floats) -> tuple[list[Rest], Tree]:
     return rests, figure.tree(*(g[rest.root] for g, rest in zip(figure.groups, rests, strict=True)))
 
 
-def _against_parents(orientations: Floats, tree: Tree) -> Floats:
+def against_parents(orientations: Floats, tree: Tree) -> Floats:
     local = transposed(orientations[:, tree.parent]) @ orientations
     local[:, tree.order[0]] = orientations[:, tree.order[0]]
     return local

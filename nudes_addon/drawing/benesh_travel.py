@@ -7,7 +7,7 @@ import numpy as np
 
 from ..notation.benesh.score import Frame, Move, Position, Travel
 from .benesh_signs import dot, line, sign_point
-from .marks import GREY, Mark, Point, Stroke, Text, placed
+from .marks import GREY, Mark, Point, Stroke, Text, arrow_head, placed
 
 _THIN = 0.07
 _ASIDE = 1.75  # of the signs beside the facing's
@@ -34,13 +34,7 @@ def _depth_mark(depth: float, at: Point) -> list[Mark]:
 
 
 def _arrow(points: list[Point]) -> list[Mark]:
-    tip, before = (complex(*each) for each in points[:-3:-1])
-    barbs = [
-        tip + 0.3 * (before - tip) / abs(before - tip) * complex(0.85, side * 0.5)
-        for side in (-1, 1)
-    ]
-    head = [(each.real, each.imag) for each in (barbs[0], tip, barbs[1])]
-    return [Stroke(points, _THIN), Stroke(head, _THIN)]
+    return [Stroke(points, _THIN), Stroke(arrow_head(points[-2], points[-1], 0.3), _THIN)]
 
 
 def _amount(eighths: int) -> str:

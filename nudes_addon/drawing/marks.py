@@ -49,6 +49,14 @@ def ring(centre: Point, radius: float, width: float) -> Stroke:
     return Stroke(list(zip(xs.tolist(), ys.tolist(), strict=True)), width)
 
 
+def arrow_head(before: Point, tip: Point, size: float) -> list[Point]:
+    """The line through its barbs, for a shaft that comes from `before`."""
+    end = complex(*tip)
+    back = (complex(*before) - end) or 1
+    left, right = (end + size * back / abs(back) * complex(0.85, side) for side in (-0.5, 0.5))
+    return [(each.real, each.imag) for each in (left, end, right)]
+
+
 def placed(marks: Iterable[Mark], at: Point, scale: float = 1.0) -> list[Mark]:
     def moved(point: Point) -> Point:
         return at[0] + scale * point[0], at[1] + scale * point[1]

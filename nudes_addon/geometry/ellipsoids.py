@@ -41,8 +41,7 @@ class Ellipsoids(NamedTuple):
 
     def bottoms(self) -> Floats:
         """Each one's lowest point."""
-        shapes = self.shapes()
-        return self.centres - apply(shapes, unit(shapes[..., 1, :]))
+        return self.farthest(np.array([0.0, -1.0, 0.0]))
 
     def bounds(self) -> tuple[Floats, Floats]:
         """The least and greatest corners of the box round them all."""

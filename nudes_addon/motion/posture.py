@@ -8,7 +8,7 @@ import numpy as np
 
 from ..body.kinematics import centres_of, heads
 from ..body.limits import excess, within_limits
-from ..body.rest import Rest
+from ..body.rest import Rest, against_parents
 from ..geometry.arrays import Floats, apply, dot, length, transposed, unit
 from ..geometry.ellipsoids import Ellipsoids
 from ..geometry.rotations import about, blended, shortest_turn, to_matrix, to_quaternion
@@ -67,9 +67,7 @@ class Posture:
 
     def local(self) -> Floats:
         """Each part's orientation against its parent's. The root's is in the scene."""
-        local = transposed(self.turns[:, self.rest.tree.parent]) @ self.turns
-        local[:, self.rest.root] = self.turns[:, self.rest.root]
-        return local
+        return against_parents(self.turns, self.rest.tree)
 
     def toward(self, other: "Posture", share: Floats) -> "Posture":
         """Joint by joint. `share` is by sample, or by sample and part."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..body.limits import within_limits
 from ..body.rest import Rest
-from ..geometry.arrays import Floats, apply, transposed, unit
+from ..geometry.arrays import Floats, transposed
 from ..geometry.contact import contact
 from ..geometry.rotations import X, Y, Z, about, angle_between
 from .flow import ease
@@ -72,8 +72,8 @@ class Ragdoll:
         height, round_ = 1 - rank / 60, rank * np.pi * (3 - 5**0.5)
         ways = np.column_stack([np.cos(round_), height, np.sin(round_)])
         ways[:, ::2] *= np.sqrt(1 - height**2)[:, None]
-        body, shapes = self.bodies[part], self.bodies[part].shape.shapes()[:, None]
-        points = body.shape.centres[:, None] + apply(shapes, unit(apply(transposed(shapes), ways)))
+        body = self.bodies[part]
+        points = body.shape.only(slice(None), None).farthest(ways)
         outermost = points[(points * ways).sum(axis=2).argmax(axis=0), np.arange(len(ways))]
         result: Floats = outermost - body.centre_of_mass
         return result

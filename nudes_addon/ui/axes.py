@@ -10,7 +10,7 @@ from mathutils import Vector
 
 from ..blender import space
 from ..blender.rig import Rig
-from ..drawing.marks import Colour, Mark, Stroke, Text
+from ..drawing.marks import Colour, Mark, Stroke, Text, arrow_head
 from ..geometry.arrays import Floats, length, unit
 from ..geometry.rotations import Y, Z, about
 from ..notation.nudes.senses import axis_of, sense_of
@@ -62,13 +62,6 @@ def _bends(rig: Rig, last: Any) -> Iterator[tuple[Bend, str, Colour]]:
             )
 
 
-def arrow_head(shaft: Stroke, scale: float) -> Stroke:
-    tip = complex(*shaft.points[-1])
-    back = (complex(*shaft.points[-3:][0]) - tip) or 1
-    barbs = [tip + 11 * scale * back / abs(back) * complex(0.85, side) for side in (0.5, -0.5)]
-    return shaft._replace(points=[(each.real, each.imag) for each in (barbs[0], tip, barbs[1])])
-
-
 def _arrow(context: Any, rig: Rig, bend: Bend, name: str, colour: Colour) -> list[Mark]:
     rest, turns = rig.rest, rig.orientations()
     if not bend.turn.any():
@@ -102,7 +95,7 @@ def _arrow(context: Any, rig: Rig, bend: Bend, name: str, colour: Colour) -> lis
     word = sense_of(rest, bend.part, bend.joint, bend.turn)
     return [
         arc_stroke,
-        arrow_head(arc_stroke, scale),
+        arc_stroke._replace(points=arrow_head(arc_pixels[-3], arc_pixels[-1], 11 * scale)),
         Stroke([each[:] for each in axle], scale, colour),
         Text((tip.real + 8 * scale, tip.imag + 4 * scale), f"{name}: {word}", 13 * scale, colour),
     ]

@@ -220,8 +220,7 @@ class NUDES_OT_add_sensor(FigureOperator):
     def _part(self, rig: Rig, point: Any) -> int:
         if rig.object.mode == "POSE" and active_part(rig.object):
             return rig.rest.figure.parts.index(active_part(rig.object))
-        frames = np.array(rig.object.matrix_world) @ rig.part_moves() @ rig.part_frames()
-        local = (np.linalg.inv(frames) @ point)[:, :3]
+        local = (np.linalg.inv(rig.world_frames()) @ point)[:, :3]
         sizes = space.sizes(rig.rest.figure.semi_axes, rig.scale) + 1e-9
         return int(np.linalg.norm(local / sizes, axis=1).argmin())
 

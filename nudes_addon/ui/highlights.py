@@ -9,9 +9,8 @@ from bpy_extras.view3d_utils import location_3d_to_region_2d
 
 from ..blender import space
 from ..blender.rig import Rig
-from ..drawing.marks import Colour, Mark, Stroke, Text
+from ..drawing.marks import Colour, Mark, Stroke, Text, arrow_head
 from ..geometry.arrays import Floats
-from .axes import arrow_head
 from .painting import paint
 
 _COLOURS = ((255, 90, 70), (255, 190, 60))
@@ -45,14 +44,14 @@ def _marks(context: Any, event: Any, is_worst: bool) -> Iterator[Mark]:
             (x, y), words = shaft.points[1], f"{1000 * event.depth:.0f} mm"
             yield from (
                 shaft,
-                arrow_head(shaft, scale),
+                shaft._replace(points=arrow_head(shaft.points[0], (x, y), 11 * scale)),
                 Text((x + 9 * scale, y + 12 * scale), words, 13 * scale, _ARROW_COLOUR),
             )
 
 
 def _outline(context: Any, rig: Rig, part: int) -> Floats:
     """The ring on the part that the view sees as its edge."""
-    frame = np.array(rig.object.matrix_world) @ rig.part_moves()[part] @ rig.part_frames()[part]
+    frame = rig.world_frames()[part]
     shape = frame[:3, :3] * space.sizes(rig.rest.figure.semi_axes[part], rig.scale)
     across = np.linalg.svd(np.array(context.region_data.view_matrix)[:2, :3] @ shape)[2][:2]
     ring: Floats = frame[:3, 3] + _CIRCLE @ across @ shape.T

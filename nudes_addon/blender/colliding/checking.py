@@ -15,8 +15,8 @@ from ...motion.thinning import thin
 from ...problems import NudesError
 from .. import compat, space
 from ..context import view_layer
-from ..generators.handles import handles_of
-from ..generators.playing import check_free, keyed_range, push_down
+from ..generators.playing import keyed_range, push_down
+from ..generators.preparing import check_ready
 from ..keys import Curve, write_curves
 from ..pose_curves import TURN, bone_axes, bone_path
 from ..rig import SKIN_KEY, Rig
@@ -97,9 +97,7 @@ class Check:
     def fix(self) -> list[Any]:
         """Gives the new actions, one for each figure that has changed."""
         for rig in self.stage.rigs:
-            check_free(rig)
-            if handles_of(rig.object):
-                raise NudesError(f"{rig.object.name!r} has handles; bake them or remove them first")
+            check_ready(rig)
         fix = fix_of(*replace(self, skins=False)._hits())
         owners, actions = self.stage.owners, []
         for rig in self.stage.rigs:

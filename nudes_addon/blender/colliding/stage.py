@@ -1,6 +1,7 @@
 """Some figures, as the scene plays them, as one Motion."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -12,6 +13,7 @@ from ...geometry.arrays import Floats, length
 from ...motion.collisions.rules import Sensor, Things
 from ...motion.motion import CollisionRule, Motion, Touch
 from .. import space, stored
+from ..generators.playing import pose_matrices
 from ..rig import PART_KEY, Rig
 from ..scenes import at_frame, frame_rate, go_to
 from ..sources import holders
@@ -124,30 +126,24 @@ class Stage:
         return found
 
     def sensors(self) -> list[Sensor]:
-        found = []
-        for number, (rig, part) in enumerate(self.owners):
-            for each in rig.object.children if part == 0 else ():
-                bone = rig.armature.bones.get(each.parent_bone) if SENSOR_KEY in each else None
-                if bone and bone.get(PART_KEY) in rig.rest.figure.parts:
-                    own = rig.rest.figure.parts.index(bone[PART_KEY])
-                    frame = (
-                        np.array(rig.object.matrix_world)
-                        @ rig.part_moves()[own]
-                        @ rig.part_frames()[own]
-                    )
-                    local = np.linalg.solve(frame, np.array(each.matrix_world)[:, 3])[:3] * length(
-                        frame[:3, :3].T
-                    )
-                    found.append(
-                        Sensor(number + own, space.from_points(local, self.scale).tolist())
-                    )
-        return found
+        return [
+            Sensor(self.owners.index((rig, part)), space.from_points(place, self.scale).tolist())
+            for rig in self.rigs
+            for part, place in _sensors_on(rig)
+        ]
+
+
+def _sensors_on(rig: Rig) -> Iterator[tuple[int, Floats]]:
+    """Each one's part, and its place from that part's centre, in metres."""
+    for each in rig.object.children:
+        bone = rig.armature.bones.get(each.parent_bone) if SENSOR_KEY in each else None
+        if bone and bone.get(PART_KEY) in rig.rest.figure.parts:
+            part = rig.rest.figure.parts.index(bone[PART_KEY])
+            frame = rig.world_frames()[part]
+            local = np.linalg.solve(frame, np.array(each.matrix_world)[:, 3])[:3]
+            yield part, local * length(frame[:3, :3].T)
 
 
 def _read(armature: Any, numbers: list[int], frames: Floats) -> Floats:
-    flat = np.empty(16 * len(armature.pose.bones), "f")
-    armature.pose.bones.foreach_get("matrix", flat)
-    result: Floats = (
-        np.array(armature.matrix_world) @ flat.reshape(-1, 4, 4)[numbers].swapaxes(1, 2) @ frames
-    )
+    result: Floats = np.array(armature.matrix_world) @ pose_matrices(armature)[numbers] @ frames
     return result

@@ -13,7 +13,7 @@ from ...problems import UsageError
 from ..rig import Rig
 from ..scenes import frame_rate
 from .playing import Generated, clip_of, lay_over
-from .preparing import first_frame, part_named, sampled_frames
+from .preparing import check_ready, part_named, sampled_frames
 
 
 def blend(
@@ -23,7 +23,7 @@ def blend(
     names: Sequence[str] | None,
     weight: float,
 ) -> Generated:
-    first_frame(rig, None)
+    check_ready(rig)
     for action in actions:
         if not isinstance(action, bpy.types.Action):
             raise UsageError(f"{action!r} is not an action")

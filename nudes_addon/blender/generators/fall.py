@@ -39,12 +39,13 @@ def fall(
     level = min(floor_level(now), poses.ellipsoids().lowest()[0].min())
     doll = Ragdoll.of(poses.only([0]), top)
     shove = now.from_world[1, :3, :3] @ np.array(push, dtype=float) * step / frame_rate()
-    solids = [bullet.floor(poses.origins[0] * LEVEL + level * Y)]
+    meshes = []
     if surface is not None:
         points, triangles = triangles_of(surface)
         points = now.points(points, 1)
         level = min(level, points[:, 1].min())
-        solids = [bullet.floor(poses.origins[0] * LEVEL + level * Y), (points, triangles)]
+        meshes.append((points, triangles))
+    solids = [bullet.floor(poses.origins[0] * LEVEL + level * Y), *meshes]
     limp = [part for part in doll.bodies if part in branch]
     before = doll.pushed(now.posture.only([0]), limp, shove)
     moved = bullet.simulate(doll, poses, before, limp, tone, frame_rate() / step, solids)

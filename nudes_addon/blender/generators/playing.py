@@ -102,17 +102,23 @@ def _standing(
     return tuple([each] * len(frames) for each in found)
 
 
+def pose_matrices(armature: Any) -> Floats:
+    """By pose bone, in the armature's space."""
+    flat = np.empty(16 * len(armature.pose.bones), "f")
+    armature.pose.bones.foreach_get("matrix", flat)
+    return flat.reshape(-1, 4, 4).swapaxes(1, 2)
+
+
 def _evaluated(
     armature: Any, bones: list[Any], frames: Floats, watched: Any
 ) -> tuple[list[Any], ...]:
     """By frame: the bones' matrices, the armature's, and the watched object's place."""
     posed, moves, worlds, places = armature.pose.bones, [], [], []
-    numbers, flat = [posed.find(bone.name) for bone in bones], np.empty(16 * len(posed), "f")
+    numbers = [posed.find(bone.name) for bone in bones]
     with at_frame(float(frames[0])):
         for frame in frames.tolist():
             go_to(frame)
-            posed.foreach_get("matrix", flat)
-            moves.append(flat.reshape(-1, 4, 4)[numbers].swapaxes(1, 2))
+            moves.append(pose_matrices(armature)[numbers])
             worlds.append(np.array(armature.matrix_world))
             places.append(np.array(watched.matrix_world.translation))
     return moves, worlds, places

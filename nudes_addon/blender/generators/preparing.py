@@ -18,11 +18,16 @@ from .surroundings import ground_of, triangles_of
 _SAMPLES = 48  # a second, at the least
 
 
-def first_frame(rig: Rig, frame: float | None) -> float:
-    """Once it is known that a new action can go on the figure."""
+def check_ready(rig: Rig) -> None:
+    """That a new action can go on the figure, and that no handle would override it."""
     check_free(rig)
     if handles.handles_of(rig.object):
         raise NudesError(f"{rig.object.name!r} has handles; bake them or remove them first")
+
+
+def first_frame(rig: Rig, frame: float | None) -> float:
+    """Once it is known to be ready."""
+    check_ready(rig)
     scene: Any = bpy.context.scene
     return float(scene.frame_current if frame is None else frame)
 

@@ -48,8 +48,7 @@ class Floorwork:
         self.sunk, self.stooped, self.knees = 0 * facing, 0 * facing, dict[int, Floats]()
         self.seated = self.near.get(HIPS, 0 * facing)
         self.hands = [side for side, part in enumerate(HANDS) if part in self.stays]
-        others = [*feet, *(stay for part, stay in self.stays.items() if part not in HANDS)]
-        self.inverted = 1 - np.max([stay.nearness(0.8 * _LEAD) for stay in others], axis=0)
+        self.inverted = 1 - np.max([stay.nearness(0.8 * _LEAD) for stay in self._others()], axis=0)
         self.inverted *= np.max([0 * facing, *(self.stays[HANDS[s]].down for s in self.hands)], 0)
 
     def tucked(self, rolls: list[Roll]) -> list[Roll]:
