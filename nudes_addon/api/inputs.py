@@ -54,7 +54,8 @@ class _Reading(NamedTuple):
 
 def _performed(path: File, settings: Settings) -> Motion:
     """With any edits that are saved beside the file."""
-    text, notation = read_text(Path(path)), format_of(Path(path))
+    text = read_text(Path(path))
+    notation = format_of(Path(path), text)
     motion = notation.perform(text, os.fspath(path), settings)
     names = [name for name in SCORE_OPTIONS if name != "figure" and notation.is_score]
     options = {name: value for name in names if (value := getattr(settings, name)) is not None}

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..body.humanoid import ARMS, LEGS
+from ..body.limits import joint_angles
 from ..body.rest import Rest
 from ..geometry.arrays import Floats, times_one
 from ..geometry.rotations import X, Y, Z, about
@@ -109,6 +110,16 @@ class Dancer:
         )
         hand = about(Y, twist) @ about(Z, -arm.side * curl) @ about(Y, declared)
         poses.place(arm.parts[2], lower @ hand)
+
+    def place_links(self, poses: Poses, arm: Limb, upper: Floats, bend: Floats, hand: Floats) -> None:
+        """By its upper link's frame in the scene, and the hand's turn against the forearm."""
+        lower, declared = upper @ about(X, -bend), self._declared_twist(arm)
+        twist = np.unwrap(np.radians(joint_angles(hand)[:, 1]))
+        twist -= 2 * np.pi * np.round(np.median(twist) / (2 * np.pi))
+        poses.place(arm.parts[0], times_one(upper, arm.alignments[0]))
+        forearm = lower @ about(Y, _FOREARM_SHARE * (twist + declared))
+        poses.place(arm.parts[1], times_one(forearm, arm.alignments[1]))
+        poses.place(arm.parts[2], times_one(lower @ hand, about(Y, declared)))
 
     def _declared_twist(self, arm: Limb) -> float:
         """What turns the hand, as it was declared, to face the thigh."""

@@ -8,6 +8,13 @@ from ..motion.motion import Motion
 from ..problems import Notice, NudesError, listed
 from .benesh.company import perform_score
 from .benesh.reader import read_score
+from .eshkol_wachman.reader import read_ewmn
+from .laban.labanwriter import decline_labanwriter
+from .laban.led.reading import read_lbn
+from .laban.performer import perform_laban
+from .laban.reader import read_laban
+from .laban.robots import read_gesture
+from .laban.score import Score
 from .nudes.performer import perform
 from .nudes.reader import read_script
 from .settings import SCORE_OPTIONS, Settings
@@ -35,13 +42,30 @@ def _perform_benesh(text: str, source: str, settings: Settings) -> Motion:
     return perform_score(settings.applied_to(score), settings.cast, settings.fps, pace)
 
 
+def read_laban_score(text: str, source: str, settings: Settings) -> Score:
+    """From any of the files that the simulator dances, by its name's ending."""
+    suffix = Path(source).suffix.lower()
+    if suffix == ".lbn":
+        return read_lbn(text, source, bool(settings.strict_gaps))
+    return {".json": read_gesture, ".ewmn": read_ewmn}.get(suffix, read_laban)(text, source)
+
+
+def _perform_laban(text: str, source: str, settings: Settings) -> Motion:
+    return perform_laban(read_laban_score(text, source, settings), settings)
+
+
+LABAN = Format(
+    "laban", "Laban or Eshkol-Wachman Score", (".laban", ".lbn", ".json", ".ewmn"), _perform_laban, is_score=True
+)
 FORMATS = (
     Format("nudes", "NUDES Script", (".n",), _perform_script, is_score=False),
     Format("benesh", "Benesh Score", (".ben",), _perform_benesh, is_score=True),
+    LABAN,
 )
 
 
-def format_of(path: Path) -> Format:
+def format_of(path: Path, text: str = "") -> Format:
+    decline_labanwriter(text, str(path))
     for each in FORMATS:
         if path.suffix.lower() in each.suffixes:
             return each

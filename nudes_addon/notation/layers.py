@@ -198,7 +198,7 @@ def layers_for(
 
 def _mended(near: Layers, recipe: Recipe) -> Layers | None:
     if (
-        not recipe.is_score
+        format_of(Path(recipe.path)).name != "benesh"
         or recipe.written_keys
         or len(near.rests) > 1
         or replace(near.recipe, text=recipe.text) != recipe

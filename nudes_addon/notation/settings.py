@@ -24,6 +24,7 @@ class ScoreOptions(TypedDict, total=False):
     first: int | None
     length: int | None
     dance_style: str | None
+    strict_gaps: bool | None
 
 
 SCORE_OPTIONS = tuple(ScoreOptions.__annotations__)
@@ -40,6 +41,7 @@ class Settings:
     first: int | None = None
     length: int | None = None
     dance_style: str | None = None
+    strict_gaps: bool | None = None
     _read: dict[object, Cast] = field(default_factory=dict, init=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -54,21 +56,23 @@ class Settings:
             raise UsageError(f"unknown style {self.dance_style!r}; choose {listed(STYLES)}")
 
     def cast(self, stave: Score) -> Cast:
-        """The figure that is made for the stave, or that it names, or else the one asked for."""
-        made = (each for each in self.dancers if number_of(each.rest.figure) == stave.number)
         is_solo = not (stave.number or stave.partners)
+        return self.cast_as(stave.number, is_solo, stave.figure, stave.source, stave.figure_line)
+
+    def cast_as(self, number: int, is_solo: bool, named: str, source: str, line: int | None) -> Cast:
+        """The figure that is made for that dancer, or is `named`, or else the one asked for."""
+        made = (each for each in self.dancers if number_of(each.rest.figure) == number)
         if found := next(made, None) or (is_solo and next(iter(self.dancers), None)):
             return found
         figure = self.figure or DEFAULT_FIGURE
-        if stave.figure:
-            is_path = bool(Path(stave.figure).suffix)
-            figure = Path(stave.source).parent / stave.figure if is_path else stave.figure
+        if named:
+            figure = Path(source).parent / named if Path(named).suffix else named
         try:
             return self._read.get(figure) or self._read.setdefault(figure, read_figure(figure))
         except UsageError as error:
-            if not stave.figure:
+            if not named:
                 raise
-            raise NudesError(error.message, stave.source, stave.figure_line) from None
+            raise NudesError(error.message, source, line) from None
 
     def pace(self, first_tempo: float) -> float:
         """What multiplies each of a score's tempos."""

@@ -32,6 +32,10 @@ class Reporter:
         notice = Notice(message, self.source, line, frame=frame)
         self.notices.setdefault(once_for or (line, message), notice)
 
+    def tell(self, line: int, message: str) -> None:
+        """Of a choice that the file left open."""
+        self.notices.setdefault((line, message), Notice(message, self.source, line, False))
+
     def number(self, word: Word) -> float | None:
         """The word's value, or None if it is not meant as a number."""
         if _NUMBER.fullmatch(word.text):

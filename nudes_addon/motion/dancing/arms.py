@@ -101,19 +101,19 @@ def move_arm(
     def depth(rows: Indices, push: Floats) -> Floats:
         trial = poses.only(rows, in_the_way)
         dancer.place_arm(trial, arm, pushed(angles.only(rows), push), twist[rows], curl[rows])
-        return depth_in(_obstacles(trial, in_the_way, other[1].only(rows)), arm, trial)
+        return depth_in(obstacles(trial, in_the_way, other[1].only(rows)), arm, trial)
 
     moving = changes(*goals.angles) | goals.via[1:].any(axis=1)
     moving[spans.index[held]] = False
     ways = [arm.sided(1, 0, 0), arm.sided(0, 0, 1), arm.sided(0.7, 0, 0.7), arm.sided(0.7, 0.7, 0)]
-    at_keys = depth_in(_obstacles(keys, in_the_way, other[0]), arm, keys)
+    at_keys = depth_in(obstacles(keys, in_the_way, other[0]), arm, keys)
     push = detours(arm, spans, moving, ways, depth, at_keys)
     dancer.place_arm(poses, arm, pushed(angles, push), twist, curl)
 
 
-def _obstacles(poses: Poses, parts: list[int], hand: Poses) -> Ellipsoids:
-    """Those parts without the small ones, such as eyes; and the hand."""
+def obstacles(poses: Poses, parts: list[int], limb: Poses) -> Ellipsoids:
+    """Those parts without the small ones, such as eyes; and what there is of the other limb."""
     sizes = np.concatenate([poses.segments[part].shape.semi_axes for part in parts]).min(axis=1)
     body = poses.ellipsoids(parts).only(slice(None), sizes > 0.4 * sizes.max())
-    both = zip(body, hand.ellipsoids(hand.turns), strict=True)
-    return Ellipsoids(*(np.concatenate([first, second[:, :1]], axis=1) for first, second in both))
+    others = (limb.ellipsoids([part]).only(slice(None), slice(1)) for part in limb.turns)
+    return Ellipsoids(*(np.concatenate(each, axis=1) for each in zip(body, *others, strict=True)))

@@ -6,6 +6,7 @@ from ...geometry.arrays import Floats
 from ...geometry.rotations import X, Y, Z, about, blended
 from ..dancer import Dancer
 from ..flow import Spans, ease
+from ..limbs import Limb
 from ..segments import Poses
 from .moves import Moves
 from .positions import Positions
@@ -73,10 +74,16 @@ def _give(dancer: Dancer, keys: Positions) -> Floats:
     """How a pelvis that is not written yields to a high leg, under a chest that does not."""
     give = np.zeros(keys.pelvis.shape)
     for leg, goals in zip(dancer.legs, keys.legs, strict=True):
-        x, y, z = -leg.frames(goals.angles)[0][:, :, 1].T
-        raised, level = np.arccos((-y).clip(-1, 1)), np.hypot(x, z) + 1e-9
         is_free = ~goals.bears & ~keys.pelvis.any(axis=1)
-        behind, aside = (-z / level).clip(0) * is_free, (leg.side * x / level).clip(0) * is_free
-        give[:, 2] += _SHARE_BEHIND * behind * (raised - _FREE_BEHIND).clip(0, np.radians(70))
-        give[:, 1] -= leg.side * _SHARE_ASIDE * aside * (raised - _FREE_ASIDE).clip(0)
+        give += is_free[:, None] * give_to(leg, -leg.frames(goals.angles)[0][:, :, 1])
     return give
+
+
+def give_to(leg: Limb, thighs: Floats) -> Floats:
+    """The pelvis's turn, tilt and bend, for a thigh that points these ways."""
+    x, y, z = thighs.T
+    raised, level = np.arccos((-y).clip(-1, 1)), np.hypot(x, z) + 1e-9
+    behind, aside = (-z / level).clip(0), (leg.side * x / level).clip(0)
+    bend = _SHARE_BEHIND * behind * (raised - _FREE_BEHIND).clip(0, np.radians(70))
+    tilt = -leg.side * _SHARE_ASIDE * aside * (raised - _FREE_ASIDE).clip(0)
+    return np.column_stack([0 * bend, tilt, bend])

@@ -87,7 +87,8 @@ class Floorwork:
         for side, knee in self.knees.items():
             near = self.near[KNEES[side]]
             every[side] = loads[side] * (1 - near), points[side]
-            every.append((_HEAVY * near**2, knee))
+            back = self.dancer.legs[side].lengths[0] * np.sin(self.stays[KNEES[side]].bends)
+            every.append((_HEAVY * near**2, knee - back[:, None] * heading(self.facing)))
         for part in (HANDS[side] for side in self.hands):
             every.append((0.5 * _HEAVY * self.near[part] ** 4, self.stays[part].places))
         if HIPS in self.stays:

@@ -17,7 +17,7 @@ from ..segments import Poses
 from ..smoothing import blurred, covering
 from .floorwork import Floorwork
 from .soles import Roll, Sole
-from .supports import FEET, Ground, Stay, Support, stay_of
+from .supports import FEET, Ground, Stay, Support, Swivel, stay_of, swivelled
 from .swings import Gesture, LegPose, Swings, dorsiflexion, idle_leg
 from .weight import carried, swayed, with_flights
 
@@ -36,6 +36,8 @@ class Carriage:
     poses: Poses  # the trunk and the arms
     gestures: Sequence[Gesture | None] = (None, None)
     poised: Floats | None = None  # from 0 to 1: how fully it is at rest over its supports
+    swivels: Sequence[Swivel] = ()
+    sinking: Floats | float = 0.0  # the least bend of a standing knee
 
 
 def progress(
@@ -71,6 +73,9 @@ class _Progression:
             )
             for part, foot in zip(FEET, dancer.feet, strict=True)
         ]
+        for side, (swivel, foot) in enumerate(zip(carriage.swivels, dancer.feet, strict=False)):
+            ball = foot.bearing(np.maximum(self.stays[side].rises, DEMI))
+            self.stays[side] = swivelled(self.stays[side], swivel, ball, 0.85 * foot.length)
         self.floor = Floorwork(dancer, supports, self.stays, carriage.facing)
         self.aloft = _aloft([*self.stays, *self.floor.stays.values()])
         self.rolls = self.floor.tucked(
@@ -139,8 +144,9 @@ class _Progression:
             return np.where(self.down, found, np.inf)
 
         places = self.floor.places(places)
+        least = np.maximum(_EASY, self.carriage.sinking)
         wishes = heights(
-            [np.maximum(r.stay.bends, _EASY + 2 * _LANDING * r.landing) for r in self.rolls]
+            [np.maximum(r.stay.bends, least + 2 * _LANDING * r.landing) for r in self.rolls]
         )
         ceilings = heights([_SOFT + _LANDING * roll.landing for roll in self.rolls]).min(axis=0)
         # A foot that has little of the weight does not draw the body down to its own level.

@@ -1,7 +1,7 @@
 """Timed supports, and what they ask of each part at each sample."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -9,10 +9,12 @@ import numpy as np
 from ...geometry.arrays import Flags, Floats, Indices, unit
 from ..balance import heading
 from ..flow import ease
+from ..smoothing import blurred
 
 GRAVITY = 9810.0  # units a second squared
 FEET, KNEES, HANDS, HIPS = ("lfoot", "rfoot"), ("lknee", "rknee"), ("lhand", "rhand"), "hips"
 _SAME_TIME = 0.002
+_BRISK = 3.0  # radians a second
 
 Ground: TypeAlias = Callable[[Floats], Floats]  # the heights under some points
 
@@ -30,12 +32,20 @@ class Support(NamedTuple):
     place: Sequence[float] | None = None  # on the ground; a foot's is its tip. None: where it is
     yaw: float | None = None
     rise: float = 0.0  # as in `Foot`
-    bend: float = 0.0  # of the knee over a foot
+    bend: float = 0.0  # of the knee over a foot; or how far a kneeling thigh leans back
     turn: float = 0.0  # to the right, on the ball of the foot
     normal: Sequence[float] = (0.0, 1.0, 0.0)  # of the ground
     strike: float | None = None  # the foot's pitch as it lands; under 0 is heel first
     push: float | None = None  # and as it leaves. None: what suits the step
     lift: float = 0.0  # how much more the knee bends on its way here than it must
+
+
+class Swivel(NamedTuple):
+    """What turns a foot while it is down, by sample, besides its supports."""
+
+    pivot: Floats  # it turns on its ball by as much as this changes
+    turnout: Floats  # and by this too: out on its heel, or in on its ball
+    side: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,6 +149,20 @@ def stay_of(
         swell * (np.abs(change[:, 3]) > 1e-3),
         swell * (np.abs(change[:, :3]).max(axis=1) > 1),
     )
+
+
+def swivelled(stay: Stay, swivel: Swivel, ball: Floats, heel: float) -> Stay:
+    """`ball` and `heel` are how far those lie behind its tip."""
+    times, starts = stay.times, stay.starts[stay.stance]
+    held = times.clip(starts, stay.ends[stay.stance])
+    pivot, turnout = (np.interp(held, times, each) for each in swivel[:2])
+    yaws = stay.yaws + pivot - np.interp(starts, times, swivel.pivot)
+    places = stay.places + ball[:, None] * (heading(yaws) - heading(stay.yaws))
+    arms = np.where(swivel.side * turnout > 0, heel, ball)
+    places += arms[:, None] * (heading(yaws + turnout) - heading(yaws))
+    turning = blurred(times, np.abs(np.gradient(swivel.pivot, times)), 0.2) / _BRISK
+    turning = np.maximum(stay.turning, turning.clip(max=1))
+    return replace(stay, places=places, yaws=yaws + turnout, turning=turning)
 
 
 def _states(supports: list[Support], goes_on: Flags, arms: Floats) -> tuple[Floats, Floats]:

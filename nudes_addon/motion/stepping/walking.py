@@ -86,16 +86,21 @@ def _carriage(dancer: Dancer, gait: Gait, steps: Footsteps, times: Floats) -> Ca
 def _hang(
     dancer: Dancer, poses: Poses, arm: Limb, forward: Floats, bend: Floats, spread: Floats
 ) -> None:
-    """Wide enough to clear the hip. A bent forearm comes in toward the middle."""
+    """A bent forearm comes in toward the middle."""
+    frame = about(Z, arm.side * (hanging_spread(dancer, arm) + spread)) @ about(X, -forward)
+    inward = about(Y, -arm.side * 0.16 * ease(bend / 1.5)) @ about(X, -bend)
+    angles = arm.along(frame @ -Y, frame @ inward @ -Y, 0 * bend)
+    dancer.place_arm(poses, arm, angles, 0 * bend + 0.15, 0 * bend + 0.12)
+
+
+def hanging_spread(dancer: Dancer, arm: Limb) -> float:
+    """The angle at which an arm clears the hip."""
     thigh = dancer.segments[dancer.legs[0].parts[0]].shape.semi_axes[0, 0]
     pelvis = dancer.segments[dancer.trunk[0]].shape.semi_axes[0, 0]
     girth = dancer.segments[arm.parts[1]].shape.semi_axes[0, 0]
     room = max(dancer.hip_width / 2 + thigh, pelvis) + 1.9 * girth
     out = (room - abs(dancer.standing.joints[arm.parts[0]][0, 0])) / arm.lengths.sum()
-    frame = about(Z, arm.side * (np.clip(out, 0.08, 0.6) + spread)) @ about(X, -forward)
-    inward = about(Y, -arm.side * 0.16 * ease(bend / 1.5)) @ about(X, -bend)
-    angles = arm.along(frame @ -Y, frame @ inward @ -Y, 0 * bend)
-    dancer.place_arm(poses, arm, angles, 0 * bend + 0.15, 0 * bend + 0.12)
+    return float(np.clip(out, 0.08, 0.6))
 
 
 def _knee_up(

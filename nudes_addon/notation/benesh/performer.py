@@ -15,6 +15,7 @@ from ...motion.flow import changes
 from ...motion.limbs import Limb
 from ...motion.motion import CollisionRule, Count, Marker, Motion, Touch
 from ..figures import Cast
+from ..staging import LAST_REST, MAX_FILM_FRAMES, in_scene, pressing
 from ..words import Reporter
 from .arms import arm_goals
 from .legs import leg_goals
@@ -23,10 +24,6 @@ from .score import LIMBS, TRUNK, Frame, Score
 from .styles import STYLES, Style
 from .troubles import Troubles
 
-_MAX_FILM_FRAMES = 400_000
-_MAX_PART_FRAMES = 13_000_000
-_LAST_REST = 0.7  # seconds
-_PRESSING = (0.7, 0.2)
 _TOUCHING = 0.003  # the widest gap that is one, in lengths of the leg
 
 
@@ -50,21 +47,23 @@ def plan(
     dancer: Dancer,
     fps: float,
     pace: float,
-    parts: int = 1,
+    most: int = MAX_FILM_FRAMES,
     home: complex = 0j,
     lead: Score | None = None,
 ) -> Workings:
-    """Of one stave, in the time of the `lead`. `pace` multiplies every tempo."""
+    """Of one stave, in the time of the `lead`. `pace` multiplies every tempo.
+
+    It may have at `most` so many frames of film.
+    """
     frames, reporter = score.frames, Reporter(score.source)
     times = _frame_numbers(frames, (lead or score).frames, fps / pace)
-    most = min(_MAX_FILM_FRAMES, _MAX_PART_FRAMES // parts)
     if times[-1] > most:
         line = frames[int(np.searchsorted(times, most, side="right"))].line
         reporter.fail(line, f"from here the dance is over the limit of {most:,} frames of film")
     troubles = Troubles(frames, times.tolist(), reporter)
     last, end = frames[-1], times[-1]
     if len(frames) == 1 or last.move:  # a last step needs time to come to rest
-        end += np.ceil(_LAST_REST * fps) * (len(frames) > 1)
+        end += np.ceil(LAST_REST * fps) * (len(frames) > 1)
         frames = [*frames, replace(last, move=None, turn=0, laps=0, location=None, vias={})]
         times = np.append(times, max(end, 2))
     keys = _positions(dancer, frames, times, STYLES[score.style], troubles)
@@ -114,8 +113,10 @@ def danced_motion(
     for limb, gaps in zip(LIMBS, workings.gaps, strict=True):
         signs = [frame.position.limbs[limb] for frame in frames]
         troubles.cannot_touch(signs, gaps > _TOUCHING * dancer.leg_length)
+    motion = in_scene(cast, danced.times)
+    danced.fill(cast.group, motion.centres, motion.orientations)
     return replace(
-        _in_scene(danced, cast),
+        motion,
         source=score.source,
         notices=score.notices
         + sorted(troubles.reporter.notices.values(), key=lambda n: n.line or 0),
@@ -126,7 +127,7 @@ def danced_motion(
         ),
         markers=_markers(frames, times),
         touches=tuple(_touches(workings, cast.group)),
-        collision_rules=cast.scene.collision_rules + _pressing(dancer, cast.group),
+        collision_rules=cast.scene.collision_rules + pressing(dancer, cast.group),
         workings=[workings],
     )
 
@@ -164,24 +165,6 @@ def _positions(
     ]
     legs = leg_goals(dancer, positions, turnout, troubles)
     return Positions(times, facings_of(frames), turnout, pelvis, torso, head, arms, legs)
-
-
-def _in_scene(danced: Dance, cast: Cast) -> Motion:
-    """Among the scenery that came with the figure."""
-    still = cast.scene.held(danced.times)
-    centres, orientations = still.centres.copy(), still.orientations.copy()
-    danced.fill(cast.group, centres, orientations)
-    return replace(still, centres=centres, orientations=orientations)
-
-
-def _pressing(dancer: Dancer, parts: list[int]) -> tuple[CollisionRule, ...]:
-    """Closed positions press the thighs and the calves together, by shares of their radius."""
-    sizes = np.abs(dancer.rest.figure.semi_axes).min(axis=1)
-    pairs = zip(dancer.legs[0].parts, dancer.legs[1].parts, _PRESSING, strict=False)
-    return tuple(
-        CollisionRule(-1e6, parts[a], parts[b], True, float(share * sizes[a]))
-        for a, b, share in pairs
-    )
 
 
 def _markers(frames: list[Frame], times: list[float]) -> tuple[Marker, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from .lines import Line
+from ..lines import Line
 
 _MOST_TIMES = 1000
 _DEEPEST = 20

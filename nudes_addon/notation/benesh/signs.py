@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from .lines import Line
+from ..lines import Line
 from .score import DEPTHS, FACINGS, LIMBS, PALMS, SIDES, STANCES, TRUNK, Closed, LimbSigns, Place
 
 _FARTHEST = 1000.0  # stave spaces

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 from ..words import Reporter
 from .carrying import Carrier
-from .lines import Line
+from ..lines import Line
 from .score import (
     DIRECTIONS,
     FACINGS,

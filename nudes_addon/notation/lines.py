@@ -2,16 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from copy import copy
 from typing import NoReturn
 
-from ...problems import listed, quoted, suggestion
-from ..words import Reporter, Word, with_plain_minus
+from ..problems import listed, quoted, suggestion
+from .words import Reporter, Word, with_plain_minus
 
 _GLYPH = re.compile("[\u00bc-\u00be\u215b-\u215e]")
 _FRACTION = re.compile(r"(?:([0-9]{1,4})? )?([0-9]{1,4})[/\u2044]([1-9][0-9]{0,3})")
 _SEPARATING_COMMA = re.compile(r",(?!\d)")
+
+
+def _plain(text: str) -> list[str]:
+    return _SEPARATING_COMMA.sub(" ", with_plain_minus(text).lower()).split()
 
 
 class Line:
@@ -21,8 +25,9 @@ class Line:
 
     def __init__(self, number: int, text: str, reporter: Reporter) -> None:
         self.number, self.reporter = number, reporter
+        self.typed = text.strip()
         self.text = " ".join(text.split()[1:])  # all after the keyword, as typed
-        words = _SEPARATING_COMMA.sub(" ", with_plain_minus(text).lower()).split() or [text]
+        words = _plain(text) or [text]
         self.keyword, self._words = words[0], words[:0:-1]
 
     def again(self, is_repeated: bool = False, is_mirrored: bool = False) -> "Line":
@@ -30,6 +35,25 @@ class Line:
         line = copy(self)
         line._words, line.is_repeated, line.is_mirrored = self._words[:], is_repeated, is_mirrored
         return line
+
+    def whole_again(self) -> "Line":
+        """A copy, which hands out its keyword too."""
+        line = self.again()
+        line._words.append(self.keyword)
+        return line
+
+    def translate(self, synonyms: Mapping[str, str]) -> None:
+        self._words = [synonyms.get(word, word) for word in self._words]
+
+    def split(self, pattern: str) -> None:
+        """Parts its words wherever this is found too."""
+        self._words = [part for word in self._words for part in re.split(pattern, word)[::-1]]
+
+    def rest(self) -> str:
+        """All the words that are left, as typed."""
+        handed = len(_plain(self.typed)) - len(self._words)
+        self._words = []
+        return " ".join(self.typed.split()[handed:])
 
     def fail(self, message: str) -> NoReturn:
         self.reporter.fail(self.number, message)
@@ -60,8 +84,8 @@ class Line:
         return value
 
     def fraction(self, what: str, least: float, most: float) -> float:
-        """A number, which may be written as 3/4 or as ¾."""
-        plain = unicodedata.normalize("NFKC", _GLYPH.sub(r" \g<0>", self.peek()))
+        """A number, which may be written as 3/4, as ¾ or as 1+3/4."""
+        plain = unicodedata.normalize("NFKC", _GLYPH.sub(r" \g<0>", self.peek())).replace("+", " ")
         if found := _FRACTION.fullmatch(plain):
             self._words[-1] = str(int(found[1] or 0) + int(found[2]) / int(found[3]))
         return self.value(what, least, most)
@@ -77,9 +101,10 @@ class Line:
             self.fail(f"`{self.keyword}` has no use for {quoted(word)}{suggestion(word, expected)}")
 
 
-def lines_of(text: str, reporter: Reporter) -> Iterator[Line]:
+def lines_of(text: str, reporter: Reporter, remarks: str = "*") -> Iterator[Line]:
+    """Any of the letters in `remarks` begins one."""
     for number, whole in enumerate(text.split("\n"), start=1):
-        if (code := whole.partition("*")[0]).strip():
+        if (code := re.split(f"[{remarks}]", whole, maxsplit=1)[0]).strip():
             line = Line(number, code, reporter)
             if "\0" in code or "\ufffd" in code:
                 if line.keyword not in ("title", "comment"):

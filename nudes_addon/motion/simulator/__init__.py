@@ -1,0 +1,1 @@
+"""Badler and Smoliar's movement simulator: timed instructions for each joint, danced."""

@@ -1,0 +1,237 @@
+"""The simulator's cycle: contacts, supports, gestures from the trunk outward, and balance.
+
+The paper runs it once a frame. Here each stage takes all the samples at once, which gives the same
+order of priority, and lets a step or a contact be prepared for.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...geometry.arrays import Floats, cross, transposed, unit
+from ...geometry.rotations import X, Y, Z, about, blended
+from ..dancer import Dancer
+from ..dancing.trunk import give_to, trunk_turn
+from ..flow import ease
+from ..limbs import Limb
+from ..posture import Posture
+from ..segments import Poses
+from ..smoothing import blurred
+from ..stepping.progression import Carriage, progress
+from ..stepping.supports import HANDS, Support, Swivel, on_samples
+from ..stepping.swings import Gesture, LegPose
+from ..stepping.walking import hanging_spread
+from . import contacts, partners
+from .clearing import clear_arm, turn_limb
+from .footwork import Footwork, Stance
+from .instructions import ARM_PARTS, FLOOR, Contraction, Direction, Part, Program, Trouble, When
+from .joints import Amount, Axes
+from .limbs import LimbMover, Links, freeing
+from .progression import Progression
+from .timing import rows_in, window
+from .trunk import Trunk
+from .tumbling import tumble
+
+_IDLING = 0.9  # seconds off the floor, past which a leg with nothing to do hangs by the other
+_YIELDING = 0.22  # seconds in which a leg leaves its stance for its gesture
+_FLEXED = np.radians(-88)
+_ARM_SWING = 0.55  # against the opposite leg's
+
+
+@dataclass(eq=False)
+class Performance:
+    """One dancer's."""
+
+    posture: Posture
+    supports: list[Support]
+    shrugs: list[Floats]  # by side and sample: how far the arm's joint slides on the shoulders
+    troubles: list[Trouble]
+
+
+class Performer:
+    """It works out the gestures above the waist when it is made, since partners need those."""
+
+    def __init__(self, dancer: Dancer, program: Program, times: Floats) -> None:
+        self.dancer, self.program, self.times = dancer, program, times
+        self.troubles: list[Trouble] = []
+        self.pivoting, self.curving = (self._turned(is_path) for is_path in (False, True))
+        self.front = program.front + self.pivoting + self.curving
+        self.trunk = Trunk(dancer, program, times, self.front, self.troubles)
+        self.arms = [LimbMover(arm, program, self.trunk.axes(), self.troubles).move() for arm in dancer.arms]
+        self.poses = self._above_legs(np.eye(3))
+        self.turnouts = [each.twist for each in self._legs(program, [])]
+
+    def _turned(self, is_path: bool) -> Floats:
+        front = Amount(self.times)
+        for turn in sorted(self.program.turns, key=lambda each: each.when.end):
+            if turn.is_path == is_path:
+                even = turn.when.effort._replace(time=-1.0) if is_path else turn.when.effort
+                front.to(front.now + turn.angle, turn.when._replace(effort=even))
+        # No body starts or stops turning in an instant.
+        return blurred(self.times, front.by_sample(), 0.16)
+
+    def _legs(self, program: Program, troubles: list[Trouble]) -> list[Links]:
+        axes = Axes(self.times, self.trunk.fronts, self.trunk.fronts, self.trunk.pelvis)
+        return [LimbMover(leg, program, axes, troubles).move() for leg in self.dancer.legs]
+
+    def _above_legs(self, give: Floats) -> Poses:
+        poses = self.trunk.poses(give)
+        for arm, links in zip(self.dancer.arms, self.arms, strict=True):
+            # An arm that hangs clears the hip.
+            hangs = ease(1 - np.arccos(links.upper[:, 1, 1].clip(-1, 1)) / 0.6)
+            turn = self.trunk.chest @ about(Z, arm.side * hanging_spread(self.dancer, arm) * hangs)
+            self.dancer.place_links(poses, arm, turn @ links.upper, links.bend, links.end)
+        return poses
+
+    def progression(self, stride: float) -> Progression:
+        return Progression(self.dancer, self.program, self.times, self.front, self.turnouts, stride)
+
+    def dance(self, work: Footwork) -> tuple[Poses, list[Support]]:
+        """With its joints in the scene."""
+        dancer, times = self.dancer, self.times
+        legs = self._legs(self._with_returns(work), self.troubles)
+        weights = [self._freedom(side, work.feet[side]) for side in (0, 1)]
+        give = sum(
+            give_to(leg, -links.upper[:, :, 1]) * weight[:, None]
+            for leg, links, weight in zip(dancer.legs, legs, weights, strict=True)
+        )
+        poses = self._above_legs(trunk_turn(give)) if np.any(give) else self.poses
+        gestures = [self._gesture(*each) for each in zip(dancer.legs, legs, weights, strict=True)]
+        swivels = [Swivel(self.pivoting, each, leg.side) for leg, each in zip(dancer.legs, self.turnouts, strict=True)]
+        supports = on_samples(work.supports(self._yaw), times, np.inf)[0]
+        carriage = Carriage(self.front, poses, gestures, self._poise(work), swivels, self.trunk.sinking())
+        posture = progress(dancer, supports, times, carriage)
+        tumble(dancer, posture, times, self.front, self.program.tumbles)
+        return posture.poses(dancer.segments), supports
+
+    def _yaw(self, stance: Stance) -> float:
+        """On a curve, a foot lands as the body will face when it is over it."""
+        over = min((stance.land + stance.lift) / 2, stance.land + 0.5)
+        pivoting = np.interp(stance.land, self.times, self.pivoting)
+        return float(self.program.front + pivoting + np.interp(over, self.times, self.curving))
+
+    def _with_returns(self, work: Footwork) -> Program:
+        """A step cancels its leg's gesture, so the next one starts from under the body."""
+        returns = []
+        for side, stances in zip((-1, 1), work.feet, strict=True):
+            ends = np.array([each.when.end for each in freeing(self.program, side)])
+            before = np.searchsorted(ends, [stance.land + 0.05 for stance in stances])
+            for stance, is_new in zip(stances, np.diff(before, prepend=0) > 0, strict=True):
+                when = When(stance.land + 0.01, stance.land + 0.05)
+                returns += returning(side, when) * bool(is_new)
+        return replace(self.program, gestures=self.program.gestures + returns)
+
+    def _freedom(self, index: int, stances: list[Stance]) -> Floats:
+        """By sample, how fully the leg follows its gestures, and not the way to its next step."""
+        gestures = [each.when for each in freeing(self.program, 2 * index - 1)]
+        starts, ends = np.array([when[:2] for when in gestures]).reshape(-1, 2).T
+        weight = 0 * self.times
+        lifts, lands = [-np.inf, *(s.lift for s in stances)], [*(s.land for s in stances), np.inf]
+        for lift, land in ((a, b) for a, b in zip(lifts, lands, strict=True) if a < b and b > self.times[0]):
+            first, last = np.searchsorted(ends, (lift + 0.05, land + 0.05))
+            if first == last and land - lift < _IDLING:
+                continue
+            arrival = ends[last - 1] if last > first else lift + 0.4
+            leaving = float(np.clip(land - arrival, 0.2, 0.5)) if np.isfinite(land) else 1.0
+            begun = max(starts[first], lift) if last > first and land - lift < _IDLING else lift
+            rows, own = window(self.times, When(begun + 0.25, land - leaving), 0.25, leaving)
+            weight[rows] = np.maximum(weight[rows], own)
+        return weight
+
+    def _gesture(self, leg: Limb, links: Links, weight: Floats) -> Gesture:
+        """A foot that hangs near the floor flexes to clear it, unless it is to touch."""
+        touching, size = 0 * self.times, self.dancer.leg_length
+        for each in self.program.contacts:
+            if each.other == FLOOR and each.part.limb == Part("leg", leg.side):
+                rows, own = window(self.times, each.when, 0.3, 0.2)
+                touching[rows] = np.maximum(touching[rows], own)
+        low = ease(1.1 - (1 + links.chord(leg)[:, 1] / size) / 0.2) * (1 - touching)
+        foot = blended(links.end, about(X, _FLEXED), low)
+        pose = LegPose(links.angles(leg), foot, np.tile(np.eye(3), (len(foot), 1, 1)))
+        return Gesture(pose, weight, _YIELDING, 0.05 * size * (1 - touching))
+
+    def _poise(self, work: Footwork) -> Floats:
+        """The weight is at rest over its supports when none has changed for a while."""
+        events = np.sort([-1e9, 1e9, *(t for own in work.feet for s in own for t in (s.land, min(s.lift, 1e9)))])
+        after = np.searchsorted(events, self.times)
+        down = np.zeros(len(self.times), dtype=bool)
+        for stance in (stance for own in work.feet for stance in own):
+            down[rows_in(self.times, stance.land, stance.lift)] = True
+        calm = np.minimum(events[after] - self.times, self.times - events[after - 1])
+        return ease((calm - 0.5) / 0.5) * down * (not work.others)
+
+    def settle_arms(self, poses: Poses, supports: list[Support], is_held: list[Floats]) -> None:
+        """An arm with no signs swings with the steps, and any arm goes round the body."""
+        dancer = self.dancer
+        for arm, hand, held in zip(dancer.arms, HANDS, is_held, strict=True):
+            is_free = 1 - held
+            for when in [When(s.start, s.end) for s in supports if s.part == hand] + [
+                each.when for each in self.program.tumbles
+            ]:
+                rows, weight = window(self.times, when, 0.6, 0.6)
+                is_free[rows] = np.minimum(is_free[rows], 1 - weight)
+            if not (self.program.is_plain or self.program.of(arm.side, *ARM_PARTS)):
+                self._swing(poses, arm, is_free)
+            clear_arm(dancer, arm, poses, self.times, is_free)
+
+    def _swing(self, poses: Poses, arm: Limb, is_free: Floats) -> None:
+        unturn = transposed(self.trunk.fronts)
+        left, right = ((unturn @ poses.turns[leg.parts[0]])[:, 2, 1] for leg in self.dancer.legs)
+        swing = blurred(self.times, 0.3 * np.tanh(_ARM_SWING * (left - right) / 0.6), 0.3)
+        axis = unit(cross(Y, self.trunk.fronts[:, :, 2]))
+        turn_limb(poses, arm, about(axis, arm.side * swing * is_free))
+
+
+def returning(side: int, when: When) -> list[Direction | Contraction]:
+    leg = Part("leg", side)
+    return [Direction(leg, when, None), Contraction(leg, when, None), Direction(Part("foot", side), when, None)]
+
+
+def simulate(dancers: list[Dancer], programs: list[Program], times: Floats) -> list[Performance]:
+    performers = [Performer(*each, times) for each in zip(dancers, programs, strict=True)]
+    works = _footwork(performers, times)
+    danced = [each.dance(work) for each, work in zip(performers, works, strict=True)]
+    bodies = [contacts.Body(dancer, poses) for dancer, (poses, _) in zip(dancers, danced, strict=True)]
+    written = [[c for c in each.contacts if c.other != FLOOR] for each in programs]
+    held = np.zeros((len(dancers), 2, len(times)))
+    for number, contact in contacts.in_order(written):
+        rows, weight = window(times, contact.when, contacts.APPROACH, contacts.PARTING)
+        whose = number if contact.partner is None else contact.partner
+        for owner, part in ((number, contact.part), (whose, contact.other)):
+            if part.name in contacts.HAND_PARTS or (owner, part.limb.name) == (number, "arm"):
+                held[owner, part.index, rows] = np.maximum(held[owner, part.index, rows], weight)
+    for each, (poses, supports), own in zip(performers, danced, held, strict=True):
+        each.settle_arms(poses, supports, list(own))
+    for number, contact in contacts.in_order(written):
+        other = bodies[number if contact.partner is None else contact.partner]
+        if trouble := contacts.make(contact, bodies[number], other, times):
+            performers[number].troubles.append(trouble)
+    return [
+        Performance(
+            Posture.of_poses(each.dancer.rest, poses, poses.joints[each.dancer.trunk[0]]),
+            supports,
+            [shrug * (1 - busy)[:, None] for shrug, busy in zip(each.trunk.shrugs(), own, strict=True)],
+            each.troubles,
+        )
+        for each, (poses, supports), own in zip(performers, danced, held, strict=True)
+    ]
+
+
+def _footwork(performers: list[Performer], times: Floats) -> list[Footwork]:
+    """Partners take steps of one length, and then take them again, steered."""
+    linked = {n for n, p in enumerate(performers) for c in p.program.contacts if c.partner is not None}
+    linked |= {c.partner for p in performers for c in p.program.contacts if c.partner is not None}
+    shared = min((performers[n].dancer.leg_length for n in linked), default=0.0)
+    strides = [shared if n in linked else p.dancer.leg_length for n, p in enumerate(performers)]
+    planners = [each.progression(stride) for each, stride in zip(performers, strides, strict=True)]
+    works = [planner.run() for planner in planners]
+    company = [
+        partners.Partner(p.dancer, p.poses, p.front, work.middle(times), p.program.contacts)
+        for p, work in zip(performers, works, strict=True)
+    ]
+    for number, guide in partners.guides(company, times).items() if linked else ():
+        planners[number] = replace(planners[number], guide=guide)
+        works[number] = planners[number].run()
+    for each, planner in zip(performers, planners, strict=True):
+        each.troubles += planner.troubles
+    return works

@@ -1,0 +1,1 @@
+"""Eshkol-Wachman Movement Notation, read into a Laban score."""

@@ -1,0 +1,1 @@
+"""Labanotation: its score, three ways of writing one, and its dance."""

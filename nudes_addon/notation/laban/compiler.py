@@ -1,0 +1,181 @@
+"""Compiles a score to the simulator's programs: the supports, contacts and qualities here."""
+
+import math
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ...motion.simulator import instructions as told
+from ...motion.simulator.instructions import BODY, FLOOR, Part, Placing, Program, Step
+from ..benesh.styles import STYLES
+from ..words import Reporter
+from .clock import Clock, qualities
+from .gestures import GESTURES, gestures_of
+from .score import CONTACTS, DOWN, PLACE, TUMBLES, Score, Sign, Way
+from .unrolling import front_of, unrolled
+from .vocabulary import SHAPES, SIZES, SOLES
+
+METRE = 1000.0  # units
+_APART = 1.7  # metres between dancers who have no place
+_KINDS = {"addresses": told.RELATION, "nears": told.NEAR, "bears": told.BEARING}
+
+
+def compiled(score: Score, tempo: float, reporter: Reporter) -> tuple[list[Program], list[list[Sign]]]:
+    """And each dancer's signs, as they are danced."""
+    danced = [_off_the_floor(unrolled(score, staff, reporter)) for staff in score.staffs]
+    end = max((sign.end for signs in danced for sign in signs), default=0.0)
+    programs, clocks = [], [Clock(60 / tempo, signs) for signs in danced]
+    for number, (staff, signs, clock) in enumerate(zip(score.staffs, danced, clocks, strict=True)):
+        home = 1j * _APART * (number - (len(danced) - 1) / 2)
+        program = Program(
+            METRE * (home if staff.place is None else staff.place),
+            math.radians(front_of(staff)),
+            math.radians(0.72 * STYLES["ballet"].turnout if score.style == "ballet" else 6),
+            math.radians({"ballet": 24, "plain": 0}.get(score.style, 11)),
+            score.style == "plain",
+            staff.is_under_way,
+        )
+        program.steps = list(_steps(signs, clock))
+        program.gestures, program.contacts = gestures_of(signs, clock, end)
+        _whole_body(program, signs, clock)
+        programs.append(program)
+    _Contacts(danced, clocks, end).add_to(programs)
+    return programs, danced
+
+
+def _off_the_floor(signs: list[Sign]) -> list[Sign]:
+    """To touch the floor is a leg's gesture, or else a support."""
+    ways, result = dict[int, Way](), []
+    for sign in signs:
+        if sign.kind == "points" and sign.part.name == "leg":
+            ways[sign.part.side] = sign.ways[0]
+        if sign.other == FLOOR:
+            leg, start = Part("leg", sign.part.side), sign.beat if sign.is_start else max(sign.beat - 1, 0)
+            if sign.part.limb == leg:
+                way = (ways.get(leg.side, DOWN),)
+                sign = Sign("points", leg, ways=way, words=frozenset({"toe"}), lines=sign.lines)
+            else:
+                sign = Sign("step", sign.part, ways=(Way.of(None, 1),), lines=sign.lines)
+            sign = sign.at(start, 1)
+        result.append(sign)
+    return sorted(result, key=lambda sign: sign.beat)
+
+
+def _placing(sign: Sign) -> Placing:
+    size = next((SIZES[word] for word in sign.words if word in SIZES), 1.0)
+    contact = next((word for word in sign.words if word in SOLES), "")
+    (way,) = sign.ways
+    return Placing(sign.part, way.over_floor, way.level, size, contact, Way(sign.pin).over_floor)
+
+
+def _together(first: Sign, second: Sign) -> bool:
+    is_twin = first.part == second.part.mirrored() and "stay" not in first.words | second.words
+    return is_twin and first.overlaps(second) > 0.55 * min(first.length, second.length)
+
+
+def _steps(signs: list[Sign], clock: Clock) -> Iterator[Step]:
+    holds = [[s.beat for s in signs if s.kind == "hold" and s.part.side == side] for side in (1, -1)]
+    paths = [sign for sign in signs if sign.kind == "path"]
+    path_starts = [path.beat for path in paths]
+    groups: list[list[Sign]] = []
+    for sign in (sign for sign in signs if sign.kind == "step"):
+        if groups and len(groups[-1]) == 1 and _together(groups[-1][0], sign):
+            groups[-1].append(sign)
+        else:
+            groups.append([sign])
+
+    def is_held(sign: Sign) -> bool:
+        """Whether the other foot is."""
+        own = holds[sign.part.index]
+        return bisect_left(own, sign.beat - 1e-6) < bisect_left(own, sign.end - 1e-6)
+
+    for group in groups:
+        first, last = group[0], max(sign.end for sign in group)
+        path = paths[max(bisect_left(path_starts, first.beat + 1e-6) - 1, 0)] if paths else None
+        is_on_path = path and path.beat <= first.beat < path.end and "stay" not in first.words
+        placings = {sign.part: _placing(sign) for sign in sorted(group, key=lambda sign: sign.part.side)}
+        yield Step(
+            clock.when(replace(first, length=last - first.beat)),
+            tuple(placings.values()),
+            is_held(first) or "stay" in first.words,
+            path.ways[0].over_floor if path and is_on_path else 0j,
+        )
+    for sign in (sign for sign in signs if sign.kind == "turn" and sign.part != BODY):
+        sides = (-1, 1) if not sign.part.side or is_held(sign) else (sign.part.side,)
+        feet = tuple(Placing(Part("foot", side), level=None) for side in sides)
+        yield Step(clock.when(sign), feet, is_pivot=True)
+
+
+def _whole_body(program: Program, signs: list[Sign], clock: Clock) -> None:
+    for sign in signs:
+        angle = math.radians(sign.amount or 0)
+        if sign.kind == "shape":
+            when = clock.when(sign)._replace(end=math.inf) if sign.is_start else clock.when(sign)
+            program.shapings.append(told.Shaping(when, qualities(sign, SHAPES, 3)))
+        elif sign.is_start:
+            continue
+        elif sign.kind == "jump":
+            program.flights.append(told.Flight(clock.when(sign)))
+        elif sign.kind in ("turn", "curve"):
+            program.turns.append(told.Turn(clock.when(sign), angle, sign.kind == "curve"))
+        elif sign.kind in TUMBLES:
+            axis = np.array((-1.0, 0, 0) if sign.kind == "somersault" else (0, 0, 1.0))
+            program.tumbles.append(told.Revolution(BODY, clock.when(sign), angle, axis))
+
+
+class _Contacts:
+    """A contact lasts until it is released or replaced, or if it is not held, until a limb moves."""
+
+    def __init__(self, danced: list[list[Sign]], clocks: list[Clock], end: float) -> None:
+        self.danced, self.clocks, self.end = danced, clocks, end
+        # By dancer and limb.
+        self.moves: dict[tuple[int, Part], list[float]] = defaultdict(list)
+        self.stops: dict[tuple[int, Part], list[float]] = defaultdict(list)
+        for number, signs in enumerate(danced):
+            for sign in signs:
+                if sign.kind in (*GESTURES, "step") and not sign.is_start:
+                    self.moves[number, sign.part.limb].append(sign.beat)
+                elif sign.kind in (*CONTACTS, "releases"):
+                    for key in self._movers(number, sign):
+                        self.stops[key].append(sign.beat)
+        for beats in self.stops.values():
+            beats.sort()
+
+    def _movers(self, number: int, sign: Sign) -> list[tuple[int, Part]]:
+        """Of two hands, both are; a hand that is laid on an arm leaves that one free."""
+        movers = [(number, sign.part.limb)]
+        if sign.other and sign.other.name in ("hand", "fingers", "palm", "foot"):
+            movers.append((number if sign.partner is None else sign.partner, sign.other.limb))
+        return movers
+
+    def _last_beat(self, number: int, sign: Sign) -> float:
+        if "passing" in sign.words:
+            return sign.beat
+        lasts = [sign.end if sign.length else math.inf]
+        for key in self._movers(number, sign):
+            sources = [(self.stops[key], 1e-6)]
+            sources += [(self.moves[key], 0.0 if sign.is_start else 1e-6)] * (not sign.length and "held" not in sign.words)
+            for beats, after in sources:
+                lasts += beats[(first := bisect_left(beats, sign.beat + after)) : first + 1]
+        return min(lasts)
+
+    def add_to(self, programs: list[Program]) -> None:
+        for number, (signs, clock) in enumerate(zip(self.danced, self.clocks, strict=True)):
+            # In a starting position, a hand's last contact stands.
+            starts = {sign.part.limb: sign for sign in signs if sign.kind in CONTACTS and sign.is_start}
+            for sign in (sign for sign in signs if sign.kind in CONTACTS):
+                if sign.is_start and starts[sign.part.limb] is not sign:
+                    continue
+                assert sign.other is not None
+                when = clock.when(sign)._replace(end=clock.seconds(self._last_beat(number, sign)))
+                surface = sign.ways[0].vector if sign.ways and sign.ways[0] != PLACE else None
+                kind = _KINDS.get(sign.kind, told.TOUCH)
+                programs[number].contacts.append(
+                    told.Contact(sign.part, when, kind, sign.other, sign.partner, surface, sign.kind == "grasps")
+                )
+                if kind == told.BEARING and sign.partner is not None:
+                    lift = when._replace(start=max(when.start, 0), end=min(when.end, clock.seconds(self.end)))
+                    programs[sign.partner].flights.append(told.Flight(lift, is_carried=True))

@@ -1,0 +1,108 @@
+"""Reads an `.lbn` file as a score. Only their places say what its glyphs mean."""
+
+from dataclasses import replace
+from itertools import chain
+
+from ...lines import Line
+from ...words import Reporter
+from ..reader import Reader
+from ..score import MAX_BEATS, MAX_DANCERS, START, Score, Sign, Staff
+from . import margins
+from .bows import contact_signs
+from .gaps import with_jumps
+from .glyphs import Glyph, Grid, read_glyphs
+from .movements import Movements
+from .presigns import presigns_of
+from .sheet import Sheet
+from .tables import LABEL
+
+_MOST_BEATS = 64  # in a bar
+
+
+def is_layout(glyph: Glyph) -> bool:
+    """Lines, bar numbers and labels."""
+    return glyph.menu in ("Bars", "Stav") or glyph.is_("Keys", 0, 1)
+
+
+def sheet_of(glyphs: list[Glyph], reporter: Reporter) -> Sheet:
+    lines = sorted({glyph.x for glyph in glyphs if glyph.is_("Stav")})
+    first = next((glyph.line for glyph in glyphs if glyph.is_("Stav")), None)
+    if not lines:
+        reporter.fail(None, "the file has no staff, so there is nothing to dance")
+    if len(lines) % 3 or len(lines) > 3 * MAX_DANCERS:
+        reporter.fail(first, f"a staff has three lines, but the file has {len(lines)} in all")
+    grid = Grid.of(glyphs)
+    if grid is None or grid.beats > _MOST_BEATS:
+        reporter.fail(first, "the staff needs its first two bar lines, which tell the time")
+    if late := [glyph for glyph in glyphs if grid.beat(glyph.top) > MAX_BEATS]:
+        reporter.fail(late[0].line, f"over the limit of {MAX_BEATS:,} beats")
+    return Sheet([glyph for glyph in glyphs if not is_layout(glyph)], lines[1::3], grid, reporter)
+
+
+def read_lbn(text: str, source: str, is_strict: bool = False) -> Score:
+    reporter = Reporter(source)
+    glyphs, comments = read_glyphs(text, reporter)
+    sheet, reader = sheet_of(glyphs, reporter), Reader(reporter)
+    score = reader.score
+    score.title, score.beats = "".join(comments[:1]), sheet.grid.beats
+    score.staffs = [Staff() for _ in sheet.centres]
+    labelled = _read_labels(sheet, reader, [g for g in glyphs if g.is_("Keys", 0) and g.text.startswith(LABEL)])
+    marks = margins.repeat_marks(sheet)
+    for staff, sign in list(contact_signs(sheet)):
+        score.staffs[staff].signs.append(sign)
+    margins.read_floor_pins(sheet, score)
+    presigns = presigns_of(sheet)
+    for staff, sign in chain(margins.front_signs(sheet), margins.path_signs(sheet, presigns)):
+        score.staffs[staff].signs.append(sign)
+    for staff, sign in Movements(sheet, presigns).signs():
+        score.staffs[staff].signs.append(sign)
+    margins.apply_keys(sheet, score)
+    margins.apply_vertical_bows(sheet, score)
+    margins.read_repeats(sheet, score, marks)
+    for each, own in zip(score.staffs, labelled, strict=True):
+        each.signs = with_jumps(_merged(each.signs) + own, is_strict, reporter)
+    sheet.report()
+    return _finished(reader)
+
+
+def _read_labels(sheet: Sheet, reader: Reader, labels: list[Glyph]) -> list[list[Sign]]:
+    """They hold what LED has no glyph for."""
+    staffs, signs = reader.score.staffs, [list[Sign]() for _ in sheet.centres]
+    reader.names = [""] * len(staffs)
+    for label in labels:
+        number, words = sheet.staff_at(label.x), label.text.removeprefix(LABEL).replace("_", " ")
+        line = Line(label.line, words if words.strip() else LABEL, sheet.reporter)
+        reader.present = number
+        if line.keyword == "dancer":
+            staffs[number].name = line.rest()
+        elif line.keyword == "start":
+            signs[number] += [sign.at(START) for sign in reader.signs(line, 0.0)]
+        elif line.keyword in reader.settings:
+            reader.settings[line.keyword](line)
+        else:
+            line = line.whole_again()
+            signs[number] += reader.signs(line, line.fraction("a beat", 0, MAX_BEATS))
+    return signs
+
+
+def _merged(signs: list[Sign]) -> list[Sign]:
+    """A turn in both support columns is one turn, and so with any sign that is drawn twice."""
+    merged: dict[Sign, Sign] = {}
+    for sign in signs:
+        key = replace(sign, part=sign.part._replace(side=0)) if sign.kind == "turn" else sign
+        if twin := merged.get(key):
+            sign = replace(key if twin.part != sign.part else sign, lines=twin.lines + sign.lines)
+        merged[key] = sign
+    return list(merged.values())
+
+
+def _finished(reader: Reader) -> Score:
+    score, reporter = reader.score, reader.reporter
+    if not any(staff.signs for staff in score.staffs):
+        reporter.fail(None, "the staff has no movement signs, so there is nothing to dance")
+    while not (score.staffs[-1].signs or any(s.partner == len(score.staffs) - 1 for e in score.staffs for s in e.signs)):
+        score.staffs.pop()
+        reporter.warn(1, f"staff {len(score.staffs) + 1} is empty, and has no dancer")
+    if not score.end:
+        reporter.warn(1, "the score has a starting position, and no movement")
+    return reader.finished()

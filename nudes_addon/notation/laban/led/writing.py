@@ -1,0 +1,77 @@
+"""Writes an `.lbn` file.
+
+A drawing says less than the text form does, and its meaning hangs on near neighbours. So the drawing
+is read back, and any sign that does not return as it went is put in a label, which does.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ....problems import NudesError
+from ..score import Score, Sign
+from ..writer import header_lines, number, repeat_line, staff_lines, words_of
+from .gaps import without_idle_holds
+from .glyphs import BEAT, FLOOR_LINE, Glyph, Grid
+from .layout import Drawn, Layout
+from .reading import read_lbn
+from .tables import LABEL
+
+_TRIES = 4
+
+
+def lbn_text(score: Score) -> tuple[str, int]:
+    """And how many signs are in labels."""
+    layout = Layout(score, Grid(score.beats, score.beats * BEAT + 1))
+    wanted = [Counter(without_idle_holds(staff.signs)) for staff in score.staffs]
+    drawn = [each for each in layout.drawn() if each.sign in wanted[each.staff]]
+    labelled = {each[:2] for each in drawn if not (each.is_exact and (each.glyphs or each.sign.kind == "jump"))}
+    for _ in range(_TRIES):
+        text = _text(layout, drawn, labelled)
+        try:
+            staffs = read_lbn(text, score.source).staffs
+        except NudesError:
+            break
+        found = [Counter(staff.signs) for staff in staffs] + [Counter()] * (len(wanted) - len(staffs))
+        if found == wanted:
+            return text, len(labelled)
+        labelled |= {(n, sign) for n, own in enumerate(wanted) for sign in own - found[n]}
+    labelled = {each[:2] for each in drawn}
+    return _text(layout, drawn, labelled), len(labelled)
+
+
+def _label(words: str, x: int, y: int) -> Glyph:
+    return Glyph("Keys", 0, x, y, 5 * len(words), 15, "L", LABEL + "_".join(words.split()))
+
+
+def label_of(sign: Sign, x: int, grid: Grid) -> Glyph:
+    beat = "start" if sign.is_start else number(sign.beat)
+    return _label(f"{beat} {words_of(sign)}", x, grid.y(sign.beat))
+
+
+def _text(layout: Layout, drawn: list[Drawn], labelled: set[tuple[int, Sign]]) -> str:
+    score, grid = layout.score, layout.grid
+    top = grid.y((score.bars + 1) * grid.beats)
+    glyphs = [*layout.frame(range(score.bars + 3), FLOOR_LINE, top), *_settings(layout)]
+    glyphs += [Glyph("Keys", 1, 18, grid.y((bar - 1) * grid.beats), 10, 12, "L", str(bar)) for bar in range(1, score.bars + 1)]
+    for staff, sign, own, _ in drawn:
+        glyphs += [label_of(sign, layout.outside(staff, 1, 30), grid)] if (staff, sign) in labelled else own
+    for each in range(len(score.staffs)):
+        glyphs += layout.gap_holds(each, [e.sign for e in drawn if e.staff == each and e[:2] not in labelled])
+    comment = [f"# {' '.join(score.title.split())}"] * bool(score.title)
+    lines = [glyph.written(serial) for serial, glyph in enumerate(glyphs, 1)]
+    return "\n".join(comment + lines) + "\n"
+
+
+def _settings(layout: Layout) -> Iterator[Glyph]:
+    score = layout.score
+    lines = [line for line in header_lines(score) if not line.startswith("title")]
+    for repeat, glyphs in layout.repeats():
+        yield from glyphs * (repeat.times == 2)
+        lines += [repeat_line(repeat)] * (repeat.times != 2)
+    for staff, centre in zip(score.staffs, layout.centres, strict=True):
+        lines += staff_lines(staff, False)
+        if staff.figure in ("man", "woman"):
+            lines.remove(f"figure {staff.figure}")
+            yield Glyph("Pins", 1, centre - 9, 20, 18, 18, "L" if staff.figure == "man" else "H")
+        yield from (_label(line, centre + 14, 30 - 10 * row) for row, line in enumerate(lines))
+        lines = []

@@ -1,0 +1,161 @@
+"""Dances a Laban score."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ...geometry.arrays import Floats, apply
+from ...motion.dancer import Dancer
+from ...motion.motion import Count, Marker, Motion, Touch
+from ...motion.simulator.cycle import Performance, simulate
+from ...motion.simulator.instructions import BEARING, FLOOR, TOUCH, Program
+from ...motion.simulator.places import segment_of
+from ...motion.stepping.supports import FEET, HANDS, HIPS, KNEES
+from ..figures import Cast
+from ..settings import Settings
+from ..staging import LAST_REST, dancers_for, in_scene, most_frames, on_stage, pressing
+from ..words import Reporter
+from .compiler import compiled
+from .score import Score, Sign
+
+_SAMPLES = 40  # a second, at the least
+_RUN_UP = 1.5  # seconds, for a dance that is under way
+_ROLES = dict(zip((*FEET, *KNEES, *HANDS, HIPS), (*FEET, "lleg", "rleg", *HANDS, "pelvis"), strict=True))
+
+
+def perform_laban(score: Score, settings: Settings) -> Motion:
+    reporter, fps = Reporter(score.source), settings.fps
+    score = replace(score, style=(settings.dance_style or score.style).lower())
+    tempo, is_solo = score.tempo * settings.pace(score.tempo), len(score.staffs) == 1
+    casts, dancers = dancers_for(
+        [settings.cast_as(n, is_solo, s.figure, score.source, s.line) for n, s in enumerate(score.staffs)]
+    )
+    programs, danced = compiled(score, tempo, reporter)
+    pace = fps * 60 / tempo  # frames in a beat
+    last = max((sign for signs in danced for sign in signs), key=lambda sign: sign.end, default=Sign("hold").at(-1))
+    if last.end * pace * max(_SAMPLES / fps, 1) > (most := most_frames(casts)):
+        reporter.fail(last.line, f"the dance is over the limit of {most / max(_SAMPLES, fps) / 60:.0f} minutes")
+    counts = _counts(score, danced, last.end, pace)
+    frames = _samples(counts, fps, any(program.is_under_way for program in programs))
+    times = (frames - 1) / fps
+    performances = simulate(dancers, programs, times)
+    for when, message in (each for own in performances for each in own.troubles):
+        reporter.warn(when.line, message, frame=max(1 + when.start * fps, 1))
+    motions = [
+        _motion(cast, dancer, own, frames, fps)
+        for cast, dancer, own in zip(casts, dancers, performances, strict=True)
+    ]
+    motion = on_stage(motions, casts, [staff.name for staff in score.staffs])
+    motion = replace(
+        motion,
+        source=score.source,
+        rate=fps,
+        counts=counts,
+        markers=_markers(score, danced, last.end, pace),
+        touches=motion.touches + tuple(_contacts(motion, dancers, programs, fps)),
+        notices=sorted([*score.notices, *reporter.notices.values()], key=lambda each: each.line or 0),
+        workings=score,
+    )
+    first = settings.first or 0
+    if first > last.end:
+        reporter.fail(None, f"there is no beat {first}: the dance has {last.end:g}")
+    return _excerpt(motion, 1 + first * pace, 1 + (first + (settings.length or math.inf)) * pace)
+
+
+def _counts(score: Score, danced: list[list[Sign]], end: float, pace: float) -> tuple[Count, ...]:
+    """Each beat, and each sign's start and end."""
+    lines = {max(beat, 0): s.line for signs in danced for s in signs for beat in (s.end, s.beat)}
+    counts, line = list[Count](), 1
+    for beat in sorted({*lines, *range(math.floor(end) + 1)}):
+        frame, line = 1 + beat * pace, lines.get(beat, line)
+        # Blender cannot tell keys apart that are very near each other.
+        frame = float(round(frame)) if abs(frame - round(frame)) < 0.021 else frame
+        if not counts or frame > counts[-1].frame + 0.021:
+            counts.append(Count(frame, *score.bar_of(beat), line))
+    return tuple(counts)
+
+
+def _samples(counts: tuple[Count, ...], fps: float, is_under_way: bool) -> Floats:
+    split, written = math.ceil(_SAMPLES / fps), np.array([count.frame for count in counts])
+    first, last = 1 - math.ceil(_RUN_UP * fps) * is_under_way, math.ceil(written[-1] + LAST_REST * fps)
+    even = np.arange(first * split, last * split + 1) / split
+    nearest = written[np.interp(even, written, range(len(written))).round().astype(int)]
+    return np.union1d(even[(np.abs(even - nearest) > 0.3 / split) | (even % 1 == 0)], written)
+
+
+def _motion(cast: Cast, dancer: Dancer, own: Performance, frames: Floats, fps: float) -> Motion:
+    shapes = own.posture.ellipsoids()
+    motion = in_scene(cast, frames)
+    motion.centres[:, cast.group], motion.orientations[:, cast.group] = shapes[:2]
+    stays: dict[str, list[list[float]]] = {}
+    for each in own.supports:
+        spans = stays.setdefault(each.part, [])
+        if spans and each.start <= spans[-1][1]:
+            spans[-1][1] = each.end
+        else:
+            spans.append([each.start, each.end])
+    touches = tuple(
+        Touch(cast.group[dancer.part(_ROLES[part])], None, 1 + start * fps, 1 + end * fps, 0)
+        for part, spans in stays.items()
+        for start, end in spans
+    )
+    rules = cast.scene.collision_rules + pressing(dancer, cast.group)
+    return _shrugged(replace(motion, touches=touches, collision_rules=rules), cast, dancer, own.shrugs)
+
+
+def _shrugged(motion: Motion, cast: Cast, dancer: Dancer, shrugs: list[Floats]) -> Motion:
+    """A figure has no collar bones, so an arm's joint slides on the shoulders."""
+    if not any(np.abs(shrug).max() > 0.01 for shrug in shrugs):
+        return motion
+    tree, offsets = dancer.rest.tree, motion.offsets.copy()
+    for arm, shrug in zip(dancer.arms, shrugs, strict=True):
+        upper, carrier = cast.group[arm.parts[0]], cast.group[tree.parent[arm.parts[0]]]
+        joint = next(n for n, each in enumerate(motion.joints) if {*each.parts} == {upper, carrier})
+        offsets[:, joint, motion.joints[joint].parts.index(carrier)] += shrug
+        parts = [cast.group[part] for part in tree.branch(arm.parts[0])]
+        motion.centres[:, parts] += apply(motion.orientations[:, carrier], shrug)[:, None]
+    return replace(motion, offsets=offsets)
+
+
+def _contacts(motion: Motion, dancers: list[Dancer], programs: list[Program], fps: float) -> Iterator[Touch]:
+    for number, program in enumerate(programs):
+        for each in (c for c in program.contacts if c.kind in (TOUCH, BEARING) and c.other != FLOOR):
+            whose = number if each.partner is None else each.partner
+            part = motion.dancers[number][segment_of(dancers[number], each.part)]
+            other = motion.dancers[whose][segment_of(dancers[whose], each.other, each.surface)]
+            first, last = np.clip(1 + np.multiply(each.when[:2], fps), *motion.frames[[0, -1]]).tolist()
+            yield Touch(part, other, first, last, each.when.line)
+
+
+def _markers(score: Score, danced: list[list[Sign]], end: float, pace: float) -> tuple[Marker, ...]:
+    bars = range(max(math.ceil(end / score.beats - 1e-6), 1))
+    markers = {Marker(1 + bar * score.beats * pace, f"bar {bar + 1}") for bar in bars}
+    markers |= {
+        Marker(1 + max(sign.beat, 0) * pace, sign.text or ", ".join(sorted(sign.words)))
+        for signs in danced
+        for sign in signs
+        if sign.kind in ("comment", "effort", "shape")
+    }
+    return tuple(sorted(markers))
+
+
+def _excerpt(motion: Motion, first: float, last: float) -> Motion:
+    """With its first frame as frame 1."""
+    rows = np.flatnonzero((motion.frames > first - 0.03) & (motion.frames < last + 0.03))
+    if len(rows) == len(motion.frames):
+        return motion
+    first, last = motion.frames[rows[[0, -1]]].tolist()
+    piece = motion.resampled(lambda array: array[rows])
+    piece = replace(
+        piece,
+        counts=tuple(each for each in motion.counts if first <= each.frame <= last),
+        markers=tuple(each for each in motion.markers if first - 0.03 < each.frame <= last),
+        touches=tuple(
+            each._replace(first=max(each.first, first), last=min(each.last, last))
+            for each in motion.touches
+            if each.last >= first and each.first <= last
+        ),
+    )
+    return piece.retimed(2 - first, 1)

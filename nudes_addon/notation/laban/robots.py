@@ -1,0 +1,223 @@
+"""Microsoft's JSON gestures, which drive robots: the LabanotationSuite and gestureBot forms."""
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple, NoReturn
+
+import numpy as np
+
+from ...geometry.arrays import Floats, unit
+from ...motion.simulator.instructions import Part
+from ...problems import listed, quoted, suggestion
+from ..words import Reporter, Word
+from .score import DOWN, MAX_BEATS, MAX_SIGNS, PLACE, START, Score, Sign, Staff, Way
+
+_HEAD, _FORWARD = Part("head"), Way(0.0)
+SUITE_PARTS = {
+    "head": _HEAD,
+    **{"right elbow": Part("upper-arm", 1), "right wrist": Part("forearm", 1)},
+    **{"left elbow": Part("upper-arm", -1), "left wrist": Part("forearm", -1)},
+}
+_BOT_PARTS = dict(zip(("head", "relbow", "rwrist", "lelbow", "lwrist"), SUITE_PARTS.values(), strict=True))
+_DIRECTIONS = {
+    **{"Forward": 0.0, "Right Forward": 45.0, "Right": 90.0, "Right Backward": 135.0},
+    **{"Backward": 180.0, "Left Backward": 225.0, "Left": 270.0, "Left Forward": 315.0},
+    "Place": None,
+}
+_LEVELS = {"Low": -1, "Normal": 0, "High": 1}
+_SENSES = {"ToLeft": -1, "ToRight": 1}
+_UNTIMED = 1.0  # seconds after the pose before it
+_QUICKEST = 0.02
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[{}\n]')
+
+
+class _Object(dict[str, Any]):
+    """With its keys in lower case."""
+
+    line = 1
+
+
+class _Move(NamedTuple):
+    start: float  # seconds
+    end: float
+    ways: dict[Part, Way]
+    front: float | None
+    line: int
+
+
+def read_gesture(text: str, source: str) -> Score:
+    """A beat is a second."""
+    reader = _Reader(Reporter(source))
+    data, title = reader.parsed(text), ""
+    if isinstance(data, list):
+        moves = list(reader.bot_moves(data))
+    elif isinstance(data, _Object) and len(data) == 1:
+        (title, poses), *_ = data.items()
+        moves = list(reader.suite_moves(poses))
+    else:
+        reader.not_a_gesture(1)
+    if not moves:
+        reader.reporter.fail(1, "the gesture has no poses")
+    signs = list(_signs(sorted(moves, key=lambda move: move.end)))
+    notices = list(reader.reporter.notices.values())
+    return Score(source, [Staff(signs)], title, tempo=60.0, notices=notices)
+
+
+class _Reader:
+    def __init__(self, reporter: Reporter) -> None:
+        self.reporter = reporter
+
+    def not_a_gesture(self, line: int) -> NoReturn:
+        self.reporter.fail(line, "this is not a LabanotationSuite or a gestureBot gesture")
+
+    def parsed(self, text: str) -> Any:
+        lines = _lines_of_objects(text)
+
+        def made(pairs: list[tuple[str, Any]]) -> _Object:
+            found = _Object((" ".join(key.lower().split()), value) for key, value in pairs)
+            found.line = next(lines)
+            if len(found) < len(pairs):
+                self.reporter.fail(found.line, "two members of this object have the same name")
+            return found
+
+        try:
+            return json.loads(text, object_pairs_hook=made, parse_int=float)
+        except json.JSONDecodeError as error:
+            self.reporter.fail(error.lineno, f"this is not JSON: {error.msg.lower()}")
+        except RecursionError:
+            self.not_a_gesture(1)
+
+    def _number(self, value: Any, what: str, line: int, most: float = MAX_BEATS) -> float:
+        value = value[0] if isinstance(value, list) and len(value) == 1 else value
+        number = self.reporter.number(Word(str(value).strip(), line))
+        if number is None or abs(number) > most:
+            self.reporter.fail(line, f"{what} must be a number up to {most:,g}, not {quoted(str(value))}")
+        return number
+
+    def _word(self, word: Any, known: dict[str, Any], line: int) -> Any:
+        plain = "".join(str(word).lower().split())
+        for name, value in known.items():
+            if name.lower().replace(" ", "") == plain:
+                return value
+        self.reporter.fail(line, f"unknown word {quoted(str(word))}{suggestion(str(word), known)}")
+
+    def _pair(self, pose: _Object, key: str) -> list[Any]:
+        if not (isinstance(pair := pose[key], list) and len(pair) == 2):
+            self.reporter.fail(pose.line, f"{quoted(key)} must be a list of two words")
+        return pair
+
+    def _way(self, part: Part, direction: Any, level: Any, line: int) -> Way:
+        way = Way.of(self._word(direction, _DIRECTIONS, line), self._word(level, _LEVELS, line))
+        if way == PLACE:
+            self.reporter.warn(line, f"Place Normal is no direction, so the {part} is at rest", part)
+            return _FORWARD if part == _HEAD else DOWN
+        return way
+
+    def _tell_unused(self, entry: _Object, *known: str) -> None:
+        if others := [key for key in entry if key not in known]:
+            self.reporter.warn(entry.line, f"{listed(others, 'and')} cannot be danced", tuple(others))
+
+    def suite_moves(self, poses: Any) -> Iterator[_Move]:
+        if not isinstance(poses, _Object) or len(poses) > MAX_SIGNS // 6:
+            self.not_a_gesture(1)
+        timed, time = list[tuple[float, _Object]](), -math.inf
+        for pose in poses.values():
+            if not isinstance(pose, _Object):
+                self.not_a_gesture(poses.line)
+            self._tell_unused(pose, "start time", "duration", "rotation", *SUITE_PARTS)
+            if "start time" in pose:
+                before, time = time, self._number(pose["start time"], "the time", pose.line, 1000 * MAX_BEATS) / 1000
+                if time < max(before, 0):
+                    self.reporter.warn(pose.line, "the time goes backward; poses are danced in the order of their times")
+            else:
+                time = time + _UNTIMED if timed else 0.0
+                self.reporter.warn(pose.line, "this pose has no `start time`, and follows the one before it")
+            timed.append((time, pose))
+        timed.sort(key=lambda each: each[0])
+        befores = [0.0, *(time for time, _ in timed)]
+        for number, (before, (time, pose)) in enumerate(zip(befores, timed, strict=False)):
+            ways = {
+                part: self._way(part, *self._pair(pose, key), line=pose.line)  # type: ignore[misc]
+                for key, part in SUITE_PARTS.items()
+                if key in pose
+            }
+            front = None
+            if "rotation" in pose:
+                sense, degrees = self._pair(pose, "rotation")
+                front = self._word(sense, _SENSES, pose.line) * self._number(degrees, "the rotation", pose.line, 3600)
+            yield _Move(before if number else time, time, ways, front, pose.line)
+
+    def bot_moves(self, entries: list[Any]) -> Iterator[_Move]:
+        if len(entries) > MAX_SIGNS // 6:
+            self.not_a_gesture(1)
+        for entry in entries:
+            if not isinstance(entry, _Object) or "time" not in entry:
+                self.not_a_gesture(getattr(entry, "line", 1))
+            self._tell_unused(entry, "time", *_BOT_PARTS)
+            time = self._number(entry["time"], "the time", entry.line)
+            for key in (key for key in _BOT_PARTS if key in entry):
+                if not isinstance(own := entry[key], _Object) or not {"dur", "dir", "lvl"} <= own.keys():
+                    self.reporter.fail(entry.line, f"{quoted(key)} needs `dur`, `dir` and `lvl`")
+                lasting = self._number(own["dur"], "the duration", own.line)
+                if min(time, lasting) < 0:
+                    self.reporter.warn(entry.line, "a time is negative; poses are danced in the order of their times")
+                way = self._way(_BOT_PARTS[key], own["dir"], own["lvl"], own.line)
+                yield _Move(min(time, time + lasting), time + lasting, {_BOT_PARTS[key]: way}, None, own.line)
+
+
+def _lines_of_objects(text: str) -> Iterator[int]:
+    """Where each begins, in the order in which they end, which is how `json` gives them."""
+    line, opened = 1, []
+    for token in _TOKEN.finditer(text):
+        if token[0] == "\n":
+            line += 1
+        elif token[0] == "{":
+            opened.append(line)
+        elif token[0] == "}":
+            yield opened.pop()
+
+
+def _signs(moves: list[_Move]) -> Iterator[Sign]:
+    """Of what changes. A forearm's direction is its own, so it is said again if its elbow moves."""
+    present = {part: _FORWARD if part == _HEAD else DOWN for part in SUITE_PARTS.values()}
+    front, first, carried = 0.0, moves[0].end, dict[int, float]()
+    for move in moves:
+        start = max(move.start, 0.0)
+        is_start = move.end <= 0 or move.start == move.end == first
+        timing = (START, 1.0) if is_start else (start, max(move.end - start, _QUICKEST))
+        for part, way in sorted(move.ways.items(), reverse=True):
+            if part.name == "upper-arm" and way != present[part]:
+                carried[part.side] = move.end
+            if way != present[part] or is_start or (part.name == "forearm" and carried.get(part.side) == move.end):
+                kind = "faces" if part == _HEAD else "points"
+                yield Sign(kind, part, ways=(way,), lines=(move.line,)).at(*timing)
+            present[part] = way
+        if move.front is not None and move.front != front:
+            turn = Sign("turn", Part("foot"), amount=round(move.front - front, 4), lines=(move.line,))
+            yield (Sign("front", amount=move.front % 360, lines=turn.lines) if is_start else turn).at(*timing)
+            front = move.front
+    yield Sign("held", _HEAD, lines=(moves[-1].line,)).at(max(moves[-1].end, 0), 0)
+
+
+def suite_text(name: str, seconds: Floats, vectors: dict[Part, Floats], fronts: Floats) -> str:
+    """Of poses at those times. Vectors are against the front, which is in degrees."""
+    directions = {azimuth: word for word, azimuth in _DIRECTIONS.items()}
+    levels = {level: word for word, level in _LEVELS.items()}
+
+    def pose(row: int) -> dict[str, list[str]]:
+        ways = {key: Way.nearest(unit(vectors[part][row])) for key, part in SUITE_PARTS.items()}
+        turned = round(float(fronts[row]), 1)
+        words = {key: [directions[way.azimuth], levels[way.level]] for key, way in ways.items()}
+        return words | {"rotation": ["ToLeft" if turned < 0 else "ToRight", f"{abs(turned):g}"]}
+
+    poses = [pose(row) for row in range(len(seconds))]
+    # The first and the last of a run of like poses are enough.
+    kept = [n for n in range(len(poses)) if not 0 < n < len(poses) - 1 or not poses[n - 1] == poses[n] == poses[n + 1]]
+    times = np.maximum((1000 * seconds).round(), 1).astype(int)
+    written = {
+        f"Position{number}": {"start time": [str(times[row])], "duration": ["-1" if row == kept[-1] else "0"]} | poses[row]
+        for number, row in enumerate(kept)
+    }
+    return json.dumps({name: written}, indent=2, ensure_ascii=False) + "\n"

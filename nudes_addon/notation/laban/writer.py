@@ -1,0 +1,141 @@
+"""Writes a `.laban` text."""
+
+from itertools import groupby
+
+from .reader import VERSION
+from .score import CONTACTS, INSTANTS, Repeat, Score, Sign, Staff, Way
+from .vocabulary import DIRECTIONS, LEVELS, SOLES, STRETCHES
+
+_DIRECTIONS = {azimuth: word for word, azimuth in DIRECTIONS.items()}
+_LEVELS = {level: word for word, level in LEVELS.items()}
+_STRETCHES = {amount: word for word, amount in STRETCHES.items()}
+
+
+def number(value: float) -> str:
+    return f"{value:.4f}".rstrip("0").rstrip(".")
+
+
+def laban_text(score: Score) -> str:
+    lines = [f"laban {VERSION}", *header_lines(score), f"beats {score.beats}"]
+    for each in score.repeats:
+        lines.append(repeat_line(each))
+    for staff in score.staffs:
+        lines += ["", *staff_lines(staff, len(score.staffs) > 1)]
+        for bar, signs in groupby(staff.in_order(), lambda sign: 0 if sign.is_start else score.bar_of(sign.beat)[0]):
+            lines += [f"bar {bar}" if bar else "start", *(line_of(sign, score) for sign in signs)]
+    return "\n".join(lines) + "\n"
+
+
+def header_lines(score: Score) -> list[str]:
+    """Those that differ from what is assumed."""
+    return [
+        *[f"title {_plain(score.title)}"] * bool(score.title),
+        *[f"tempo {number(score.tempo)}"] * (score.tempo != Score.tempo),
+        *[f"style {score.style}"] * (score.style != Score.style),
+    ]
+
+
+def repeat_line(repeat: Repeat) -> str:
+    times = f" times {repeat.times}" * (repeat.times != 2)
+    return f"repeat bars {repeat.first} to {repeat.last}{times}{' alternating' * repeat.is_alternating}"
+
+
+def staff_lines(staff: Staff, is_one_of_several: bool) -> list[str]:
+    place = staff.place or 0j
+    return [
+        *[f"dancer {_plain(staff.name)}".strip()] * (is_one_of_several or bool(staff.name)),
+        *[f"figure {staff.figure}"] * bool(staff.figure),
+        *[f"at {number(place.imag)} {number(place.real)}"] * (staff.place is not None),
+        *["under-way"] * staff.is_under_way,
+    ]
+
+
+def _plain(text: str) -> str:
+    """With nothing that would begin a comment or another line."""
+    return " ".join(text.replace("*", " ").replace("#", " ").split())
+
+
+def line_of(sign: Sign, score: Score) -> str:
+    beat = "" if sign.is_start else f"{number(score.bar_of(sign.beat)[1]):4} "
+    return f"  {beat}{words_of(sign, [staff.name for staff in score.staffs])}"
+
+
+def words_of(sign: Sign, names: list[str] | None = None) -> str:
+    """All but its beat. A partner goes by name, if there are `names` and it has one."""
+    words = _of_part(sign) if sign.kind not in _WHOLE else _of_body(sign)
+    if sign.partner is not None:
+        name = _plain(names[sign.partner]) if names else ""
+        words += ["of", name if name.isalpha() else str(sign.partner + 1)]
+    words += [f"on {each}" if each in SOLES else each for each in sorted(sign.words - _SPOKEN)]
+    if sign.pin is not None:
+        words += ["pin", _azimuth(sign.pin)]
+    if not sign.is_start and sign.length != (sign.kind not in INSTANTS):
+        words += ["for", number(sign.length)]
+    return " ".join(filter(None, words))
+
+
+_WHOLE = (
+    *("step", "hold", "jump", "turn", "curve", "front", "path", "somersault", "cartwheel"),
+    *("effort", "shape", "comment"),
+)
+_SPOKEN = {"left", "right", "stay"}  # words that have a place of their own
+
+
+def _side(side: float) -> str:
+    return "right" if side > 0 else "left"
+
+
+def _azimuth(azimuth: float) -> str:
+    return _DIRECTIONS.get(azimuth) or number(azimuth)
+
+
+def _way(way: Way) -> str:
+    if not way.has_sign:
+        return f"{number(way.azimuth or 0)} {number(way.elevation)}"
+    return f"{'place' if way.azimuth is None else _azimuth(way.azimuth)} {_LEVELS[way.level]}"
+
+
+def _sense(sign: Sign) -> str:
+    if sign.amount is None:
+        return _side(1 if "right" in sign.words else -1)
+    return f"{_side(sign.amount)} {number(abs(sign.amount))}"
+
+
+def _of_body(sign: Sign) -> list[str]:
+    kind, part, amount = sign.kind, sign.part, sign.amount or 0.0
+    if kind == "step":
+        azimuth, level = sign.ways[0].azimuth, _LEVELS[sign.ways[0].level]
+        where = "stay" if "stay" in sign.words else "place" if azimuth is None else _azimuth(azimuth)
+        return [kind, str(part).removesuffix(" foot"), where, level]
+    many = number(abs(amount)) * (abs(amount) != 360)
+    return [
+        kind,
+        *{
+            "hold": lambda: [_side(part.side)],
+            "turn": lambda: [_sense(sign), f"on {_side(part.side)}" * bool(part.side)],
+            "curve": lambda: [_sense(sign)],
+            "front": lambda: [number(amount)],
+            "path": lambda: [_azimuth(sign.ways[0].azimuth or 0)],
+            "somersault": lambda: ["forward" if amount > 0 else "back", many],
+            "cartwheel": lambda: [_side(amount), many],
+            "comment": lambda: [_plain(sign.text)],
+        }.get(kind, list)(),
+    ]
+
+
+def _of_part(sign: Sign) -> list[str]:
+    kind, amount, ways = sign.kind, sign.amount, " then ".join(map(_way, sign.ways))
+    words = [str(sign.part), kind, ways]
+    if kind in CONTACTS:
+        words[2:] = [str(sign.other), f"at {ways}" * bool(ways)]
+    elif kind in ("points", "bent"):
+        words[1:] = [ways, "" if amount is None else _STRETCHES.get(amount, f"bent {number(amount)}")]
+    elif kind in ("twists", "rotates"):
+        words.append(_sense(sign))
+    elif kind == "circles":
+        words[2:2] = [_sense(sign), "about"]
+    elif kind == "swings":
+        words[2:2] = [number(amount or 0), "toward"]
+    elif amount is not None:
+        words += ["by", number(amount)]
+    return words
