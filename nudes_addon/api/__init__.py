@@ -4,6 +4,7 @@ from ..motion.collisions.events import Collision
 from ..motion.motion import Motion
 from ..problems import Notice, NudesError
 from .colliding import collisions, find_collisions, fix_collisions
+from .describing import describe
 from .editing import command, reload, save_source
 from .figures import (
     add_figure,
@@ -33,6 +34,7 @@ __all__ = [
     "collisions",
     "command",
     "convert",
+    "describe",
     "fall",
     "find_collisions",
     "fix_collisions",

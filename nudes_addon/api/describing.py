@@ -1,0 +1,19 @@
+"""A movement in plain English."""
+
+from typing import Unpack
+
+from ..motion.describing import telling
+from ..motion.motion import FRAMES_PER_SECOND, Motion
+from ..notation.settings import ScoreOptions
+from ..problems import check_range
+from .arguments import File
+from .inputs import read_motion
+
+
+def describe(
+    source: File | Motion, *, fps: float = FRAMES_PER_SECOND, **options: Unpack[ScoreOptions]
+) -> str:
+    """Tells a file or a motion bar by bar, or a script second by second, without Blender."""
+    check_range("the frame rate", fps, 1, 1000)
+    motion = source if isinstance(source, Motion) else read_motion(source, fps=fps, **options)
+    return telling.describe(motion, fps)

@@ -1,0 +1,1 @@
+"""A Motion in plain English."""
