@@ -70,7 +70,10 @@ def parser() -> argparse.ArgumentParser:
             "--fix-collisions", action="store_true", help="first move limbs out of each other"
         )
 
-    for command in (check, convert, render, collisions):
+    describe = add("describe", "tell the movement in plain English, bar by bar")
+    describe.add_argument("source", metavar="IN", help=_INPUT)
+
+    for command in (check, convert, render, collisions, describe):
         command.add_argument("--skin", type=str.upper, choices=SKINS, help="the figures' surface")
         command.add_argument("--fps", type=float, help="frames a second (20)")
         _add_score_options(command)

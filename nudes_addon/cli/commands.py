@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import api
+from ..motion.describing.wording import counted
 from ..problems import UsageError
 from .console import quiet_blender
 from .reporting import as_json, as_table
@@ -26,7 +27,7 @@ def check(files: list[str], skin: str = "", **options: Any) -> int:
             continue
         _report(motion.notices)
         frames = sum(frame.is_integer() for frame in motion.frames.tolist())
-        print(f"{file}: ok, {_count(len(motion.parts), 'ellipsoid')}, {_count(frames, 'frame')}")
+        print(f"{file}: ok, {counted(len(motion.parts), 'ellipsoid')}, {counted(frames, 'frame')}")
     return status
 
 
@@ -72,10 +73,16 @@ def collisions(
     return int(fail and not all(event.is_touch for event in events))
 
 
+def describe(source: str, skin: str = "", **options: Any) -> int:
+    motion = api.read_motion(source, **options)
+    for notice in motion.notices:
+        print(notice, file=sys.stderr)
+    # A score's remarks may have letters that the console lacks.
+    encoding = sys.stdout.encoding or "utf-8"
+    print(api.describe(motion, **options).encode(encoding, "replace").decode(encoding), end="")
+    return 0
+
+
 def _report(notices: Iterable[api.Notice]) -> None:
     for notice in notices:
         print(notice, file=sys.stderr if notice.is_warning else sys.stdout)
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"

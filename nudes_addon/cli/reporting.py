@@ -1,18 +1,9 @@
 """Collisions as a table, and as JSON."""
 
 import json
-from bisect import bisect_right
 
 from ..api import Collision, Motion
-
-
-def place_in_score(motion: Motion, frame: float) -> tuple[int, float]:
-    """The bar, and the beat in it to a quarter."""
-    counts = motion.counts
-    number = max(bisect_right([count.frame for count in counts], frame + 1e-6) - 1, 0)
-    count, after = counts[number], counts[min(number + 1, len(counts) - 1)]
-    share = max(frame - count.frame, 0) / (after.frame - count.frame) if after != count else 0
-    return count.bar, count.beat + 4 * share * ((after.beat - count.beat) % 1 or 1) // 1 / 4
+from ..motion.describing.clock import place_in_score
 
 
 def as_json(events: list[Collision], motion: Motion) -> str:
