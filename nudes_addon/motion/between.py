@@ -23,7 +23,7 @@ _UNTURNED = np.radians(0.5)
 
 def with_betweens(motion: Motion, rig: Tree) -> Motion:
     """`rig` is the hierarchy, over the figure's own joints, that will play the motion."""
-    doubtful = np.arange(0 if motion.is_sparse else len(motion.frames) - 1)
+    doubtful = np.arange(0 if motion.is_sparse or motion.is_dense else len(motion.frames) - 1)
     for _ in range(_HALVINGS):
         if not len(doubtful):
             break

@@ -92,6 +92,8 @@ class Motion:
     markers: tuple[Marker, ...] = ()
     dancers: tuple[list[int], ...] = ()  # the parts of each of a score's, in its order
     is_sparse: bool = False  # its samples are positions for curves to pass through
+    is_dense: bool = False  # they are close enough to be played joint by joint
+    counts_beginnings: bool = False  # a movement goes by the beat that it starts on
     source: str = ""
     notices: list[Notice] = field(default_factory=list)
     workings: Any = None  # what its performer needs in order to do a part of it again

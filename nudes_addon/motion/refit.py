@@ -80,7 +80,7 @@ def refit(motion: Motion, target: Rest, matches: dict[int, int]) -> Motion:
     fixed = ("semi_axes", "colours", "opacities", "joints", "offsets", "joined", "textures")
     moved = {"figure": figure, "centres": centres, "orientations": orientations}
     changes: dict[str, Any] = moved | {name: getattr(still, name) for name in fixed}
-    return replace(motion, **changes)
+    return replace(motion, is_dense=False, **changes)
 
 
 def travel(source: Ellipsoids, target: Ellipsoids, matches: dict[int, int], ratio: float) -> Floats:

@@ -43,8 +43,7 @@ class Clock:
     rows: Indices  # by key, its sample
     beats: Floats | None  # by key, since the start
     rate: float
-    # The span from one key to the next has the name of its start, in a script and in a score that
-    # starts on beat 1 itself. Where the starting position comes before that, it has its end's.
+    # The span from one key to the next has the name of its start, or in Benesh of its end.
     tells_beginnings: bool = True
 
     @classmethod
@@ -59,7 +58,7 @@ class Clock:
         if not counts:
             return cls(frames, rows, None, rate)
         beats = np.cumsum([0, *(_beats_between(*pair) for pair in pairwise(counts))])
-        return cls(frames, rows, beats, rate, (counts[0].bar, counts[0].beat) == (1, 1))
+        return cls(frames, rows, beats, rate, motion.counts_beginnings)
 
     @property
     def last(self) -> int:

@@ -4,27 +4,29 @@ The paper runs it once a frame. Here each stage takes all the samples at once, w
 order of priority, and lets a step or a contact be prepared for.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...geometry.arrays import Floats, cross, transposed, unit
+from ...geometry.arrays import Floats, cross, length, transposed, unit
 from ...geometry.rotations import X, Y, Z, about, blended
 from ..dancer import Dancer
 from ..dancing.trunk import give_to, trunk_turn
 from ..flow import ease
-from ..limbs import Limb
+from ..limbs import ARM, Limb
 from ..posture import Posture
 from ..segments import Poses
 from ..smoothing import blurred
 from ..stepping.progression import Carriage, progress
-from ..stepping.supports import HANDS, Support, Swivel, on_samples
+from ..stepping.supports import FEET, HANDS, Support, Swivel, on_samples
 from ..stepping.swings import Gesture, LegPose
 from ..stepping.walking import hanging_spread
 from . import contacts, partners
-from .clearing import clear_arm, turn_limb
+from .bodies import Body
+from .clearing import clear, turn_arm
 from .footwork import Footwork, Stance
-from .instructions import ARM_PARTS, FLOOR, Contraction, Direction, Part, Program, Trouble, When
+from .instructions import ARM_PARTS, FLOOR, RELATION, Contraction, Direction, Part, Program, Trouble, When
 from .joints import Amount, Axes
 from .limbs import LimbMover, Links, freeing
 from .progression import Progression
@@ -33,6 +35,7 @@ from .trunk import Trunk
 from .tumbling import tumble
 
 _IDLING = 0.9  # seconds off the floor, past which a leg with nothing to do hangs by the other
+_SPREADING = 1.1  # seconds
 _YIELDING = 0.22  # seconds in which a leg leaves its stance for its gesture
 _FLEXED = np.radians(-88)
 _ARM_SWING = 0.55  # against the opposite leg's
@@ -51,15 +54,18 @@ class Performance:
 class Performer:
     """It works out the gestures above the waist when it is made, since partners need those."""
 
-    def __init__(self, dancer: Dancer, program: Program, times: Floats) -> None:
+    def __init__(self, dancer: Dancer, program: Program, times: Floats, holding: Floats) -> None:
+        """`holding` is, by sample, how fully it is joined to a partner."""
         self.dancer, self.program, self.times = dancer, program, times
         self.troubles: list[Trouble] = []
         self.pivoting, self.curving = (self._turned(is_path) for is_path in (False, True))
+        # Partners must go round each other, so they spread each turn over the steps about it.
+        self.pivoting += holding * (blurred(times, self.pivoting, _SPREADING) - self.pivoting)
         self.front = program.front + self.pivoting + self.curving
         self.trunk = Trunk(dancer, program, times, self.front, self.troubles)
         self.arms = [LimbMover(arm, program, self.trunk.axes(), self.troubles).move() for arm in dancer.arms]
         self.poses = self._above_legs(np.eye(3))
-        self.turnouts = [each.twist for each in self._legs(program, [])]
+        self.legs = self._legs(program, [])
 
     def _turned(self, is_path: bool) -> Floats:
         front = Amount(self.times)
@@ -84,9 +90,9 @@ class Performer:
         return poses
 
     def progression(self, stride: float) -> Progression:
-        return Progression(self.dancer, self.program, self.times, self.front, self.turnouts, stride)
+        return Progression(self.dancer, self.program, self.times, self.front, self.legs, stride)
 
-    def dance(self, work: Footwork) -> tuple[Poses, list[Support]]:
+    def dance(self, work: Footwork, steering: partners.Steering | None) -> tuple[Poses, list[Support]]:
         """With its joints in the scene."""
         dancer, times = self.dancer, self.times
         legs = self._legs(self._with_returns(work), self.troubles)
@@ -96,10 +102,14 @@ class Performer:
             for leg, links, weight in zip(dancer.legs, legs, weights, strict=True)
         )
         poses = self._above_legs(trunk_turn(give)) if np.any(give) else self.poses
+        if steering:
+            lean = about(unit(steering.lean), length(steering.lean))
+            for part in list(poses.turns):
+                poses.place(part, lean @ poses.turns[part])
         gestures = [self._gesture(*each) for each in zip(dancer.legs, legs, weights, strict=True)]
-        swivels = [Swivel(self.pivoting, each, leg.side) for leg, each in zip(dancer.legs, self.turnouts, strict=True)]
+        swivels = [Swivel(self.pivoting, each.twist, leg.side) for leg, each in zip(dancer.legs, self.legs, strict=True)]
         supports = on_samples(work.supports(self._yaw), times, np.inf)[0]
-        carriage = Carriage(self.front, poses, gestures, self._poise(work), swivels, self.trunk.sinking())
+        carriage = Carriage(self.front, poses, gestures, self._poise(work), swivels, self.trunk.sinking(), steering and steering.lead)
         posture = progress(dancer, supports, times, carriage)
         tumble(dancer, posture, times, self.front, self.program.tumbles)
         return posture.poses(dancer.segments), supports
@@ -134,7 +144,8 @@ class Performer:
             arrival = ends[last - 1] if last > first else lift + 0.4
             leaving = float(np.clip(land - arrival, 0.2, 0.5)) if np.isfinite(land) else 1.0
             begun = max(starts[first], lift) if last > first and land - lift < _IDLING else lift
-            rows, own = window(self.times, When(begun + 0.25, land - leaving), 0.25, leaving)
+            coming = 0.25 if last > first else 0.5
+            rows, own = window(self.times, When(begun + coming, land - leaving), coming, leaving)
             weight[rows] = np.maximum(weight[rows], own)
         return weight
 
@@ -148,7 +159,7 @@ class Performer:
         low = ease(1.1 - (1 + links.chord(leg)[:, 1] / size) / 0.2) * (1 - touching)
         foot = blended(links.end, about(X, _FLEXED), low)
         pose = LegPose(links.angles(leg), foot, np.tile(np.eye(3), (len(foot), 1, 1)))
-        return Gesture(pose, weight, _YIELDING, 0.05 * size * (1 - touching))
+        return Gesture(pose, weight, _YIELDING, 0.05 * size * (1 - touching), (), touching)
 
     def _poise(self, work: Footwork) -> Floats:
         """The weight is at rest over its supports when none has changed for a while."""
@@ -160,26 +171,24 @@ class Performer:
         calm = np.minimum(events[after] - self.times, self.times - events[after - 1])
         return ease((calm - 0.5) / 0.5) * down * (not work.others)
 
-    def settle_arms(self, poses: Poses, supports: list[Support], is_held: list[Floats]) -> None:
-        """An arm with no signs swings with the steps, and any arm goes round the body."""
-        dancer = self.dancer
-        for arm, hand, held in zip(dancer.arms, HANDS, is_held, strict=True):
-            is_free = 1 - held
-            for when in [When(s.start, s.end) for s in supports if s.part == hand] + [
-                each.when for each in self.program.tumbles
-            ]:
-                rows, weight = window(self.times, when, 0.6, 0.6)
-                is_free[rows] = np.minimum(is_free[rows], 1 - weight)
-            if not (self.program.is_plain or self.program.of(arm.side, *ARM_PARTS)):
-                self._swing(poses, arm, is_free)
-            clear_arm(dancer, arm, poses, self.times, is_free)
+    def freedom(self, arm: Limb, supports: list[Support], held: Floats) -> Floats:
+        """By sample, how free an arm is of the floor and of its contacts."""
+        is_free, part = ease(2.5 * (1 - held)), HANDS[arm.side > 0]
+        spans = [When(each.start, each.end) for each in supports if each.part == part]
+        for when in spans + [each.when for each in self.program.tumbles]:
+            rows, weight = window(self.times, when, 0.6, 0.6)
+            is_free[rows] = np.minimum(is_free[rows], 1 - weight)
+        return is_free
 
-    def _swing(self, poses: Poses, arm: Limb, is_free: Floats) -> None:
+    def swing(self, poses: Poses, arm: Limb, is_free: Floats) -> None:
+        """An arm that has no signs swings with the steps."""
+        if self.program.is_plain or self.program.of(arm.side, *ARM_PARTS):
+            return
         unturn = transposed(self.trunk.fronts)
         left, right = ((unturn @ poses.turns[leg.parts[0]])[:, 2, 1] for leg in self.dancer.legs)
         swing = blurred(self.times, 0.3 * np.tanh(_ARM_SWING * (left - right) / 0.6), 0.3)
         axis = unit(cross(Y, self.trunk.fronts[:, :, 2]))
-        turn_limb(poses, arm, about(axis, arm.side * swing * is_free))
+        turn_arm(poses, arm, about(axis, arm.side * swing * is_free))
 
 
 def returning(side: int, when: When) -> list[Direction | Contraction]:
@@ -188,50 +197,69 @@ def returning(side: int, when: When) -> list[Direction | Contraction]:
 
 
 def simulate(dancers: list[Dancer], programs: list[Program], times: Floats) -> list[Performance]:
-    performers = [Performer(*each, times) for each in zip(dancers, programs, strict=True)]
-    works = _footwork(performers, times)
-    danced = [each.dance(work) for each, work in zip(performers, works, strict=True)]
-    bodies = [contacts.Body(dancer, poses) for dancer, (poses, _) in zip(dancers, danced, strict=True)]
-    written = [[c for c in each.contacts if c.other != FLOOR] for each in programs]
-    held = np.zeros((len(dancers), 2, len(times)))
-    for number, contact in contacts.in_order(written):
-        rows, weight = window(times, contact.when, contacts.APPROACH, contacts.PARTING)
-        whose = number if contact.partner is None else contact.partner
-        for owner, part in ((number, contact.part), (whose, contact.other)):
-            if part.name in contacts.HAND_PARTS or (owner, part.limb.name) == (number, "arm"):
-                held[owner, part.index, rows] = np.maximum(held[owner, part.index, rows], weight)
-    for each, (poses, supports), own in zip(performers, danced, held, strict=True):
-        each.settle_arms(poses, supports, list(own))
-    for number, contact in contacts.in_order(written):
+    holding = np.zeros((len(programs), len(times)))
+    for number, contact in contacts.in_order(programs):
+        if contact.partner is not None and contact.kind != RELATION:
+            rows, weight = window(times, contact.when, 0.5, 0.3)
+            pair = [number, contact.partner]
+            holding[pair, rows] = np.maximum(holding[pair, rows], weight)
+    performers = [Performer(d, p, times, h) for d, p, h in zip(dancers, programs, holding, strict=True)]
+    works, steerings = _footwork(performers, times)
+    danced = [each.dance(works[n], steerings.get(n)) for n, each in enumerate(performers)]
+    bodies = [Body(dancer, poses) for dancer, (poses, _) in zip(dancers, danced, strict=True)]
+    held, linked = _held(programs, times), _partners(programs)
+    for number, contact in contacts.in_order(programs):
         other = bodies[number if contact.partner is None else contact.partner]
         if trouble := contacts.make(contact, bodies[number], other, times):
             performers[number].troubles.append(trouble)
-    return [
-        Performance(
-            Posture.of_poses(each.dancer.rest, poses, poses.joints[each.dancer.trunk[0]]),
-            supports,
-            [shrug * (1 - busy)[:, None] for shrug, busy in zip(each.trunk.shrugs(), own, strict=True)],
-            each.troubles,
-        )
-        for each, (poses, supports), own in zip(performers, danced, held, strict=True)
-    ]
+    performances = []
+    for number, (each, body, (poses, supports)) in enumerate(zip(performers, bodies, danced, strict=True)):
+        others, shrugs = [bodies[n] for n in sorted(linked[number])], each.trunk.shrugs()
+        for arm, shrug in zip(each.dancer.arms, shrugs, strict=True):
+            is_free = each.freedom(arm, supports, held[number, Part("arm", arm.side)])
+            each.swing(poses, arm, is_free)
+            clear(body, arm, others, times, is_free)
+            shrug *= is_free[:, None]
+        posture = Posture.of_poses(each.dancer.rest, poses, poses.joints[each.dancer.trunk[0]])
+        performances.append(Performance(posture, supports, shrugs, each.troubles))
+    return performances
 
 
-def _footwork(performers: list[Performer], times: Floats) -> list[Footwork]:
+def _partners(programs: list[Program]) -> dict[int, set[int]]:
+    found = defaultdict[int, set[int]](set)
+    for number, contact in contacts.in_order(programs):
+        if contact.partner is not None:
+            found[number].add(contact.partner)
+            found[contact.partner].add(number)
+    return found
+
+
+def _held(programs: list[Program], times: Floats) -> dict[tuple[int, Part], Floats]:
+    """By dancer and limb, how fully it is in a contact."""
+    held = defaultdict[tuple[int, Part], Floats](lambda: 0 * times)
+    for number, contact in contacts.in_order(programs):
+        rows, weight = window(times, contact.when, contacts.APPROACH, contacts.PARTING)
+        whose = number if contact.partner is None else contact.partner
+        for key in [(number, contact.part.limb), *[(whose, contact.other.limb)] * (contact.kind != RELATION)]:
+            held[key][rows] = np.maximum(held[key][rows], weight)
+    return held
+
+
+def _footwork(performers: list[Performer], times: Floats) -> tuple[list[Footwork], dict[int, partners.Steering]]:
     """Partners take steps of one length, and then take them again, steered."""
-    linked = {n for n, p in enumerate(performers) for c in p.program.contacts if c.partner is not None}
-    linked |= {c.partner for p in performers for c in p.program.contacts if c.partner is not None}
+    linked = _partners([each.program for each in performers])
     shared = min((performers[n].dancer.leg_length for n in linked), default=0.0)
     strides = [shared if n in linked else p.dancer.leg_length for n, p in enumerate(performers)]
     planners = [each.progression(stride) for each, stride in zip(performers, strides, strict=True)]
     works = [planner.run() for planner in planners]
     company = [
-        partners.Partner(p.dancer, p.poses, p.front, work.middle(times), p.program.contacts)
+        partners.Partner(Body(p.dancer, p.poses), p.front, work.middle(times), p.program.contacts)
         for p, work in zip(performers, works, strict=True)
     ]
-    for number, guide in partners.guides(company, times).items() if linked else ():
-        planners[number] = replace(planners[number], guide=guide)
+    steerings = partners.steerings(company, times) if linked else {}
+    for number, steering in steerings.items():
+        planners[number] = replace(planners[number], lead=steering.lead)
         works[number] = planners[number].run()
     for each, planner in zip(performers, planners, strict=True):
         each.troubles += planner.troubles
-    return works
+    return works, steerings

@@ -1,6 +1,7 @@
 """An arm's or a leg's gestures, from the trunk outward. Each link carries the next."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -130,8 +131,7 @@ class LimbMover:
                 goal = np.cos(_HIGHEST_LEG) * level + np.sin(_HIGHEST_LEG) * Y
             link.aim(goal, when)
             if not (isinstance(given, Direction) and given.is_rigid):
-                angles = Angles(goal[None], np.array([_ELBOW_DROP * self.is_arm]), np.zeros(1))
-                link.roll_to(self.limb.frames(angles)[0][0], when)
+                link.roll_to(_lying_naturally(self.limb, *goal.round(5).tolist()), when)
 
         if isinstance(given, Shape):
             link.trace(given, aim)
@@ -204,6 +204,9 @@ class LimbMover:
             if isinstance(each, Contraction):
                 curl = about(Z, -self.limb.side * 0.6 * (each.bend or 0))
                 link.orient(curl if self.is_arm else about(X, -(each.bend or 0)), each.when)
+            elif isinstance(each, Direction) and each.vector is not None and not each.is_movement:
+                goal = link.axes.turn(each.axes, each.when.end) @ each.vector
+                link.aim(_within_reach(goal, self.limb) if self.is_arm else goal, each.when)
             elif each.part.name != "palm" and not _is_about_itself(each):
                 _follow(link, each, rest)
         aimed = twisted @ link.by_sample()
@@ -226,6 +229,14 @@ class LimbMover:
         return about(Y, twist) @ about(Z, curl)
 
 
+@lru_cache(maxsize=512)
+def _lying_naturally(limb: Limb, *direction: float) -> Floats:
+    """The frame of a straight limb that points that way."""
+    swivel = np.array([_ELBOW_DROP * (limb.hinge is ARM)])
+    frame: Floats = limb.frames(Angles(unit(np.array([direction])), swivel, 0 * swivel))[0][0]
+    return frame
+
+
 def _is_about_itself(given: Gesture) -> bool:
     return isinstance(given, Revolution) and given.axis is None and given.toward is None
 
@@ -243,6 +254,15 @@ def _follow(link: Link, given: Gesture, rest: Floats | None = None) -> None:
             link.aim(link.axes.turn(given.axes, given.when.end) @ given.vector, given.when)
         elif rest is not None:
             link.orient(rest, given.when)
+
+
+def _within_reach(goal: Floats, arm: Limb) -> Floats:
+    """The nearest way that a wrist can point its hand."""
+    if -goal[1] > np.cos(_MOST_WRIST):
+        return goal
+    across = unit(goal * (1, 0, 1) + arm.sided(-0.05, 0, 0))
+    result: Floats = np.sin(_MOST_WRIST) * across - np.cos(_MOST_WRIST) * Y
+    return result
 
 
 def _within_wrist(hand: Floats) -> Floats:

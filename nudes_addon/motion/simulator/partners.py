@@ -13,29 +13,38 @@ from ...geometry.arrays import Floats
 from ..dancer import Dancer
 from ..segments import Poses
 from ..smoothing import blurred
-from .instructions import RELATION, Contact
-from .places import segment_of, solid_of, spot_of
-from .timing import window
+from ..stepping.progression import Lead
+from .bodies import HAND_PARTS, Body
+from .instructions import RELATION, Contact, Part
+from .timing import thinned, window
 
 # Between two dancers' middles, in lengths of the leg: half of it before each, and beside each.
-_BEFORE, _BESIDE = 0.27, 0.33
+_BEFORE, _BESIDE = 0.345, 0.3
 _FARTHEST = 1.3
-_STEP = 0.1  # seconds
+_BODY_SHARE = 1.3
+_MOST_LEAN = np.radians(7)
+_STEP, _GLIDING = 0.05, 0.7  # seconds
 
 
 class Partner(NamedTuple):
-    dancer: Dancer
-    poses: Poses  # of the trunk and the arms, from the pelvis
+    body: Body  # the trunk and the arms, from the pelvis
     front: Floats
     middle: Any  # by sample, a complex place: where its own steps take it
     contacts: list[Contact]
 
 
-def guides(company: list[Partner], times: Floats) -> dict[int, Callable[[float], complex]]:
-    """By dancer who holds or is held, where to be at any time."""
-    rows = np.unique(np.searchsorted(times, np.arange(times[0], times[-1], _STEP)))
-    coarse = [p._replace(poses=p.poses.only(rows), front=p.front[rows]) for p in company]
-    places, steered = [each.middle[rows] for each in company], set[int]()
+class Steering(NamedTuple):
+    lead: Lead
+    lean: Floats  # by sample, an axis times an angle: for arms that want to be nearer than legs
+
+
+def steerings(company: list[Partner], times: Floats) -> dict[int, Steering]:
+    """For each dancer who holds or is held."""
+    rows = thinned(times, 1 / _STEP)
+    coarse = [p._replace(body=p.body.only(rows), front=p.front[rows]) for p in company]
+    places = [_smooth(times[rows], each.middle[rows], _GLIDING) for each in company]
+    steered: dict[int, Floats] = {}
+    leans = [0j * each for each in places]
     couples: dict[tuple[int, int], list[tuple[int, Contact]]] = {}
     for number, each in enumerate(company):
         for held in (c for c in each.contacts if c.partner is not None and c.kind != RELATION):
@@ -44,16 +53,30 @@ def guides(company: list[Partner], times: Floats) -> dict[int, Callable[[float],
             couples.setdefault(key, []).append((number, held))
     for (first, second), holds in sorted(couples.items()):
         gap = places[second] - places[first]
-        change = _wanted(coarse, (first, second), holds, gap, times[rows]) - gap
+        wanted, firmness, strain = _wanted(coarse, (first, second), holds, gap, times[rows])
         # One who has been placed with another partner already stays.
         share = 0.5 if (first in steered) == (second in steered) else float(first in steered)
-        places[first], places[second] = places[first] - (1 - share) * change, places[second] + share * change
-        steered |= {first, second}
+        places[first] = places[first] - (1 - share) * (wanted - gap)
+        places[second] = places[second] + share * (wanted - gap)
+        lean = firmness * strain.clip(0, _MOST_LEAN) * np.exp(1j * np.angle(wanted))
+        leans[first], leans[second] = leans[first] + lean, leans[second] - lean
+        steered |= {n: np.maximum(steered.get(n, 0), firmness) for n in (first, second)}
 
-    def guide(place: Any) -> Callable[[float], complex]:
-        return lambda time: complex(np.interp(time, times[rows], place))
+    def steering(number: int) -> Steering:
+        place = _smooth(times, np.interp(times, times[rows], places[number]), 2 * _STEP)
+        firmness = np.interp(times, times[rows], steered[number])
+        lean = np.interp(times, times[rows], leans[number])
+        return Steering(Lead(_in_space(place), firmness), _in_space(1j * lean))
 
-    return {number: guide(places[number]) for number in steered}
+    return {number: steering(number) for number in steered}
+
+
+def _in_space(places: Any) -> Floats:
+    return np.column_stack([places.imag, 0 * places.real, places.real])
+
+
+def _smooth(times: Floats, places: Any, width: float) -> Any:
+    return blurred(times, places.real, width) + 1j * blurred(times, places.imag, width)
 
 
 def _wanted(
@@ -62,42 +85,43 @@ def _wanted(
     holds: list[tuple[int, Contact]],
     gap: Any,
     times: Floats,
-) -> Any:
-    """From the first to the second: what lets the arms be nearest to how they are written."""
+) -> tuple[Any, Floats, Floats]:
+    """From the first to the second: what lets the arms be nearest to how they are written.
+
+    And how firmly they hold, and by how many legs' lengths their own legs keep them farther off.
+    """
     total, weights = 0j * gap, 0 * times
     for number, held in holds:
         assert held.partner is not None
         rows, weight = window(times, held.when, 0.3, 0.3)
-        own, other = company[number], company[held.partner]
-        hand = solid_of(own.poses.only(rows), _above_legs(own.dancer, held.part)).centres
-        if held.other.limb.name == "leg" or held.other.name == "knee":
-            point = 0 * hand
-        else:
-            theirs = other.poses.only(rows)
-            point = spot_of(other.dancer, theirs, held, theirs.turns[other.dancer.trunk[0]][:, :, 2] * 1e4).point
-        x, _, z = (hand - point).T
+        own, other = (company[each].body.only(rows) for each in (number, held.partner))
+        hand = 0.0 if _is_leg(held.part) else own.solid(held.part).centres
+        ahead = 1e4 * other.shoulders[:, :, 2]
+        x, _, z = (hand - (0 * ahead if _is_leg(held.other) else other.spot(held, ahead).point)).T
+        # Two hands can meet almost anywhere, and a hand on a body cannot.
+        weight *= 1 if held.other.name in HAND_PARTS else _BODY_SHARE
         total[rows] += weight * (z + 1j * x) * (1 if number == pair[0] else -1)
         weights[rows] += weight
     known = weights > 0.5
     if not known.any():
-        return gap
+        return gap, weights, weights
     first, second = (company[number] for number in pair)
-    leg = (first.dancer.leg_length + second.dancer.leg_length) / 2
+    leg = (first.body.dancer.leg_length + second.body.dancer.leg_length) / 2
     wanted = total[known] / weights[known]
     # Hands that hang say little of which side a partner is on, and then the steps decide.
     wanted += gap[known] / (np.abs(gap[known]) + 1e-9) * (0.3 * leg - np.abs(wanted)).clip(0)
     wanted *= np.minimum(_FARTHEST * leg / (np.abs(wanted) + 1e-9), 1)
-    wanted = _clear(wanted, first.front[known], second.front[known], leg)
+    nearest, wanted = np.abs(wanted), _clear(wanted, first.front[known], second.front[known], leg)
+    strain = np.interp(times, times[known], np.abs(wanted) - nearest) / leg
     wanted = gap + np.interp(times, times[known], wanted - gap[known])
     # In the leader's own frame, a couple that turns keeps its distance.
     turn = np.exp(1j * first.front)
     own = _clear(wanted, first.front, second.front, leg) / turn
-    return (blurred(times, own.real, 0.6) + 1j * blurred(times, own.imag, 0.6)) * turn
+    return _smooth(times, own, 0.6) * turn, blurred(times, weights.clip(0, 1), 1.0), blurred(times, strain, 1.0)
 
 
-def _above_legs(dancer: Dancer, part: Any) -> int:
-    is_leg = part.limb.name == "leg" or part.name == "knee"
-    return dancer.trunk[0] if is_leg else segment_of(dancer, part)
+def _is_leg(part: Part) -> bool:
+    return part.limb.name == "leg" or part.name == "knee"
 
 
 def _clear(gap: Any, first: Floats, second: Floats, leg: float) -> Any:

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...geometry.arrays import Floats
 from ..dancer import Dancer
+from ..stepping.progression import Lead
 from ..stepping.supports import HANDS, HIPS, KNEES
 from .footwork import Change, Footwork, Stance, level_of, strike_of
 from .instructions import (
@@ -23,18 +24,20 @@ from .instructions import (
     Trouble,
     When,
 )
-from .limbs import freeing
+from .limbs import Links, freeing
+from .timing import row_at
 
 # In lengths of the leg.
 _FORWARD, _ASIDE, _KNEELING = 0.56, 0.38, 0.27
 _NARROWEST = 0.115
-_STEERING = 0.3  # the most that a step gives way to a partner
+_STEERING = 0.8  # the most that a step gives way to a partner
 _SEAT, _HANDS, _HANDS_APART = 0.66, 0.62, 0.24
 # Seconds.
 _SWING, _LONGEST_SWING, _QUICKEST_SWING = 0.39, 0.75, 0.2
 _BOTH_DOWN = 0.05
-_LONGEST_FLIGHT, _SHORTEST_FLIGHT, _CROUCHING = 0.62, 0.16, 0.2
+_LONGEST_FLIGHT, _SHORTEST_FLIGHT, _CROUCHING = 0.48, 0.16, 0.2
 _GETTING_UP = 0.5
+_LOWERING = 0.11  # for each radian that a leg is raised
 _HALF_RISEN = 0.6  # as a foot lands, on its way up
 _FOOT = (Part("foot", -1), Part("foot", 1))
 
@@ -47,13 +50,13 @@ class Progression:
     program: Program
     times: Floats
     front: Floats
-    turnouts: list[Floats]
+    legs: list[Links]  # as their gestures have them
     stride: float
-    guide: Callable[[float], complex] | None = None  # where a partner needs the middle to be
+    lead: Lead | None = None
 
     def __post_init__(self) -> None:
         self.work, self.troubles = Footwork(self.dancer), list[Trouble]()
-        self.middle = self.guide(0.0) if self.guide else self.program.place
+        self.middle = self._led(0.0) if self.lead else self.program.place
         self.busy = [LONG_AGO, LONG_AGO]  # until when each leg is making a gesture
         self.take_off: float | None = None
         self.landing = 0.0
@@ -107,7 +110,7 @@ class Progression:
         home = 0.42j * side * self.dancer.hip_width
         if not pin.real:
             return home
-        out = side * float(np.interp(time, self.times, self.turnouts[placing.part.index]))
+        out = side * float(np.interp(time, self.times, self.legs[placing.part.index].twist))
         crossing = min(max(out / 0.8 - 0.4, 0), 1) * (1.0 + 0.9 * (abs(pin.imag) < 0.1))
         return home * (1 - crossing) + 0.065 * np.sign(pin.real) * self.dancer.leg_length
 
@@ -119,9 +122,15 @@ class Progression:
         pace = 1.0 if when.start < 0 else min(max((when.lasting / 0.5) ** 0.5, 0.6), 1.0)
         return way * reach * size * pace
 
+    def _led(self, time: float) -> complex:
+        """Where the ball of a foot is under that weight."""
+        assert self.lead
+        x, _, z = self.lead.places[row_at(self.times, time)]
+        return complex(z, x) + 0.25 * self.dancer.feet[0].length * self._facing(time)
+
     def _steered(self, middle: complex, time: float, share: float = 1.0) -> complex:
-        if self.guide:
-            wanted, most = self.guide(time) - middle, share * _STEERING * self.stride
+        if self.lead:
+            wanted, most = self._led(time) - middle, share * _STEERING * self.stride
             middle += wanted * min(most / (abs(wanted) + 1e-9), 1)
         self.middle = middle
         self.work.track.append((time, middle))
@@ -147,10 +156,11 @@ class Progression:
         least = _NARROWEST * self.dancer.leg_length
         if abs(gap.real) >= long or side * gap.imag >= least or (placing.pin and not placing.way):
             return gap
-        if side * gap.imag > -0.4 * least:
+        is_crossing = side * placing.way.imag < -0.5  # as written, and not only as steered
+        if side * gap.imag > -0.4 * least or (self.lead and not is_crossing):
             return complex(gap.real, side * least)
         ahead = placing.pin.real or (gap.real if abs(gap.real) > 0.3 * long else 1)
-        return complex(np.sign(ahead) * long, gap.imag)
+        return complex(np.sign(ahead) * 1.3 * long, gap.imag)
 
     def _stand(self, steps: list[Step]) -> None:
         """The starting position."""
@@ -200,11 +210,12 @@ class Progression:
         else:
             if not is_flying:
                 self._need(other, when.start - _QUICKEST_SWING, when)
-            facing = self._facing(when.end)
-            start = self.middle if is_flying else self._middle(when.end, other)
+            over = when.start + 0.3 * when.lasting
+            facing = self._facing(over)
+            start = self.middle if is_flying else self._middle(over, other)
             size = placing.size * (1 + 0.45 * is_flying) * (1 - 0.12 * (placing.level == 1))
             middle = start + self._travel(way, size, when) * facing
-            middle = self._steered(middle, when.start + 0.7 * when.lasting, 1.0 if way else 0.6)
+            middle = self._steered(middle, when.start + min(0.6 * when.lasting, 0.4))
             home = self._home(placing._replace(pin=placing.pin * (not way)), when.end)
             ball = middle + home * facing
             if not is_flying:
@@ -214,7 +225,9 @@ class Progression:
                 ball = standing + self._apart((ball - standing) / facing, placing) * facing
             landed = self._put(placing, when, ball, (ball - middle) / facing)
         if self._stands(other) and not step.keeps_other:
-            leaving = when.start + (0.1 if step.is_pivot else 0.62) * when.lasting
+            # The legs would wind round each other in a turn.
+            is_turning = abs(cmath.phase(self._facing(when.end) / self._facing(when.start))) > 0.9
+            leaving = when.start + (0.1 if step.is_pivot or is_turning else 0.62) * when.lasting
             self._lift(other, max(leaving, landed + _BOTH_DOWN, self.busy[other]))
 
     def _onto_both(self, step: Step) -> None:
@@ -287,6 +300,9 @@ class Progression:
             lifted = self._lift(side, max(due - swing, free))
             if lifted < 0.07 + self.times[0] and last:  # a first step is not snatched
                 quickest = min(0.55 * when.lasting, _SWING)
+            if self.busy[side] > lifted:  # a high leg has farther to come
+                raised = self.legs[side].upper[row_at(self.times, self.busy[side]), 1, 1]
+                quickest += _LOWERING * float(np.arccos(np.clip(raised, -1, 1)))
             land, was = max(due, max(lifted, self.busy[side]) + quickest), other.level
         rise, bend = level_of(placing, was)
         landing = (min(rise, _HALF_RISEN if was[0] < 1 else rise), (bend + was[1]) / 2)

@@ -22,6 +22,11 @@ def rows_in(times: Floats, start: float, end: float) -> slice:
     return slice(*np.searchsorted(times, (start - 1e-9, end - 1e-9)).tolist())
 
 
+def thinned(times: Floats, rate: float) -> Indices:
+    """The rows of about this many samples a second."""
+    return np.unique(np.searchsorted(times, np.arange(times[0], times[-1] + 1e-9, 1 / rate) - 1e-9))
+
+
 def window(times: Floats, when: When, before: float, after: float) -> tuple[slice, Floats]:
     """A weight that is 1 throughout, and comes and goes in these times."""
     rows = rows_in(times, when.start - before, when.end + after)

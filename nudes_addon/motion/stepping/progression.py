@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,9 +24,17 @@ from .weight import carried, swayed, with_flights
 
 _SHIFTING = 0.3  # seconds in which a support takes the weight, or gives it up
 _BRAKING = 0.4
+_LEANING = 0.3  # the farthest that a partner draws the weight off its feet, in lengths of the leg
 _SOFT, _EASY, _SPRUNG = np.radians([4, 7, 16])  # a knee: at its straightest, standing, taking off
 _MOST_DORSIFLEXION = np.radians(28)
 _IDLE_BEND, _TRAILING, _LANDING = np.radians([55, 36, 7])
+
+
+class Lead(NamedTuple):
+    """By sample: where a partner needs the weight to be, and how firmly, from 0 to 1."""
+
+    places: Floats
+    firmness: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +47,7 @@ class Carriage:
     poised: Floats | None = None  # from 0 to 1: how fully it is at rest over its supports
     swivels: Sequence[Swivel] = ()
     sinking: Floats | float = 0.0  # the least bend of a standing knee
+    lead: Lead | None = None
 
 
 def progress(
@@ -95,6 +105,9 @@ class _Progression:
         pressures = (loads[..., None] * points).sum(axis=0) / (loads.sum(axis=0)[:, None] + 1e-300)
         pins = 0 * times if poised is None else poised
         path = swayed(times, pressures, self.aloft, 1.1 * dancer.leg_length, pins)
+        if lead := self.carriage.lead:
+            off, most = lead.places - path, _LEANING * dancer.leg_length
+            path += (lead.firmness * most * np.tanh(length(off) / most))[:, None] * unit(off)
         # Each round puts the pelvis where the last one's body would be in balance.
         masses = 0.7 * self.carriage.poses.centre_of_mass()
         for turn in range(14 if self.floor.stays else 2 + self.aloft.any()):

@@ -14,7 +14,7 @@ from ..smoothing import blurred
 GRAVITY = 9810.0  # units a second squared
 FEET, KNEES, HANDS, HIPS = ("lfoot", "rfoot"), ("lknee", "rknee"), ("lhand", "rhand"), "hips"
 _SAME_TIME = 0.002
-_BRISK = 3.0  # radians a second
+_BRISK = 1.3  # radians a second
 
 Ground: TypeAlias = Callable[[Floats], Floats]  # the heights under some points
 
@@ -160,7 +160,7 @@ def swivelled(stay: Stay, swivel: Swivel, ball: Floats, heel: float) -> Stay:
     places = stay.places + ball[:, None] * (heading(yaws) - heading(stay.yaws))
     arms = np.where(swivel.side * turnout > 0, heel, ball)
     places += arms[:, None] * (heading(yaws + turnout) - heading(yaws))
-    turning = blurred(times, np.abs(np.gradient(swivel.pivot, times)), 0.2) / _BRISK
+    turning = blurred(times, np.abs(np.gradient(swivel.pivot, times)), 0.3) / _BRISK
     turning = np.maximum(stay.turning, turning.clip(max=1))
     return replace(stay, places=places, yaws=yaws + turnout, turning=turning)
 

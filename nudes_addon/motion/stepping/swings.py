@@ -45,11 +45,18 @@ class Gesture(NamedTuple):
     yielding: float = _YIELDING
     heights: Floats | float = np.inf  # of its foot, which may brush the ground
     keys: Sequence[int] = ()  # the samples in which it must be as it is given
+    stiffness: Floats | float = 1.0  # at 1 it swings wider to clear the ground; at 0 it bends
 
 
 def dorsiflexion(foot: Floats) -> Floats:
     """Of a foot against its shin: how far it is drawn up past square."""
     return np.arctan2(-foot[:, 1, 1], -foot[:, 2, 1])
+
+
+def _mixed(first: Angles, second: Angles, share: Floats) -> Angles:
+    own, theirs = np.column_stack(first), np.column_stack(second)
+    mixed = own + share[:, None] * (theirs - own)
+    return Angles(unit(mixed[:, :3]), mixed[:, 3], mixed[:, 4])
 
 
 def idle_leg(bend: Floats) -> LegPose:
@@ -89,7 +96,8 @@ class Swings:
             for each in (self.after, self.before)
         )
         self.part = after / (after + before)
-        self.given = self.brushing = 0 * self.part  # the gesture's share, and its heights
+        # The gesture's share, and its heights and stiffness.
+        self.given = self.brushing = self.stiffness = 0 * self.part
         grounded = np.append(0, np.cumsum(~self.aloft))
         self.is_jump = self.is_step & (grounded[self.left] == grounded[self.met])
 
@@ -201,14 +209,13 @@ class Swings:
         rows, lasting = self.rows, np.minimum((self.after + self.before) / 2, gesture.yielding)
         share = gesture.weight[rows] * ease(np.minimum(self.after, self.before) / lasting)
         self.given, self.brushing = share, (gesture.heights + 0 * gesture.weight)[rows]
+        self.stiffness = ease(2 * share - 0.5) * (gesture.stiffness + 0 * gesture.weight)[rows]
         if not share.any():
             return swung
-        own, theirs = np.column_stack(swung.angles), np.column_stack(gesture.pose.angles)[rows]
-        mixed = own + share[:, None] * (theirs - own)
         turns = (
             blended(a, b[rows], share) for a, b in zip(swung[1:], gesture.pose[1:], strict=True)
         )
-        return LegPose(Angles(unit(mixed[:, :3]), mixed[:, 3], mixed[:, 4]), *turns)
+        return LegPose(_mixed(swung.angles, gesture.pose.angles.only(rows), share), *turns)
 
     def _lifted(self, poses: Poses, origins: Floats, pose: LegPose, is_rough: bool) -> LegPose:
         """With one smooth bend of the knee in each step, as great as the ground calls for."""
@@ -263,8 +270,8 @@ class Swings:
         vector = pose.angles.direction * self.leg.span(pose.angles.bend)[:, None]
         vector += lift[:, None] * apply(transposed(self.frames[self.rows]), Y)
         angles = self.leg.reaching(vector, pose.angles.swivel)
-        rows = (self.given > 0.5) & (self.frames[self.rows, 1, 1] > 0.99)
-        angles.put(rows, lifted(self.leg, pose.angles.only(rows), lift[rows]))
+        if (share := self.stiffness * (self.frames[self.rows, 1, 1] > 0.99)).any():
+            angles = _mixed(angles, lifted(self.leg, pose.angles, lift), share)
         # The foot keeps its slope, or the knee's bend would tip its toes down again.
         was, now = (
             times_one(self.leg.frames(e)[1], self.leg.alignments[1]) for e in (pose.angles, angles)

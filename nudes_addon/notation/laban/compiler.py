@@ -133,11 +133,13 @@ class _Contacts:
         self.danced, self.clocks, self.end = danced, clocks, end
         # By dancer and limb.
         self.moves: dict[tuple[int, Part], list[float]] = defaultdict(list)
+        self.arrivals: dict[tuple[int, Part], list[float]] = defaultdict(list)
         self.stops: dict[tuple[int, Part], list[float]] = defaultdict(list)
         for number, signs in enumerate(danced):
             for sign in signs:
                 if sign.kind in (*GESTURES, "step") and not sign.is_start:
                     self.moves[number, sign.part.limb].append(sign.beat)
+                    self.arrivals[number, sign.part.limb].append(sign.end)
                 elif sign.kind in (*CONTACTS, "releases"):
                     for key in self._movers(number, sign):
                         self.stops[key].append(sign.beat)
@@ -150,6 +152,14 @@ class _Contacts:
         if sign.other and sign.other.name in ("hand", "fingers", "palm", "foot"):
             movers.append((number if sign.partner is None else sign.partner, sign.other.limb))
         return movers
+
+    def _first_beat(self, number: int, sign: Sign) -> float:
+        """A gesture that is under way is what makes the contact."""
+        beats = [sign.beat]
+        for key in self._movers(number, sign) if not (sign.is_start or sign.length or "passing" in sign.words) else ():
+            last = bisect_left(self.moves[key], sign.beat + 1e-6)
+            beats += self.arrivals[key][max(last - 1, 0) : last] * (key[1].name == "arm")
+        return max(beats)
 
     def _last_beat(self, number: int, sign: Sign) -> float:
         if "passing" in sign.words:
@@ -170,7 +180,8 @@ class _Contacts:
                 if sign.is_start and starts[sign.part.limb] is not sign:
                     continue
                 assert sign.other is not None
-                when = clock.when(sign)._replace(end=clock.seconds(self._last_beat(number, sign)))
+                last = self._last_beat(number, sign)
+                when = told.When(clock.seconds(min(self._first_beat(number, sign), last)), clock.seconds(last), sign.line)
                 surface = sign.ways[0].vector if sign.ways and sign.ways[0] != PLACE else None
                 kind = _KINDS.get(sign.kind, told.TOUCH)
                 programs[number].contacts.append(

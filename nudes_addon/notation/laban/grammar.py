@@ -51,6 +51,7 @@ class _Phrase:
     side: int  # that is meant by `both`
     partner: Callable[[Line], int]
     is_both: bool = False
+    length: float | None = None
     expected: tuple[str, ...] = ()  # words that might have come next
 
     def sign(self, beat: float) -> Sign:
@@ -63,11 +64,14 @@ class _Phrase:
         else:
             word = line.word("a sign after it, such as `step left forward`")
             line.fail(f"unknown word {quoted(word)}{suggestion(word, [*readers, *SIDES, 'both', *SINGLE])}")
-        length = float(sign.kind not in INSTANTS)
-        if sign.kind not in INSTANTS or sign.kind in CONTACTS:
-            length = line.fraction("a number of beats", 0.001, MAX_BEATS) if line.optional(("for",)) else length
-        line.end("for", *self.expected)
+        self._read_length(sign)
+        length = self.length or float(sign.kind not in INSTANTS)
+        line.end(*["for"] * (sign.kind not in INSTANTS), *self.expected)
         return replace(sign, lines=(line.number,)).at(beat, length)
+
+    def _read_length(self, sign: Sign) -> None:
+        if (sign.kind not in INSTANTS or sign.kind in CONTACTS) and self.line.optional(("for",)):
+            self.length = self.line.fraction("a number of beats", 0.001, MAX_BEATS)
 
     def _wholes(self) -> dict[str, Callable[[str], Sign]]:
         return {
@@ -142,6 +146,7 @@ class _Phrase:
     def _modified(self, sign: Sign, flags: Collection[str] = (), *valued: str) -> Sign:
         line, side = self.line, sign.part.side
         self.expected += (*flags, *valued)
+        self._read_length(sign)
         while word := line.optional((*flags, *valued, *(STRETCHES if "bent" in valued else ()))):
             changes: dict[str, Any] = {"words": sign.words | {word}}
             if word == "on":
@@ -153,6 +158,7 @@ class _Phrase:
             elif word == "bent" or word in STRETCHES:
                 changes = {"amount": STRETCHES.get(word) or line.value("degrees of contraction", 0, 6)}
             sign = replace(sign, **changes)
+            self._read_length(sign)
         for group in (SIZES, SOLES, AXES, ("held", "passing")):
             if len(both := sorted(sign.words & {*group})) > 1:
                 line.fail(f"{listed(both, 'and')} cannot go together")

@@ -3,15 +3,16 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from ...geometry.arrays import Floats, apply
 from ...motion.dancer import Dancer
-from ...motion.motion import Count, Marker, Motion, Touch
+from ...motion.motion import CollisionRule, Count, Marker, Motion, Touch
 from ...motion.simulator.cycle import Performance, simulate
 from ...motion.simulator.instructions import BEARING, FLOOR, TOUCH, Program
-from ...motion.simulator.places import segment_of
+from ...motion.simulator.bodies import segment_of
 from ...motion.stepping.supports import FEET, HANDS, HIPS, KNEES
 from ..figures import Cast
 from ..settings import Settings
@@ -48,13 +49,17 @@ def perform_laban(score: Score, settings: Settings) -> Motion:
         for cast, dancer, own in zip(casts, dancers, performances, strict=True)
     ]
     motion = on_stage(motions, casts, [staff.name for staff in score.staffs])
+    touches = tuple(_contacts(motion, dancers, programs, fps))
     motion = replace(
         motion,
         source=score.source,
         rate=fps,
+        is_dense=True,
+        counts_beginnings=True,
         counts=counts,
         markers=_markers(score, danced, last.end, pace),
-        touches=motion.touches + tuple(_contacts(motion, dancers, programs, fps)),
+        touches=motion.touches + touches,
+        collision_rules=motion.collision_rules + tuple(_grips(motion, dancers, touches)),
         notices=sorted([*score.notices, *reporter.notices.values()], key=lambda each: each.line or 0),
         workings=score,
     )
@@ -127,6 +132,19 @@ def _contacts(motion: Motion, dancers: list[Dancer], programs: list[Program], fp
             other = motion.dancers[whose][segment_of(dancers[whose], each.other, each.surface)]
             first, last = np.clip(1 + np.multiply(each.when[:2], fps), *motion.frames[[0, -1]]).tolist()
             yield Touch(part, other, first, last, each.when.line)
+
+
+def _grips(motion: Motion, dancers: list[Dancer], touches: tuple[Touch, ...]) -> Iterator[CollisionRule]:
+    """A hand is rigid, so it may press into what it holds by its own thickness."""
+    segments = {
+        group[leader]: [group[part] for part in segment.parts]
+        for dancer, group in zip(dancers, motion.dancers, strict=True)
+        for leader, segment in dancer.segments.items()
+    }
+    for part, other in {(each.part, each.other or 0) for each in touches}:
+        depth = 2 * float(np.abs(motion.semi_axes[0, part]).min())
+        for pair in product(segments[part], segments[other]):
+            yield CollisionRule(-1e6, *pair, True, min(depth, 30.0))
 
 
 def _markers(score: Score, danced: list[list[Sign]], end: float, pace: float) -> tuple[Marker, ...]:
