@@ -13,18 +13,18 @@ from nudes_addon.notation.formats import LABAN
 from nudes_addon.notation.settings import Settings
 
 CORPUS = SHARED / "laban"
-AZIMUTHS = {
-    word: 45 * n
-    for n, word in enumerate(
-        "forward right_forward right right_back back left_back left left_forward".split()
-    )
-}
+_WAYS = "forward right_forward right right_back back left_back left left_forward"
+AZIMUTHS = {word: 45 * n for n, word in enumerate(_WAYS.split())}
 LIMBS = {"arm": ("shldr", "wrist"), "leg": ("hip", "ankle")}
 
 
 def danced(text, name="test.laban", **options):
     """At 60 beats a minute, unless it has its own first line."""
-    header = "" if text.lstrip().startswith(("laban", "ewmn")) or "laban" not in name else "laban 1\ntempo 60\n"
+    header = (
+        ""
+        if text.lstrip().startswith(("laban", "ewmn")) or "laban" not in name
+        else "laban 1\ntempo 60\n"
+    )
     return LABAN.perform(header + text, name, Settings(**options))
 
 
@@ -153,8 +153,12 @@ _CHECKS = {
     "support": _support,
     "feet": _feet,
     "travel": _travel,
-    "steps": lambda m, a, b, value, *_: [s for t, s in landings(m) if a <= t < b - 0.1] == value.split(),
-    "turn": lambda m, a, b, value, most, _: abs(_change(heading(m), m, a, b) - float(value)) <= most,
+    "steps": lambda m, a, b, value, *_: (
+        [s for t, s in landings(m) if a <= t < b - 0.1] == value.split()
+    ),
+    "turn": lambda m, a, b, value, most, _: (
+        abs(_change(heading(m), m, a, b) - float(value)) <= most
+    ),
     "facing": lambda m, a, b, value, most, _: (
         np.abs((heading(m)[_near(m, b)] - float(value) + 180) % 360 - 180).min() <= most
     ),

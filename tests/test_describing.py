@@ -190,7 +190,12 @@ def test_other_supports_are_found_from_the_shapes(perform, lines, words):
 def as_spans(motion):
     """As Labanotation counts: the starting position is on beat 1 of bar 1."""
     counts = (Count(c.frame, 1 + n // 4, 1 + n % 4, 1) for n, c in enumerate(motion.counts))
-    return replace(motion, counts=tuple(counts), counts_beginnings=True, markers=(Marker(1, "bar 1"), Marker(1, "light")))
+    return replace(
+        motion,
+        counts=tuple(counts),
+        counts_beginnings=True,
+        markers=(Marker(1, "bar 1"), Marker(1, "light")),
+    )
 
 
 def test_a_score_that_starts_on_beat_1_is_told_by_beginnings(dance):

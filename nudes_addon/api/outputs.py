@@ -17,6 +17,7 @@ from ..rendering.options import Look
 from .arguments import File
 from .inputs import import_file, read_motion
 from .printing import PRINTED, Layout, print_score
+from .transcribing import WRITTEN, transcribe
 
 
 def convert(
@@ -34,9 +35,12 @@ def convert(
 ) -> list[Notice]:
     """Writes an ellipsoid table (.csv), a Blender file (.blend) or a score's pages (.svg, .pdf).
 
-    Gives the warnings.
+    Or it writes a Laban score in another form (.laban, .lbn), or a robot's gesture (.json). Gives
+    the warnings.
     """
-    suffix = _ending(source, target, (".csv", ".blend", *PRINTED))
+    suffix = _ending(source, target, (".csv", ".blend", *PRINTED, *WRITTEN))
+    if suffix in WRITTEN:
+        return transcribe(Path(source), Path(target), Settings(fps=fps, **options))
     if suffix in PRINTED:
         return print_score(
             read_text(Path(source)),

@@ -1,17 +1,19 @@
 """Printing a score."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..drawing.benesh_pages import PAPERS, pages_of
+from ..drawing import benesh_pages, laban_pages
 from ..drawing.marks import Page
+from ..drawing.pages import PAPERS
 from ..drawing.pdf import pdf_of, unprintable
 from ..drawing.svg import SIGNATURE, svg_of
 from ..files import read_text, replacing
 from ..motion.company import floor_tracks
 from ..notation.benesh.company import perform_score
 from ..notation.benesh.reader import read_score
-from ..notation.formats import format_of
+from ..notation.formats import LABAN, format_of
 from ..notation.settings import Settings
 from ..problems import Notice, NudesError, UsageError, listed, quoted
 
@@ -29,8 +31,29 @@ def print_score(
 ) -> list[Notice]:
     if layout.paper.upper() not in PAPERS:
         raise UsageError(f"unknown paper {layout.paper!r}; choose {listed(PAPERS)}")
-    if format_of(source).name != "benesh":
-        raise UsageError("only a Benesh score can be printed", str(source))
+    if not (notation := format_of(source, text)).is_score:
+        raise UsageError("only a score can be printed", str(source))
+    draw = _laban_pages if notation is LABAN else _benesh_pages
+    pages, notices = draw(text, source, layout, settings)
+    write = _write_pdf if target.suffix.lower() == ".pdf" else _write_svgs
+    return notices + write(pages, target)
+
+
+def _laban_pages(
+    text: str, source: Path, layout: Layout, settings: Settings
+) -> tuple[list[Page], list[Notice]]:
+    danced = LABAN.perform(text, str(source), replace(settings, first=None, length=None))
+    pages = laban_pages.pages_of(danced.workings, layout.paper.upper(), floor_tracks(danced))
+    if layout.draw_figure or settings.first or settings.length:
+        danced.notices.append(
+            Notice("a Laban score is printed whole, with no figures", str(source))
+        )
+    return pages, danced.notices
+
+
+def _benesh_pages(
+    text: str, source: Path, layout: Layout, settings: Settings
+) -> tuple[list[Page], list[Notice]]:
     score = settings.applied_to(read_score(text, str(source)))
     # It is danced for its warnings too. Only its own frames matter, so few others will do.
     fps = 20 if layout.floor_track else max(frame.tempo for frame in score.frames) / 60
@@ -41,9 +64,7 @@ def print_score(
         if layout.draw_figure
     ]
     tracks = floor_tracks(danced) if layout.floor_track else []
-    pages = pages_of(score, layout.paper.upper(), figures, tracks)
-    write = _write_pdf if target.suffix.lower() == ".pdf" else _write_svgs
-    return danced.notices + write(pages, target)
+    return benesh_pages.pages_of(score, layout.paper.upper(), figures, tracks), danced.notices
 
 
 def _write_pdf(pages: list[Page], target: Path) -> list[Notice]:

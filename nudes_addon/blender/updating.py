@@ -86,7 +86,8 @@ def update(
 
 
 def _staves(recipe: Recipe) -> int:
-    return len(re.findall(r"(?im)^\s*dancer\b", recipe.text)) or 1
+    """It changes if the number of dancers does."""
+    return len(re.findall(r"(?im)^\s*(?:dancer|stav)\b", recipe.text)) or 1
 
 
 def _write(

@@ -4,13 +4,13 @@ import argparse
 import re
 
 from ..api.arguments import SKINS
-from ..drawing.benesh_pages import PAPERS
+from ..drawing.pages import PAPERS
 from ..notation.benesh.styles import STYLES
 from ..rendering.options import NUMBERS
 from ..rendering.options import STYLES as RENDER_STYLES
 from . import commands
 
-_INPUT = "a NUDES script (.n) or a Benesh score (.ben)"
+_INPUT = "a script (.n), or a score (.ben, .laban, .lbn, .json, .ewmn)"
 # Those of the 1986 command. Its -h, for hidden lines, is now for help.
 _LETTERS = {"s": "stick", "v": "outline", "r": "noise", "u": "sparkle", "f": "floyd", "c": "colour"}
 
@@ -36,9 +36,11 @@ def parser() -> argparse.ArgumentParser:
     check = add("check", "read and perform files, and report each problem")
     check.add_argument("files", nargs="+", metavar="FILE")
 
-    convert = add("convert", "write an ellipsoid table, a Blender file or a score's pages")
+    convert = add("convert", "write a table, a Blender file, another notation or printed pages")
     convert.add_argument("source", metavar="IN", help=_INPUT)
-    convert.add_argument("target", metavar="OUT", help="a .csv, .blend, .svg or .pdf file")
+    convert.add_argument(
+        "target", metavar="OUT", help="a .csv, .blend, .svg, .pdf, .laban, .lbn or .json file"
+    )
     convert.add_argument("--paper", type=str.upper, choices=PAPERS, help="of the pages (A4)")
     convert.add_argument("--draw-figure", action="store_true", help="above each frame of the pages")
 
@@ -85,9 +87,18 @@ def _add_score_options(command: argparse.ArgumentParser) -> None:
     add("-g", "--figure", help="woman (the default), man, frog, or a NUDES script")
     add("--tempo", type=float, help="beats a minute (the score's, else 120)")
     add("-e", "--frames-per-beat", type=float, metavar="N", help="in place of a tempo")
-    add("-b", "--first", type=int, metavar="N", help="begin at the score's own frame N, from 0")
+    add(
+        "-b",
+        "--first",
+        type=int,
+        metavar="N",
+        help="begin at the score's own frame N, from 0; in Laban, its beat",
+    )
     add("-l", "--length", type=int, metavar="N", help="take only N of the score's own frames")
     add("--dance-style", type=str.lower, choices=STYLES, help="in place of the score's")
+    add(
+        "--strict-gaps", action="store_true", help="in an .lbn file, any gap with no hold is a jump"
+    )
 
 
 def _add_collision_options(command: argparse.ArgumentParser) -> None:

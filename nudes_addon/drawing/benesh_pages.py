@@ -1,6 +1,5 @@
 """A Benesh score as pages."""
 
-import textwrap
 from pathlib import Path
 
 import numpy as np
@@ -12,13 +11,11 @@ from ..motion.motion import Motion
 from ..notation.benesh.score import FACINGS, Score
 from .benesh_staves import FRAME_WIDTH, NOTE_PITCH, NOTES_HEIGHT, Stave, systems_of
 from .floor_plan import floor_plan
-from .marks import GREY, Mark, Page, Stroke, Text, placed, text_width
+from .marks import Mark, Page, Stroke, placed
+from .pages import MARGIN, PAPERS, numbered, title_page
 from .sketch import sketch
 
-PAPERS = {"A4": (210.0, 297.0), "LETTER": (215.9, 279.4)}
-_MARGIN = 16.0
 _SPACE = 3.3  # millimetres between the lines of a stave
-_TITLE_SIZE = 6.0
 _PLAN_HEIGHT = 90.0
 # In spaces.
 _BELOW = 3.6
@@ -31,45 +28,39 @@ def pages_of(
 ) -> list[Page]:
     """With each dancer's `figures`, a frame has one above it. Any floor `tracks` come last."""
     width, height = PAPERS[paper]
-    length = (width - 2 * _MARGIN) / _SPACE
+    length = (width - 2 * MARGIN) / _SPACE
     systems = systems_of(score, length, _FIGURE_WIDTH if figures else FRAME_WIDTH)
     notes = NOTES_HEIGHT + NOTE_PITCH * max(
         stave.note_rows for system in systems for stave in system
     )
     above, below = _SPACE * (notes + _FIGURE_ROOM * bool(figures)), _SPACE * _BELOW
     title = score.title or Path(score.source).stem
-    letters = int((width - 2 * _MARGIN) / text_width("n", _TITLE_SIZE))
-    pages, top = [Page((width, height), [])], height - _MARGIN
-    for line in textwrap.wrap(title, letters, max_lines=4):
-        pages[0].marks.append(Text((_MARGIN, top - _TITLE_SIZE), line, _TITLE_SIZE, bold=True))
-        top -= 1.5 * _TITLE_SIZE
+    page, top = title_page(title, paper)
+    pages = [page]
 
     def make_room(needed: float) -> None:
         nonlocal top
-        if top - needed < _MARGIN:
+        if top - needed < MARGIN:
             pages.append(Page((width, height), []))
-            top = height - _MARGIN
+            top = height - MARGIN
 
     for system in systems:
-        if system is not systems[0] and len(system) * (above + below) < height - 2 * _MARGIN:
+        if system is not systems[0] and len(system) * (above + below) < height - 2 * MARGIN:
             make_room(len(system) * (above + below))
         for stave, own in zip(system, score.staves, strict=True):
             make_room(above + below if stave is not systems[0][0] else 0)
             drawn = _figures(stave, own, figures[own.number], notes) if figures else []
-            pages[-1].marks.extend(placed(stave.marks + drawn, (_MARGIN, top - above), _SPACE))
+            pages[-1].marks.extend(placed(stave.marks + drawn, (MARGIN, top - above), _SPACE))
             if score.partners:  # a bracket joins the staves that are danced together
                 start = top - (above - 4 * _SPACE) * (stave is system[0])
                 ends = start, top - above - below * (stave is not system[-1])
-                pages[-1].marks.append(Stroke([(_MARGIN - 1.2, y) for y in ends], 0.7))
+                pages[-1].marks.append(Stroke([(MARGIN - 1.2, y) for y in ends], 0.7))
             top -= above + below
     if tracks:
         make_room(_PLAN_HEIGHT + 10)
-        plan = floor_plan(tracks, (width - 2 * _MARGIN, _PLAN_HEIGHT))
-        pages[-1].marks.extend(placed(plan, (_MARGIN, top - _PLAN_HEIGHT - 5)))
-    for number, page in enumerate(pages if len(pages) > 1 else [], start=1):
-        footer = f"{textwrap.shorten(title, 80)}, page {number} of {len(pages)}"
-        page.marks.append(Text((_MARGIN, 0.6 * _MARGIN), footer, 2.6, GREY))
-    return pages
+        plan = floor_plan(tracks, (width - 2 * MARGIN, _PLAN_HEIGHT))
+        pages[-1].marks.extend(placed(plan, (MARGIN, top - _PLAN_HEIGHT - 5)))
+    return numbered(pages, title)
 
 
 def _figures(stave: Stave, score: Score, danced: Motion, floor: float) -> list[Mark]:

@@ -111,7 +111,9 @@ class Dancer:
         hand = about(Y, twist) @ about(Z, -arm.side * curl) @ about(Y, declared)
         poses.place(arm.parts[2], lower @ hand)
 
-    def place_links(self, poses: Poses, arm: Limb, upper: Floats, bend: Floats, hand: Floats) -> None:
+    def place_links(
+        self, poses: Poses, arm: Limb, upper: Floats, bend: Floats, hand: Floats
+    ) -> None:
         """By its upper link's frame in the scene, and the hand's turn against the forearm."""
         lower, declared = upper @ about(X, -bend), self._declared_twist(arm)
         twist = np.unwrap(np.radians(joint_angles(hand)[:, 1]))

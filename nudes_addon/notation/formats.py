@@ -55,7 +55,11 @@ def _perform_laban(text: str, source: str, settings: Settings) -> Motion:
 
 
 LABAN = Format(
-    "laban", "Laban or Eshkol-Wachman Score", (".laban", ".lbn", ".json", ".ewmn"), _perform_laban, is_score=True
+    "laban",
+    "Laban or Eshkol-Wachman Score",
+    (".laban", ".lbn", ".json", ".ewmn"),
+    _perform_laban,
+    is_score=True,
 )
 FORMATS = (
     Format("nudes", "NUDES Script", (".n",), _perform_script, is_score=False),

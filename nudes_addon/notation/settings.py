@@ -42,6 +42,7 @@ class Settings:
     length: int | None = None
     dance_style: str | None = None
     strict_gaps: bool | None = None
+    is_literal: bool = False  # a Laban score's arms go where it says, even through the body
     _read: dict[object, Cast] = field(default_factory=dict, init=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -59,7 +60,9 @@ class Settings:
         is_solo = not (stave.number or stave.partners)
         return self.cast_as(stave.number, is_solo, stave.figure, stave.source, stave.figure_line)
 
-    def cast_as(self, number: int, is_solo: bool, named: str, source: str, line: int | None) -> Cast:
+    def cast_as(
+        self, number: int, is_solo: bool, named: str, source: str, line: int | None
+    ) -> Cast:
         """The figure that is made for that dancer, or is `named`, or else the one asked for."""
         made = (each for each in self.dancers if number_of(each.rest.figure) == number)
         if found := next(made, None) or (is_solo and next(iter(self.dancers), None)):

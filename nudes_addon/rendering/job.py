@@ -29,6 +29,8 @@ class Job:
         if (look.stave or look.numbers == "bar") and not motion.counts:
             raise UsageError("a stave and bar numbers need a score", motion.source)
         score, beats = [], []
+        if look.stave and not isinstance(motion.workings, list):
+            raise UsageError("only a Benesh score's stave can run under the picture", motion.source)
         if look.stave:
             score = motion.workings[0].score.frames
             beats = stave_times(motion, motion.workings[0])

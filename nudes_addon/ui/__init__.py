@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from typing import Any
 
 import bpy
@@ -24,15 +25,18 @@ from . import (
     rendering,
     settings,
     sidebar,
+    staff,
     stave,
     studio,
+    symbols,
     texts,
     travelling,
 )
 
 _MODULES: tuple[Any, ...] = (
     *(settings, importers, exporters, adding, figures, commands, bending, placing),
-    *(texts, moving, colliding, composing, travelling, studio, stave, rendering, sidebar),
+    *(texts, moving, colliding, composing, travelling, studio, stave, symbols, staff),
+    *(rendering, sidebar),
 )
 _MENUS: tuple[tuple[Any, Any], ...] = (
     (bpy.types.TOPBAR_MT_file_import, importers.draw_menu),
@@ -69,15 +73,15 @@ def register() -> None:
 
 def _register_for_windows() -> None:
     view: Any = bpy.types.SpaceView3D
-    for draw in (axes.draw_axes, highlights.draw_collision, stave.draw_stave):
+    for draw in (axes.draw_axes, highlights.draw_collision, stave.draw_stave, staff.draw_staff):
         handle = view.draw_handler_add(draw, (), "WINDOW", "POST_PIXEL")
         _undoings.append(partial(view.draw_handler_remove, handle, "WINDOW"))
     bpy.app.timers.register(texts.follow_files, persistent=True)
     _undoings.append(partial(bpy.app.timers.unregister, texts.follow_files))
     manager: Any = bpy.context.window_manager
     items = manager.keyconfigs.addon.keymaps.new(name="3D View", space_type="VIEW_3D").keymap_items
-    for ctrl in (False, True):
-        item = items.new("nudes.stave_click", "LEFTMOUSE", "PRESS", ctrl=ctrl)
+    for name, ctrl in product(("nudes.stave_click", "nudes.staff_click"), (False, True)):
+        item = items.new(name, "LEFTMOUSE", "PRESS", ctrl=ctrl)
         _undoings.append(partial(items.remove, item))
 
 

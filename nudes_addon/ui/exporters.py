@@ -9,6 +9,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from ..api.arguments import rig_of
 from ..api.composing import dances_a_score
 from ..api.printing import PRINTED, Layout, print_score
+from ..api.symbols import dances_laban
 from ..blender.sources import Source
 from ..files import read_text
 from ..notation.figures import Cast
@@ -19,11 +20,11 @@ from .base import NudesOperator, selected_figure
 
 def _score_of(figure: Any) -> Source | None:
     source = Source.of(figure) if figure else None
-    return source if dances_a_score(source) else None
+    return source if dances_a_score(source) or dances_laban(source) else None
 
 
 class NUDES_OT_print_score(NudesOperator):
-    """Write a Benesh score as pages to print"""
+    """Write a score as pages to print"""
 
     bl_idname, bl_label = "nudes.print_score", "Print Score"
     bl_options = {"REGISTER", "PRESET"}
@@ -42,7 +43,7 @@ class NUDES_OT_print_score(NudesOperator):
     )
     source: StringProperty(
         name="Score",
-        description="The .ben file; if empty, the one that the selected figure dances",
+        description="The score's file; if empty, the one that the selected figure dances",
         options={"SKIP_SAVE", "SKIP_PRESET"},
     )
     paper: EnumProperty(
@@ -77,7 +78,7 @@ class NUDES_OT_print_score(NudesOperator):
                 dancers=tuple(Cast.of(rig_of(e.armature).rest) for e in danced.company(False))
             )
         else:
-            raise UsageError("select a figure that dances a Benesh score, or give the score's path")
+            raise UsageError("select a figure that dances a score, or give the score's path")
         if target.suffix.lower() not in PRINTED:
             raise UsageError("the name must end in '.pdf' or '.svg'", str(target))
         layout = Layout(self.paper, self.draw_figure, self.floor_track)
@@ -86,7 +87,7 @@ class NUDES_OT_print_score(NudesOperator):
 
 
 def draw_menu(menu: Any, context: Any) -> None:
-    menu.layout.operator("nudes.print_score", text="Benesh Score Pages (.pdf, .svg)")
+    menu.layout.operator("nudes.print_score", text="Score Pages (.pdf, .svg)")
 
 
 CLASSES = (NUDES_OT_print_score,)

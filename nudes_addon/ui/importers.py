@@ -27,7 +27,14 @@ class ScriptImporter(Importer):
 
 class ScoreImporter(Importer):
     figure_options = ("figure",)
-    time_options = ("dance_style", "tempo", "frames_per_beat", "first", "length", "written_keys")
+    time_options: tuple[str, ...] = (
+        "dance_style",
+        "tempo",
+        "frames_per_beat",
+        "first",
+        "length",
+        "written_keys",
+    )
 
     figure: StringProperty(
         name="Figure",
@@ -39,7 +46,7 @@ class ScoreImporter(Importer):
         name="Style",
         description="What the score takes for granted",
         items=[
-            ("SCORE", "The Score's", "As its header says, and otherwise ballet"),
+            ("SCORE", "The Score's", "As its header says, and otherwise as its notation assumes"),
             ("BALLET", "Ballet", "Turnout, rounded arms and soft hands"),
             ("NEUTRAL", "Neutral", "Parallel feet and plain arms"),
         ],
@@ -81,6 +88,30 @@ class ScoreImporter(Importer):
         return {"written_keys": self.written_keys}
 
 
+class LabanImporter(ScoreImporter):
+    time_options = (*ScoreImporter.time_options, "strict_gaps")
+
+    first: IntProperty(
+        name="First Beat", description="From 0, the double bar", min=0, options={"SKIP_SAVE"}
+    )
+    length: IntProperty(
+        name="Length",
+        description="How many beats to dance; at 0, all",
+        min=0,
+        options={"SKIP_SAVE"},
+    )
+    strict_gaps: BoolProperty(
+        name="Strict Gaps",
+        description="In an .lbn file, any gap in the supports with no hold sign is a jump",
+    )
+
+    def reading(self) -> ScoreOptions:
+        return {**super().reading(), "strict_gaps": self.strict_gaps or None}
+
+
+_IMPORTERS = {"nudes": ScriptImporter, "benesh": ScoreImporter, "laban": LabanImporter}
+
+
 def _classes_for(notation: Format) -> tuple[type, type]:
     filter_glob = StringProperty(
         description="The files to show",
@@ -103,7 +134,7 @@ def _classes_for(notation: Format) -> tuple[type, type]:
     return (
         type(
             f"NUDES_OT_import_{notation.name}",
-            (ScoreImporter if notation.is_score else ScriptImporter,),
+            (_IMPORTERS[notation.name],),
             operator,
         ),
         type(f"NUDES_FH_{notation.name}", (bpy.types.FileHandler,), handler),

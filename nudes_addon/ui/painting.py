@@ -8,9 +8,11 @@ from typing import Any
 import blf
 import gpu
 from gpu_extras.batch import batch_for_shader
+from mathutils.geometry import tessellate_polygon
 
 from ..drawing.marks import Colour, Mark, Point, Stroke, Text
 
+PAPER, CURSOR = (250, 247, 238), (71, 114, 179)
 _DOT = [(math.cos(n * math.tau / 10), math.sin(n * math.tau / 10)) for n in range(11)]
 
 
@@ -41,6 +43,7 @@ def paint(marks: Iterable[Mark]) -> None:
     """In a few batches: one for each kind of line."""
     lines: dict[tuple[Colour, float], list[Point]] = {}
     dots: dict[Colour, list[Point]] = {}
+    fills: dict[Colour, list[Point]] = {}
     texts = []
     for mark in marks:
         if isinstance(mark, Text):
@@ -50,7 +53,14 @@ def paint(marks: Iterable[Mark]) -> None:
         else:
             ends = lines.setdefault((mark.colour, max(round(mark.width * 2) / 2, 1)), [])
             ends.extend(point for pair in pairwise(mark.points) for point in pair)
+            if mark.fill:
+                corners = tessellate_polygon([[(x, y, 0) for x, y in mark.points[:-1]]])
+                fills.setdefault(mark.fill, []).extend(
+                    mark.points[n] for own in corners for n in own
+                )
     # The paler go first, and so lie underneath.
+    for colour, points in sorted(fills.items(), key=lambda item: -sum(item[0])):
+        _batch("TRIS", "UNIFORM_COLOR", points, _rgba(colour))
     for (colour, width), points in sorted(lines.items(), key=lambda item: -sum(item[0][0])):
         _batch("LINES", "POLYLINE_UNIFORM_COLOR", points, _rgba(colour), width)
     for colour, points in sorted(dots.items(), key=lambda item: -sum(item[0])):

@@ -8,6 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from ..api.library import entries
 from .folders import user_folder
 from .properties import distribution_property
+from .symbols import degrees_property, level_property, shape_property
 
 SIGNS = [
     (
@@ -90,6 +91,9 @@ class NUDES_PG_settings(bpy.types.PropertyGroup):
         default="LEVEL",
     )
     contact: BoolProperty(name="Contact", description="A new hand or foot touches the body there")
+    symbol: shape_property(("NONE", "Go and Drag", "Click a beat to go there, or drag a symbol"))
+    level: level_property()
+    degrees: degrees_property()
     pose: StringProperty(
         name="Pose",
         description="A named position, or a pose or phrase of your own",

@@ -8,6 +8,7 @@ import bpy
 
 from ..api.arguments import rig_of
 from ..api.composing import dances_a_score
+from ..api.symbols import dances_laban
 from ..blender import builds
 from ..blender.music import music_of
 from ..blender.sources import TEXT_KEY, Source
@@ -66,9 +67,8 @@ class NUDES_PT_figure(_Panel):
     bl_label = "Figure"
 
     def fill(self, layout: Any, context: Any, figure: Any) -> None:
-        row = layout.row(align=True)
-        row.menu(NUDES_MT_add_figure.__name__, text="Add", icon="ADD")
-        row.operator("nudes.new_score")
+        layout.menu(NUDES_MT_add_figure.__name__, text="Add", icon="ADD")
+        _buttons(layout, ("new_score", "New Benesh"), ("new_laban_score", "New Laban"))
         if not figure:
             _draw_wrapped(
                 layout,
@@ -125,6 +125,33 @@ class NUDES_PT_stave(_Panel):
         row = layout.row(align=True)
         row.operator("nudes.write_pose")
         row.operator_menu_enum("nudes.set_facing", "point", text="Facing")
+
+
+class NUDES_PT_staff(_Panel):
+    bl_label = "Staff"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return dances_laban(_source(context))
+
+    def draw_header(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.prop(context.scene.nudes, "show_stave", text="")
+
+    def fill(self, layout: Any, context: Any, figure: Any) -> None:
+        settings = context.scene.nudes
+        layout.prop(settings, "symbol", text="")
+        if settings.symbol.startswith("TURN"):
+            layout.prop(settings, "degrees")
+        elif settings.symbol not in ("NONE", "JUMP"):
+            layout.row().prop(settings, "level", expand=True)
+        _draw_wrapped(
+            layout,
+            context,
+            "Click a column to add. Drag a symbol to move it, or its top to stretch it. "
+            "Ctrl-click deletes.",
+        )
+        layout.operator("nudes.print_score", text="Print...")
 
 
 class NUDES_PT_travel(_Panel):
@@ -287,6 +314,7 @@ CLASSES = (
         NUDES_PT_figure,
         NUDES_PT_body,
         NUDES_PT_stave,
+        NUDES_PT_staff,
         NUDES_PT_travel,
         NUDES_PT_commands,
         NUDES_PT_whole,

@@ -15,12 +15,12 @@ from ..notation.benesh.score import DEPTHS, STANCES, Frame, Place
 from ..problems import NudesError
 from .base import selected_figure
 from .composing import go_to
-from .painting import paint, paint_box
+from .painting import CURSOR, PAPER, paint, paint_box
 
 _SPACE = 17  # pixels, at a scale of 1
 _MARGIN = 10
 _GRID = 0.1  # spaces
-_PAPER, _PRESENT, _CURSOR = (250, 247, 238), (255, 232, 170), (71, 114, 179)
+_PRESENT = (255, 232, 170)
 
 _shown: dict[object, tuple[list[Frame], list[float], int]] = {}  # the last stave, by its revision
 
@@ -79,10 +79,10 @@ def draw_stave() -> None:
     strip, time = overlay.strip, context.scene.frame_current_final
     length, cursor = len(strip.numbers) * FRAME_WIDTH, strip.cursor(time)
     present = min(strip.numbers, key=lambda number: abs(strip.times[number] - time))
-    paint_box(overlay.pixel(-0.5, BOTTOM), overlay.pixel(length + 0.5, TOP), _PAPER, 0.94)
+    paint_box(overlay.pixel(-0.5, BOTTOM), overlay.pixel(length + 0.5, TOP), PAPER, 0.94)
     left = strip.middle(present) - FRAME_WIDTH / 2
     paint_box(overlay.pixel(left, BOTTOM), overlay.pixel(left + FRAME_WIDTH, TOP), _PRESENT, 0.5)
-    ticks = [Stroke([(cursor, y), (cursor, y + 0.6)], 0.2, _CURSOR) for y in (BOTTOM, TOP - 0.6)]
+    ticks = [Stroke([(cursor, y), (cursor, y + 0.6)], 0.2, CURSOR) for y in (BOTTOM, TOP - 0.6)]
     line = Stroke([(cursor, BOTTOM), (cursor, TOP)], 0.05, (150, 175, 215))
     paint(placed([line, *ticks, *strip.marks(present)], overlay.origin, overlay.space))
 

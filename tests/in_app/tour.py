@@ -128,6 +128,56 @@ def write_on_the_stave():
     window().scene.timeline_markers.clear()
 
 
+def point_on_staff(offset, beat):
+    with in_view():
+        overlay = module("ui.staff").Overlay.of(bpy.context)
+    x, y = overlay.staffs.layout.centres[0] + offset, overlay.staffs.grid.y(beat)
+    yield from point_at(*overlay.pixel(x, y))
+
+
+def drag_on_staff(start, end):
+    yield from point_on_staff(*start)
+    yield from xdotool("mousedown", 1)
+    yield from point_on_staff(*end)
+    yield from xdotool("mouseup", 1)
+
+
+def write_on_the_staff():
+    call(nudes.new_laban_score)
+    call(nudes.view_from, point="5")
+    settings = window().scene.nudes
+    settings.symbol, settings.level = "RIGHT", "HIGH"
+    yield
+    yield from point_on_staff(57, 1.2)
+    yield from xdotool("click", 1)
+    assert "2    right arm right high\n" in text(".laban")
+    settings.symbol, settings.level = "FORWARD", "LOW"
+    yield from drag_on_staff((-6, 0.2), (-6, 2))
+    assert "1    step left forward low for 2\n" in text(".laban")
+    settings.symbol = "NONE"
+    yield from drag_on_staff((56, 1.5), (56, 2.5))
+    assert "3    right arm right high\n" in text(".laban")
+    yield from drag_on_staff((56, 2.92), (56, 4))
+    assert "3    right arm right high for 2\n" in text(".laban")
+    yield from point_on_staff(75, 4)
+    yield from xdotool("click", 1)
+    assert window().scene.frame_current == 65 and hand_height() > 1.5
+    yield from screenshot("staff")
+    yield from point_on_staff(-6, 1)
+    for words in (("keydown", "ctrl"), ("click", 1), ("keyup", "ctrl")):
+        yield from xdotool(*words)
+    assert "step left forward" not in text(".laban")
+    yield from xdotool("key", "ctrl+z")
+    assert "step left forward" in text(".laban")
+    bpy.data.batch_remove([*bpy.data.objects, *bpy.data.texts])
+    with in_view():
+        bpy.ops.import_scene.laban(filepath=str(EXAMPLES / "solo.laban"), skin="SMOOTH")
+    window().scene.frame_set(150)
+    yield from screenshot("laban")
+    bpy.data.batch_remove([*bpy.data.objects, *bpy.data.texts])
+    window().scene.timeline_markers.clear()
+
+
 def mend_a_collision():
     with in_view():
         nudes.add_figure("EXEC_DEFAULT", True)
@@ -223,7 +273,7 @@ def draw_everything():
     yield from open_sidebar()
     call(nudes.show_text, notice=0)
     yield from screenshot("everything")
-    assert drawn == {panel.__name__ for panel in panels}
+    assert drawn == {panel.__name__ for panel in panels} - {"NUDES_PT_staff"}
     assert area("TEXT_EDITOR").spaces[0].text.current_line.body.endswith("lknee 175")
     yield from point_at(200, 600)
     for (
@@ -273,6 +323,7 @@ def tour():
     yield from screenshot("empty")
     for part in (
         write_on_the_stave,
+        write_on_the_staff,
         mend_a_collision,
         give_commands,
         keep_keys_edited_by_hand,

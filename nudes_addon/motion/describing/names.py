@@ -78,11 +78,9 @@ def _words(rest: Rest) -> list[str]:
                 words[part] = f"{side} {stem}"
     if rest.roles.missing:
         return words
-    roles, spine, details = (
-        {p: r for r, p in rest.roles.parts.items()},
-        rest.spine(),
-        rest.details(),
-    )
+    roles = {p: r for r, p in rest.roles.parts.items()}
+    spine = rest.spine()
+    details = rest.details()
     for part in rest.tree.order:
         parent = rest.tree.parent[part]
         if part in roles:

@@ -38,7 +38,7 @@ class Spot(NamedTuple):
 
 def segment_of(dancer: Dancer, part: Part, surface: Floats | None = None) -> int:
     if part.name in _PAIRED:
-        return dancer.part("lr"[part.index] + _PAIRED[part.name])
+        return dancer.part("lr"[part.number] + _PAIRED[part.name])
     if part.name == "waist":
         return dancer.rest.spine()[1]
     is_blade = part.name == "shoulder" and surface is not None and abs(surface[2]) > 0.5
@@ -59,7 +59,7 @@ class Body(NamedTuple):
     def limb(self, part: Part) -> Limb | None:
         kind = "leg" if part.name == "knee" else part.limb.name
         pair = {"arm": self.dancer.arms, "leg": self.dancer.legs}.get(kind)
-        return pair[part.index] if pair else None
+        return pair[part.number] if pair else None
 
     def solids(self, rows: Any, segments: list[int]) -> Ellipsoids:
         """By pose, those segments' own ellipsoids, without the ones that are fixed to them."""

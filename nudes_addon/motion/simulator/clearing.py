@@ -7,7 +7,7 @@ from ...geometry.ellipsoids import Ellipsoids
 from ...geometry.rotations import shortest_turn
 from ..dancing.detours import depth_in
 from ..dancing.touching import clearances
-from ..limbs import ARM, Limb
+from ..limbs import Limb
 from ..segments import Poses
 from ..smoothing import covering
 from .bodies import Body
@@ -67,7 +67,9 @@ def clear(body: Body, arm: Limb, partners: list[Body], times: Floats, is_free: F
             needs[left[depth(some[left], amount * pushes[left]) <= slack]] = amount
     by_way, push = needs.reshape(len(ways), -1), np.zeros((len(times), 3))
     spell = np.cumsum(np.diff(times[rows[inside]], prepend=-np.inf) > _YIELDING / 2) - 1
-    chosen = np.argmin([np.bincount(spell, each.clip(max=5) ** 2) for each in by_way], axis=0)[spell]
+    chosen = np.argmin([np.bincount(spell, each.clip(max=5) ** 2) for each in by_way], axis=0)[
+        spell
+    ]
     for way in np.unique(chosen).tolist():
         wanted = 0 * times
         is_known = np.isfinite(by_way[way])

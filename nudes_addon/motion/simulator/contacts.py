@@ -108,7 +108,7 @@ class _Meeting:
 
     def _hand(self, body: Body, part: Part) -> Hand:
         wrapping = _WRAPPING * self.contact.is_surrounding
-        return Hand(body, body.dancer.arms[part.index], self.times, wrapping)
+        return Hand(body, body.dancer.arms[part.number], self.times, wrapping)
 
     def _lay_hand(self) -> None:
         hand, is_alone = self._hand(self.own, self.contact.part), self.own is self.other
@@ -119,7 +119,7 @@ class _Meeting:
             hand.lay(Spot(point, -normal), self.gap / 2)
         else:
             # A hand comes to its own body from the front.
-            ahead = 0.3 * is_alone * hand.reach * self.own.shoulders[:, :, 2]
+            ahead: Floats = 0.3 * is_alone * hand.reach * self.own.shoulders[:, :, 2]
             spot = self.other.spot(self.contact, (hand.centre + hand.base) / 2 + ahead)
             spot = self._in_reach(hand, spot)
             things = self.own.in_the_way_of(hand.arm) if is_alone else self.other.about_arms()
@@ -135,7 +135,9 @@ class _Meeting:
             # A wrist that wraps round the far side uses up some of the arm.
             wrapping = 0.07 * hand.reach * (-dot(spot.normal, toward)).clip(0)
             excess = (length(spot.point - hand.base) + wrapping - 0.98 * hand.reach).clip(0)
-            normal = unit(spot.normal + np.minimum(3.5 * excess / hand.reach, 0.4)[:, None] * toward)
+            normal = unit(
+                spot.normal + np.minimum(3.5 * excess / hand.reach, 0.4)[:, None] * toward
+            )
             spot = Spot(solid.farthest(normal), normal)
         return spot
 

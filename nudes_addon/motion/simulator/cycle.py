@@ -14,22 +14,33 @@ from ...geometry.rotations import X, Y, Z, about, blended
 from ..dancer import Dancer
 from ..dancing.trunk import give_to, trunk_turn
 from ..flow import ease
-from ..limbs import ARM, Limb
+from ..limbs import Limb
 from ..posture import Posture
 from ..segments import Poses
 from ..smoothing import blurred
 from ..stepping.progression import Carriage, progress
-from ..stepping.supports import FEET, HANDS, Support, Swivel, on_samples
+from ..stepping.supports import HANDS, Support, Swivel, on_samples
 from ..stepping.swings import Gesture, LegPose
 from ..stepping.walking import hanging_spread
 from . import contacts, partners
 from .bodies import Body
 from .clearing import clear, turn_arm
 from .footwork import Footwork, Stance
-from .instructions import ARM_PARTS, FLOOR, RELATION, Contraction, Direction, Part, Program, Trouble, When
+from .instructions import (
+    ARM_PARTS,
+    FLOOR,
+    RELATION,
+    Contraction,
+    Direction,
+    Part,
+    Program,
+    Trouble,
+    When,
+)
 from .joints import Amount, Axes
 from .limbs import LimbMover, Links, freeing
 from .progression import Progression
+from .strides import Strides
 from .timing import rows_in, window
 from .trunk import Trunk
 from .tumbling import tumble
@@ -63,7 +74,9 @@ class Performer:
         self.pivoting += holding * (blurred(times, self.pivoting, _SPREADING) - self.pivoting)
         self.front = program.front + self.pivoting + self.curving
         self.trunk = Trunk(dancer, program, times, self.front, self.troubles)
-        self.arms = [LimbMover(arm, program, self.trunk.axes(), self.troubles).move() for arm in dancer.arms]
+        self.arms = [
+            LimbMover(arm, program, self.trunk.axes(), self.troubles).move() for arm in dancer.arms
+        ]
         self.poses = self._above_legs(np.eye(3))
         self.legs = self._legs(program, [])
 
@@ -90,26 +103,39 @@ class Performer:
         return poses
 
     def progression(self, stride: float) -> Progression:
-        return Progression(self.dancer, self.program, self.times, self.front, self.legs, stride)
+        return Progression(
+            self.program, Strides(self.dancer, self.times, self.front, self.legs, stride)
+        )
 
-    def dance(self, work: Footwork, steering: partners.Steering | None) -> tuple[Poses, list[Support]]:
+    def dance(
+        self, work: Footwork, steering: partners.Steering | None
+    ) -> tuple[Poses, list[Support]]:
         """With its joints in the scene."""
         dancer, times = self.dancer, self.times
         legs = self._legs(self._with_returns(work), self.troubles)
         weights = [self._freedom(side, work.feet[side]) for side in (0, 1)]
-        give = sum(
-            give_to(leg, -links.upper[:, :, 1]) * weight[:, None]
-            for leg, links, weight in zip(dancer.legs, legs, weights, strict=True)
-        )
+        gives = zip(dancer.legs, legs, weights, strict=True)
+        give = np.sum([give_to(leg, -e.upper[:, :, 1]) * w[:, None] for leg, e, w in gives], axis=0)
         poses = self._above_legs(trunk_turn(give)) if np.any(give) else self.poses
         if steering:
             lean = about(unit(steering.lean), length(steering.lean))
             for part in list(poses.turns):
                 poses.place(part, lean @ poses.turns[part])
         gestures = [self._gesture(*each) for each in zip(dancer.legs, legs, weights, strict=True)]
-        swivels = [Swivel(self.pivoting, each.twist, leg.side) for leg, each in zip(dancer.legs, self.legs, strict=True)]
+        swivels = [
+            Swivel(self.pivoting, each.twist, leg.side)
+            for leg, each in zip(dancer.legs, self.legs, strict=True)
+        ]
         supports = on_samples(work.supports(self._yaw), times, np.inf)[0]
-        carriage = Carriage(self.front, poses, gestures, self._poise(work), swivels, self.trunk.sinking(), steering and steering.lead)
+        carriage = Carriage(
+            self.front,
+            poses,
+            gestures,
+            self._poise(work),
+            swivels,
+            self.trunk.sinking(),
+            steering and steering.lead,
+        )
         posture = progress(dancer, supports, times, carriage)
         tumble(dancer, posture, times, self.front, self.program.tumbles)
         return posture.poses(dancer.segments), supports
@@ -137,7 +163,9 @@ class Performer:
         starts, ends = np.array([when[:2] for when in gestures]).reshape(-1, 2).T
         weight = 0 * self.times
         lifts, lands = [-np.inf, *(s.lift for s in stances)], [*(s.land for s in stances), np.inf]
-        for lift, land in ((a, b) for a, b in zip(lifts, lands, strict=True) if a < b and b > self.times[0]):
+        for lift, land in (
+            (a, b) for a, b in zip(lifts, lands, strict=True) if a < b and b > self.times[0]
+        ):
             first, last = np.searchsorted(ends, (lift + 0.05, land + 0.05))
             if first == last and land - lift < _IDLING:
                 continue
@@ -163,7 +191,9 @@ class Performer:
 
     def _poise(self, work: Footwork) -> Floats:
         """The weight is at rest over its supports when none has changed for a while."""
-        events = np.sort([-1e9, 1e9, *(t for own in work.feet for s in own for t in (s.land, min(s.lift, 1e9)))])
+        events = np.sort(
+            [-1e9, 1e9, *(t for own in work.feet for s in own for t in (s.land, min(s.lift, 1e9)))]
+        )
         after = np.searchsorted(events, self.times)
         down = np.zeros(len(self.times), dtype=bool)
         for stance in (stance for own in work.feet for stance in own):
@@ -173,7 +203,8 @@ class Performer:
 
     def freedom(self, arm: Limb, supports: list[Support], held: Floats) -> Floats:
         """By sample, how free an arm is of the floor and of its contacts."""
-        is_free, part = ease(2.5 * (1 - held)), HANDS[arm.side > 0]
+        is_free: Floats = ease(2.5 * (1 - held))
+        part = HANDS[arm.side > 0]
         spans = [When(each.start, each.end) for each in supports if each.part == part]
         for when in spans + [each.when for each in self.program.tumbles]:
             rows, weight = window(self.times, when, 0.6, 0.6)
@@ -193,7 +224,11 @@ class Performer:
 
 def returning(side: int, when: When) -> list[Direction | Contraction]:
     leg = Part("leg", side)
-    return [Direction(leg, when, None), Contraction(leg, when, None), Direction(Part("foot", side), when, None)]
+    return [
+        Direction(leg, when, None),
+        Contraction(leg, when, None),
+        Direction(Part("foot", side), when, None),
+    ]
 
 
 def simulate(dancers: list[Dancer], programs: list[Program], times: Floats) -> list[Performance]:
@@ -203,7 +238,9 @@ def simulate(dancers: list[Dancer], programs: list[Program], times: Floats) -> l
             rows, weight = window(times, contact.when, 0.5, 0.3)
             pair = [number, contact.partner]
             holding[pair, rows] = np.maximum(holding[pair, rows], weight)
-    performers = [Performer(d, p, times, h) for d, p, h in zip(dancers, programs, holding, strict=True)]
+    performers = [
+        Performer(d, p, times, h) for d, p, h in zip(dancers, programs, holding, strict=True)
+    ]
     works, steerings = _footwork(performers, times)
     danced = [each.dance(works[n], steerings.get(n)) for n, each in enumerate(performers)]
     bodies = [Body(dancer, poses) for dancer, (poses, _) in zip(dancers, danced, strict=True)]
@@ -213,12 +250,14 @@ def simulate(dancers: list[Dancer], programs: list[Program], times: Floats) -> l
         if trouble := contacts.make(contact, bodies[number], other, times):
             performers[number].troubles.append(trouble)
     performances = []
-    for number, (each, body, (poses, supports)) in enumerate(zip(performers, bodies, danced, strict=True)):
+    for number, (each, body, (poses, supports)) in enumerate(
+        zip(performers, bodies, danced, strict=True)
+    ):
         others, shrugs = [bodies[n] for n in sorted(linked[number])], each.trunk.shrugs()
         for arm, shrug in zip(each.dancer.arms, shrugs, strict=True):
             is_free = each.freedom(arm, supports, held[number, Part("arm", arm.side)])
             each.swing(poses, arm, is_free)
-            clear(body, arm, others, times, is_free)
+            clear(body, arm, others, times, is_free * (not each.program.is_literal))
             shrug *= is_free[:, None]
         posture = Posture.of_poses(each.dancer.rest, poses, poses.joints[each.dancer.trunk[0]])
         performances.append(Performance(posture, supports, shrugs, each.troubles))
@@ -240,12 +279,17 @@ def _held(programs: list[Program], times: Floats) -> dict[tuple[int, Part], Floa
     for number, contact in contacts.in_order(programs):
         rows, weight = window(times, contact.when, contacts.APPROACH, contacts.PARTING)
         whose = number if contact.partner is None else contact.partner
-        for key in [(number, contact.part.limb), *[(whose, contact.other.limb)] * (contact.kind != RELATION)]:
+        for key in [
+            (number, contact.part.limb),
+            *[(whose, contact.other.limb)] * (contact.kind != RELATION),
+        ]:
             held[key][rows] = np.maximum(held[key][rows], weight)
     return held
 
 
-def _footwork(performers: list[Performer], times: Floats) -> tuple[list[Footwork], dict[int, partners.Steering]]:
+def _footwork(
+    performers: list[Performer], times: Floats
+) -> tuple[list[Footwork], dict[int, partners.Steering]]:
     """Partners take steps of one length, and then take them again, steered."""
     linked = _partners([each.program for each in performers])
     shared = min((performers[n].dancer.leg_length for n in linked), default=0.0)
@@ -258,7 +302,9 @@ def _footwork(performers: list[Performer], times: Floats) -> tuple[list[Footwork
     ]
     steerings = partners.steerings(company, times) if linked else {}
     for number, steering in steerings.items():
-        planners[number] = replace(planners[number], lead=steering.lead)
+        planners[number] = Progression(
+            performers[number].program, replace(planners[number].strides, lead=steering.lead)
+        )
         works[number] = planners[number].run()
     for each, planner in zip(performers, planners, strict=True):
         each.troubles += planner.troubles

@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...geometry.arrays import Floats
 from ..dancer import Dancer
 from ..feet import DEMI, POINTE
 from ..stepping.supports import FEET, HANDS, HIPS, KNEES, Support
-from .instructions import Placing, When
+from .instructions import Effort, Placing, When
 
 _PLIE = np.radians(52)
 _SITTING_BACK = {1: 0.0, 0: np.radians(32), -1: np.radians(58)}  # a kneeling thigh, by level
+_LIGHTLY = float(np.radians(22))
 _STRIKES = {"heel": np.radians(-18), "sole": 0.0}
 
 
@@ -38,7 +40,6 @@ class Stance:
     rise: float = 0.0
     bend: float = 0.0
     strike: float | None = None
-    knee_lift: float = 0.0
     lift: float = np.inf
     changes: list[Change] = field(default_factory=list)
 
@@ -64,8 +65,9 @@ def level_of(placing: Placing, present: tuple[float, float]) -> tuple[float, flo
     return rise, float(_PLIE * (placing.level < 0))
 
 
-def strike_of(placing: Placing) -> float | None:
-    return _STRIKES.get(placing.contact)
+def strike_of(placing: Placing, effort: Effort) -> float | None:
+    """A light step lands on the ball of the foot."""
+    return _STRIKES.get(placing.contact, _LIGHTLY if effort.weight < 0 else None)
 
 
 def on_floor(place: complex) -> tuple[float, float, float]:
@@ -82,14 +84,15 @@ class Footwork:
     track: list[tuple[float, complex]] = field(default_factory=list)  # where the middle is, when
 
     def is_down(self, part: str) -> bool:
-        return bool(own := self.others.get(part)) and own[-1].end == np.inf
+        return part in self.others and self.others[part][-1].end == np.inf
 
     def put(self, part: str, when: When, place: complex, yaw: float, level: int | None = 1) -> None:
         """One that is down already goes there without lifting."""
-        own, time = self.others.setdefault(part, []), when.end
+        is_down, time = self.is_down(part), when.end
+        own = self.others.setdefault(part, [])
         bend = _SITTING_BACK[1 if level is None else level] * (part in KNEES)
         here = Support(part, time, np.inf, on_floor(place), yaw, bend=bend)
-        if self.is_down(part):
+        if is_down:
             own[-1] = own[-1]._replace(end=(start := max(when.start, own[-1].start)))
             own.append(here._replace(start=start, end=max(time, start)))
         own.append(here._replace(start=max(time, own[-1].end) if own else time))
@@ -102,7 +105,7 @@ class Footwork:
             self.others[part][-1] = last._replace(end=max(time, last.start + 0.05))
         return bool(down)
 
-    def middle(self, times: Floats) -> Floats:
+    def middle(self, times: Floats) -> NDArray[np.complex128]:
         marks = sorted(self.track, key=lambda mark: mark[0])
         return np.interp(times, [time for time, _ in marks], [place for _, place in marks])
 
@@ -122,9 +125,15 @@ class Footwork:
             return on_floor(ball + float(behind) * cmath.rect(1, yaw))
 
         last = Support(
-            part, stance.land, stance.land, tip(stance.ball, stance.rise), yaw, stance.rise, stance.bend
+            part,
+            stance.land,
+            stance.land,
+            tip(stance.ball, stance.rise),
+            yaw,
+            stance.rise,
+            stance.bend,
         )
-        last = last._replace(strike=stance.strike, lift=stance.knee_lift)
+        last = last._replace(strike=stance.strike)
         yield last
         for change in (each for each in stance.changes if each.start < stance.lift - 0.04):
             start, last = max(change.start, last.end), last._replace(place=None, yaw=None)
@@ -136,3 +145,9 @@ class Footwork:
             yield last
         if stance.lift > last.end:
             yield last._replace(start=last.end, end=stance.lift, place=None, yaw=None)
+
+    def change(self, side: int, placing: Placing, when: When, ball: complex | None = None) -> None:
+        stance = self.feet[side][-1]
+        level = level_of(placing, stance.level)
+        if level != stance.level or ball is not None:
+            stance.changes.append(Change(when.start, when.end, *level, ball))

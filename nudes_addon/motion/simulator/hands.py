@@ -33,7 +33,8 @@ class Hand:
 
     def __post_init__(self) -> None:
         self.shape = self.body.dancer.segments[self.arm.parts[2]].shape
-        self.unturn, self.base = transposed(self.body.shoulders), self.body.poses.joints[self.arm.parts[0]]
+        self.unturn = transposed(self.body.shoulders)
+        self.base = self.body.poses.joints[self.arm.parts[0]]
         self.swivel = 0 * self.times
 
     @property
@@ -60,7 +61,9 @@ class Hand:
         angles = arm.reaching(own, swivel)
         twist, curl = palm_toward(arm, angles, self.palm, 0.3 * Y)
         twist = np.unwrap(twist)
-        twist = (twist - 2 * np.pi * np.round(np.median(twist) / (2 * np.pi))).clip(-_MOST_TWIST, _MOST_TWIST)
+        twist = (twist - 2 * np.pi * np.round(np.median(twist) / (2 * np.pi))).clip(
+            -_MOST_TWIST, _MOST_TWIST
+        )
         self.body.dancer.place_arm(self.body.poses, arm, angles, twist, 0.9 * curl + self.wrapping)
         self.vector = self.body.poses.joints[arm.parts[2]] - self.base
 
@@ -72,11 +75,20 @@ class Hand:
         out = elbow - base - dot(elbow - base, line)[:, None] * line
         elbows = (elbow - out)[:, None] + np.cos(_SWIVELS)[:, None] * out[:, None]
         elbows += np.sin(_SWIVELS)[:, None] * self.arm.side * cross(out, line)[:, None]
-        points = [elbows + share * (end[:, None] - elbows) for end, share in ((base, 0), (base, 0.3), (base, 0.6), (wrist, 0.33), (wrist, 0.66))]
+        points = [
+            elbows + share * (end[:, None] - elbows)
+            for end, share in ((base, 0), (base, 0.3), (base, 0.6), (wrist, 0.33), (wrist, 0.66))
+        ]
         girth = self.body.dancer.segments[self.arm.parts[1]].shape.semi_axes[0].min()
-        depths = -clearances(things.only(rows), np.concatenate(points, axis=1), 1.1 * girth).min(axis=2)
-        costs = depths.reshape(len(rows), len(points), -1).clip(0).sum(axis=1) + _EASE * np.abs(_SWIVELS)
-        chosen = _SWIVELS[_cheapest(costs, _STEADINESS * np.subtract.outer(_SWIVELS, _SWIVELS) ** 2)]
+        depths = -clearances(things.only(rows), np.concatenate(points, axis=1), 1.1 * girth).min(
+            axis=2
+        )
+        costs = depths.reshape(len(rows), len(points), -1).clip(0).sum(axis=1) + _EASE * np.abs(
+            _SWIVELS
+        )
+        chosen = _SWIVELS[
+            _cheapest(costs, _STEADINESS * np.subtract.outer(_SWIVELS, _SWIVELS) ** 2)
+        ]
         return blurred(self.times, np.interp(self.times, self.times[rows], chosen), 0.4)
 
     def close(self, gaps: Callable[[], tuple[Floats, Floats]]) -> None:
@@ -102,7 +114,7 @@ def _cheapest(costs: Floats, changes: Floats) -> list[int]:
 
 
 def meeting_of(first: Hand, second: Hand) -> Spot:
-    """Midway between where they would be, and in reach of both. Its normal is the first's palm's."""
+    """Midway between them, and in reach of both. Its normal is that of the first's palm."""
     point, is_alone = (first.centre + second.centre) / 2, first.body is second.body
     if is_alone:  # hands that hang or are held wide meet before the body
         room, (_, up, ahead) = 0.5 * first.arm.lengths.sum(), first.unturn.swapaxes(0, 1)
@@ -111,7 +123,10 @@ def meeting_of(first: Hand, second: Hand) -> Spot:
         point = point + (short.clip(0) * (dot(out, ahead) > -0.3 * room))[:, None] * ahead
     point[:, 1] = point[:, 1].clip(1.6 * length(first.shape.centres[0]))
     for hand in (first, second) * 4:
-        point = hand.base + (point - hand.base) * np.minimum(hand.reach / length(point - hand.base), 1)[:, None]
+        point = (
+            hand.base
+            + (point - hand.base) * np.minimum(hand.reach / length(point - hand.base), 1)[:, None]
+        )
     # The palms face as nearly across both forearms as they can. A raised forearm slopes up.
     outs = [(point - hand.base) / hand.reach for hand in (first, second)]
     lines = [unit(unit(out) + 0.5 * (out[:, 1:2] + 0.8).clip(0, 1) * Y) for out in outs]

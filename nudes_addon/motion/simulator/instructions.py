@@ -3,6 +3,7 @@
 Vectors are right, up and forward. A way over the floor is a complex number: forward, and right.
 """
 
+import math
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
@@ -23,7 +24,7 @@ class Part(NamedTuple):
         return ("", "right ", "left ")[self.side] + self.name
 
     @property
-    def index(self) -> int:
+    def number(self) -> int:
         """In a pair."""
         return int(self.side > 0)
 
@@ -186,7 +187,10 @@ class Program:
     front: float = 0.0
     turnout: float = 0.1
     rounding: float = 0.17  # of an elbow that is not written
+    elbow_drop: float = math.radians(60)  # the swivel at which a hanging arm's elbow points back
+    palm: float = 0.0  # its turn toward the inside of the arm's curve
     is_plain: bool = False  # no follow-through is added
+    is_literal: bool = False  # its arms do not go round the body
     is_under_way: bool = False  # its first step has just landed
     gestures: list[Gesture] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from ...geometry.arrays import Floats, cross, length, transposed, unit
 from ...geometry.rotations import Y, Z, about, to_quaternion
-from .instructions import BODY_AXES, ROOM, Effort, Revolution, Shape, SpaceHold, When
+from .instructions import BODY_AXES, ROOM, Direction, Effort, Revolution, Shape, SpaceHold, When
 from .timing import finished, row_at, shares
 
 _WANDERING = 0.3  # of an indirect movement, against its angle
@@ -30,8 +30,9 @@ class Amount:
         return self.values[-1]
 
     def to(self, value: ArrayLike, when: When) -> None:
+        value = np.array(value, dtype=float)
         if np.abs(value - self.now).max() > 1e-9:
-            self.values.append(np.array(value, dtype=float))
+            self.values.append(value)
             self.whens.append(when)
 
     def by_sample(self) -> Floats:
@@ -60,7 +61,9 @@ class Axes:
     def turn(self, axes: str, time: float) -> Floats:
         """What takes a vector in that cross of axes to the carrier's."""
         row = row_at(self.times, time)
-        cross_ = np.eye(3) if axes == ROOM else (self.body if axes == BODY_AXES else self.front)[row]
+        cross_ = (
+            np.eye(3) if axes == ROOM else (self.body if axes == BODY_AXES else self.front)[row]
+        )
         turn: Floats = self.carrier[row].T @ cross_
         return turn
 
@@ -98,7 +101,10 @@ class Link:
         if angle > 3.1:
             ways = (cross(start, each) for each in (via, -Y, Z))
             axis = unit(next(way for way in ways if length(way) > 0.3))
-            self.orient(about(unit(cross(-start, goal)), np.pi - angle) @ about(axis, 3.1415) @ self.now, when)
+            self.orient(
+                about(unit(cross(-start, goal)), np.pi - angle) @ about(axis, 3.1415) @ self.now,
+                when,
+            )
         else:
             self.swing(unit(across), angle, when)
 
@@ -124,7 +130,7 @@ class Link:
         self.swing(unit(across if length(across) > 0.02 else onward), given.angle, given.when)
 
     def trace(self, given: Shape, aim: Callable[[Floats, When], None]) -> None:
-        for point, when in zip(given.points, legs_of(given), strict=True):
+        for point, when in strokes_of(given):
             aim(self.axes.turn(given.axes, when.end) @ point, when)
 
     def hold(self, given: SpaceHold) -> None:
@@ -163,7 +169,14 @@ class Link:
         return [(w, s, *each) for w, s, each in zip(self._whens, self._swings, timed, strict=True)]
 
 
-def legs_of(shape: Shape) -> list[When]:
+def strokes_of(given: Direction | Shape) -> list[tuple[Floats, When]]:
+    """Its vectors, each with its time. Back to normal is a vector of no length."""
+    if isinstance(given, Shape):
+        return list(zip(given.points, _legs_of(given), strict=True))
+    return [(np.zeros(3) if given.vector is None else given.vector, given.when)]
+
+
+def _legs_of(shape: Shape) -> list[When]:
     """An equal share of its time for each point. It flows through them, unless it is bound."""
     when = shape.when
     effort = when.effort._replace(flow=when.effort.flow or -1.0 * (len(shape.points) > 1))

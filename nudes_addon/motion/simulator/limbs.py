@@ -18,7 +18,6 @@ from .instructions import (
     Direction,
     Facing,
     Gesture,
-
     Program,
     Revolution,
     Shape,
@@ -26,9 +25,8 @@ from .instructions import (
     Trouble,
     When,
 )
-from .joints import Amount, Axes, Link, legs_of
+from .joints import Amount, Axes, Link, strokes_of
 
-_ELBOW_DROP = np.radians(60)  # the swivel at which a hanging arm's elbow points back
 _SOFT_KNEE, _RELAXED_FOOT = np.radians([5, -24])
 _HIGHEST_LEG = np.radians(68)
 _MOST_WRIST = np.radians(82)
@@ -131,7 +129,12 @@ class LimbMover:
                 goal = np.cos(_HIGHEST_LEG) * level + np.sin(_HIGHEST_LEG) * Y
             link.aim(goal, when)
             if not (isinstance(given, Direction) and given.is_rigid):
-                link.roll_to(_lying_naturally(self.limb, *goal.round(5).tolist()), when)
+                link.roll_to(
+                    _lying_naturally(
+                        self.limb, self.program.elbow_drop * self.is_arm, *goal.round(5).tolist()
+                    ),
+                    when,
+                )
 
         if isinstance(given, Shape):
             link.trace(given, aim)
@@ -173,8 +176,7 @@ class LimbMover:
         shift = Amount(self.times, np.zeros(3))
         for each in self._own(self.whole, self.upper, self.lower, *self.ends):
             if isinstance(each, Direction | Shape) and each.is_movement:
-                strokes = zip(each.points, legs_of(each), strict=True) if isinstance(each, Shape) else [(each.vector, each.when)]
-                for stroke, when in strokes:
+                for stroke, when in strokes_of(each):
                     shift.to(shift.now + self.axes.turn(each.axes, when.start) @ stroke, when)
             elif isinstance(each, Direction | Shape) and each.part.name in (self.whole, self.upper):
                 shift.to(np.zeros(3), each.when)
@@ -191,7 +193,8 @@ class LimbMover:
 
     def _end(self, lower: Floats) -> Floats:
         """The hand or the foot. It is twisted, then aimed, and last it faces."""
-        twist, rest = Amount(self.times), about(X, 0 if self.is_arm else _RELAXED_FOOT)
+        twist = Amount(self.times, self.limb.side * self.program.palm * self.is_arm)
+        rest = about(X, 0 if self.is_arm else _RELAXED_FOOT)
         for each in self._own(self.whole, self.lower, *self.ends):
             if isinstance(each, Revolution) and _is_about_itself(each):
                 is_whole = each.part.name == self.whole
@@ -230,10 +233,10 @@ class LimbMover:
 
 
 @lru_cache(maxsize=512)
-def _lying_naturally(limb: Limb, *direction: float) -> Floats:
+def _lying_naturally(limb: Limb, swivel: float, *direction: float) -> Floats:
     """The frame of a straight limb that points that way."""
-    swivel = np.array([_ELBOW_DROP * (limb.hinge is ARM)])
-    frame: Floats = limb.frames(Angles(unit(np.array([direction])), swivel, 0 * swivel))[0][0]
+    swivels = np.array([swivel])
+    frame: Floats = limb.frames(Angles(unit(np.array([direction])), swivels, 0 * swivels))[0][0]
     return frame
 
 
@@ -276,4 +279,8 @@ def _within_wrist(hand: Floats) -> Floats:
 def freeing(program: Program, side: int) -> list[Gesture]:
     """The gestures that take a leg off the floor."""
     own = program.of(side, *LEG_PARTS[:3])
-    return [e for e in own if not (isinstance(e, SpaceHold | Facing | Contraction) or _is_about_itself(e))]
+    return [
+        e
+        for e in own
+        if not (isinstance(e, SpaceHold | Facing | Contraction) or _is_about_itself(e))
+    ]

@@ -4,14 +4,11 @@ Each staff's steps are written for that dancer alone. Danced as they are, a coup
 or through each other, so each step is steered a little, as dancers steer theirs.
 """
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...geometry.arrays import Floats
-from ..dancer import Dancer
-from ..segments import Poses
 from ..smoothing import blurred
 from ..stepping.progression import Lead
 from .bodies import HAND_PARTS, Body
@@ -117,7 +114,11 @@ def _wanted(
     # In the leader's own frame, a couple that turns keeps its distance.
     turn = np.exp(1j * first.front)
     own = _clear(wanted, first.front, second.front, leg) / turn
-    return _smooth(times, own, 0.6) * turn, blurred(times, weights.clip(0, 1), 1.0), blurred(times, strain, 1.0)
+    return (
+        _smooth(times, own, 0.6) * turn,
+        blurred(times, weights.clip(0, 1), 1.0),
+        blurred(times, strain, 1.0),
+    )
 
 
 def _is_leg(part: Part) -> bool:
@@ -126,5 +127,7 @@ def _is_leg(part: Part) -> bool:
 
 def _clear(gap: Any, first: Floats, second: Floats, leg: float) -> Any:
     way = np.angle(gap)
-    least = sum(np.hypot(_BEFORE * np.cos(way - e), _BESIDE * np.sin(way - e)) for e in (first, second))
+    least = sum(
+        np.hypot(_BEFORE * np.cos(way - e), _BESIDE * np.sin(way - e)) for e in (first, second)
+    )
     return np.maximum(np.abs(gap), least * leg) * np.exp(1j * way)

@@ -24,7 +24,9 @@ def rows_in(times: Floats, start: float, end: float) -> slice:
 
 def thinned(times: Floats, rate: float) -> Indices:
     """The rows of about this many samples a second."""
-    return np.unique(np.searchsorted(times, np.arange(times[0], times[-1] + 1e-9, 1 / rate) - 1e-9))
+    marks = np.arange(times[0], times[-1] + 1e-9, 1 / rate)
+    rows: Indices = np.unique(np.searchsorted(times, marks - 1e-9))
+    return rows
 
 
 def window(times: Floats, when: When, before: float, after: float) -> tuple[slice, Floats]:
@@ -42,7 +44,7 @@ def progress(part: Floats, effort: Effort, leaving: float = 0.0, arriving: float
     if weight > 0:  # it gathers speed, as a punch does; a light one floats to its place
         part = part ** (1 + 0.6 * weight)
     elif weight < 0:
-        part = 1 - (1 - part) ** (1 - 0.5 * weight)
+        part = 1.0 - np.power(1.0 - part, 1 - 0.5 * weight)
     share = ease(part)
     if time < 0:
         share -= time * (np.interp(part, _PARTS, _EVEN / _EVEN[-1]) - share)
@@ -54,9 +56,7 @@ def progress(part: Floats, effort: Effort, leaving: float = 0.0, arriving: float
     return result
 
 
-def shares(
-    times: Floats, whens: Sequence[When], changes: Floats
-) -> Iterator[tuple[slice, Floats]]:
+def shares(times: Floats, whens: Sequence[When], changes: Floats) -> Iterator[tuple[slice, Floats]]:
     """Of each of one joint's movements: its samples, and its progress in them.
 
     One flows into the next as far as their `changes`, which are vectors, go the same way.
@@ -70,7 +70,9 @@ def shares(
     through += (-flow).clip(0) * ((alike + 0.6).clip(0) / 1.6 - through) - flow.clip(0) * through
     through *= (np.abs(starts[1:] - ends[:-1]) < _JOINED) * (efforts[:-1, 1] <= 0)
     passing = np.pad(through * 2 / (1 / speeds[:-1] + 1 / speeds[1:]), 1)
-    for when, leaving, arriving in zip(whens, passing[:-1] / speeds, passing[1:] / speeds, strict=True):
+    for when, leaving, arriving in zip(
+        whens, passing[:-1] / speeds, passing[1:] / speeds, strict=True
+    ):
         rows = rows_in(times, when.start, when.end)
         part = ((times[rows] - when.start) / (when.lasting + 1e-12)).clip(0, 1)
         yield rows, progress(part, when.effort, leaving, arriving if arriving > 1e-3 else 0.0)

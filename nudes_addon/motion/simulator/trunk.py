@@ -22,7 +22,7 @@ from .instructions import (
     Trouble,
     When,
 )
-from .joints import Amount, Axes, Link, legs_of
+from .joints import Amount, Axes, Link, strokes_of
 from .timing import row_at, window
 
 # Degrees about x, y and z: the least, then the most. Positive is forward, right, and left.
@@ -54,7 +54,9 @@ class Trunk:
         self.shaping = self._shaping()
         axes = Axes(self.times, self.fronts, self.fronts, self.fronts)
         written = self._moved(axes, "pelvis", "torso")
-        wanted = self.fronts @ written @ self._moved(self._on(written), "chest", "torso", "shoulders")
+        wanted = (
+            self.fronts @ written @ self._moved(self._on(written), "chest", "torso", "shoulders")
+        )
         # What the spine cannot do, the hips do.
         asked = joint_angles(transposed(self.fronts @ written) @ wanted)
         yielded = written @ turns_of(asked - _softly(asked, _SPINE))
@@ -109,7 +111,9 @@ class Trunk:
             goal = link.axes.turn(given.axes, given.when.end) @ given.vector
             aim(goal, given.when)
             if not is_share:
-                self._aims.append((given, link.axes.carrier[row_at(self.times, given.when.end)] @ goal))
+                self._aims.append(
+                    (given, link.axes.carrier[row_at(self.times, given.when.end)] @ goal)
+                )
 
     def _twist(self, twist: Amount, given: Revolution, own: str) -> None:
         most = np.radians(_MOST_TWISTS[own])
@@ -131,7 +135,9 @@ class Trunk:
         amounts = np.zeros((len(self.times), 3))
         for when, own in self.program.shapings:
             growing = min(0.6 * when.lasting, 1.2)
-            rows, weight = window(self.times, when._replace(start=when.start + growing), growing, 0.6)
+            rows, weight = window(
+                self.times, when._replace(start=when.start + growing), growing, 0.6
+            )
             amounts[rows] += weight[:, None] * own
         return amounts.clip(-1, 1)
 
@@ -140,13 +146,12 @@ class Trunk:
         shift = Amount(self.times, np.zeros(3))
         is_placed = bool({"shoulder", "hip", "weight"} & {*names})
         for each in self.program.of(side, *names):
-            if isinstance(each, Shape) and (each.is_movement or is_placed):
-                for point, when in zip(each.points, legs_of(each), strict=True):
-                    shift.to(shift.now + point / _SHIFT if each.is_movement else point, when)
-            elif isinstance(each, Direction):
-                vector = np.zeros(3) if each.vector is None else each.vector
-                moved = shift.now + vector / _SHIFT if each.is_movement else vector * is_placed
-                shift.to(moved, each.when)
+            if not isinstance(each, Direction | Shape):
+                continue
+            for vector, when in strokes_of(each):
+                shift.to(
+                    shift.now + vector / _SHIFT if each.is_movement else vector * is_placed, when
+                )
         return shift.by_sample().clip(-1, 1)
 
     def shrugs(self) -> list[Floats]:
@@ -164,27 +169,30 @@ class Trunk:
 
     def sinking(self) -> Floats:
         """How much more the standing knees bend, to lower the centre of weight."""
-        lowered = (-self.shift(0, "weight")[:, 1]).clip(0) + 0.35 * (-self.shift(0, "pelvis")[:, 1]).clip(0)
+        lowered = -(self.shift(0, "weight") + 0.35 * self.shift(0, "pelvis"))[:, 1]
         result: Floats = np.radians(125) * lowered.clip(0, 1)
         return result
 
     def poses(self, give: Floats) -> Poses:
         """The pelvis yields to the legs by `give`, under a chest that stays as it is."""
         wide, rising, advancing = self.shaping.T
-        hips = sum(side * 14 * _round_the_spine(self.shift(side, "hip")) for side in (-1, 1))
+        hips: Floats = 14.0 * _round_the_spine(self.shift(1, "hip") - self.shift(-1, "hip"))
         carried = _tilt(self.shift(0, "pelvis") + self.shift(0, "weight"))
-        slid = 16 * _tilt(self.shift(0, "chest", "torso", "shoulders")) - 20 * carried
-        lean = np.outer(7 * advancing + 3 * (-rising).clip(0), X)
+        slid: Floats = 16.0 * _tilt(self.shift(0, "chest", "torso", "shoulders")) - 20 * carried
+        lean: Floats = np.outer(7 * advancing + 3 * (-rising).clip(0), X)
         pelvis = self.pelvis @ give @ turns_of(hips + 0.5 * slid + lean)
         excess = (self.looking - self.looking.clip(*_NECK)).clip(-30, 30) * (1, 0, 1)
         spine = joint_angles(transposed(pelvis) @ self.chest) + 0.7 * excess + 1.3 * lean
         rounding = np.outer(-9 * rising - 8 * wide - 5 * advancing, X)
-        shoulders = sum(side * 5 * _round_the_spine(self.shift(side, "shoulder")) for side in (-1, 1))
+        shoulders = 5 * _round_the_spine(self.shift(1, "shoulder") - self.shift(-1, "shoulder"))
         poses, parts = Poses(self.dancer.segments), self.dancer.rest.spine()
         for number, part in enumerate(parts):
             place = 3 * number / (len(parts) - 1)
             tilt, twist = (np.interp(place, range(4), each) for each in (_TILTS, _TWISTS))
-            angles = spine * (tilt, twist, tilt) + np.interp(place, range(4), (0, 0, 0.8, 1.3)) * rounding
+            angles = (
+                spine * (tilt, twist, tilt)
+                + np.interp(place, range(4), (0, 0, 0.8, 1.3)) * rounding
+            )
             angles += slid * np.interp(place, range(3), (0, 1, 0)) + shoulders * (place == 3)
             poses.place(part, pelvis @ turns_of(angles))
         looking = self.looking.clip(*_NECK) + excess - np.outer(13 * rising + 3 * wide, X)

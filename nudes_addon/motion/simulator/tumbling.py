@@ -70,9 +70,17 @@ def _shape(dancer: Dancer, origins: Floats, front: Floats, is_tuck: bool) -> Pos
         return Angles(np.outer(ones, unit(direction)), swivel * ones, bend * ones)
 
     for arm, leg, foot in zip(dancer.arms, dancer.legs, dancer.feet, strict=True):
-        held = angles(arm.sided(0.35, 0, 1), 0.9, 1.2) if is_tuck else angles(arm.sided(0.3, 1, 0.1), 1, 0.1)
+        held = (
+            angles(arm.sided(0.35, 0, 1), 0.9, 1.2)
+            if is_tuck
+            else angles(arm.sided(0.3, 1, 0.1), 1, 0.1)
+        )
         dancer.place_arm(poses, arm, held, 0 * ones, 0 * ones)
-        held = angles(leg.sided(0.1, -0.6, 0.8), 0, 2.3) if is_tuck else angles(leg.sided(0.7, -1, 0), 0.3, 0.05)
+        held = (
+            angles(leg.sided(0.1, -0.6, 0.8), 0, 2.3)
+            if is_tuck
+            else angles(leg.sided(0.7, -1, 0), 0.3, 0.05)
+        )
         pointed = dancer.place_leg(poses, leg, facing, held) @ about(X, -0.6)
         foot.place(poses, pointed, pointed)
     return Posture.of_poses(dancer.rest, poses, origins)

@@ -5,11 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...motion.company import together
-from ...motion.dancer import Dancer
-from ...motion.framing import framed
 from ...motion.motion import Motion
-from ...problems import Notice, NudesError
+from ...problems import Notice
 from ..figures import Cast
 from ..staging import dancers_for, most_frames, on_stage
 from .moves import METRE

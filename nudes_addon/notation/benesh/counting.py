@@ -1,7 +1,7 @@
 """Counts a score's beats and bars."""
 
-from ..words import Reporter
 from ..lines import Line
+from ..words import Reporter
 from .score import RHYTHMS, UNWRITTEN, Frame
 
 MAX_FRAMES = 100_000

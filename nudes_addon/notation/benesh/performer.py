@@ -7,13 +7,13 @@ import numpy as np
 
 from ...geometry.arrays import Flags, Floats
 from ...motion.dancer import Dancer
-from ...motion.dancing.dance import Dance, between_frames, dance
+from ...motion.dancing.dance import between_frames, dance
 from ...motion.dancing.phrasing import phrased
 from ...motion.dancing.positions import Positions
 from ...motion.dancing.supports import Supports
 from ...motion.flow import changes
 from ...motion.limbs import Limb
-from ...motion.motion import CollisionRule, Count, Marker, Motion, Touch
+from ...motion.motion import Count, Marker, Motion, Touch
 from ..figures import Cast
 from ..staging import LAST_REST, MAX_FILM_FRAMES, in_scene, pressing
 from ..words import Reporter

@@ -7,11 +7,11 @@ from pathlib import Path
 from ...bundled import presets
 from ...files import read_text
 from ...problems import quoted, suggestion
+from ..lines import Line, lines_of
 from ..words import Reporter
 from . import travelling
 from .carrying import Carrier
 from .counting import MAX_FRAMES, Counter
-from ..lines import Line, lines_of
 from .repeats import times_and_side, written_out
 from .score import RHYTHMS, Score
 from .signs import KEYWORDS, Signs, read_via

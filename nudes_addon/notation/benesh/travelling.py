@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
 
+from ..lines import Line
 from ..words import Reporter
 from .carrying import Carrier
-from ..lines import Line
 from .score import (
     DIRECTIONS,
     FACINGS,

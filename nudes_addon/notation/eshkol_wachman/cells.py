@@ -52,7 +52,9 @@ class Cells:
         axes = frozenset({"room-axes"} if self.is_absolute else ())
         word = line.optional(_MOVEMENTS)
         if not word and line.peek()[:1].isalpha():
-            line.fail(f"unknown movement {quoted(line.peek())}{suggestion(line.peek(), _MOVEMENTS)}")
+            line.fail(
+                f"unknown movement {quoted(line.peek())}{suggestion(line.peek(), _MOVEMENTS)}"
+            )
         if not word:
             return [Sign("points", row, ways=(self._position(line),), words=axes | _RIGID)]
         if word in ("fix", "free"):
@@ -79,13 +81,19 @@ class Cells:
     def _front(self, line: Line, row: Part) -> list[Sign]:
         if sense := SIDES.get(line.optional(SIDES)):
             return [Sign("turn", Part("foot"), amount=sense * self._degrees(line))]
-        return [Sign("front", length=0, amount=self._degrees(line, "a front", 360 / self.unit) % 360)]
+        return [
+            Sign("front", length=0, amount=self._degrees(line, "a front", 360 / self.unit) % 360)
+        ]
 
     def _weight(self, line: Line, row: Part) -> list[Sign]:
         """A step's direction is always against the dancer's front."""
         if (word := line.choice((*SIDES, "both", "jump"))) == "jump":
             return [Sign("jump")]
-        azimuth = self._degrees(line, "a direction", 360 / self.unit) % 360 if line.peek()[:1].isdecimal() else None
+        azimuth = (
+            self._degrees(line, "a direction", 360 / self.unit) % 360
+            if line.peek()[:1].isdecimal()
+            else None
+        )
         way = Way.of(azimuth, LEVELS.get(line.optional(LEVELS), 0))
         sides = [SIDES[word]] if word in SIDES else [-1, 1]
         return [Sign("step", Part("foot", side), ways=(way,)) for side in sides]

@@ -61,8 +61,14 @@ class _Grid:
 
     def _row(self, line: Line) -> None:
         """`||` is a bar line, and is only for the eye."""
-        name, *cells = re.split(r"\|\|?", line.typed.removeprefix("|").removesuffix("|").removesuffix("|"))
-        if not name.strip() or name.strip().lower() in ("beat", "time") or _GOES_ON.fullmatch(name.strip(" :")):
+        name, *cells = re.split(
+            r"\|\|?", line.typed.removeprefix("|").removesuffix("|").removesuffix("|")
+        )
+        if (
+            not name.strip()
+            or name.strip().lower() in ("beat", "time")
+            or _GOES_ON.fullmatch(name.strip(" :"))
+        ):
             return
         row = row_of(Line(line.number, name, self.reporter))
         if row in self.rows:

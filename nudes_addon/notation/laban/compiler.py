@@ -5,12 +5,12 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from ...motion.simulator import instructions as told
 from ...motion.simulator.instructions import BODY, FLOOR, Part, Placing, Program, Step
-from ..benesh.styles import STYLES
 from ..words import Reporter
 from .clock import Clock, qualities
 from .gestures import GESTURES, gestures_of
@@ -20,10 +20,17 @@ from .vocabulary import SHAPES, SIZES, SOLES
 
 METRE = 1000.0  # units
 _APART = 1.7  # metres between dancers who have no place
+_STYLES: dict[str, dict[str, Any]] = {
+    "neutral": {},
+    "plain": {"rounding": 0.0},
+    "ballet": {"turnout": 0.78, "rounding": 0.42, "elbow_drop": 0.25, "palm": 1.0},
+}
 _KINDS = {"addresses": told.RELATION, "nears": told.NEAR, "bears": told.BEARING}
 
 
-def compiled(score: Score, tempo: float, reporter: Reporter) -> tuple[list[Program], list[list[Sign]]]:
+def compiled(
+    score: Score, tempo: float, reporter: Reporter
+) -> tuple[list[Program], list[list[Sign]]]:
     """And each dancer's signs, as they are danced."""
     danced = [_off_the_floor(unrolled(score, staff, reporter)) for staff in score.staffs]
     end = max((sign.end for signs in danced for sign in signs), default=0.0)
@@ -33,10 +40,9 @@ def compiled(score: Score, tempo: float, reporter: Reporter) -> tuple[list[Progr
         program = Program(
             METRE * (home if staff.place is None else staff.place),
             math.radians(front_of(staff)),
-            math.radians(0.72 * STYLES["ballet"].turnout if score.style == "ballet" else 6),
-            math.radians({"ballet": 24, "plain": 0}.get(score.style, 11)),
-            score.style == "plain",
-            staff.is_under_way,
+            **_STYLES[score.style],
+            is_plain=score.style == "plain",
+            is_under_way=staff.is_under_way,
         )
         program.steps = list(_steps(signs, clock))
         program.gestures, program.contacts = gestures_of(signs, clock, end)
@@ -53,7 +59,8 @@ def _off_the_floor(signs: list[Sign]) -> list[Sign]:
         if sign.kind == "points" and sign.part.name == "leg":
             ways[sign.part.side] = sign.ways[0]
         if sign.other == FLOOR:
-            leg, start = Part("leg", sign.part.side), sign.beat if sign.is_start else max(sign.beat - 1, 0)
+            leg = Part("leg", sign.part.side)
+            start = sign.beat if sign.is_start else max(sign.beat - 1, 0)
             if sign.part.limb == leg:
                 way = (ways.get(leg.side, DOWN),)
                 sign = Sign("points", leg, ways=way, words=frozenset({"toe"}), lines=sign.lines)
@@ -77,7 +84,9 @@ def _together(first: Sign, second: Sign) -> bool:
 
 
 def _steps(signs: list[Sign], clock: Clock) -> Iterator[Step]:
-    holds = [[s.beat for s in signs if s.kind == "hold" and s.part.side == side] for side in (1, -1)]
+    holds = [
+        [s.beat for s in signs if s.kind == "hold" and s.part.side == side] for side in (1, -1)
+    ]
     paths = [sign for sign in signs if sign.kind == "path"]
     path_starts = [path.beat for path in paths]
     groups: list[list[Sign]] = []
@@ -89,14 +98,16 @@ def _steps(signs: list[Sign], clock: Clock) -> Iterator[Step]:
 
     def is_held(sign: Sign) -> bool:
         """Whether the other foot is."""
-        own = holds[sign.part.index]
+        own = holds[sign.part.number]
         return bisect_left(own, sign.beat - 1e-6) < bisect_left(own, sign.end - 1e-6)
 
     for group in groups:
         first, last = group[0], max(sign.end for sign in group)
         path = paths[max(bisect_left(path_starts, first.beat + 1e-6) - 1, 0)] if paths else None
         is_on_path = path and path.beat <= first.beat < path.end and "stay" not in first.words
-        placings = {sign.part: _placing(sign) for sign in sorted(group, key=lambda sign: sign.part.side)}
+        placings = {
+            sign.part: _placing(sign) for sign in sorted(group, key=lambda sign: sign.part.side)
+        }
         yield Step(
             clock.when(replace(first, length=last - first.beat)),
             tuple(placings.values()),
@@ -127,7 +138,7 @@ def _whole_body(program: Program, signs: list[Sign], clock: Clock) -> None:
 
 
 class _Contacts:
-    """A contact lasts until it is released or replaced, or if it is not held, until a limb moves."""
+    """One lasts until it is released or replaced; or if it is not held, until its limb moves."""
 
     def __init__(self, danced: list[list[Sign]], clocks: list[Clock], end: float) -> None:
         self.danced, self.clocks, self.end = danced, clocks, end
@@ -156,7 +167,11 @@ class _Contacts:
     def _first_beat(self, number: int, sign: Sign) -> float:
         """A gesture that is under way is what makes the contact."""
         beats = [sign.beat]
-        for key in self._movers(number, sign) if not (sign.is_start or sign.length or "passing" in sign.words) else ():
+        for key in (
+            self._movers(number, sign)
+            if not (sign.is_start or sign.length or "passing" in sign.words)
+            else ()
+        ):
             last = bisect_left(self.moves[key], sign.beat + 1e-6)
             beats += self.arrivals[key][max(last - 1, 0) : last] * (key[1].name == "arm")
         return max(beats)
@@ -167,7 +182,9 @@ class _Contacts:
         lasts = [sign.end if sign.length else math.inf]
         for key in self._movers(number, sign):
             sources = [(self.stops[key], 1e-6)]
-            sources += [(self.moves[key], 0.0 if sign.is_start else 1e-6)] * (not sign.length and "held" not in sign.words)
+            sources += [(self.moves[key], 0.0 if sign.is_start else 1e-6)] * (
+                not sign.length and "held" not in sign.words
+            )
             for beats, after in sources:
                 lasts += beats[(first := bisect_left(beats, sign.beat + after)) : first + 1]
         return min(lasts)
@@ -175,18 +192,34 @@ class _Contacts:
     def add_to(self, programs: list[Program]) -> None:
         for number, (signs, clock) in enumerate(zip(self.danced, self.clocks, strict=True)):
             # In a starting position, a hand's last contact stands.
-            starts = {sign.part.limb: sign for sign in signs if sign.kind in CONTACTS and sign.is_start}
+            starts = {
+                sign.part.limb: sign for sign in signs if sign.kind in CONTACTS and sign.is_start
+            }
             for sign in (sign for sign in signs if sign.kind in CONTACTS):
                 if sign.is_start and starts[sign.part.limb] is not sign:
                     continue
                 assert sign.other is not None
                 last = self._last_beat(number, sign)
-                when = told.When(clock.seconds(min(self._first_beat(number, sign), last)), clock.seconds(last), sign.line)
+                when = told.When(
+                    clock.seconds(min(self._first_beat(number, sign), last)),
+                    clock.seconds(last),
+                    sign.line,
+                )
                 surface = sign.ways[0].vector if sign.ways and sign.ways[0] != PLACE else None
                 kind = _KINDS.get(sign.kind, told.TOUCH)
                 programs[number].contacts.append(
-                    told.Contact(sign.part, when, kind, sign.other, sign.partner, surface, sign.kind == "grasps")
+                    told.Contact(
+                        sign.part,
+                        when,
+                        kind,
+                        sign.other,
+                        sign.partner,
+                        surface,
+                        sign.kind == "grasps",
+                    )
                 )
                 if kind == told.BEARING and sign.partner is not None:
-                    lift = when._replace(start=max(when.start, 0), end=min(when.end, clock.seconds(self.end)))
+                    lift = when._replace(
+                        start=max(when.start, 0), end=min(when.end, clock.seconds(self.end))
+                    )
                     programs[sign.partner].flights.append(told.Flight(lift, is_carried=True))

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...geometry.arrays import Floats, unit
+from ...geometry.rotations import Y, Z
 from ...motion.simulator.instructions import (
     ARM_PARTS,
     FLOOR,
@@ -85,13 +86,21 @@ class _Compiler:
         elif kind == "normal":
             yield from self._normal(part, when)
         elif kind == "bent":
-            yield Contraction(part.limb if part.name in ("upper-arm", "thigh") else part, when, _bend(sign.amount))
+            yield Contraction(
+                part.limb if part.name in ("upper-arm", "thigh") else part, when, _bend(sign.amount)
+            )
         elif kind == "faces":
             yield Facing(part, when, vectors[0], axes)
         elif kind in ("moves", "draws", "traces"):
-            size = 1 if kind == "traces" else 1000 * (_STROKE if sign.amount is None else sign.amount)
+            size = (
+                1 if kind == "traces" else 1000 * (_STROKE if sign.amount is None else sign.amount)
+            )
             is_one = kind == "moves"
-            yield Direction(part, when, size * vectors[0], axes, True) if is_one else Shape(part, when, size * vectors, axes, kind == "draws")
+            yield (
+                Direction(part, when, size * vectors[0], axes, True)
+                if is_one
+                else Shape(part, when, size * vectors, axes, kind == "draws")
+            )
         else:
             yield self._revolution(sign, when, axes)
 
@@ -103,7 +112,9 @@ class _Compiler:
             axis, toward = (vector, None) if sign.kind == "circles" else (None, vector)
             return Revolution(sign.part, when, angle, axis, toward, axes)
         is_from_neutral = sign.kind == "parallel" or "from-neutral" in sign.words
-        return Revolution(sign.part, when, angle, None, None, axes, sign.kind != "rotates", is_from_neutral)
+        return Revolution(
+            sign.part, when, angle, None, None, axes, sign.kind != "rotates", is_from_neutral
+        )
 
     def _normal(self, part: Part, when: When) -> Iterator[Gesture]:
         yield Direction(part, when, None)
@@ -117,8 +128,22 @@ class _Compiler:
         part = sign.part._replace(name="hand") if sign.part.name == "palm" else sign.part
         own = self.by_link[_link(part)]
         after = bisect_left(self.beats.get(_link(part), []), sign.beat)
-        start = max([sign.beat, 0.0, *(each.end for each in own[max(after - 3, 0) : after + 3] if each.beat <= sign.beat)])
-        later = (own[n] for n in range(after, len(own)) if own[n].beat > sign.beat and own[n].kind in (*_AIMING, "held"))
+        start = max(
+            [
+                sign.beat,
+                0.0,
+                *(
+                    each.end
+                    for each in own[max(after - 3, 0) : after + 3]
+                    if each.beat <= sign.beat
+                ),
+            ]
+        )
+        later = (
+            own[n]
+            for n in range(after, len(own))
+            if own[n].beat > sign.beat and own[n].kind in (*_AIMING, "held")
+        )
         end = max(next((each.beat for each in later), self.end + 100), start)
         return SpaceHold(part, When(self.clock.seconds(start), self.clock.seconds(end), sign.line))
 
@@ -137,19 +162,26 @@ class _Compiler:
             way = way if way.azimuth is None else way._replace(elevation=_TOUCHING[contact])
         vector = way.vector + _PINNED * Way(sign.pin).vector
         if part == _WEIGHT:
-            yield Direction(part, when, Way(way.azimuth).vector + (0, _LOWERING[way.level], 0))
+            yield Direction(part, when, Way(way.azimuth).vector + _LOWERING[way.level] * Y)
             return
         is_rigid, is_whole = "rigid" in sign.words, part.name in ("arm", "leg")
         lower = Part("forearm" if part.name == "arm" else "shin", part.side)
         if is_whole and self._is_kept(lower, sign, GESTURES if degrees is None else ()):
-            part, is_whole = part._replace(name="upper-arm" if part.name == "arm" else "thigh"), False
+            part = part._replace(name="upper-arm" if part.name == "arm" else "thigh")
+            is_whole = False
         is_rigid |= part.name == "upper-arm" and self._is_kept(lower, sign)
         yield Direction(part, when, unit(vector) if vector.any() else None, axes, False, is_rigid)
         if degrees is not None or (is_whole and not self._is_kept(part, sign, ("bent",))):
-            yield Contraction(part.limb if part.name in ("upper-arm", "thigh") else part, when, _bend(degrees))
+            yield Contraction(
+                part.limb if part.name in ("upper-arm", "thigh") else part, when, _bend(degrees)
+            )
         if sign.part.name in ("arm", "leg") and "rigid" not in sign.words:
             ends = (Part(name, part.side) for name in _ends(part))
-            yield from (Direction(end, when, None) for end in ends if not (contact or self._is_kept(end, sign)))
+            yield from (
+                Direction(end, when, None)
+                for end in ends
+                if not (contact or self._is_kept(end, sign))
+            )
         if contact:
             yield from self._touching(sign, when, contact, way)
         if sign.part.name == "arm":
@@ -161,9 +193,11 @@ class _Compiler:
         last = max(self.clock.seconds(later[0]), when.end) if later else math.inf
         self.contacts.append(Contact(foot, When(when.end, last, sign.line), TOUCH, FLOOR))
         if contact in ("toe", "ball"):
-            yield Direction(foot, when, unit(way.vector + (0, -0.3, 0.1)))
+            yield Direction(foot, when, unit(way.vector - 0.3 * Y + 0.1 * Z))
             return
-        yield Direction(foot, when, unit(np.array([0.3 * foot.side, 0.55 * (contact == "heel"), 1])))
+        yield Direction(
+            foot, when, unit(np.array([0.3 * foot.side, 0.55 * (contact == "heel"), 1]))
+        )
         # A flat foot reaches the floor only if the other knee gives.
         yield Direction(_WEIGHT, when, np.array([0, -0.34, 0]))
         if later:
@@ -176,9 +210,9 @@ class _Compiler:
             return
         self.is_taken_along = bool(arms)
         ways: list[Floats] = [Way(each.ways[0].azimuth).vector for each in arms]
-        lean = _TAKEN_ALONG * sum(ways, np.zeros(3)) / max(len(ways), 1)
+        lean: Floats = _TAKEN_ALONG * sum(ways, np.zeros(3)) / max(len(ways), 1)
         twist = -0.33 * sum(each.part.side * way[2] for each, way in zip(arms, ways, strict=True))
-        yield Direction(_CHEST, when, unit(lean + (0, 1, 0)))
+        yield Direction(_CHEST, when, unit(lean + Y))
         yield Revolution(_CHEST, when, float(twist), is_twist=True, is_from_neutral=True)
 
 

@@ -63,7 +63,8 @@ class _Phrase:
             sign = self._gesture(self._part())
         else:
             word = line.word("a sign after it, such as `step left forward`")
-            line.fail(f"unknown word {quoted(word)}{suggestion(word, [*readers, *SIDES, 'both', *SINGLE])}")
+            known = [*readers, *SIDES, "both", *SINGLE]
+            line.fail(f"unknown word {quoted(word)}{suggestion(word, known)}")
         self._read_length(sign)
         length = self.length or float(sign.kind not in INSTANTS)
         line.end(*["for"] * (sign.kind not in INSTANTS), *self.expected)
@@ -115,7 +116,9 @@ class _Phrase:
         if name not in (*PAIRED, *SINGLE, *others):
             line.fail(f"unknown part {quoted(name)}{suggestion(name, (*PAIRED, *SINGLE))}")
         if name not in (PAIRED if side else (*SINGLE, *others)):
-            line.fail(f"the {name} has no side" if side else f"say which {name}: left, right or both")
+            line.fail(
+                f"the {name} has no side" if side else f"say which {name}: left, right or both"
+            )
         return Part(name, side)
 
     def _azimuth(self, side: int = 0) -> float:
@@ -156,7 +159,9 @@ class _Phrase:
             elif word == "by":
                 changes = {"amount": line.value("metres", 0, 3)}
             elif word == "bent" or word in STRETCHES:
-                changes = {"amount": STRETCHES.get(word) or line.value("degrees of contraction", 0, 6)}
+                changes = {
+                    "amount": STRETCHES.get(word) or line.value("degrees of contraction", 0, 6)
+                }
             sign = replace(sign, **changes)
             self._read_length(sign)
         for group in (SIZES, SOLES, AXES, ("held", "passing")):
@@ -171,9 +176,16 @@ class _Phrase:
             side, name = self._side(), line.optional((*SUPPORTING, "feet", "knees", "hands"))
             part = Part(PLURALS.get(name, name or "foot"), side)
         if line.optional(("stay",)):
-            sign = Sign(kind, part, ways=(Way.of(None, LEVELS[line.choice(LEVELS)]),), words=frozenset({"stay"}))
+            sign = Sign(
+                kind,
+                part,
+                ways=(Way.of(None, LEVELS[line.choice(LEVELS)]),),
+                words=frozenset({"stay"}),
+            )
         elif self._is_number():
-            sign = Sign(kind, part, ways=(Way.of(self._azimuth(), LEVELS.get(line.optional(LEVELS), 0)),))
+            sign = Sign(
+                kind, part, ways=(Way.of(self._azimuth(), LEVELS.get(line.optional(LEVELS), 0)),)
+            )
         else:
             sign = Sign(kind, part, ways=(self._way(part.side),))
         return self._modified(sign, SIZES, "on", "pin")
@@ -201,7 +213,9 @@ class _Phrase:
     def _qualities(self, kind: str, known: dict[str, tuple[int, int]]) -> Sign:
         words = [self.line.choice(known)]
         while word := self.line.optional(known):
-            if opposite := [each for each in words if known[each][0] == known[word][0] and each != word]:
+            if opposite := [
+                each for each in words if known[each][0] == known[word][0] and each != word
+            ]:
                 self.line.fail(f"{listed([*opposite, word], 'and')} cannot go together")
             words.append(word)
         self.expected = (*known,)
@@ -231,7 +245,9 @@ class _Phrase:
             return verbs[kind](kind, part)
         sign = Sign("points", part, ways=(self._way(part.side),))
         valued = ("bent", "pin", *["on"] * (part.name == "leg"))
-        return self._modified(sign, (*AXES, "rigid", *["with-torso"] * (part.name == "arm")), *valued)
+        return self._modified(
+            sign, (*AXES, "rigid", *["with-torso"] * (part.name == "arm")), *valued
+        )
 
     def _verbs(self) -> dict[str, Callable[[str, Part], Sign]]:
         def aimed(kind: str, part: Part) -> Sign:
@@ -277,4 +293,6 @@ class _Phrase:
         if partner is None and other.limb == part.limb:
             line.fail(f"the {part} cannot reach the {other}; does it lack `of` and a dancer?")
         self.expected = ("at", "of")
-        return self._modified(Sign(kind, part, ways=ways, other=other, partner=partner), ("held", "passing"))
+        return self._modified(
+            Sign(kind, part, ways=ways, other=other, partner=partner), ("held", "passing")
+        )

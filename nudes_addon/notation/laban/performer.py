@@ -10,9 +10,9 @@ import numpy as np
 from ...geometry.arrays import Floats, apply
 from ...motion.dancer import Dancer
 from ...motion.motion import CollisionRule, Count, Marker, Motion, Touch
+from ...motion.simulator.bodies import segment_of
 from ...motion.simulator.cycle import Performance, simulate
 from ...motion.simulator.instructions import BEARING, FLOOR, TOUCH, Program
-from ...motion.simulator.bodies import segment_of
 from ...motion.stepping.supports import FEET, HANDS, HIPS, KNEES
 from ..figures import Cast
 from ..settings import Settings
@@ -23,7 +23,9 @@ from .score import Score, Sign
 
 _SAMPLES = 40  # a second, at the least
 _RUN_UP = 1.5  # seconds, for a dance that is under way
-_ROLES = dict(zip((*FEET, *KNEES, *HANDS, HIPS), (*FEET, "lleg", "rleg", *HANDS, "pelvis"), strict=True))
+_ROLES = dict(
+    zip((*FEET, *KNEES, *HANDS, HIPS), (*FEET, "lleg", "rleg", *HANDS, "pelvis"), strict=True)
+)
 
 
 def perform_laban(score: Score, settings: Settings) -> Motion:
@@ -31,13 +33,24 @@ def perform_laban(score: Score, settings: Settings) -> Motion:
     score = replace(score, style=(settings.dance_style or score.style).lower())
     tempo, is_solo = score.tempo * settings.pace(score.tempo), len(score.staffs) == 1
     casts, dancers = dancers_for(
-        [settings.cast_as(n, is_solo, s.figure, score.source, s.line) for n, s in enumerate(score.staffs)]
+        [
+            settings.cast_as(n, is_solo, s.figure, score.source, s.line)
+            for n, s in enumerate(score.staffs)
+        ]
     )
     programs, danced = compiled(score, tempo, reporter)
+    programs = [replace(program, is_literal=settings.is_literal) for program in programs]
     pace = fps * 60 / tempo  # frames in a beat
-    last = max((sign for signs in danced for sign in signs), key=lambda sign: sign.end, default=Sign("hold").at(-1))
+    last = max(
+        (sign for signs in danced for sign in signs),
+        key=lambda sign: sign.end,
+        default=Sign("hold").at(-1),
+    )
     if last.end * pace * max(_SAMPLES / fps, 1) > (most := most_frames(casts)):
-        reporter.fail(last.line, f"the dance is over the limit of {most / max(_SAMPLES, fps) / 60:.0f} minutes")
+        reporter.fail(
+            last.line,
+            f"the dance is over the limit of {most / max(_SAMPLES, fps) / 60:.0f} minutes",
+        )
     counts = _counts(score, danced, last.end, pace)
     frames = _samples(counts, fps, any(program.is_under_way for program in programs))
     times = (frames - 1) / fps
@@ -60,7 +73,9 @@ def perform_laban(score: Score, settings: Settings) -> Motion:
         markers=_markers(score, danced, last.end, pace),
         touches=motion.touches + touches,
         collision_rules=motion.collision_rules + tuple(_grips(motion, dancers, touches)),
-        notices=sorted([*score.notices, *reporter.notices.values()], key=lambda each: each.line or 0),
+        notices=sorted(
+            [*score.notices, *reporter.notices.values()], key=lambda each: each.line or 0
+        ),
         workings=score,
     )
     first = settings.first or 0
@@ -70,11 +85,11 @@ def perform_laban(score: Score, settings: Settings) -> Motion:
 
 
 def _counts(score: Score, danced: list[list[Sign]], end: float, pace: float) -> tuple[Count, ...]:
-    """Each beat, and each sign's start and end."""
+    """Each sign's start and end; and each other beat, which has no line."""
     lines = {max(beat, 0): s.line for signs in danced for s in signs for beat in (s.end, s.beat)}
-    counts, line = list[Count](), 1
+    counts = list[Count]()
     for beat in sorted({*lines, *range(math.floor(end) + 1)}):
-        frame, line = 1 + beat * pace, lines.get(beat, line)
+        frame, line = 1 + beat * pace, lines.get(beat, 0)
         # Blender cannot tell keys apart that are very near each other.
         frame = float(round(frame)) if abs(frame - round(frame)) < 0.021 else frame
         if not counts or frame > counts[-1].frame + 0.021:
@@ -84,7 +99,8 @@ def _counts(score: Score, danced: list[list[Sign]], end: float, pace: float) -> 
 
 def _samples(counts: tuple[Count, ...], fps: float, is_under_way: bool) -> Floats:
     split, written = math.ceil(_SAMPLES / fps), np.array([count.frame for count in counts])
-    first, last = 1 - math.ceil(_RUN_UP * fps) * is_under_way, math.ceil(written[-1] + LAST_REST * fps)
+    first = 1 - math.ceil(_RUN_UP * fps) * is_under_way
+    last = math.ceil(written[-1] + LAST_REST * fps)
     even = np.arange(first * split, last * split + 1) / split
     nearest = written[np.interp(even, written, range(len(written))).round().astype(int)]
     return np.union1d(even[(np.abs(even - nearest) > 0.3 / split) | (even % 1 == 0)], written)
@@ -107,7 +123,9 @@ def _motion(cast: Cast, dancer: Dancer, own: Performance, frames: Floats, fps: f
         for start, end in spans
     )
     rules = cast.scene.collision_rules + pressing(dancer, cast.group)
-    return _shrugged(replace(motion, touches=touches, collision_rules=rules), cast, dancer, own.shrugs)
+    return _shrugged(
+        replace(motion, touches=touches, collision_rules=rules), cast, dancer, own.shrugs
+    )
 
 
 def _shrugged(motion: Motion, cast: Cast, dancer: Dancer, shrugs: list[Floats]) -> Motion:
@@ -124,17 +142,25 @@ def _shrugged(motion: Motion, cast: Cast, dancer: Dancer, shrugs: list[Floats]) 
     return replace(motion, offsets=offsets)
 
 
-def _contacts(motion: Motion, dancers: list[Dancer], programs: list[Program], fps: float) -> Iterator[Touch]:
+def _contacts(
+    motion: Motion, dancers: list[Dancer], programs: list[Program], fps: float
+) -> Iterator[Touch]:
     for number, program in enumerate(programs):
-        for each in (c for c in program.contacts if c.kind in (TOUCH, BEARING) and c.other != FLOOR):
+        for each in (
+            c for c in program.contacts if c.kind in (TOUCH, BEARING) and c.other != FLOOR
+        ):
             whose = number if each.partner is None else each.partner
             part = motion.dancers[number][segment_of(dancers[number], each.part)]
             other = motion.dancers[whose][segment_of(dancers[whose], each.other, each.surface)]
-            first, last = np.clip(1 + np.multiply(each.when[:2], fps), *motion.frames[[0, -1]]).tolist()
+            first, last = np.clip(
+                1 + np.multiply(each.when[:2], fps), *motion.frames[[0, -1]]
+            ).tolist()
             yield Touch(part, other, first, last, each.when.line)
 
 
-def _grips(motion: Motion, dancers: list[Dancer], touches: tuple[Touch, ...]) -> Iterator[CollisionRule]:
+def _grips(
+    motion: Motion, dancers: list[Dancer], touches: tuple[Touch, ...]
+) -> Iterator[CollisionRule]:
     """A hand is rigid, so it may press into what it holds by its own thickness."""
     segments = {
         group[leader]: [group[part] for part in segment.parts]

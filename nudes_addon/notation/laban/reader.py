@@ -37,7 +37,9 @@ def check_version(lines: list[Line], word: str, known: int, reporter: Reporter) 
     if not lines or lines[0].keyword != word:
         reporter.fail(lines[0].number if lines else 1, f"the file must begin with `{word} {known}`")
     if (version := lines[0].whole("a version", 1, 10**6)) > known:
-        lines[0].fail(f"this is `{word} {version}`, which needs a newer release; this reads {known}")
+        lines[0].fail(
+            f"this is `{word} {version}`, which needs a newer release; this reads {known}"
+        )
     lines[0].end()
 
 
@@ -87,12 +89,17 @@ class Reader:
 
     def _without_macros(self, lines: list[Line]) -> list[Line]:
         """So that one may be used before the place where it is written."""
-        others, macro = [], None
+        others, macro = list[Line](), None
         for line in lines:
             if line.keyword == "macro" and macro is None:
-                name, *parameters = line.word("a name"), *line.rest().lower().replace("$", "").replace(",", " ").split()
+                name, *parameters = (
+                    line.word("a name"),
+                    *line.rest().lower().replace("$", "").replace(",", " ").split(),
+                )
                 if name in self.macros:
-                    line.fail(f"there is a macro {quoted(name)} on line {self.macros[name].line.number}")
+                    line.fail(
+                        f"there is a macro {quoted(name)} on line {self.macros[name].line.number}"
+                    )
                 macro = self.macros[name] = _Macro(line, parameters)
             elif line.keyword == "end":
                 if macro is None:
@@ -148,7 +155,9 @@ class Reader:
         self.staff.figure = line.rest() or line.word("a figure's name or path")
 
     def _place(self, line: Line) -> None:
-        right, forward = (line.value(f"metres {way}", -_FARTHEST, _FARTHEST) for way in ("right", "forward"))
+        right, forward = (
+            line.value(f"metres {way}", -_FARTHEST, _FARTHEST) for way in ("right", "forward")
+        )
         line.end()
         self.staff.place = complex(forward, right)
 
@@ -164,6 +173,7 @@ class Reader:
         else:
             self.bar = (self.bar or 0) + 1
         line.end()
+        self.staff.bar_lines.setdefault(self.bar, line.number)
 
     def _timed(self, line: Line) -> list[Sign]:
         is_counted = not line.keyword[0].isalpha()
@@ -182,7 +192,11 @@ class Reader:
 
     def signs(self, line: Line, beat: float, calling: tuple[str, ...] = ()) -> list[Sign]:
         """Of the words that are left."""
-        found = self._called(line, beat, calling) if line.optional(("do",)) else signs_of(line, beat, self._partner)
+        found = (
+            self._called(line, beat, calling)
+            if line.optional(("do",))
+            else signs_of(line, beat, self._partner)
+        )
         self._spend(line, 1 + len(found) * (not calling))
         if any(sign.end > MAX_BEATS for sign in found):
             line.fail(f"over the limit of {MAX_BEATS:,} beats")
@@ -215,13 +229,17 @@ class Reader:
             line.fail(f"macros may not call themselves, or lie more than {_MAX_DEPTH} deep")
         macro = self.macros[name]
         values = {each: line.word(f"a value for {quoted(each)}") for each in macro.parameters}
-        once = [sign for own in macro.body for sign in self._expanded(own, values, (*calling, name))]
+        once = [
+            sign for own in macro.body for sign in self._expanded(own, values, (*calling, name))
+        ]
         times, every = 1, float(math.ceil(max((sign.end for sign in once), default=0) - 1e-6))
         words = set[str]()
         while word := line.optional(("times", "every", "mirrored", "alternating")):
             words.add(word)
             times = line.whole("a number", 1, MAX_BEATS) if word == "times" else times
-            every = line.fraction("a number of beats", 0.001, MAX_BEATS) if word == "every" else every
+            every = (
+                line.fraction("a number of beats", 0.001, MAX_BEATS) if word == "every" else every
+            )
         line.end("times", "every", "mirrored", "alternating")
         self._spend(line, times * max(len(once), 1))
         sides = [once, [sign.mirrored() for sign in once]][:: -1 if "mirrored" in words else 1]
@@ -231,11 +249,15 @@ class Reader:
             for sign in sides[number % 2 * ("alternating" in words)]
         ]
 
-    def _expanded(self, written: Line, values: dict[str, str], calling: tuple[str, ...]) -> list[Sign]:
+    def _expanded(
+        self, written: Line, values: dict[str, str], calling: tuple[str, ...]
+    ) -> list[Sign]:
         def value(found: re.Match[str]) -> str:
             if (name := found[1].lower()) not in values:
                 written.fail(f"unknown parameter {quoted(name)}{suggestion(name, values)}")
             return values[name]
 
-        line = Line(written.number, _PARAMETER.sub(value, written.typed), self.reporter).whole_again()
+        line = Line(
+            written.number, _PARAMETER.sub(value, written.typed), self.reporter
+        ).whole_again()
         return self.signs(line, line.fraction("a beat", 1, MAX_BEATS) - 1, calling)

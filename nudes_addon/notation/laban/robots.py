@@ -20,7 +20,9 @@ SUITE_PARTS = {
     **{"right elbow": Part("upper-arm", 1), "right wrist": Part("forearm", 1)},
     **{"left elbow": Part("upper-arm", -1), "left wrist": Part("forearm", -1)},
 }
-_BOT_PARTS = dict(zip(("head", "relbow", "rwrist", "lelbow", "lwrist"), SUITE_PARTS.values(), strict=True))
+_BOT_PARTS = dict(
+    zip(("head", "relbow", "rwrist", "lelbow", "lwrist"), SUITE_PARTS.values(), strict=True)
+)
 _DIRECTIONS = {
     **{"Forward": 0.0, "Right Forward": 45.0, "Right": 90.0, "Right Backward": 135.0},
     **{"Backward": 180.0, "Left Backward": 225.0, "Left": 270.0, "Left Forward": 315.0},
@@ -83,41 +85,50 @@ class _Reader:
             return found
 
         try:
-            return json.loads(text, object_pairs_hook=made, parse_int=float)
+            data = json.loads(text, object_pairs_hook=made, parse_int=float)
         except json.JSONDecodeError as error:
             self.reporter.fail(error.lineno, f"this is not JSON: {error.msg.lower()}")
         except RecursionError:
             self.not_a_gesture(1)
+        return data
 
     def _number(self, value: Any, what: str, line: int, most: float = MAX_BEATS) -> float:
         value = value[0] if isinstance(value, list) and len(value) == 1 else value
         number = self.reporter.number(Word(str(value).strip(), line))
         if number is None or abs(number) > most:
-            self.reporter.fail(line, f"{what} must be a number up to {most:,g}, not {quoted(str(value))}")
+            self.reporter.fail(
+                line, f"{what} must be a number up to {most:,g}, not {quoted(str(value))}"
+            )
         return number
 
     def _word(self, word: Any, known: dict[str, Any], line: int) -> Any:
         plain = "".join(str(word).lower().split())
-        for name, value in known.items():
-            if name.lower().replace(" ", "") == plain:
-                return value
-        self.reporter.fail(line, f"unknown word {quoted(str(word))}{suggestion(str(word), known)}")
+        found = [value for name, value in known.items() if name.lower().replace(" ", "") == plain]
+        if not found:
+            self.reporter.fail(
+                line, f"unknown word {quoted(str(word))}{suggestion(str(word), known)}"
+            )
+        return found[0]
 
-    def _pair(self, pose: _Object, key: str) -> list[Any]:
+    def _pair(self, pose: _Object, key: str) -> tuple[Any, Any]:
         if not (isinstance(pair := pose[key], list) and len(pair) == 2):
             self.reporter.fail(pose.line, f"{quoted(key)} must be a list of two words")
-        return pair
+        return pair[0], pair[1]
 
     def _way(self, part: Part, direction: Any, level: Any, line: int) -> Way:
         way = Way.of(self._word(direction, _DIRECTIONS, line), self._word(level, _LEVELS, line))
         if way == PLACE:
-            self.reporter.warn(line, f"Place Normal is no direction, so the {part} is at rest", part)
+            self.reporter.warn(
+                line, f"Place Normal is no direction, so the {part} is at rest", part
+            )
             return _FORWARD if part == _HEAD else DOWN
         return way
 
     def _tell_unused(self, entry: _Object, *known: str) -> None:
         if others := [key for key in entry if key not in known]:
-            self.reporter.warn(entry.line, f"{listed(others, 'and')} cannot be danced", tuple(others))
+            self.reporter.warn(
+                entry.line, f"{listed(others, 'and')} cannot be danced", tuple(others)
+            )
 
     def suite_moves(self, poses: Any) -> Iterator[_Move]:
         if not isinstance(poses, _Object) or len(poses) > MAX_SIGNS // 6:
@@ -128,25 +139,35 @@ class _Reader:
                 self.not_a_gesture(poses.line)
             self._tell_unused(pose, "start time", "duration", "rotation", *SUITE_PARTS)
             if "start time" in pose:
-                before, time = time, self._number(pose["start time"], "the time", pose.line, 1000 * MAX_BEATS) / 1000
+                before = time
+                time = (
+                    self._number(pose["start time"], "the time", pose.line, 1000 * MAX_BEATS) / 1000
+                )
                 if time < max(before, 0):
-                    self.reporter.warn(pose.line, "the time goes backward; poses are danced in the order of their times")
+                    self.reporter.warn(
+                        pose.line,
+                        "the time goes backward; poses are danced in the order of their times",
+                    )
             else:
                 time = time + _UNTIMED if timed else 0.0
-                self.reporter.warn(pose.line, "this pose has no `start time`, and follows the one before it")
+                self.reporter.warn(
+                    pose.line, "this pose has no `start time`, and follows the one before it"
+                )
             timed.append((time, pose))
         timed.sort(key=lambda each: each[0])
         befores = [0.0, *(time for time, _ in timed)]
         for number, (before, (time, pose)) in enumerate(zip(befores, timed, strict=False)):
             ways = {
-                part: self._way(part, *self._pair(pose, key), line=pose.line)  # type: ignore[misc]
+                part: self._way(part, *self._pair(pose, key), pose.line)
                 for key, part in SUITE_PARTS.items()
                 if key in pose
             }
             front = None
             if "rotation" in pose:
                 sense, degrees = self._pair(pose, "rotation")
-                front = self._word(sense, _SENSES, pose.line) * self._number(degrees, "the rotation", pose.line, 3600)
+                front = self._word(sense, _SENSES, pose.line) * self._number(
+                    degrees, "the rotation", pose.line, 3600
+                )
             yield _Move(before if number else time, time, ways, front, pose.line)
 
     def bot_moves(self, entries: list[Any]) -> Iterator[_Move]:
@@ -158,13 +179,25 @@ class _Reader:
             self._tell_unused(entry, "time", *_BOT_PARTS)
             time = self._number(entry["time"], "the time", entry.line)
             for key in (key for key in _BOT_PARTS if key in entry):
-                if not isinstance(own := entry[key], _Object) or not {"dur", "dir", "lvl"} <= own.keys():
+                if (
+                    not isinstance(own := entry[key], _Object)
+                    or not {"dur", "dir", "lvl"} <= own.keys()
+                ):
                     self.reporter.fail(entry.line, f"{quoted(key)} needs `dur`, `dir` and `lvl`")
                 lasting = self._number(own["dur"], "the duration", own.line)
                 if min(time, lasting) < 0:
-                    self.reporter.warn(entry.line, "a time is negative; poses are danced in the order of their times")
+                    self.reporter.warn(
+                        entry.line,
+                        "a time is negative; poses are danced in the order of their times",
+                    )
                 way = self._way(_BOT_PARTS[key], own["dir"], own["lvl"], own.line)
-                yield _Move(min(time, time + lasting), time + lasting, {_BOT_PARTS[key]: way}, None, own.line)
+                yield _Move(
+                    min(time, time + lasting),
+                    time + lasting,
+                    {_BOT_PARTS[key]: way},
+                    None,
+                    own.line,
+                )
 
 
 def _lines_of_objects(text: str) -> Iterator[int]:
@@ -190,13 +223,21 @@ def _signs(moves: list[_Move]) -> Iterator[Sign]:
         for part, way in sorted(move.ways.items(), reverse=True):
             if part.name == "upper-arm" and way != present[part]:
                 carried[part.side] = move.end
-            if way != present[part] or is_start or (part.name == "forearm" and carried.get(part.side) == move.end):
+            if (
+                way != present[part]
+                or is_start
+                or (part.name == "forearm" and carried.get(part.side) == move.end)
+            ):
                 kind = "faces" if part == _HEAD else "points"
                 yield Sign(kind, part, ways=(way,), lines=(move.line,)).at(*timing)
             present[part] = way
         if move.front is not None and move.front != front:
-            turn = Sign("turn", Part("foot"), amount=round(move.front - front, 4), lines=(move.line,))
-            yield (Sign("front", amount=move.front % 360, lines=turn.lines) if is_start else turn).at(*timing)
+            turn = Sign(
+                "turn", Part("foot"), amount=round(move.front - front, 4), lines=(move.line,)
+            )
+            yield (
+                Sign("front", amount=move.front % 360, lines=turn.lines) if is_start else turn
+            ).at(*timing)
             front = move.front
     yield Sign("held", _HEAD, lines=(moves[-1].line,)).at(max(moves[-1].end, 0), 0)
 
@@ -214,10 +255,18 @@ def suite_text(name: str, seconds: Floats, vectors: dict[Part, Floats], fronts: 
 
     poses = [pose(row) for row in range(len(seconds))]
     # The first and the last of a run of like poses are enough.
-    kept = [n for n in range(len(poses)) if not 0 < n < len(poses) - 1 or not poses[n - 1] == poses[n] == poses[n + 1]]
+    kept = [
+        n
+        for n in range(len(poses))
+        if not 0 < n < len(poses) - 1 or not poses[n - 1] == poses[n] == poses[n + 1]
+    ]
     times = np.maximum((1000 * seconds).round(), 1).astype(int)
     written = {
-        f"Position{number}": {"start time": [str(times[row])], "duration": ["-1" if row == kept[-1] else "0"]} | poses[row]
+        f"Position{number}": {
+            "start time": [str(times[row])],
+            "duration": ["-1" if row == kept[-1] else "0"],
+        }
+        | poses[row]
         for number, row in enumerate(kept)
     }
     return json.dumps({name: written}, indent=2, ensure_ascii=False) + "\n"

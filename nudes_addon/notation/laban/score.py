@@ -137,6 +137,7 @@ class Staff:
     line: int | None = None
     place: complex | None = None  # in metres: forward, and right
     is_under_way: bool = False
+    bar_lines: dict[int, int] = field(default_factory=dict)  # in a text, where each bar opens
 
     def in_order(self) -> list[Sign]:
         return sorted(self.signs, key=lambda sign: sign.beat)

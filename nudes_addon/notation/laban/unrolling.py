@@ -15,7 +15,9 @@ _SAME = 1.0  # degrees
 
 def front_of(staff: Staff) -> float:
     """At the start."""
-    fronts = [sign.amount or 0.0 for sign in staff.in_order() if sign.kind == "front" and sign.beat <= 0]
+    fronts = [
+        sign.amount or 0.0 for sign in staff.in_order() if sign.kind == "front" and sign.beat <= 0
+    ]
     return _shortest(fronts[-1]) if fronts else 0.0
 
 
@@ -38,7 +40,9 @@ def _shortest(degrees: float) -> float:
 def _with_turns(staff: Staff, reporter: Reporter) -> list[Sign]:
     """A front sign gives the amount of a free turn, agrees with the turns, or makes its own."""
     signs = staff.in_order()
-    turns = sorted((s for s in signs if s.kind in ("turn", "curve") and not s.is_start), key=lambda s: s.end)
+    turns = sorted(
+        (s for s in signs if s.kind in ("turn", "curve") and not s.is_start), key=lambda s: s.end
+    )
     fronts = [sign for sign in signs if sign.kind == "front" and sign.beat > 0]
     ends, made = [turn.end for turn in turns], list[Sign]()
     front, done, since = front_of(staff), 0, 0.0
@@ -49,20 +53,35 @@ def _with_turns(staff: Staff, reporter: Reporter) -> list[Sign]:
                 turns[number] = _settled(turns[number], _FREE_TURN)
             last, sense = turns[free[-1]], (turns[free[-1]].amount or 0) / _FREE_TURN
             short = wanted - front - sum(each.amount or 0 for each in turns[done:upto])
-            turns[free[-1]] = replace(last, amount=sense * ((_FREE_TURN + sense * short) % 360 or 360))
-        near = range(max(bisect_left(ends, sign.beat - _SLIP), done), bisect_right(ends, sign.beat + _SLIP) + 1)
-        sums = list(accumulate((each.amount or 0 for each in turns[done : near.stop]), initial=front))
+            turns[free[-1]] = replace(
+                last, amount=sense * ((_FREE_TURN + sense * short) % 360 or 360)
+            )
+        near = range(
+            max(bisect_left(ends, sign.beat - _SLIP), done),
+            bisect_right(ends, sign.beat + _SLIP) + 1,
+        )
+        sums = list(
+            accumulate((each.amount or 0 for each in turns[done : near.stop]), initial=front)
+        )
         agrees = any(abs(_shortest(wanted - sums[n - done])) < _SAME for n in near)
         front, done = sums[upto - done], upto
         if not agrees:
-            start, angle = max(sign.beat - 1, min(since, sign.beat - 0.5), 0), _shortest(wanted - front)
-            made.append(Sign("turn", BODY, amount=angle, lines=sign.lines).at(start, sign.beat - start))
-            reporter.tell(sign.line, f"no turn leads to this front, so the dancer turns {abs(angle):g} degrees to it")
+            start = max(sign.beat - 1, min(since, sign.beat - 0.5), 0)
+            angle = _shortest(wanted - front)
+            made.append(
+                Sign("turn", BODY, amount=angle, lines=sign.lines).at(start, sign.beat - start)
+            )
+            reporter.tell(
+                sign.line,
+                f"no turn leads to this front, so the dancer turns {abs(angle):g} degrees to it",
+            )
             front += angle
         since = sign.beat
     for number, turn in enumerate(turns):
         if turn.amount is None:
-            reporter.tell(turn.line, f"this turn has no amount, and is danced as {_FREE_TURN:g} degrees")
+            reporter.tell(
+                turn.line, f"this turn has no amount, and is danced as {_FREE_TURN:g} degrees"
+            )
             turns[number] = _settled(turn, _FREE_TURN)
     return [sign for sign in signs if sign.kind not in ("turn", "curve", "front")] + turns + made
 

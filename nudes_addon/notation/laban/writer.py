@@ -21,7 +21,9 @@ def laban_text(score: Score) -> str:
         lines.append(repeat_line(each))
     for staff in score.staffs:
         lines += ["", *staff_lines(staff, len(score.staffs) > 1)]
-        for bar, signs in groupby(staff.in_order(), lambda sign: 0 if sign.is_start else score.bar_of(sign.beat)[0]):
+        for bar, signs in groupby(
+            staff.in_order(), lambda sign: 0 if sign.is_start else score.bar_of(sign.beat)[0]
+        ):
             lines += [f"bar {bar}" if bar else "start", *(line_of(sign, score) for sign in signs)]
     return "\n".join(lines) + "\n"
 
@@ -37,7 +39,8 @@ def header_lines(score: Score) -> list[str]:
 
 def repeat_line(repeat: Repeat) -> str:
     times = f" times {repeat.times}" * (repeat.times != 2)
-    return f"repeat bars {repeat.first} to {repeat.last}{times}{' alternating' * repeat.is_alternating}"
+    sides = " alternating" * repeat.is_alternating
+    return f"repeat bars {repeat.first} to {repeat.last}{times}{sides}"
 
 
 def staff_lines(staff: Staff, is_one_of_several: bool) -> list[str]:
@@ -105,7 +108,9 @@ def _of_body(sign: Sign) -> list[str]:
     kind, part, amount = sign.kind, sign.part, sign.amount or 0.0
     if kind == "step":
         azimuth, level = sign.ways[0].azimuth, _LEVELS[sign.ways[0].level]
-        where = "stay" if "stay" in sign.words else "place" if azimuth is None else _azimuth(azimuth)
+        where = (
+            "stay" if "stay" in sign.words else "place" if azimuth is None else _azimuth(azimuth)
+        )
         return [kind, str(part).removesuffix(" foot"), where, level]
     many = number(abs(amount)) * (abs(amount) != 360)
     return [
@@ -129,7 +134,10 @@ def _of_part(sign: Sign) -> list[str]:
     if kind in CONTACTS:
         words[2:] = [str(sign.other), f"at {ways}" * bool(ways)]
     elif kind in ("points", "bent"):
-        words[1:] = [ways, "" if amount is None else _STRETCHES.get(amount, f"bent {number(amount)}")]
+        words[1:] = [
+            ways,
+            "" if amount is None else _STRETCHES.get(amount, f"bent {number(amount)}"),
+        ]
     elif kind in ("twists", "rotates"):
         words.append(_sense(sign))
     elif kind == "circles":

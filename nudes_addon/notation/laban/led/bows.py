@@ -36,13 +36,18 @@ def contact_signs(sheet: Sheet) -> Iterator[tuple[int, Sign]]:
         while made and made[0][0].y < glyph.y:
             bow = made[0][0]
             recent[bow.middle // 12, bow.w // 24] = made.pop(0)
-        twins = sheet.near(glyph.middle, glyph.y - 6, glyph.top + 6, 6, lambda g: g.is_("Misc", 5 - glyph.item))  # noqa: B023
+        twins = sheet.near(
+            glyph.middle, glyph.y - 6, glyph.top + 6, 6, lambda g: g.is_("Misc", 2, 3)
+        )
+        twins = [each for each in twins if each.item != glyph.item]
         staff, part = _released(sheet, glyph, list(recent.values()))
         sign = Sign("releases", part, lines=sheet.use(glyph, *twins[:1]))
         yield staff, sign.at(sheet.moment(glyph.y), 0)
 
 
-def _released(sheet: Sheet, release: Glyph, bows: list[tuple[Glyph, int, Sign]]) -> tuple[int, Part]:
+def _released(
+    sheet: Sheet, release: Glyph, bows: list[tuple[Glyph, int, Sign]]
+) -> tuple[int, Part]:
     """The bow that it stands over, or else the limb of its column."""
 
     def distance(each: tuple[Glyph, int, Sign]) -> tuple[int, int]:
@@ -53,12 +58,16 @@ def _released(sheet: Sheet, release: Glyph, bows: list[tuple[Glyph, int, Sign]])
     nearest = min(bows, key=distance, default=None)
     if nearest and distance(nearest)[0] < 6:
         return nearest[1], nearest[2].part
-    return sheet.staff(release), Part("hand" if sheet.column(release) > 3 else "foot", sheet.side(release))
+    return sheet.staff(release), Part(
+        "hand" if sheet.column(release) > 3 else "foot", sheet.side(release)
+    )
 
 
 def _contact(sheet: Sheet, bow: Glyph) -> tuple[int, Sign] | None:
     ends = [_end(sheet, bow, x) for x in (bow.x, bow.x + bow.w)]
-    mover, other = ends[:: -1 if ends[0].part.name not in _HANDS and ends[1].part.name in _HANDS else 1]
+    mover, other = ends[
+        :: -1 if ends[0].part.name not in _HANDS and ends[1].part.name in _HANDS else 1
+    ]
     if (mover.staff, mover.part.limb) == (other.staff, other.part.limb):
         sheet.reject(bow, "both its ends are on one limb")
         return None
@@ -70,7 +79,13 @@ def _contact(sheet: Sheet, bow: Glyph) -> tuple[int, Sign] | None:
     grasp = inside(1)[:1]
     holds = [g for g in inside(CIRCLE) if g.level == "B" and sheet.column(g) > 1][:1]
     for joint in (g for end in ends for g in end.glyphs if g.is_("Limb")):
-        holds += sheet.near(joint.middle, joint.y, joint.top + 8, 6, lambda g: g.is_("Volm", CIRCLE) and g.level == "B")[:1]
+        holds += sheet.near(
+            joint.middle,
+            joint.y,
+            joint.top + 8,
+            6,
+            lambda g: g.is_("Volm", CIRCLE) and g.level == "B",
+        )[:1]
     is_held = bool(holds) or mover.staff != other.staff
     sign = Sign(
         "nears" if bow.level == "H" else "grasps" if grasp else "touches",
@@ -86,21 +101,31 @@ def _contact(sheet: Sheet, bow: Glyph) -> tuple[int, Sign] | None:
 
 def _modifies(sheet: Sheet, small: Glyph) -> bool:
     """Whether a movement stands just above it."""
-    above = sheet.near(small.middle, small.top - 12, small.top + 8, 7, lambda g: g.menu in ("Dirn", "Rotn"))
+    above = sheet.near(
+        small.middle, small.top - 12, small.top + 8, 7, lambda g: g.menu in ("Dirn", "Rotn")
+    )
     return any(each.y > small.y for each in above)
 
 
 def _end(sheet: Sheet, bow: Glyph, x: int) -> _End:
     staff, low, high = sheet.staff_at(x), bow.top - 14, bow.top + 14
-    joints = sheet.near(x, low, high + 8, 13, lambda g: g.is_("Limb", *JOINTS, PALM), is_shared=True)
+    joints = sheet.near(
+        x, low, high + 8, 13, lambda g: g.is_("Limb", *JOINTS, PALM), is_shared=True
+    )
     if not joints:
         offset = x - sheet.centres[staff]
-        return _End(staff, Part("hand" if abs(offset) >= 36 else "foot", -1 if offset < 0 else 1), (), [])
+        return _End(
+            staff, Part("hand" if abs(offset) >= 36 else "foot", -1 if offset < 0 else 1), (), []
+        )
     joint, part = joints[0], JOINTS.get(joints[0].item, Part("hand", sheet.side(joints[0])))
-    marks = sheet.near(joint.middle, joint.y, joint.top + 8, 10, lambda g: g.is_("Area") or g.is_("Keys", STROKE))
+    marks = sheet.near(
+        joint.middle, joint.y, joint.top + 8, 10, lambda g: g.is_("Area") or g.is_("Keys", STROKE)
+    )
     marks = [g for g in marks if not (g.is_("Area", FRAME) and _modifies(sheet, g))]
     surface = tuple(Way(pin_azimuth(g.item)) for g in marks if g.is_("Area") and g.item < FRAME)
     if not any(g.is_("Keys") for g in marks):  # with a stroke, it is the limb above the joint
         part = part._replace(name=_TOUCHED.get(part.name, part.name))
     # A joint sign may be a movement's pre-sign as well.
-    return _End(sheet.staff(joint), part, surface[:1], marks + [joint] * (not _modifies(sheet, joint)))
+    return _End(
+        sheet.staff(joint), part, surface[:1], marks + [joint] * (not _modifies(sheet, joint))
+    )

@@ -31,7 +31,10 @@ def with_jumps(signs: list[Sign], is_strict: bool, reporter: Reporter) -> list[S
     jumps = []
     for before, start, after in gaps_in(signs):
         length = after.beat - start
-        if any(bisect_left(own, max(before.beat, start - 1) + 0.01) < bisect_left(own, after.beat) for own in (holds, written)):
+        if any(
+            bisect_left(own, max(before.beat, start - 1) + 0.01) < bisect_left(own, after.beat)
+            for own in (holds, written)
+        ):
             continue
         gap = f"the gap of {length:.3g} beat{'s' * (length != 1)} before this has no hold sign"
         if {before.part.name, after.part.name} & {"knee", "hips", "hand"} or after.kind != "step":
@@ -40,7 +43,9 @@ def with_jumps(signs: list[Sign], is_strict: bool, reporter: Reporter) -> list[S
             jumps.append(Sign("jump", lines=(after.line,), is_copy=True).at(start, length))
             reporter.tell(after.line, f"{gap}, and is danced as a jump")
         else:
-            reporter.tell(after.line, f"{gap}, but is too long for a jump, and is danced as a pause")
+            reporter.tell(
+                after.line, f"{gap}, but is too long for a jump, and is danced as a pause"
+            )
     return without_idle_holds(signs) + jumps
 
 
@@ -52,7 +57,7 @@ def without_idle_holds(signs: list[Sign]) -> list[Sign]:
     ]
 
     def counts(hold: Sign) -> bool:
-        own, twin = steps[hold.part.index], steps[1 - hold.part.index]
+        own, twin = steps[hold.part.number], steps[1 - hold.part.number]
         beside, same = (_last_by(each, hold.beat) for each in (own, twin))
         is_beside = any(start <= hold.beat < end for start, end in beside)
         return is_beside and not any(start == beside[0][0] for start, _ in same)

@@ -7,7 +7,20 @@ from ....problems import quoted
 from ...words import Reporter
 from ..score import MAX_SIGNS
 
-MENUS = ("Bars", "Dirn", "Pins", "Face", "Limb", "Volm", "Area", "Rotn", "Keys", "Misc", "Ways", "Stav")
+MENUS = (
+    "Bars",
+    "Dirn",
+    "Pins",
+    "Face",
+    "Limb",
+    "Volm",
+    "Area",
+    "Rotn",
+    "Keys",
+    "Misc",
+    "Ways",
+    "Stav",
+)
 _NAMES = {
     **{menu.lower(): menu for menu in MENUS},
     "path": "Ways",
@@ -113,7 +126,9 @@ def _glyph(words: list[str], code: str, line: int, reporter: Reporter) -> Glyph 
     if "\ufffd" in words[0]:
         reporter.fail(line, "this is not UTF-8 text; save the file as UTF-8")
     if menu is None:
-        reporter.warn(line, f"{quoted(words[0])} begins no sign, so this line is taken as a comment")
+        reporter.warn(
+            line, f"{quoted(words[0])} begins no sign, so this line is taken as a comment"
+        )
         return None
     if not is_numbered:
         reporter.fail(line, f"`{menu}` needs six whole numbers: item, x, y, step, width and height")

@@ -28,11 +28,9 @@ class Drawn(NamedTuple):
     is_exact: bool  # or else its glyphs only come near
 
 
-def standard_offset(part: Part, is_support: bool = False) -> int:
+def standard_offset(part: Part) -> int:
     """From the centre line."""
     side = part.side or (1 if part.name in _RIGHT else -1)
-    if is_support:
-        return side * _SUPPORT
     return side * (_LEG if part.limb.name == "leg" else _ARM if part.limb.name == "arm" else _BODY)
 
 
@@ -75,7 +73,9 @@ class Layout:
         self.centres: list[int] = []
         half = max(max(lanes.reaches) for lanes in self.lanes) + 44
         for _ in self.lanes:
-            self.centres.append(self.centres[-1] + 2 * half + room if self.centres else max(first, half + 30))
+            self.centres.append(
+                self.centres[-1] + 2 * half + room if self.centres else max(first, half + 30)
+            )
         self.half = half
 
     def outside(self, staff: int, side: int, distance: int) -> int:
@@ -95,7 +95,11 @@ class Layout:
             return pen.gesture(centre + self.lanes[staff].offsets[sign], centre)
         if kind == "front":
             y = pen.bottom - 4 * sign.is_start
-            return [Glyph("Face", _pin_item(sign.amount or 0), self.outside(staff, -1, 22) - 9, y, 18, 18)]
+            return [
+                Glyph(
+                    "Face", _pin_item(sign.amount or 0), self.outside(staff, -1, 22) - 9, y, 18, 18
+                )
+            ]
         if kind in ("path", "curve"):
             return pen.path(self.outside(staff, 1, 20))
         if kind in (*CONTACTS, "releases"):
@@ -103,24 +107,42 @@ class Layout:
         return []
 
     def _place_of(self, staff: int, part: Part, toward: int) -> int:
-        return self.outside(staff, part.side or toward, 34) if part.limb.name != "leg" else self.centres[staff] + part.side * _LEG
+        return (
+            self.outside(staff, part.side or toward, 34)
+            if part.limb.name != "leg"
+            else self.centres[staff] + part.side * _LEG
+        )
 
     def _contact(self, staff: int, sign: Sign, pen: "Pen") -> list[Glyph]:
         whose = staff if sign.partner is None else sign.partner
         own = self._place_of(staff, sign.part, 1)
         if sign.other is None:
-            return [_small("Misc", 2, own + 2, pen.bottom), _small("Misc", 3, own - 2, pen.bottom + 4)]
+            return [
+                _small("Misc", 2, own + 2, pen.bottom),
+                _small("Misc", 3, own - 2, pen.bottom + 4),
+            ]
         other = self._place_of(whose, sign.other, -1 if whose > staff else 1)
         if sign.other.name not in ("hand", "fingers", "palm", "foot"):
             other -= 15 * (1 if other > self.centres[whose] else -1)
-        top = pen.bottom if not sign.is_start else self.grid.start - 30
+        top = pen.bottom if not sign.is_start else self.grid.y(-1) - 22
         left, width = min(own, other), abs(own - other)
         depth = 8 + min(width // 14, 14)
-        glyphs = [Glyph("Misc", 1, left, top - depth, width, depth, "H" if sign.kind == "nears" else "B")]
+        glyphs = [
+            Glyph("Misc", 1, left, top - depth, width, depth, "H" if sign.kind == "nears" else "B")
+        ]
         glyphs += [*presign(sign.part, own, top + 1), *presign(sign.other, other, top + 1)]
-        glyphs += [Glyph("Area", _pin_item(w.azimuth or 0), other - 7, top + 14, 15, 15) for w in sign.ways]
-        marks = [1] * (sign.kind == "grasps") + [CIRCLE] * ("held" in sign.words and sign.partner is None)
-        return glyphs + [_small("Volm", item, (left + width // 2) + 13 * n * (1 + (width > 100)), top - depth + 2) for n, item in enumerate(marks)]
+        glyphs += [
+            Glyph("Area", _pin_item(w.azimuth or 0), other - 7, top + 14, 15, 15) for w in sign.ways
+        ]
+        marks = [1] * (sign.kind == "grasps") + [CIRCLE] * (
+            "held" in sign.words and sign.partner is None
+        )
+        return glyphs + [
+            _small(
+                "Volm", item, (left + width // 2) + 13 * n * (1 + (width > 100)), top - depth + 2
+            )
+            for n, item in enumerate(marks)
+        ]
 
     def gap_holds(self, staff: int, signs: list[Sign] | None = None) -> Iterator[Glyph]:
         """For each gap in the supports that is not a jump."""
@@ -143,17 +165,34 @@ class Layout:
     def repeats(self) -> Iterator[tuple[Repeat, list[Glyph]]]:
         for each in self.score.repeats:
             low, high = (self.grid.y(bar * self.grid.beats) for bar in (each.first - 1, each.last))
-            places = (self.outside(0, -1, 40), low + 6), (self.outside(len(self.centres) - 1, 1, 40), high - 18)
+            places = (
+                (self.outside(0, -1, 40), low + 6),
+                (self.outside(len(self.centres) - 1, 1, 40), high - 18),
+            )
             strokes = [(DASH, 2), (DASH, -2)] if each.is_alternating else [(DASH, 0)]
-            yield each, [_small("Keys", item, x, y + up) for x, y in places for item, up in (*strokes, (DOT, 6), (DOT, -6))]
+            yield (
+                each,
+                [
+                    _small("Keys", item, x, y + up)
+                    for x, y in places
+                    for item, up in (*strokes, (DOT, 6), (DOT, -6))
+                ],
+            )
 
 
 def is_exact(sign: Sign) -> bool:
     """Whether its glyphs say all that it does."""
     plain = {"body-axes", "room-axes", "rigid", "stay", "passing"}.isdisjoint(sign.words)
     turns = sign.kind in ("turn", "twists", "front", *TUMBLES)
-    is_round = not turns or sign.amount is None or (sign.amount % 45 == 0 and 0 < abs(sign.amount) <= 360) or sign.kind == "front" and not sign.amount
-    is_known = sign.kind not in ("rotates", "curve", "bears", "addresses") and (sign.kind != "faces" or sign.part.name == "palm")
+    is_round = (
+        not turns
+        or sign.amount is None
+        or (sign.amount % 45 == 0 and 0 < abs(sign.amount) <= 360)
+        or (sign.kind == "front" and not sign.amount)
+    )
+    is_known = sign.kind not in ("rotates", "curve", "bears", "addresses") and (
+        sign.kind != "faces" or sign.part.name == "palm"
+    )
     return plain and is_round and is_known and all(way.has_sign for way in sign.ways)
 
 
@@ -171,7 +210,9 @@ def _pin(azimuth: float, x: int, y: float, level: str = "L") -> Glyph:
 
 def presign(part: Part, x: int, y: int) -> list[Glyph]:
     """With its ink from that height up. A whole arm or leg has none in its own column."""
-    name = {"knee": "thigh", "hips": "hip", "face": "head", "waist": "pelvis"}.get(part.name, part.name)
+    name = {"knee": "thigh", "hips": "hip", "face": "head", "waist": "pelvis"}.get(
+        part.name, part.name
+    )
     if item := PALM if name == "palm" else _ITEMS.get(Part(name, part.side or 1)):
         joint = Glyph("Limb", item, x - 6, 0, 12, 24)
         return [joint._replace(y=y - joint.ink)]
@@ -179,7 +220,9 @@ def presign(part: Part, x: int, y: int) -> list[Glyph]:
         return [_small("Keys", HEAD, x, y) if name == "head" else _small("Volm", CIRCLE, x, y, "L")]
     circles = {"chest": "B", "pelvis": "L", "torso": "LB", "shoulders": "B"}.get(name, "")
     frame = [Glyph("Area", FRAME, x - 7, y, 15, 5 + 10 * len(circles))] * bool(circles)
-    return frame + [_small("Volm", CIRCLE, x, y + 1 + 10 * n, level) for n, level in enumerate(circles)]
+    return frame + [
+        _small("Volm", CIRCLE, x, y + 1 + 10 * n, level) for n, level in enumerate(circles)
+    ]
 
 
 class Pen:
@@ -187,7 +230,8 @@ class Pen:
 
     def __init__(self, grid: Grid, sign: Sign) -> None:
         self.sign, self.below = sign, 0
-        self.bottom, self.top = grid.y(sign.beat), grid.y(max(sign.end, 0) if sign.length else sign.beat) - 1
+        self.bottom = grid.y(sign.beat)
+        self.top = grid.y(max(sign.end, 0) if sign.length else sign.beat) - 1
         if sign.is_start:
             self.bottom, self.top = self.bottom - 4, grid.start - 4
 
@@ -201,20 +245,43 @@ class Pen:
 
     def _named(self, part: Part, x: int) -> list[Glyph]:
         glyphs = presign(part, x, self.bottom)
-        return self._under(glyphs, glyphs[0].h + 1 if glyphs[0].is_("Area") else 12) if glyphs else []
+        return (
+            self._under(glyphs, glyphs[0].h + 1 if glyphs[0].is_("Area") else 12) if glyphs else []
+        )
 
     def _direction(self, way: Way, x: int, side: int) -> Glyph:
         way = way if way.has_sign else Way.nearest(way.vector)
         items = [item for item, azimuth in tables.AZIMUTHS.items() if azimuth == way.azimuth]
-        return Glyph("Dirn", items[0 if side > 0 else -1], x - 5, self.bottom, 10, self.top - self.bottom, _LEVELS[way.level])
+        return Glyph(
+            "Dirn",
+            items[0 if side > 0 else -1],
+            x - 5,
+            self.bottom,
+            10,
+            self.top - self.bottom,
+            _LEVELS[way.level],
+        )
 
     def _turn(self, x: int) -> list[Glyph]:
         sign, middle = self.sign, (self.bottom + self.top) / 2
         is_right = sign.amount > 0 if sign.amount else "right" in sign.words
-        item = next((n for n, own in tables.TUMBLES.items() if own == (sign.kind, 2 * is_right - 1)), 1 + is_right)
-        glyph = Glyph("Rotn", 7 if sign.kind == "parallel" else item, x - 5, self.bottom, 10, self.top - self.bottom, "M")
+        item = next(
+            (n for n, own in tables.TUMBLES.items() if own == (sign.kind, 2 * is_right - 1)),
+            1 + is_right,
+        )
+        glyph = Glyph(
+            "Rotn",
+            7 if sign.kind == "parallel" else item,
+            x - 5,
+            self.bottom,
+            10,
+            self.top - self.bottom,
+            "M",
+        )
         level = "B" if "from-neutral" in sign.words else "L"
-        return [glyph] + [_pin(sign.amount or 0, x, middle, level)] * bool(sign.amount and sign.kind not in TUMBLES)
+        return [glyph] + [_pin(sign.amount or 0, x, middle, level)] * bool(
+            sign.amount and sign.kind not in TUMBLES
+        )
 
     def _beside(self, x: int, side: int) -> list[Glyph]:
         """Its pin and its hook."""
@@ -228,7 +295,11 @@ class Pen:
         amount = round(self.sign.amount or 0)
         item = 3 if amount >= 4 else 1 if amount > 0 else 2 * -amount
         dots = [_small("Keys", DOT, x, self.bottom + up) for up in (4, -4)]
-        return [_small("Volm", item, x, self.bottom), *dots[: int(amount - tables.CONTRACTIONS[item])]] if amount else []
+        return (
+            [_small("Volm", item, x, self.bottom), *dots[: int(amount - tables.CONTRACTIONS[item])]]
+            if amount
+            else []
+        )
 
     def support(self, centre: int) -> list[Glyph]:
         sign, side = self.sign, self.sign.part.side
@@ -236,7 +307,9 @@ class Pen:
         if sign.kind == "hold":
             return [_small("Volm", CIRCLE, x, self.bottom)]
         if sign.kind != "step":
-            return self._turn(x) + self._turn(centre - _SUPPORT) * (sign.kind == "turn" and not side)
+            return self._turn(x) + self._turn(centre - _SUPPORT) * (
+                sign.kind == "turn" and not side
+            )
         glyphs = [] if sign.part.name == "foot" else self._named(sign.part, x)
         for item in (item for item, word in tables.STEP_SIZES.items() if word in sign.words):
             glyphs += self._under([_small("Volm", item, x, self.bottom)], 12)
@@ -253,13 +326,25 @@ class Pen:
             return marks + glyphs + [line] * (line.h > 3 and not sign.is_start)
         if not sign.ways:
             return self._turn(x) + glyphs
-        bow = Glyph("Ways", 6 + (side < 0), centre + side * _BODY - 6, self.bottom, 12, self.top - self.bottom)
-        glyphs += [bow] * ("with-torso" in sign.words) + (self._under(marks, 12) if (marks := self._contraction(x)) else [])
+        bow = Glyph(
+            "Ways",
+            6 + (side < 0),
+            centre + side * _BODY - 6,
+            self.bottom,
+            12,
+            self.top - self.bottom,
+        )
+        glyphs += [bow] * ("with-torso" in sign.words) + (
+            self._under(marks, 12) if (marks := self._contraction(x)) else []
+        )
         return [self._direction(sign.ways[0], x, side), *glyphs, *self._beside(x, side)]
 
     def path(self, x: int) -> list[Glyph]:
         bottom, top = self.bottom, self.top
         self.bottom, self.top = (bottom + top) // 2 - 6, (bottom + top) // 2 + 6
         inside = [self._direction(self.sign.ways[0], x, 1)] if self.sign.ways else self._turn(x)
-        ends = Glyph("Ways", 1, x - 6, bottom, 12, self.bottom - bottom), Glyph("Ways", 2, x - 6, self.top, 12, top - self.top)
+        ends = (
+            Glyph("Ways", 1, x - 6, bottom, 12, self.bottom - bottom),
+            Glyph("Ways", 2, x - 6, self.top, 12, top - self.top),
+        )
         return [*ends, *inside]

@@ -26,14 +26,18 @@ def read_floor_pins(sheet: Sheet, score: Score) -> None:
     middle = sum(complex(pin.height, pin.middle) for pin in plan) / max(len(plan), 1)
     for pin in plan:
         free = [staff for staff in score.staffs if staff.place is None]
-        if staff := next(iter([e for e in free if e.figure == _gender(pin)] or free), None):  # type: ignore[assignment]
+        for staff in ([each for each in free if each.figure == _gender(pin)] or free)[:1]:
             place = (complex(pin.height, pin.middle) - middle) / _METRE
             staff.place = complex(round(place.real, 3), round(place.imag, 3))
-            staff.signs.append(Sign("front", amount=pin_azimuth(pin.item), lines=sheet.use(pin)).at(START))
+            staff.signs.append(
+                Sign("front", amount=pin_azimuth(pin.item), lines=sheet.use(pin)).at(START)
+            )
     for area in (g for g in sheet.each("Area", *range(1, FRAME)) if sheet.column(g) > 3):
         if sheet.is_start(area):
             place = _STAGE * Way(pin_azimuth(area.item)).over_floor
-            score.staffs[sheet.staff(area)].place = complex(round(place.real, 3), round(place.imag, 3))
+            score.staffs[sheet.staff(area)].place = complex(
+                round(place.real, 3), round(place.imag, 3)
+            )
             sheet.use(area)
 
 
@@ -44,7 +48,10 @@ def _gender(pin: Glyph) -> str:
 def front_signs(sheet: Sheet) -> Iterator[tuple[int, Sign]]:
     for glyph in sheet.each("Face", *range(1, 9)):
         beat = sheet.moment(glyph.y) or START
-        yield sheet.staff(glyph), Sign("front", amount=pin_azimuth(glyph.item), lines=sheet.use(glyph)).at(beat, 0)
+        yield (
+            sheet.staff(glyph),
+            Sign("front", amount=pin_azimuth(glyph.item), lines=sheet.use(glyph)).at(beat, 0),
+        )
 
 
 def path_signs(sheet: Sheet, presigns: list[Presign]) -> Iterator[tuple[int, Sign]]:
@@ -54,7 +61,13 @@ def path_signs(sheet: Sheet, presigns: list[Presign]) -> Iterator[tuple[int, Sig
         ends = sheet.near(start.middle, start.y + 8, start.y + 3000, 6, lambda g: g.is_("Ways", 2))
         if (end := min(ends, key=lambda glyph: glyph.y, default=None)) is None:
             continue
-        inside = sheet.near(start.middle, start.y + 2, end.top - 2, 6, lambda g: g.is_("Dirn", *AZIMUTHS) or g in by_glyph)
+        inside = sheet.near(
+            start.middle,
+            start.y + 2,
+            end.top - 2,
+            6,
+            lambda g: g.is_("Dirn", *AZIMUTHS) or g in by_glyph,
+        )
         if shifted := [by_glyph[g] for g in inside if g in by_glyph]:
             shifted[0].is_shift, shifted[0].glyphs = True, [*shifted[0].glyphs, start, end]
             continue
@@ -68,7 +81,9 @@ def repeat_marks(sheet: Sheet) -> list[list[Glyph]]:
     """Each is one or two dashes between two dots, the dash first."""
     marks = []
     for dash in sheet.each("Keys", DASH):
-        own = sheet.near(dash.middle, dash.y - 4, dash.top + 4, 6, lambda g: g.is_("Keys", DOT, DASH))
+        own = sheet.near(
+            dash.middle, dash.y - 4, dash.top + 4, 6, lambda g: g.is_("Keys", DOT, DASH)
+        )
         if sum(g.is_("Keys", DOT) for g in own) >= 2:
             marks.append([dash, *(g for g in own if g != dash)])
             sheet.use(*own)
@@ -83,7 +98,9 @@ def read_repeats(sheet: Sheet, score: Score, marks: list[list[Glyph]]) -> None:
         is_other_side = sum(g.is_("Keys", DASH) for g in first) > 1
         if marks and sheet.side(first[0]) < 0 < sheet.side(marks[0][0]):
             second = marks.pop(0)
-            bars = [max(int(grid.beat(mark[0].height) // grid.beats) + 1, 1) for mark in (first, second)]
+            bars = [
+                max(int(grid.beat(mark[0].height) // grid.beats) + 1, 1) for mark in (first, second)
+            ]
             lines = tuple(glyph.line for glyph in first + second)
             score.repeats.append(Repeat(bars[0], bars[1], 2, is_other_side, lines))
             continue
@@ -98,7 +115,9 @@ def read_repeats(sheet: Sheet, score: Score, marks: list[list[Glyph]]) -> None:
 def _filling(signs: list[Sign], beat: float, beats: int) -> list[Sign]:
     moves = [sign for sign in signs if sign.length and not sign.is_start]
     start = max((sign.end for sign in moves if sign.beat <= beat), default=0.0)
-    end = min((sign.beat for sign in moves if sign.beat > beat), default=beats * (beat // beats + 1))
+    end = min(
+        (sign.beat for sign in moves if sign.beat > beat), default=beats * (beat // beats + 1)
+    )
     period = min(beats * math.ceil((end - start) / beats), start)
     if start > beat or period <= 0:
         return []
@@ -135,6 +154,8 @@ def apply_vertical_bows(sheet: Sheet, score: Score) -> None:
         (beat, length), signs = sheet.span(bow), score.staffs[sheet.staff(bow)].signs
         row, lines = arms.get((sheet.staff(bow), sheet.side(bow), beat)), sheet.use(bow)
         if row is not None and sheet.column(bow) == 4:
-            signs[row] = replace(signs[row], words=signs[row].words | {"with-torso"}, lines=signs[row].lines + lines)
+            signs[row] = replace(
+                signs[row], words=signs[row].words | {"with-torso"}, lines=signs[row].lines + lines
+            )
         else:
             signs.append(Sign("effort", words=frozenset({"free"}), lines=lines).at(beat, length))

@@ -60,7 +60,9 @@ class Movements:
         sheet, is_step = self.sheet, self.sheet.column(small) == 1
 
         def above(reach: int, height: int) -> list[Glyph]:
-            found = sheet.near(small.middle, small.top, small.top + height, reach, lambda g: g.is_("Dirn"))
+            found = sheet.near(
+                small.middle, small.top, small.top + height, reach, lambda g: g.is_("Dirn")
+            )
             return [g for g in found if g.y > small.y and (sheet.column(g) == 1) == is_step]
 
         if not is_step:
@@ -100,7 +102,12 @@ class Movements:
 
     def _bare_support(self, presign: Presign, name: str) -> Sign:
         """A joint sign alone in a support column takes the weight where it is."""
-        sign = Sign("step", _supporting(name, presign.part.side), ways=(_STANDING,), lines=self.sheet.use(*presign.glyphs))
+        sign = Sign(
+            "step",
+            _supporting(name, presign.part.side),
+            ways=(_STANDING,),
+            lines=self.sheet.use(*presign.glyphs),
+        )
         if name == "foot":
             way = Way.of(None, int(presign.part.name == "toes"))
             sign = replace(sign, ways=(way,), words=frozenset({"stay"}))
@@ -133,9 +140,16 @@ class Movements:
             presign = None if sheet.column(glyph) == 1 else presign
             sign = self._revolution(glyph, self._part(glyph, presign), small)
         if sign.part.name in ("shoulder", "hip", "weight") and sign.kind not in ("points", "moves"):
-            sign = replace(sign, part=Part({"shoulder": "arm", "hip": "leg"}.get(sign.part.name, "pelvis"), sign.part.side))
+            sign = replace(
+                sign,
+                part=Part(
+                    {"shoulder": "arm", "hip": "leg"}.get(sign.part.name, "pelvis"), sign.part.side
+                ),
+            )
         own = presign.glyphs if presign and is_first else []
-        bottoms = [g.y for g in small if g.is_("Volm") and glyph.y - g.top < 8] + ([presign.bottom] if presign and is_first else [])
+        bottoms = [g.y for g in small if g.is_("Volm") and glyph.y - g.top < 8] + (
+            [presign.bottom] if presign and is_first else []
+        )
         if presign:
             self.columns.take(presign, glyph)
         yield self._timed(replace(sign, lines=sheet.use(glyph, *small, *own)), glyph, bottoms)
@@ -145,7 +159,9 @@ class Movements:
         sheet, key = self.sheet, (self.sheet.staff(glyph), self.sheet.side(glyph), sign.part)
         beat, length = sheet.span(glyph)
         starts = (sheet.grid.beat(y, 0.25) for y in bottoms if glyph.y - y < 34)
-        start = max(min([beat, *(each for each in starts if each >= 0)]), min(self.ends.get(key, 0), beat))
+        start = max(
+            min([beat, *(each for each in starts if each >= 0)]), min(self.ends.get(key, 0), beat)
+        )
         self.ends[key] = beat + length
         return sign.at(start, beat + length - start)
 
@@ -157,7 +173,13 @@ class Movements:
         sizes = [STEP_SIZES[g.item] for g in small if g.is_("Volm")]
         soles = _soles(small) or ["toe"] * bool(presign and presign.part.name == "toes")
         words = frozenset(sizes[:1] + soles[:1])
-        return Sign("step", _supporting(name, self.sheet.side(glyph)), ways=(self._way(glyph),), pin=_pin(small), words=words)
+        return Sign(
+            "step",
+            _supporting(name, self.sheet.side(glyph)),
+            ways=(self._way(glyph),),
+            pin=_pin(small),
+            words=words,
+        )
 
     def _gesture(self, glyph: Glyph, presign: Presign | None, small: list[Glyph]) -> Sign:
         part, way = self._part(glyph, presign), self._way(glyph)
@@ -169,7 +191,9 @@ class Movements:
         if presign and presign.is_shift and way.vector.any():
             return Sign("moves", part, ways=(way,))
         words = frozenset(_soles(small)[:1] * (part.name == "leg"))
-        return Sign("points", part, ways=(way,), amount=_contraction(small), pin=_pin(small), words=words)
+        return Sign(
+            "points", part, ways=(way,), amount=_contraction(small), pin=_pin(small), words=words
+        )
 
     def _revolution(self, glyph: Glyph, part: Part, small: list[Glyph]) -> Sign:
         if glyph.item in TUMBLES:  # it ends upright, whatever its pin
@@ -177,14 +201,18 @@ class Movements:
             return Sign(kind, amount=360.0 * sense)
         part = part._replace(name="hand") if part.name == "palm" else part
         if glyph.item == 7:
-            return Sign("parallel", Part("leg", part.side) if self.sheet.column(glyph) == 1 else part)
+            return Sign(
+                "parallel", Part("leg", part.side) if self.sheet.column(glyph) == 1 else part
+            )
         is_turn, sense, pin = self.sheet.column(glyph) == 1, 2 * glyph.item - 3, _pin(small)
         sign = Sign("turn", Part("foot", part.side)) if is_turn else Sign("twists", part)
         if pin is None:
             return replace(sign, words=frozenset({"right" if sense > 0 else "left"}))
         is_from_neutral = not is_turn and small[0].level != "L"
         amount = sense * (sense * pin % 360 or 360.0)
-        return replace(sign, amount=amount, words=frozenset({"from-neutral"} if is_from_neutral else ()))
+        return replace(
+            sign, amount=amount, words=frozenset({"from-neutral"} if is_from_neutral else ())
+        )
 
     def _small(self, glyph: Glyph) -> Iterator[Sign]:
         """One that stands alone: a hold, a contraction, or back to normal."""
@@ -201,13 +229,21 @@ class Movements:
         if glyph.item not in CONTRACTIONS and glyph.level != "M":
             kind = "fixed" if glyph.item == SPACE_HOLD else "held"
             if kind == "held" or part.name not in ("shoulder", "hip", "weight"):
-                yield Sign(kind, part, lines=sheet.use(glyph, *own)).at(max(sheet.moment(glyph.y), 0), 0)
+                yield Sign(kind, part, lines=sheet.use(glyph, *own)).at(
+                    max(sheet.moment(glyph.y), 0), 0
+                )
             return
         if glyph.item in CONTRACTIONS and part.name in ("shoulder", "hip", "weight", "palm"):
             return
-        lasting = sheet.near(glyph.middle, glyph.top, glyph.top + 10, 7, lambda g: g.is_("Ways", 3))[:1]
+        lasting = sheet.near(
+            glyph.middle, glyph.top, glyph.top + 10, 7, lambda g: g.is_("Ways", 3)
+        )[:1]
         small = [glyph, *self._dots(glyph)]
-        sign = Sign("normal", part) if glyph.level == "M" else Sign("bent", part, amount=_contraction(small))
+        sign = (
+            Sign("normal", part)
+            if glyph.level == "M"
+            else Sign("bent", part, amount=_contraction(small))
+        )
         beat = START if sheet.is_start(glyph) else sheet.moment(glyph.y - 3)
         length = max(sheet.grid.beat(lasting[0].top + 1, 0.25) - beat, 0.5) if lasting else 1.0
         yield replace(sign, lines=sheet.use(*small, *lasting, *own)).at(beat, length)
@@ -226,7 +262,11 @@ def _pin(small: list[Glyph]) -> float | None:
 
 
 def _soles(small: list[Glyph]) -> list[str]:
-    return [HOOKS[g.item] if g.is_("Misc") else "ball" for g in small if g.is_("Misc") or g.is_("Keys", DASH)]
+    return [
+        HOOKS[g.item] if g.is_("Misc") else "ball"
+        for g in small
+        if g.is_("Misc") or g.is_("Keys", DASH)
+    ]
 
 
 def _contraction(small: list[Glyph]) -> float | None:

@@ -34,7 +34,13 @@ def presigns_of(sheet: Sheet) -> list[Presign]:
     """From the bottom up. Their glyphs count as used only once a movement has taken them."""
     found, framed = [], set[Glyph]()
     for frame in sheet.each("Area", FRAME):
-        inside = sheet.near(frame.middle, frame.y + 5, frame.top - 2, 5, lambda g: g.is_("Volm", CIRCLE) or g.is_("Limb"))
+        inside = sheet.near(
+            frame.middle,
+            frame.y + 5,
+            frame.top - 2,
+            5,
+            lambda g: g.is_("Volm", CIRCLE) or g.is_("Limb"),
+        )
         inside = [g for g in inside if g.is_("Limb") or frame.y - 2 < g.height < frame.y + 26]
         if part := _area(inside):
             found.append(Presign(part, [frame, *inside], frame.y))
@@ -54,7 +60,11 @@ def _area(inside: list[Glyph]) -> Part | None:
     joints = {JOINTS.get(g.item, Part("")).name for g in inside if g.is_("Limb")}
     if joints:  # the trunk from that joint up
         return Part("shoulders" if joints == {"shoulder"} else "torso")
-    return Part("torso" if len(levels) > 1 else "pelvis" if True in levels else "chest") if levels else None
+    return (
+        Part("torso" if len(levels) > 1 else "pelvis" if True in levels else "chest")
+        if levels
+        else None
+    )
 
 
 def _joints(sheet: Sheet, framed: set[Glyph]) -> Iterator[Presign]:
@@ -103,5 +113,9 @@ class Columns:
         self.ruling = [
             each
             for each in self.ruling
-            if not (each.taken and each.part.limb == Part("leg", side) and self.sheet.staff(each.glyphs[0]) == staff)
+            if not (
+                each.taken
+                and each.part.limb == Part("leg", side)
+                and self.sheet.staff(each.glyphs[0]) == staff
+            )
         ]

@@ -46,7 +46,9 @@ def read_lbn(text: str, source: str, is_strict: bool = False) -> Score:
     score = reader.score
     score.title, score.beats = "".join(comments[:1]), sheet.grid.beats
     score.staffs = [Staff() for _ in sheet.centres]
-    labelled = _read_labels(sheet, reader, [g for g in glyphs if g.is_("Keys", 0) and g.text.startswith(LABEL)])
+    labelled = _read_labels(
+        sheet, reader, [g for g in glyphs if g.is_("Keys", 0) and g.text.startswith(LABEL)]
+    )
     marks = margins.repeat_marks(sheet)
     for staff, sign in list(contact_signs(sheet)):
         score.staffs[staff].signs.append(sign)
@@ -100,7 +102,10 @@ def _finished(reader: Reader) -> Score:
     score, reporter = reader.score, reader.reporter
     if not any(staff.signs for staff in score.staffs):
         reporter.fail(None, "the staff has no movement signs, so there is nothing to dance")
-    while not (score.staffs[-1].signs or any(s.partner == len(score.staffs) - 1 for e in score.staffs for s in e.signs)):
+    while not (
+        score.staffs[-1].signs
+        or any(s.partner == len(score.staffs) - 1 for e in score.staffs for s in e.signs)
+    ):
         score.staffs.pop()
         reporter.warn(1, f"staff {len(score.staffs) + 1} is empty, and has no dancer")
     if not score.end:

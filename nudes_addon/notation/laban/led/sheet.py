@@ -14,7 +14,9 @@ _FARTHEST = 260  # from a staff's centre line
 
 
 class Sheet:
-    def __init__(self, glyphs: list[Glyph], centres: list[int], grid: Grid, reporter: Reporter) -> None:
+    def __init__(
+        self, glyphs: list[Glyph], centres: list[int], grid: Grid, reporter: Reporter
+    ) -> None:
         """`glyphs` are its movement signs."""
         self.centres, self.grid, self.reporter = centres, grid, reporter
         self.glyphs = sorted(glyphs, key=lambda glyph: (glyph.y, glyph.x))
@@ -30,7 +32,10 @@ class Sheet:
 
     def staff_at(self, x: float) -> int:
         after = bisect_left(self.centres, x)
-        return min(range(max(after - 1, 0), min(after + 1, len(self.centres))), key=lambda n: abs(self.centres[n] - x))
+        return min(
+            range(max(after - 1, 0), min(after + 1, len(self.centres))),
+            key=lambda n: abs(self.centres[n] - x),
+        )
 
     def staff(self, glyph: Glyph) -> int:
         return self.staff_at(glyph.middle)
@@ -64,9 +69,15 @@ class Sheet:
         return (glyph for glyph in self.glyphs if glyph.is_(menu, *items) and glyph in self.unused)
 
     def near(
-        self, x: float, low: float, high: float, reach: float, wanted: Callable[[Glyph], bool], is_shared: bool = False
+        self,
+        x: float,
+        low: float,
+        high: float,
+        reach: float,
+        wanted: Callable[[Glyph], bool],
+        is_shared: bool = False,
     ) -> list[Glyph]:
-        """Those whose boxes come between these heights, the nearest first. Unused ones, unless shared."""
+        """Those between these heights, the nearest first. A used one counts if it `is_shared`."""
         rows = range(int(low) // _ROW, int(min(high, low + 64 * _ROW)) // _ROW + 1)
         found = {
             glyph
@@ -76,7 +87,9 @@ class Sheet:
             if (is_shared or glyph in self.unused) and wanted(glyph)
         }
         middle = (low + high) / 2
-        return sorted(found, key=lambda g: (abs(g.middle - x) + max(g.y - middle, middle - g.top, 0), g))
+        return sorted(
+            found, key=lambda g: (abs(g.middle - x) + max(g.y - middle, middle - g.top, 0), g)
+        )
 
     def use(self, *glyphs: Glyph) -> tuple[int, ...]:
         """Gives their lines."""
@@ -94,4 +107,6 @@ class Sheet:
             staff = f"staff {self.staff(glyph) + 1}, " * (len(self.centres) > 1)
             place = f"{staff}bar {bar}, column {self.side(glyph) * self.column(glyph):+d}"
             reason = self.reasons.get(glyph, "it has no known meaning there")
-            self.reporter.warn(glyph.line, f"{glyph.menu} {glyph.item} is not danced ({place}): {reason}")
+            self.reporter.warn(
+                glyph.line, f"{glyph.menu} {glyph.item} is not danced ({place}): {reason}"
+            )

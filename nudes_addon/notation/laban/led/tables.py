@@ -2,12 +2,16 @@
 
 from ....motion.simulator.instructions import Part
 
-AZIMUTHS = dict(enumerate((0.0, 45.0, 90.0, 135.0, 180.0, 180.0, 225.0, 270.0, 315.0, 0.0, None), 1))
+AZIMUTHS = dict(
+    enumerate((0.0, 45.0, 90.0, 135.0, 180.0, 180.0, 225.0, 270.0, 315.0, 0.0, None), 1)
+)
 LEVELS = {"L": -1, "M": 0, "H": 1, "B": 0}
 _ARM = ("shoulder", "upper-arm", "forearm", "hand", "fingers")
 _LEG = ("hip", "thigh", "shin", "foot", "toes")
 # By Limb item, what a direction above it moves.
-JOINTS = dict(enumerate((Part(n, side) for limb in (_ARM, _LEG) for side in (-1, 1) for n in limb), 1))
+JOINTS = dict(
+    enumerate((Part(n, side) for limb in (_ARM, _LEG) for side in (-1, 1) for n in limb), 1)
+)
 PALM, BACK_OF_HAND = 21, 22
 SUPPORTING = {"hand": "hand", "fingers": "hand", "forearm": "hand", "hip": "hips", "thigh": "knee"}
 SUPPORTING |= dict.fromkeys(("shin", "foot", "toes"), "foot")

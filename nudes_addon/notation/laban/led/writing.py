@@ -1,7 +1,7 @@
 """Writes an `.lbn` file.
 
-A drawing says less than the text form does, and its meaning hangs on near neighbours. So the drawing
-is read back, and any sign that does not return as it went is put in a label, which does.
+A drawing says less than the text form does, and its meaning hangs on near neighbours. So the
+drawing is read back, and any sign that does not return as it went is put in a label, which does.
 """
 
 from collections import Counter
@@ -24,14 +24,20 @@ def lbn_text(score: Score) -> tuple[str, int]:
     layout = Layout(score, Grid(score.beats, score.beats * BEAT + 1))
     wanted = [Counter(without_idle_holds(staff.signs)) for staff in score.staffs]
     drawn = [each for each in layout.drawn() if each.sign in wanted[each.staff]]
-    labelled = {each[:2] for each in drawn if not (each.is_exact and (each.glyphs or each.sign.kind == "jump"))}
+    labelled = {
+        each[:2]
+        for each in drawn
+        if not (each.is_exact and (each.glyphs or each.sign.kind == "jump"))
+    }
     for _ in range(_TRIES):
         text = _text(layout, drawn, labelled)
         try:
             staffs = read_lbn(text, score.source).staffs
         except NudesError:
             break
-        found = [Counter(staff.signs) for staff in staffs] + [Counter()] * (len(wanted) - len(staffs))
+        found = [Counter(staff.signs) for staff in staffs] + [Counter()] * (
+            len(wanted) - len(staffs)
+        )
         if found == wanted:
             return text, len(labelled)
         labelled |= {(n, sign) for n, own in enumerate(wanted) for sign in own - found[n]}
@@ -52,11 +58,20 @@ def _text(layout: Layout, drawn: list[Drawn], labelled: set[tuple[int, Sign]]) -
     score, grid = layout.score, layout.grid
     top = grid.y((score.bars + 1) * grid.beats)
     glyphs = [*layout.frame(range(score.bars + 3), FLOOR_LINE, top), *_settings(layout)]
-    glyphs += [Glyph("Keys", 1, 18, grid.y((bar - 1) * grid.beats), 10, 12, "L", str(bar)) for bar in range(1, score.bars + 1)]
+    glyphs += [
+        Glyph("Keys", 1, 18, grid.y((bar - 1) * grid.beats), 10, 12, "L", str(bar))
+        for bar in range(1, score.bars + 1)
+    ]
     for staff, sign, own, _ in drawn:
-        glyphs += [label_of(sign, layout.outside(staff, 1, 30), grid)] if (staff, sign) in labelled else own
+        glyphs += (
+            [label_of(sign, layout.outside(staff, 1, 30), grid)]
+            if (staff, sign) in labelled
+            else own
+        )
     for each in range(len(score.staffs)):
-        glyphs += layout.gap_holds(each, [e.sign for e in drawn if e.staff == each and e[:2] not in labelled])
+        glyphs += layout.gap_holds(
+            each, [e.sign for e in drawn if e.staff == each and e[:2] not in labelled]
+        )
     comment = [f"# {' '.join(score.title.split())}"] * bool(score.title)
     lines = [glyph.written(serial) for serial, glyph in enumerate(glyphs, 1)]
     return "\n".join(comment + lines) + "\n"

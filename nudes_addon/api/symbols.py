@@ -1,0 +1,77 @@
+"""A figure's Laban score, symbol by symbol. The sidebar calls these; they are not public."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..blender.sources import Source
+from ..blender.updating import present_layers, update
+from ..motion.company import number_of
+from ..notation.formats import LABAN, read_laban_score
+from ..notation.laban.editing import edited
+from ..notation.laban.score import Score, Sign
+from ..notation.layers import Recipe
+from ..problems import Notice, UsageError
+from .arguments import rig_of
+from .editing import source_of
+
+
+def dances_laban(source: Source | None) -> bool:
+    return source is not None and source.suffix in LABAN.suffixes
+
+
+@dataclass(frozen=True, eq=False)
+class Symbols:
+    """As the figure's keys show them."""
+
+    recipe: Recipe
+    score: Score
+    staff: int
+
+    @classmethod
+    def of(cls, figure: Any, only_looking: bool = False) -> "Symbols":
+        """While Blender draws, nothing may be written."""
+        source = source_of(figure)
+        if not dances_laban(source):
+            raise UsageError(f"{source.armature.name!r} does not dance a Laban score")
+        layers = present_layers(source, not only_looking)
+        score, number = layers.source.workings, number_of(rig_of(source.armature).rest.figure)
+        return cls(layers.recipe, score, min(number, len(score.staffs) - 1))
+
+    @property
+    def signs(self) -> list[Sign]:
+        return self.score.staffs[self.staff].in_order()
+
+    def _timing(self) -> tuple[float, float]:
+        """The scene's frame for the double bar, and its frames in a beat."""
+        recipe, tempo = self.recipe, self.score.tempo
+        pace = recipe.stretch * recipe.fps * 60 / (tempo * recipe.settings([]).pace(tempo))
+        return recipe.start - pace * recipe.options.get("first", 0), pace
+
+    def beat_at(self, frame: float) -> float:
+        """As it is written, so a repeat goes back."""
+        start, pace = self._timing()
+        beat = (frame - start) / pace
+        return next(
+            beat - each.shift for each in self.score.passages() if beat < each.end + each.shift
+        )
+
+    def frame_of(self, beat: float) -> float:
+        """The first time that it is danced."""
+        start, pace = self._timing()
+        return start + pace * next(
+            beat + each.shift for each in self.score.passages() if beat < each.end
+        )
+
+    def rewrite(
+        self, figure: Any, old: Sign | None, new: Sign | None, overwrite: bool
+    ) -> list[Notice]:
+        source = source_of(figure)
+        text, score = source.text.as_string(), self.score
+        if text != self.recipe.text:  # it has been typed in since, and its lines may have moved
+            score = read_laban_score(text, self.recipe.path, self.recipe.settings([]))
+            signs = score.staffs[min(self.staff, len(score.staffs) - 1)].signs
+            if self.staff >= len(score.staffs) or (old and old not in signs):
+                raise UsageError("the text no longer has this sign; reload it first")
+            old = old and signs[signs.index(old)]
+        recipe = replace(self.recipe, text=edited(text, score, self.staff, old, new))
+        return update(source, recipe, source.edits.as_string(), overwrite)

@@ -1,0 +1,47 @@
+"""A Laban score as pages. Its staffs are read upward, and then from left to right."""
+
+import math
+from pathlib import Path
+
+from ..geometry.arrays import Floats
+from ..notation.laban.score import Score
+from .floor_plan import floor_plan
+from .laban_staffs import BEAT, BELOW, Staffs
+from .marks import GREY, Page, Text, placed
+from .pages import MARGIN, PAPERS, numbered, title_page
+
+_SCALE = 0.29  # millimetres in one of a glyph's measures, at the most
+_GAP = 4.0  # millimetres between two stretches
+
+
+def pages_of(score: Score, paper: str, tracks: list[tuple[str, Floats]]) -> list[Page]:
+    """The floor plan comes last."""
+    (width, height), title = PAPERS[paper], score.title or Path(score.source).stem
+    first_page, top = title_page(title, paper)
+    first_page.marks.append(
+        Text((MARGIN, top - 3), f"{score.beats} beats in a bar, {score.tempo:g} a minute", 3, GREY)
+    )
+    staffs, pages, room = Staffs(score), [first_page], width - 2 * MARGIN
+    left, right = staffs.edges()
+    # Two stretches side by side are worth a little shrinking.
+    across = max(math.floor((room + _GAP) / (0.78 * _SCALE * (right - left) + _GAP)), 1)
+    scale = min(_SCALE, ((room + _GAP) / across - _GAP) / (right - left))
+    start = scale * (BEAT + BELOW + 12)  # the double bar's height over the margin
+    fitting = max(int((top - 12 - MARGIN - start) / (scale * BEAT)), 1)
+    each = fitting - fitting % score.beats or fitting
+    x, end = MARGIN, score.bars * score.beats
+    for number, first in enumerate(range(0, end, each)):
+        if number and not number % across:
+            pages.append(Page((width, height), []))
+        x = MARGIN + number % across * (room + _GAP) / across
+        last = min(first + each, end) + 0.45 * (first + each >= end)
+        marks = staffs.marks(first or -1, last) + [*staffs.names()] * (not first)
+        at = x - scale * left, MARGIN + start - scale * staffs.grid.y(first)
+        pages[-1].marks.extend(placed(marks, at, scale))
+    x += (room + _GAP) / across
+    if width - MARGIN - x < 0.3 * room:
+        pages.append(Page((width, height), []))
+        x = MARGIN
+    plan = floor_plan(tracks, (width - MARGIN - x, 0.7 * (top - MARGIN)))
+    pages[-1].marks.extend(placed(plan, (x, MARGIN + start)))
+    return numbered(pages, title)
