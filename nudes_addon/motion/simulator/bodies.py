@@ -45,6 +45,11 @@ def segment_of(dancer: Dancer, part: Part, surface: Floats | None = None) -> int
     return dancer.part("chest" if is_blade else _SINGLE[part.name])
 
 
+def side_by_side(several: list[Ellipsoids]) -> Ellipsoids:
+    """Each is by pose, and then by ellipsoid."""
+    return Ellipsoids(*(np.concatenate(each, axis=1) for each in zip(*several, strict=True)))
+
+
 class Body(NamedTuple):
     dancer: Dancer
     poses: Poses

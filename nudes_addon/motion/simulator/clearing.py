@@ -10,7 +10,7 @@ from ..dancing.touching import clearances
 from ..limbs import Limb
 from ..segments import Poses
 from ..smoothing import covering
-from .bodies import Body
+from .bodies import Body, side_by_side
 from .timing import thinned
 
 _AMOUNTS = (0.05, 0.11, 0.2, 0.32, 0.5, 0.75, 1.1, 1.6)  # about the tangent of the angle
@@ -30,7 +30,7 @@ def _depth(body: Ellipsoids, arm: Limb, poses: Poses) -> Floats:
     """With the upper link, which is in the way when it crosses the body."""
     girth = poses.segments[arm.parts[0]].shape.semi_axes[0].min()
     points = np.stack([poses.point(arm.parts[0], s * arm.links[0]) for s in (0.55, 0.8)], axis=1)
-    upper: Floats = -clearances(body, points, girth * np.array([0.75, 0.75])).min(axis=(1, 2))
+    upper: Floats = -clearances(body, points, girth * np.array([1.0, 0.85])).min(axis=(1, 2))
     return np.maximum(depth_in(body, arm, poses), upper)
 
 
@@ -42,7 +42,7 @@ def clear(body: Body, arm: Limb, partners: list[Body], times: Floats, is_free: F
         return
     solids = [each.solids(rows, each.about_arms()) for each in partners]
     solids += [body.solids(rows, body.in_the_way_of(arm))]
-    things = Ellipsoids(*(np.concatenate(each, axis=1) for each in zip(*solids, strict=True)))
+    things = side_by_side(solids)
     parent = body.poses.segments[arm.parts[0]].parent
     coarse, axes = body.poses.only(rows, [parent, *arm.parts]), body.poses.turns[parent]
     slack = _SLACK * arm.lengths.sum()

@@ -6,15 +6,19 @@ import numpy as np
 
 from ...geometry.arrays import Floats, cross, dot, length, transposed, unit
 from ...geometry.contact import distances
-from ...geometry.rotations import about, blended, continuous, shortest_turn, to_quaternion
+from ...geometry.rotations import Y, about, blended, continuous, shortest_turn, to_quaternion
+from ..balance import LEVEL
+from ..dancer import Dancer
+from ..flow import ease
+from ..limbs import Limb
 from ..posture import Posture
-from .bodies import HAND_PARTS, Body, Spot
+from .bodies import HAND_PARTS, Body, Spot, side_by_side
 from .hands import Hand, meeting_of
 from .instructions import FLOOR, NEAR, RELATION, Contact, Part, Program, Trouble
 from .timing import thinned, window
 
 APPROACH, PARTING = 0.55, 0.45  # seconds
-_NEAR, _TOUCHING = 0.07, 0.012  # in lengths of the leg
+_NEAR, _TOUCHING, _OPENING = 0.07, 0.012, 0.16  # in lengths of the leg
 _SOLVED = 14  # a second
 _WRAPPING = 0.25  # radians that a grasping hand closes
 _MOST_LOOKING = np.radians(70)
@@ -40,7 +44,7 @@ def make(contact: Contact, own: Body, other: Body, times: Floats) -> Trouble | N
         return None
     first = own.only(rows)
     second = first if other is own else other.only(rows)
-    gaps = _Meeting(contact, first, second, times[rows]).make()
+    gaps = _Meeting(contact, first, second, times[rows], weight).make()
     _blend_in(own, first, contact.part, rows, weight)
     if is_mutual(contact):
         _blend_in(other, second, contact.other, rows, weight)
@@ -48,6 +52,22 @@ def make(contact: Contact, own: Body, other: Body, times: Floats) -> Trouble | N
         message = f"the {contact.part} is up to {miss:.0f} units off the {contact.other}"
         return Trouble(contact.when, message)
     return None
+
+
+def touch_floor(dancer: Dancer, posture: Posture, leg: Limb, weight: Floats) -> None:
+    """Lowers a gesture's foot the rest of the way, and draws it in if the leg is too short."""
+    if not len(rows := np.flatnonzero(weight)):
+        return
+    own = posture.only(rows)
+    poses = own.poses(dancer.segments)
+    hip, ankle = (poses.joints[leg.parts[n]] for n in (0, 2))
+    height = poses.lowest(dancer.feet[leg.side > 0].parts).clip(0)
+    down, out = (hip - ankle)[:, 1] + weight[rows] * height, (ankle - hip) * LEVEL
+    most = np.sqrt(
+        (np.maximum(length(ankle - hip), 0.995 * leg.lengths.sum()) ** 2 - down**2).clip(0)
+    )
+    own.move_end(leg, hip + unit(out) * np.minimum(length(out), most)[:, None] - np.outer(down, Y))
+    posture.put(rows, own)
 
 
 def _blend_in(whole: Body, piece: Body, part: Part, rows: slice, weight: Floats) -> None:
@@ -82,11 +102,14 @@ class _Meeting:
     own: Body
     other: Body
     times: Floats
+    weight: Floats
 
     def make(self) -> Floats:
         """Gives the gaps that are left."""
         contact = self.contact
-        self.gap = _NEAR * self.own.dancer.leg_length * (contact.kind == NEAR)
+        # The parts come together face on, and so they part.
+        opening = _OPENING * ease(2.2 * (1 - self.weight))
+        self.gap = (_NEAR * (contact.kind == NEAR) + opening) * self.own.dancer.leg_length
         if contact.kind == RELATION:
             self._address()
             return 0 * self.times
@@ -123,7 +146,11 @@ class _Meeting:
             spot = self.other.spot(self.contact, (hand.centre + hand.base) / 2 + ahead)
             spot = self._in_reach(hand, spot)
             things = self.own.in_the_way_of(hand.arm) if is_alone else self.other.about_arms()
-            hand.lay(spot, self.gap, self.other.solids(slice(None), things))
+            solids = [
+                self.other.solids(slice(None), things),
+                self.own.solids(slice(None), self.own.dancer.trunk[1:3]),
+            ]
+            hand.lay(spot, self.gap, side_by_side(solids))
         hand.close(self._gaps)
 
     def _in_reach(self, hand: Hand, spot: Spot) -> Spot:

@@ -69,7 +69,7 @@ class Performer:
         """`holding` is, by sample, how fully it is joined to a partner."""
         self.dancer, self.program, self.times = dancer, program, times
         self.troubles: list[Trouble] = []
-        self.pivoting, self.curving = (self._turned(is_path) for is_path in (False, True))
+        self.pivoting, self.curving = self._turned()
         # Partners must go round each other, so they spread each turn over the steps about it.
         self.pivoting += holding * (blurred(times, self.pivoting, _SPREADING) - self.pivoting)
         self.front = program.front + self.pivoting + self.curving
@@ -80,14 +80,19 @@ class Performer:
         self.poses = self._above_legs(np.eye(3))
         self.legs = self._legs(program, [])
 
-    def _turned(self, is_path: bool) -> Floats:
-        front = Amount(self.times)
-        for turn in sorted(self.program.turns, key=lambda each: each.when.end):
-            if turn.is_path == is_path:
-                even = turn.when.effort._replace(time=-1.0) if is_path else turn.when.effort
-                front.to(front.now + turn.angle, turn.when._replace(effort=even))
+    def _turned(self) -> tuple[Floats, Floats]:
+        """By sample, how far it has pivoted, and how far its path has curved, which is evenly."""
+        pivots, curves = Amount(self.times), 0 * self.times
+        for when, angle, is_path in sorted(self.program.turns, key=lambda each: each.when.end):
+            if is_path:
+                rows = rows_in(self.times, when.start, when.end)
+                share = np.diff((self.times[rows] - when.start) / when.lasting, prepend=0, append=1)
+                curves[rows.start : rows.stop + 1] += angle * share
+            else:
+                pivots.to(pivots.now + angle, when)
         # No body starts or stops turning in an instant.
-        return blurred(self.times, front.by_sample(), 0.16)
+        pivoting, curving = pivots.by_sample(), np.cumsum(curves)
+        return blurred(self.times, pivoting, 0.16), blurred(self.times, curving, 0.5)
 
     def _legs(self, program: Program, troubles: list[Trouble]) -> list[Links]:
         axes = Axes(self.times, self.trunk.fronts, self.trunk.fronts, self.trunk.pelvis)
@@ -137,6 +142,8 @@ class Performer:
             steering and steering.lead,
         )
         posture = progress(dancer, supports, times, carriage)
+        for leg, gesture in zip(dancer.legs, gestures, strict=True):
+            contacts.touch_floor(dancer, posture, leg, self._touching(leg) * gesture.weight)
         tumble(dancer, posture, times, self.front, self.program.tumbles)
         return posture.poses(dancer.segments), supports
 
@@ -177,13 +184,17 @@ class Performer:
             weight[rows] = np.maximum(weight[rows], own)
         return weight
 
-    def _gesture(self, leg: Limb, links: Links, weight: Floats) -> Gesture:
-        """A foot that hangs near the floor flexes to clear it, unless it is to touch."""
-        touching, size = 0 * self.times, self.dancer.leg_length
+    def _touching(self, leg: Limb) -> Floats:
+        touching = 0 * self.times
         for each in self.program.contacts:
             if each.other == FLOOR and each.part.limb == Part("leg", leg.side):
                 rows, own = window(self.times, each.when, 0.3, 0.2)
                 touching[rows] = np.maximum(touching[rows], own)
+        return touching
+
+    def _gesture(self, leg: Limb, links: Links, weight: Floats) -> Gesture:
+        """A foot that hangs near the floor flexes to clear it, unless it is to touch."""
+        touching, size = self._touching(leg), self.dancer.leg_length
         low = ease(1.1 - (1 + links.chord(leg)[:, 1] / size) / 0.2) * (1 - touching)
         foot = blended(links.end, about(X, _FLEXED), low)
         pose = LegPose(links.angles(leg), foot, np.tile(np.eye(3), (len(foot), 1, 1)))
@@ -199,7 +210,7 @@ class Performer:
         for stance in (stance for own in work.feet for stance in own):
             down[rows_in(self.times, stance.land, stance.lift)] = True
         calm = np.minimum(events[after] - self.times, self.times - events[after - 1])
-        return ease((calm - 0.5) / 0.5) * down * (not work.others)
+        return np.where(down & (not work.others), ease((calm - 0.5) / 0.5), 0.0)
 
     def freedom(self, arm: Limb, supports: list[Support], held: Floats) -> Floats:
         """By sample, how free an arm is of the floor and of its contacts."""

@@ -45,9 +45,9 @@ class Hand:
     def reach(self) -> float:
         return float(_STRETCH * self.arm.lengths.sum() + 0.7 * length(self.shape.centres[0]))
 
-    def lay(self, spot: Spot, gap: float, things: Ellipsoids | None = None) -> None:
+    def lay(self, spot: Spot, gap: Floats, things: Ellipsoids | None = None) -> None:
         """With its palm this far off the spot, and its elbow out of these things."""
-        goal = spot.point + (self.shape.semi_axes[0].min() + gap) * spot.normal
+        goal = spot.point + (self.shape.semi_axes[0].min() + gap)[:, None] * spot.normal
         self.palm = apply(self.unturn, -spot.normal)
         self.vector = goal - self.base - length(self.shape.centres[0]) * unit(goal - self.base)
         for turn in range(3):

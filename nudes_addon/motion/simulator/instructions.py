@@ -190,7 +190,7 @@ class Program:
     elbow_drop: float = math.radians(60)  # the swivel at which a hanging arm's elbow points back
     palm: float = 0.0  # its turn toward the inside of the arm's curve
     is_plain: bool = False  # no follow-through is added
-    is_literal: bool = False  # its arms do not go round the body
+    is_literal: bool = False  # its arms heed neither the body nor their elbows' limits
     is_under_way: bool = False  # its first step has just landed
     gestures: list[Gesture] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)

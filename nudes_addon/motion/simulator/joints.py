@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from ...geometry.arrays import Floats, cross, length, transposed, unit
 from ...geometry.rotations import Y, Z, about, to_quaternion
-from .instructions import BODY_AXES, ROOM, Direction, Effort, Revolution, Shape, SpaceHold, When
+from .instructions import BODY_AXES, ROOM, Direction, Revolution, Shape, SpaceHold, When
 from .timing import finished, row_at, shares
 
 _WANDERING = 0.3  # of an indirect movement, against its angle
@@ -155,13 +155,12 @@ class Link:
             frames[rows] = turns @ frames[rows]
         return frames @ about(Y, self.roll.by_sample())
 
-    def midway(self, weight: Callable[[Effort], float]) -> Floats:
+    def midway(self, weight: Callable[[When], float]) -> Floats:
         """By sample, its swings as vectors that swell on the way, and are nought at either end."""
         result = np.zeros((len(self.axes.times), 3))
-        if any(weight(when.effort) for when in self._whens):
+        if any(weight(when) for when in self._whens):
             for when, swing, rows, share in self._timed():
-                size = weight(when.effort) / max(when.lasting, 0.5)
-                result[rows] += size * np.sin(np.pi * share)[:, None] ** 2 * swing
+                result[rows] += weight(when) * np.sin(np.pi * share)[:, None] ** 2 * swing
         return result
 
     def _timed(self) -> list[tuple[When, Floats, slice, Floats]]:

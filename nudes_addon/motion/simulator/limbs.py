@@ -68,6 +68,7 @@ class LimbMover:
     def __post_init__(self) -> None:
         self.is_arm, self.times = self.limb.hinge is ARM, self.axes.times
         self.front, self.most = self.limb.hinge.front, np.radians(self.limb.hinge.most_bend)
+        self.most = np.pi if self.program.is_literal else self.most
         self.whole, self.upper, self.lower, *self.ends = ARM_PARTS if self.is_arm else LEG_PARTS
         self.soft = self.program.rounding if self.is_arm else _SOFT_KNEE
 
@@ -80,8 +81,7 @@ class LimbMover:
         lower = links.lower(self.limb)
         end = self._end(self.axes.carrier @ lower)
         if self.is_arm and not self.program.is_plain:
-            # The hand trails, and most in a light movement.
-            trail = base.midway(lambda e: 0.11 * (1 - e.weight) * (1 - max(e.space, 0)))
+            trail = base.midway(_trailing)
             trail = apply(transposed(lower), trail) * (0.4, 0, 1)
             end = about(unit(trail), -0.6 * np.tanh(length(trail) / 0.6)) @ end
         return links._replace(end=_within_wrist(end) if self.is_arm else end)
@@ -180,7 +180,7 @@ class LimbMover:
                     shift.to(shift.now + self.axes.turn(each.axes, when.start) @ stroke, when)
             elif isinstance(each, Direction | Shape) and each.part.name in (self.whole, self.upper):
                 shift.to(np.zeros(3), each.when)
-        cut = length(base.midway(lambda effort: max(effort.space, 0)))
+        cut = length(base.midway(lambda when: max(when.effort.space, 0)))
         if not (shift.whens or cut.any()):
             return links
         chord = links.chord(self.limb)
@@ -238,6 +238,12 @@ def _lying_naturally(limb: Limb, swivel: float, *direction: float) -> Floats:
     swivels = np.array([swivel])
     frame: Floats = limb.frames(Angles(unit(np.array([direction])), swivels, 0 * swivels))[0][0]
     return frame
+
+
+def _trailing(when: When) -> float:
+    """A hand trails a quick or a light movement, and not a strong or a direct one."""
+    weight, _, _, space = when.effort
+    return 0.11 * (1 - weight) * (1 - max(space, 0)) / max(when.lasting, 0.5)
 
 
 def _is_about_itself(given: Gesture) -> bool:

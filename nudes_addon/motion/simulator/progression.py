@@ -258,6 +258,10 @@ class Progression:
         rise, bend = level_of(placing, was)
         landing = (min(rise, _HALF_RISEN if was[0] < 1 else rise), (bend + was[1]) / 2)
         stance = Stance(land, ball, offset, *landing, strike_of(placing, when.effort))
+        if last is None and self.take_off is None and placing.way.real > 0.7:
+            stance.strike = strike_of(
+                placing._replace(contact=placing.contact or "heel"), when.effort
+            )
         if when.effort.weight > 0:  # a strong step goes down into the floor before it stands
             stance.strike, middle = 0.0, (land + max(when.end, land + 0.2)) / 2
             stance.changes.append(

@@ -40,7 +40,7 @@ def progress(part: Floats, effort: Effort, leaving: float = 0.0, arriving: float
     """From 0 to 1. The speeds at its ends are against its mean speed."""
     weight, time, flow, _ = effort
     if time > 0:
-        part = (part / (1 - 0.55 * time)).clip(0, 1)
+        part = (part / (1 - 0.6 * time)).clip(0, 1)
     if weight > 0:  # it gathers speed, as a punch does; a light one floats to its place
         part = part ** (1 + 0.6 * weight)
     elif weight < 0:

@@ -80,7 +80,7 @@ class _Phrase:
             "hold": lambda kind: Sign(kind, Part("foot", self._side())),
             "jump": Sign,
             "turn": self._turn,
-            "curve": lambda kind: Sign(kind, amount=self._sense() * self._degrees()),
+            "curve": lambda kind: self._revolution(kind, BODY),
             "front": lambda kind: Sign(kind, amount=self._azimuth()),
             "path": lambda kind: Sign(kind, ways=(Way(self._azimuth()),)),
             "somersault": lambda kind: self._tumble(kind, {"forward": 1, "back": -1}),

@@ -34,7 +34,7 @@ def perform_laban(score: Score, settings: Settings) -> Motion:
     tempo, is_solo = score.tempo * settings.pace(score.tempo), len(score.staffs) == 1
     casts, dancers = dancers_for(
         [
-            settings.cast_as(n, is_solo, s.figure, score.source, s.line)
+            settings.cast_as(n, is_solo, s.figure, score.source, s.figure_line)
             for n, s in enumerate(score.staffs)
         ]
     )

@@ -153,6 +153,7 @@ class Reader:
 
     def _figure(self, line: Line) -> None:
         self.staff.figure = line.rest() or line.word("a figure's name or path")
+        self.staff.figure_line = line.number
 
     def _place(self, line: Line) -> None:
         right, forward = (

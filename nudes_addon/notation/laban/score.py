@@ -127,6 +127,11 @@ class Sign:
         )
 
 
+def order(sign: Sign) -> tuple[float, str, Part]:
+    """So that the dance does not depend on which of two signs was written first."""
+    return sign.beat, sign.kind, sign.part
+
+
 @dataclass(eq=False)
 class Staff:
     """One dancer's."""
@@ -135,12 +140,13 @@ class Staff:
     name: str = ""
     figure: str = ""
     line: int | None = None
+    figure_line: int | None = None
     place: complex | None = None  # in metres: forward, and right
     is_under_way: bool = False
     bar_lines: dict[int, int] = field(default_factory=dict)  # in a text, where each bar opens
 
     def in_order(self) -> list[Sign]:
-        return sorted(self.signs, key=lambda sign: sign.beat)
+        return sorted(self.signs, key=order)
 
 
 class Repeat(NamedTuple):

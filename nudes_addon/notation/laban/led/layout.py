@@ -1,5 +1,6 @@
 """Draws a score's signs as LED's glyphs, for an `.lbn` file, a page or the screen."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from ....motion.simulator.instructions import Part
 from ..score import CONTACTS, TUMBLES, Repeat, Score, Sign, Way
 from . import tables
 from .gaps import gaps_in
-from .glyphs import Glyph, Grid
+from .glyphs import BEAT, Glyph, Grid
 from .tables import CIRCLE, DASH, DOT, FRAME, HEAD, JOINTS, PALM, SPACE_HOLD
 
 _SUPPORT, _BESIDE, _LEG, _BODY, _ARM, _LANE = 6, 19, 31, 43, 57, 14
@@ -40,6 +41,9 @@ class Lanes:
 
     offsets: dict[Sign, int] = field(default_factory=dict)
     parts: dict[int, Part] = field(default_factory=dict)  # by offset
+    aside: set[Sign] = field(
+        default_factory=set
+    )  # turns that are drawn as paths, to leave steps clear
     reaches: list[int] = field(default_factory=lambda: [_ARM, _ARM])  # to the left and the right
 
     @classmethod
@@ -52,6 +56,13 @@ class Lanes:
             free = [each for each in own if not sign.length or ends.get(each, -1) <= sign.beat]
             offset = lanes.offsets[sign] = free[0] if free else lanes._open(sign.part, not own)
             ends[offset] = max(ends.get(offset, -1), sign.end)
+        for side in (-1, 1):
+            steps = [sign for sign in signs if sign.kind == "step" and sign.part.side == side]
+            for turn in (s for s in signs if s.kind == "turn" and s.part.side in (0, side)):
+                before = bisect_left(steps, turn.end, key=lambda sign: sign.beat)
+                lanes.aside |= {
+                    turn for step in steps[max(before - 1, 0) : before] if step.overlaps(turn) > 0.3
+                }
         return lanes
 
     def _open(self, part: Part, is_first: bool) -> int:
@@ -71,12 +82,11 @@ class Layout:
         self.score, self.grid = score, grid
         self.lanes = [Lanes.of(staff.in_order()) for staff in score.staffs]
         self.centres: list[int] = []
-        half = max(max(lanes.reaches) for lanes in self.lanes) + 44
+        half = max(max(lanes.reaches) for lanes in self.lanes) + 56
         for _ in self.lanes:
             self.centres.append(
                 self.centres[-1] + 2 * half + room if self.centres else max(first, half + 30)
             )
-        self.half = half
 
     def outside(self, staff: int, side: int, distance: int) -> int:
         return self.centres[staff] + side * (self.lanes[staff].reaches[side > 0] + distance)
@@ -89,6 +99,8 @@ class Layout:
     def glyphs_of(self, staff: int, sign: Sign) -> list[Glyph]:
         centre, kind = self.centres[staff], sign.kind
         pen = Pen(self.grid, sign)
+        if kind in ("path", "curve") or sign in self.lanes[staff].aside:
+            return pen.path(self.outside(staff, 1, 20))
         if kind in ("step", "hold", "turn", *TUMBLES):
             return pen.support(centre)
         if kind in _GESTURES:
@@ -100,8 +112,6 @@ class Layout:
                     "Face", _pin_item(sign.amount or 0), self.outside(staff, -1, 22) - 9, y, 18, 18
                 )
             ]
-        if kind in ("path", "curve"):
-            return pen.path(self.outside(staff, 1, 20))
         if kind in (*CONTACTS, "releases"):
             return self._contact(staff, sign, pen)
         return []
@@ -183,14 +193,14 @@ class Layout:
 def is_exact(sign: Sign) -> bool:
     """Whether its glyphs say all that it does."""
     plain = {"body-axes", "room-axes", "rigid", "stay", "passing"}.isdisjoint(sign.words)
-    turns = sign.kind in ("turn", "twists", "front", *TUMBLES)
+    turns = sign.kind in ("turn", "curve", "twists", "front", *TUMBLES)
     is_round = (
         not turns
         or sign.amount is None
         or (sign.amount % 45 == 0 and 0 < abs(sign.amount) <= 360)
         or (sign.kind == "front" and not sign.amount)
     )
-    is_known = sign.kind not in ("rotates", "curve", "bears", "addresses") and (
+    is_known = sign.kind not in ("rotates", "bears", "addresses") and (
         sign.kind != "faces" or sign.part.name == "palm"
     )
     return plain and is_round and is_known and all(way.has_sign for way in sign.ways)
@@ -232,6 +242,7 @@ class Pen:
         self.sign, self.below = sign, 0
         self.bottom = grid.y(sign.beat)
         self.top = grid.y(max(sign.end, 0) if sign.length else sign.beat) - 1
+        self.top -= grid.pitch > 1.5 * BEAT  # so that two black signs stay apart
         if sign.is_start:
             self.bottom, self.top = self.bottom - 4, grid.start - 4
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ..score import START, Repeat, Score, Sign, Way
 from .glyphs import FLOOR_LINE, Glyph
+from .movements import pins_in, turning
 from .presigns import Presign
 from .sheet import Sheet
 from .tables import AZIMUTHS, DASH, DOT, FRAME, KEY, pin_azimuth
@@ -21,7 +22,7 @@ def read_floor_pins(sheet: Sheet, score: Score) -> None:
     pins = [pin for pin in sheet.each("Pins") if pin.height < below]
     for pin in (pin for pin in pins if abs(sheet.offset(pin)) <= 6):
         staff = score.staffs[sheet.staff(pin)]
-        staff.figure, staff.line = _gender(pin), sheet.use(pin)[0]
+        staff.figure, staff.figure_line = _gender(pin), sheet.use(pin)[0]
     plan = [pin for pin in pins if pin in sheet.unused]
     middle = sum(complex(pin.height, pin.middle) for pin in plan) / max(len(plan), 1)
     for pin in plan:
@@ -71,9 +72,13 @@ def path_signs(sheet: Sheet, presigns: list[Presign]) -> Iterator[tuple[int, Sig
         if shifted := [by_glyph[g] for g in inside if g in by_glyph]:
             shifted[0].is_shift, shifted[0].glyphs = True, [*shifted[0].glyphs, start, end]
             continue
-        way = Way((AZIMUTHS[inside[0].item] if inside else 0.0) or 0.0)
+        turns = sheet.near(start.middle, start.y + 2, end.top - 2, 6, lambda g: g.is_("Rotn", 1, 2))
+        pins = [pin for turn in turns[:1] for pin in pins_in(sheet, turn)]
+        sign = Sign("path", ways=(Way((AZIMUTHS[inside[0].item] if inside else 0.0) or 0.0),))
+        if turns:  # a circular path
+            sign = turning(Sign("curve"), turns[0], pins)
         beat = max(sheet.moment(start.y), 0)
-        sign = Sign("path", ways=(way,), lines=sheet.use(start, end, *inside[:1]))
+        sign = replace(sign, lines=sheet.use(start, end, *(turns or inside)[:1], *pins))
         yield sheet.staff(start), sign.at(beat, max(sheet.moment(end.top) - beat, 0.5))
 
 

@@ -40,9 +40,7 @@ class Movements:
         """A pin is a turn's before it is a direction's."""
         sheet = self.sheet
         for turn in sheet.each("Rotn", 1, 2, *TUMBLES):
-            pins = sheet.near(turn.middle, turn.y, turn.top, 8, lambda g: g.is_("Pins"))
-            pins = [pin for pin in pins if turn.y - 4 <= pin.height <= turn.top + 4]
-            self._give(turn, *sorted(pins, key=lambda pin: abs(pin.height - turn.height))[:1])
+            self._give(turn, *pins_in(sheet, turn))
         for small in [*sheet.each("Pins"), *sheet.each("Misc", *HOOKS), *sheet.each("Keys", DASH)]:
             is_pin, y = small.is_("Pins"), small.height
             found = sheet.near(small.middle, y - 8, y + 8, 24, lambda g: g.is_("Dirn"))
@@ -204,15 +202,11 @@ class Movements:
             return Sign(
                 "parallel", Part("leg", part.side) if self.sheet.column(glyph) == 1 else part
             )
-        is_turn, sense, pin = self.sheet.column(glyph) == 1, 2 * glyph.item - 3, _pin(small)
-        sign = Sign("turn", Part("foot", part.side)) if is_turn else Sign("twists", part)
-        if pin is None:
-            return replace(sign, words=frozenset({"right" if sense > 0 else "left"}))
-        is_from_neutral = not is_turn and small[0].level != "L"
-        amount = sense * (sense * pin % 360 or 360.0)
-        return replace(
-            sign, amount=amount, words=frozenset({"from-neutral"} if is_from_neutral else ())
-        )
+        if self.sheet.column(glyph) == 1:
+            return turning(Sign("turn", Part("foot", part.side)), glyph, small)
+        is_from_neutral = any(pin.level != "L" for pin in small)
+        words = frozenset({"from-neutral"} if is_from_neutral else ())
+        return turning(Sign("twists", part, words=words), glyph, small)
 
     def _small(self, glyph: Glyph) -> Iterator[Sign]:
         """One that stands alone: a hold, a contraction, or back to normal."""
@@ -247,6 +241,21 @@ class Movements:
         beat = START if sheet.is_start(glyph) else sheet.moment(glyph.y - 3)
         length = max(sheet.grid.beat(lasting[0].top + 1, 0.25) - beat, 0.5) if lasting else 1.0
         yield replace(sign, lines=sheet.use(*small, *lasting, *own)).at(beat, length)
+
+
+def pins_in(sheet: Sheet, turn: Glyph) -> list[Glyph]:
+    """The one that gives its amount, if there is one. Pins overhang."""
+    pins = sheet.near(turn.middle, turn.y, turn.top, 8, lambda g: g.is_("Pins"))
+    pins = [pin for pin in pins if turn.y - 4 <= pin.height <= turn.top + 4]
+    return sorted(pins, key=lambda pin: abs(pin.height - turn.height))[:1]
+
+
+def turning(sign: Sign, glyph: Glyph, pins: list[Glyph]) -> Sign:
+    """With the sense of a turn sign, and the amount of its pin."""
+    sense, pin = 2 * glyph.item - 3, _pin(pins)
+    if pin is None:
+        return replace(sign, words=frozenset({"right" if sense > 0 else "left"}))
+    return replace(sign, amount=sense * (sense * pin % 360 or 360.0))
 
 
 def _supporting(name: str, side: int) -> Part:

@@ -92,8 +92,10 @@ def _merged(signs: list[Sign]) -> list[Sign]:
     merged: dict[Sign, Sign] = {}
     for sign in signs:
         key = replace(sign, part=sign.part._replace(side=0)) if sign.kind == "turn" else sign
+        if sign.is_start and sign.kind in ("points", "faces", "front"):  # the uppermost stands
+            key = Sign(sign.kind, sign.part, START)
         if twin := merged.get(key):
-            sign = replace(key if twin.part != sign.part else sign, lines=twin.lines + sign.lines)
+            sign = replace(key if twin.part != sign.part else sign, lines=sign.lines + twin.lines)
         merged[key] = sign
     return list(merged.values())
 
