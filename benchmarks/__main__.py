@@ -8,13 +8,14 @@ import bpy
 
 from nudes_addon.cli.console import quiet_blender
 
-from . import collisions, editing, rendering, scores, scripts, skins, travelling
+from . import collisions, editing, laban, rendering, scores, scripts, skins, travelling
 
 BENCHMARKS = {
     "scripts": scripts.measure,
     "skins": skins.measure,
     "scores": scores.measure,
     "travelling": travelling.measure,
+    "laban": laban.measure,
     "collisions": collisions.measure,
     "editing": editing.measure,
     "rendering": rendering.measure,

@@ -77,7 +77,7 @@ def test_a_sign_from_a_macro_is_left_to_the_text():
     bpy.ops.import_scene.laban(filepath=str(EXAMPLES / "waltz.laban"))
     before = bpy.data.texts["waltz.laban"].as_string()
     with pytest.raises(RuntimeError, match="macro"):
-        bpy.ops.nudes.place_symbol(number=1, remove=True)
+        bpy.ops.nudes.place_symbol(number=2, remove=True)
     assert bpy.data.texts["waltz.laban"].as_string() == before
 
 

@@ -35,10 +35,10 @@ def test_a_position(unit, position):
 
 
 def test_a_plane_movement_keeps_to_its_great_circle_past_half_a_turn():
-    motion = grid("right upper arm | 2/1 | up 6 in 1 | - | -")
-    assert np.abs(upper(motion) @ vector(2, 3)).max() < 0.16  # a hanging arm clears the hip
-    assert np.abs(upper(motion)[: on(motion, 1.7)] @ vector(2, 3)).max() < 0.02
-    assert angle(upper(motion)[on(motion, 1.5)], vector(3, 5)) < 2
+    motion = grid("right upper arm | 2/0 | up 6 in 0 | - | -")
+    assert np.abs(upper(motion) @ vector(2, 2)).max() < 0.16  # a hanging arm clears the hip
+    assert np.abs(upper(motion)[: on(motion, 1.7)] @ vector(2, 2)).max() < 0.02
+    assert angle(upper(motion)[on(motion, 1.5)], vector(3, 4)) < 2
 
 
 def test_an_intermediate_plane():

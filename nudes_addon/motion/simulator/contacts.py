@@ -123,11 +123,11 @@ class _Meeting:
     def _gaps(self) -> tuple[Floats, Floats]:
         """And the ways from the first part to the second. They change slowly, so few are solved."""
         contact, times = self.contact, self.times
-        rows = np.union1d(thinned(times, _SOLVED), [len(times) - 1])
+        rows = np.union1d(thinned(times, _SOLVED), [len(times) - 1, self.weight.argmax()])
         shapes = self.own.solid(contact.part), self.other.solid(contact.other, contact.surface)
         sizes, normals = distances(shapes[0].only(rows), shapes[1].only(rows), np.inf, np.inf)
-        gaps, *ways = (np.interp(times, times[rows], each) for each in (sizes, *normals.T))
-        return gaps - self.gap, unit(np.column_stack(ways))
+        gaps, *ways = (np.interp(times, times[rows], each) for each in (sizes - self.gap[rows], *normals.T))
+        return gaps, unit(np.column_stack(ways))
 
     def _hand(self, body: Body, part: Part) -> Hand:
         wrapping = _WRAPPING * self.contact.is_surrounding
