@@ -9,6 +9,8 @@ from typing import NoReturn
 from ..problems import listed, quoted, suggestion
 from .words import Reporter, Word, with_plain_minus
 
+_STAR = re.compile(r"\*")
+STAR_OR_HASH = re.compile(r"\*|^\s*#|\s#(?!\d)")  # but not in "C# minor" or "take #2"
 _GLYPH = re.compile("[\u00bc-\u00be\u215b-\u215e]")
 _FRACTION = re.compile(r"(?:([0-9]{1,4})? )?([0-9]{1,4})[/\u2044]([1-9][0-9]{0,3})")
 _SEPARATING_COMMA = re.compile(r",(?!\d)")
@@ -97,14 +99,15 @@ class Line:
 
     def end(self, *expected: str) -> None:
         """`expected` are the words that might have come next."""
-        if word := self.peek():
+        if (word := self.peek()) in expected:
+            self.fail(f"in `{self.keyword}`, {quoted(word)} is said twice, or must come earlier")
+        if word:
             self.fail(f"`{self.keyword}` has no use for {quoted(word)}{suggestion(word, expected)}")
 
 
-def lines_of(text: str, reporter: Reporter, remarks: str = "*") -> Iterator[Line]:
-    """Any of the letters in `remarks` begins one."""
+def lines_of(text: str, reporter: Reporter, remark: re.Pattern[str] = _STAR) -> Iterator[Line]:
     for number, whole in enumerate(text.split("\n"), start=1):
-        if (code := re.split(f"[{remarks}]", whole, maxsplit=1)[0]).strip():
+        if (code := remark.split(whole, maxsplit=1)[0]).strip():
             line = Line(number, code, reporter)
             if "\0" in code or "\ufffd" in code:
                 if line.keyword not in ("title", "comment"):

@@ -60,7 +60,7 @@ def test_the_fact_holds(fact):
         ("kneesupport.lbn", "a starting position, and no movement"),
         ("test_v2.lbn", "staff 2 is empty"),
         ("jump1.lbn", "danced as a jump"),
-        ("floor_paths.lbn", "no turn leads to this front"),
+        ("floor_paths.lbn", "to reach this front"),
     ],
 )
 def test_each_decision_is_told(name, told):
@@ -95,7 +95,4 @@ def test_the_couple_do_not_walk_through_each_other():
         for event in api.collisions(real("barn.lbn"))
         if event.parts[0].endswith(".2") != event.parts[1].endswith(".2")
     ]
-    bodies = [event for event in between if {*map(kind, event.parts)} == {"body"}]
-    assert not any(re.match("pelvis|stomach|chest|head", p) for e in bodies for p in e.parts)
-    # A shin may brush the other's, by less than its own radius and for under a fifth of a second.
-    assert all(event.depth < 44 and event.last - event.first < 4 for event in bodies)
+    assert not [event for event in between if {*map(kind, event.parts)} == {"body"}]

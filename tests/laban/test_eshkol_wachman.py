@@ -121,3 +121,17 @@ def test_a_mistake_is_told_with_its_line(rows, told):
     with pytest.raises(api.NudesError, match=told) as caught:
         grid(*rows)
     assert caught.value.line == 2 + len(rows)
+
+
+def test_a_cone_does_not_wring_the_trunk_or_an_arm():
+    motion = grid(
+        "torso | 3.5/0 | cone right 8 about 4 | - | - | -",
+        "right arm | 3/2 | cone right 8 about 2/2 | - | - | -",
+    )
+    assert axes(motion, "chest")[:, 0, 0].min() > 0.85
+    thumbs = np.einsum("ni,ni->n", axes(motion, "ruarm")[:, :, 2], axes(motion, "chest")[:, :, 2])
+    assert thumbs.min() > 0.5
+
+
+def test_a_leg_that_starts_at_nought_bears_weight():
+    assert not landings(grid("left leg | 0 | .", "right leg | 0 | .", "weight | both | both low"))

@@ -56,4 +56,5 @@ def test_a_score_is_told_bar_by_bar():
     assert re.search(
         r"steps forward onto the right foot.*steps back onto the left foot", second, re.S
     )
-    assert "follower's right hand" in told[: told.index("bar 2")]
+    start = " ".join(told[: told.index("bar 2")].split())
+    assert "follower's right hand" in start and re.search("follower's (back|side)", start)

@@ -15,7 +15,7 @@ from nudes_addon.notation.laban.reader import read_laban
 from nudes_addon.notation.laban.writer import laban_text, words_of
 
 EVERY_SIGN = """laban 1
-title Every sign
+title Every sign, in C# minor
 beats 3
 tempo 77
 style ballet
@@ -50,7 +50,7 @@ bar 3
   2 somersault back 720
   3 effort strong bound for 2
   3 shape rising
-  3 comment The end, at last
+  3 comment Take #2, à la_fin
 bar 4
   1 left hand releases
   1 right arm fixed

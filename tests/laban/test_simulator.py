@@ -371,3 +371,58 @@ def test_what_a_body_cannot_do_is_told():
         "the head cannot twist so far",
         "the right foot is put down, since the other must be free",
     ]
+
+
+def test_a_handstand_goes_up_from_the_hands_and_comes_down():
+    motion = bar("2 step both hands place", "2 both legs up for 2", "6 step both place for 2")
+    assert heights(motion).max() < 1
+    assert heights(motion, "lfoot", "rfoot")[on(motion, 4.5)] > 1400
+    assert heights(motion, "head")[-1] > 1400
+
+
+def test_one_who_sits_lifts_both_legs_turns_and_gets_up():
+    motion = bar(
+        *("1 step hips back", "3 both legs forward", "3 both arms up", "5 turn right 1/2"),
+        "7 step both place for 2",
+    )
+    seated = slice(on(motion, 1.5), on(motion, 6))
+    assert heights(motion, "pelvis", "lthigh", "rthigh")[seated].max() < 5
+    assert angle(pointing(motion, 4), (0, 1, 0)) < 3
+    for side in "lr":
+        assert angle(pointing(motion, 5.5, f"{side}hip", f"{side}ankle"), way("back")) < 10
+    assert heights(motion).max() < 5 and not warnings(motion)
+
+
+def test_from_one_knee_to_both():
+    motion = bar("2 step right knee place high", "4 step both knees place high")
+    assert np.linalg.norm((joints(motion, "lknee") - joints(motion, "rknee"))[-1]) < 300
+    assert heights(motion, "pelvis")[-1] > 330
+
+
+def test_a_foot_is_lifted_to_make_its_contact():
+    motion = bar("2 left foot touches right knee for 2")
+    assert (
+        abs(gap(motion, 2, "lfoot", "rleg")) < 5 and heights(motion, "lfoot")[on(motion, 2)] > 150
+    )
+
+
+def test_a_straddle_jump_leaves_from_both_feet():
+    motion = bar("2 jump", "2 both legs side", "3 step both place low")
+    assert (is_down(motion, "l") == is_down(motion, "r")).all()
+
+
+@pytest.mark.parametrize("sign", ["right arm across", "right hand touches left shoulder"])
+def test_an_arm_crosses_before_the_chest(sign):
+    motion = bar(f"2 {sign}")
+    assert (joints(motion, "relbow") - joints(motion, "rshldr"))[-1, 2] > 100
+
+
+def test_normal_undoes_a_rotation():
+    assert heading(bar("1 torso rotates left 40", "3 torso normal"))[-1] == pytest.approx(0, abs=1)
+
+
+def test_partners_who_take_hands_keep_their_steps():
+    steps = "bar 1\n2 step left forward\n3 step right forward\n"
+    motion = danced(f"dancer\n{steps}2 right hand grasps left hand of 2 held\ndancer\n{steps}")
+    assert np.diff(centres(motion, "lfoot")[[0, on(motion, 1.2)], 2]) > 300
+    assert gap(motion, 3, "ruarm", "luarm.2") > 0

@@ -7,7 +7,7 @@ import numpy as np
 from ..collisions.finding import find_collisions
 from ..collisions.rules import Search
 from ..motion import Motion, is_constant
-from .clock import NEAR, Clock, Told
+from .clock import NEAR, START, Clock, Told
 from .names import Names
 from .supports import Stay, merged, stays_of
 
@@ -16,15 +16,25 @@ def contacts(motion: Motion, names: Names, clock: Clock) -> Iterator[tuple[int, 
     spells: dict[tuple[int, str, str], list[Stay]] = {}
     for part, other, stay in _written(motion):
         teller, one, two = _pair(names, part, other)
+        two = two.replace("chest", _face_of_chest(motion, part, other, stay))
         known = (teller, two, one) if (teller, two, one) in spells else (teller, one, two)
         spells.setdefault(known, []).append(stay)
     for (teller, one, two), stays in spells.items():
         # One that is made again by the key of its release has only shifted.
         keys = (Stay(clock.key_by(first), _release(clock, last)) for first, last in stays)
         for made, released in merged(keys):
-            yield teller, clock.told(f"{one} {_agreeing('touches', one)} {two}", int(made))
+            # It is made on its beat, whichever end of a movement names that.
+            when = float(clock.frames[int(made)]) if made else START
+            yield teller, Told(when, f"{one} {_agreeing('touches', one)} {two}")
             if released <= clock.last:
                 yield teller, clock.told(f"{one} {_agreeing('leaves', one)} {two}", int(released))
+
+
+def _face_of_chest(motion: Motion, part: int, other: int, stay: Stay) -> str:
+    row = min(int(np.searchsorted(motion.frames, stay.first)), len(motion.frames) - 1)
+    offset = motion.centres[row, part] - motion.centres[row, other]
+    x, _, z = offset @ motion.orientations[row, other]
+    return "side" if abs(x) > 1.5 * abs(z) else "chest" if z > 0 else "back"
 
 
 def _release(clock: Clock, last: float) -> int:

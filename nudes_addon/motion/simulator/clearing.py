@@ -67,9 +67,10 @@ def clear(body: Body, arm: Limb, partners: list[Body], times: Floats, is_free: F
             needs[left[depth(some[left], amount * pushes[left]) <= slack]] = amount
     by_way, push = needs.reshape(len(ways), -1), np.zeros((len(times), 3))
     spell = np.cumsum(np.diff(times[rows[inside]], prepend=-np.inf) > _YIELDING / 2) - 1
-    chosen = np.argmin([np.bincount(spell, each.clip(max=5) ** 2) for each in by_way], axis=0)[
-        spell
-    ]
+    # Only an arm that is behind already goes round the back.
+    is_ahead = dot(_direction(coarse, arm), axes[rows, :, 2])[inside] > -0.25
+    costs = by_way.clip(max=5) ** 2 + 30 * np.outer(ways[:, 2] < 0, is_ahead)
+    chosen = np.argmin([np.bincount(spell, each) for each in costs], axis=0)[spell]
     for way in np.unique(chosen).tolist():
         wanted = 0 * times
         is_known = np.isfinite(by_way[way])

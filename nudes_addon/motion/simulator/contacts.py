@@ -49,7 +49,7 @@ def make(contact: Contact, own: Body, other: Body, times: Floats) -> Trouble | N
     if is_mutual(contact):
         _blend_in(other, second, contact.other, rows, weight)
     if (miss := gaps[weight > 0.99].max(initial=0)) > _TOUCHING * own.dancer.leg_length:
-        message = f"the {contact.part} is up to {miss:.0f} units off the {contact.other}"
+        message = f"the {contact.part} is up to {miss:.0f} mm off the {contact.other}"
         return Trouble(contact.when, message)
     return None
 
@@ -126,7 +126,9 @@ class _Meeting:
         rows = np.union1d(thinned(times, _SOLVED), [len(times) - 1, self.weight.argmax()])
         shapes = self.own.solid(contact.part), self.other.solid(contact.other, contact.surface)
         sizes, normals = distances(shapes[0].only(rows), shapes[1].only(rows), np.inf, np.inf)
-        gaps, *ways = (np.interp(times, times[rows], each) for each in (sizes - self.gap[rows], *normals.T))
+        gaps, *ways = (
+            np.interp(times, times[rows], each) for each in (sizes - self.gap[rows], *normals.T)
+        )
         return gaps, unit(np.column_stack(ways))
 
     def _hand(self, body: Body, part: Part) -> Hand:
@@ -143,7 +145,10 @@ class _Meeting:
         else:
             # A hand comes to its own body from the front.
             ahead: Floats = 0.3 * is_alone * hand.reach * self.own.shoulders[:, :, 2]
-            spot = self.other.spot(self.contact, (hand.centre + hand.base) / 2 + ahead)
+            near = (hand.centre + hand.base) / 2 + ahead
+            if self.contact.other.name == "waist":  # each hand takes its own side
+                near = near + 5 * hand.reach * hand.arm.side * self.own.shoulders[:, :, 0]
+            spot = self.other.spot(self.contact, near)
             spot = self._in_reach(hand, spot)
             things = self.own.in_the_way_of(hand.arm) if is_alone else self.other.about_arms()
             solids = [
@@ -151,7 +156,7 @@ class _Meeting:
                 self.own.solids(slice(None), self.own.dancer.trunk[1:3]),
             ]
             hand.lay(spot, self.gap, side_by_side(solids))
-        hand.close(self._gaps)
+        hand.close(self._gaps, self.weight > 0.99)
 
     def _in_reach(self, hand: Hand, spot: Spot) -> Spot:
         """A hand that cannot get so far round slides back along the surface."""

@@ -11,7 +11,7 @@ from ...geometry.arrays import Floats
 from ..dancer import Dancer
 from ..feet import DEMI, POINTE
 from ..stepping.supports import FEET, HANDS, HIPS, KNEES, Support
-from .instructions import Effort, Placing, When
+from .instructions import LONG_AGO, Effort, Placing, When
 
 _PLIE = np.radians(52)
 _SITTING_BACK = {1: 0.0, 0: np.radians(32), -1: np.radians(58)}  # a kneeling thigh, by level
@@ -42,6 +42,11 @@ class Stance:
     strike: float | None = None
     lift: float = np.inf
     changes: list[Change] = field(default_factory=list)
+
+    @property
+    def is_before_start(self) -> bool:
+        """That of a foot which the starting position has off the floor."""
+        return self.lift == LONG_AGO
 
     @property
     def level(self) -> tuple[float, float]:
@@ -86,6 +91,17 @@ class Footwork:
     def is_down(self, part: str) -> bool:
         return part in self.others and self.others[part][-1].end == np.inf
 
+    @property
+    def is_held_up(self) -> bool:
+        """By the hands or the hips, so that it needs no foot."""
+        return any(map(self.is_down, (*HANDS, HIPS)))
+
+    @property
+    def last_put(self) -> float:
+        """When the last of the knees, hands and hips that are down got there."""
+        down = (own[-1].start for part, own in self.others.items() if self.is_down(part))
+        return max(down, default=LONG_AGO)
+
     def put(self, part: str, when: When, place: complex, yaw: float, level: int | None = 1) -> None:
         """One that is down already goes there without lifting."""
         is_down, time = self.is_down(part), when.end
@@ -105,6 +121,11 @@ class Footwork:
             self.others[part][-1] = last._replace(end=max(time, last.start + 0.05))
         return bool(down)
 
+    def pause(self, time: float) -> None:
+        """The middle has not moved by this time."""
+        if self.track[-1][0] < time:
+            self.track.append((time, self.track[-1][1]))
+
     def middle(self, times: Floats) -> NDArray[np.complex128]:
         marks = sorted(self.track, key=lambda mark: mark[0])
         return np.interp(times, [time for time, _ in marks], [place for _, place in marks])
@@ -115,6 +136,7 @@ class Footwork:
             each
             for part, stances in zip(FEET, self.feet, strict=True)
             for stance in stances
+            if not stance.is_before_start
             for each in self._of_stance(part, stance, yaw(stance))
         ]
         return feet + [each for own in self.others.values() for each in own]

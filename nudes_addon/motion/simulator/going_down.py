@@ -41,16 +41,21 @@ def _sit(work: Footwork, strides: Strides, step: Step, middle: complex) -> None:
 
 def _onto_knees(work: Footwork, strides: Strides, step: Step, middle: complex) -> None:
     when, is_alone = step.when, len(step.placings) == 1
+    was_down = [work.is_down(knee) for knee in KNEES]
     work.take_up(when.start, HIPS)
     for each in step.placings:
         side, ball = each.part.number, None
         stance, twin = (work.feet[own][-1] for own in (side, 1 - side))
         travel = each.way * each.size * _KNEELING * strides.length
-        if is_alone and not work.is_down(KNEES[1 - side]):  # it goes behind the foot that stands
+        if is_alone and not was_down[1 - side]:  # it goes behind the foot that stands
             travel = complex(-_BEHIND * strides.length, travel.imag)
-        if travel:
-            gap = travel + 2 * strides.home(each, when.end) * is_alone
-            ball = (twin if is_alone else stance).last_ball + gap * strides.facing(when.end)
+        # A foot that stands comes in beside the other knee.
+        is_joining = not was_down[side] and was_down[1 - side]
+        if travel or is_joining:
+            gap = travel + 2 * strides.home(each, when.end) * (is_alone or is_joining)
+            ball = (twin if is_alone or is_joining else stance).last_ball + gap * strides.facing(
+                when.end
+            )
             work.track.append((when.end, ball))
         work.change(side, _FLAT, when, ball)
         work.put(KNEES[side], when, stance.last_ball, strides.yaw(when.end), each.level)

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...geometry.arrays import Floats, apply, cross, dot, length, transposed, unit
+from ...geometry.arrays import Flags, Floats, apply, cross, dot, length, transposed, unit
 from ...geometry.ellipsoids import Ellipsoids
-from ...geometry.rotations import Y
+from ...geometry.rotations import Y, Z
 from ..dancing.arms import palm_toward
 from ..dancing.touching import clearances
+from ..flow import ease
 from ..limbs import Limb
 from ..smoothing import blurred
 from .bodies import Body, Spot
@@ -57,7 +58,11 @@ class Hand:
 
     def move(self, shift: Floats) -> None:
         arm, own = self.arm, apply(self.unturn, self.vector + shift)
-        swivel = arm.swivel_toward(unit(own), arm.sided(0.55, -0.8, -0.3)) + self.swivel
+        # The elbow goes before the chest if the arm crosses it, and back if the arm hangs.
+        x, y = unit(own)[:, :1], unit(own)[:, 1:2]
+        ahead = 2 * (-arm.side * x).clip(0) - 3 * ease(-4 * y - 2.8)
+        pole = arm.sided(0.55, -0.8, -0.3) + ahead * Z
+        swivel = arm.swivel_toward(unit(own), pole) + self.swivel
         angles = arm.reaching(own, swivel)
         twist, curl = palm_toward(arm, angles, self.palm, 0.3 * Y)
         twist = np.unwrap(twist)
@@ -91,11 +96,11 @@ class Hand:
         ]
         return blurred(self.times, np.interp(self.times, self.times[rows], chosen), 0.4)
 
-    def close(self, gaps: Callable[[], tuple[Floats, Floats]]) -> None:
+    def close(self, gaps: Callable[[], tuple[Floats, Floats]], is_held: Flags) -> None:
         """Nearer or farther, until it just touches."""
-        for _ in range(3):
+        for _ in range(6):
             sizes, ways = gaps()
-            if np.abs(sizes).max() < 1.5:
+            if np.abs(sizes[is_held]).max(initial=0) < 2:
                 break
             self.move(sizes.clip(-40, 40)[:, None] * ways)
 

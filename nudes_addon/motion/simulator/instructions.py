@@ -11,6 +11,8 @@ from ...geometry.arrays import Floats
 
 STANDARD, BODY_AXES, ROOM = "standard", "body", "room"  # the crosses of axes
 RELATION, NEAR, TOUCH, BEARING = "relation", "near", "touch", "bearing"
+# A turn is made on the feet; by the steps of a curved path; or all of a piece, on the floor.
+PIVOT, CURVE, SPIN = "pivot", "curve", "spin"
 LONG_AGO = -1000.0  # when a starting position is taken up
 ARM_PARTS = ("arm", "upper-arm", "forearm", "hand", "fingers", "palm")
 LEG_PARTS = ("leg", "thigh", "shin", "foot", "toes")
@@ -165,11 +167,11 @@ class Flight(NamedTuple):
 
 
 class Turn(NamedTuple):
-    """Of the whole body, to the right. On a curved path the steps make it, and no foot swivels."""
+    """Of the whole body, to the right."""
 
     when: When
     angle: float
-    is_path: bool = False
+    kind: str
 
 
 class Shaping(NamedTuple):

@@ -117,11 +117,20 @@ class Link:
         left = self.now.T @ goal
         self.roll.to(self.roll.now + np.arctan2(left[0, 2], left[0, 0]), when)
 
-    def revolve(self, given: Revolution) -> None:
-        """About an axis that is fixed in the carrier as the movement starts."""
+    def revolve(self, given: Revolution, is_limb: bool = True) -> None:
+        """About an axis that is fixed in the carrier as the movement starts.
+
+        Going round a cone would wring it, so it rolls back: a limb by its whole turns, and the
+        trunk by all.
+        """
         turn = self.axes.turn(given.axes, given.when.start)
         if given.toward is None:
             assert given.axis is not None
+            along = float(-turn @ given.axis @ self.now[:, 1])
+            laps = round(given.angle / (2 * np.pi) - 0.01 * np.sign(given.angle))
+            if 0.2 < abs(along) < 0.999:
+                back = np.sign(along) * (2 * np.pi * laps if is_limb else given.angle)
+                self.roll.to(self.roll.now - back, given.when)
             self.swing(-turn @ given.axis, given.angle, given.when)
             return
         across = cross(self.direction, turn @ given.toward)

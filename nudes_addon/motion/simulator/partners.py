@@ -16,8 +16,9 @@ from .instructions import RELATION, Contact, Part
 from .timing import thinned, window
 
 # Between two dancers' middles, in lengths of the leg: half of it before each, and beside each.
-_BEFORE, _BESIDE = 0.345, 0.3
+_BEFORE, _BESIDE = 0.345, 0.35
 _FARTHEST = 1.3
+_FLYING_OUT = 0.03  # for each radian a second
 _BODY_SHARE = 1.3
 _MOST_LEAN = np.radians(7)
 _STEP, _GLIDING = 0.05, 0.7  # seconds
@@ -113,7 +114,9 @@ def _wanted(
     wanted = gap + np.interp(times, times[known], wanted - gap[known])
     # In the leader's own frame, a couple that turns keeps its distance.
     turn = np.exp(1j * first.front)
-    own = _clear(wanted, first.front, second.front, leg) / turn
+    # The faster they go round, the more room their free legs need.
+    whirling = blurred(times, np.abs(np.gradient(first.front, times)), 0.6)
+    own = _clear(wanted, first.front, second.front, leg * (1 + _FLYING_OUT * whirling)) / turn
     return (
         _smooth(times, own, 0.6) * turn,
         blurred(times, weights.clip(0, 1), 1.0),
@@ -125,7 +128,7 @@ def _is_leg(part: Part) -> bool:
     return part.limb.name == "leg" or part.name == "knee"
 
 
-def _clear(gap: Any, first: Floats, second: Floats, leg: float) -> Any:
+def _clear(gap: Any, first: Floats, second: Floats, leg: Floats | float) -> Any:
     way = np.angle(gap)
     least = sum(
         np.hypot(_BEFORE * np.cos(way - e), _BESIDE * np.sin(way - e)) for e in (first, second)

@@ -11,6 +11,7 @@ from ..dancer import Dancer
 from ..flow import ease
 from ..segments import Poses
 from .instructions import (
+    PIVOT,
     Contraction,
     Direction,
     Facing,
@@ -86,7 +87,7 @@ class Trunk:
             elif isinstance(each, SpaceHold):
                 link.hold(each)
             elif isinstance(each, Revolution) and not is_share:
-                link.revolve(each)
+                link.revolve(each, is_limb=False)
             elif isinstance(each, Contraction) and not is_share:
                 link.aim(about(X, 0.4 * (each.bend or 0)) @ Y, each.when)
             elif isinstance(each, Facing) and not is_share:
@@ -205,8 +206,8 @@ class Trunk:
     def _spotting(self) -> Floats:
         """In a quick whole turn, the head lingers, and then comes round ahead of the body."""
         spotting = 0 * self.front
-        for when, angle, is_path in self.program.turns:
-            if abs(angle) > 4.5 and abs(angle) > 4 * when.lasting and not is_path:
+        for when, angle, kind in self.program.turns:
+            if abs(angle) > 4.5 and abs(angle) > 4 * when.lasting and kind == PIVOT:
                 rows, _ = window(self.times, when, 1e-6, 1e-6)
                 part = (self.front[rows] - self.front[rows][:1]) / angle
                 laps = max(round(abs(angle) / (2 * np.pi)), 1) * np.sign(angle)

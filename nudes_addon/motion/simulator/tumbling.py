@@ -1,4 +1,4 @@
-"""Somersaults and cartwheels: the whole body goes over, and rolls on whatever is lowest."""
+"""Turns of the body as one piece: somersaults, cartwheels, and spins on the floor."""
 
 import numpy as np
 
@@ -11,7 +11,8 @@ from ..limbs import Angles
 from ..posture import Posture
 from ..segments import Poses
 from ..smoothing import blurred, covering
-from .instructions import Revolution, When
+from .instructions import SPIN, Revolution, Turn, When
+from .joints import Amount
 from .timing import rows_in, window
 
 _GATHERING = 0.3  # the share of its time in which the body takes its shape, and leaves it
@@ -28,6 +29,20 @@ def tumble(
         if rows.stop - rows.start > 2:
             travel[rows] = _go_over(dancer, posture, rows, times[rows], front[rows], given)
     posture.origins += np.cumsum(travel, axis=0)
+
+
+def spin(posture: Posture, times: Floats, turns: list[Turn]) -> None:
+    """In place. One who sits or kneels turns all of a piece, and all that follows is turned too."""
+    angle = Amount(times)
+    for each in sorted((e for e in turns if e.kind == SPIN), key=lambda each: each.when.end):
+        angle.to(angle.now + each.angle, each.when)
+    if angle.whens:
+        turned, start = about(Y, angle.by_sample()), posture.origins[:1]
+        steps = apply(turned, np.diff(posture.origins, axis=0, prepend=start))
+        posture.origins, posture.turns = (
+            start + np.cumsum(steps, axis=0),
+            turned[:, None] @ posture.turns,
+        )
 
 
 def _go_over(

@@ -121,8 +121,10 @@ class Floorwork:
         for part in parts:
             lower = 1 - spine.index(part) / (len(spine) - 1) if part in spine else 0.0
             pitch = lean + reaching - lower * rounding.clip(max=0.8)
-            if part not in self.dancer.trunk:  # the arms go forward, clear of the floor
-                pitch = 0.3 * lean - 1.1 * ease(1.6 * self.seated)
+            if part not in self.dancer.trunk:  # arms that hang go forward, clear of the floor
+                arm = next(each for each in self.dancer.arms if part in each.parts)
+                hangs = ease(2 * upright.turns[arm.parts[0]][:, 1, 1] - 0.7)
+                pitch = hangs * (0.3 * lean - 1.1 * ease(1.6 * self.seated))
             turn = self.turn @ about(X, pitch) @ about(Z, -self.roll * (part == spine[0]))
             poses.place(part, turn @ transposed(self.turn) @ upright.turns[part])
         self.upright = upright

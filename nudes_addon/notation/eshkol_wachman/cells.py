@@ -43,7 +43,7 @@ class Cells:
 
     def _position(self, line: Line) -> Way:
         """The vertical number, over the horizontal one."""
-        vertical = self._degrees(line, "a position such as 2/0", 180 / self.unit)
+        vertical = self._degrees(line, "a vertical number", 180 / self.unit)
         is_pole = vertical in (0, 180) and not line.peek()[:1].isdecimal()
         horizontal = 0 if is_pole else self._degrees(line, "a horizontal number", 360 / self.unit)
         return Way.at(horizontal, vertical - 90)

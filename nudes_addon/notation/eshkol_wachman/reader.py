@@ -8,7 +8,7 @@ from ...motion.simulator.instructions import Part
 from ...problems import quoted, suggestion
 from ..laban.reader import Reader, check_version
 from ..laban.score import MAX_BEATS, MAX_SIGNS, START, Score, Sign
-from ..lines import Line, lines_of
+from ..lines import STAR_OR_HASH, Line, lines_of
 from ..words import Reporter
 from .cells import ROWS, Cells, row_of
 
@@ -18,7 +18,7 @@ _GOES_ON = re.compile("[-=\u2013\u2014]+")
 
 def read_ewmn(text: str, source: str) -> Score:
     reporter = Reporter(source)
-    lines = list(lines_of(text, reporter, "*#"))
+    lines = list(lines_of(text, reporter, STAR_OR_HASH))
     check_version(lines, "ewmn", VERSION, reporter)
     return _Grid(reporter).read(lines[1:])
 

@@ -14,7 +14,7 @@ from ...motion.simulator.instructions import BODY, FLOOR, Part, Placing, Program
 from ..words import Reporter
 from .clock import Clock, qualities
 from .gestures import GESTURES, gestures_of
-from .score import CONTACTS, DOWN, PLACE, TUMBLES, Score, Sign, Way
+from .score import CONTACTS, DOWN, PLACE, TUMBLES, Score, Sign, Way, order
 from .unrolling import front_of, unrolled
 from .vocabulary import SHAPES, SIZES, SOLES
 
@@ -45,6 +45,7 @@ def compiled(
             is_under_way=staff.is_under_way,
         )
         program.steps = list(_steps(signs, clock))
+        _check_paths(signs, reporter)
         program.gestures, program.contacts = gestures_of(signs, clock, end)
         _whole_body(program, signs, clock)
         programs.append(program)
@@ -53,22 +54,40 @@ def compiled(
 
 
 def _off_the_floor(signs: list[Sign]) -> list[Sign]:
-    """To touch the floor is a leg's gesture, or else a support."""
+    """A touch of the floor is a leg's gesture, or a support. To touch a body, a leg is lifted."""
     ways, result = dict[int, Way](), []
     for sign in signs:
         if sign.kind == "points" and sign.part.name == "leg":
             ways[sign.part.side] = sign.ways[0]
+        elif sign.kind == "step":
+            ways.pop(sign.part.side, None)
+        if (
+            sign.kind in CONTACTS
+            and sign.other != FLOOR
+            and sign.part.name in (*told.LEG_PARTS, "knee")
+            and sign.part.side not in ways
+        ):
+            way = ways[sign.part.side] = PLACE if sign.other and sign.other.name != "foot" else DOWN
+            lifting = Sign("points", Part("leg", sign.part.side), ways=(way,), lines=sign.lines)
+            result.append(lifting.at(sign.beat if sign.is_start else max(sign.beat - 1, 0)))
         if sign.other == FLOOR:
             leg = Part("leg", sign.part.side)
             start = sign.beat if sign.is_start else max(sign.beat - 1, 0)
             if sign.part.limb == leg:
-                way = (ways.get(leg.side, DOWN),)
-                sign = Sign("points", leg, ways=way, words=frozenset({"toe"}), lines=sign.lines)
+                way = ways.get(leg.side, DOWN)
+                sign = Sign("points", leg, ways=(way,), words=frozenset({"toe"}), lines=sign.lines)
             else:
                 sign = Sign("step", sign.part, ways=(Way.of(None, 1),), lines=sign.lines)
             sign = sign.at(start, 1)
         result.append(sign)
-    return sorted(result, key=lambda sign: sign.beat)
+    return sorted(result, key=order)
+
+
+def _check_paths(signs: list[Sign], reporter: Reporter) -> None:
+    steps = [sign.beat for sign in signs if sign.kind == "step"]
+    for path in (sign for sign in signs if sign.kind == "path"):
+        if bisect_left(steps, path.beat) == bisect_left(steps, path.end):
+            reporter.warn(path.line, "a path needs steps to travel by, and this one has none")
 
 
 def _placing(sign: Sign) -> Placing:
@@ -121,7 +140,10 @@ def _steps(signs: list[Sign], clock: Clock) -> Iterator[Step]:
 
 
 def _whole_body(program: Program, signs: list[Sign], clock: Clock) -> None:
+    is_standing = True
     for sign in signs:
+        if sign.kind in ("step", "jump"):
+            is_standing = sign.part.name in ("foot", BODY.name)
         angle = math.radians(sign.amount or 0)
         if sign.kind == "shape":
             when = clock.when(sign)._replace(end=math.inf) if sign.is_start else clock.when(sign)
@@ -131,7 +153,17 @@ def _whole_body(program: Program, signs: list[Sign], clock: Clock) -> None:
         elif sign.kind == "jump":
             program.flights.append(told.Flight(clock.when(sign)))
         elif sign.kind in ("turn", "curve"):
-            program.turns.append(told.Turn(clock.when(sign), angle, sign.kind == "curve"))
+            program.turns.append(
+                told.Turn(
+                    clock.when(sign),
+                    angle,
+                    told.CURVE
+                    if sign.kind == "curve"
+                    else told.PIVOT
+                    if is_standing
+                    else told.SPIN,
+                )
+            )
         elif sign.kind in TUMBLES:
             axis = np.array((-1.0, 0, 0) if sign.kind == "somersault" else (0, 0, 1.0))
             program.tumbles.append(told.Revolution(BODY, clock.when(sign), angle, axis))

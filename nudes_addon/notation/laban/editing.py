@@ -8,6 +8,7 @@ from itertools import product
 from pathlib import Path
 
 from ...problems import NudesError, UsageError
+from ..lines import STAR_OR_HASH
 from ..words import Reporter
 from .led.glyphs import read_glyphs
 from .led.layout import Pen, is_exact, standard_offset
@@ -23,7 +24,7 @@ tempo 90
 start
   step both place middle
 """
-_REMARK = re.compile(r"\s*[*#].*")
+_REMARK = re.compile(rf"\s*(?:{STAR_OR_HASH.pattern}).*")
 
 
 def edited(text: str, score: Score, staff: int, old: Sign | None, new: Sign | None) -> str:

@@ -119,6 +119,8 @@ class _Compiler:
     def _normal(self, part: Part, when: When) -> Iterator[Gesture]:
         yield Direction(part, when, None)
         yield Revolution(part, when, 0.0, is_twist=True, is_from_neutral=True)
+        if part.name == "torso":
+            yield Revolution(part, when, 0.0, is_from_neutral=True)
         if part.name in ("arm", "leg"):
             yield Contraction(part, when, None)
             yield from (Direction(Part(name, part.side), when, None) for name in _ends(part))

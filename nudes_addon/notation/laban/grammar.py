@@ -1,5 +1,6 @@
 """From the words of one line to its signs."""
 
+import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from typing import Any
@@ -28,6 +29,7 @@ from .vocabulary import (
 
 _MOST_DEGREES = 36_000
 _WAYS = (*DIRECTIONS, "place", "side", "across", "up", "down")
+_FRACTION = re.compile("[/\u00bc-\u00be\u215b-\u215e]")
 _SHIFTED = ("shoulder", "hip", "weight")
 
 
@@ -102,6 +104,9 @@ class _Phrase:
         return senses[self.line.choice(senses)]
 
     def _degrees(self) -> float:
+        """Or a fraction of a whole turn."""
+        if _FRACTION.search(self.line.peek()):
+            return 360 * self.line.fraction("a part of a turn", 0, _MOST_DEGREES / 360)
         return self.line.value("degrees", 0, _MOST_DEGREES)
 
     def _part(self, *others: str) -> Part:
@@ -126,6 +131,8 @@ class _Phrase:
             return self.line.value("degrees", -360, 360) % 360
         own = {"side": side, "across": -side} if side else {}
         word = self.line.word("a direction")
+        if word in ("side", "across") and not own:
+            self.line.fail(f"{quoted(word)} needs a part that has a side; write left or right")
         if word not in DIRECTIONS and word not in own:
             self.line.fail(f"unknown direction {quoted(word)}{suggestion(word, _WAYS)}")
         if word in own:
@@ -199,7 +206,7 @@ class _Phrase:
     def _revolution(self, kind: str, part: Part) -> Sign:
         """With no amount, it keeps only its sense."""
         sense = self._sense(part.side)
-        if self._is_number():
+        if self._is_number() or _FRACTION.search(self.line.peek()):
             return Sign(kind, part, amount=sense * self._degrees() + 0.0)
         return Sign(kind, part, words=frozenset({"right" if sense > 0 else "left"}))
 
@@ -234,6 +241,8 @@ class _Phrase:
         kind = line.optional(verbs)
         if not (kind or self._is_number() or line.peek() in _WAYS):
             word = line.word("a direction, or a word such as `twists`")
+            if word in LEVELS:
+                line.fail(f"a direction comes before its level, as in `forward {word}`")
             line.fail(f"unknown word {quoted(word)}{suggestion(word, [*_WAYS, *verbs, *CONTACTS])}")
         if part.name in _SHIFTED and kind not in ("", "moves", "traces", "draws", "normal", "held"):
             line.fail(f"the {part.name} can only be shifted: give it a direction, or `moves`")

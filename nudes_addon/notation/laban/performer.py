@@ -167,6 +167,10 @@ def _grips(
         for dancer, group in zip(dancers, motion.dancers, strict=True)
         for leader, segment in dancer.segments.items()
     }
+    for dancer, group in zip(dancers, motion.dancers, strict=True):  # a back is one surface
+        spine = [group[part] for part in dancer.rest.spine()]
+        trunk = [part for each in spine for part in segments[each]]
+        segments |= dict.fromkeys(spine, trunk)
     for part, other in {(each.part, each.other or 0) for each in touches}:
         depth = 2 * float(np.abs(motion.semi_axes[0, part]).min())
         for pair in product(segments[part], segments[other]):

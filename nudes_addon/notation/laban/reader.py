@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from ...problems import quoted, suggestion
 from ..benesh.reader import TEMPOS
-from ..lines import Line, lines_of
+from ..lines import STAR_OR_HASH, Line, lines_of
 from ..words import Reporter
 from .grammar import signs_of
 from .score import MAX_BEATS, MAX_DANCERS, MAX_SIGNS, START, Repeat, Score, Sign, Staff
@@ -28,7 +28,7 @@ class _Macro:
 
 def read_laban(text: str, source: str) -> Score:
     reporter = Reporter(source)
-    lines = list(lines_of(text, reporter, "*#"))
+    lines = list(lines_of(text, reporter, STAR_OR_HASH))
     check_version(lines, "laban", VERSION, reporter)
     return Reader(reporter).read(lines[1:])
 
@@ -187,8 +187,9 @@ class Reader:
         if not self.bar:
             line.fail("a sign with a beat needs a `bar` line before it")
         line, beats = line.whole_again(), self.score.beats
-        if (beat := line.fraction("a beat", 1, MAX_BEATS)) >= beats + 1:
-            line.fail(f"a bar has {beats} beats, and so no beat {beat:g}")
+        line.keyword = f"bar {self.bar}"
+        if (beat := line.fraction("a beat", 0, MAX_BEATS)) >= beats + 1 or beat < 1:
+            line.fail(f"a bar has {beats} beats from 1, and so no beat {beat:g}")
         return self.signs(line, (self.bar - 1) * beats + beat - 1)
 
     def signs(self, line: Line, beat: float, calling: tuple[str, ...] = ()) -> list[Sign]:

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from ...motion.simulator.instructions import BODY
 from ..words import Reporter
-from .score import MAX_SIGNS, Score, Sign, Staff
+from .score import MAX_SIGNS, Score, Sign, Staff, order
 
 _FREE_TURN = 90.0
 _SLIP = 0.55  # beats by which a front sign may be out of step with the turns
@@ -22,7 +22,7 @@ def front_of(staff: Staff) -> float:
 
 
 def unrolled(score: Score, staff: Staff, reporter: Reporter) -> list[Sign]:
-    signs = sorted(_with_turns(staff, reporter), key=lambda sign: sign.beat)
+    signs = sorted(_with_turns(staff, reporter), key=order)
     beats, danced = [sign.beat for sign in signs], list[Sign]()
     for start, end, shift, is_mirrored in score.passages():
         own = signs[bisect_left(beats, start) : bisect_left(beats, end)]
@@ -73,7 +73,7 @@ def _with_turns(staff: Staff, reporter: Reporter) -> list[Sign]:
             )
             reporter.tell(
                 sign.line,
-                f"no turn leads to this front, so the dancer turns {abs(angle):g} degrees to it",
+                f"the dancer turns {abs(angle):g} degrees, with no turn sign, to reach this front",
             )
             front += angle
         since = sign.beat

@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from ..lines import STAR_OR_HASH
 from .reader import VERSION
 from .score import CONTACTS, INSTANTS, Repeat, Score, Sign, Staff, Way
 from .vocabulary import DIRECTIONS, LEVELS, SOLES, STRETCHES
@@ -55,7 +56,7 @@ def staff_lines(staff: Staff, is_one_of_several: bool) -> list[str]:
 
 def _plain(text: str) -> str:
     """With nothing that would begin a comment or another line."""
-    return " ".join(text.replace("*", " ").replace("#", " ").split())
+    return " ".join(STAR_OR_HASH.sub(" ", f" {text}").split())
 
 
 def line_of(sign: Sign, score: Score) -> str:

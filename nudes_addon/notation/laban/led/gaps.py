@@ -7,7 +7,7 @@ from ...words import Reporter
 from ..score import SUPPORTS, Sign
 
 LONGEST_JUMP = 2.0  # beats
-_SHORTEST = 0.24
+_SHORTEST = 0.3
 
 
 def gaps_in(signs: list[Sign]) -> Iterator[tuple[Sign, float, Sign]]:
@@ -21,11 +21,8 @@ def gaps_in(signs: list[Sign]) -> Iterator[tuple[Sign, float, Sign]]:
         last = max(last, sign, key=lambda each: each.end)
 
 
-def with_jumps(signs: list[Sign], is_strict: bool, reporter: Reporter) -> list[Sign]:
-    """Many writers leave out hold signs, so a long gap is a pause unless the reading `is_strict`.
-
-    Holds that only fill gaps have then done their work, and go.
-    """
+def jumps_in(signs: list[Sign], is_strict: bool, reporter: Reporter) -> list[Sign]:
+    """Many writers leave out hold signs, so a long gap is a pause unless it `is_strict`."""
     holds = sorted(sign.beat for sign in signs if sign.kind == "hold")
     written = sorted(sign.beat for sign in signs if sign.kind == "jump")
     jumps = []
@@ -46,11 +43,11 @@ def with_jumps(signs: list[Sign], is_strict: bool, reporter: Reporter) -> list[S
             reporter.tell(
                 after.line, f"{gap}, but is too long for a jump, and is danced as a pause"
             )
-    return without_idle_holds(signs) + jumps
+    return jumps
 
 
 def without_idle_holds(signs: list[Sign]) -> list[Sign]:
-    """A hold counts only beside a step or a turn on the other foot."""
+    """Once the gaps are known, a hold counts only beside a step or a turn on the other foot."""
     steps = [
         sorted((s.beat, s.end) for s in signs if s.kind in ("step", "turn") and s.part.side == side)
         for side in (1, -1)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import chain
+from urllib.parse import unquote
 
 from ...lines import Line
 from ...words import Reporter
@@ -9,12 +10,12 @@ from ..reader import Reader
 from ..score import MAX_BEATS, MAX_DANCERS, START, Score, Sign, Staff
 from . import margins
 from .bows import contact_signs
-from .gaps import with_jumps
+from .gaps import jumps_in, without_idle_holds
 from .glyphs import Glyph, Grid, read_glyphs
 from .movements import Movements
 from .presigns import presigns_of
 from .sheet import Sheet
-from .tables import LABEL
+from .tables import LABEL, PAUSES
 
 _MOST_BEATS = 64  # in a bar
 
@@ -49,6 +50,7 @@ def read_lbn(text: str, source: str, is_strict: bool = False) -> Score:
     labelled = _read_labels(
         sheet, reader, [g for g in glyphs if g.is_("Keys", 0) and g.text.startswith(LABEL)]
     )
+    has_pauses = any(glyph.text == LABEL + PAUSES for glyph in glyphs)
     marks = margins.repeat_marks(sheet)
     for staff, sign in list(contact_signs(sheet)):
         score.staffs[staff].signs.append(sign)
@@ -62,7 +64,10 @@ def read_lbn(text: str, source: str, is_strict: bool = False) -> Score:
     margins.apply_vertical_bows(sheet, score)
     margins.read_repeats(sheet, score, marks)
     for each, own in zip(score.staffs, labelled, strict=True):
-        each.signs = with_jumps(_merged(each.signs) + own, is_strict, reporter)
+        signs = _merged(each.signs) + own
+        each.signs = without_idle_holds(signs) + (
+            [] if has_pauses else jumps_in(signs, is_strict, reporter)
+        )
     sheet.report()
     return _finished(reader)
 
@@ -72,7 +77,8 @@ def _read_labels(sheet: Sheet, reader: Reader, labels: list[Glyph]) -> list[list
     staffs, signs = reader.score.staffs, [list[Sign]() for _ in sheet.centres]
     reader.names = [""] * len(staffs)
     for label in labels:
-        number, words = sheet.staff_at(label.x), label.text.removeprefix(LABEL).replace("_", " ")
+        number = sheet.staff_at(label.x)
+        words = unquote(label.text.removeprefix(LABEL).replace("_", " "))
         line = Line(label.line, words if words.strip() else LABEL, sheet.reporter)
         reader.present = number
         if line.keyword == "dancer":
@@ -81,7 +87,7 @@ def _read_labels(sheet: Sheet, reader: Reader, labels: list[Glyph]) -> list[list
             signs[number] += [sign.at(START) for sign in reader.signs(line, 0.0)]
         elif line.keyword in reader.settings:
             reader.settings[line.keyword](line)
-        else:
+        elif line.keyword != PAUSES:
             line = line.whole_again()
             signs[number] += reader.signs(line, line.fraction("a beat", 0, MAX_BEATS))
     return signs

@@ -22,6 +22,7 @@ SPACE_HOLD, KEY, CIRCLE, FRAME = 5, 6, 7, 9
 HEAD, DOT, DASH, STROKE = 8, 16, 17, 23  # Keys items
 TUMBLES = {3: ("somersault", 1), 4: ("somersault", -1), 5: ("cartwheel", -1), 6: ("cartwheel", 1)}
 LABEL = "@"  # a label that begins so holds words of the `.laban` text
+PAUSES = "pauses"  # in a label: no gap is a jump unless a label says so
 
 
 def pin_azimuth(item: int) -> float:

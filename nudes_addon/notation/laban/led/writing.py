@@ -6,6 +6,7 @@ drawing is read back, and any sign that does not return as it went is put in a l
 
 from collections import Counter
 from collections.abc import Iterator
+from urllib.parse import quote
 
 from ....problems import NudesError
 from ..score import Score, Sign
@@ -14,7 +15,7 @@ from .gaps import without_idle_holds
 from .glyphs import BEAT, FLOOR_LINE, Glyph, Grid
 from .layout import Drawn, Layout
 from .reading import read_lbn
-from .tables import LABEL
+from .tables import LABEL, PAUSES
 
 _TRIES = 4
 
@@ -24,29 +25,30 @@ def lbn_text(score: Score) -> tuple[str, int]:
     layout = Layout(score, Grid(score.beats, score.beats * BEAT + 1))
     wanted = [Counter(without_idle_holds(staff.signs)) for staff in score.staffs]
     drawn = [each for each in layout.drawn() if each.sign in wanted[each.staff]]
-    labelled = {
-        each[:2]
-        for each in drawn
-        if not (each.is_exact and (each.glyphs or each.sign.kind == "jump"))
-    }
-    for _ in range(_TRIES):
-        text = _text(layout, drawn, labelled)
-        try:
-            staffs = read_lbn(text, score.source).staffs
-        except NudesError:
-            break
-        found = [Counter(staff.signs) for staff in staffs] + [Counter()] * (
-            len(wanted) - len(staffs)
-        )
-        if found == wanted:
-            return text, len(labelled)
-        labelled |= {(n, sign) for n, own in enumerate(wanted) for sign in own - found[n]}
-    labelled = {each[:2] for each in drawn}
-    return _text(layout, drawn, labelled), len(labelled)
+    inexact = {e[:2] for e in drawn if not (e.is_exact and (e.glyphs or e.sign.kind == "jump"))}
+    # Gaps that are too short for their hold signs call for jumps to be written out.
+    for has_pauses in (False, True):
+        labelled = inexact | {e[:2] for e in drawn if has_pauses and e.sign.kind == "jump"}
+        for _ in range(_TRIES):
+            text = _text(layout, drawn, labelled, has_pauses)
+            if (found := _read_back(text, len(wanted))) == wanted:
+                return text, len(labelled)
+            labelled |= {(n, sign) for n, own in enumerate(wanted) for sign in own - found[n]}
+    return _text(layout, drawn, {each[:2] for each in drawn}, True), len(drawn)
+
+
+def _read_back(text: str, count: int) -> list[Counter[Sign]]:
+    try:
+        found = [Counter(staff.signs) for staff in read_lbn(text, "").staffs]
+    except NudesError:
+        found = []
+    return found + [Counter()] * (count - len(found))
 
 
 def _label(words: str, x: int, y: int) -> Glyph:
-    return Glyph("Keys", 0, x, y, 5 * len(words), 15, "L", LABEL + "_".join(words.split()))
+    # LED reads ASCII, and no farther than a space or a `#`.
+    text = "_".join(quote(word, "/+,:!?'()").replace("_", "%5F") for word in words.split())
+    return Glyph("Keys", 0, x, y, 5 * len(words), 15, "L", LABEL + text)
 
 
 def label_of(sign: Sign, x: int, grid: Grid) -> Glyph:
@@ -54,7 +56,9 @@ def label_of(sign: Sign, x: int, grid: Grid) -> Glyph:
     return _label(f"{beat} {words_of(sign)}", x, grid.y(sign.beat))
 
 
-def _text(layout: Layout, drawn: list[Drawn], labelled: set[tuple[int, Sign]]) -> str:
+def _text(
+    layout: Layout, drawn: list[Drawn], labelled: set[tuple[int, Sign]], has_pauses: bool
+) -> str:
     score, grid = layout.score, layout.grid
     top = grid.y((score.bars + 1) * grid.beats)
     glyphs = [*layout.frame(range(score.bars + 3), FLOOR_LINE, top), *_settings(layout)]
@@ -68,10 +72,10 @@ def _text(layout: Layout, drawn: list[Drawn], labelled: set[tuple[int, Sign]]) -
             if (staff, sign) in labelled
             else own
         )
-    for each in range(len(score.staffs)):
-        glyphs += layout.gap_holds(
-            each, [e.sign for e in drawn if e.staff == each and e[:2] not in labelled]
-        )
+    for each in range(len(score.staffs) * (not has_pauses)):
+        signs = [e.sign for e in drawn if e.staff == each and e[:2] not in labelled]
+        glyphs += layout.gap_holds(each, signs)
+    glyphs += [_label(PAUSES, 18, 30)] * has_pauses
     comment = [f"# {' '.join(score.title.split())}"] * bool(score.title)
     lines = [glyph.written(serial) for serial, glyph in enumerate(glyphs, 1)]
     return "\n".join(comment + lines) + "\n"
