@@ -1,4 +1,4 @@
-"""Writing tables, Blender files and printed pages."""
+"""Writing tables, Blender files, files for other programs and printed pages."""
 
 import math
 import os
@@ -15,6 +15,7 @@ from ..notation.table import write_table
 from ..problems import Notice, UsageError, listed
 from ..rendering.options import Look
 from .arguments import File
+from .exporting import EXPORTED, export
 from .inputs import import_file, read_motion
 from .printing import PRINTED, Layout, print_score
 from .transcribing import WRITTEN, transcribe
@@ -31,16 +32,18 @@ def convert(
     draw_figure: bool = False,
     floor_track: bool = False,
     fix_collisions: bool = False,
+    detail: float | None = None,
     **options: Unpack[ScoreOptions],
 ) -> list[Notice]:
     """Writes an ellipsoid table (.csv), a Blender file (.blend) or a score's pages (.svg, .pdf).
 
-    Or it writes a Laban score in another form (.laban, .lbn), or a robot's gesture (.json). Gives
-    the warnings.
+    Or it writes the figures for other programs (.glb, .fbx, .bvh), a score (.ben, .laban, .lbn), a
+    script (.n) or a robot's gesture (.json). `detail`, from 0 to 1, is that of a score that is
+    written from movement. Gives the warnings.
     """
-    suffix = _ending(source, target, (".csv", ".blend", *PRINTED, *WRITTEN))
+    suffix = _ending(source, target, (".csv", ".blend", *EXPORTED, *PRINTED, *WRITTEN))
     if suffix in WRITTEN:
-        return transcribe(Path(source), Path(target), Settings(fps=fps, **options))
+        return transcribe(Path(source), Path(target), Settings(fps=fps, **options), detail)
     if suffix in PRINTED:
         return print_score(
             read_text(Path(source)),
@@ -56,6 +59,16 @@ def convert(
         with replacing(Path(target)) as scratch:
             write_table(motion, scratch)
         return motion.notices
+    if suffix in EXPORTED:
+        return export(
+            motion,
+            Path(target),
+            skin,
+            fps,
+            keep_duration=keep_duration,
+            floor_track=floor_track,
+            fix_collisions=fix_collisions,
+        )
     need_blender()
     from ..blender.rendering import set_look
     from ..blender.scenes import save_scene, scratch_scene
@@ -80,7 +93,8 @@ def convert(
 def _ending(source: File, target: File, endings: tuple[str, ...]) -> str:
     path = Path(target)
     if path.suffix.lower() not in endings:
-        raise UsageError(f"the output's name must end in {listed(endings)}", str(path))
+        choices = listed(endings, most=len(endings))
+        raise UsageError(f"the output's name must end in {choices}", str(path))
     if os.path.realpath(path) == os.path.realpath(source):
         raise UsageError("the output would replace the input", str(path))
     return path.suffix.lower()

@@ -10,7 +10,10 @@ from ..rendering.options import NUMBERS
 from ..rendering.options import STYLES as RENDER_STYLES
 from . import commands
 
-_INPUT = "a script (.n), or a score (.ben, .laban, .lbn, .json, .ewmn)"
+_INPUT = (
+    "a script (.n), a score (.ben, .laban, .lbn, .json, .ewmn), "
+    "or an animation (.bvh, .glb, .gltf, .fbx)"
+)
 # Those of the 1986 command. Its -h, for hidden lines, is now for help.
 _LETTERS = {"s": "stick", "v": "outline", "r": "noise", "u": "sparkle", "f": "floyd", "c": "colour"}
 
@@ -34,12 +37,18 @@ def parser() -> argparse.ArgumentParser:
         return command
 
     check = add("check", "read and perform files, and report each problem")
-    check.add_argument("files", nargs="+", metavar="FILE")
+    check.add_argument("files", nargs="+", metavar="FILE", help=_INPUT)
 
-    convert = add("convert", "write a table, a Blender file, another notation or printed pages")
+    convert = add("convert", "write a table, a 3D file, another notation or printed pages")
     convert.add_argument("source", metavar="IN", help=_INPUT)
     convert.add_argument(
-        "target", metavar="OUT", help="a .csv, .blend, .svg, .pdf, .laban, .lbn or .json file"
+        "target",
+        metavar="OUT",
+        help="a table (.csv), a 3D file (.blend, .glb, .fbx, .bvh), "
+        "a notation (.ben, .laban, .lbn, .json, .n) or pages (.svg, .pdf)",
+    )
+    convert.add_argument(
+        "--detail", type=float, help="of a score that is written from movement, from 0 to 1 (0.5)"
     )
     convert.add_argument("--paper", type=str.upper, choices=PAPERS, help="of the pages (A4)")
     convert.add_argument("--draw-figure", action="store_true", help="above each frame of the pages")
