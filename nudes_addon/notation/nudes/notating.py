@@ -23,7 +23,7 @@ from .spans import Span, spans_by, spans_times, spans_to, spans_turned, words
 from .writer import _declarations
 
 # What all the turns from a root to any part may miss by, together.
-_TURN = math.radians(0.3)
+_TURN = math.radians(0.1)  # an import into Blender needs the rest of half a degree
 _SWING = 2.0  # units
 # What any one other value may miss by.
 _PLACE = 0.5
@@ -41,6 +41,8 @@ def script_text(motion: Motion) -> str:
     cast = _Cast(motion, [group[0] for group in rig.groups()])
     rate = f", at {motion.rate:g} frames a second" if motion.rate else ""
     lines = [_comment(f"From {Path(motion.source).name or 'a motion'}{rate}")]
+    if motion.camera and motion.camera.width > Camera._field_defaults["width"]:
+        lines.append(_comment("A script's picture is 1000 units across: render with --wall 5"))
     lines += _figures(motion, rests, list(cast.figures))
     lines += [f"view {first - 1} {last}"] * (first > 1)
     lines += ["", f"repeat 0 {last} moveby every world 0 0 0  * holds the film to its length"]
