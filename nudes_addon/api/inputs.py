@@ -14,9 +14,11 @@ from ..motion.collisions.fixing import without_collisions
 from ..motion.collisions.rules import DEPTH, Search
 from ..motion.company import floor_tracks
 from ..motion.motion import FRAMES_PER_SECOND, Motion
+from ..notation.captured import CAPTURES, perform_take
 from ..notation.figures import Cast
 from ..notation.formats import format_of
 from ..notation.layers import Recipe, with_edits
+from ..notation.nudes.notating import script_text
 from ..notation.nudes.retiming import for_timing
 from ..notation.settings import SCORE_OPTIONS, ScoreOptions, Settings
 from ..problems import NudesError
@@ -37,10 +39,12 @@ def read_motion(
     **options: Unpack[ScoreOptions],
 ) -> Motion:
     """Reads and performs a file. Its warnings are in the result's `notices`."""
-    motion = _performed(path, Settings(progress, fps, **options))
+    motion = performed(path, Settings(progress, fps, **options))
     if not fix_collisions:
         return motion
     # An import keys the source as it is written, and lays the fix over that.
+    if motion.reading is None:
+        return without_collisions(motion)
     reading = motion.reading._replace(unedited=motion.reading.unedited or motion, is_fixed=True)
     return replace(without_collisions(motion), reading=reading)
 
@@ -52,8 +56,13 @@ class _Reading(NamedTuple):
     is_fixed: bool = False
 
 
-def _performed(path: File, settings: Settings) -> Motion:
+def performed(path: File, settings: Settings) -> Motion:
     """With any edits that are saved beside the file."""
+    if Path(path).suffix.lower() in CAPTURES:
+        need_blender()
+        from ..blender.capturing import read_take
+
+        return perform_take(read_take(Path(path)), os.fspath(path), settings)
     text = read_text(Path(path))
     notation = format_of(Path(path), text)
     motion = notation.perform(text, os.fspath(path), settings)
@@ -77,7 +86,7 @@ def read_for_scene(
     from ..blender.scenes import frame_rate
 
     fps = min(max(frame_rate(), 1), 1000)
-    return _performed(path, Settings(progress, fps, _cast(onto), **options))
+    return performed(path, Settings(progress, fps, _cast(onto), **options))
 
 
 def _cast(onto: Any) -> tuple[Cast, ...]:
@@ -113,7 +122,7 @@ def import_file(
     from ..blender.onto import build_onto
 
     rate = motion.rate or (FRAMES_PER_SECOND if keep_duration else scenes.frame_rate())
-    recipe, edits, unedited, is_fixed = motion.reading
+    recipe, edits, unedited, is_fixed = motion.reading or _as_script(motion)
     timing = {"start": frame_start, "stretch": scenes.frame_rate() / rate}
     is_sparse = written_keys and recipe.is_score
     recipe = replace(recipe, written_keys=is_sparse, **timing)
@@ -140,6 +149,12 @@ def import_file(
     if fit_scene:
         scenes.fit_scene([imported])
     return imported
+
+
+def _as_script(motion: Motion) -> _Reading:
+    """A recording has no text, so the scene keeps a script of it to edit."""
+    name = Path(motion.source).with_suffix(".n").name
+    return _Reading(Recipe(name, script_text(motion), motion.rate or FRAMES_PER_SECOND), "", None)
 
 
 def import_text(text: str, name: str, onto: Any, **options: Any) -> "Imported":

@@ -10,6 +10,7 @@ import numpy as np
 from ..files import read_text, replacing
 from ..loading import need_blender
 from ..motion.motion import FRAMES_PER_SECOND
+from ..notation.captured import CAPTURES
 from ..notation.settings import ScoreOptions, Settings
 from ..notation.table import write_table
 from ..problems import Notice, UsageError, listed
@@ -45,6 +46,8 @@ def convert(
     if suffix in WRITTEN:
         return transcribe(Path(source), Path(target), Settings(fps=fps, **options), detail)
     if suffix in PRINTED:
+        if Path(source).suffix.lower() in CAPTURES:
+            raise UsageError("convert a recording to .ben or .laban, and print that", str(source))
         return print_score(
             read_text(Path(source)),
             Path(source),

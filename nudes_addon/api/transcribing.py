@@ -1,35 +1,99 @@
-"""Writing a score in another notation."""
+"""Writing a score, in another notation or from movement."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, Unpack
 
 from ..files import read_text, replacing
+from ..loading import need_blender
+from ..motion.motion import FRAMES_PER_SECOND, Motion
+from ..notation.captured import perform_take
 from ..notation.formats import LABAN, format_of, read_laban_score
 from ..notation.laban.led.writing import lbn_text
 from ..notation.laban.poses import gesture_text
+from ..notation.laban.reader import read_laban
+from ..notation.laban.score import Score
 from ..notation.laban.writer import laban_text
-from ..notation.settings import Settings
-from ..problems import Notice, UsageError, listed
+from ..notation.notating import score_text, tempo_of
+from ..notation.nudes.notating import script_text
+from ..notation.settings import ScoreOptions, Settings
+from ..problems import Notice, UsageError, check_range, listed
+from .arguments import File
+from .inputs import performed
 
-WRITTEN = (".laban", ".lbn", ".json")
+WRITTEN = (".ben", ".laban", ".lbn", ".json", ".n")
+DETAIL = 0.5
 
 
-def transcribe(source: Path, target: Path, settings: Settings) -> list[Notice]:
-    text = read_text(source)
-    notation, suffix = format_of(source, text), target.suffix.lower()
-    if suffix == ".json":
-        motion = notation.perform(text, str(source), replace(settings, is_literal=True))
-        written, notices = gesture_text(motion, source.stem), motion.notices
-        if source.suffix.lower() != ".json":
-            told = "a gesture keeps one dancer's arms, head and front, to the nearest sign"
-            notices.append(Notice(told, str(target), is_warning=False))
-    elif notation is LABAN:
-        written, notices = _as_laban(text, source, suffix, settings)
-    else:
-        raise UsageError(f"only {listed(LABAN.suffixes)} can be written as {suffix!r}", str(source))
+def notate(
+    source: File | Motion | Any,
+    target: File,
+    *,
+    detail: float = DETAIL,
+    fps: float = FRAMES_PER_SECOND,
+    **options: Unpack[ScoreOptions],
+) -> list[Notice]:
+    """Writes a file, a motion or an armature's movement as a score, and gives the warnings."""
+    path, settings = Path(target), Settings(fps=fps, **options)
+    if path.suffix.lower() not in WRITTEN:
+        raise UsageError(f"the output's name must end in {listed(WRITTEN)}", str(path))
+    if isinstance(source, str | os.PathLike):
+        if os.path.realpath(path) == os.path.realpath(source):
+            raise UsageError("the output would replace the input", str(path))
+        return transcribe(Path(source), path, settings, detail)
+    if isinstance(source, Motion):
+        return _save(path, *_from_motion(source, path, settings.tempo, detail))
+    if getattr(source, "type", "") != "ARMATURE":
+        raise UsageError(f"{getattr(source, 'name', source)!r} is not an armature or a path")
+    need_blender()
+    from ..blender.capturing import take_of
+
+    motion = perform_take(take_of(source, source.name), source.name, settings)
+    return _save(path, *_from_motion(motion, path, settings.tempo, detail))
+
+
+def transcribe(
+    source: Path, target: Path, settings: Settings, detail: float | None = None
+) -> list[Notice]:
+    suffix, own = target.suffix.lower(), source.suffix.lower()
+    if own in LABAN.suffixes and suffix in (".laban", ".lbn"):  # sign for sign
+        format_of(source, text := read_text(source))
+        return _save(target, *_as_laban(text, source, suffix, settings))
+    # A script has no beats of its own, so the tempo is only the new score's.
+    playing = replace(
+        settings, is_literal=suffix == ".json", tempo=None if own == ".n" else settings.tempo
+    )
+    motion = performed(source, playing)
+    return _save(
+        target, *_from_motion(motion, target, settings.tempo, DETAIL if detail is None else detail)
+    )
+
+
+def _save(target: Path, text: str, notices: list[Notice]) -> list[Notice]:
     with replacing(target) as scratch:
-        scratch.write_text(written, encoding="utf-8")
+        scratch.write_text(text, encoding="utf-8")
     return notices
+
+
+def _from_motion(
+    motion: Motion, target: Path, tempo: float | None, detail: float
+) -> tuple[str, list[Notice]]:
+    check_range("the detail", detail, 0, 1)
+    suffix, source = target.suffix.lower(), Path(motion.source)
+    if suffix == ".n":
+        return script_text(motion), motion.notices
+    if suffix == ".json":
+        told = "a gesture keeps one dancer's arms, head and front, to the nearest sign"
+        notices = [Notice(told, str(target), is_warning=False)] * (source.suffix.lower() != suffix)
+        return gesture_text(motion, source.stem), motion.notices + notices
+    text = score_text(
+        motion, ".ben" if suffix == ".ben" else ".laban", tempo or tempo_of(motion), detail
+    )
+    if suffix != ".lbn":
+        return text, motion.notices
+    text, notices = _drawn(read_laban(text, str(target)))
+    return text, motion.notices + notices
 
 
 def _as_laban(text: str, source: Path, suffix: str, settings: Settings) -> tuple[str, list[Notice]]:
@@ -38,8 +102,10 @@ def _as_laban(text: str, source: Path, suffix: str, settings: Settings) -> tuple
     score.style = (settings.dance_style or score.style).lower()
     if settings.first or settings.length:
         score.notices.append(Notice("the whole score is converted", str(source)))
-    if suffix == ".laban":
-        return laban_text(score), score.notices
-    written, labels = lbn_text(score)
+    return (laban_text(score), score.notices) if suffix == ".laban" else _drawn(score)
+
+
+def _drawn(score: Score) -> tuple[str, list[Notice]]:
+    text, labels = lbn_text(score)
     told = f"LED has no exact glyphs for {labels} of the signs, so they are written as labels"
-    return written, score.notices + [Notice(told, str(source), is_warning=False)] * bool(labels)
+    return text, score.notices + [Notice(told, score.source, is_warning=False)] * bool(labels)

@@ -18,7 +18,7 @@ def check(files: list[str], skin: str = "", **options: Any) -> int:
     status = 0
     for file in files:
         try:
-            motion = api.read_motion(file, **options)
+            motion = _read(file, options)
         except UsageError:
             raise
         except api.NudesError as error:
@@ -62,7 +62,7 @@ def collisions(
     source: str, json: bool = False, fail: bool = False, skin: str = "", **options: Any
 ) -> int:
     search = {name: options.pop(name) for name in _SEARCH if name in options}
-    motion = api.read_motion(source, **options)
+    motion = _read(source, options)
     events = api.collisions(motion, **search)
     for notice in motion.notices:
         print(notice, file=sys.stderr)
@@ -74,13 +74,18 @@ def collisions(
 
 
 def describe(source: str, skin: str = "", **options: Any) -> int:
-    motion = api.read_motion(source, **options)
+    motion = _read(source, options)
     for notice in motion.notices:
         print(notice, file=sys.stderr)
     # A score's remarks may have letters that the console lacks.
     encoding = sys.stdout.encoding or "utf-8"
     print(api.describe(motion, **options).encode(encoding, "replace").decode(encoding), end="")
     return 0
+
+
+def _read(source: str, options: dict[str, Any]) -> api.Motion:
+    with quiet_blender():  # which a recording needs
+        return api.read_motion(source, **options)
 
 
 def _report(notices: Iterable[api.Notice]) -> None:

@@ -4,12 +4,13 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 
 from ..api.arguments import rig_of
 from ..api.composing import dances_a_score
 from ..api.printing import PRINTED, Layout, print_score
 from ..api.symbols import dances_laban
+from ..api.transcribing import DETAIL, WRITTEN, notate
 from ..blender.sources import Source
 from ..files import read_text
 from ..notation.figures import Cast
@@ -86,8 +87,65 @@ class NUDES_OT_print_score(NudesOperator):
         self.report({"INFO"}, f"Wrote {target}")
 
 
+class NUDES_OT_notate(NudesOperator):
+    """Write the active armature's movement, or a file's, as a score or a script"""
+
+    bl_idname, bl_label = "nudes.notate", "Write Score"
+    bl_options = {"REGISTER", "PRESET"}
+
+    filepath: StringProperty(
+        name="File Path",
+        description="The file to write, ending in .ben, .laban, .lbn, .json or .n",
+        subtype="FILE_PATH",
+        options={"SKIP_SAVE", "SKIP_PRESET"},
+    )
+    filter_glob: StringProperty(
+        description="The files to show",
+        default=";".join(f"*{each}" for each in WRITTEN),
+        options={"HIDDEN"},
+    )
+    check_existing: BoolProperty(
+        description="Ask before replacing a file", default=True, options={"HIDDEN"}
+    )
+    source: StringProperty(
+        name="Recording",
+        description="A BVH, glTF or FBX file, or a score; if empty, the active armature",
+        options={"SKIP_SAVE", "SKIP_PRESET"},
+    )
+    tempo: FloatProperty(
+        name="Tempo", description="Beats a minute; at 0, a score's own, or 120", min=0, max=1000
+    )
+    detail: FloatProperty(
+        name="Detail",
+        description="More follows the movement closely; less is shorter to read",
+        default=DETAIL,
+        min=0,
+        max=1,
+        subtype="FACTOR",
+    )
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        self.filepath = self.filepath or "score.laban"
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def draw(self, context: Any) -> None:
+        self.draw_properties("source", "tempo", "detail")
+
+    def run(self, context: Any) -> None:
+        active, target = context.view_layer.objects.active, bpy.path.abspath(self.filepath)
+        source = active and (active if active.type == "ARMATURE" else active.find_armature())
+        source = bpy.path.abspath(self.source) or source or selected_figure(context)
+        if not source:
+            raise UsageError("select an armature that moves, or give a recording's path")
+        tempo = round(self.tempo, 4) or None
+        self.report_notices(notate(source, target, detail=self.detail, tempo=tempo))
+        self.report({"INFO"}, f"Wrote {target}")
+
+
 def draw_menu(menu: Any, context: Any) -> None:
+    menu.layout.operator("nudes.notate", text="Movement as a Score (.ben, .laban, .lbn, .n)")
     menu.layout.operator("nudes.print_score", text="Score Pages (.pdf, .svg)")
 
 
-CLASSES = (NUDES_OT_print_score,)
+CLASSES = (NUDES_OT_print_score, NUDES_OT_notate)

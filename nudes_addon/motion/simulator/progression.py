@@ -22,7 +22,7 @@ from .instructions import (
     When,
 )
 from .limbs import freeing
-from .strides import Strides
+from .strides import LEAPING, RISEN, SPRINGING, Strides
 
 _STEERING = 0.8  # the most that a step gives way to a partner, in lengths of the leg
 # Seconds.
@@ -142,7 +142,7 @@ class Progression:
             over = when.start + 0.3 * when.lasting
             facing = self.strides.facing(over)
             start = self.middle if is_flying else self._middle(over, other)
-            size = placing.size * (1 + 0.45 * is_flying) * (1 - 0.12 * (placing.level == 1))
+            size = placing.size * LEAPING**is_flying * RISEN ** (placing.level == 1)
             middle = start + self.strides.travel(way, size, when) * facing
             middle = self._steered(middle, when.start + min(0.6 * when.lasting, 0.4))
             home = self.strides.home(placing._replace(pin=placing.pin * (not way)), when.end)
@@ -171,7 +171,7 @@ class Progression:
             (0, 1), key=lambda s: (self.feet.stands(s), step.placings[s].way == 0, s != leader)
         )
         if is_flying:
-            middle = self._steered(self.middle + 1.3 * travel * facing, when.start)
+            middle = self._steered(self.middle + SPRINGING * travel * facing, when.start)
         else:
             self._need(order[1], when.start - QUICKEST_SWING, when)
             middle = self.feet.last(order[1]).last_ball - offsets[order[1]] * facing

@@ -15,7 +15,16 @@ from .timing import row_at
 
 # In lengths of the leg.
 _FORWARD, _ASIDE = 0.56, 0.38
+LEAPING, SPRINGING, RISEN = 1.45, 1.3, 0.88  # against a step: onto one foot, onto two, and high
 _NARROWEST = 0.115
+
+
+def travel_of(way: complex, leg: float, when: When) -> complex:
+    """Of a step by a leg of that length. A quick step is a short one."""
+    if not way:
+        return 0j
+    pace = 1.0 if when.start < 0 else min(max(math.sqrt(when.lasting / 0.5), 0.6), 1.0)
+    return way * leg * pace / abs(complex(way.real / _FORWARD, way.imag / _ASIDE))
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +53,7 @@ class Strides:
         return home * (1 - crossing) + math.copysign(0.065, pin.real) * self.dancer.leg_length
 
     def travel(self, way: complex, size: float, when: When) -> complex:
-        """A quick step is a short one."""
-        if not way:
-            return 0j
-        reach = self.length / abs(complex(way.real / _FORWARD, way.imag / _ASIDE))
-        pace = 1.0 if when.start < 0 else min(max((when.lasting / 0.5) ** 0.5, 0.6), 1.0)
-        return way * reach * size * pace
+        return travel_of(way, self.length * size, when)
 
     def led(self, time: float) -> complex:
         """Where the ball of a foot is under that weight."""

@@ -18,9 +18,9 @@ from .travelling import stride_place
 METRE = 1000.0  # units
 _KINDS = {"step": STEP, "slide": SLIDE, "jump": JUMP}
 # In lengths of the leg.
-_NATURAL_STEP = 0.62
+NATURAL_STEP = 0.62
 _LONGEST_STEP, _LONGEST_JUMP = 1.0, 2.5
-_SIDEWAYS = 0.7  # of a step's length
+SIDEWAYS = 0.7  # of a step's length
 _NEAR_ENOUGH = 0.2
 
 
@@ -37,7 +37,7 @@ def moves_of(dancer: Dancer, frames: list[Frame], keys: Positions, fps: float) -
     """`fps` is of the keys' times. The first frame is where the dancer starts, whatever it has."""
     if not any(frame.move or frame.turn for frame in frames[1:]):
         return None
-    count, step = len(frames), _NATURAL_STEP * dancer.leg_length
+    count, step = len(frames), NATURAL_STEP * dancer.leg_length
     kinds, feet, ways = np.zeros(count, int), np.zeros(count, int), np.zeros(count, complex)
     is_open = np.zeros(count, dtype=bool)
     for key, (before, frame) in enumerate(pairwise(frames), start=1):
@@ -52,7 +52,7 @@ def moves_of(dancer: Dancer, frames: list[Frame], keys: Positions, fps: float) -
             keys.facing[key]
             - (frame.turn + (frame.veer - before.veer) / 2 * bool(frame.veer)) * np.pi / 4
         )
-        aside = right * (_SIDEWAYS if move.side else 1)
+        aside = right * (SIDEWAYS if move.side else 1)
         ways[key] = step * move.length * complex(forward, aside) * np.exp(1j * facing)
         if move.side:
             is_open[key] = _feet(position) == [stride_place(move, side, 0)[:2] for side in "lr"]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...geometry.arrays import Floats, length, unit
+from ...geometry.arrays import Flags, Floats, length, unit
 from ...geometry.rotations import Y, about, angle_between
 from ...motion.dancer import Dancer
 from ...motion.dancing.trunk import trunk_turn
@@ -22,9 +22,7 @@ _ON_THE_FLOOR = 0.03  # in lengths of the leg
 
 def notated(dancer: Dancer, posed: Floats, danced: Floats, was: Position, style: Style) -> Position:
     """Of orientations by part. What is still as it was `danced` keeps the signs that it had."""
-    poses = Poses(dancer.segments)
-    for part in dancer.segments:
-        poses.place(part, posed[part][None])
+    poses = _poses(dancer, posed)
 
     def moved(parts: list[int], against: int | None) -> bool:
         first, second = (
@@ -59,6 +57,28 @@ def notated(dancer: Dancer, posed: Floats, danced: Floats, was: Position, style:
             )
             limbs[name] = _leg(dancer, side, poses, turn, is_down)
     return Position(limbs, trunk, facing, was.turnout)
+
+
+def notated_on(dancer: Dancer, posed: Floats, eighths: int, down: Flags, style: Style) -> Position:
+    """The whole of a pose, against this facing, with those feet on the floor."""
+    poses, turn = _poses(dancer, posed), about(Y, eighths * np.pi / 4)
+    pelvis, chest, head = (posed[dancer.part(role)] for role in ("pelvis", "chest", "head"))
+    trunk = {"pelvis": turn.T @ pelvis, "torso": pelvis.T @ chest, "head": chest.T @ head}
+    shoulders, straight = posed[dancer.part("shldrs")], np.radians(style.rounding[0]) + _BENT
+    limbs = {}
+    for side, letter in enumerate("lr"):
+        limbs[f"{letter}arm"] = _gesture(dancer, dancer.arms[side], poses, shoulders, straight)
+        limbs[f"{letter}leg"] = _leg(dancer, side, poses, turn, bool(down[side]))
+    return Position(
+        limbs, {part: _angles(each) for part, each in trunk.items()}, FACINGS[eighths % 8]
+    )
+
+
+def _poses(dancer: Dancer, posed: Floats) -> Poses:
+    poses = Poses(dancer.segments)
+    for part in dancer.segments:
+        poses.place(part, posed[part][None])
+    return poses
 
 
 def _turned(degrees: tuple[float, ...]) -> Floats:

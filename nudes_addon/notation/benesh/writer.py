@@ -29,13 +29,13 @@ def _lines(position: Position, unit: str) -> list[str]:
         moves = zip(("turn", "tilt", "bend"), position.trunk[unit], strict=True)
         return [" ".join([unit, *(f"{move} {angle:g}" for move, angle in moves if angle)])]
     if unit in ARMS:
-        return _limb(unit, position.limbs[unit])
+        return limb_lines(unit, position.limbs[unit])
     if unit == "legs":
         left, right = (position.limbs[limb] for limb in LEGS)
         if left.closed and left.closed == right.closed:
-            knees = (_limb(limb, LimbSigns(joint=position.limbs[limb].joint)) for limb in LEGS)
+            knees = (limb_lines(limb, LimbSigns(joint=position.limbs[limb].joint)) for limb in LEGS)
             return [_closed(left.closed), *(line for lines in knees for line in lines)]
-        return _limb("lleg", left) + _limb("rleg", right)
+        return limb_lines("lleg", left) + limb_lines("rleg", right)
     value = getattr(position, unit)
     return [] if value is None else [f"{unit} {value:g}"]
 
@@ -48,7 +48,7 @@ def _closed(closed: Closed) -> str:
     )
 
 
-def _limb(limb: str, signs: LimbSigns) -> list[str]:
+def limb_lines(limb: str, signs: LimbSigns) -> list[str]:
     def place(at: Place, rise: int | None) -> str:
         y = f"{at.y + 0.0:g}" if rise is None else list(STANCES)[rise]
         return f"{_DEPTH_NAMES[at.depth]} {at.x + 0.0:g} {y}"

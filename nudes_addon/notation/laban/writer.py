@@ -32,7 +32,7 @@ def laban_text(score: Score) -> str:
 def header_lines(score: Score) -> list[str]:
     """Those that differ from what is assumed."""
     return [
-        *[f"title {_plain(score.title)}"] * bool(score.title),
+        *[f"title {plain(score.title)}"] * bool(score.title),
         *[f"tempo {number(score.tempo)}"] * (score.tempo != Score.tempo),
         *[f"style {score.style}"] * (score.style != Score.style),
     ]
@@ -47,14 +47,14 @@ def repeat_line(repeat: Repeat) -> str:
 def staff_lines(staff: Staff, is_one_of_several: bool) -> list[str]:
     place = staff.place or 0j
     return [
-        *[f"dancer {_plain(staff.name)}".strip()] * (is_one_of_several or bool(staff.name)),
+        *[f"dancer {plain(staff.name)}".strip()] * (is_one_of_several or bool(staff.name)),
         *[f"figure {staff.figure}"] * bool(staff.figure),
         *[f"at {number(place.imag)} {number(place.real)}"] * (staff.place is not None),
         *["under-way"] * staff.is_under_way,
     ]
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """With nothing that would begin a comment or another line."""
     return " ".join(STAR_OR_HASH.sub(" ", f" {text}").split())
 
@@ -68,7 +68,7 @@ def words_of(sign: Sign, names: list[str] | None = None) -> str:
     """All but its beat. A partner goes by name, if there are `names` and it has one."""
     words = _of_part(sign) if sign.kind not in _WHOLE else _of_body(sign)
     if sign.partner is not None:
-        name = _plain(names[sign.partner]) if names else ""
+        name = plain(names[sign.partner]) if names else ""
         words += ["of", name if name.isalpha() else str(sign.partner + 1)]
     words += [f"on {each}" if each in SOLES else each for each in sorted(sign.words - _SPOKEN)]
     if sign.pin is not None:
@@ -124,7 +124,7 @@ def _of_body(sign: Sign) -> list[str]:
             "path": lambda: [_azimuth(sign.ways[0].azimuth or 0)],
             "somersault": lambda: ["forward" if amount > 0 else "back", many],
             "cartwheel": lambda: [_side(amount), many],
-            "comment": lambda: [_plain(sign.text)],
+            "comment": lambda: [plain(sign.text)],
         }.get(kind, list)(),
     ]
 

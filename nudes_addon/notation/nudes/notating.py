@@ -20,7 +20,7 @@ from ...motion.tracks import Track, bracket, shapes_at, tracks_of
 from ...problems import NudesError
 from . import limits
 from .spans import Span, spans_by, spans_times, spans_to, spans_turned, words
-from .writer import _declarations
+from .writer import declarations
 
 # What all the turns from a root to any part may miss by, together.
 _TURN = math.radians(0.1)  # an import into Blender needs the rest of half a degree
@@ -109,7 +109,7 @@ def _comment(text: str) -> str:
 def _figures(motion: Motion, rests: list[Rest], titles: list[str]) -> Iterator[str]:
     for group, rest, title in zip(motion.figure.groups, rests, titles, strict=True):
         yield ""
-        yield from _declarations(replace(rest, figure=motion.figure.only(group)[0]), title)
+        yield from declarations(replace(rest, figure=motion.figure.only(group)[0]), title)
     for number in range(len(motion.figure.joints), len(motion.joints)):
         joint = motion.joints[number]
         if joint.limits and motion.joined[:, number].any():

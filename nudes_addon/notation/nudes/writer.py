@@ -12,7 +12,7 @@ from .posing_lines import triple_words
 def figure_script(rest: Rest, colours: Floats, title: str) -> str:
     """The figure standing in its rest pose. `colours` are by part, from 0 to 255."""
     name = "_".join(title.replace("*", " ").split()) or "figure"
-    sections = (_declarations(rest, name), _actions(rest, colours, name), ["stop"])
+    sections = (declarations(rest, name), _actions(rest, colours, name), ["stop"])
     return "\n\n".join("\n".join(lines) for lines in sections) + "\n"
 
 
@@ -20,7 +20,7 @@ def _words(numbers: Iterable[float]) -> str:
     return " ".join(f"{number + 0.0:.7g}" for number in numbers)
 
 
-def _declarations(rest: Rest, name: str) -> Iterator[str]:
+def declarations(rest: Rest, name: str) -> Iterator[str]:
     figure, parts = rest.figure, rest.figure.parts
     yield f"figure {name} {len(parts)}"
     for start in range(0, len(parts), 10):

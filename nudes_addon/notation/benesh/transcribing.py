@@ -1,0 +1,142 @@
+"""Writes what is seen of a dancer as a stave."""
+
+import cmath
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...motion.capturing.observing import TICKS, Observed, Stay, turning_points
+from .moves import NATURAL_STEP, SIDEWAYS
+from .notating import notated_on
+from .score import DIRECTIONS, STANCES, UNWRITTEN, Position
+from .stave import LimbStave
+from .styles import STYLES
+from .writer import ARMS, limb_lines, lines_of
+
+_RHYTHMS = ("", " te", " an", " ti")
+_SIDES = ("left", "right")
+_BENT, _RISEN = np.radians([26, 30])
+_STRIDE = 0.55  # lengths of the leg
+
+
+def stave_lines(seen: Observed, detail: float, beats: int, aim: complex = 0j) -> Iterator[str]:
+    """Its steps `aim` this far past where the dancer ends, to make up for their rounding."""
+    tolerance = float(np.interp(detail, (0, 0.5, 1), (0.6, 0.16, 0.06)))
+    limbs = [seen.links(limb.parts) for limb in seen.dancer.arms + seen.dancer.legs]
+    landings: dict[int, list[Stay]] = {}
+    for stay in (stay for stay in seen.stays if stay.first):
+        landings.setdefault(int(stay.first), []).append(stay)
+    lifts = {int(stay.last) for stay in seen.stays}
+    kept = sorted({*range(0, len(seen), TICKS), len(seen) - 1, *landings, *lifts})
+    stave = _Stave(seen, tolerance, aim)
+    for tick in turning_points(np.concatenate(limbs, axis=1), tolerance, kept):
+        beat, part = divmod(tick, TICKS)
+        yield from [f"\nbar {beat // beats + 1}"] * (
+            not part and beat % beats == 1 % beats and beat > 0
+        )
+        yield f"frame{_RHYTHMS[part]}"
+        yield from (f"  {line}" for line in stave.frame(tick, landings.get(tick, [])))
+
+
+class _Stave:
+    def __init__(self, seen: Observed, tolerance: float, aim: complex) -> None:
+        self.seen, self.tolerance, self.aim = seen, tolerance, aim
+        self.written: dict[str, tuple[list[str], int]] = {}  # by unit: its last lines, and tick
+        self.before = 0
+        self.last_place = next((stay.place for stay in seen.stays), 0j)
+
+    def frame(self, tick: int, landings: list[Stay]) -> Iterator[str]:
+        seen = self.seen
+        # The stave has one sign for the torso, and arms are written against that.
+        turns = seen.posture.turns[tick].copy()
+        turns[seen.dancer.part("shldrs")] = turns[seen.dancer.part("chest")]
+        position = notated_on(
+            seen.dancer, turns, int(seen.eighths[tick]), seen.down[:, tick], STYLES["neutral"]
+        )
+        if not tick:
+            place = seen.places[0] / 1000
+            yield f"location {place.imag:.2f} {place.real:.2f}"
+        yield from self._if_new("facing", lines_of(position, ["facing"]), tick)
+        yield from self._supports(tick, landings, position)
+        for unit, arm in zip(ARMS, seen.dancer.arms, strict=True):
+            if self._has_moved(unit, tick, arm.parts[:2], seen.dancer.part("chest")):
+                yield from self._if_new(unit, lines_of(position, [unit]), tick)
+        for unit, role, below in (
+            ("pelvis", "pelvis", None),
+            ("torso", "chest", "pelvis"),
+            ("head", "head", "chest"),
+        ):
+            if self._has_moved(
+                unit, tick, (seen.dancer.part(role),), seen.dancer.part(below) if below else None
+            ):
+                yield from self._if_new(unit, lines_of(position, [unit]), tick)
+        self.before = tick
+
+    def _has_moved(self, unit: str, tick: int, parts: tuple[int, ...], against: int | None) -> bool:
+        """Since it was last written."""
+        if unit not in self.written:
+            return True
+        turns, ticks = self.seen.posture.turns, [self.written[unit][1], tick]
+        below = self.seen.fronts[ticks] if against is None else turns[ticks, against]
+        first, second = below.swapaxes(1, 2)[:, None] @ turns[ticks][:, parts]
+        most = self.tolerance * (0.6 if unit in ARMS else 1.2 if unit == "head" else 0.7)
+        return bool(np.abs(first - second)[..., 1 if unit in ARMS else slice(None)].max() > most)
+
+    def _if_new(self, unit: str, lines: list[str], tick: int) -> list[str]:
+        was = self.written.get(unit, (lines_of(UNWRITTEN, [unit]), 0))[0]
+        self.written[unit] = lines, tick
+        return lines * (lines != was)
+
+    def _supports(self, tick: int, landings: list[Stay], position: Position) -> Iterator[str]:
+        seen = self.seen
+        is_jump = bool(landings) and (len(landings) == 2 or not seen.down[:, self.before].any())
+        if landings:
+            yield self._move(tick, landings, is_jump)
+        for side, limb in enumerate(("lleg", "rleg")):
+            lines = limb_lines(limb, position.limbs[limb])
+            if seen.down[side, tick]:
+                # In a long stride the rear heel is up, and the body is low with no plie.
+                lead = self._lead(side, tick) if seen.down[:, tick].all() else 0
+                stance = list(STANCES)[int(seen.rises[side, tick] > _RISEN or lead < -_STRIDE)]
+                knee = [] if abs(lead) > _STRIDE else self._plie(side, tick)
+                is_placed = not tick or is_jump
+                lines = (
+                    [*knee, " ".join([*lines[-1].split()[:3], stance])]
+                    if is_placed
+                    else [*knee, f"{limb[0]}foot stay {stance}"]
+                )
+            if any(each.side == side for each in landings):
+                self.written.pop(limb, None)
+            was = self.written.get(limb, ([], 0))[0]
+            self.written[limb] = lines, tick
+            yield from lines * (lines != was)
+
+    def _lead(self, side: int, tick: int) -> float:
+        """How far a foot is in front of the other, in lengths of the leg."""
+        seen = self.seen
+        own, other = (seen.poses.joints[seen.dancer.feet[s].part][tick] for s in (side, 1 - side))
+        return float((own - other) @ seen.fronts[tick][:, 2] / seen.dancer.leg_length)
+
+    def _plie(self, side: int, tick: int) -> list[str]:
+        """A standing knee is written for how far the body has come down, and not for a stride."""
+        seen, leg = self.seen, self.seen.dancer.legs[side]
+        bend = min(seen.bends[each, tick] for each in (0, 1) if seen.down[each, tick])
+        if bend < _BENT:
+            return []
+        stave, ankle = LimbStave.of(seen.dancer, leg), seen.dancer.feet[side].flat_ankle[1]
+        lean = np.radians(5) * round(bend / 2 / np.radians(5))
+        x, y = stave.place(np.array([stave.root[0], ankle + leg.lengths[1] * np.cos(lean), 0]))
+        return [f"{'lr'[side]}knee front {x:.1f} {y:.2f}"]
+
+    def _move(self, tick: int, landings: list[Stay], is_jump: bool) -> str:
+        seen, place = self.seen, sum(each.place for each in landings) / len(landings)
+        gap = (place - self.last_place + self.aim / max(len(seen.stays) - 2, 1)) / cmath.rect(
+            1, seen.eighths[tick] * np.pi / 4
+        )
+        self.last_place = place
+        if not is_jump:
+            gap -= 1j * (2 * landings[0].side - 1) * seen.dancer.hip_width
+        size = abs(complex(gap.real, gap.imag / SIDEWAYS)) / (NATURAL_STEP * seen.dancer.leg_length)
+        direction = list(DIRECTIONS)[round(cmath.phase(gap) / (np.pi / 4)) % 8]
+        way = f"{direction} {min(size, 4 if is_jump else 1.6):.1f}" if size > 0.15 else "place"
+        return f"jump {way}" if is_jump else f"step {_SIDES[landings[0].side]} {way}"

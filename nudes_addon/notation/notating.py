@@ -1,0 +1,127 @@
+"""Writes any motion as a score, and dances the result to see that it ends in the right place."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ..motion.capturing.observing import Observed, humanoids
+from ..motion.motion import FRAMES_PER_SECOND, Motion
+from .benesh.transcribing import stave_lines
+from .figures import DEFAULT_FIGURE, built_in_figures, read_figure
+from .formats import format_of
+from .laban.notating import staff_of
+from .laban.score import Score
+from .laban.writer import laban_text, plain
+from .settings import Settings
+
+_BEATS = 4  # in a bar, where the source has none
+_TRIES = 6
+_NEAR = 0.06  # lengths of the leg
+
+
+def score_text(motion: Motion, suffix: str, tempo: float, detail: float) -> str:
+    """`.ben` or `.laban`."""
+    seconds = (motion.frames - motion.frames[0]) / (motion.rate or FRAMES_PER_SECOND)
+    company = [Observed.of(*each, seconds, tempo) for each in humanoids(motion)]
+    beats = max((int(count.beat) for count in motion.counts if count.bar), default=_BEATS)
+    beats = beats if motion.counts and motion.counts[-1].bar > 1 else _BEATS
+    write = _WRITERS[suffix]
+    aims, tries = [0j] * len(company), []
+    for _ in range(_TRIES):
+        text = write(company, Path(motion.source).stem, tempo, beats, detail, aims)
+        misses = _misses(text, suffix, company)
+        tries.append((max(map(abs, misses)), text))
+        if tries[-1][0] < _NEAR * company[0].dancer.leg_length:
+            break
+        aims = [aim + 0.8 * miss for aim, miss in zip(aims, misses, strict=True)]
+    return min(tries)[1]
+
+
+def tempo_of(motion: Motion) -> float:
+    """A score's first, and otherwise the usual one."""
+    beats = [count.frame for count in motion.counts if count.beat % 1 == 0]
+    if len(beats) < 2 or not motion.rate:
+        return Score.tempo
+    last = min(len(beats) - 1, 4)
+    return round(60 * motion.rate * last / (beats[last] - beats[0]), 1)
+
+
+def _misses(text: str, suffix: str, company: list[Observed]) -> list[complex]:
+    """From where each dancer gets to, to where the source does."""
+    name = f"score{suffix}"
+    danced = format_of(Path(name)).perform(text, name, Settings())
+    found = []
+    for seen, (dancer, posture) in zip(company, humanoids(danced), strict=True):
+        end = 1 + (len(seen) - 1) * seen.tick * FRAMES_PER_SECOND
+        start, last = posture.at(
+            danced.frames, danced.frames[0] + np.array([0, end - 1])
+        ).origins @ (
+            1j,
+            0,
+            1,
+        )
+        scale = seen.dancer.leg_length / dancer.leg_length
+        found.append(complex(seen.places[-1] - seen.places[0] - scale * (last - start)))
+    return found
+
+
+def _figure(seen: Observed) -> str:
+    """The built-in one that it is, unless that is the usual one."""
+    figure = seen.dancer.rest.figure
+    parts = tuple(part.partition(".")[0] for part in figure.parts)
+    own = (name for name in built_in_figures() if read_figure(name).rest.figure.parts == parts)
+    return next((name for name in own if name != DEFAULT_FIGURE), "")
+
+
+def _names(company: list[Observed]) -> list[str]:
+    titles = [plain(seen.dancer.rest.figure.title) for seen in company]
+    if len(company) == 1:
+        return [""]
+    is_distinct = len({title.lower() for title in titles}) == len(titles)
+    return titles if is_distinct else [f"{title} {n}" for n, title in enumerate(titles, 1)]
+
+
+def _laban(
+    company: list[Observed],
+    title: str,
+    tempo: float,
+    beats: int,
+    detail: float,
+    aims: list[complex],
+) -> str:
+    staffs = [
+        replace(staff_of(seen, detail, aim), name=name, figure=_figure(seen))
+        for seen, aim, name in zip(company, aims, _names(company), strict=True)
+    ]
+    return laban_text(Score("", staffs, title, beats, tempo))
+
+
+def _benesh(
+    company: list[Observed],
+    title: str,
+    tempo: float,
+    beats: int,
+    detail: float,
+    aims: list[complex],
+) -> str:
+    lines = [
+        "benesh 1",
+        f"title {plain(title)}",
+        "style neutral",
+        f"beats {beats}",
+        f"tempo {tempo:g}",
+    ]
+    for seen, aim, name in zip(company, aims, _names(company), strict=True):
+        figure = _figure(seen)
+        lines += [
+            "",
+            *[f"dancer {name or figure}"] * bool(name or figure),
+            *[f"figure {figure}"] * bool(figure),
+        ]
+        lines += stave_lines(seen, detail, beats, aim)
+    return "\n".join(lines) + "\n"
+
+
+_WRITERS: dict[str, Callable[..., str]] = {".ben": _benesh, ".laban": _laban}
