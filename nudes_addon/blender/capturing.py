@@ -73,12 +73,10 @@ def take_of(armature: Any, source: str) -> Take:
 
 
 def _frames(armature: Any, source: str) -> Floats:
-    spans = [
-        (each.frame_start, each.frame_end)
-        if hasattr(each, "frame_start")
-        else each.action.frame_range
-        for each in holders(armature)
-    ]
+    animation = armature.animation_data
+    spans = [animation.action.frame_range] if animation and animation.action else []
+    for track in animation.nla_tracks if animation else ():
+        spans += [(strip.frame_start, strip.frame_end) for strip in track.strips if not track.mute]
     if not spans:
         raise NudesError(f"{armature.name!r} has no action", source)
     first, last = np.min(spans), np.max(spans)

@@ -90,7 +90,9 @@ def _settled(seen: Observed, stay: Stay) -> int:
 
 
 def _position(seen: Observed, group: list[Stay], tick: int) -> list[Sign]:
-    gap = (group[-1].place - group[0].place) / _facing(seen, tick)
+    # The balls of turned-out feet are apart, though the feet are together.
+    ankles = [seen.poses.joints[seen.dancer.feet[each.side].part][tick] for each in group]
+    gap = complex((ankles[-1] - ankles[0]) @ (1j, 0, 1)) / _facing(seen, tick)
     is_apart = abs(gap) > _APART * seen.dancer.leg_length
     azimuth = 45 * round(np.degrees(cmath.phase(gap)) / 45)
     return [
