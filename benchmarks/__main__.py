@@ -8,7 +8,7 @@ import bpy
 
 from nudes_addon.cli.console import quiet_blender
 
-from . import collisions, editing, laban, rendering, scores, scripts, skins, travelling
+from . import collisions, editing, laban, rendering, retargeting, scores, scripts, skins, travelling
 
 BENCHMARKS = {
     "scripts": scripts.measure,
@@ -18,6 +18,7 @@ BENCHMARKS = {
     "laban": laban.measure,
     "collisions": collisions.measure,
     "editing": editing.measure,
+    "retargeting": retargeting.measure,
     "rendering": rendering.measure,
 }
 

@@ -19,6 +19,8 @@ from .inputs import import_file, read_motion
 from .moving import add_floor_track, add_handles, bake_handles, blend, fall, reach, walk
 from .outputs import convert
 from .rendering import render
+from .retargeting import retarget
+from .transcribing import notate
 
 __all__ = [
     "Collision",
@@ -39,10 +41,12 @@ __all__ = [
     "find_collisions",
     "fix_collisions",
     "import_file",
+    "notate",
     "reach",
     "read_motion",
     "reload",
     "render",
+    "retarget",
     "save_figure",
     "save_source",
     "set_build",

@@ -19,6 +19,7 @@ from .arguments import File
 from .exporting import EXPORTED, export
 from .inputs import import_file, read_motion
 from .printing import PRINTED, Layout, print_score
+from .retargeting import convert_onto
 from .transcribing import WRITTEN, transcribe
 
 
@@ -34,14 +35,27 @@ def convert(
     floor_track: bool = False,
     fix_collisions: bool = False,
     detail: float | None = None,
+    onto: File | None = None,
     **options: Unpack[ScoreOptions],
 ) -> list[Notice]:
     """Writes an ellipsoid table (.csv), a Blender file (.blend) or a score's pages (.svg, .pdf).
 
     Or it writes the figures for other programs (.glb, .fbx, .bvh), a score (.ben, .laban, .lbn), a
     script (.n) or a robot's gesture (.json). `detail`, from 0 to 1, is that of a score that is
-    written from movement. Gives the warnings.
+    written from movement. `onto` is the file of a character, which takes the figure's place.
+    Gives the warnings.
     """
+    if onto is not None:
+        _ending(source, target, (".blend", ".glb", ".fbx"))
+        motion = read_motion(source, fps=fps, **options)
+        return convert_onto(
+            motion,
+            Path(onto),
+            Path(target),
+            fps,
+            keep_duration=keep_duration,
+            fix_collisions=fix_collisions,
+        )
     suffix = _ending(source, target, (".csv", ".blend", *EXPORTED, *PRINTED, *WRITTEN))
     if suffix in WRITTEN:
         return transcribe(Path(source), Path(target), Settings(fps=fps, **options), detail)

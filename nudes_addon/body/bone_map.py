@@ -103,7 +103,8 @@ def _limbs_by_shape(skeleton: Skeleton) -> dict[str, int]:
     forward = sum(
         (heads[leg[3]] if len(leg) > 3 else skeleton.tails[leg[2]]) - heads[leg[2]] for leg in legs
     )
-    left, found = np.cross(up, forward), {}
+    left = np.cross(up, forward)
+    found: dict[str, int] = {}
     for roles, pair in ((LEGS, legs), (ARMS, arms)):
         for side, limb in zip("rl", sorted(pair, key=lambda c: heads[c[1]] @ left), strict=True):
             toes = (f"{side}toes",) if roles is LEGS else ()

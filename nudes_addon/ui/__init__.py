@@ -23,6 +23,7 @@ from . import (
     moving,
     placing,
     rendering,
+    retargeting,
     settings,
     sidebar,
     staff,
@@ -36,7 +37,7 @@ from . import (
 _MODULES: tuple[Any, ...] = (
     *(settings, importers, exporters, adding, figures, commands, bending, placing),
     *(texts, moving, colliding, composing, travelling, studio, stave, symbols, staff),
-    *(rendering, sidebar),
+    *(rendering, sidebar, retargeting),
 )
 _MENUS: tuple[tuple[Any, Any], ...] = (
     (bpy.types.TOPBAR_MT_file_import, importers.draw_menu),

@@ -1,0 +1,56 @@
+"""Putting a movement on the user's own character."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from ..files import replacing
+from ..loading import need_blender
+from ..motion.motion import Motion
+from ..problems import Notice, UsageError
+from .inputs import import_file
+
+
+def retarget(source: Any, target: Any, bones: dict[str, str] | None = None) -> Any:
+    """Keys one armature's movement on another, and gives the new action.
+
+    `bones`, from role to bone name, corrects the target's bone map, and is kept on it.
+    """
+    need_blender()
+    from ..blender import retargeting, skeletons
+
+    for each in (source, target):
+        if getattr(each, "type", "") != "ARMATURE":
+            raise UsageError(f"{getattr(each, 'name', each)!r} is not an armature")
+        if each.mode == "EDIT":
+            raise UsageError(f"{each.name!r} is in edit mode; leave that mode")
+    if source == target:
+        raise UsageError("the source and the target are the same armature")
+    if bones:
+        skeletons.correct_bones(target, bones)
+    return retargeting.retarget(source, target)
+
+
+def convert_onto(
+    motion: Motion, character: Path, target: Path, fps: float, **options: Any
+) -> list[Notice]:
+    """Writes the character in that file, moving as the first dancer does."""
+    if os.path.realpath(target) == os.path.realpath(character):
+        raise UsageError("the output would replace the character", str(target))
+    need_blender()
+    from ..blender import characters, exporting
+    from ..blender.scenes import save_scene, scratch_scene
+
+    groups = motion.figure.groups
+    number = groups.index(motion.dancers[0] if motion.dancers else max(groups, key=len))
+    writers = {".blend": save_scene, ".glb": exporting.write_glb, ".fbx": exporting.write_fbx}
+    suffix = target.suffix.lower()
+    with scratch_scene(Path(motion.source).stem, fps) as scene:
+        imported = import_file(motion, frame_start=int(suffix != ".fbx"), fit_scene=True, **options)
+        figures = list(scene.objects)
+        retarget(imported.armatures[number], characters.load(character, scene))
+        characters.remove(figures)
+        with replacing(target) as scratch:
+            writers[suffix](scene, scratch)
+    others = [Notice("only the first dancer is put on the character", str(target))]
+    return imported.notices + (others if len(groups) > 1 else [])

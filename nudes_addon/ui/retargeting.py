@@ -1,0 +1,140 @@
+"""Putting a movement on a character, and correcting its bone map."""
+
+import json
+from typing import Any
+
+import bpy
+from bpy.props import StringProperty
+
+from .. import api
+from ..blender.skeletons import bones_of, correct_bones
+from ..body.bone_map import BONE_ROLES
+from ..files import read_text, replacing
+from ..problems import NudesError
+from .base import NudesOperator
+from .folders import preset_path, user_folder
+
+
+def _active(context: Any) -> Any:
+    active = context.view_layer.objects.active
+    return active if active and active.type == "ARMATURE" else None
+
+
+def _sources(context: Any) -> list[Any]:
+    selected = context.view_layer.objects.selected
+    return [each for each in selected if each.type == "ARMATURE" and each != _active(context)]
+
+
+class NUDES_OT_retarget(NudesOperator):
+    """Key the other selected armature's movement on the active one, as a new action"""
+
+    bl_idname = "nudes.retarget"
+    bl_label = "Retarget"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("Select the armature that moves, and then the character's")
+        return _active(context) is not None and len(_sources(context)) == 1
+
+    def run(self, context: Any) -> None:
+        api.retarget(_sources(context)[0], _active(context))
+
+
+class NUDES_OT_map_bone(NudesOperator):
+    """Choose the bone that plays this role"""
+
+    bl_idname = "nudes.map_bone"
+    bl_label = "Choose Bone"
+
+    role: StringProperty(
+        name="Role", description="The part of the body", default="pelvis", options={"HIDDEN"}
+    )
+    bone: StringProperty(name="Bone", description="The bone that plays it, or none")
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("Select an armature")
+        return _active(context) is not None
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        self.bone = bones_of(_active(context)).get(self.role, "")
+        return context.window_manager.invoke_props_dialog(self)
+
+    def draw(self, context: Any) -> None:
+        self.draw_properties().prop_search(self, "bone", _active(context).data, "bones")
+
+    def run(self, context: Any) -> None:
+        correct_bones(_active(context), {self.role: self.bone})
+
+
+def _presets(self: Any, context: Any, typed: str) -> list[str]:
+    return sorted(path.stem for path in user_folder("bone_maps").glob("*.json"))
+
+
+class _Preset(NudesOperator):
+    preset: StringProperty(name="Name", description="The preset's name", search=_presets)
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("Select an armature")
+        return _active(context) is not None
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        return context.window_manager.invoke_props_dialog(self)
+
+
+class NUDES_OT_save_bone_map(_Preset):
+    """Save this armature's bone map as a preset"""
+
+    bl_idname = "nudes.save_bone_map"
+    bl_label = "Save Map"
+
+    def run(self, context: Any) -> None:
+        bones = dict.fromkeys(BONE_ROLES, "") | bones_of(_active(context))
+        with replacing(preset_path("bone_maps", self.preset, ".json")) as scratch:
+            scratch.write_text(json.dumps(bones, indent=2), "utf-8")
+
+
+class NUDES_OT_load_bone_map(_Preset):
+    """Give this armature a saved bone map"""
+
+    bl_idname = "nudes.load_bone_map"
+    bl_label = "Load Map"
+
+    def run(self, context: Any) -> None:
+        path = preset_path("bone_maps", self.preset, ".json")
+        try:
+            bones = {role: str(name) for role, name in json.loads(read_text(path)).items()}
+        except (ValueError, AttributeError):
+            raise NudesError("this is not a bone map", str(path)) from None
+        correct_bones(_active(context), bones)
+
+
+class NUDES_PT_character(bpy.types.Panel):
+    bl_label = "Character"
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = "NUDES"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.operator("nudes.retarget")
+        if armature := _active(context):
+            bones, column = bones_of(armature), layout.column(align=True)
+            for role in BONE_ROLES:
+                row = column.split(factor=0.3)
+                row.label(text=role)
+                row.operator("nudes.map_bone", text=bones.get(role, "(none)")).role = role
+            row = layout.row(align=True)
+            row.operator("nudes.load_bone_map")
+            row.operator("nudes.save_bone_map")
+
+
+CLASSES = (
+    NUDES_OT_retarget,
+    NUDES_OT_map_bone,
+    NUDES_OT_save_bone_map,
+    NUDES_OT_load_bone_map,
+    NUDES_PT_character,
+)
