@@ -53,10 +53,8 @@ def steps(motion, floor):
             for e in (tips(motion, side), joints(motion, side + "ankle"))
         )
         speeds = [np.linalg.norm(np.gradient(each[:, ::2], axis=0), axis=1) * 40 for each in points]
-        down, place = (
-            (height < floor) & (np.min(speeds, axis=0) < 620),
-            on_frames(motion, tips(motion, side), frames),
-        )
+        down = (height < floor) & (np.min(speeds, axis=0) < 620)
+        place = on_frames(motion, tips(motion, side), frames)
         last = None
         for first, end in np.flatnonzero(np.diff(down, prepend=False, append=False)).reshape(-1, 2):
             is_new = (

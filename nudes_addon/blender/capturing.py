@@ -1,6 +1,7 @@
 """Reads any armature's movement, in the scene or in a file that Blender can import."""
 
 from contextlib import redirect_stdout
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,7 @@ def read_take(path: Path) -> Take:
     if path.stat().st_size > MAX_CAPTURE_BYTES:
         raise NudesError(f"the file is over the limit of {MAX_CAPTURE_BYTES:,} bytes", str(path))
     with scratch_scene(path.stem, _SAMPLES) as scene:
-        with redirect_stdout(None):  # the importers report their progress
+        with redirect_stdout(StringIO()):  # the importers report their progress
             _import(path)
         moving = [each for each in scene.objects if each.type == "ARMATURE" and holders(each)]
         if not moving:

@@ -57,11 +57,9 @@ def stays_in(dancer: Dancer, posture: Posture, seconds: Floats) -> list[Stay]:
     lowest = poses.lowest(dancer.feet[0].parts + dancer.feet[1].parts)
     floor = lowest.min()
     for side, foot in enumerate(dancer.feet):
-        tip, ankle, heights = (
-            foot.tip(poses),
-            poses.joints[foot.part],
-            poses.lowest(foot.parts) - floor,
-        )
+        tip = foot.tip(poses)
+        ankle = poses.joints[foot.part]
+        heights = poses.lowest(foot.parts) - floor
         ball = (0.7 * tip + 0.3 * ankle) @ (1j, 0, 1)
         speeds = [_speeds(seconds, each * LEVEL) for each in (tip, 0.7 * tip + 0.3 * ankle, ankle)]
         slowest = np.min(speeds, axis=0) / leg
@@ -159,10 +157,8 @@ class Observed:
 
         Over two planted feet, a turn is a twist until it is too great for one.
         """
-        fronts, slacks = (
-            [round(self.heading[0] / (np.pi / 4))],
-            np.where(self.down.all(axis=0), 2.2, 0.65),
-        )
+        fronts = [round(self.heading[0] / (np.pi / 4))]
+        slacks = np.where(self.down.all(axis=0), 2.2, 0.65)
         for each, slack in zip((self.heading[1:] / (np.pi / 4)).tolist(), slacks[1:], strict=True):
             fronts.append(round(each) if abs(each - fronts[-1]) > slack else fronts[-1])
         return np.array(fronts)

@@ -27,10 +27,8 @@ def staff_of(seen: Observed, detail: float, aim: complex = 0j) -> Staff:
         names = [Part(name, arm.side) for name in ("arm", "upper-arm", "forearm")]
         signs += _limb(seen.links(arm.parts), names, whole, tolerance)
     for side, leg in enumerate(seen.dancer.legs):
-        names, links = (
-            [Part(name, leg.side) for name in ("leg", "thigh", "shin")],
-            seen.links(leg.parts),
-        )
+        names = [Part(name, leg.side) for name in ("leg", "thigh", "shin")]
+        links = seen.links(leg.parts)
         for span in _gestures(seen, side, links):
             signs += _limb(
                 links, names, span, tolerance, is_from_floor=bool(seen.down[side, span[0]])

@@ -216,11 +216,9 @@ def _posing(
     shifted = np.zeros(len(frames), dtype=bool)
     actions = {root: f"spinto {title} {names[root]} world"}
     for part in group[1:]:
-        joint, parent, track = (
-            passage.joints[tree.joint[part]].name,
-            tree.parent[part],
-            tracks[part],
-        )
+        joint = passage.joints[tree.joint[part]].name
+        parent = tree.parent[part]
+        track = tracks[part]
         actions[part] = f"bendto {names[part]} {joint} {names[parent]}"
         yield from spans_by(f"movjnt {joint} {names[part]}", frames, -track.grips, _SLIDE)
         seat = track.arms + tracks[parent].grips
