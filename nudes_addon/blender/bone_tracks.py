@@ -4,15 +4,40 @@ from typing import Any
 
 import numpy as np
 
-from ..geometry.arrays import Floats, transposed
+from ..geometry.arrays import Floats, transposed, unit
 from ..geometry.rotations import to_matrix
+from ..problems import NudesError
 from . import compat
 from .keys import LINEAR, keys_of
 from .pose_curves import bone_path
 from .scenes import at_frame, go_to
 
 
-def world_matrices(armature: Any, names: list[str], frames: Floats) -> tuple[Floats, Floats]:
+def played_span(armature: Any) -> tuple[float, float]:
+    """The first and last frames of its action, and of those strips that play."""
+    animation = armature.animation_data
+    spans = [animation.action.frame_range] if animation and animation.action else []
+    for track in animation.nla_tracks if animation else ():
+        spans += [(strip.frame_start, strip.frame_end) for strip in track.strips if not track.mute]
+    if not spans:
+        raise NudesError(f"{armature.name!r} has no action")
+    return float(np.min(spans)), float(np.max(spans))
+
+
+def tracks_of(armature: Any, names: list[str], frames: Floats) -> tuple[Floats, Floats, Floats]:
+    """By bone: its joint at rest; and by frame, that joint and the bone's turn from rest."""
+    matrices, place = _world_matrices(armature, names, frames)
+    resting = place @ np.array([armature.data.bones[name].matrix_local for name in names])
+    turns = turns_of(matrices) @ transposed(turns_of(resting))
+    return resting[:, :3, 3], matrices[..., :3, 3].swapaxes(0, 1), turns.swapaxes(0, 1)
+
+
+def turns_of(matrices: Floats) -> Floats:
+    """With no scale."""
+    return transposed(unit(transposed(matrices[..., :3, :3])))
+
+
+def _world_matrices(armature: Any, names: list[str], frames: Floats) -> tuple[Floats, Floats]:
     """By frame and bone; and the object's own at the first frame."""
     posed = armature.pose.bones
     needed = {each for name in names for each in (posed[name], *posed[name].parent_recursive)}

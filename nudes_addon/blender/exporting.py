@@ -9,7 +9,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ..problems import NudesError
-from . import compat
+from . import compat, stored
 from .context import editing, select_only
 from .keys import LINEAR, keys_of, set_keys
 from .pose_curves import bone_path
@@ -47,6 +47,7 @@ def write_fbx(scene: Any, path: Path) -> None:
     """All that is in the scene, as one take."""
     for armature in [each for each in scene.objects if each.type == "ARMATURE"]:
         _keep_unconnected(armature)
+        stored.forget(armature.data)  # or it would come back as half of one of our figures
     _export(
         "export_scene.fbx",
         path,

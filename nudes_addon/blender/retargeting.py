@@ -6,18 +6,17 @@ from typing import Any
 import numpy as np
 
 from ..body.humanoid import ARMS, LEGS
-from ..geometry.arrays import Floats, transposed, unit
+from ..geometry.arrays import Floats, transposed
 from ..geometry.rotations import continuous, to_quaternion
 from ..motion.retargeting import Movement, retargeted
 from ..problems import NudesError, listed
 from . import compat, stored
-from .bone_tracks import world_matrices
+from .bone_tracks import played_span, tracks_of, turns_of
 from .context import view_layer
 from .keys import Curve, write_curves
 from .pose_curves import bone_path
 from .scenes import frame_rate
 from .skeletons import bones_of, skeleton_of
-from .sources import holders
 
 _NEEDED = ("pelvis", *ARMS["l"], *ARMS["r"], *LEGS["l"], *LEGS["r"])
 _LIMBS = {"thigh": "thigh", "leg": "shin", "foot": "foot"}
@@ -35,7 +34,8 @@ def retarget(source: Any, target: Any) -> Any:
     names = _whole_map(target)
     is_rigify = "rig_id" in target.data and all(n in target.data.bones for n in _RIGIFY.values())
     names = _RIGIFY if is_rigify else names
-    frames = _frames(source)
+    first, last = played_span(source)
+    frames = np.arange(np.floor(first), np.ceil(last) + 1)
     skeleton = skeleton_of(target)
     bones = {role: skeleton.names.index(name) for role, name in names.items()}
     by_role, travel = retargeted(_movement(source, frames), skeleton, bones)
@@ -49,7 +49,7 @@ def retarget(source: Any, target: Any) -> Any:
         world = np.array(target.matrix_world @ posed.bone.matrix_local, dtype=float)
         above = [each for each in skeleton.lineage(bone)[:-1] if each in turns]
         local = transposed(turns[above[-1]]) @ turn if above else turn
-        axes, posed.rotation_mode = _turns(world), "QUATERNION"
+        axes, posed.rotation_mode = turns_of(world), "QUATERNION"
         quaternions = continuous(to_quaternion(axes.T @ local @ axes))
         curves += _curves(posed.name, "rotation_quaternion", frames, quaternions)
         if bone == bones["pelvis"]:
@@ -70,31 +70,14 @@ def _whole_map(armature: Any) -> dict[str, str]:
     return bones
 
 
-def _frames(armature: Any) -> Floats:
-    spans = [
-        (h.frame_start, h.frame_end) if hasattr(h, "frame_start") else h.action.frame_range
-        for h in holders(armature)
-    ]
-    if not spans:
-        raise NudesError(f"{armature.name!r} has no action")
-    return np.arange(np.floor(np.min(spans)), np.ceil(np.max(spans)) + 1, dtype=float)
-
-
 def _movement(armature: Any, frames: Floats) -> Movement:
-    names, posed = _whole_map(armature), armature.pose.bones
-    matrices, place = world_matrices(armature, list(names.values()), frames)
-    resting = place @ np.array([posed[name].bone.matrix_local for name in names.values()])
-    turns = _turns(matrices) @ transposed(_turns(resting))
-    arrays = resting[:, :3, 3], matrices[..., :3, 3].swapaxes(0, 1), turns.swapaxes(0, 1)
+    names = _whole_map(armature)
+    arrays = tracks_of(armature, list(names.values()), frames)
     rest, joints, by_role = (dict(zip(names, each, strict=True)) for each in arrays)
     # A recording's rest pose need not stand on its floor.
     lowest = np.percentile(np.minimum(joints["lfoot"][:, 2], joints["rfoot"][:, 2]), 5)
     standing = rest["lfoot"][2] if stored.is_ours(armature.data) else lowest
     return Movement(rest, joints, by_role, frame_rate(), float(standing))
-
-
-def _turns(matrices: Floats) -> Floats:
-    return transposed(unit(transposed(matrices[..., :3, :3])))
 
 
 def _curves(bone: str, name: str, frames: Floats, values: Floats) -> Iterator[Curve]:

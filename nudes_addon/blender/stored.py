@@ -19,6 +19,10 @@ def save(owner: Any, data: dict[str, Any], key: str = _KEY) -> None:
     owner[key] = json.dumps({"version": _VERSION, **data})
 
 
+def forget(owner: Any) -> None:
+    owner.pop(_KEY, None)
+
+
 def is_ours(owner: Any) -> bool:
     return owner is not None and _KEY in owner
 
