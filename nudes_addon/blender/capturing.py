@@ -41,6 +41,8 @@ def take_of(armature: Any, source: str) -> Take:
         raise NudesError(f"the movement is over the limit of {_MOST_SECONDS} seconds", source)
     frames = np.arange(first, last + 1e-6, max(round(frame_rate() / _SAMPLES), 1))
     resting, joints, turns = tracks_of(armature, list(bones.values()), frames)
+    if (bad := frames[~np.isfinite(joints).all(axis=(0, 2))]).size:
+        raise NudesError(f"a value near frame {bad[0]:g} is not a number", source)
     arrays = from_points(joints), from_rotations(turns), from_points(resting)
     seconds = (frames - first) / frame_rate()
     return Take(seconds, *(dict(zip(bones, each, strict=True)) for each in arrays))

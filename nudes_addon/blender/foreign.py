@@ -1,6 +1,6 @@
 """Brings in other programs' files, through Blender's own importers."""
 
-from contextlib import redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,8 @@ def import_foreign(path: Path) -> None:
     operators: Any = bpy.ops
     suffix, file = path.suffix.lower(), str(path.absolute())
     try:
-        with redirect_stdout(StringIO()):  # they report their progress
+        # They print their progress, and a traceback for a bad file.
+        with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
             if suffix == ".bvh":
                 operators.import_anim.bvh(filepath=file, update_scene_fps=True)
             elif suffix == ".fbx":
@@ -26,4 +27,5 @@ def import_foreign(path: Path) -> None:
                 operators.import_scene.gltf(filepath=file)
     except RuntimeError as error:
         told = [line for line in str(error).strip().splitlines() if not line.startswith("Location")]
-        raise NudesError(f"Blender cannot import it: {quoted(told[-1])}", str(path)) from None
+        message = f"Blender cannot import it; is it cut short or damaged? ({quoted(told[-1])})"
+        raise NudesError(message, str(path)) from None

@@ -139,3 +139,11 @@ def test_what_cannot_be_written_is_named(tmp_path):
     with pytest.raises(api.NudesError, match="print that"):
         api.convert(tmp_path / "take.bvh", tmp_path / "take.pdf")
     assert not list(tmp_path.iterdir())
+
+
+@needs_shared
+def test_a_value_that_is_no_number_is_refused(script):
+    lines = (MOCAP / "walk.bvh").read_text().splitlines()
+    lines[-6:-4] = ["nan " + line.split(None, 1)[1] for line in lines[-6:-4]]  # one is sampled
+    with pytest.raises(api.NudesError, match="not a number"):
+        api.read_motion(script("\n".join(lines), "take.bvh"))
