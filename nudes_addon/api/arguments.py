@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..loading import need_blender
@@ -41,3 +42,14 @@ def rig_of(figure: Any) -> "Rig":
     if rig is None:
         raise UsageError(f"{getattr(figure, 'name', figure)!r} is not a NUDES figure")
     return rig
+
+
+def checked_ending(source: File | None, target: File, endings: tuple[str, ...]) -> str:
+    """Of an output, which may not be the input."""
+    path = Path(target)
+    if path.suffix.lower() not in endings:
+        choices = listed(endings, most=len(endings))
+        raise UsageError(f"the output's name must end in {choices}", str(path))
+    if source is not None and os.path.realpath(path) == os.path.realpath(source):
+        raise UsageError("the output would replace the input", str(path))
+    return path.suffix.lower()

@@ -1,7 +1,6 @@
 """Writing tables, Blender files, files for other programs and printed pages."""
 
 import math
-import os
 from pathlib import Path
 from typing import Unpack
 
@@ -13,9 +12,9 @@ from ..motion.motion import FRAMES_PER_SECOND
 from ..notation.captured import CAPTURES
 from ..notation.settings import ScoreOptions, Settings
 from ..notation.table import write_table
-from ..problems import Notice, UsageError, listed
+from ..problems import Notice, UsageError
 from ..rendering.options import Look
-from .arguments import File
+from .arguments import File, checked_ending
 from .exporting import EXPORTED, export
 from .inputs import import_file, read_motion
 from .printing import PRINTED, Layout, print_score
@@ -46,7 +45,7 @@ def convert(
     Gives the warnings.
     """
     if onto is not None:
-        _ending(source, target, (".blend", ".glb", ".fbx"))
+        checked_ending(source, target, (".blend", ".glb", ".fbx"))
         motion = read_motion(source, fps=fps, **options)
         return convert_onto(
             motion,
@@ -56,7 +55,7 @@ def convert(
             keep_duration=keep_duration,
             fix_collisions=fix_collisions,
         )
-    suffix = _ending(source, target, (".csv", ".blend", *EXPORTED, *PRINTED, *WRITTEN))
+    suffix = checked_ending(source, target, (".csv", ".blend", *EXPORTED, *PRINTED, *WRITTEN))
     if suffix in WRITTEN:
         return transcribe(Path(source), Path(target), Settings(fps=fps, **options), detail)
     if suffix in PRINTED:
@@ -105,13 +104,3 @@ def convert(
         with replacing(Path(target)) as scratch:
             save_scene(scene, scratch)
     return imported.notices
-
-
-def _ending(source: File, target: File, endings: tuple[str, ...]) -> str:
-    path = Path(target)
-    if path.suffix.lower() not in endings:
-        choices = listed(endings, most=len(endings))
-        raise UsageError(f"the output's name must end in {choices}", str(path))
-    if os.path.realpath(path) == os.path.realpath(source):
-        raise UsageError("the output would replace the input", str(path))
-    return path.suffix.lower()

@@ -18,8 +18,8 @@ from ..notation.laban.writer import laban_text
 from ..notation.notating import score_text, tempo_of
 from ..notation.nudes.notating import script_text
 from ..notation.settings import ScoreOptions, Settings
-from ..problems import Notice, UsageError, check_range, listed
-from .arguments import File
+from ..problems import Notice, UsageError, check_range
+from .arguments import File, checked_ending
 from .inputs import performed
 
 WRITTEN = (".ben", ".laban", ".lbn", ".json", ".n")
@@ -36,12 +36,10 @@ def notate(
 ) -> list[Notice]:
     """Writes a file, a motion or an armature's movement as a score, and gives the warnings."""
     path, settings = Path(target), Settings(fps=fps, **options)
-    if path.suffix.lower() not in WRITTEN:
-        raise UsageError(f"the output's name must end in {listed(WRITTEN)}", str(path))
     if isinstance(source, str | os.PathLike):
-        if os.path.realpath(path) == os.path.realpath(source):
-            raise UsageError("the output would replace the input", str(path))
+        checked_ending(source, path, WRITTEN)
         return transcribe(Path(source), path, settings, detail)
+    checked_ending(None, path, WRITTEN)
     if isinstance(source, Motion):
         return _save(path, *_from_motion(source, path, settings.tempo, detail))
     if getattr(source, "type", "") != "ARMATURE":

@@ -54,14 +54,8 @@ def _misses(text: str, suffix: str, company: list[Observed]) -> list[complex]:
     danced = format_of(Path(name)).perform(text, name, Settings())
     found = []
     for seen, (dancer, posture) in zip(company, humanoids(danced), strict=True):
-        end = 1 + (len(seen) - 1) * seen.tick * FRAMES_PER_SECOND
-        start, last = posture.at(
-            danced.frames, danced.frames[0] + np.array([0, end - 1])
-        ).origins @ (
-            1j,
-            0,
-            1,
-        )
+        ends = danced.frames[0] + np.array([0, (len(seen) - 1) * seen.tick * FRAMES_PER_SECOND])
+        start, last = posture.at(danced.frames, ends).origins @ (1j, 0, 1)
         scale = seen.dancer.leg_length / dancer.leg_length
         found.append(complex(seen.places[-1] - seen.places[0] - scale * (last - start)))
     return found
