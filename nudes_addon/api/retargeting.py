@@ -11,13 +11,17 @@ from ..problems import Notice, UsageError
 from .inputs import import_file
 
 
-def retarget(source: Any, target: Any, bones: dict[str, str] | None = None) -> Any:
+def retarget(
+    source: Any, target: Any, bones: dict[str, str] | None = None, *, touches: bool = True
+) -> Any:
     """Keys one armature's movement on another, and gives the new action.
 
-    `bones`, from role to bone name, corrects the target's bone map, and is kept on it.
+    `bones`, from role to bone name, corrects the target's bone map, and is kept on it. With
+    `touches`, an arm leaves its direction so that a hand that touches the body still does.
     """
     need_blender()
-    from ..blender import retargeting, skeletons
+    from ..blender import skeletons
+    from ..blender.retargeting import keying
 
     for each in (source, target):
         if getattr(each, "type", "") != "ARMATURE":
@@ -28,7 +32,7 @@ def retarget(source: Any, target: Any, bones: dict[str, str] | None = None) -> A
         raise UsageError("the source and the target are the same armature")
     if bones:
         skeletons.correct_bones(target, bones)
-    return retargeting.retarget(source, target)
+    return keying.retarget(source, target, touches)
 
 
 def convert_onto(
@@ -38,7 +42,8 @@ def convert_onto(
     if os.path.realpath(target) == os.path.realpath(character):
         raise UsageError("the output would replace the character", str(target))
     need_blender()
-    from ..blender import characters, exporting
+    from ..blender import exporting
+    from ..blender.retargeting import characters
     from ..blender.scenes import save_scene, scratch_scene
 
     groups = motion.figure.groups

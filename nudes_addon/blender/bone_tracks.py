@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from ..geometry.arrays import Floats, transposed, unit
-from ..geometry.rotations import to_matrix
+from ..geometry.rotations import X, Y, Z, about, to_matrix
 from ..problems import NudesError
 from . import compat
 from .keys import LINEAR, keys_of
 from .pose_curves import bone_path
-from .scenes import at_frame, go_to
+from .scenes import alone_in_a_scene
 
 
 def played_span(armature: Any) -> tuple[float, float]:
@@ -41,19 +41,20 @@ def _world_matrices(armature: Any, names: list[str], frames: Floats) -> tuple[Fl
     """By frame and bone; and the object's own at the first frame."""
     posed = armature.pose.bones
     needed = {each for name in names for each in (posed[name], *posed[name].parent_recursive)}
-    if not _only_keyed(armature, needed):
+    holder = _sole_holder(armature.animation_data)
+    if not (holder and _only_keyed(armature, holder.action, needed)):
         return _played(armature, names, frames)
-    fcurves = compat.channels(armature.animation_data.action).fcurves
+    if holder != armature.animation_data:
+        spans = (holder.frame_start, holder.frame_end)
+        frames = np.interp(frames, spans, (holder.action_frame_start, holder.action_frame_end))
+    fcurves = compat.channels(holder.action).fcurves
     curves = {(c.data_path, c.array_index): c for c in fcurves if not c.mute}
     place = np.array(armature.matrix_world, dtype=float)
     found: dict[str, Floats] = {}
     for each in sorted(needed, key=lambda bone: len(bone.parent_recursive)):
         basis = np.tile(np.eye(4), (len(frames), 1, 1))
-        turn, scale, location = (
-            _values(each, name, curves, frames)
-            for name in ("rotation_quaternion", "scale", "location")
-        )
-        basis[:, :3, :3] = to_matrix(turn) * scale[:, None]
+        scale, location = (_values(each, name, curves, frames) for name in ("scale", "location"))
+        basis[:, :3, :3] = _turns(each, curves, frames) * scale[:, None]
         basis[:, :3, 3] = 0 if each.bone.use_connect else location
         rest = each.bone.matrix_local
         if each.parent:
@@ -63,20 +64,34 @@ def _world_matrices(armature: Any, names: list[str], frames: Floats) -> tuple[Fl
     return np.stack([found[name] for name in names], axis=1), place
 
 
-def _only_keyed(armature: Any, bones: set[Any]) -> bool:
+def _sole_holder(data: Any) -> Any:
+    """The animation data or the strip, if one alone plays an action, in full and once through."""
+    tracks = [track for track in data.nla_tracks if not track.mute]
+    strips = [strip for track in tracks for strip in track.strips]
+    if data.action:
+        return data if not strips and data.action_influence == 1 else None
+    if len(strips) != 1 or not data.use_nla or any(track.is_solo for track in data.nla_tracks):
+        return None
+    (strip,) = strips
+    effects = ("mute", "use_reverse", "use_animated_influence", "use_animated_time", "modifiers")
+    is_plain = not any(getattr(strip, name) for name in (*effects, "blend_in", "blend_out"))
+    kind = strip.blend_type, strip.extrapolation, strip.repeat
+    return strip if strip.action and is_plain and kind == ("REPLACE", "HOLD", 1) else None
+
+
+def _only_keyed(armature: Any, action: Any, bones: set[Any]) -> bool:
     """Then the keys say all, and reading them is far quicker than playing the scene."""
-    data = armature.animation_data
-    if not data.action or data.nla_tracks or data.drivers or data.action_influence < 1:
+    if armature.animation_data.drivers or _is_carried(armature):
         return False
-    if armature.parent or armature.constraints or len(getattr(data.action, "slots", ())) > 1:
+    if len(getattr(action, "slots", ())) > 1:
         return False
-    channels = compat.channels(data.action)
+    channels = compat.channels(action)
     return (
         channels is not None
         and all(curve.data_path.startswith("pose.bones") for curve in channels.fcurves)
         and all(
             not each.constraints
-            and each.rotation_mode == "QUATERNION"
+            and each.rotation_mode != "AXIS_ANGLE"
             and each.bone.inherit_scale == "FULL"
             and each.bone.use_inherit_rotation
             and each.bone.use_local_location
@@ -86,29 +101,49 @@ def _only_keyed(armature: Any, bones: set[Any]) -> bool:
     )
 
 
+def _is_carried(each: Any) -> bool:
+    """Whether anything but its own keys may move the object."""
+    parent = each.parent
+    return bool(each.constraints or (parent and (parent.animation_data or _is_carried(parent))))
+
+
+def _turns(bone: Any, curves: dict[Any, Any], frames: Floats) -> Floats:
+    if bone.rotation_mode == "QUATERNION":
+        return to_matrix(_values(bone, "rotation_quaternion", curves, frames))
+    angles = _values(bone, "rotation_euler", curves, frames)
+    turns = dict(zip("XYZ", map(about, (X, Y, Z), angles.T), strict=True))
+    first, second, third = (turns[axis] for axis in bone.rotation_mode)
+    return third @ second @ first
+
+
 def _values(bone: Any, name: str, curves: dict[Any, Any], frames: Floats) -> Floats:
     values = np.tile(np.array(getattr(bone, name), dtype=float), (len(frames), 1))
     for index in range(values.shape[1]):
         curve = curves.get((bone_path(bone.name, name), index))
         if curve is None or not curve.keyframe_points:
             continue
-        kinds = np.empty(len(curve.keyframe_points), dtype="i")
-        curve.keyframe_points.foreach_get("interpolation", kinds)
-        if (kinds == LINEAR).all() and not curve.modifiers and curve.extrapolation == "CONSTANT":
-            values[:, index] = np.interp(frames, *keys_of(curve).T)
+        times, keyed = keys_of(curve).T
+        if not curve.modifiers and (np.array_equal(times, frames) or _is_linear(curve)):
+            values[:, index] = np.interp(frames, times, keyed)
         else:
             values[:, index] = [curve.evaluate(frame) for frame in frames.tolist()]
     return values
+
+
+def _is_linear(curve: Any) -> bool:
+    kinds = np.empty(len(curve.keyframe_points), dtype="i")
+    curve.keyframe_points.foreach_get("interpolation", kinds)
+    return bool((kinds == LINEAR).all() and curve.extrapolation == "CONSTANT")
 
 
 def _played(armature: Any, names: list[str], frames: Floats) -> tuple[Floats, Floats]:
     posed = armature.pose.bones
     poses = np.empty((len(frames), len(posed) * 16), dtype=np.float32)
     places = np.empty((len(frames), 1, 4, 4))
-    with at_frame(float(frames[0])):
+    with alone_in_a_scene(armature) as evaluated_at:
         for row, frame in enumerate(frames.tolist()):
-            go_to(frame)
-            posed.foreach_get("matrix", poses[row])
-            places[row, 0] = armature.matrix_world
+            evaluated = evaluated_at(frame)
+            evaluated.pose.bones.foreach_get("matrix", poses[row])
+            places[row, 0] = evaluated.matrix_world
     chosen = poses.reshape(len(frames), -1, 4, 4)[:, [posed.find(name) for name in names]]
     return places @ transposed(chosen.astype(float)), places[0, 0]

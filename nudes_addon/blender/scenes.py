@@ -1,7 +1,7 @@
 """Scene settings, and a scene apart from the user's for writing files."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -64,6 +64,24 @@ def at_frame(frame: float | None) -> Iterator[None]:
         yield
     finally:
         scene.frame_set(present[0], subframe=present[1])
+
+
+@contextmanager
+def alone_in_a_scene(chosen: Any) -> Iterator[Callable[[float], Any]]:
+    """Gives what evaluates the object at a frame, with what it depends on but with no skins."""
+    own: Any = bpy.context.scene
+    scene: Any = bpy.data.scenes.new("alone")
+    scene.render.fps, scene.render.fps_base = own.render.fps, own.render.fps_base
+    scene.collection.objects.link(chosen)
+
+    def evaluated_at(frame: float) -> Any:
+        scene.frame_set(math.floor(frame), subframe=frame % 1)
+        return chosen.evaluated_get(scene.view_layers[0].depsgraph)
+
+    try:
+        yield evaluated_at
+    finally:
+        bpy.data.scenes.remove(scene)
 
 
 @contextmanager

@@ -29,10 +29,18 @@ def bones_of(armature: Any) -> dict[str, str]:
     if rig := Rig.of(armature):
         bones = rig.bones()
         found = {role: bones[p].name for role, p in rig.rest.roles.parts.items() if p in bones}
+        for side in "lr":
+            foot = armature.data.bones.get(found.get(f"{side}foot", ""))
+            ahead = [b for b in bones.values() if foot and b.parent == foot and _is_ahead(b, foot)]
+            found |= {f"{side}toes": toes.name for toes in ahead[:1]}
     else:
         found = find_bones(skeleton_of(armature))
     found |= _corrections(armature)
     return {role: name for role, name in found.items() if name in armature.data.bones}
+
+
+def _is_ahead(bone: Any, foot: Any) -> bool:
+    return bool(foot.head_local.y - bone.head_local.y > foot.length / 2)
 
 
 def correct_bones(armature: Any, bones: dict[str, str]) -> None:

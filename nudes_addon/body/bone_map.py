@@ -126,6 +126,8 @@ def _trunk(skeleton: Skeleton, limbs: dict[str, int], words: dict[str, int]) -> 
     top = skeleton.fork(limbs["luarm"], limbs["ruarm"])
     if min(pelvis, top) < 0:
         return {}
+    if (both := skeleton.fork(pelvis, top)) >= 0:  # the spine may hang beside the legs' bone
+        pelvis = both
     heads, below = skeleton.heads, skeleton.lineage(pelvis)
     spine = [bone for bone in skeleton.lineage(top) if bone not in below] or [top]
     hips, shoulders = (heads[[limbs["l" + p], limbs["r" + p]]].mean(0) for p in ("thigh", "uarm"))

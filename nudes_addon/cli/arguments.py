@@ -51,7 +51,9 @@ def parser() -> argparse.ArgumentParser:
         "--detail", type=float, help="of a score that is written from movement, from 0 to 1 (0.5)"
     )
     convert.add_argument(
-        "--onto", metavar="FILE", help="put the movement on this character (.glb, .gltf, .fbx)"
+        "--onto",
+        metavar="FILE",
+        help="put the movement on this character (.blend, .glb, .gltf, .fbx)",
     )
     convert.add_argument("--paper", type=str.upper, choices=PAPERS, help="of the pages (A4)")
     convert.add_argument("--draw-figure", action="store_true", help="above each frame of the pages")

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, dot, length, transposed, unit
+from .arrays import Floats, cross, dot, length, transposed, unit
 
 X, Y, Z = np.eye(3)
 
@@ -93,5 +93,5 @@ def blended(first: Floats, second: Floats, share: ArrayLike) -> Floats:
 
 def shortest_turn(start: Floats, end: Floats) -> Floats:
     """The matrices that take unit vectors to others. Opposite ones turn about x."""
-    vector = np.cross(start, end) + 1e-12 * X
+    vector = cross(start, end) + 1e-12 * X
     return to_matrix(np.concatenate([1 + dot(start, end)[..., None], vector], axis=-1))

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..geometry.arrays import Floats
+from ..geometry.arrays import Flags, Floats
 
 _FINENESS = 12  # even samples to a width, at the least
 _TIGHTENINGS = 6
@@ -41,4 +41,13 @@ def covering(times: Floats, needs: Floats, width: float) -> Floats:
     np.maximum.at(padded, half + np.searchsorted(even, times).clip(max=len(even) - 1), left)
     widened = np.interp(times, even, sliding_window_view(padded, 2 * half + 1).max(axis=1))
     result: Floats = np.maximum(cover + blurred(times, widened, width), needs)
+    return result
+
+
+def nearness(chosen: Flags, reach: float) -> Floats:
+    """By sample: 1 on the chosen ones, easing to 0 that many samples from any."""
+    rows, samples = np.r_[-np.inf, np.flatnonzero(chosen), np.inf], np.arange(len(chosen))
+    after = np.searchsorted(rows, samples)
+    away = np.minimum(rows[after] - samples, samples - rows[after - 1])
+    result: Floats = 0.5 + 0.5 * np.cos(np.pi * (away / reach).clip(0, 1))
     return result

@@ -8,6 +8,7 @@ from ..motion.motion import Motion
 from ..problems import Notice, NudesError, listed
 from .benesh.company import perform_score
 from .benesh.reader import read_score
+from .captured import CAPTURES
 from .eshkol_wachman.reader import read_ewmn
 from .laban.labanwriter import decline_labanwriter
 from .laban.led.reading import read_lbn
@@ -74,4 +75,5 @@ def format_of(path: Path, text: str = "") -> Format:
         if path.suffix.lower() in each.suffixes:
             return each
     endings = listed(suffix for each in FORMATS for suffix in each.suffixes)
+    endings += f"; or, for a recording, in {listed(CAPTURES)}"
     raise NudesError(f"cannot tell the notation: the name must end in {endings}", str(path))

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 import bpy
-from bpy.props import StringProperty
+from bpy.props import BoolProperty, StringProperty
 
 from .. import api
 from ..blender.skeletons import bones_of, correct_bones
@@ -31,13 +31,19 @@ class NUDES_OT_retarget(NudesOperator):
     bl_idname = "nudes.retarget"
     bl_label = "Retarget"
 
+    touches: BoolProperty(
+        name="Keep Touches",
+        description="Move the arms so that a hand that touches the body still touches it",
+        default=True,
+    )
+
     @classmethod
     def poll(cls, context: Any) -> bool:
         cls.poll_message_set("Select the armature that moves, and then the character's")
         return _active(context) is not None and len(_sources(context)) == 1
 
     def run(self, context: Any) -> None:
-        api.retarget(_sources(context)[0], _active(context))
+        api.retarget(_sources(context)[0], _active(context), touches=self.touches)
 
 
 class NUDES_OT_map_bone(NudesOperator):

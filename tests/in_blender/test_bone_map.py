@@ -2,6 +2,7 @@ import bpy
 import pytest
 
 from nudes_addon.blender.skeletons import bones_of
+from tests.in_blender.skeletons import MAKEHUMAN, UNREAL, VRM, bare_skeleton
 from tests.support import SHARED, needs_shared
 
 CMU = "Hips LeftUpLeg LeftLeg RightFoot LeftArm RightHand Spine1 Head"
@@ -27,3 +28,15 @@ def test_the_roles_are_found(file, prefix, names):
         bone.name = prefix + bone.name
     found = bones_of(armature)
     assert [found[role] for role in ROLES] == [prefix + name for name in names.split()]
+
+
+@pytest.mark.parametrize("names", [UNREAL, VRM, MAKEHUMAN])
+def test_names_are_known_whatever_the_shape(names):
+    armature = bare_skeleton(names, 3)
+    armature.scale.x = -1  # so that the shape alone would swap the sides
+    bpy.context.view_layer.update()
+    found, (hips, _, _, head) = bones_of(armature), names[0].split()
+    assert (found["pelvis"], found["head"]) == (hips, head)
+    for side, letter in zip("lr", names[2], strict=True):
+        roles = ("uarm", "larm", "hand", "thigh", "leg", "foot")
+        assert [found[side + role] for role in roles] == names[1].replace("?", letter).split()[1:7]

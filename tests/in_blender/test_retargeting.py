@@ -10,7 +10,8 @@ from nudes_addon import api
 from nudes_addon.blender.context import editing
 from nudes_addon.blender.skeletons import bones_of
 from nudes_addon.cli import main
-from tests.in_blender.evaluated import fcurves
+from tests.in_blender.evaluated import fcurves, go_to, vertices
+from tests.in_blender.skeletons import UNREAL, bare_skeleton
 from tests.support import ROOT, SHARED, needs_shared
 
 LIMBS = [
@@ -58,38 +59,51 @@ def test_limbs_agree_on_a_scaled_character(add_on, file):
 
 
 @pytest.mark.parametrize("scale", [0.6, 1.4])
-def test_a_planted_foot_stays(scale):
-    source = dancer("crossing.ben")
-    target = api.import_file(ROOT / "presets/examples/barre.ben", figure="man").armatures[0]
-    target.scale *= scale
+@pytest.mark.parametrize("legs_alone", [False, True])
+def test_a_planted_foot_stays(scale, legs_alone):
+    source, target = dancer("crossing.ben"), api.add_figure("man", skin="ELLIPSOID").armatures[0]
+    if legs_alone:
+        for part in ("lthigh", "lleg"):
+            api.set_segment(target, part, length=scale, both_sides=True)
+    else:
+        target.scale *= scale
     api.retarget(source, target)
     theirs, own = (
         np.linalg.norm(np.diff(joints(rig, bones_of(rig))[:, 1::2, 2], axis=0), axis=-1)
         for rig in (source, target)
     )
-    assert worst_degrees(source, target, bones_of(target)) < 2
+    # Feet that are long for their legs have to be lifted clear of the floor.
+    assert legs_alone or worst_degrees(source, target, bones_of(target)) < 2
     assert (theirs < 1e-3).any()
     assert (own * (theirs < 1e-3)).sum(axis=0).max() < 0.01
+    for frame in range(1, 100, 7):
+        go_to(frame)
+        assert vertices(target.children[0])[:, 1].min() > -15 * scale
 
 
 def degrees_on_rigify():
     bpy.ops.preferences.addon_enable(module="rigify")
     bpy.ops.object.armature_human_metarig_add()
     bpy.ops.pose.rigify_generate()
-    target, source = bpy.data.objects["rig"], dancer()
-    api.retarget(source, target)
+    target, found = bpy.data.objects["rig"], []
     bones = {role: name.replace("ORG-", "DEF-") for role, name in bones_of(target).items()}
-    return worst_degrees(source, target, bones)
+    switches = [bone for bone in target.pose.bones if "IK_FK" in bone]
+    for source in (dancer(), dancer("crossing.ben")):
+        api.retarget(source, target, touches=False)
+        for is_fk in (0.0, 1.0):
+            for bone in switches:
+                bone["IK_FK"] = is_fk
+            target.update_tag()
+            found.append(worst_degrees(source, target, bones))
+    return found
 
 
-def test_rigify_deforming_bones_follow():
+def test_rigify_deforming_bones_follow_in_ik_and_fk():
     # Once Rigify has generated a rig, the bpy module hangs on a normal exit.
     code = "import os, tests.in_blender.test_retargeting as t; print(d := t.degrees_on_rigify())"
-    code += "; os._exit(int(not d < 2))"
-    assert (
-        subprocess.run([sys.executable, "-uc", code], cwd=ROOT, timeout=120, check=False).returncode
-        == 0
-    )
+    code += "; os._exit(int(not max(d) < 2))"
+    done = subprocess.run([sys.executable, "-uc", code], cwd=ROOT, timeout=170, check=False)
+    assert done.returncode == 0
 
 
 def test_a_bone_map_is_saved_and_loaded(add_on):
@@ -132,13 +146,80 @@ def test_an_unknown_bone_is_refused():
         api.retarget(dancer(), dancer(), {"head": "hed"})
 
 
-def test_a_source_that_must_be_played_gives_the_same():
+def in_a_strip(source):
+    animation = source.animation_data
+    strip = animation.nla_tracks.new().strips.new("dance", 9, animation.action)
+    strip.action_frame_start, strip.scale, animation.action = 30, 0.7, None
+
+
+def in_euler_angles(source):
+    bone = source.pose.bones[bones_of(source)["luarm"]]
+    bone.rotation_mode = "ZXY"
+    for frame, angles in ((1, (0.3, -0.5, 0.9)), (80, (-1.0, 0.4, 0.2))):
+        bone.rotation_euler = angles
+        bone.keyframe_insert("rotation_euler", frame=frame)
+
+
+def with_another_slot(source):
+    other = dancer()
+    action, other.animation_data.action = (source.animation_data.action,) * 2
+    other.animation_data.action_slot = action.slots.new("OBJECT", "other")
+    for bone in other.pose.bones:
+        for name in ("location", "rotation_quaternion", "scale"):
+            bone.keyframe_insert(name, frame=1)
+
+
+@pytest.mark.parametrize("change", [in_a_strip, in_euler_angles, with_another_slot])
+def test_keys_that_are_read_give_what_blender_plays(change):
     source, quick, played = dancer("adage.ben"), dancer(), dancer()
-    api.retarget(source, quick)
+    change(source)
+    api.retarget(source, quick, touches=False)
     source.constraints.new("LIMIT_LOCATION")
-    api.retarget(source, played)
+    go_to(40)
+    pose = [bone.matrix.copy() for bone in source.pose.bones]
+    api.retarget(source, played, touches=False)
+    bpy.context.view_layer.update()
+    assert np.allclose(pose, [bone.matrix for bone in source.pose.bones], atol=1e-5)
+    assert list(bpy.data.scenes) == [bpy.context.scene]
     bones = bones_of(quick)
     assert np.abs(joints(quick, bones) - joints(played, bones)).max() < 1e-3
+    assert worst_degrees(source, quick, bones) < 2
+
+
+def test_object_transforms_do_not_matter():
+    source, plain, target = dancer("crossing.ben"), dancer(), dancer()
+    parent = bpy.data.objects.new("parent", None)
+    bpy.context.scene.collection.objects.link(parent)
+    parent.location = (1, 2, 3)
+    own = Matrix.Rotation(np.pi / 2, 4, "X") @ Matrix.Scale(0.01, 4)
+    target.data.transform((parent.matrix_basis @ own).inverted() @ target.matrix_basis)
+    target.parent, target.matrix_basis = parent, own
+    for each in (plain, target):
+        api.retarget(source, each)
+    bones = bones_of(plain)
+    assert np.abs(joints(plain, bones) - joints(target, bones)).max() < 1e-3
+
+
+@pytest.mark.parametrize("count", [1, 6])
+def test_the_number_of_spine_bones_does_not_matter(count):
+    source, target = dancer("adage.ben"), bare_skeleton(UNREAL, count)
+    api.retarget(source, target, touches=False)
+    assert worst_degrees(source, target, bones_of(target)) < 2
+
+
+def test_convert_onto_a_blend_file(tmp_path, capsys):
+    character, out = tmp_path / "character.blend", tmp_path / "out.blend"
+    api.add_figure("man", skin="ELLIPSOID")
+    bpy.ops.wm.save_as_mainfile(filepath=str(character), copy=True)
+    call = ["convert", str(ROOT / "presets/examples/port-de-bras.ben"), str(out), "--onto"]
+    (tmp_path / "bad.blend").write_text("no Blender file")
+    assert main([*call, str(tmp_path / "bad.blend")]) == 1
+    assert "bad.blend" in capsys.readouterr().err
+    assert main([*call, str(character)]) == 0
+    bpy.ops.wm.open_mainfile(filepath=str(out))
+    (target,) = (each for each in bpy.data.objects if each.type == "ARMATURE")
+    assert target.children
+    assert worst_degrees(dancer(), target, bones_of(target)) < 2
 
 
 @pytest.mark.parametrize("degrees", [-60, 0, 35])

@@ -1,0 +1,1 @@
+"""One armature's movement on another."""
