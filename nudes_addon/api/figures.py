@@ -46,6 +46,15 @@ def set_skin(figure: Any, skin: str) -> None:
     altering.change_skin(rig, skin)
 
 
+def set_features(figure: Any, *, hands: bool | None = None, face: bool | None = None) -> None:
+    """Gives a human figure fingers or a face, or takes them away. One left out stays as it is."""
+    rig = rig_of(figure)
+    from ..blender import altering
+
+    given = {"hands": hands, "face": face}
+    altering.change_features(rig, **{n: bool(on) for n, on in given.items() if on is not None})
+
+
 def set_proportions(
     figure: Any,
     *,

@@ -8,17 +8,29 @@ import bpy
 
 from ..body.proportions import Proportions, instance_of
 from ..problems import NudesError
-from . import builds
+from . import builds, stored
 from .bones import move_bones
 from .context import transaction, view_layer
+from .cueing import key_cues
 from .footing import keep_footing
 from .rig import Rig
 from .skins import dress, remember_skin
+from .sources import actions_of, holders
 
 
 def change_skin(rig: Rig, skin: str) -> None:
     with altering(rig):
         dress(rig, skin)
+
+
+def change_features(rig: Rig, **features: bool) -> None:
+    """Gives it `hands` or a `face`, or takes them away."""
+    with altering(rig):
+        rig.store(**features)
+        dress(rig, rig.setting("skin"))
+        playing = [holder.action for holder in holders(rig.object)]
+        for action in filter(stored.is_ours, dict.fromkeys(playing + actions_of(rig.object))):
+            key_cues(rig, action)
 
 
 def change_proportions(rig: Rig, proportions: Proportions) -> None:

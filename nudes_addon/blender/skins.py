@@ -20,6 +20,7 @@ from ..skin.weights import limb_parts
 from . import sculpting, space
 from .bones import add_middles
 from .builds import build_of, drive_by_build, is_keyed
+from .faces.wearing import dress_face, replaced_parts
 from .meshes import bound_object, carrying_bones, flat_points, new_mesh
 from .metaballs import add_metaballs, rough_mesh
 from .rig import MATERIAL_KEY, MIDDLE_KEY, SIZE_KEY, Rig
@@ -59,6 +60,7 @@ def dress(rig: Rig, kind: str) -> None:
     if kind != "METABALL":  # a part that is a speck at rest has to be seen when it has grown
         specks = np.abs(rig.rest.figure.semi_axes).min(axis=1) < flesh.cell
         flesh.parts[specks & (growth > 3)] = False
+    flesh.parts[replaced_parts(rig)] = False
     mesh = (
         _smooth_mesh(rig, flesh)
         if kind == "SMOOTH"
@@ -77,15 +79,18 @@ def dress(rig: Rig, kind: str) -> None:
     if kind == "METABALL" and flesh.parts.any():
         add_metaballs(rig, sculpting.elements_for(rig, flesh.parts), flesh.cell)
     rig.store(skin=kind)
+    dress_face(rig, kind)
 
 
 def _solids(rig: Rig, kind: str, flesh: Flags) -> list[Surface]:
+    shown = np.ones_like(flesh)
+    shown[replaced_parts(rig)] = False
     if kind == "ELLIPSOID":
-        flesh = np.ones_like(flesh)
+        flesh = shown
     elif kind == "STICK":  # it leaves out what is set in the flesh, unless that comes away
         flesh = flesh & ~(rig.rest.details() & np.isin(rig.rest.tree.joint, rig.setting("loose")))
     surfaces = _SOLIDS[kind](rig.rest, flesh) if kind in _SOLIDS and flesh.any() else []
-    return surfaces + (solids.ellipsoids(rig.rest, ~flesh) if not flesh.all() else [])
+    return surfaces + solids.ellipsoids(rig.rest, shown & ~flesh)
 
 
 def _mesh(rig: Rig, surfaces: list[Surface]) -> Any:
@@ -148,7 +153,7 @@ def _recipe(rig: Rig) -> str:
     arrays = (figure.semi_axes, figure.offsets, rig.rest.orientations, rig.materials()[1])
     facts = [(array.round(5) + 0.0).tolist() for array in arrays]
     facts += [rig.scale, build_of(rig), figure.muscles, [joint.parts for joint in figure.joints]]
-    facts += [rig.setting(name, None) for name in ("loose", "growth", "sculpt")]
+    facts += [rig.setting(name, None) for name in ("loose", "growth", "sculpt", "hands", "face")]
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
 
 

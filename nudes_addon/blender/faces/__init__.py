@@ -1,0 +1,1 @@
+"""A head that can speak and show feeling, and its animation."""

@@ -1,0 +1,7 @@
+"""Keys a face."""
+
+from ..rig import Rig
+
+
+def key_face(rig: Rig) -> None:
+    """By all its cues."""

@@ -1,0 +1,1 @@
+"""Fingers: their bones and keys, and grasping."""

@@ -1,0 +1,1 @@
+"""From expressions, speech and gaze to the weights of a face's minimal actions."""
