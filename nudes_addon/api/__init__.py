@@ -6,6 +6,7 @@ from ..problems import Notice, NudesError
 from .colliding import collisions, find_collisions, fix_collisions
 from .describing import describe
 from .editing import command, reload, save_source
+from .faces import clear_face, emote, gaze, say, set_blinking
 from .figures import (
     add_figure,
     centre_of_mass,
@@ -34,13 +35,16 @@ __all__ = [
     "bake_handles",
     "blend",
     "centre_of_mass",
+    "clear_face",
     "collisions",
     "command",
     "convert",
     "describe",
+    "emote",
     "fall",
     "find_collisions",
     "fix_collisions",
+    "gaze",
     "import_file",
     "notate",
     "reach",
@@ -50,6 +54,8 @@ __all__ = [
     "retarget",
     "save_figure",
     "save_source",
+    "say",
+    "set_blinking",
     "set_build",
     "set_features",
     "set_proportions",

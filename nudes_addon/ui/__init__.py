@@ -17,6 +17,7 @@ from . import (
     composing,
     duplicates,
     exporters,
+    faces,
     figures,
     highlights,
     importers,
@@ -37,7 +38,7 @@ from . import (
 _MODULES: tuple[Any, ...] = (
     *(settings, importers, exporters, adding, figures, commands, bending, placing),
     *(texts, moving, colliding, composing, travelling, studio, stave, symbols, staff),
-    *(rendering, sidebar, retargeting),
+    *(rendering, sidebar, faces, retargeting),
 )
 _MENUS: tuple[tuple[Any, Any], ...] = (
     (bpy.types.TOPBAR_MT_file_import, importers.draw_menu),

@@ -1,0 +1,3 @@
+"""The Face panel and its operators."""
+
+CLASSES = ()
