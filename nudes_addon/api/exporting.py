@@ -2,6 +2,7 @@
 
 import os
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +10,11 @@ import numpy as np
 
 from ..files import replacing
 from ..loading import need_blender
+from ..motion.cues import HAND_KINDS
 from ..motion.motion import Motion, is_constant
 from ..problems import Notice, UsageError, listed
 from .arguments import checked_skin
-from .inputs import import_file
+from .inputs import import_file, unshown
 
 EXPORTED = (".glb", ".fbx", ".bvh")
 
@@ -21,6 +23,11 @@ def export(motion: Motion, target: Path, skin: str, fps: float, **options: Any) 
     """`options` are those of `import_file`. Gives the warnings."""
     suffix, skin = target.suffix.lower(), checked_skin(skin)
     losses = _losses(motion, suffix, skin)
+    left_out = []
+    if suffix == ".bvh":
+        left_out = unshown(motion, hands=True, why="a BVH file has no face")
+        options["face"] = False
+        motion = replace(motion, cues=tuple(c for c in motion.cues if c.kind in HAND_KINDS))
     need_blender()
     from ..blender import exporting
     from ..blender.scenes import scratch_scene
@@ -35,7 +42,7 @@ def export(motion: Motion, target: Path, skin: str, fps: float, **options: Any) 
             **options,
         )
         exporting.remove_camera(imported.camera)
-        notices = imported.notices + [Notice(loss, str(target)) for loss in losses]
+        notices = imported.notices + left_out + [Notice(loss, str(target)) for loss in losses]
         if suffix == ".bvh":
             return notices + _write_skeletons(motion, scene, imported.armatures, target)
         with replacing(target) as scratch:

@@ -11,7 +11,7 @@ from ..files import replacing
 from ..loading import need_blender
 from ..notation.figures import DEFAULT_FIGURE, read_figure
 from ..notation.nudes.writer import figure_script
-from ..problems import UsageError, check_range
+from ..problems import UsageError, check_range, listed
 from .arguments import File, check_scale, checked_skin, rig_of
 
 if TYPE_CHECKING:
@@ -24,6 +24,8 @@ def add_figure(
     skin: str = "SMOOTH",
     global_scale: float = 0.001,
     location: Sequence[float] = (0.0, 0.0, 0.0),
+    hands: bool = False,
+    face: bool = False,
 ) -> "Imported":
     """Stands a built-in figure, or a script's figure with its scenery, in the current scene."""
     check_scale(global_scale)
@@ -33,7 +35,7 @@ def add_figure(
 
     with context.transaction():
         origin = np.array(location, dtype=float)
-        imported = importing.build(cast.scene, global_scale, origin, skin, None)
+        imported = importing.build(cast.scene, global_scale, origin, skin, None, hands, face)
     imported.notices += cast.role_notices()
     return imported
 
@@ -49,6 +51,11 @@ def set_skin(figure: Any, skin: str) -> None:
 def set_features(figure: Any, *, hands: bool | None = None, face: bool | None = None) -> None:
     """Gives a human figure fingers or a face, or takes them away. One left out stays as it is."""
     rig = rig_of(figure)
+    if (hands or face) and (missing := rig.rest.roles.missing):
+        raise UsageError(
+            f"only a human figure can have fingers or a face, and {rig.object.name!r} "
+            f"has no {listed(missing, most=3)}"
+        )
     from ..blender import altering
 
     given = {"hands": hands, "face": face}

@@ -13,7 +13,9 @@ from ..loading import need_blender
 from ..motion.collisions.fixing import without_collisions
 from ..motion.collisions.rules import DEPTH, Search
 from ..motion.company import floor_tracks
+from ..motion.cues import lost, option_for
 from ..motion.motion import FRAMES_PER_SECOND, Motion
+from ..motion.refit import fitted_cues
 from ..notation.captured import CAPTURES, perform_take
 from ..notation.figures import Cast
 from ..notation.formats import format_of
@@ -21,7 +23,7 @@ from ..notation.layers import Recipe, with_edits
 from ..notation.nudes.notating import script_text
 from ..notation.nudes.retiming import for_timing
 from ..notation.settings import SCORE_OPTIONS, ScoreOptions, Settings
-from ..problems import NudesError
+from ..problems import Notice, NudesError
 from .arguments import File, Progress, check_scale, checked_skin, rig_of
 
 if TYPE_CHECKING:
@@ -98,6 +100,8 @@ def import_file(
     *,
     global_scale: float = 0.001,
     skin: str = "ELLIPSOID",
+    hands: bool = False,
+    face: bool = False,
     frame_start: int = 1,
     keep_duration: bool = False,
     location: Sequence[float] = (0.0, 0.0, 0.0),
@@ -117,6 +121,7 @@ def import_file(
     motion = source if isinstance(source, Motion) else read_for_scene(source, onto, **options)
     need_blender()
     from ..blender import context, importing, scenes
+    from ..blender.altering import change_features
     from ..blender.floor_tracks import add_track
     from ..blender.generators.tracking import track_figure
     from ..blender.onto import build_onto
@@ -126,7 +131,7 @@ def import_file(
     timing = {"start": frame_start, "stretch": scenes.frame_rate() / rate}
     is_sparse = written_keys and recipe.is_score
     recipe = replace(recipe, written_keys=is_sparse, **timing)
-    motion = recipe.timed(unedited or motion)
+    written, motion = motion, recipe.timed(unedited or motion)
     if np.abs(motion.frames).max() > _LAST_BLENDER_FRAME:
         raise NudesError(f"Blender's frames end at {_LAST_BLENDER_FRAME:,}", motion.source)
     rig = None if onto is None else rig_of(onto)
@@ -134,9 +139,8 @@ def import_file(
         if rig:
             imported = build_onto(motion, rig, recipe)
         else:
-            imported = importing.build(
-                motion, global_scale, np.array(location, dtype=float), skin, recipe
-            )
+            origin = np.array(location, dtype=float)
+            imported = importing.build(motion, global_scale, origin, skin, recipe, hands, face)
         scenes.replace_markers((), motion.markers)
         if edits:
             _import_edits(imported, for_timing(edits, recipe.fps * recipe.stretch, frame_start))
@@ -146,9 +150,25 @@ def import_file(
             add_track(title, points, global_scale, imported.collection).location = location
         if floor_track and rig:
             track_figure(rig, imported.frames)
+        # Last, as a failure would not take them off again.
+        if rig and (features := importing.features_for(rig.rest, hands, face)):
+            change_features(rig, **features)
+    if rig:
+        written = replace(written, cues=fitted_cues(written, [rig.rest]))
+        hands, face = rig.setting("hands"), rig.setting("face")
+    imported.notices += unshown(written, hands, face)
     if fit_scene:
         scenes.fit_scene([imported])
     return imported
+
+
+def unshown(motion: Motion, hands: bool = False, face: bool = False, why: str = "") -> list[Notice]:
+    """One warning, if it has lines for fingers or a face that are not there."""
+    is_on = {"hands": hands, "face": face}
+    missed = [cue for cue in motion.cues if not is_on.get(option_for(cue), True)]
+    unedited = motion.reading and motion.reading.unedited
+    is_edit = bool(missed and unedited and missed[0] not in unedited.cues)
+    return lost(missed, motion.source + ".edits" * is_edit, why)
 
 
 def _as_script(motion: Motion) -> _Reading:
@@ -180,6 +200,6 @@ def _import_edits(imported: "Imported", edits: str) -> None:
     from ..blender.updating import present_layers, update
 
     source = next(filter(None, map(Source.of, imported.armatures)))
-    imported.notices += update(source, source.state.recipe, edits)
+    imported.notices += update(source, source.state.recipe, edits, tell_unshown=False)
     ends = [track.frames[[0, -1]] for track in present_layers(source).tracks]
     imported.frames = float(np.min(ends)), float(np.max(ends))

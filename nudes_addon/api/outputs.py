@@ -1,6 +1,7 @@
 """Writing tables, Blender files, files for other programs and printed pages."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
@@ -16,7 +17,7 @@ from ..problems import Notice, UsageError
 from ..rendering.options import Look
 from .arguments import File, checked_ending
 from .exporting import EXPORTED, export
-from .inputs import import_file, read_motion
+from .inputs import import_file, read_motion, unshown
 from .printing import PRINTED, Layout, print_score
 from .retargeting import convert_onto
 from .transcribing import WRITTEN, transcribe
@@ -27,6 +28,8 @@ def convert(
     target: File,
     *,
     skin: str = "ELLIPSOID",
+    hands: bool = False,
+    face: bool = False,
     fps: float = FRAMES_PER_SECOND,
     keep_duration: bool = False,
     paper: str = "A4",
@@ -47,8 +50,8 @@ def convert(
     if onto is not None:
         checked_ending(source, target, (".blend", ".glb", ".fbx"))
         motion = read_motion(source, fps=fps, **options)
-        return convert_onto(
-            motion,
+        return unshown(motion, why="a character takes only the body's movement") + convert_onto(
+            replace(motion, cues=()),
             Path(onto),
             Path(target),
             fps,
@@ -74,13 +77,15 @@ def convert(
     if suffix == ".csv":
         with replacing(Path(target)) as scratch:
             write_table(motion, scratch)
-        return motion.notices
+        return motion.notices + unshown(motion, why="a table holds only ellipsoids")
     if suffix in EXPORTED:
         return export(
             motion,
             Path(target),
             skin,
             fps,
+            hands=hands,
+            face=face,
             keep_duration=keep_duration,
             floor_track=floor_track,
             fix_collisions=fix_collisions,
@@ -93,6 +98,8 @@ def convert(
         imported = import_file(
             motion,
             skin=skin,
+            hands=hands,
+            face=face,
             keep_duration=keep_duration,
             fit_scene=True,
             floor_track=floor_track,

@@ -6,7 +6,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from ..motion.motion import FRAMES_PER_SECOND
+from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..notation.layers import with_edits
 from ..notation.settings import ScoreOptions
 from ..problems import Notice
@@ -14,7 +14,7 @@ from ..rendering.films import render_film
 from ..rendering.options import Film, FilmOptions, Look, LookOptions
 from .arguments import File, Progress, checked_skin, rig_of
 from .editing import source_of
-from .inputs import read_motion
+from .inputs import read_motion, unshown
 
 
 class RenderOptions(LookOptions, FilmOptions, ScoreOptions, total=False):
@@ -46,7 +46,14 @@ def render(
     others: dict[str, Any] = dict(options)
     look, film = _sorted(others)
     motion = read_motion(source, fps=fps, **others)
-    return render_film(motion, Path(target), look, film, fps, [source], progress)
+    notices = render_film(motion, Path(target), look, film, fps, [source], progress)
+    return notices + _undrawn(motion, look)
+
+
+def _undrawn(motion: Motion, look: Look) -> list[Notice]:
+    if look.is_lines:
+        return unshown(motion, why=f"the style {look.style!r} draws only ellipsoids")
+    return unshown(motion, look.hands, look.face)
 
 
 def render_figure(figure: Any, target: File, progress: Progress, **options: Any) -> list[Notice]:
@@ -64,6 +71,9 @@ def render_figure(figure: Any, target: File, progress: Progress, **options: Any)
     if source.state.edits.strip():
         motion = with_edits(motion, source.state.edits)
     fps = recipe.fps * recipe.stretch
-    return render_film(
+    hands, face = (any(rig.setting(name) for rig in rigs) for name in ("hands", "face"))
+    look = replace(look, hands=hands, face=face)
+    notices = render_film(
         replace(motion, rate=fps), Path(target), look, film, fps, [], progress, apart=True
     )
+    return notices + _undrawn(motion, look)

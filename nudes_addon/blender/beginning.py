@@ -13,6 +13,7 @@ from ..notation.layers import Layers, Recipe, keep
 from ..notation.nudes.writer import figure_script
 from ..problems import NudesError
 from . import compat, stored
+from .cueing import key_cues
 from .rekeying import note_written
 from .rig import Rig
 from .skins import part_colours
@@ -32,8 +33,12 @@ def attach(layers: Layers, keyed: list[tuple[Rig, Floats]], owned: bool, view: A
         if view:
             source.action[VIEW_KEY] = view
         note_written(rig, source.action, range(len(rig.rest.figure.parts)))
+        if cues := layers.cues_of(rig.rest):
+            stored.save_cues(source.action, cues)
     source.save(State(recipe, "", owned, digest(recipe.text)), layers.notices)
     keep(layers)
+    for rig, _ in keyed:  # last, as a grasp looks at the partner
+        key_cues(rig, rig.object.animation_data.action)
 
 
 def colours_of(rigs: list[Rig]) -> dict[str, list[float]]:
@@ -69,6 +74,7 @@ def begun(rig: Rig) -> Iterator[Source]:
     source.join(*texts, Role(0, [x, 0.0, z], shape_of(rig)))
     source.save(State(recipe, "", owned=True, on_disk=""), [])
     try:
+        key_cues(rig, source.action)
         yield source
     except Exception:
         bpy.data.batch_remove([source.text, source.edits, source.action])

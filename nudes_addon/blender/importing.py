@@ -40,7 +40,13 @@ class Imported:
 
 
 def build(
-    motion: Motion, scale: float, origin: Floats, skin: str, recipe: Recipe | None
+    motion: Motion,
+    scale: float,
+    origin: Floats,
+    skin: str,
+    recipe: Recipe | None,
+    hands: bool = False,
+    face: bool = False,
 ) -> Imported:
     """The motion's frames are the scene's. `origin` is where its own goes, in Blender's space.
 
@@ -57,9 +63,15 @@ def build(
         motion = with_betweens(motion, tree)
         movements = [motion.only(group) for group in motion.figure.groups]
     pairs = list(zip(rests, movements, strict=True))
-    rigs = [new_rig(rest, scale, collection, **_needs(rest, m)) for rest, m in pairs]
+    rigs = [
+        new_rig(rest, scale, collection, **_needs(rest, m), **features_for(rest, hands, face))
+        for rest, m in pairs
+    ]
     build_bones([(rig, resized_parts(r.tree, m)) for rig, (r, m) in zip(rigs, pairs, strict=True)])
     notices, places, tracks = list(motion.notices), {}, {}
+    if (hands or face) and all(rest.roles.missing for rest in rests):
+        message = "only a human figure can have fingers or a face, and there is none here"
+        notices.append(Notice(message, motion.source))
     for rig, movement in zip(rigs, movements, strict=True):
         places[rig] = standing_place(rig.rest, movement)
         rig.object.location = space.points(places[rig], scale) + origin
@@ -84,6 +96,12 @@ def build(
     select_only(armatures, main.object)
     frames = float(motion.frames[0]), float(motion.frames[-1])
     return Imported(collection, armatures, camera, frames, notices)
+
+
+def features_for(rest: Rest, hands: bool, face: bool) -> dict[str, bool]:
+    """Those that are asked for and that it can have, as a rig's settings."""
+    asked = {"hands": hands, "face": face}
+    return {name: True for name, is_on in asked.items() if is_on and not rest.roles.missing}
 
 
 def _needs(rest: Rest, movement: Motion) -> dict[str, Any]:

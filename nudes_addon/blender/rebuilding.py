@@ -17,6 +17,7 @@ from . import compat, space, stored
 from .altering import altering
 from .bones import add_size_bones, build_bones
 from .context import transaction
+from .importing import features_for
 from .rig import SIZE_KEY, Rig, new_rig
 from .skins import dress
 from .sources import Role, Source
@@ -79,6 +80,8 @@ def carry_out(
             proportions = rig.proportions().of_parts(rest.figure.parts)
             facts = {"template": stored.rest_data(template), "proportions": vars(proportions)}
             sculpt = rig.setting("sculpt") if rest.figure.parts == rig.rest.figure.parts else None
+            if rest.roles.missing:
+                rig.store(hands=False, face=False)
             rig.store(**facts, growth=[1.0] * count, loose=[], sculpt=sculpt)
             build_bones([(replace(rig, rest=rest), np.zeros(count, dtype=bool))])
             dress(replace(rig, rest=rest), rig.setting("skin"))
@@ -90,7 +93,10 @@ def _newcomer(rest: Rest, model: Source, beside: Rig) -> Source:
     count, origin = len(rest.figure.parts), np.array(model.role.origin)
     with transaction(stand_in=beside.object):
         collection: Any = beside.object.users_collection[0]
-        rig = new_rig(rest, beside.scale, collection, lift=0.0, loose=[], growth=[1.0] * count)
+        features = features_for(rest, beside.setting("hands"), beside.setting("face"))
+        rig = new_rig(
+            rest, beside.scale, collection, lift=0.0, loose=[], growth=[1.0] * count, **features
+        )
         rig.object.location = np.array(beside.object.location) - space.points(origin, beside.scale)
         build_bones([(rig, np.zeros(count, dtype=bool))])
         dress(rig, beside.setting("skin"))

@@ -8,6 +8,7 @@ import numpy as np
 from ..body.figure import Figure, Joint, Muscle
 from ..body.humanoid import Roles
 from ..body.rest import Rest
+from ..motion.cues import Cue
 from ..motion.motion import Motion
 from ..problems import NudesError
 
@@ -32,6 +33,11 @@ def load(owner: Any, key: str = _KEY) -> dict[str, Any]:
     if data["version"] > _VERSION:
         raise NudesError(f"{owner.name!r} was saved by a newer NUDES Movement Notation; upgrade it")
     return data
+
+
+def save_cues(action: Any, cues: list[Cue]) -> None:
+    """Beside its other notes."""
+    save(action, load(action) | {"cues": [cue._asdict() for cue in cues]})
 
 
 def rest_data(rest: Rest) -> dict[str, Any]:
@@ -82,6 +88,7 @@ def motion_notes(motion: Motion, parts: set[str]) -> dict[str, Any]:
         "frames": [motion.frames[0], motion.frames[-1]],
         "counts": motion.counts,
         "markers": motion.markers,
+        "cues": [],  # see save_cues, as they also come from edits
         "touches": [
             {**touch._asdict(), "part": name(touch.part), "other": name(touch.other)}
             for touch in motion.touches

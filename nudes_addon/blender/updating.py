@@ -1,17 +1,20 @@
 """Brings figures' animation up to date with their source and edits."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 
+from ..motion.cues import Cue, lost, option_for
 from ..motion.motion import Motion
 from ..notation.layers import Layers, Recipe, layers_for
 from ..problems import HandEditedError, Notice, listed
 from . import rebuilding, stored
 from .camera import key_view
+from .cueing import key_cues
 from .recolouring import recolour
 from .rekeying import ALL, changed_rows, hand_edited, rekey
 from .rig import Rig
@@ -37,6 +40,7 @@ def update(
     edits: str,
     overwrite: bool = False,
     tell_all: bool = False,
+    tell_unshown: bool = True,
 ) -> list[Notice]:
     """Gives the warnings that are new, or all. On an error, nothing has been changed.
 
@@ -81,8 +85,37 @@ def update(
     for place, (member, rows) in enumerate(work):
         notices += _write(member, place, rows, old, new)
     _write_shared(work[0][0], old, new)
+    _key_cues(work, old, new)
+    if tell_unshown and new.cues:
+        known = set() if tell_all else {cue._replace(line=0) for cue in old.cues}
+        notices += _unshown(_rigs([member for member, _ in work]), new, known)
     told = {(notice.message, notice.source) for notice in old.notices}
     return notices + [n for n in new.notices if tell_all or (n.message, n.source) not in told]
+
+
+def _unshown(rigs: list[Rig], layers: Layers, known: Collection[Cue]) -> list[Notice]:
+    """A warning of the cues whose option is off, but for those `known` on whatever line."""
+    missed = []
+    for rig in rigs:
+        off = [name for name in ("hands", "face") if not rig.setting(name)]
+        missed += [
+            cue
+            for cue in layers.cues_of(rig.rest)
+            if option_for(cue) in off and cue._replace(line=0) not in known
+        ]
+    is_edit = missed and layers.edits and missed[0] in layers.edits.cues
+    return lost(missed, layers.recipe.edits_path if is_edit else layers.recipe.path)
+
+
+def _key_cues(work: list[tuple[Source, dict[int, slice]]], old: Layers, new: Layers) -> None:
+    """Once all are posed, as a grasp or a gaze goes by where the other part is."""
+    has_moved = any(rows for _, rows in work)
+    for (member, rows), rest in zip(work, new.rests, strict=True):
+        cues = new.cues_of(rest)
+        is_remade = list(rows.values()).count(ALL) == len(rest.figure.parts)
+        if is_remade or cues != old.cues_of(rest) or (has_moved and any(c.other for c in cues)):
+            key_cues(_rigs([member])[0], member.action)
+            _fit_strips(member)
 
 
 def _staves(recipe: Recipe) -> int:
@@ -99,6 +132,8 @@ def _write(
     notices = recolour(rig, old, new)
     if new.source is not old.source:
         stored.save(member.action, stored.motion_notes(new.source, set(rig.rest.figure.parts)))
+    if (cues := new.cues_of(rig.rest)) or old.cues:
+        stored.save_cues(member.action, cues)
     member.join(member.text, member.edits, replace(role, member=place, shape=shape_of(rig)))
     _fit_strips(member)
     member.action.update_tag()

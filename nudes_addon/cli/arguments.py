@@ -69,6 +69,8 @@ def parser() -> argparse.ArgumentParser:
     _add_look_options(render)
     _add_film_options(render)
     for command in (convert, render):
+        command.add_argument("--hands", action="store_true", help="give human figures fingers")
+        command.add_argument("--face", action="store_true", help="give human figures a face")
         command.add_argument(
             "--floor-track", action="store_true", help="draw each dancer's way over the floor"
         )

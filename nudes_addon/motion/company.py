@@ -10,6 +10,7 @@ import numpy as np
 from ..body.figure import Figure
 from ..geometry.arrays import Floats, length
 from .balance import LEVEL
+from .cues import renamed
 from .framing import dancers_of
 from .motion import Motion, is_constant
 from .smoothing import blurred
@@ -43,8 +44,13 @@ def together(motions: list[Motion], groups: list[list[int]], titles: list[str]) 
         _named(motion.figure, number, title, group)
         for number, (motion, title, group) in enumerate(zip(motions, titles, groups, strict=True))
     ]
+    cues = tuple(
+        cue
+        for motion, named in zip(motions, figures, strict=True)
+        for cue in renamed(motion.cues, dict(zip(motion.parts, named.parts, strict=True)))
+    )
     if len(motions) == 1:
-        return replace(motions[0], figure=figures[0], dancers=(groups[0],))
+        return replace(motions[0], figure=figures[0], dancers=(groups[0],), cues=cues)
     figure = Figure.together(figures)
     firsts = list(accumulate((len(f.parts) for f in figures), initial=0))
     kept = {
@@ -80,6 +86,7 @@ def together(motions: list[Motion], groups: list[list[int]], titles: list[str]) 
             for m, _, n in placed
             for r in m.collision_rules
         ),
+        cues=cues,
         markers=tuple(sorted({marker for motion in motions for marker in motion.markers})),
         dancers=tuple([part + n for part in group] for _, group, n in placed),
     )

@@ -1,6 +1,9 @@
 """Cues: what a source asks of fingers and faces, which are no part of a Figure."""
 
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
+
+from ..problems import Notice
 
 HAND_KINDS = ("shape", "grasp")
 FACE_KINDS = ("emote", "say", "gaze", "blink")
@@ -25,3 +28,28 @@ class Cue(NamedTuple):
     amount: float = 1.0  # of a shape, from relaxed, or of an expression
     other: str = ""
     line: int = 0
+
+
+def renamed(cues: Iterable[Cue], names: Mapping[str, str]) -> tuple[Cue, ...]:
+    """Without those that need a part which has no new name."""
+    return tuple(
+        cue._replace(part=names[cue.part], other=cue.other and names[cue.other])
+        for cue in cues
+        if cue.part in names and (not cue.other or cue.other in names)
+    )
+
+
+def option_for(cue: Cue) -> str:
+    """The one without which it is lost. A hold has none, as it is danced without fingers too."""
+    return "face" if cue.kind in FACE_KINDS else "hands" if cue.kind == "shape" else ""
+
+
+def lost(cues: Iterable[Cue], source: str, why: str = "") -> list[Notice]:
+    """One warning for all these, at the first. Without a `why`, their options are off."""
+    missed = [cue for cue in cues if option_for(cue)]
+    if not missed:
+        return []
+    options = sorted(set(map(option_for, missed)), reverse=True)
+    what = " and ".join({"hands": "hand shapes", "face": "face lines"}[each] for each in options)
+    why = why or "turn on " + " and ".join(f"{each.title()} (--{each})" for each in options)
+    return [Notice(f"the {what} are left out: {why}", source, missed[0].line or None)]

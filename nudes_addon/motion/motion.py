@@ -12,6 +12,7 @@ from ..body.rest import Rest
 from ..geometry.arrays import Flags, Floats
 from ..geometry.ellipsoids import Ellipsoids
 from ..problems import Notice
+from .cues import Cue
 
 FRAMES_PER_SECOND = 20  # the rate that NUDES films were made for
 
@@ -86,6 +87,7 @@ class Motion:
     textures: tuple[Texture, ...] = ()
     touches: tuple[Touch, ...] = ()
     collision_rules: tuple[CollisionRule, ...] = ()
+    cues: tuple[Cue, ...] = ()
     figure_frame: float | None = None  # the frame that the source marks as a figure to dance
     rate: float | None = None  # the frames a second that a score was danced at; a script has none
     counts: tuple[Count, ...] = ()
@@ -129,6 +131,7 @@ class Motion:
             joined=still.joined[:, held],
             textures=tuple(shown.values()),
             touches=(),
+            cues=(),
             figure_frame=None,
         )
 
@@ -175,6 +178,7 @@ class Motion:
                 t._replace(part=numbers[t.part]) for t in self.textures if t.part in numbers
             ),
             touches=(),
+            cues=tuple(cue for cue in self.cues if cue.part in figure.parts),
             dancers=(),
             collision_rules=(),
         )
@@ -190,6 +194,7 @@ class Motion:
             frames=at(self.frames),
             textures=tuple(t._replace(frame=at(t.frame)) for t in self.textures),
             touches=tuple(t._replace(first=at(t.first), last=at(t.last)) for t in self.touches),
+            cues=tuple(c._replace(first=at(c.first), last=at(c.last)) for c in self.cues),
             collision_rules=tuple(r._replace(frame=at(r.frame)) for r in self.collision_rules),
             counts=tuple(count._replace(frame=at(count.frame)) for count in self.counts),
             markers=tuple(marker._replace(frame=at(marker.frame)) for marker in self.markers),

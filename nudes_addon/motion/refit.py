@@ -12,6 +12,7 @@ from ..geometry.arrays import Floats, transposed
 from ..geometry.ellipsoids import Ellipsoids
 from ..problems import NudesError
 from .between import with_betweens
+from .cues import Cue, renamed
 from .motion import Motion
 
 
@@ -40,6 +41,22 @@ def best_group(motion: Motion, target: Rest) -> list[int]:
             motion.source,
         )
     return group
+
+
+def fitted_cues(motion: Motion, targets: list[Rest]) -> tuple[Cue, ...]:
+    """Those that these figures can follow among themselves, in their own parts' names."""
+    if not motion.cues:
+        return ()
+    groups = {tuple(motion.parts[part] for part in group) for group in motion.figure.groups}
+    names: dict[str, str] = {}
+    for target in targets:
+        parts = target.figure.parts
+        if parts in groups:
+            names |= zip(parts, parts, strict=True)
+        else:
+            matches = matching_parts(motion, best_group(motion, target), target)
+            names |= {motion.parts[theirs]: parts[own] for own, theirs in matches.items()}
+    return renamed(motion.cues, names)
 
 
 def fitted(motion: Motion, target: Rest) -> Motion:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,10 @@ from ..body.rest import Rest, rests_of
 from ..body.tree import Tree
 from ..geometry.arrays import Floats
 from ..motion.between import with_betweens
+from ..motion.cues import Cue
 from ..motion.motion import Camera, Motion
 from ..motion.overlay import overlaid
-from ..motion.refit import fitted
+from ..motion.refit import fitted, fitted_cues
 from ..motion.tracks import Track, motion_of, tracks_of
 from ..problems import Notice
 from .benesh.redancing import redanced
@@ -92,6 +94,16 @@ class Layers:
     def notices(self) -> list[Notice]:
         return self.source.notices + (self.edits.notices if self.edits else [])
 
+    @cached_property
+    def cues(self) -> tuple[Cue, ...]:
+        """The source's, and then the edits'."""
+        return fitted_cues(self.source, self.rests) + (self.edits.cues if self.edits else ())
+
+    def cues_of(self, rest: Rest) -> list[Cue]:
+        """In the order in which they begin."""
+        own = (cue for cue in self.cues if cue.part in rest.figure.parts)
+        return sorted(own, key=lambda cue: cue.first)
+
     def of_figure(self, number: int) -> slice:
         first = sum(len(rest.figure.parts) for rest in self.rests[:number])
         return slice(first, first + len(self.rests[number].figure.parts))
@@ -150,7 +162,8 @@ def with_edits(motion: Motion, text: str) -> Motion:
     tracks, edits = _edited(layers, motion.figure, tree, text)
     textures = motion.textures + tuple(edits.scene.textures if edits.scene else ())
     edited = motion_of(tracks, tree, _with_view(motion, edits))
-    return replace(edited, notices=motion.notices + edits.notices, textures=textures)
+    notices, cues = motion.notices + edits.notices, motion.cues + edits.cues
+    return replace(edited, notices=notices, textures=textures, cues=cues)
 
 
 _kept: list[Layers] = []
@@ -218,7 +231,8 @@ def _mended(near: Layers, recipe: Recipe) -> Layers | None:
     arms = old.arms + _after(old.frames, root.frames[-1]) * (root.arms[-1] - end)
     tracks = [*near.unedited[: rest.root], old._replace(arms=arms), *near.unedited[rest.root + 1 :]]
     tracks = [track.with_piece(new) for track, new in zip(tracks, pieces, strict=True)]
-    facts = {n: getattr(piece, n) for n in ("notices", "counts", "markers", "touches", "workings")}
+    names = ("notices", "counts", "markers", "touches", "cues", "workings")
+    facts = {name: getattr(piece, name) for name in names}
     return Layers.of(recipe, near.rests, replace(near.source, **facts), tracks)
 
 

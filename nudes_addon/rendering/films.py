@@ -38,7 +38,8 @@ def render_film(
     }
     if clash := next((path for path in paths if os.path.realpath(path) in kept), None):
         raise UsageError("the output would replace an input", str(clash))
-    job = Job.of(motion, look, ".svg" if suffix == ".svg" else ".png")
+    rate = motion.rate or (FRAMES_PER_SECOND if film.keep_duration else fps)
+    job = Job.of(motion, look, ".svg" if suffix == ".svg" else ".png", rate)
     packed = job.packed()
     folder = _work_folder(target, hashlib.sha256(packed).hexdigest()[:20])
     wanted = sorted(set(times))
@@ -58,11 +59,7 @@ def render_film(
             if suffix in _STILL:
                 assembling.write_together(pictures, look.size, film, scratch)
             else:
-                start = (
-                    (times[0] - 1)
-                    * fps
-                    / (motion.rate or (FRAMES_PER_SECOND if film.keep_duration else fps))
-                )
+                start = (times[0] - 1) * fps / rate
                 notices = _write_moving(pictures, look, film, fps, start, scratch)
     shutil.rmtree(folder.parent)
     return motion.notices + notices

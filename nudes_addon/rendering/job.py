@@ -23,9 +23,10 @@ class Job:
     score: list[Frame] = field(default_factory=list)
     beats: list[float] = field(default_factory=list)  # the times of those frames
     images: dict[str, bytes] = field(default_factory=dict)  # the textures, by path
+    rate: float = FRAMES_PER_SECOND  # of the motion's frames, which speech is timed by
 
     @classmethod
-    def of(cls, motion: Motion, look: Look, suffix: str) -> "Job":
+    def of(cls, motion: Motion, look: Look, suffix: str, rate: float = FRAMES_PER_SECOND) -> "Job":
         if (look.stave or look.numbers == "bar") and not motion.counts:
             raise UsageError("a stave and bar numbers need a score", motion.source)
         score, beats = [], []
@@ -36,7 +37,7 @@ class Job:
             beats = stave_times(motion, motion.workings[0])
         images = {each.image: Path(each.image).read_bytes() for each in motion.textures}
         bare = replace(motion, workings=None, reading=None, notices=[])
-        return cls(bare, look, suffix, score, beats, images)
+        return cls(bare, look, suffix, score, beats, images, rate)
 
     def packed(self) -> bytes:
         return pickle.dumps(self)

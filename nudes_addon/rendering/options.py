@@ -31,6 +31,8 @@ class LookOptions(TypedDict, total=False):
     style: str
     size: tuple[int, int]
     skin: str | None
+    hands: bool
+    face: bool
     walls: Sequence[int]
     follow: bool
     numbers: str | None
@@ -63,6 +65,8 @@ class Look:
     numbers: str | None = None
     stave: bool = False
     floor_track: bool = False
+    hands: bool = False
+    face: bool = False
 
     def __post_init__(self) -> None:
         if self.style not in STYLES:

@@ -57,7 +57,7 @@ def _staged(job: Job, size: tuple[int, int]) -> Iterator[Callable[[float, _Shot]
     from ..notation.layers import Recipe
 
     is_studio = job.look.style == "studio"
-    with scratch_scene("render", 24) as scene, tempfile.TemporaryDirectory() as folder:
+    with scratch_scene("render", job.rate) as scene, tempfile.TemporaryDirectory() as folder:
         copies = {old: Path(folder, f"{n}{Path(old).suffix}") for n, old in enumerate(job.images)}
         for old, copy in copies.items():
             copy.write_bytes(job.images[old])
@@ -65,10 +65,9 @@ def _staged(job: Job, size: tuple[int, int]) -> Iterator[Callable[[float, _Shot]
             each._replace(image=str(copies[each.image])) for each in job.motion.textures
         )
         motion = replace(job.motion, textures=textures)
-        skin = "SMOOTH" if is_studio else "ELLIPSOID"
-        importing.build(
-            motion, _SCALE, np.zeros(3), job.look.skin or skin, Recipe(motion.source, "", 24)
-        )
+        skin = job.look.skin or ("SMOOTH" if is_studio else "ELLIPSOID")
+        recipe = Recipe(motion.source, "", job.rate)
+        importing.build(motion, _SCALE, np.zeros(3), skin, recipe, job.look.hands, job.look.face)
         for title, points in floor_tracks(motion) if job.look.floor_track else ():
             add_track(title, points, _SCALE, scene.collection)
         if is_studio:

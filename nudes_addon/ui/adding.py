@@ -11,7 +11,7 @@ from ..notation.figures import DEFAULT_FIGURE, built_in_figures
 from ..problems import UsageError
 from .base import FigureOperator, NudesOperator, selected_figure
 from .folders import preset_path, user_folder
-from .properties import scale_property, skin_property
+from .properties import face_property, hands_property, scale_property, skin_property
 
 
 def known_figures() -> dict[str, Path]:
@@ -50,6 +50,8 @@ class NUDES_OT_add_figure(NudesOperator):
     filepath: _script_path()
     filter_glob: _script_filter()
     skin: skin_property("SMOOTH")
+    hands: hands_property()
+    face: face_property()
     global_scale: scale_property()
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
@@ -59,12 +61,14 @@ class NUDES_OT_add_figure(NudesOperator):
         return {"RUNNING_MODAL"}
 
     def draw(self, context: Any) -> None:
-        self.draw_properties("skin", "global_scale")
+        self.draw_properties("skin", "hands", "face", "global_scale")
 
     def run(self, context: Any) -> None:
         added = api.add_figure(
             figure_path(self.filepath or self.figure),
             skin=self.skin,
+            hands=self.hands,
+            face=self.face,
             global_scale=max(self.global_scale, 1e-6),
             location=context.scene.cursor.location,
         )

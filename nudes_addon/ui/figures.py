@@ -11,7 +11,7 @@ from ..blender.rig import armature_of
 from ..body.proportions import RANGES
 from ..problems import UsageError
 from .base import FigureOperator, active_part, selected_figure
-from .properties import part_property, skin_property
+from .properties import face_property, hands_property, part_property, skin_property
 
 _PROPORTIONS = ("height", "width", "depth", "spine", "waist", "mass")
 
@@ -44,6 +44,26 @@ class NUDES_OT_set_skin(FigureOperator):
     def run(self, context: Any) -> None:
         for figure in filter(None, {*map(armature_of, context.view_layer.objects.selected)}):
             api.set_skin(figure, self.skin)
+
+
+class NUDES_OT_set_features(FigureOperator):
+    """Give the selected human figures fingers or a face, or take them away"""
+
+    bl_idname, bl_label = "nudes.set_features", "Set Hands and Face"
+
+    hands: hands_property(options={"SKIP_SAVE"})
+    face: face_property(options={"SKIP_SAVE"})
+
+    def run(self, context: Any) -> None:
+        figures = filter(None, {*map(armature_of, context.view_layer.objects.selected)})
+        # An import leaves its scenery selected too.
+        humans = [each for each in figures if not rig_of(each).rest.roles.missing]
+        given = self.given("hands", "face")
+        for figure in humans or [selected_figure(context)]:
+            api.set_features(figure, **given)
+        for name in ("hands", "face"):  # for the panel that adjusts the last operation
+            if name not in given and len(humans) == 1:
+                setattr(self, name, bool(rig_of(humans[0]).setting(name)))
 
 
 class NUDES_OT_set_proportions(FigureOperator):
@@ -131,6 +151,7 @@ class NUDES_OT_centre_of_mass(FigureOperator):
 
 CLASSES = (
     NUDES_OT_set_skin,
+    NUDES_OT_set_features,
     NUDES_OT_set_proportions,
     NUDES_OT_set_segment,
     NUDES_OT_set_build,

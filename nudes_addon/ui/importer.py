@@ -19,7 +19,7 @@ from ..blender.scenes import fit_scene
 from ..notation.settings import ScoreOptions
 from ..problems import UsageError
 from .base import NudesOperator, selected_figure
-from .properties import scale_property, skin_property
+from .properties import face_property, hands_property, scale_property, skin_property
 
 
 class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs disagree on check()
@@ -45,6 +45,8 @@ class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs 
     )
     global_scale: scale_property()
     skin: skin_property("ELLIPSOID")
+    hands: hands_property()
+    face: face_property()
     at_cursor: BoolProperty(
         name="At 3D Cursor", description="Put the script's origin at the 3D cursor"
     )
@@ -85,6 +87,8 @@ class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs 
         figure.active = not self.onto_selected
         for name in (*self.figure_options, "skin", "global_scale", "at_cursor"):
             figure.prop(self, name)
+        for name in ("hands", "face"):
+            layout.prop(self, name)
         layout.separator()
         for name in (
             *self.time_options,
@@ -135,6 +139,8 @@ class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs 
             motion,
             global_scale=max(self.global_scale, 1e-6),
             skin=self.skin,
+            hands=self.hands,
+            face=self.face,
             frame_start=self.frame_start,
             location=context.scene.cursor.location if self.at_cursor else (0, 0, 0),
             onto=onto,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bpy.props import EnumProperty, FloatProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 
 from ..api.arguments import SKINS, rig_of
 from .base import selected_figure
@@ -13,6 +13,16 @@ def skin_property(default: str) -> Any:
     return EnumProperty(
         name="Skin", description="The surface that a figure wears", items=items, default=default
     )
+
+
+def hands_property(**more: Any) -> Any:
+    description = "Give a human figure fingers, which take hand shapes and close in a hold"
+    return BoolProperty(name="Hands", description=description, **more)
+
+
+def face_property(**more: Any) -> Any:
+    description = "Give a human figure a face, which shows emotion, speaks, blinks and looks"
+    return BoolProperty(name="Face", description=description, **more)
 
 
 def scale_property() -> Any:

@@ -83,6 +83,12 @@ class NUDES_PT_figure(_Panel):
         layout.operator_menu_enum(
             "nudes.set_skin", "skin", text=f"Skin: {rig.setting('skin').title()}"
         )
+        row = layout.row(align=True)
+        row.enabled = not rig.rest.roles.missing
+        for name in ("hands", "face"):
+            is_on = bool(rig.setting(name))
+            toggle = row.operator("nudes.set_features", text=name.title(), depress=is_on)
+            setattr(toggle, name, not is_on)
 
 
 class NUDES_PT_body(_Panel):

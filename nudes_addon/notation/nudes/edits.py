@@ -11,6 +11,7 @@ from ...body.tree import Tree
 from ...geometry.arrays import Floats, apply, transposed
 from ...geometry.rotations import about
 from ...geometry.single import Triple
+from ...motion.cues import Cue
 from ...motion.overlay import Changes, changed_pose, changes_to
 from ...motion.tracks import Track, placed, stacked
 from ...problems import Notice
@@ -33,6 +34,7 @@ class Edits:
     history: dict[int, Changes] = field(default_factory=dict)
     views: dict[int, Floats] = field(default_factory=dict)  # added to OBSERVE, PLACE and the light
     notices: list[Notice] = field(default_factory=list)
+    cues: tuple[Cue, ...] = ()
     scene: Scene | None = None
 
 
