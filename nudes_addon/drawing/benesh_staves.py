@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from ..notation.benesh.notes import note_line
 from ..notation.benesh.score import Frame, Score
 from .benesh_signs import changed_signs, facing_sign, rhythm_sign
 from .benesh_travel import across_frame, in_stave, under_stave
@@ -60,7 +61,11 @@ def cell_of(frames: list[Frame], number: int, frame_width: float = FRAME_WIDTH) 
     tempo = [] if before and before.tempo == frame.tempo else [f"beat = {frame.tempo:g}"]
     shows_metre = not before or before.beats != frame.beats
     width += _METRE_WIDTH * shows_metre
-    return Cell(number, frame, marks, tempo + frame.comments, shows_metre, width)
+    return Cell(number, frame, marks, tempo + _words(frame), shows_metre, width)
+
+
+def _words(frame: Frame) -> list[str]:
+    return frame.comments + [note_line(note) for note in frame.notes]
 
 
 def systems_of(score: Score, length: float, frame_width: float = FRAME_WIDTH) -> list[list[Stave]]:
@@ -124,7 +129,7 @@ def _stave(score: Score, columns: list[_Column], length: float, is_last: bool) -
             ]
             middles |= {cell.number: middle} if cell.width >= FRAME_WIDTH else {}
             notes += [
-                (x + 0.3, note) for note in (cell.frame.comments if score.number else cell.notes)
+                (x + 0.3, note) for note in (_words(cell.frame) if score.number else cell.notes)
             ]
         x = end
     marks += [_bar_line(x - 0.4), _bar_line(x - 0.06, 0.22)] if is_last else [_bar_line(x)]

@@ -90,9 +90,8 @@ class Staffs:
         x, y = self.layout.outside(staff, 1, 47), -math.inf
         names = [each.name for each in self.score.staffs]
         for sign in sorted(signs, key=lambda each: each.beat):
-            words = sign.text or words_of(sign, names).removeprefix("effort ").removeprefix(
-                "shape "
-            )
+            words = words_of(sign, names).removeprefix("effort ").removeprefix("shape ")
+            words = sign.text if sign.kind == "comment" and sign.text else words
             y = max(y, self.grid.y(sign.beat) + 2)
             for line in reversed(textwrap.wrap(words, _LETTERS, max_lines=4, placeholder="...")):
                 yield Text((x, y), line, _SIZE)

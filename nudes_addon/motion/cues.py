@@ -7,6 +7,7 @@ from ..problems import Notice
 
 HAND_KINDS = ("shape", "grasp")
 FACE_KINDS = ("emote", "say", "gaze", "blink")
+LASTING = ("shape", "gaze")  # these stay until the next of their kind
 
 
 class Cue(NamedTuple):
@@ -53,3 +54,17 @@ def lost(cues: Iterable[Cue], source: str, why: str = "") -> list[Notice]:
     what = " and ".join({"hands": "hand shapes", "face": "face lines"}[each] for each in options)
     why = why or "turn on " + " and ".join(f"{each.title()} (--{each})" for each in options)
     return [Notice(f"the {what} are left out: {why}", source, missed[0].line or None)]
+
+
+def during(cues: Iterable[Cue], first: float, last: float) -> tuple[Cue, ...]:
+    """For an excerpt, which opens with the shapes and the gaze that earlier cues have left."""
+    kept: dict[object, Cue] = {}
+    for cue in sorted(cues, key=lambda cue: cue.first):
+        clipped = cue._replace(first=max(cue.first, first), last=min(max(cue.last, first), last))
+        if cue.kind in LASTING and cue.last <= first:
+            kept[cue.kind, cue.part] = clipped
+        elif cue.kind in ("say", "blink"):  # it would be another if it were cut short
+            kept |= {cue: cue} if first <= cue.first <= last else {}
+        elif cue.last > first and cue.first <= last:
+            kept[cue] = clipped._replace(last=cue.last) if cue.kind in LASTING else clipped
+    return tuple(kept.values())

@@ -57,6 +57,10 @@ class Line:
         self._words = []
         return " ".join(self.typed.split()[handed:])
 
+    def go_on_with(self, text: str) -> None:
+        """Hands out these words, in place of those that are left."""
+        self._words = _plain(text)[::-1]
+
     def fail(self, message: str) -> NoReturn:
         self.reporter.fail(self.number, message)
 
@@ -103,6 +107,23 @@ class Line:
             self.fail(f"in `{self.keyword}`, {quoted(word)} is said twice, or must come earlier")
         if word:
             self.fail(f"`{self.keyword}` has no use for {quoted(word)}{suggestion(word, expected)}")
+
+
+def other_dancer(line: Line, names: list[str], own: int, also: Collection[str] = ()) -> int:
+    """By name, by number or as `partner`. `also` are other words that might have been meant."""
+    lowered = [name.lower() for name in names]
+    if len(names) == 2 and line.optional(("partner",)):
+        return 1 - own
+    name = line.word("a dancer's name or number")
+    while name not in lowered and any(each.startswith(f"{name} {line.peek()}") for each in lowered):
+        name += f" {line.word('the rest of the name')}"
+    numbers = [str(number + 1) for number in range(len(names))]
+    if name not in lowered and name not in numbers:
+        hint = suggestion(name, filter(None, (*names, *also)))
+        line.fail(f"unknown dancer{' or part' * bool(also)} {quoted(name)}{hint}")
+    if (number := (lowered if name in lowered else numbers).index(name)) == own:
+        line.fail("that is this dancer" + "; leave out `of`" * (not also))
+    return number
 
 
 def lines_of(text: str, reporter: Reporter, remark: re.Pattern[str] = _STAR) -> Iterator[Line]:

@@ -7,15 +7,20 @@ from pathlib import Path
 import numpy as np
 
 from ..motion.capturing.observing import Observed, humanoids
+from ..motion.cues import lost
 from ..motion.motion import FRAMES_PER_SECOND, Motion
+from ..problems import Notice
 from .benesh.transcribing import stave_lines
+from .cue_words import Note
 from .figures import DEFAULT_FIGURE, built_in_figures, read_figure
 from .formats import format_of
+from .laban.cueing import sign_of
 from .laban.notating import staff_of
 from .laban.score import Score
 from .laban.writer import laban_text, plain
 from .settings import Settings
 
+_Notes = list[tuple[float, Note]]  # with the beat on which each begins
 _BEATS = 4  # in a bar, where the source has none
 _TRIES = 6
 _NEAR = 0.06  # lengths of the leg
@@ -27,16 +32,50 @@ def score_text(motion: Motion, suffix: str, tempo: float, detail: float) -> str:
     company = [Observed.of(*each, seconds, tempo) for each in humanoids(motion)]
     beats = max((int(count.beat) for count in motion.counts if count.bar), default=_BEATS)
     beats = beats if motion.counts and motion.counts[-1].bar > 1 else _BEATS
-    write = _WRITERS[suffix]
+    write, notes = _WRITERS[suffix], _notes(motion, company, tempo)
     aims, tries = [0j] * len(company), []
     for _ in range(_TRIES):
-        text = write(company, Path(motion.source).stem, tempo, beats, detail, aims)
+        text = write(company, Path(motion.source).stem, tempo, beats, detail, aims, notes)
         misses = _misses(text, suffix, company)
         tries.append((max(map(abs, misses)), text))
         if tries[-1][0] < _NEAR * company[0].dancer.leg_length:
             break
         aims = [aim + 0.8 * miss for aim, miss in zip(aims, misses, strict=True)]
     return min(tries)[1]
+
+
+def _notes(motion: Motion, company: list[Observed], tempo: float) -> list[_Notes]:
+    """By dancer. A grasp has none, as no contact is written."""
+    roles = {
+        seen.dancer.rest.figure.parts[part]: (number, role)
+        for number, seen in enumerate(company)
+        for role, part in seen.dancer.rest.roles.parts.items()
+    }
+    pace = tempo / 60 / (motion.rate or FRAMES_PER_SECOND)
+    notes: list[_Notes] = [[] for _ in company]
+    for cue in sorted(motion.cues, key=lambda cue: cue.first):
+        if cue.kind != "grasp" and cue.part in roles and (not cue.other or cue.other in roles):
+            own, role = roles[cue.part]
+            whose, other = roles.get(cue.other, (own, ""))
+            first, last = (max(e - motion.frames[0], 0) * pace for e in (cue.first, cue.last))
+            note = Note(cue.kind, role, cue.word, cue.amount, float(last - first), other)
+            notes[own].append(
+                (float(first), note._replace(partner=None if whose == own else whose))
+            )
+    return notes
+
+
+def unwritten(motion: Motion, suffix: str) -> list[Notice]:
+    """A warning of the cues that a file which is written from the motion has no words for."""
+    if suffix == ".json":
+        return lost(motion.cues, motion.source, "a gesture has no fingers or face")
+    looks = [cue for cue in motion.cues if cue.kind == "gaze" and cue.other]
+    if suffix == ".n" or not looks:
+        return []
+    rests = [dancer.rest for dancer, _ in humanoids(motion)]
+    named = {rest.figure.parts[part] for rest in rests for part in rest.roles.parts.values()}
+    message = "this gaze is left out: in a score, one can look only at a dancer's main parts"
+    return [Notice(message, motion.source, c.line) for c in looks if c.other not in named][:1]
 
 
 def tempo_of(motion: Motion) -> float:
@@ -84,11 +123,14 @@ def _laban(
     beats: int,
     detail: float,
     aims: list[complex],
+    notes: list[_Notes],
 ) -> str:
     staffs = [
         replace(staff_of(seen, detail, aim), name=name, figure=_figure(seen))
         for seen, aim, name in zip(company, aims, _names(company), strict=True)
     ]
+    for staff, own in zip(staffs, notes, strict=True):
+        staff.signs += [sign_of(note, beat) for beat, note in own]
     return laban_text(Score("", staffs, title, beats, tempo))
 
 
@@ -99,6 +141,7 @@ def _benesh(
     beats: int,
     detail: float,
     aims: list[complex],
+    notes: list[_Notes],
 ) -> str:
     lines = [
         "benesh 1",
@@ -107,14 +150,14 @@ def _benesh(
         f"beats {beats}",
         f"tempo {tempo:g}",
     ]
-    for seen, aim, name in zip(company, aims, _names(company), strict=True):
+    for seen, aim, name, own in zip(company, aims, _names(company), notes, strict=True):
         figure = _figure(seen)
         lines += [
             "",
             *[f"dancer {name or figure}"] * bool(name or figure),
             *[f"figure {figure}"] * bool(figure),
         ]
-        lines += stave_lines(seen, detail, beats, aim)
+        lines += stave_lines(seen, detail, beats, aim, own)
     return "\n".join(lines) + "\n"
 
 

@@ -3,12 +3,14 @@
 import math
 from typing import Any
 
-from bpy.props import BoolProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
 from .. import api
 from ..api.arguments import rig_of
 from ..blender.rig import Rig
+from ..body.hand_shapes import HAND_SHAPES
 from ..body.proportions import find_part
+from ..notation.cue_words import written_words
 from ..notation.nudes.grammar import DISTRIBUTIONS, FORMS, KEYWORD_BY_PREFIX
 from ..problems import UsageError, quoted, suggestion
 from .base import Rekeying, active_part, selected_figure
@@ -65,6 +67,8 @@ def _timed(action: str, span: str) -> str:
     """A typed line may have its own distribution and frames."""
     words = action.lower().split()
     keyword = KEYWORD_BY_PREFIX.get(words[0])
+    if keyword == "say":  # at its own pace, and not squeezed into the panel's frames
+        span = "{0} {1} {1}".format(*span.split())
     is_timed = keyword in DISTRIBUTIONS or (keyword == "call" and len(words) > 3)
     return action if is_timed or (keyword and keyword not in FORMS) else f"{span} {action}"
 
@@ -150,4 +154,47 @@ class NUDES_OT_command(Command):
         layout.prop(self, "line")
 
 
-CLASSES = (NUDES_OT_command,)
+class NUDES_OT_hand_shape(Command):
+    """Bring the fingers to a named shape, where they stay"""
+
+    bl_idname, bl_label = "nudes.hand_shape", "Hand Shape"
+
+    shape: EnumProperty(
+        name="Shape",
+        description="What the fingers do",
+        items=[(name.upper(), name.title(), f"The {name} hand") for name in HAND_SHAPES],
+    )
+    side: EnumProperty(
+        name="Side",
+        description="Which hand",
+        items=[
+            ("LEFT", "Left", "The figure's left hand"),
+            ("RIGHT", "Right", "The figure's right hand"),
+            ("BOTH", "Both", "Both hands"),
+        ],
+        default="BOTH",
+    )
+    amount: FloatProperty(
+        name="Amount",
+        description="How far from relaxed toward the shape",
+        default=1,
+        min=0,
+        max=1,
+        subtype="FACTOR",
+        options={"SKIP_SAVE"},
+    )
+
+    def actions(self, rig: Rig, context: Any) -> list[str]:
+        rest, words = rig.rest, written_words("shape", self.shape.lower(), self.amount)
+        if rest.roles.missing:
+            raise UsageError(f"only a human figure has fingers, and {rig.object.name!r} is not one")
+        sides = "lr" if self.side == "BOTH" else self.side[0].lower()
+        return [f"shape {rest.figure.parts[rest.roles.parts[f'{s}hand']]} {words}" for s in sides]
+
+    def draw_own(self, layout: Any, rig: Rig) -> None:
+        layout.prop(self, "shape")
+        layout.row().prop(self, "side", expand=True)
+        layout.prop(self, "amount")
+
+
+CLASSES = (NUDES_OT_command, NUDES_OT_hand_shape)

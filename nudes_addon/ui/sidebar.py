@@ -192,6 +192,10 @@ class NUDES_PT_commands(_Panel):
         _buttons(column, ("bendby", "Bend By"), ("bendto", "Bend To"))
         column.operator("nudes.bendto", text="Bend To This Pose").from_pose = True
         _buttons(column, ("touch", "Touch"), ("balance", "Balance"))
+        row = layout.row(align=True)
+        row.label(text="", icon="VIEW_PAN")
+        for side in ("LEFT", "RIGHT", "BOTH"):
+            row.operator_menu_enum("nudes.hand_shape", "shape", text=side.title()).side = side
         layout.prop(settings, "line", text="", icon="CONSOLE", placeholder="flex llarm lelbow 90")
 
     def _draw_senses(self, row: Any, figure: Any, name: str, action: str) -> None:

@@ -135,6 +135,7 @@ class Contact(NamedTuple):
     partner: int | None = None  # whose the other part is, if not the dancer's own
     surface: Floats | None = None  # which side of that part
     is_surrounding: bool = False
+    is_hold: bool = False  # any hand in it closes its fingers
 
 
 Gesture: TypeAlias = Direction | Contraction | SpaceHold | Revolution | Facing | Shape

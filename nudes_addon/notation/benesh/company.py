@@ -10,7 +10,7 @@ from ...problems import Notice
 from ..figures import Cast
 from ..staging import dancers_for, most_frames, on_stage
 from .moves import METRE
-from .performer import danced_motion, plan, sample_times
+from .performer import danced_motion, named_cues, plan, sample_times
 from .score import Score
 
 _APART = 1.2 * METRE  # dancers who have no location stand in a row
@@ -36,6 +36,7 @@ def perform_score(
         motion,
         counts=tuple(sorted(counts.values())),
         notices=notices + _short_staves(staves),
+        cues=named_cues(plans, [[motion.parts[part] for part in own] for own in motion.dancers]),
         workings=plans,
     )
 

@@ -4,11 +4,13 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+from ...motion.cues import LASTING
 from ...problems import NudesError
+from .notes import SIDED, mirrored_note, note_line
 from .reader import read_score
 from .score import LIMBS, UNWRITTEN, LimbSigns, Place, Position, Score
 from .travelling import KEYWORDS as TRAVELLING
-from .writer import LEGS, UNITS, changed_units, lines_of
+from .writer import LEGS, UNITS, changed_units, lines_of, mirrored
 
 _OPENERS = ("frame", "hold", "bar")
 _BOUNDS = ("repeat", "dancer")
@@ -71,6 +73,17 @@ class ScoreText:
         body = [line for line in lines[start + 1 : end] if _keyword(line) not in keywords]
         lines[start + 1 : end] = [f"  {line}" for line in added] + body
         return "\n".join(lines)
+
+    def with_mirrored(self, number: int) -> str:
+        """A frame's position, and its lines for the fingers and the gaze, on the other side."""
+        text = ScoreText.of(
+            self.with_position(number, mirrored(self.position(number))),
+            self.score.source,
+            self.score.number,
+        )
+        notes = [each for each in self.score.frames[number].notes if each.kind in LASTING]
+        lines = [note_line(mirrored_note(each)) for each in notes]
+        return text.with_only(number, SIDED, lines)
 
     def with_sign(
         self, number: int, part: str, place: Place | None, contact: bool | None = None

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...geometry.arrays import Flags, Floats
+from ...motion.cues import Cue, renamed
 from ...motion.dancer import Dancer
 from ...motion.dancing.dance import between_frames, dance
 from ...motion.dancing.phrasing import phrased
@@ -20,6 +21,7 @@ from ..words import Reporter
 from .arms import arm_goals
 from .legs import leg_goals
 from .moves import facings_of, located, moves_of, phrasing_of
+from .notes import cues_in, part_key
 from .score import LIMBS, TRUNK, Frame, Score
 from .styles import STYLES, Style
 from .troubles import Troubles
@@ -40,6 +42,7 @@ class Workings:
     end: float  # its last frame of film
     troubles: Troubles
     gaps: Floats  # by limb and frame, once it has been danced: how far a touch falls short
+    cues: tuple[Cue, ...]  # see `named_cues`
 
 
 def plan(
@@ -74,7 +77,24 @@ def plan(
         dancer, frames, keys, None if score.is_excerpt and _is_located(score) else home, reporter
     )
     gaps = np.zeros((len(LIMBS), len(keys.times)))
-    return Workings(score, dancer, fps, keys, supports, start, float(np.ceil(end)), troubles, gaps)
+
+    def time_of(beat: float) -> float:
+        later = replace(last, beat=beat)
+        return float(_frame_numbers([later], (lead or score).frames, fps / pace)[0])
+
+    cues = tuple(cues_in(score.frames, troubles.times, score.number, time_of))
+    end = float(np.ceil(end))
+    return Workings(score, dancer, fps, keys, supports, start, end, troubles, gaps, cues)
+
+
+def named_cues(plans: list[Workings], parts: list[list[str]]) -> tuple[Cue, ...]:
+    """Given the names of each dancer's parts."""
+    names = {
+        part_key(number, role): own[part]
+        for number, (each, own) in enumerate(zip(plans, parts, strict=True))
+        for role, part in each.dancer.rest.roles.parts.items()
+    }
+    return renamed((cue for each in plans for cue in each.cues), names)
 
 
 def _is_located(score: Score) -> bool:

@@ -9,7 +9,7 @@ from ...files import read_text
 from ...problems import quoted, suggestion
 from ..lines import Line, lines_of
 from ..words import Reporter
-from . import travelling
+from . import notes, travelling
 from .carrying import Carrier
 from .counting import MAX_FRAMES, Counter
 from .repeats import times_and_side, written_out
@@ -32,8 +32,9 @@ def read_score(text: str, source: str) -> Score:
     header, staves = lines[: starts[0]] if starts else [], list[Score]()
     if frame := next((line for line in header if line.keyword == "frame"), None):
         frame.fail("in a score with `dancer` lines, the first comes before any frame")
+    names = [lines[start].text for start in starts]
     for start, end in pairwise([*(starts or [0]), len(lines)]):
-        reader = _Reader(source, reporter, staves)
+        reader = _Reader(source, reporter, staves, names)
         last = lines[start].number if starts else text.rstrip().count("\n") + 1
         staves.append(reader.read([*(line.again() for line in header), *lines[start:end]], last))
     staves[0].partners, staves[0].notices = staves[1:], list(reporter.notices.values())
@@ -54,7 +55,10 @@ def _checked_start(text: str, reporter: Reporter) -> list[Line]:
 class _Reader:
     """Of one stave."""
 
-    def __init__(self, source: str, reporter: Reporter, earlier: list[Score]) -> None:
+    def __init__(
+        self, source: str, reporter: Reporter, earlier: list[Score], names: list[str]
+    ) -> None:
+        self.names = names  # of all the dancers
         self.score, self.reporter = Score(source, number=len(earlier)), reporter
         self.counter = Counter(reporter, earlier[0].frames if earlier else [])
         self.room = MAX_FRAMES - sum(len(stave.frames) for stave in earlier)
@@ -72,6 +76,7 @@ class _Reader:
             **{"tempo": self._tempo, "beats": self._beats},
             **{"position": self._position, "comment": self._comment},
             **dict.fromkeys(travelling.KEYWORDS, self._travel),
+            **dict.fromkeys(notes.KEYWORDS, self._note),
             **{"legato": self._legato, "repeat": self._repeat},
         }
 
@@ -130,6 +135,10 @@ class _Reader:
     def _travel(self, line: Line) -> None:
         self._need_frame(line)
         self.traveller.read(line)
+
+    def _note(self, line: Line) -> None:
+        self._need_frame(line)
+        self.counter.frames[-1].notes += notes.read_notes(line, self.names, self.score.number)
 
     def _legato(self, line: Line) -> None:
         self._need_frame(line)

@@ -1,5 +1,6 @@
 """Dances again only the part of a score that an edit has changed."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from ...geometry.arrays import Flags
 from ...motion.dancing.supports import Supports
 from ...motion.motion import Motion
-from .performer import Workings, danced_motion, plan, sample_times
+from .performer import Workings, danced_motion, named_cues, plan, sample_times
 from .reader import read_score
 
 if TYPE_CHECKING:
@@ -40,7 +41,8 @@ def redanced(before: Motion, text: str, settings: "Settings") -> Motion | None:
     found = np.flatnonzero(changed) if changed.any() else np.zeros(1, dtype=int)
     first, last = max(found[0] - _REACH, 0), min(found[-1] + _REACH, len(changed) - 1)
     new.gaps[:] = old.gaps
-    return danced_motion(new, settings.cast(score), sample_times([new]), slice(first, last + 1))
+    piece = danced_motion(new, settings.cast(score), sample_times([new]), slice(first, last + 1))
+    return replace(piece, cues=named_cues([new], [list(new.dancer.rest.figure.parts)]))
 
 
 def _moved(new: Supports, old: Supports) -> Flags:

@@ -4,8 +4,10 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from ...motion.cues import LASTING
 from ...motion.framing import WALLS
 from ...problems import Notice, NudesError
+from ..cue_words import Note
 
 DEPTHS = {"behind": -1, "level": 0, "front": 1}
 STANCES = {"flat": -0.1, "demi": 0.0, "pointe": 0.1}  # and their heights on the stave
@@ -135,6 +137,7 @@ class Frame:
     tempo: float  # from here on
     position: Position
     comments: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)  # for the fingers and the face
     # How the dancer comes to it.
     move: Move | None = None
     travel: Travel | None = None
@@ -183,12 +186,18 @@ class Score:
         if first >= len(self.frames):
             last = len(self.frames) - 1
             raise NudesError(f"there is no frame {first}: they run from 0 to {last}", self.source)
-        frames = self.frames[first:][:length]
+        frames = [self._opening(self.frames[first].beat), *self.frames[first + 1 :]][:length]
         end = frames[-1].beat if length else math.inf
         partners = [each._during(frames[0].beat, end) for each in self.partners]
         return replace(self, frames=frames, partners=partners, is_excerpt=first > 0)
 
     def _during(self, start: float, end: float) -> "Score":
-        held = [replace(frame, beat=start) for frame in self.frames if frame.beat <= start][-1:]
-        frames = held + [frame for frame in self.frames if start < frame.beat <= end]
+        frames = [self._opening(start), *(f for f in self.frames if start < f.beat <= end)]
         return replace(self, frames=frames, is_excerpt=start > 0)
+
+    def _opening(self, beat: float) -> Frame:
+        """The frame that holds then, with the hand shapes and the gaze that earlier ones left."""
+        earlier = [frame for frame in self.frames if frame.beat <= beat]
+        left = {(n.kind, n.role): n for f in earlier for n in f.notes if n.kind in LASTING}
+        new = [n for n in earlier[-1].notes if n.kind not in LASTING and earlier[-1].beat == beat]
+        return replace(earlier[-1], beat=beat, notes=[*left.values(), *new])

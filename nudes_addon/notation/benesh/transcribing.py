@@ -1,13 +1,16 @@
 """Writes what is seen of a dancer as a stave."""
 
 import cmath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ...motion.capturing.observing import TICKS, Observed, Stay, turning_points
+from ...motion.cues import LASTING
+from ..cue_words import Note
 from .moves import NATURAL_STEP, SIDEWAYS
 from .notating import notated_on
+from .notes import note_line
 from .score import DIRECTIONS, STANCES, UNWRITTEN, Position
 from .stave import LimbStave
 from .styles import STYLES
@@ -19,15 +22,29 @@ _BENT, _RISEN = np.radians([26, 30])
 _STRIDE = 0.55  # lengths of the leg
 
 
-def stave_lines(seen: Observed, detail: float, beats: int, aim: complex = 0j) -> Iterator[str]:
-    """Its steps `aim` this far past where the dancer ends, to make up for their rounding."""
+def stave_lines(
+    seen: Observed,
+    detail: float,
+    beats: int,
+    aim: complex = 0j,
+    notes: Sequence[tuple[float, Note]] = (),
+) -> Iterator[str]:
+    """Its steps `aim` this far past where the dancer ends, to make up for their rounding.
+
+    Each of the `notes` comes with the beat on which it begins.
+    """
+    noted: dict[int, list[str]] = {}
+    for start, note in notes:
+        ends = [min(round(e * TICKS), len(seen) - 1) for e in (start, start + note.beats)]
+        noted.setdefault(ends[0], [])  # a shape or a gaze sets off from the frame before its own
+        noted.setdefault(ends[note.kind in LASTING], []).append(note_line(note))
     tolerance = float(np.interp(detail, (0, 0.5, 1), (0.6, 0.16, 0.06)))
     limbs = [seen.links(limb.parts) for limb in seen.dancer.arms + seen.dancer.legs]
     landings: dict[int, list[Stay]] = {}
     for stay in (stay for stay in seen.stays if stay.first):
         landings.setdefault(int(stay.first), []).append(stay)
     lifts = {int(stay.last) for stay in seen.stays}
-    kept = sorted({*range(0, len(seen), TICKS), len(seen) - 1, *landings, *lifts})
+    kept = sorted({*range(0, len(seen), TICKS), len(seen) - 1, *landings, *lifts, *noted})
     stave = _Stave(seen, tolerance, aim)
     for tick in turning_points(np.concatenate(limbs, axis=1), tolerance, kept):
         beat, part = divmod(tick, TICKS)
@@ -36,6 +53,7 @@ def stave_lines(seen: Observed, detail: float, beats: int, aim: complex = 0j) ->
         )
         yield f"frame{_RHYTHMS[part]}"
         yield from (f"  {line}" for line in stave.frame(tick, landings.get(tick, [])))
+        yield from (f"  {line}" for line in noted.get(tick, ()))
 
 
 class _Stave:

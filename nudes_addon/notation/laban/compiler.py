@@ -169,6 +169,13 @@ def _whole_body(program: Program, signs: list[Sign], clock: Clock) -> None:
             program.tumbles.append(told.Revolution(BODY, clock.when(sign), angle, axis))
 
 
+def _is_hold(sign: Sign) -> bool:
+    """A grasp, or a touch of a partner that is kept up."""
+    is_kept = "held" in sign.words or sign.length > 0 or sign.kind == "bears"
+    is_partnered = sign.partner is not None and sign.kind in ("touches", "bears")
+    return sign.kind == "grasps" or (is_partnered and is_kept)
+
+
 class _Contacts:
     """One lasts until it is released or replaced; or if it is not held, until its limb moves."""
 
@@ -248,6 +255,7 @@ class _Contacts:
                         sign.partner,
                         surface,
                         sign.kind == "grasps",
+                        _is_hold(sign),
                     )
                 )
                 if kind == told.BEARING and sign.partner is not None:

@@ -5,8 +5,12 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ...body.hand_shapes import HAND_SHAPES
+from ...motion.cues import FACE_KINDS
+from ...motion.simulator.bodies import HAND_PARTS
 from ...motion.simulator.instructions import BODY, FLOOR, Part
 from ...problems import listed, quoted, suggestion
+from ..cue_words import read_words
 from ..lines import Line
 from ..words import Word, is_number
 from .score import CONTACTS, DOWN, INSTANTS, MAX_BEATS, PLACE, UP, Sign, Way
@@ -14,6 +18,7 @@ from .vocabulary import (
     AXES,
     DIRECTIONS,
     EFFORTS,
+    HEAD,
     LEVELS,
     PAIRED,
     PLURALS,
@@ -31,9 +36,11 @@ _MOST_DEGREES = 36_000
 _WAYS = (*DIRECTIONS, "place", "side", "across", "up", "down")
 _FRACTION = re.compile("[/\u00bc-\u00be\u215b-\u215e]")
 _SHIFTED = ("shoulder", "hip", "weight")
+_PART_WORDS = (*SIDES, "both", *PAIRED, *SINGLE, *PLURALS)
+_Partner = Callable[[Line, Collection[str]], int]
 
 
-def signs_of(line: Line, beat: float, partner: Callable[[Line], int]) -> list[Sign]:
+def signs_of(line: Line, beat: float, partner: _Partner) -> list[Sign]:
     """`partner` reads a dancer's name. A line for both sides gives two."""
     if line.optional(("comment",)):
         return [Sign("comment", text=line.rest(), lines=(line.number,)).at(beat, 0)]
@@ -47,11 +54,15 @@ def signs_of(line: Line, beat: float, partner: Callable[[Line], int]) -> list[Si
     return signs
 
 
+def _shapes_of(part: Part) -> Collection[str]:
+    return HAND_SHAPES if part.name in HAND_PARTS else ()
+
+
 @dataclass(eq=False)
 class _Phrase:
     line: Line
     side: int  # that is meant by `both`
-    partner: Callable[[Line], int]
+    partner: _Partner
     is_both: bool = False
     length: float | None = None
     expected: tuple[str, ...] = ()  # words that might have come next
@@ -61,7 +72,7 @@ class _Phrase:
         line.keyword = line.peek() or line.keyword
         if word := line.optional(readers):
             sign = readers[word](word)
-        elif line.peek() in (*SIDES, "both", *PAIRED, *SINGLE, *PLURALS):
+        elif line.peek() in _PART_WORDS:
             sign = self._gesture(self._part())
         else:
             word = line.word("a sign after it, such as `step left forward`")
@@ -69,11 +80,12 @@ class _Phrase:
             line.fail(f"unknown word {quoted(word)}{suggestion(word, known)}")
         self._read_length(sign)
         length = self.length or float(sign.kind not in INSTANTS)
-        line.end(*["for"] * (sign.kind not in INSTANTS), *self.expected)
+        line.end(*["for"] * (sign.kind not in INSTANTS or sign.kind == "say"), *self.expected)
         return replace(sign, lines=(line.number,)).at(beat, length)
 
     def _read_length(self, sign: Sign) -> None:
-        if (sign.kind not in INSTANTS or sign.kind in CONTACTS) and self.line.optional(("for",)):
+        may_last = sign.kind not in INSTANTS or sign.kind in (*CONTACTS, "say")
+        if may_last and self.line.optional(("for",)):
             self.length = self.line.fraction("a number of beats", 0.001, MAX_BEATS)
 
     def _wholes(self) -> dict[str, Callable[[str], Sign]]:
@@ -89,6 +101,7 @@ class _Phrase:
             "cartwheel": lambda kind: self._tumble(kind, SIDES),
             "effort": lambda kind: self._qualities(kind, EFFORTS),
             "shape": lambda kind: self._qualities(kind, SHAPES),
+            **dict.fromkeys(FACE_KINDS, self._of_face),
         }
 
     def _is_number(self) -> bool:
@@ -228,13 +241,35 @@ class _Phrase:
         self.expected = (*known,)
         return Sign(kind, words=frozenset(words))
 
+    def _of_face(self, kind: str) -> Sign:
+        line = self.line
+        if not (kind == "gaze" and line.optional(("at",))):
+            word, amount = read_words(line, kind)
+            return Sign(kind, HEAD, text=word, amount=amount)
+        line.optional(("the",))
+        if line.peek() not in _PART_WORDS:
+            other, partner = HEAD, self.partner(line, _PART_WORDS)
+            return Sign(kind, HEAD, amount=1.0, other=other, partner=partner)
+        other, self.expected = self._part(), ("of",)
+        whose = self.partner(line, ()) if line.optional(("of",)) else None
+        if whose is None and other.name in ("head", "face"):
+            line.fail(f"say whose {other.name}, with `of` and a dancer")
+        return Sign(kind, HEAD, amount=1.0, other=other, partner=whose)
+
     def _gesture(self, part: Part) -> Sign:
-        line, verbs = self.line, self._verbs()
+        line = self.line
         line.keyword = str(part)
         if kind := line.optional(CONTACTS):
             return self._contact(kind, part)
         if line.optional(("releases",)):
             return Sign("releases", part)
+        if line.peek() in _shapes_of(part):
+            word, amount = read_words(line, "shape")
+            return Sign("forms", part, text=word, amount=amount)
+        return self._movement(part)
+
+    def _movement(self, part: Part) -> Sign:
+        line, verbs = self.line, self._verbs()
         if part.name in ("waist", "hips"):
             line.fail(f"the {part.name} can only be touched; move the pelvis or the chest")
         part = part._replace(name="thigh") if part.name == "knee" else part
@@ -243,7 +278,8 @@ class _Phrase:
             word = line.word("a direction, or a word such as `twists`")
             if word in LEVELS:
                 line.fail(f"a direction comes before its level, as in `forward {word}`")
-            line.fail(f"unknown word {quoted(word)}{suggestion(word, [*_WAYS, *verbs, *CONTACTS])}")
+            hint = suggestion(word, [*_WAYS, *verbs, *CONTACTS, *_shapes_of(part)])
+            line.fail(f"unknown word {quoted(word)}{hint}")
         if part.name in _SHIFTED and kind not in ("", "moves", "traces", "draws", "normal", "held"):
             line.fail(f"the {part.name} can only be shifted: give it a direction, or `moves`")
         if part.name in ("palm", "face") and kind in ("", "faces"):
@@ -296,7 +332,7 @@ class _Phrase:
         line.optional(("the",))
         other = self._part(FLOOR.name)
         ways = (self._far_way(other),) if line.optional(("at",)) else ()
-        partner = self.partner(line) if line.optional(("of",)) else None
+        partner = self.partner(line, ()) if line.optional(("of",)) else None
         if other == FLOOR and (kind != "touches" or part.name not in (*SUPPORTING, "toes", "hips")):
             line.fail("only a foot, a knee, a hand or the hips `touches` the floor; see `step` too")
         if partner is None and other.limb == part.limb:

@@ -8,17 +8,19 @@ from itertools import product
 import numpy as np
 
 from ...geometry.arrays import Floats, apply
+from ...motion.cues import Cue, during
 from ...motion.dancer import Dancer
 from ...motion.motion import CollisionRule, Count, Marker, Motion, Touch
-from ...motion.simulator.bodies import segment_of
+from ...motion.simulator.bodies import HAND_PARTS, segment_of
 from ...motion.simulator.cycle import Performance, simulate
-from ...motion.simulator.instructions import BEARING, FLOOR, TOUCH, Program
+from ...motion.simulator.instructions import BEARING, FLOOR, TOUCH, Contact, Part, Program
 from ...motion.stepping.supports import FEET, HANDS, HIPS, KNEES
 from ..figures import Cast
 from ..settings import Settings
 from ..staging import LAST_REST, dancers_for, in_scene, most_frames, on_stage, pressing
 from ..words import Reporter
 from .compiler import compiled
+from .cueing import cues_of
 from .score import Score, Sign
 
 _SAMPLES = 40  # a second, at the least
@@ -62,7 +64,8 @@ def perform_laban(score: Score, settings: Settings) -> Motion:
         for cast, dancer, own in zip(casts, dancers, performances, strict=True)
     ]
     motion = on_stage(motions, casts, [staff.name for staff in score.staffs])
-    touches = tuple(_contacts(motion, dancers, programs, fps))
+    contacts = list(_contacts(motion, dancers, programs, fps))
+    touches = tuple(touch for _, touch in contacts)
     motion = replace(
         motion,
         source=score.source,
@@ -72,6 +75,7 @@ def perform_laban(score: Score, settings: Settings) -> Motion:
         counts=counts,
         markers=_markers(score, danced, last.end, pace),
         touches=motion.touches + touches,
+        cues=(*_cues(motion, dancers, danced, pace), *_grasps(motion, contacts)),
         collision_rules=motion.collision_rules + tuple(_grips(motion, dancers, touches)),
         notices=sorted(
             [*score.notices, *reporter.notices.values()], key=lambda each: each.line or 0
@@ -144,7 +148,7 @@ def _shrugged(motion: Motion, cast: Cast, dancer: Dancer, shrugs: list[Floats]) 
 
 def _contacts(
     motion: Motion, dancers: list[Dancer], programs: list[Program], fps: float
-) -> Iterator[Touch]:
+) -> Iterator[tuple[Contact, Touch]]:
     for number, program in enumerate(programs):
         for each in (
             c for c in program.contacts if c.kind in (TOUCH, BEARING) and c.other != FLOOR
@@ -155,7 +159,30 @@ def _contacts(
             first, last = np.clip(
                 1 + np.multiply(each.when[:2], fps), *motion.frames[[0, -1]]
             ).tolist()
-            yield Touch(part, other, first, last, each.when.line)
+            yield each, Touch(part, other, first, last, each.when.line)
+
+
+def _cues(
+    motion: Motion, dancers: list[Dancer], danced: list[list[Sign]], pace: float
+) -> Iterator[Cue]:
+    def name_of(number: int, part: Part) -> str:
+        return motion.parts[motion.dancers[number][segment_of(dancers[number], part)]]
+
+    whole = float(motion.frames[0]), float(motion.frames[-1])
+    for number, signs in enumerate(danced):
+        yield from cues_of(signs, number, name_of, pace, whole)
+
+
+def _grasps(motion: Motion, contacts: list[tuple[Contact, Touch]]) -> list[Cue]:
+    """One for each hand in a hold, even if both dancers have it written."""
+    cues: dict[Cue, Cue] = {}
+    for contact, touch in contacts:
+        ends = motion.parts[touch.part], motion.parts[touch.other or 0]
+        for part, (own, other) in ((contact.part, ends), (contact.other, ends[::-1])):
+            if contact.is_hold and part.name in HAND_PARTS:
+                cue = Cue("grasp", own, touch.first, touch.last, other=other)
+                cues.setdefault(cue, cue._replace(line=touch.line))
+    return list(cues.values())
 
 
 def _grips(
@@ -199,6 +226,7 @@ def _excerpt(motion: Motion, first: float, last: float) -> Motion:
     piece = replace(
         piece,
         counts=tuple(each for each in motion.counts if first <= each.frame <= last),
+        cues=during(motion.cues, first, last),
         markers=tuple(each for each in motion.markers if first - 0.03 < each.frame <= last),
         touches=tuple(
             each._replace(first=max(each.first, first), last=min(each.last, last))

@@ -2,12 +2,12 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 
 from ...problems import quoted, suggestion
 from ..benesh.reader import TEMPOS
-from ..lines import STAR_OR_HASH, Line, lines_of
+from ..lines import STAR_OR_HASH, Line, lines_of, other_dancer
 from ..words import Reporter
 from .grammar import signs_of
 from .score import MAX_BEATS, MAX_DANCERS, MAX_SIGNS, START, Repeat, Score, Sign, Staff
@@ -209,19 +209,8 @@ class Reader:
         if self.work > 2 * MAX_SIGNS:
             line.fail(f"over the limit of {MAX_SIGNS:,} signs")
 
-    def _partner(self, line: Line) -> int:
-        own, names = self.present, [name.lower() for name in self.names]
-        if len(names) == 2 and line.optional(("partner",)):
-            return 1 - own
-        name = line.word("a dancer's name or number")
-        while name not in names and any(each.startswith(f"{name} {line.peek()}") for each in names):
-            name += f" {line.word('the rest of the name')}"
-        numbers = [str(number + 1) for number in range(len(names))]
-        if name not in names and name not in numbers:
-            line.fail(f"unknown dancer {quoted(name)}{suggestion(name, filter(None, self.names))}")
-        if (number := (names if name in names else numbers).index(name)) == own:
-            line.fail("that is this dancer; leave out `of`")
-        return number
+    def _partner(self, line: Line, also: Collection[str]) -> int:
+        return other_dancer(line, self.names, self.present, also)
 
     def _called(self, line: Line, beat: float, calling: tuple[str, ...]) -> list[Sign]:
         line.keyword = "do"

@@ -8,15 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ...geometry.arrays import Floats
+from ...motion.cues import FACE_KINDS
 from ...motion.simulator.instructions import BODY, Part
 from ...problems import Notice
+from ..cue_words import mirrored_word
 
 START = -1.0  # the beat of the starting position
 MAX_SIGNS, MAX_BEATS, MAX_DANCERS = 200_000, 100_000, 200
 CONTACTS = ("addresses", "nears", "touches", "grasps", "bears")
 TUMBLES = ("somersault", "cartwheel")
 SUPPORTS = ("step", "turn", *TUMBLES)  # with none of these, a staff has a gap
-INSTANTS = ("front", "hold", "held", "fixed", "releases", "comment", *CONTACTS)
+INSTANTS = ("front", "hold", "held", "fixed", "releases", "comment", "say", "blink", *CONTACTS)
+CUED = ("forms", *FACE_KINDS)  # a hand `forms` a named shape. Their word is the `text`
 _SIDED = ("turn", "curve", "cartwheel", "twists", "rotates", "circles", "front")
 _TICKS = 6000  # in a beat: enough for thirds and for milliseconds
 
@@ -124,6 +127,7 @@ class Sign:
             pin=self.pin and -self.pin % 360,
             words=words,
             other=self.other and self.other.mirrored(),
+            text=mirrored_word(self.kind, self.text),
         )
 
 

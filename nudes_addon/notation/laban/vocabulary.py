@@ -1,6 +1,6 @@
 """The words of the `.laban` text."""
 
-from ...motion.simulator.instructions import ARM_PARTS, LEG_PARTS
+from ...motion.simulator.instructions import ARM_PARTS, LEG_PARTS, Part
 
 SIDES = {"left": -1, "right": 1}
 LEVELS = {"low": -1, "middle": 0, "high": 1}
@@ -18,10 +18,12 @@ SYNONYMS = {
     **{"twist": "twists", "rotate": "rotates", "circle": "circles", "swing": "swings"},
     **{"move": "moves", "trace": "traces", "draw": "draws", "release": "releases"},
     **{"touch": "touches", "grasp": "grasps", "bear": "bears", "address": "addresses"},
+    **{"folded": "bent", "contracted": "bent", "spreads": "spread"},
 }
 PAIRED = (*ARM_PARTS, *LEG_PARTS, "shoulder", "hip", "knee", "waist")
 SINGLE = ("head", "face", "chest", "torso", "pelvis", "shoulders", "weight", "waist", "hips")
 PLURALS = {f"{name}s": name for name in PAIRED if f"{name}s" not in SINGLE} | {"feet": "foot"}
+HEAD = Part("head")
 SUPPORTING = ("foot", "knee", "hand")
 SIZES = {"very-short": 0.4, "short": 0.68, "long": 1.22, "very-long": 1.45}
 SOLES = ("toe", "ball", "heel", "sole")

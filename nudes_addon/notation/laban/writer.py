@@ -2,9 +2,10 @@
 
 from itertools import groupby
 
+from ..cue_words import written_words
 from ..lines import STAR_OR_HASH
 from .reader import VERSION
-from .score import CONTACTS, INSTANTS, Repeat, Score, Sign, Staff, Way
+from .score import CONTACTS, CUED, INSTANTS, Repeat, Score, Sign, Staff, Way
 from .vocabulary import DIRECTIONS, LEVELS, SOLES, STRETCHES
 
 _DIRECTIONS = {azimuth: word for word, azimuth in DIRECTIONS.items()}
@@ -66,7 +67,7 @@ def line_of(sign: Sign, score: Score) -> str:
 
 def words_of(sign: Sign, names: list[str] | None = None) -> str:
     """All but its beat. A partner goes by name, if there are `names` and it has one."""
-    words = _of_part(sign) if sign.kind not in _WHOLE else _of_body(sign)
+    words = (_of_cue if sign.kind in CUED else _of_body if sign.kind in _WHOLE else _of_part)(sign)
     if sign.partner is not None:
         name = plain(names[sign.partner]) if names else ""
         words += ["of", name if name.isalpha() else str(sign.partner + 1)]
@@ -127,6 +128,14 @@ def _of_body(sign: Sign) -> list[str]:
             "comment": lambda: [plain(sign.text)],
         }.get(kind, list)(),
     ]
+
+
+def _of_cue(sign: Sign) -> list[str]:
+    if sign.other:
+        return [sign.kind, "at", str(sign.other)]
+    # Another notation's sentence may have what would begin a remark here.
+    words = written_words(sign.kind, plain(sign.text), 1 if sign.amount is None else sign.amount)
+    return [str(sign.part) if sign.kind == "forms" else sign.kind, words]
 
 
 def _of_part(sign: Sign) -> list[str]:

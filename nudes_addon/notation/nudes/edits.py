@@ -115,7 +115,8 @@ def perform_edits(
         _check_limits(scene, stage, pose, goal)
     told = {notice.line for notice in edits.notices if notice.is_warning}
     fresh = [n for n in scene.reporter.notices.values() if n.line not in told]
-    return replace(edits, notices=[*script.notices, *edits.notices, *fresh], scene=scene)
+    cues = tuple(sorted({*edits.cues, *scene.cues}, key=lambda cue: (cue.first, cue.line, cue)))
+    return replace(edits, notices=[*script.notices, *edits.notices, *fresh], cues=cues, scene=scene)
 
 
 def _resumed(script: Script, earlier: Edits | None) -> Edits:
@@ -129,11 +130,13 @@ def _resumed(script: Script, earlier: Edits | None) -> Edits:
     alike = next((n for n, (a, b) in pairs if a != b), min(len(lines), len(earlier.lines)))
     starts = [line.start for line in lines[alike:] + earlier.lines[alike:]]
     last = min((start for start in starts if isinstance(start, int)), default=np.inf)
+    same = {line.number for line in lines[:alike]}
     return Edits(
         lines,
         {frame: each for frame, each in earlier.history.items() if frame <= last},
         {frame: each for frame, each in earlier.views.items() if frame <= last},
         [notice for notice in earlier.notices if notice.frame is not None and notice.frame <= last],
+        tuple(cue for cue in earlier.cues if cue.line in same),
     )
 
 

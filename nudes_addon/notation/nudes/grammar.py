@@ -12,7 +12,7 @@ KEYWORDS = """
     negate subtract divide multiply cubic place axes linkx colour print texture drag limit abut
     movjnt growto color center opacty lghtng allow forbid write
     decsub groall mvalto mvalby mvfgto mvfgby grndal grndfg rtalpt rtfgpt rtalel rtfgel
-    mass muscle
+    mass muscle shape grasp emote say gaze blink
 """.split()  # noqa: SIM905
 
 KEYWORD_BY_PREFIX = {
@@ -87,6 +87,14 @@ _ACTIONS = """
     allow A B
     forbid A B
     write
+    shape E hand-shape v
+    shape E hand-shape = shape E hand-shape 1
+    grasp E B
+    emote E expression v
+    emote E expression = emote E expression 1
+    say E sentence
+    gaze E toward
+    blink E
     call S
     groall E f = grofig every E f f f
     groall f = grofig every world f f f
@@ -113,6 +121,10 @@ _KINDS = {
     "axis": Kind.AXIS,
     "any": Kind.ANY,
     "image": Kind.TEXT,
+    "hand-shape": Kind.SHAPE,
+    "expression": Kind.EXPRESSION,
+    "sentence": Kind.SENTENCE,
+    "toward": Kind.GAZE,
 }
 
 # What one run of an action costs, in the unit of `limits`. Any other costs `POSING_WORK`.

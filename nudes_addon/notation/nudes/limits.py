@@ -9,3 +9,4 @@ MAX_CALL_DEPTH = 100
 # Work is counted in steps of about the time that a SET takes; `grammar.WORK` prices each action.
 MAX_FRAME_WORK = 2_000_000
 MAX_FILM_WORK = 4_000_000_000
+MAX_CUES = 100_000

@@ -18,8 +18,10 @@ from ...motion.between import with_betweens
 from ...motion.motion import Camera, Motion
 from ...motion.tracks import Track, bracket, shapes_at, tracks_of
 from ...problems import NudesError
+from ..cue_words import written_words
 from . import limits
 from .spans import Span, spans_by, spans_times, spans_to, spans_turned, words
+from .timing import rounded
 from .writer import declarations
 
 # What all the turns from a root to any part may miss by, together.
@@ -47,7 +49,7 @@ def script_text(motion: Motion) -> str:
     lines += [f"view {first - 1} {last}"] * (first > 1)
     lines += ["", f"repeat 0 {last} moveby every world 0 0 0  * holds the film to its length"]
     spans = [span for passage in _passages(motion) for span in cast.perform(passage)]
-    lines += _in_order(motion, spans + list(_events(motion)))
+    lines += _in_order(motion, [*spans, *_events(motion), *_cues(motion)])
     text = "\n".join([*lines, "stop", ""])
     if (size := len(text.encode())) > MAX_FILE_BYTES:
         raise NudesError(
@@ -281,6 +283,19 @@ def _events(motion: Motion) -> Iterator[Span]:
         yield at(rule.frame, " ".join(["allow" if rule.allowed else "forbid", *pair]))
     if motion.figure_frame is not None:
         yield at(motion.figure_frame, "write")
+
+
+def _cues(motion: Motion) -> Iterator[Span]:
+    """None may make the film longer."""
+    for cue in motion.cues:
+        first, last = (
+            min(max(rounded(e), 0), int(motion.frames[-1])) for e in (cue.first, cue.last)
+        )
+        start, end = max(min(first, last - 1), 0), max(last, 1)
+        if cue.kind == "say" and cue.last <= cue.first:
+            start = end = min(first, int(motion.frames[-1]) - 1)
+        rest = cue.other or written_words(cue.kind, cue.word, cue.amount)
+        yield Span(start, end, f"{cue.kind} {cue.part} {rest}".rstrip())
 
 
 def _in_order(motion: Motion, spans: list[Span]) -> list[str]:

@@ -7,6 +7,7 @@ from ...motion.motion import Motion
 from ..words import Reporter
 from . import limits
 from .actions.values import misused, number_in
+from .cueing import add_cue
 from .recorder import Recorder
 from .scene import Scene
 from .schedule import Schedule, Task, span_of
@@ -151,7 +152,10 @@ class Performer:
         self.scene.line = line.number
         operands = self._operands(task) if task.lookups else line.operands
         if task.action is None:
-            self._call(operands[0], 1 if line.distribution == "repeat" else step, depth)
+            if line.action == "call":
+                self._call(operands[0], 1 if line.distribution == "repeat" else step, depth)
+            else:
+                add_cue(self.scene, line.action, step, steps, *operands)
             return
         try:
             task.action(self.scene, step_of(line.distribution, step, steps), *operands)

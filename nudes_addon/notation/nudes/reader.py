@@ -2,6 +2,7 @@
 
 from ...body.figure import Figure
 from ...problems import NudesError, quoted, suggestion
+from ..cue_words import choices, known
 from ..words import Reporter, Word
 from .declarations import Declarations
 from .limits import MAX_FRAME_NUMBER
@@ -12,6 +13,7 @@ from .timing import rounded
 
 # The place at which an action may name something new.
 _MAKES = {"detach": 2, "attach": 1}
+_NAMED = {Kind.SHAPE: "shape", Kind.EXPRESSION: "emote"}
 _NOT_IN_EDITS = ("figure", "ellipsoid", "joint", "mass", "muscle", "speed", "view")
 
 
@@ -138,12 +140,27 @@ class _Reader:
 
     def _operand(self, word: Word, kind: Kind) -> Operand:
         if (word.text, kind) not in self.known:
-            self.known[word.text, kind] = self._meaning(word, kind)
+            self.known[word.text, kind] = self._as_word(word, kind) or self._meaning(
+                word, Kind.PART if kind is Kind.GAZE else kind
+            )
         return self.known[word.text, kind]
 
-    def _meaning(self, word: Word, kind: Kind) -> Operand:
-        if kind is Kind.TEXT:
+    def _as_word(self, word: Word, kind: Kind) -> str:
+        """If it stands for itself, and names nothing in the script."""
+        if kind in (Kind.TEXT, Kind.SENTENCE):
             return word.text
+        if kind in _NAMED:
+            return known(_NAMED[kind], word, self.reporter)
+        if kind is not Kind.GAZE:
+            return ""
+        if word.text.lower() in choices("gaze"):
+            return word.text.lower()
+        if not look_up(word, [self.declared.variables, self.declared.parts], self.reporter):
+            hint = suggestion(word.text, (*choices("gaze"), *self.declared.parts.names))
+            self.reporter.fail(word.line, f"unknown {kind.value} {quoted(word.text)}{hint}")
+        return ""
+
+    def _meaning(self, word: Word, kind: Kind) -> Operand:
         if kind in (Kind.NUMBER, Kind.ANY) and (number := self.reporter.number(word)) is not None:
             return number
         variables = self.declared.variables

@@ -70,6 +70,7 @@ class Recorder:
             textures=tuple(scene.textures),
             touches=tuple(scene.touches),
             collision_rules=tuple(scene.collision_rules),
+            cues=tuple(scene.cues),
             figure_frame=scene.figure_frame,
             source=scene.script.source,
             notices=[*scene.script.notices, *scene.reporter.notices.values()],

@@ -1,7 +1,10 @@
 """All that an action can read or change."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
+from ...body.humanoid import find_roles
+from ...motion.cues import Cue
 from ...motion.motion import CollisionRule, Texture, Touch
 from ..words import Reporter
 from .script import Script, Value
@@ -19,10 +22,19 @@ class Scene:
     textures: list[Texture] = field(default_factory=list)
     touches: list[Touch] = field(default_factory=list)
     collision_rules: list[CollisionRule] = field(default_factory=list)
+    cues: list[Cue] = field(default_factory=list)
+    cued_until: dict[tuple[object, ...], int] = field(default_factory=dict)  # by line and operands
     figure_frame: int | None = None
     wrapped: dict[int, tuple[str, tuple[float, float]]] = field(default_factory=dict)  # by part
     ruled: set[tuple[int | None, int | None]] = field(default_factory=set)
     _latest_touch: dict[tuple[int, int | None, int], int] = field(default_factory=dict)
+
+    @cached_property
+    def roles(self) -> dict[int, str]:
+        """By part, in the human figures."""
+        figure = self.script.figure
+        found = (find_roles(figure, group) for group in figure.groups)
+        return {part: role for e in found if not e.missing for role, part in e.parts.items()}
 
     def warn(self, message: str) -> None:
         """Warns once for each line."""

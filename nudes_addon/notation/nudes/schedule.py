@@ -19,7 +19,7 @@ class Task:
         tuple[int, int] | None
     )  # active after the first frame through the second; None if it varies
     work: int
-    action: Callable[..., None] | None  # None for CALL and SET
+    action: Callable[..., None] | None  # None for CALL, SET and cues
     lookups: list[tuple[int, int, Kind]]  # position among the operands, variable, kind
     copies: list[tuple[int, int]]  # for SETs: to and from, among the values
 

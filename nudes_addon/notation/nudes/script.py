@@ -24,6 +24,10 @@ class Kind(StrEnum):
     VARIABLE = "variable"
     ANY = "value"
     TEXT = "file name"
+    SHAPE = "hand shape"
+    EXPRESSION = "expression"
+    SENTENCE = "sentence"
+    GAZE = "direction or ellipsoid"
 
 
 class Name(NamedTuple):

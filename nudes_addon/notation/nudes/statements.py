@@ -107,6 +107,8 @@ class _Cutter:
         keyword = opener if opener == "call" else self._action_keyword(opener)
         form = self._form(FORMS[keyword])
         written = dict(zip(form.places, self._places(keyword, form.places), strict=True))
+        if "sentence" in written:
+            written["sentence"] = self.words.take_sentence(written["sentence"])
         operands = [(written.get(p, Word(p, self.line)), kind_of(p)) for p in form.operands]
         distribution = "linear" if opener == "call" else opener
         return Action(self.line, distribution, frames, form.action, operands)

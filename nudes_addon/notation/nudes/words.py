@@ -1,5 +1,6 @@
 """A script's text as a stream of words."""
 
+from ..cue_words import sentence_in
 from ..words import Reporter, Word, with_plain_minus
 
 
@@ -8,6 +9,7 @@ class Words:
 
     def __init__(self, text: str, reporter: Reporter) -> None:
         self._lines = enumerate(with_plain_minus(text).split("\n"), start=1)
+        self._typed = text.split("\n")
         self._reporter = reporter
         self._ahead: list[Word] = []
         self.line = 0  # of the last word taken
@@ -27,6 +29,15 @@ class Words:
             if "\ufffd" in word.text or "\0" in word.text:
                 self._reporter.fail(word.line, "this is not UTF-8 text; save the file as UTF-8")
         return taken
+
+    def take_sentence(self, opening: Word) -> Word:
+        """As it was typed, given its first word, which has just been taken."""
+        line = opening.line
+        typed = self._typed[line - 1].partition("*")[0]
+        sentence, after = sentence_in(opening, typed, self._reporter)
+        self.take(sum(word.line == line for word in self._ahead))
+        self._ahead[:0] = [Word(text, line) for text in after.split()]
+        return Word(sentence, line)
 
     def rest_of_line(self) -> list[Word]:
         rest = [word for word in self._ahead if word.line == self.line]
