@@ -9,6 +9,7 @@ from ..geometry.arrays import Floats
 from ..skin.surface import Surface
 from ..skin.weights import LEVELS
 from . import space
+from .hands.bones import finger_carriers
 from .rig import MIDDLE_KEY, Rig
 
 
@@ -40,7 +41,8 @@ def flat_points(rig: Rig, points: Floats) -> Any:
 def carrying_bones(rig: Rig) -> dict[int, Any]:
     """By a surface's number for the carrier."""
     count = len(rig.rest.figure.parts)
-    return rig.deforming_bones() | {count + p: bone for p, bone in rig.bones(MIDDLE_KEY).items()}
+    middles = {count + part: bone for part, bone in rig.bones(MIDDLE_KEY).items()}
+    return rig.deforming_bones() | middles | finger_carriers(rig)
 
 
 def _add_weights(rig: Rig, mesh: Any, surface: Surface) -> None:

@@ -15,6 +15,7 @@ from . import space, stored
 PART_KEY = "nudes_part"  # on the bone that turns the part
 SIZE_KEY = "nudes_size"  # on the leaf bone that resizes it, if it ever changes size
 MIDDLE_KEY = "nudes_middle"  # on the bone that turns half as far, for a smooth skin
+FINGER_KEY = "nudes_finger"  # on each bone of a finger
 MATERIAL_KEY = "nudes_material"
 SKIN_KEY = "nudes_skin"  # on each object of its skin
 

@@ -4,13 +4,15 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 
 from ..motion.motion import Marker
 from .context import transaction, view_layer
-from .importing import Imported
+
+if TYPE_CHECKING:
+    from .importing import Imported
 
 
 def frame_rate() -> float:
@@ -36,7 +38,7 @@ def replace_markers(old: Iterable[Marker], new: Iterable[Marker]) -> None:
         scene.timeline_markers.new(name, frame=frame).select = False
 
 
-def fit_scene(imports: list[Imported]) -> None:
+def fit_scene(imports: list["Imported"]) -> None:
     """Sets the frame range to cover them all, and looks through the last camera."""
     scene: Any = bpy.context.scene
     scene.frame_start = math.floor(min(each.frames[0] for each in imports))

@@ -21,12 +21,17 @@ def elements_for(rig: Rig, flesh: Flags) -> Elements:
     )
 
 
-def remember(rig: Rig) -> None:
-    """They are stored in units of their parts, and so follow the proportions."""
+def remember(rig: Rig, shown: Flags) -> None:
+    """They are stored in units of their parts, and so follow the proportions.
+
+    Parts that are not `shown` as metaballs keep those that they had.
+    """
     found = read_elements(rig)
     if found is None:
         return
     given = elements_for(rig, flesh_of(rig.rest, np.array(rig.setting("growth"))).parts)
+    hidden = given.only(~shown[given.parts])
+    found = Elements(*map(np.concatenate, zip(found, hidden, strict=True)))
     if len(found.parts) == len(given.parts) and _alike(found, given):
         return
     centres, shapes = _part_spaces(rig, found)

@@ -8,11 +8,13 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ..body.fingers import Hand
 from ..body.tree import Tree
 from ..geometry.arrays import Flags, Floats
 from ..skin import solids
 from ..skin.field import Elements
 from ..skin.flesh import Flesh, flesh_of
+from ..skin.hands.surfaces import grafted, solid_hand
 from ..skin.morph import heavier
 from ..skin.smooth import smooth_surface
 from ..skin.surface import Surface, joined
@@ -21,6 +23,7 @@ from . import sculpting, space
 from .bones import add_middles
 from .builds import build_of, drive_by_build, is_keyed
 from .faces.wearing import dress_face, replaced_parts
+from .hands.bones import fingered_hands, fit_finger_bones
 from .meshes import bound_object, carrying_bones, flat_points, new_mesh
 from .metaballs import add_metaballs, rough_mesh
 from .rig import MATERIAL_KEY, MIDDLE_KEY, SIZE_KEY, Rig
@@ -31,7 +34,7 @@ _SOLIDS = {"ELLIPSOID": solids.ellipsoids, "SPHERES": solids.spheres, "STICK": s
 
 def remember_skin(rig: Rig) -> None:
     """Takes note of the user's work on the skin, before the skin or the figure changes."""
-    sculpting.remember(rig)
+    sculpting.remember(rig, _shown(rig, fingered_hands(rig)))
     worn = _worn_materials(rig)
     for part, bone in rig.bones().items():
         bone[MATERIAL_KEY] = worn[part]
@@ -60,12 +63,12 @@ def dress(rig: Rig, kind: str) -> None:
     if kind != "METABALL":  # a part that is a speck at rest has to be seen when it has grown
         specks = np.abs(rig.rest.figure.semi_axes).min(axis=1) < flesh.cell
         flesh.parts[specks & (growth > 3)] = False
-    flesh.parts[replaced_parts(rig)] = False
-    mesh = (
-        _smooth_mesh(rig, flesh)
-        if kind == "SMOOTH"
-        else _mesh(rig, _solids(rig, kind, flesh.parts))
-    )
+    fit_finger_bones(rig, with_knuckles=kind == "SMOOTH")
+    if kind == "SMOOTH":
+        mesh = _smooth_mesh(rig, flesh)
+    else:
+        hands = fingered_hands(rig)
+        mesh = _mesh(rig, _solids(rig, kind, flesh.parts, hands) + _solid_hands(rig, hands))
     kept = next((each for each in worn if each.type == "MESH"), None) if mesh else None
     unused = {each.data for each in worn}
     if worn:
@@ -77,14 +80,32 @@ def dress(rig: Rig, kind: str) -> None:
     if unused:
         bpy.data.batch_remove([data for data in unused if not data.users])
     if kind == "METABALL" and flesh.parts.any():
-        add_metaballs(rig, sculpting.elements_for(rig, flesh.parts), flesh.cell)
+        add_metaballs(rig, _shown_elements(rig, flesh, fingered_hands(rig)), flesh.cell)
     rig.store(skin=kind)
     dress_face(rig, kind)
 
 
-def _solids(rig: Rig, kind: str, flesh: Flags) -> list[Surface]:
-    shown = np.ones_like(flesh)
+def _shown(rig: Rig, hands: list[Hand]) -> Flags:
+    """By part: whether neither a face nor one of these hands stands for it."""
+    shown = np.ones(len(rig.rest.figure.parts), dtype=bool)
     shown[replaced_parts(rig)] = False
+    for hand in hands:
+        shown[rig.rest.tree.branch(hand.part)] = False
+    return shown
+
+
+def _shown_elements(rig: Rig, flesh: Flesh, hands: list[Hand]) -> Elements:
+    elements = sculpting.elements_for(rig, flesh.parts)
+    return elements.only(_shown(rig, hands)[elements.parts])
+
+
+def _solid_hands(rig: Rig, hands: list[Hand]) -> list[Surface]:
+    return [surface for hand in hands for surface in solid_hand(rig.rest, hand)]
+
+
+def _solids(rig: Rig, kind: str, flesh: Flags, hands: list[Hand]) -> list[Surface]:
+    shown = _shown(rig, hands)
+    flesh = flesh & shown
     if kind == "ELLIPSOID":
         flesh = shown
     elif kind == "STICK":  # it leaves out what is set in the flesh, unless that comes away
@@ -125,9 +146,20 @@ def _smooth_mesh(rig: Rig, flesh: Flesh) -> Any:
         alike = other.type == "MESH" and other.data.get(_RECIPE_KEY) == recipe
         if alike and not other.data.shape_keys and set(other.vertex_groups.keys()) == bones:
             return other.data
-    surfaces = _solids(rig, "SMOOTH", flesh.parts)
-    if flesh.parts.any():
-        surfaces += _smooth_pieces(rig, sculpting.elements_for(rig, flesh.parts), flesh.cell)
+    hands = fingered_hands(rig)
+    surfaces = _solids(rig, "SMOOTH", flesh.parts, hands)
+    pieces = (
+        _smooth_pieces(rig, _shown_elements(rig, flesh, []), flesh.cell)
+        if flesh.parts.any()
+        else []
+    )
+    for hand in hands:
+        whole = pieces and grafted(joined(pieces), rest, hand, hand.part in rig.bones(MIDDLE_KEY))
+        if whole:
+            pieces = [whole]
+        else:
+            surfaces += solid_hand(rest, hand)
+    surfaces += pieces
     mesh = _mesh(rig, surfaces)
     if mesh:
         mesh[_RECIPE_KEY] = recipe

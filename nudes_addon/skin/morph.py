@@ -15,7 +15,9 @@ def heavier(surface: Surface, rest: Rest) -> Floats:
     stretches = (axes * gains[:, None]) @ transposed(axes)
     parts = surface.carriers % len(leaders)
     # A joint's middle swells as the two parts do on average.
-    others = np.where(surface.carriers == parts, parts, np.array(rest.tree.parent)[parts])
+    others = np.where(
+        surface.carriers // len(leaders) == 1, np.array(rest.tree.parent)[parts], parts
+    )
     moves = np.zeros(surface.vertices.shape)
     for owners in (parts, others):
         for owner, weight in zip(owners.T, surface.weights.T, strict=True):

@@ -20,7 +20,8 @@ class Surface:
     face_sizes: Indices
     face_parts: Indices
     uvs: Floats  # (corners, 2); (0.5, 0.5) is the tip of the part's x axis
-    # (vertices, INFLUENCES). A part's number plus the count of parts is the middle of its joint.
+    # (vertices, INFLUENCES). A part's number plus the count of parts is the middle of its joint,
+    # and plus a greater multiple is a bone of its fingers.
     carriers: Indices
     weights: Floats
 

@@ -15,7 +15,7 @@ from ...problems import Notice, NudesError
 from .. import compat, space, stored
 from ..keys import Curve, keys_of, write_curves
 from ..pose_curves import REST_VALUES, TURN, bone_path, pose_curves
-from ..rig import MIDDLE_KEY, Rig
+from ..rig import FINGER_KEY, MIDDLE_KEY, Rig
 from ..sampling import sample_poses
 from ..scenes import at_frame, go_to
 from ..sources import actions_of, holders, remember_actions
@@ -79,7 +79,8 @@ def _is_inert(armature: Any) -> bool:
         or armature.constraints
     ):
         return False
-    return not any(bone.constraints and MIDDLE_KEY not in bone.bone for bone in bones)
+    constrained = (bone.bone for bone in bones if bone.constraints)
+    return all(MIDDLE_KEY in bone or FINGER_KEY in bone for bone in constrained)
 
 
 def _standing(

@@ -1,0 +1,1 @@
+"""The skin of a hand that has fingers."""
