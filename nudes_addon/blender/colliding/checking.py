@@ -15,6 +15,7 @@ from ...motion.thinning import thin
 from ...problems import NudesError
 from .. import compat, space
 from ..context import view_layer
+from ..faces.characters import FACE_KEY
 from ..generators.playing import keyed_range, push_down
 from ..generators.preparing import check_ready
 from ..keys import Curve, write_curves
@@ -56,7 +57,11 @@ class Check:
             raise NudesError("there is no NUDES figure in the scene")
         if objects is None:
             objects = [
-                e for e in shown if e.type == "MESH" and SKIN_KEY not in e and e.data.polygons
+                each
+                for each in shown
+                if each.type == "MESH"
+                and each.data.polygons
+                and not (SKIN_KEY in each or FACE_KEY in each)
             ]
         scene: Any = bpy.context.scene
         first, last = (

@@ -19,8 +19,8 @@ def load(path: Path, scene: Any) -> Any:
     _append(path, scene) if path.suffix.lower() == ".blend" else import_foreign(path)
     scene.render.fps, scene.render.fps_base = rate  # the FBX importer sets the file's own
     added = [each for each in scene.objects if each not in before]
-    for each in added:
-        if animation := each.animation_data:  # its drivers are part of its rig
+    for each in (*added, *(getattr(o.data, "shape_keys", None) for o in added)):
+        if animation := each and each.animation_data:  # its drivers are part of its rig
             animation.action = None
             for track in list(animation.nla_tracks):
                 animation.nla_tracks.remove(track)

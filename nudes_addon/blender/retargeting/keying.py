@@ -14,6 +14,7 @@ from ...problems import NudesError, listed
 from .. import compat, stored
 from ..bone_tracks import played_span, tracks_of, turns_of
 from ..context import view_layer
+from ..faces.carrying import carry_face
 from ..keys import Curve, write_curves
 from ..pose_curves import bone_path
 from ..scenes import frame_rate
@@ -50,6 +51,7 @@ def retarget(source: Any, target: Any, touches: bool) -> Any:
         target.animation_data.action.use_fake_user = True  # or it would be lost on saving
     action = compat.assign_new_action(target, f"{source.name} on {target.name}")
     write_curves(action, curves)
+    carry_face(source, target)
     return action
 
 

@@ -62,12 +62,12 @@ class Timeline:
         self._blink(face)
         return face.clip(0, 1)
 
-    def blink_now_and_then(self, seed: str) -> None:
+    def blink_now_and_then(self, seed: str, first: float, last: float) -> None:
         """The same frames for the same seed, but never just beside a blink that was asked for."""
         chance, asked = random.Random(seed), np.array(self.blinks)
-        frame = min(self.frames[0], 0.0)
-        while (frame := frame + chance.uniform(*_BETWEEN_BLINKS) * self.rate) < self.frames[-1]:
-            is_whole = self.frames[0] < frame < self.frames[-1] - MARGIN * self.rate
+        frame = min(first, 0.0)
+        while (frame := frame + chance.uniform(*_BETWEEN_BLINKS) * self.rate) < last:
+            is_whole = first + MARGIN * self.rate < frame < last - MARGIN * self.rate
             if is_whole and not (np.abs(asked - frame) < self.rate).any():
                 self.blinks.append(frame)
 
@@ -77,7 +77,8 @@ class Timeline:
 
     def _rise(self, rows: slice, first: float, length: float) -> Floats:
         """With no length, it is done at `first`."""
-        return ease((self.frames[rows] - first - length) / max(length, 1e-6) + 1)
+        part: Floats = (self.frames[rows] - first - length) / max(length, 1e-6) + 1.0
+        return ease(part)
 
     def _feeling(self) -> Floats:
         face = np.zeros((len(self.frames), len(ACTIONS)))

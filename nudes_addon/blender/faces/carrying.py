@@ -1,0 +1,63 @@
+"""Puts the animation of one character's face on another's."""
+
+from dataclasses import replace
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...geometry.arrays import Floats
+from ...motion.faces.actions import ACTIONS
+from .. import compat
+from ..generators.playing import keyed_range
+from ..keys import write_curves
+from ..scenes import alone_in_a_scene
+from .channels import curves_for
+from .characters import key_names, meshes_of
+from .keying import Direction, direct
+
+_CARRIED_KEY = "nudes_carried"  # on an action
+
+
+def carry_face(source: Any, target: Any) -> None:
+    """As a new action on each of its meshes. Its own cues are then added to that."""
+    sources, targets = meshes_of(source), meshes_of(target)
+    span = keyed_range(*(mesh.data.shape_keys for mesh in sources))
+    if not (span and targets):
+        return
+    frames = np.arange(np.floor(span[0]), np.ceil(span[1]) + 1)
+    weights = np.max([_played(mesh, frames) for mesh in sources], axis=0)
+    for mesh in targets:
+        keys = mesh.data.shape_keys
+        _set_aside(keys.animation_data_create())
+        for name in key_names(mesh):
+            keys.key_blocks[name].value = 0
+        action = compat.assign_new_action(keys, f"{source.name} on {mesh.name}")
+        action[_CARRIED_KEY] = True
+        write_curves(action, curves_for(mesh, frames, weights).values())
+    # It now has the source's blinks.
+    direct(target, replace(Direction.of(target), blinks=False), overwrite=False)
+
+
+def _set_aside(animation: Any) -> None:
+    if animation.action:
+        animation.action.use_fake_user = True  # or it would be lost on saving
+    for track in animation.nla_tracks:
+        track.mute |= any(each.action and _CARRIED_KEY in each.action for each in track.strips)
+
+
+def _played(mesh: Any, frames: Floats) -> Floats:
+    """By frame and action, with its strips and its drivers."""
+    names, blocks = key_names(mesh), mesh.data.shape_keys.key_blocks
+    values = np.empty((len(frames), len(blocks)), dtype="f")
+    bare = bpy.data.objects.new("shapes", mesh.data)  # with no armature to slow it
+    try:
+        with alone_in_a_scene(bare) as evaluated_at:
+            for row, frame in zip(values, frames.tolist(), strict=True):
+                evaluated_at(frame).data.shape_keys.key_blocks.foreach_get("value", row)
+    finally:
+        bpy.data.objects.remove(bare)
+    weights = np.zeros((len(frames), len(ACTIONS)))
+    for name, action in names.items():
+        weights[:, ACTIONS.index(action)] = values[:, blocks.find(name)]
+    return weights

@@ -1,0 +1,73 @@
+"""A face's materials: the figure's own for skin and hair, and more for eyes and mouth."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...geometry.arrays import Floats
+from ...skin.faces.head import hair_of, ruggedness
+from ...skin.faces.patches import Look
+from .. import compat, space
+from ..materials import OURS_KEY
+from ..nodes import node_of, socket_of
+from ..rig import Rig
+
+_COLOUR_KEY = "nudes_face_colour"  # on a material: what it was made as, by which faces share it
+_GIVEN_KEY = "nudes_given"  # on the mesh: by slot, the material that we last put there
+_COLOURS = {
+    Look.HAIR: (70, 48, 36),  # for the brows of a figure with no hair
+    Look.WHITE: (255, 253, 248),
+    Look.IRIS: (112, 76, 44),
+    Look.DARK: (24, 16, 14),
+    Look.MOUTH: (52, 12, 18),
+    Look.TONGUE: (216, 104, 112),
+}
+_LIP_TINTS = (0.78, 0.34, 0.46), (0.7, 0.46, 0.54)  # of the skin, on a soft and on a rugged face
+
+
+def paint(rig: Rig, mesh: Any) -> None:
+    """A material that the user has put in a slot is left there."""
+    materials, looks = rig.materials()
+    skin = materials[looks[rig.rest.roles.parts["head"]]]
+    worn = {Look.SKIN: skin} | {Look.HAIR: materials[looks[p]] for p in hair_of(rig.rest)[:1]}
+    *tone, alpha = skin.diffuse_color if skin else (0.8, 0.8, 0.8, 1.0)
+    soft, rugged = np.array(_LIP_TINTS)
+    colours = {look: space.linear_colours(np.array(c, float)) for look, c in _COLOURS.items()}
+    colours[Look.LIPS] = tone * (soft + ruggedness(rig.template()) * (rugged - soft))
+    before, given = list(mesh.materials), mesh.get(_GIVEN_KEY, {})
+    wanted = {
+        look: worn[look] if look in worn else _material(look, colours[look], alpha) for look in Look
+    }
+    for look, material in wanted.items():
+        if look >= len(before):
+            mesh.materials.append(material)
+        elif before[look] in (None, given.get(look.name)):
+            mesh.materials[look] = material
+    mesh[_GIVEN_KEY] = {look.name: material for look, material in wanted.items() if material}
+    remove_unworn(before)
+
+
+def remove_unworn(materials: list[Any]) -> None:
+    bpy.data.batch_remove({m for m in materials if m and _COLOUR_KEY in m and not m.users})
+
+
+def _material(look: Look, colour: Floats, alpha: float) -> Any:
+    label = f"{look.name} {colour.round(4).tolist()} {alpha:.3f}"
+    for each in bpy.data.materials:
+        if each.get(_COLOUR_KEY) == label and not each.library:
+            return each
+    material: Any = bpy.data.materials.new(f"face {look.name.lower()}")
+    material[OURS_KEY], material[_COLOUR_KEY] = True, label
+    inputs = node_of(compat.node_tree(material), "BSDF_PRINCIPLED").inputs
+    material.diffuse_color = (*colour, alpha)
+    material.roughness = 0.45
+    settings = {"Base Color": (*colour, 1), "Alpha": alpha, "Roughness": material.roughness}
+    if look in (Look.MOUTH, Look.DARK):  # a sheen would turn them grey
+        material.specular_intensity = settings["Specular IOR Level"] = 0
+        material.roughness = 1
+    for name, value in settings.items():
+        socket_of(inputs, name).default_value = value
+    if alpha < 1:
+        material.surface_render_method = "BLENDED"
+    return material

@@ -1,0 +1,1 @@
+"""A head with a face: its surface, and how each minimal action moves it."""

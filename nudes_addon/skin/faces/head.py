@@ -1,0 +1,86 @@
+"""The modelled head, fitted to a figure."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ...body.rest import Rest
+from ...geometry.arrays import Floats, Indices
+from ...geometry.ellipsoids import Ellipsoids
+from ..flesh import shapes_of
+from ..morph import heavier
+from ..surface import INFLUENCES, Surface, wrapped
+from .features import face_at_rest
+from .muscles import movements
+from .patches import Patch, together
+from .skull import HEAD, on_skull
+from .trimmings import ear, hair
+
+_FEATURES = re.compile("eye|brow|nose|mouth|lip|ear|hair")
+_NECKS = 0.62, 0.7  # widths against the head's, from the softest face to the most rugged
+
+
+class Head(NamedTuple):
+    """In the figure's space, at rest."""
+
+    surface: Surface
+    looks: Indices  # by face
+    moves: dict[str, Floats]  # by action and vertex
+
+
+def parts_of_head(rest: Rest) -> list[int]:
+    """The head, and then the features on it that a face stands for. Only a human has any."""
+    if rest.roles.missing:
+        return []
+    head = rest.roles.parts["head"]
+    on_it = rest.tree.children()[head]
+    return [head, *(part for part in on_it if _FEATURES.search(rest.figure.parts[part].lower()))]
+
+
+def hair_of(rest: Rest) -> list[int]:
+    return [part for part in parts_of_head(rest)[1:] if "hair" in rest.figure.parts[part].lower()]
+
+
+def ruggedness(rest: Rest) -> float:
+    """A figure with a thick neck gets a square jaw, heavy brows and cropped hair."""
+    neck, head = (abs(rest.figure.semi_axes[rest.roles.parts[r], 0]) for r in ("neck", "head"))
+    return round(float(np.interp(neck / (head + 1e-9), _NECKS, (0, 1))), 1)
+
+
+def head_for(rest: Rest, rugged: float, build: float) -> Head:
+    part, whole, hairs = rest.roles.parts["head"], rest.ellipsoids(), hair_of(rest)
+    # A figure's left is its -x.
+    out = whole.orientations[part] * (np.abs(whole.semi_axes[part]) + 1e-9) / HEAD * (-1, 1, 1)
+    shapes = shapes_of(rest, np.isin(np.arange(len(whole.centres)), hairs))[1]
+    into = np.linalg.inv(out)
+    axes, sizes, _ = np.linalg.svd(into @ shapes.shapes())
+    cap = hair(Ellipsoids((shapes.centres - whole.centres[part]) @ into.T, axes, sizes), rugged)
+    face, moves = _face(rugged)
+    patch = together([face, ear(), ear().mirrored(), cap])
+    count, quads = len(patch.places), len(patch.quads)
+    carriers = np.full((count, INFLUENCES), part)
+    carriers[-len(cap.places) :] = hairs[0] if hairs else part
+    surface = Surface(
+        patch.places @ out.T + whole.centres[part],
+        patch.quads.ravel(),
+        np.full(quads, 4),
+        carriers[patch.quads[:, 0], 0],
+        np.empty(0),
+        carriers,
+        np.tile(np.eye(INFLUENCES)[0], (count, 1)),
+    )
+    surface.vertices[:] += build and build * heavier(surface, rest)
+    spare = (0, count - len(face.places)), (0, 0)
+    fitted = {name: np.pad(moves[name] @ out.T, spare) for name in sorted(moves)}
+    return Head(wrapped(surface, whole), patch.looks, fitted)
+
+
+@lru_cache(maxsize=2)
+def _face(rugged: float) -> tuple[Patch, dict[str, Floats]]:
+    """With its places as points."""
+    face = face_at_rest(rugged)
+    moves = movements(face, rugged)
+    face.places[:] = on_skull(face.places, rugged)
+    return face, moves
