@@ -17,6 +17,7 @@ from .figures import (
     set_segment,
     set_skin,
 )
+from .grasping import grasp, release
 from .inputs import import_file, read_motion
 from .moving import add_floor_track, add_handles, bake_handles, blend, fall, reach, walk
 from .outputs import convert
@@ -45,10 +46,12 @@ __all__ = [
     "find_collisions",
     "fix_collisions",
     "gaze",
+    "grasp",
     "import_file",
     "notate",
     "reach",
     "read_motion",
+    "release",
     "reload",
     "render",
     "retarget",

@@ -12,10 +12,10 @@ from .arguments import rig_of
 if TYPE_CHECKING:
     from ..blender.generators.playing import Generated
 
-_MOST_FRAMES = 100_000
+MOST_FRAMES = 100_000
 
 
-def _choice(what: str, word: str, choices: Sequence[str]) -> str:
+def choice(what: str, word: str, choices: Sequence[str]) -> str:
     found = next((each for each in choices if each.lower() == word.lower()), None)
     if found is None:
         raise UsageError(f"unknown {what} {word!r}; choose {listed(choices)}")
@@ -43,7 +43,7 @@ def walk(
     if distance is None and curve is None:
         raise UsageError("give a distance or a curve")
     check_range("the distance", distance, 0.001, 1e6)
-    style = _choice("style", style, list(GAITS))
+    style = choice("style", style, list(GAITS))
     return generator.walk(rig, distance, curve, ground, style, speed, frame)
 
 
@@ -66,9 +66,9 @@ def reach(
     from ..blender.generators import reach as generator
     from ..motion.reaching import REACHERS
 
-    check_range("the length", length, 1, _MOST_FRAMES)
-    check_range("the hold", hold, 0, _MOST_FRAMES)
-    part = _choice("part", part, REACHERS)
+    check_range("the length", length, 1, MOST_FRAMES)
+    check_range("the hold", hold, 0, MOST_FRAMES)
+    part = choice("part", part, REACHERS)
     return generator.reach(rig, part, target, frame, length, hold, release)
 
 
@@ -80,7 +80,7 @@ def add_handles(
     from ..blender.generators import handles
     from ..blender.generators import reach as generator
 
-    return generator.add_handles(rig, [_choice("part", each, handles.HANDLED) for each in parts])
+    return generator.add_handles(rig, [choice("part", each, handles.HANDLED) for each in parts])
 
 
 def bake_handles(figure: Any, frames: tuple[float, float] | None = None) -> "Generated":
@@ -88,7 +88,7 @@ def bake_handles(figure: Any, frames: tuple[float, float] | None = None) -> "Gen
     rig = rig_of(figure)
     from ..blender.generators import reach as generator
 
-    check_range("the number of frames", frames and frames[1] - frames[0], 0, _MOST_FRAMES)
+    check_range("the number of frames", frames and frames[1] - frames[0], 0, MOST_FRAMES)
     return generator.bake_handles(rig, frames)
 
 
@@ -111,7 +111,7 @@ def fall(
     from ..blender.generators import fall as generator
 
     check_range("the tone", tone, 0, 1)
-    check_range("the length", length, 1, _MOST_FRAMES / 10)
+    check_range("the length", length, 1, MOST_FRAMES / 10)
     for speed in push:
         check_range("the push", speed, -20, 20)
     return generator.fall(rig, frame, part, tone, push, ground, length)
@@ -133,7 +133,7 @@ def blend(
     rig = rig_of(figure)
     from ..blender.generators import blend as generator
 
-    check_range("the transition", transition, 1, _MOST_FRAMES)
+    check_range("the transition", transition, 1, MOST_FRAMES)
     check_range("the weight", weight, 0, 1)
     return generator.blend(rig, (first, second), transition, parts, weight)
 

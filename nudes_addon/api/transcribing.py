@@ -15,7 +15,7 @@ from ..notation.laban.poses import gesture_text
 from ..notation.laban.reader import read_laban
 from ..notation.laban.score import Score
 from ..notation.laban.writer import laban_text
-from ..notation.notating import score_text, tempo_of
+from ..notation.notating import score_text, tempo_of, unwritten
 from ..notation.nudes.notating import script_text
 from ..notation.settings import ScoreOptions, Settings
 from ..problems import Notice, UsageError, check_range
@@ -79,19 +79,20 @@ def _from_motion(
 ) -> tuple[str, list[Notice]]:
     check_range("the detail", detail, 0, 1)
     suffix, source = target.suffix.lower(), Path(motion.source)
+    known = motion.notices + unwritten(motion, suffix)
     if suffix == ".n":
-        return script_text(motion), motion.notices
+        return script_text(motion), known
     if suffix == ".json":
         told = "a gesture keeps one dancer's arms, head and front, to the nearest sign"
         notices = [Notice(told, str(target), is_warning=False)] * (source.suffix.lower() != suffix)
-        return gesture_text(motion, source.stem), motion.notices + notices
+        return gesture_text(motion, source.stem), known + notices
     text = score_text(
         motion, ".ben" if suffix == ".ben" else ".laban", tempo or tempo_of(motion), detail
     )
     if suffix != ".lbn":
-        return text, motion.notices
+        return text, known
     text, notices = _drawn(read_laban(text, str(target)))
-    return text, motion.notices + notices
+    return text, known + notices
 
 
 def _as_laban(text: str, source: Path, suffix: str, settings: Settings) -> tuple[str, list[Notice]]:

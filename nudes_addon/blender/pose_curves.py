@@ -23,7 +23,12 @@ _MOST_TURN = np.radians(0.3)  # however small the part
 _NOISE = 1e-3  # what single-precision bones leave in a track that is at rest
 
 TURN = "rotation_quaternion"
-REST_VALUES = {"location": (0, 0, 0), TURN: (1, 0, 0, 0), "scale": (1, 1, 1)}
+REST_VALUES = {
+    "location": (0, 0, 0),
+    TURN: (1, 0, 0, 0),
+    "scale": (1, 1, 1),
+    "rotation_euler": (0, 0, 0),
+}
 
 
 class Channel(NamedTuple):

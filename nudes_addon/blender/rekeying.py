@@ -45,7 +45,7 @@ def _curves_by_bone(action: Any) -> dict[str, list[Any]]:
     return found
 
 
-def _digest(curves: Iterable[Any]) -> int:
+def digest_of(curves: Iterable[Any]) -> int:
     """Of their keys and shapes, whatever the bone is called."""
     total = 0
     for curve in curves:
@@ -65,7 +65,7 @@ def _digests(rig: Rig, action: Any, parts: Iterable[int]) -> dict[str, int]:
     curves, bones = _curves_by_bone(action), (rig.bones(), rig.bones(SIZE_KEY))
     owners = {p: [bone_path(each[p].name, "")[:-1] for each in bones if p in each] for p in parts}
     return {
-        rig.rest.figure.parts[part]: _digest(c for owner in own for c in curves.get(owner, ()))
+        rig.rest.figure.parts[part]: digest_of(c for owner in own for c in curves.get(owner, ()))
         for part, own in owners.items()
     }
 

@@ -31,7 +31,7 @@ def remember(rig: Rig, shown: Flags) -> None:
         return
     given = elements_for(rig, flesh_of(rig.rest, np.array(rig.setting("growth"))).parts)
     hidden = given.only(~shown[given.parts])
-    found = Elements(*map(np.concatenate, zip(found, hidden, strict=True)))
+    found = Elements._make(map(np.concatenate, zip(found, hidden, strict=True)))
     if len(found.parts) == len(given.parts) and _alike(found, given):
         return
     centres, shapes = _part_spaces(rig, found)

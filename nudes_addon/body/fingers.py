@@ -80,7 +80,8 @@ class Digits:
     @cached_property
     def radii(self) -> Floats:
         """By digit, at each joint and at the tip."""
-        return _RADII * self.girth
+        result: Floats = _RADII * self.girth
+        return result
 
     def frames(self, digit: int, angles: Floats) -> tuple[Floats, Floats]:
         """For any array of one digit's angles: its joints and tip, and its links' axes."""

@@ -26,6 +26,7 @@ _EFFORTS = np.linspace(0, 1, 9)
 _ELBOW_DROP = np.radians(50)
 _EASY = 0.985  # of a limb's length
 _DEEPEST = 0.36  # that the body sinks, in lengths of the leg
+_SQUAT = 0.55  # the same, to pick something up
 
 
 def reached(
@@ -48,6 +49,14 @@ def reached(
     return crossfaded(dancer, times, (base, full), ease(share), steps), misses
 
 
+def within_reach(
+    dancer: Dancer, times: Floats, base: Posture, side: int, wrists: Floats
+) -> Posture:
+    """With the trunk and the legs doing what they must for a wrist to get to these places."""
+    reacher = _Reacher(dancer, times, base, wrists, side, is_for_wrist=True)
+    return reacher.with_least_effort(is_hand=True)[0]
+
+
 @dataclass(frozen=True, eq=False)
 class _Reacher:
     dancer: Dancer
@@ -55,6 +64,7 @@ class _Reacher:
     base: Posture
     goals: Floats
     side: int
+    is_for_wrist: bool = False
 
     @property
     def turn(self) -> Floats:
@@ -80,7 +90,10 @@ class _Reacher:
         before, at = (short[each, range(len(rows))] for each in ((best - 1).clip(0), best))
         spare = ((-at) / (before - at + 1e-9)).clip(0, 1) * (best > 0)
         efforts = np.interp(self.times, self.times[rows], _EFFORTS[best] - spare * _EFFORTS[1])
-        posture, misses, _ = reach(self, limb, covering(self.times, efforts, 0.5).clip(0, 1))
+        # A cover is generous, so where the wrist is all that matters only the peaks get one.
+        steady = blurred(self.times, efforts, 0.5) * self.is_for_wrist
+        efforts = steady + covering(self.times, efforts - steady, 0.5)
+        posture, misses, _ = reach(self, limb, efforts.clip(0, 1))
         if is_hand:
             self._turn_head(posture, 0.7)
         return posture, misses
@@ -94,7 +107,8 @@ class _Reacher:
         # From straight ahead to well behind, on its own side, the shoulder is drawn back.
         turn = arm.side * ((bearing + 2.4) % (2 * np.pi) - 2.4 - np.pi / 2) * 0.5
         angles = np.column_stack([turn, lean * x / level, lean * z / level]).clip(_LEAST, _MOST)
-        drop = (-y - 0.1 * leg).clip(0, _DEEPEST * leg) * effort**2
+        deepest = _SQUAT if self.is_for_wrist else _DEEPEST
+        drop = (-y - 0.1 * leg).clip(0, deepest * leg) * effort**2
         posture = self._leaning(angles * effort[:, None])
         onward = -dancer.segments[arm.parts[2]].shape.centres[0, 1]
 
@@ -115,6 +129,8 @@ class _Reacher:
 
         self._balance(posture, self._ventured(effort), drop, aim)
         misses = self._close_in(posture, arm, lambda: posture.ellipsoids().centres[:, arm.parts[2]])
+        if self.is_for_wrist:  # the caller places the arm, which is best left a little bent
+            return posture, 0 * misses, 0.96 * arm.lengths.sum()
         return posture, misses, arm.lengths.sum() + onward
 
     def _ventured(self, effort: Floats) -> Floats:

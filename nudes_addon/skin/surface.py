@@ -34,6 +34,13 @@ class Surface:
             carriers=np.full_like(self.carriers, part),
         )
 
+    def triangles(self) -> Indices:
+        """Of its faces, which have three or four corners."""
+        firsts = np.cumsum(self.face_sizes) - self.face_sizes
+        corners = [firsts[:, None] + (0, 1, 2), firsts[self.face_sizes == 4, None] + (0, 2, 3)]
+        result: Indices = self.corners[np.vstack(corners)]
+        return result
+
 
 @cache
 def sphere(rings: int) -> Surface:

@@ -19,6 +19,7 @@ from . import (
     exporters,
     faces,
     figures,
+    grasping,
     highlights,
     importers,
     moving,
@@ -37,7 +38,7 @@ from . import (
 
 _MODULES: tuple[Any, ...] = (
     *(settings, importers, exporters, adding, figures, commands, bending, placing),
-    *(texts, moving, colliding, composing, travelling, studio, stave, symbols, staff),
+    *(texts, moving, grasping, colliding, composing, travelling, studio, stave, symbols, staff),
     *(rendering, sidebar, faces, retargeting),
 )
 _MENUS: tuple[tuple[Any, Any], ...] = (

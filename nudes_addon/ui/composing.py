@@ -10,7 +10,7 @@ from ..api.inputs import import_text
 from ..blender.sources import Source
 from ..notation.benesh.editing import NEW_SCORE, ScoreText
 from ..notation.benesh.score import DEPTHS, RHYTHMS, Place
-from ..notation.benesh.writer import changed_units, lines_of, mirrored
+from ..notation.benesh.writer import changed_units, lines_of
 from ..problems import UsageError
 from . import settings
 from .base import NudesOperator, Rekeying, selected_figure
@@ -130,7 +130,7 @@ class NUDES_OT_mirror_frame(FrameOperator):
     bl_idname, bl_label = "nudes.mirror_frame", "Mirror Frame"
 
     def edit(self, text: ScoreText, stave: Stave, context: Any) -> tuple[str, int]:
-        return text.with_position(self.number, mirrored(text.position(self.number))), self.number
+        return text.with_mirrored(self.number), self.number
 
 
 class NUDES_OT_write_pose(FrameOperator):

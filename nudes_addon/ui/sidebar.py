@@ -228,6 +228,7 @@ class NUDES_PT_motion(_Panel):
     def fill(self, layout: Any, context: Any, figure: Any) -> None:
         column = layout.column(align=True)
         _buttons(column, ("walk", "Walk..."), ("reach", "Reach..."))
+        _buttons(column, ("grasp", "Grasp..."), ("release", "Let Go..."))
         _buttons(column, ("fall", "Fall..."), ("blend", "Blend..."))
         _buttons(
             layout,

@@ -26,7 +26,7 @@ def skin_hits(stage: Stage, finder: Finder, objects: list[Any]) -> Hits:
     reach = _FLESH * max(rest.stature() for rest in finder.things.rests)
     wider = Finder(finder.things, replace(finder.search, depth=reach, touches=True, sensors=()))
     near = Hits.together([wider.hits(), object_hits(wider, objects, stage.scale)])
-    skins, found = {rig: _skin_of(rig) for rig in stage.rigs}, []
+    skins, found = {rig: skin_of(rig) for rig in stage.rigs}, []
     frames = np.unique(near.frames)
     with at_frame(float(frames[0]) if len(frames) else None):
         for frame in frames.tolist():
@@ -43,7 +43,7 @@ def skin_hits(stage: Stage, finder: Finder, objects: list[Any]) -> Hits:
     return finder.counted(Hits.together(found))
 
 
-def _skin_of(rig: Rig) -> tuple[Any, Indices]:
+def skin_of(rig: Rig) -> tuple[Any, Indices]:
     """Its mesh object, and by vertex the part that carries it most."""
     skin = next(
         (each for each in rig.skin_objects() if each.type == "MESH" and each.vertex_groups), None

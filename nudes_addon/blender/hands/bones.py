@@ -1,6 +1,5 @@
 """The bones of a rig's fingers."""
 
-from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
@@ -8,7 +7,6 @@ import numpy as np
 
 from ...body.fingers import DIGITS, LEAST, MOST, RELAXED, THUMB, Hand, from_relaxed, hands_of
 from ...geometry.arrays import Floats
-from ...geometry.rotations import blended
 from ...skin.hands.weights import KNUCKLE, LINK, carriers_of
 from .. import space
 from ..context import editing

@@ -75,9 +75,7 @@ def _carriers(armature: Any, bones: dict[str, str]) -> dict[str, str]:
 
 def _ball() -> tuple[Floats, Indices]:
     ball = sphere(_RINGS)
-    firsts = np.cumsum(ball.face_sizes) - ball.face_sizes
-    corners = [firsts[:, None] + (0, 1, 2), firsts[ball.face_sizes == 4, None] + (0, 2, 3)]
-    return ball.vertices, ball.corners[np.vstack(corners)]
+    return ball.vertices, ball.triangles()
 
 
 def _ellipsoids(rig: Rig, carriers: dict[str, str]) -> _Patches:

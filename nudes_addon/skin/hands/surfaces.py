@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...body.fingers import RELAXED, THUMB, Hand
+from ...body.fingers import RELAXED, Hand
 from ...body.rest import Rest
 from ...geometry.arrays import Floats, Indices, length
 from ..surface import Surface, joined, sphere, wrapped
@@ -19,7 +19,7 @@ _WRIST_SPAN = 34.0  # how far from the wrist its blend reaches
 def solid_hand(rest: Rest, hand: Hand) -> list[Surface]:
     """An ellipsoid for the palm and for each link, and a ball for each joint."""
     girth, carriers = hand.digits.girth, carriers_of(hand, len(rest.figure.parts))[LINK]
-    shapes = [(hand.part, (0, 45, 0), np.diag([35 * girth, 53, 14 * girth]), 12)]
+    shapes = [(hand.part, np.array([0.0, 45, 0]), np.diag([35 * girth, 53, 14 * girth]), 12)]
     for start, end in hand.digits.palm[2:]:
         shapes.append((hand.part, *_about(start, end, 0.72), 8))
     for digit, radii in enumerate(hand.digits.radii):

@@ -1,0 +1,75 @@
+"""Brings a hand to an exact place and orientation, with the elbow where the wrist is easiest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...geometry.arrays import Floats, apply, length, transposed
+from ...geometry.rotations import to_quaternion
+from ..blending import crossfaded
+from ..dancer import Dancer
+from ..limbs import Limb
+from ..posture import Posture
+from ..reaching import within_reach
+from ..smoothing import blurred
+
+_SWIVELS = np.radians(np.arange(-10, 90, 8.0))
+_EASY_SWIVEL = np.radians(66)
+
+
+@dataclass(frozen=True, eq=False)
+class Goal:
+    """By sample."""
+
+    arm: Limb
+    wrists: Floats
+    hands: Floats  # the orientation of the hand's part
+
+
+def leaned(dancer: Dancer, times: Floats, base: Posture, goals: list[Goal]) -> Posture:
+    """With the trunk and the legs doing what they must for these wrists to be in reach."""
+    postures = [within_reach(dancer, times, base, int(g.arm.side > 0), g.wrists) for g in goals]
+    if len(postures) == 1:
+        return postures[0]
+    return crossfaded(dancer, times, (postures[0], postures[1]), np.full(len(times), 0.5))
+
+
+def strains(dancer: Dancer, posture: Posture, goal: Goal) -> Floats:
+    """By swivel and sample. About 1 is as far as is comfortable."""
+    arm, (vectors, hands) = goal.arm, _from_shoulder(dancer, posture, goal)
+    found = []
+    for swivel in _SWIVELS:
+        lower = arm.frames(arm.reaching(vectors, np.full(len(vectors), swivel)))[1]
+        turns = transposed(lower) @ hands
+        curl, lean = (
+            np.arctan2(turns[:, 1, 0], turns[:, 1, 1]),
+            np.arcsin(turns[:, 1, 2].clip(-1, 1)),
+        )
+        w, _, y, _ = to_quaternion(turns).T
+        twist = np.degrees(2 * arm.side * np.arctan2(y, w))
+        cost = (
+            (np.degrees(curl) / 55) ** 2 + (np.degrees(lean) / 27) ** 2 + ((twist + 15) / 80) ** 4
+        )
+        found.append(cost + ((swivel - _EASY_SWIVEL) / 0.9) ** 2)
+    return np.array(found)
+
+
+def place(dancer: Dancer, times: Floats, posture: Posture, goal: Goal) -> Floats:
+    """Gives by sample how far short the wrist falls."""
+    arm, (vectors, hands) = goal.arm, _from_shoulder(dancer, posture, goal)
+    costs = strains(dancer, posture, goal)
+    liking = np.exp(-4 * (costs - costs.min(axis=0)))
+    angles = arm.reaching(vectors, blurred(times, _SWIVELS @ liking / liking.sum(axis=0), 0.4))
+    (upper, lower), poses = arm.frames(angles), posture.poses(dancer.segments)
+    upper = posture.turns[:, dancer.part("shldrs")] @ upper
+    dancer.place_links(poses, arm, upper, angles.bend, transposed(lower) @ hands)
+    for part in arm.parts[:2]:
+        posture.orient(part, poses.turns[part])
+    posture.orient(arm.parts[2], goal.hands)
+    posture.move_end(arm, goal.wrists)
+    return length(goal.wrists - posture.joints()[:, arm.parts[2]])
+
+
+def _from_shoulder(dancer: Dancer, posture: Posture, goal: Goal) -> tuple[Floats, Floats]:
+    into = transposed(posture.turns[:, dancer.part("shldrs")])
+    return apply(into, goal.wrists - posture.joints()[:, goal.arm.parts[0]]), into @ goal.hands
