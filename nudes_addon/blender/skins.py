@@ -12,6 +12,7 @@ from ..body.fingers import Hand
 from ..body.tree import Tree
 from ..geometry.arrays import Flags, Floats
 from ..skin import solids
+from ..skin.faces.head import with_nape
 from ..skin.field import Elements
 from ..skin.flesh import Flesh, flesh_of
 from ..skin.hands.surfaces import grafted, solid_hand
@@ -99,6 +100,11 @@ def _shown_elements(rig: Rig, flesh: Flesh, hands: list[Hand]) -> Elements:
     return elements.only(_shown(rig, hands)[elements.parts])
 
 
+def _smooth_elements(rig: Rig, flesh: Flesh) -> Elements:
+    elements = _shown_elements(rig, flesh, [])
+    return with_nape(elements, rig.rest) if replaced_parts(rig) else elements
+
+
 def _solid_hands(rig: Rig, hands: list[Hand]) -> list[Surface]:
     return [surface for hand in hands for surface in solid_hand(rig.rest, hand)]
 
@@ -149,9 +155,7 @@ def _smooth_mesh(rig: Rig, flesh: Flesh) -> Any:
     hands = fingered_hands(rig)
     surfaces = _solids(rig, "SMOOTH", flesh.parts, hands)
     pieces = (
-        _smooth_pieces(rig, _shown_elements(rig, flesh, []), flesh.cell)
-        if flesh.parts.any()
-        else []
+        _smooth_pieces(rig, _smooth_elements(rig, flesh), flesh.cell) if flesh.parts.any() else []
     )
     for hand in hands:
         whole = pieces and grafted(joined(pieces), rest, hand, hand.part in rig.bones(MIDDLE_KEY))

@@ -78,6 +78,14 @@ class Elements(NamedTuple):
         return clearances
 
 
+def lone_elements(parts: Indices, shapes: Ellipsoids) -> Elements:
+    """Each of which would have just that shape, if no other were near."""
+    reaches, count = shapes.shapes() / _VISIBLE, len(parts)
+    return Elements(
+        parts, shapes.centres, reaches, np.zeros((count, 3)), np.full(count, _STIFFNESS)
+    )
+
+
 def elements_of(rest: Rest, chosen: Flags) -> Elements:
     """An element for each part and muscle.
 
@@ -85,11 +93,7 @@ def elements_of(rest: Rest, chosen: Flags) -> Elements:
     stiffnesses are fitted, by least squares, to keep the surface on the shapes.
     """
     parts, shapes = shapes_of(rest, chosen)
-    count = len(parts)
-    reaches = shapes.shapes() / _VISIBLE
-    plain = Elements(
-        parts, shapes.centres, reaches, np.zeros((count, 3)), np.full(count, _STIFFNESS)
-    )
+    count, plain = len(parts), lone_elements(parts, shapes)
     if not 1 < count <= 1000:
         return plain
     points = _exposed_points(shapes)

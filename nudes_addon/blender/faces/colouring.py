@@ -30,7 +30,9 @@ def paint(rig: Rig, mesh: Any) -> None:
     """A material that the user has put in a slot is left there."""
     materials, looks = rig.materials()
     skin = materials[looks[rig.rest.roles.parts["head"]]]
-    worn = {Look.SKIN: skin} | {Look.HAIR: materials[looks[p]] for p in hair_of(rig.rest)[:1]}
+    worn = {Look.SKIN: skin}
+    if hairs := hair_of(rig.rest):
+        worn[Look.HAIR] = materials[looks[hairs[0]]]
     *tone, alpha = skin.diffuse_color if skin else (0.8, 0.8, 0.8, 1.0)
     soft, rugged = np.array(_LIP_TINTS)
     colours = {look: space.linear_colours(np.array(c, float)) for look, c in _COLOURS.items()}
@@ -63,9 +65,9 @@ def _material(look: Look, colour: Floats, alpha: float) -> Any:
     material.diffuse_color = (*colour, alpha)
     material.roughness = 0.45
     settings = {"Base Color": (*colour, 1), "Alpha": alpha, "Roughness": material.roughness}
-    if look in (Look.MOUTH, Look.DARK):  # a sheen would turn them grey
+    if look in (Look.MOUTH, Look.DARK, Look.IRIS):  # a sheen would turn them grey
         material.specular_intensity = settings["Specular IOR Level"] = 0
-        material.roughness = 1
+        material.metallic, material.roughness = 0.8, 1  # for the solid view, which always has one
     for name, value in settings.items():
         socket_of(inputs, name).default_value = value
     if alpha < 1:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...geometry.arrays import Floats
 from .patches import Look, Patch, Tissue, circle, grid, ring, together, welded
-from .skull import EYE_S, EYE_WIDTH, EYE_Y, HEAD, MOUTH_WIDTH, MOUTH_Y, RADIUS, relief
+from .skull import EYE_S, EYE_WIDTH, EYE_Y, HEAD, MOUTH_WIDTH, MOUTH_Y, RADIUS, bump, relief
 
 _CELL = 3.0
 # The middle of each hole in the grid, and half its size in cells.
@@ -18,6 +18,8 @@ _SPECK = 1e-3  # the ring that stands for a pole
 def face_at_rest(rugged: float) -> Patch:
     lids, eye, brow = _lids(rugged), _eye(), _brow(rugged)
     skin = welded(together([_skin(rugged), lids, lids.mirrored(), _lips(rugged)]))
+    s, y, _ = skin.places.T
+    y += 1.6 * bump(np.abs(s), y, (MOUTH_WIDTH + 2, MOUTH_Y), (9, 12))  # a level mouth looks stern
     paired = [eye, brow, eye.mirrored(), brow.mirrored(), _glint(EYE_S), _glint(-EYE_S)]
     return together([skin, *paired, *_teeth(), _tongue()])
 
@@ -29,10 +31,10 @@ def lid_line(across: Floats, height: float | Floats) -> Floats:
 
 
 def _skin(rugged: float) -> Patch:
-    behind = 54 + (np.pi * RADIUS - 54) * np.linspace(0, 1, 17)[1:] ** 1.45
+    behind = 54 + (np.pi * RADIUS - 54) * np.linspace(0, 1, 13)[1:] ** 1.5
     half = np.concatenate([np.arange(0, 55, _CELL), behind])
-    low = -HEAD[1] * np.sin(np.linspace(np.arcsin(72 / HEAD[1]), np.pi / 2 - _SPECK, 15)[1:])
-    high = HEAD[1] * np.sin(np.linspace(np.arcsin(39 / HEAD[1]), np.pi / 2 - _SPECK, 15)[1:])
+    low = -HEAD[1] * np.sin(np.linspace(np.arcsin(72 / HEAD[1]), np.pi / 2 - _SPECK, 12)[1:])
+    high = HEAD[1] * np.sin(np.linspace(np.arcsin(39 / HEAD[1]), np.pi / 2 - _SPECK, 11)[1:])
     s, y = np.meshgrid(
         np.concatenate([-half[-2:0:-1], half]),
         np.concatenate([low[::-1], np.arange(-72, 40, _CELL), high]),
@@ -64,7 +66,7 @@ def _lids(rugged: float) -> Patch:
     rim = _rim(*_EYE_HOLE)
     across, up = circle(len(rim))
     is_upper = up > 0
-    y = lid_line(across, np.where(is_upper, 8.6 - rugged, -7.0 + 0.6 * rugged))
+    y = lid_line(across, np.where(is_upper, 7.7 - 0.8 * rugged, -6.8 + 0.6 * rugged))
     # The upper lid stands out, so that it shuts over the lower.
     edge = ring(EYE_S + EYE_WIDTH * across, y, 0.9 * up.clip(0) ** 0.5)
     thick = 0.45 + (1.5 - 0.9 * rugged) * (up >= 0) * (np.abs(up) ** 0.5 + 0.6 * across.clip(0))
@@ -86,7 +88,7 @@ def _disc(at: tuple[float, float, float], radii: list[float], tall: float = 1.0)
 
 def _eye() -> Patch:
     """Nearly flat, as a shape key moves in straight lines: the iris slides, and the lids too."""
-    white = _disc((EYE_S, EYE_Y, _WHITE_DEPTH), [18, 15, 12, 9, 6, 3], 0.85)
+    white = _disc((EYE_S, EYE_Y, _WHITE_DEPTH), [18, 14, 10, 5], 0.85)
     iris = _disc((EYE_S - 0.8, EYE_Y, _WHITE_DEPTH + 0.7), [8.3, 7.6, 4.4], 1.02)
     looks = [[Look.DARK], [Look.IRIS], [Look.DARK]]
     return together([grid(white, Look.WHITE, Tissue.FIXED), grid(iris, looks, Tissue.IRIS)])
@@ -131,16 +133,18 @@ def _lips(rugged: float) -> Patch:
     anchors = rows[..., :2].copy()
     anchors[9:] = anchors[8]
     looks = np.array([Look.SKIN] * 4 + [Look.LIPS] * 3 + [Look.MOUTH] * 6)[:, None]
-    return replace(grid(rows, looks, Tissue.SKIN), anchors=anchors.reshape(-1, 2))
+    lips = replace(grid(rows, looks, Tissue.SKIN), anchors=anchors.reshape(-1, 2))
+    lips.tissues[-len(rim) :] = Tissue.FIXED  # or the throat would open with the lips
+    return lips
 
 
 def _teeth() -> list[Patch]:
     s = np.linspace(-25, 25, 15)
     back = -3.6 - 5 * (s / 25) ** 2
-    edge = MOUTH_Y - 1.2 + 3.5 * (s / 25) ** 2
+    edge = MOUTH_Y - 2 + 4.3 * (s / 25) ** 2
     upper = [ring(s, edge + up, back - out) for up, out in ((0, 3), (0, 0.4), (0.6, 0), (12, 0))]
     lower = [
-        ring(0.9 * s, MOUTH_Y - 1.8 - down, back - 1.2 - out)
+        ring(0.9 * s, MOUTH_Y - 2.4 - down, back - 1.2 - out)
         for down, out in ((9, 1), (0.6, 0), (0, 0.4), (0, 3))
     ]
     return [

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...body.rest import Rest
-from ...geometry.arrays import Floats, Indices
+from ...geometry.arrays import Floats, Indices, apply
 from ...geometry.ellipsoids import Ellipsoids
+from ..field import Elements, lone_elements
 from ..flesh import shapes_of
 from ..morph import heavier
 from ..surface import INFLUENCES, Surface, wrapped
@@ -20,6 +21,7 @@ from .trimmings import ear, hair
 
 _FEATURES = re.compile("eye|brow|nose|mouth|lip|ear|hair")
 _NECKS = 0.62, 0.7  # widths against the head's, from the softest face to the most rugged
+_NAPE_CENTRE, _NAPE_SIZE = (0, -32, -26), (44, 46, 48)  # within the skull, and behind the mouth
 
 
 class Head(NamedTuple):
@@ -75,6 +77,17 @@ def head_for(rest: Rest, rugged: float, build: float) -> Head:
     spare = (0, count - len(face.places)), (0, 0)
     fitted = {name: np.pad(moves[name] @ out.T, spare) for name in sorted(moves)}
     return Head(wrapped(surface, whole), patch.looks, fitted)
+
+
+def with_nape(elements: Elements, rest: Rest) -> Elements:
+    """With a core for the head, so that a smooth neck widens into the skull and bends with it."""
+    part = np.array([rest.roles.parts["head"]])
+    centres, axes, sizes = (array[part] for array in rest.ellipsoids())
+    scale = np.abs(sizes) / HEAD
+    core = Ellipsoids(centres + apply(axes, scale * _NAPE_CENTRE), axes, scale * _NAPE_SIZE)
+    return Elements._make(
+        map(np.concatenate, zip(elements, lone_elements(part, core), strict=True))
+    )
 
 
 @lru_cache(maxsize=2)

@@ -51,7 +51,7 @@ def _eye(face: Patch) -> _Slides:
     # A brow may lower a lid but never lift it, or a blink would leave a gap.
     return {
         "eyeBlink": ring(0, (upper + lower) * shut - 0.5 * upper * arch, 0.3 * upper * arch),
-        "eyeWide": ring(0, (3.8 * upper - 1.6 * lower) * arch, 0),
+        "eyeWide": ring(0, (4.6 * upper - 1.6 * lower) * arch, 0),
         "eyeSquint": ring(0, (3.6 * lower - 1.6 * upper) * arch, 0),
         "eyeLookUp": ring(0, 4.6 * iris + (1.2 * upper + 0.6 * lower) * arch, 0),
         "eyeLookDown": ring(0, -4.8 * iris - (3.2 * upper + 0.8 * lower) * arch, 0),
@@ -103,7 +103,7 @@ def _mouth_corner(face: Patch) -> _Slides:
     out, bent = wide * across, wide * across**2
     return {
         "mouthSmile": ring(8.5 * out, 10 * bent - 1.5 * half * close, 2.5 * cheek - 0.8 * bent),
-        "mouthFrown": ring(out, 1.2 * half * close - 8.5 * bent, 0),
+        "mouthFrown": ring(out, 1.2 * half * close - 9.5 * bent, 0),
         "mouthDimple": ring(4 * out, 0.6 * bent, -1.5 * bent),
         "mouthStretch": ring(7.5 * out, -3.5 * bent - 1.5 * lower, 0),
         "mouthPress": ring(1.5 * out, -0.45 * (y - MOUTH_Y) * half * close, -0.6 * half * close),

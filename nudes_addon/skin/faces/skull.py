@@ -1,7 +1,7 @@
 """The smooth shape that a face is drawn on, and slides over.
 
 The head is modelled in millimetres at the size of HEAD, with x to its left, y up and z forward. A
-place on it is (s, y, depth): the way round from the nose, the height, and how far it stands forward.
+place on it is (s, y, depth): the way round from the nose, the height, and how far it juts out.
 """
 
 import numpy as np

@@ -16,12 +16,12 @@ _THINNEST = 4.0
 
 def hair(shapes: Ellipsoids, rugged: float) -> Patch:
     """A cap over the skull that fills these shapes. With none, it is tucked under the skin."""
-    degrees = np.arange(-180, 180, 4.0)
+    degrees = np.arange(-180, 180, 5.0)
     line = np.interp(
         np.abs(degrees), _DEGREES, np.add(_SWEPT, rugged * np.subtract(_CROPPED, _SWEPT))
     )
     line = (np.roll(line, 1) + 2 * line + np.roll(line, -1)) / 4
-    shares = np.array([0, 0.004, 0.02, 0.05, *np.linspace(0.1, 0.999, 14)])[:, None]
+    shares = np.array([0, 0.004, 0.02, 0.05, 0.1, 0.15, *np.linspace(0.21, 0.999, 12)])[:, None]
     heights = HEAD[1] * np.sin(np.arcsin(line / HEAD[1]) * (1 - shares) + shares * np.pi / 2)
     places = ring(np.radians(degrees) * RADIUS, heights, 0)
     scalp = on_skull(places.reshape(-1, 3), rugged).reshape(places.shape)
