@@ -1,7 +1,6 @@
 """Writing tables, Blender files, files for other programs and printed pages."""
 
 import math
-from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
@@ -50,8 +49,8 @@ def convert(
     if onto is not None:
         checked_ending(source, target, (".blend", ".glb", ".fbx"))
         motion = read_motion(source, fps=fps, **options)
-        return unshown(motion, why="a character takes only the body's movement") + convert_onto(
-            replace(motion, cues=()),
+        return convert_onto(
+            motion,
             Path(onto),
             Path(target),
             fps,

@@ -1,14 +1,16 @@
 """Putting a movement on the user's own character."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..files import replacing
 from ..loading import need_blender
+from ..motion.cues import FACE_KINDS
 from ..motion.motion import Motion
 from ..problems import Notice, UsageError
-from .inputs import import_file
+from .inputs import import_file, unshown
 
 
 def retarget(
@@ -38,11 +40,12 @@ def retarget(
 def convert_onto(
     motion: Motion, character: Path, target: Path, fps: float, **options: Any
 ) -> list[Notice]:
-    """Writes the character in that file, moving as the first dancer does."""
+    """Writes the character in that file, moving as the first dancer does, face and all."""
     if os.path.realpath(target) == os.path.realpath(character):
         raise UsageError("the output would replace the character", str(target))
     need_blender()
     from ..blender import exporting
+    from ..blender.faces.characters import meshes_of
     from ..blender.retargeting import characters
     from ..blender.scenes import save_scene, scratch_scene
 
@@ -51,11 +54,22 @@ def convert_onto(
     writers = {".blend": save_scene, ".glb": exporting.write_glb, ".fbx": exporting.write_fbx}
     suffix = target.suffix.lower()
     with scratch_scene(Path(motion.source).stem, fps) as scene:
-        imported = import_file(motion, frame_start=int(suffix != ".fbx"), fit_scene=True, **options)
-        figures = list(scene.objects)
-        retarget(imported.armatures[number], characters.load(character, scene))
+        armature = characters.load(character, scene)
+        own, face = set(scene.objects), bool(meshes_of(armature))
+        why = "a character takes only the body's movement, and the face's if it has ARKit's keys"
+        left_out = unshown(motion, face=face, why=why)
+        cues = tuple(cue for cue in motion.cues if face and cue.kind in FACE_KINDS)
+        imported = import_file(
+            replace(motion, cues=cues),
+            frame_start=int(suffix != ".fbx"),
+            fit_scene=True,
+            face=face,
+            **options,
+        )
+        figures = [each for each in scene.objects if each not in own]
+        retarget(imported.armatures[number], armature)
         characters.remove(figures)
         with replacing(target) as scratch:
             writers[suffix](scene, scratch)
     others = [Notice("only the first dancer is put on the character", str(target))]
-    return imported.notices + (others if len(groups) > 1 else [])
+    return left_out + imported.notices + (others if len(groups) > 1 else [])
