@@ -24,10 +24,19 @@ def build_zip(folder: Path) -> Path:
         shutil.copytree(ROOT / "presets", staged / "presets")
         for name in ("blender_manifest.toml", "LICENSE"):
             shutil.copy(ROOT / name, staged)
+        for wheel in manifest["wheels"]:
+            _fetch(staged / wheel)
         build = ["build", "--source-dir", str(staged), "--output-filepath", str(target)]
         subprocess.run([*builder, *build], check=True)
     subprocess.run([*builder, "validate", str(target)], check=True)
     return target
+
+
+def _fetch(wheel: Path) -> None:
+    name, version, *_ = wheel.name.split("-")
+    options = ["--quiet", "--no-deps", "--only-binary=:all:", "--dest", str(wheel.parent)]
+    pip = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
+    subprocess.run([*pip, "download", *options, f"{name}=={version}"], check=True)
 
 
 if __name__ == "__main__":

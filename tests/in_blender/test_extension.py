@@ -15,6 +15,7 @@ assert "nudes_addon" not in sys.modules
 folder = sys.modules["bl_ext.user_default.nudes_addon"].__path__[0]
 assert bpy.ops.import_scene.nudes(filepath=folder + "/presets/examples/seal.n") == {"FINISHED"}
 assert bpy.context.view_layer.objects.active.animation_data.action
+assert bpy.ops.nudes.add_figure(skin="ELLIPSOID") == bpy.ops.nudes.say(text="Hi") == {"FINISHED"}
 """
 
 
@@ -26,3 +27,4 @@ def test_the_zip_installs_and_imports(tmp_path):
     subprocess.run(
         [sys.executable, "-c", INSTALL, built], env=environment, cwd=tmp_path, check=True
     )
+    assert list((tmp_path / "profile").rglob("cmudict.dict"))
