@@ -13,6 +13,8 @@ from ...geometry.rotations import Y
 from ...motion.collisions.events import Hits
 from ...motion.collisions.finding import Finder
 from ...problems import NudesError
+from ..faces.characters import face_of
+from ..faces.wearing import replaced_parts
 from ..meshes import carrying_bones
 from ..rig import Rig
 from ..scenes import at_frame, go_to
@@ -26,7 +28,7 @@ def skin_hits(stage: Stage, finder: Finder, objects: list[Any]) -> Hits:
     reach = _FLESH * max(rest.stature() for rest in finder.things.rests)
     wider = Finder(finder.things, replace(finder.search, depth=reach, touches=True, sensors=()))
     near = Hits.together([wider.hits(), object_hits(wider, objects, stage.scale)])
-    skins, found = {rig: skin_of(rig) for rig in stage.rigs}, []
+    skins, found = {rig: _showing(rig) for rig in stage.rigs}, []
     frames = np.unique(near.frames)
     with at_frame(float(frames[0]) if len(frames) else None):
         for frame in frames.tolist():
@@ -50,6 +52,17 @@ def skin_of(rig: Rig) -> tuple[Any, Indices]:
     )
     if skin is None:
         raise NudesError(f"{rig.object.name!r} has no mesh to test; give it the smooth skin")
+    return _with_parts(rig, skin)
+
+
+def _showing(rig: Rig) -> list[tuple[Any, Indices]]:
+    """By part, the mesh that shows it, as `skin_of` gives one."""
+    skin, face, replaced = skin_of(rig), face_of(rig.object), replaced_parts(rig)
+    head = _with_parts(rig, face) if face else skin
+    return [head if part in replaced else skin for part in range(len(rig.rest.figure.parts))]
+
+
+def _with_parts(rig: Rig, skin: Any) -> tuple[Any, Indices]:
     parts = {bone.name: n % len(rig.rest.figure.parts) for n, bone in carrying_bones(rig).items()}
     by_group = np.array([parts.get(group.name, -1) for group in skin.vertex_groups] + [-1])
     mesh = skin.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
@@ -60,7 +73,7 @@ def skin_of(rig: Rig) -> tuple[Any, Indices]:
 
 
 def _surfaces(
-    stage: Stage, skins: dict[Rig, tuple[Any, Indices]], objects: list[Any]
+    stage: Stage, skins: dict[Rig, list[tuple[Any, Indices]]], objects: list[Any]
 ) -> Callable[[int], Surface]:
     """Gives a thing's surface in the present frame, and makes each only once."""
     whole = cache(lambda owner: Surface.of(owner, stage.scale))
@@ -70,7 +83,8 @@ def _surfaces(
         if thing >= len(stage.owners):
             return whole(objects[thing - len(stage.owners) - 1])
         rig, part = stage.owners[thing]
-        skin, parts = whole(skins[rig][0]), skins[rig][1]
+        mesh, parts = skins[rig][part]
+        skin = whole(mesh)
         used, corners = np.unique(
             skin.triangles[parts[skin.triangles[:, 0]] == part], return_inverse=True
         )
