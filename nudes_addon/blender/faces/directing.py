@@ -86,4 +86,5 @@ def _notices(owner: Any, cue: dict[str, Any]) -> list[Notice]:
     present = {action for mesh in meshes_of(owner) for action in key_names(mesh).values()}
     needed = cue["weights"] if "weights" in cue else _NEEDED[cue["kind"]]
     missing = [action for action in needed if action not in present]
-    return [Notice(f"{owner.name!r} has no shape key for {listed(missing)}")] if missing else []
+    message = missing and f"{owner.name!r} has no shape key for {listed(missing, most=4)}"
+    return [Notice(message)] if message else []

@@ -25,12 +25,14 @@ MEANINGS = {name: (name,) for name in ACTIONS} | {
     name: tuple(name + side for side in SIDES) for name in _PAIRED if name not in ("jaw", "mouth")
 }
 _ENDING = re.compile(f"({'|'.join(ACTIONS)})$", re.IGNORECASE | re.ASCII)
+_INITIAL = re.compile("[ ._-]([LlRr])$")
 _BY_LOWER_CASE = {name.lower(): name for name in ACTIONS}
 
 
 def action_of(key: str) -> str | None:
-    """The action that a shape key's name ends in, whatever its case and its prefix."""
-    found = _ENDING.search(key)
+    """The action that a shape key's name ends in, however an exporter has spelled it."""
+    spelled_out = _INITIAL.sub(lambda side: SIDES[side[1] in "Rr"], key)
+    found = _ENDING.search(re.sub("[ ._-]", "", spelled_out))
     return _BY_LOWER_CASE[found[1].lower()] if found else None
 
 

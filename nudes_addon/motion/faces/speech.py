@@ -79,7 +79,7 @@ def read_table(path: Path) -> Speech:
 
 def _row(line: str, earliest: float) -> tuple[float, str]:
     try:
-        written, letter = line.split()
+        written, letter = line.replace('"', "").split()  # a spreadsheet may quote its cells
         time = float(written)
     except ValueError:
         message = f"expected a time in seconds, a tab and a shape, not {quoted(line.strip())}"
