@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .problems import NudesError
+from .problems import NudesError, quoted
 
 MAX_FILE_BYTES = 8_000_000
 
@@ -20,6 +20,13 @@ def read_text(path: Path) -> str:
         return path.read_text(encoding="utf-8-sig", errors="replace")
     except OSError as error:
         raise NudesError(f"cannot read the file: {error.strerror}", str(path)) from None
+    except ValueError:
+        raise NudesError(f"no file can have the name {quoted(str(path))}") from None
+
+
+def is_garbled(text: str) -> bool:
+    """Whether it was saved in another encoding than UTF-8."""
+    return "\ufffd" in text or "\0" in text
 
 
 @contextmanager

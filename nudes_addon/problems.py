@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import islice
 
+NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
+_MOST_COMPARED = 5000  # names, in looking for the nearest
+
 
 def _located(source: str, line: int | None, message: str) -> str:
     place = source if line is None else f"{source}:{line}"
@@ -54,6 +57,17 @@ def check_range(what: str, value: float | None, least: float, most: float) -> No
         raise UsageError("{} must be from {} to {}".format(what, *bounds))
 
 
+def check_version(name: str, version: float, known: int, source: str, line: int | None) -> None:
+    """Of one of the project's own formats."""
+    if version > known:
+        raise NudesError(
+            f"this is `{name} {version:g}`, which needs a newer release of "
+            f"NUDES Movement Notation; this one reads `{name} {known}`",
+            source,
+            line,
+        )
+
+
 def quoted(word: str) -> str:
     """A word from a file, made safe and short enough for a one-line message."""
     return repr(word if len(word) <= 40 else word[:37] + "...")
@@ -68,7 +82,7 @@ def listed(words: Iterable[str], last: str = "or", most: int = 8) -> str:
 
 def suggestion(word: str, valid: Iterable[str]) -> str:
     """The end of a message about an unknown word, naming the nearest valid ones."""
-    by_lower_case = {name.lower(): name for name in valid}
+    by_lower_case = {name.lower(): name for name in islice(valid, _MOST_COMPARED)}
     nearest = get_close_matches(word[:80].lower(), by_lower_case, cutoff=0.6)
     nearest = nearest or get_close_matches(word[:80].lower(), by_lower_case, cutoff=0.0)
     return f"; did you mean {listed(by_lower_case[name] for name in nearest)}?" if nearest else ""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..body.hand_shapes import HAND_SHAPES
@@ -14,6 +15,7 @@ MAX_LETTERS = 2000  # in a sentence
 _NOUNS = {"shape": "hand shape", "emote": "expression", "gaze": "direction"}
 _QUOTES = '"\u201c\u201d\u201e\u00ab\u00bb'
 _SENTENCE = re.compile(f"[{_QUOTES}](.*)[{_QUOTES}](.*)", re.DOTALL)
+_guessed = lru_cache(maxsize=1024)(unknown_words)  # a repeat reads its sentences each time
 
 
 class Note(NamedTuple):
@@ -51,7 +53,7 @@ def sentence_in(opening: Word, typed: str, reporter: Reporter) -> tuple[str, str
         reporter.fail(opening.line, "the sentence is empty")
     if len(sentence) > MAX_LETTERS:
         reporter.fail(opening.line, f"over the limit of {MAX_LETTERS:,} letters in a sentence")
-    if guessed := unknown_words(sentence):
+    if guessed := _guessed(sentence):
         message = f"the sound of {listed(guessed, 'and')} is guessed from the spelling"
         reporter.warn(opening.line, message)
     return sentence, found[2]

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping
-from copy import copy
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NoReturn
 
-from ..problems import listed, quoted, suggestion
+from ..files import is_garbled
+from ..problems import NOT_UTF8, check_version, listed, quoted, suggestion
+from .limits import MAX_DANCERS, MAX_NAME_LETTERS, split_lines
 from .words import Reporter, Word, with_plain_minus
 
 _STAR = re.compile(r"\*")
@@ -34,7 +35,8 @@ class Line:
 
     def again(self, is_repeated: bool = False, is_mirrored: bool = False) -> "Line":
         """A copy, which hands out the same words."""
-        line = copy(self)
+        line = object.__new__(Line)  # `copy` takes four times as long
+        line.__dict__.update(self.__dict__)
         line._words, line.is_repeated, line.is_mirrored = self._words[:], is_repeated, is_mirrored
         return line
 
@@ -109,6 +111,18 @@ class Line:
             self.fail(f"`{self.keyword}` has no use for {quoted(word)}{suggestion(word, expected)}")
 
 
+def dancer_names(lines: Iterable[Line]) -> list[str]:
+    """Of the `dancer` lines among these."""
+    names = list[str]()
+    for line in (line for line in lines if line.keyword == "dancer"):
+        if len(names) >= MAX_DANCERS:
+            line.fail(f"over the limit of {MAX_DANCERS} dancers")
+        if len(line.text) > MAX_NAME_LETTERS:
+            line.fail(f"over the limit of {MAX_NAME_LETTERS} letters in a dancer's name")
+        names.append(line.text)
+    return names
+
+
 def other_dancer(line: Line, names: list[str], own: int, also: Collection[str] = ()) -> int:
     """By name, by number or as `partner`. `also` are other words that might have been meant."""
     lowered = [name.lower() for name in names]
@@ -127,11 +141,30 @@ def other_dancer(line: Line, names: list[str], own: int, also: Collection[str] =
 
 
 def lines_of(text: str, reporter: Reporter, remark: re.Pattern[str] = _STAR) -> Iterator[Line]:
-    for number, whole in enumerate(text.split("\n"), start=1):
-        if (code := remark.split(whole, maxsplit=1)[0]).strip():
+    for number, whole in enumerate(split_lines(text, reporter), start=1):
+        if whole and (code := remark.split(whole, maxsplit=1)[0]).strip():
             line = Line(number, code, reporter)
-            if "\0" in code or "\ufffd" in code:
+            if is_garbled(code):
                 if line.keyword not in ("title", "comment"):
-                    line.fail("this is not UTF-8 text; save the file as UTF-8")
+                    line.fail(NOT_UTF8)
                 reporter.warn(number, "some letters here are lost; save the file as UTF-8")
             yield line
+
+
+def lines_after_version(
+    text: str, name: str, known: int, reporter: Reporter, remark: re.Pattern[str] = _STAR
+) -> Iterator[Line]:
+    """The first line, such as `benesh 1`, is checked at once. The others are read on demand."""
+    lines = lines_of(text, reporter, remark)
+    first = next(lines, None)
+    if first is None or first.keyword != name:
+        reporter.fail(first.number if first else 1, f"a score begins with `{name} {known}`")
+    read_version(first, known)
+    return lines
+
+
+def read_version(line: Line, known: int) -> None:
+    """Of a line whose keyword names the format."""
+    version = line.whole("the format's version", 1, 10**6)
+    check_version(line.keyword, version, known, line.reporter.source, line.number)
+    line.end()

@@ -9,10 +9,10 @@ from typing import TypedDict
 from ..motion.company import number_of
 from ..motion.motion import FRAMES_PER_SECOND
 from ..problems import NudesError, UsageError, check_range, listed
-from .benesh.reader import TEMPOS
 from .benesh.score import Score
 from .benesh.styles import STYLES
 from .figures import DEFAULT_FIGURE, Cast, read_figure
+from .limits import TEMPOS
 
 
 class ScoreOptions(TypedDict, total=False):

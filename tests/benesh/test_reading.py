@@ -150,7 +150,7 @@ def test_a_score_as_people_type_it(script, retyped):
     ("text", "line", "message"),
     [
         ("", 1, "begins with `benesh 1`"),
-        ("benesh 2", 1, "newer format"),
+        ("benesh 2", 1, "`benesh 2`, which needs a newer release"),
         ("benesh 1\ntitle x", 2, "no `frame`"),
         ("benesh 1\nrhand level 1 1", 2, "belongs in a frame"),
         ("benesh 1\nframe an", 2, "starting position"),

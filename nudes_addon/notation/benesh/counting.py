@@ -7,6 +7,13 @@ from .score import RHYTHMS, UNWRITTEN, Frame
 MAX_FRAMES = 100_000
 
 
+def beats_held(line: Line) -> int:
+    """Of a `hold` line."""
+    beats = line.whole("a number of beats", 1, MAX_FRAMES) if line.peek() else 1
+    line.end()
+    return beats
+
+
 class Counter:
     """The starting position is on the beat before the first bar, or before its upbeat."""
 
@@ -20,8 +27,6 @@ class Counter:
         self._is_numbered = False
 
     def add(self, line: Line, rhythm: str) -> None:
-        if len(self.frames) >= MAX_FRAMES:
-            line.fail(f"over the limit of {MAX_FRAMES:,} frames")
         if not self.frames:
             self.frames.append(self._first(line, rhythm))
             return

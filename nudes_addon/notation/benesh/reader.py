@@ -1,55 +1,42 @@
 """Reads a `.ben` text as a Score."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 from pathlib import Path
 
-from ...bundled import presets
-from ...files import read_text
 from ...problems import quoted, suggestion
-from ..lines import Line, lines_of
+from ..limits import MAX_BAR_BEATS, TEMPOS, check_count
+from ..lines import Line, dancer_names, lines_after_version
 from ..words import Reporter
 from . import notes, travelling
 from .carrying import Carrier
-from .counting import MAX_FRAMES, Counter
+from .counting import MAX_FRAMES, Counter, beats_held
+from .named import named_position
 from .repeats import times_and_side, written_out
-from .score import RHYTHMS, Score
+from .score import RHYTHMS, VERSION, Score
 from .signs import KEYWORDS, Signs, read_via
 from .styles import STYLES
 
-_VERSION = 1
 _HEADER = ("title", "style", "upbeat", "dancer", "figure")
-MAX_DANCERS = 200
-TEMPOS = (1.0, 1000.0)
 
 
 def read_score(text: str, source: str) -> Score:
     reporter = Reporter(source)
-    lines = _checked_start(text, reporter)
+    unread = lines_after_version(text, "benesh", VERSION, reporter)
+    check_count(text, r"^[ \t]*frame\b", MAX_FRAMES, "frames", reporter)
+    lines = list(unread)
+    names = dancer_names(lines)
     starts = [row for row, line in enumerate(lines) if line.keyword == "dancer"]
-    if len(starts) > MAX_DANCERS:
-        lines[starts[MAX_DANCERS]].fail(f"over the limit of {MAX_DANCERS} dancers")
     header, staves = lines[: starts[0]] if starts else [], list[Score]()
     if frame := next((line for line in header if line.keyword == "frame"), None):
         frame.fail("in a score with `dancer` lines, the first comes before any frame")
-    names = [lines[start].text for start in starts]
-    for start, end in pairwise([*(starts or [0]), len(lines)]):
-        reader = _Reader(source, reporter, staves, names)
+    spans = list(pairwise([*(starts or [0]), len(lines)]))
+    written = written_out(header + lines[start:end] for start, end in spans)
+    for (start, _), own in zip(spans, written, strict=True):
         last = lines[start].number if starts else text.rstrip().count("\n") + 1
-        staves.append(reader.read([*(line.again() for line in header), *lines[start:end]], last))
+        staves.append(_Reader(source, reporter, staves, names).read(own, last))
     staves[0].partners, staves[0].notices = staves[1:], list(reporter.notices.values())
     return staves[0]
-
-
-def _checked_start(text: str, reporter: Reporter) -> list[Line]:
-    lines = lines_of(text, reporter)
-    first = next(lines, None)
-    if first is None or first.keyword != "benesh":
-        reporter.fail(first.number if first else 1, f"a score begins with `benesh {_VERSION}`")
-    if first.whole("the format's version", 1, 1000) > _VERSION:
-        first.fail("this score is in a newer format; upgrade NUDES Movement Notation")
-    first.end()
-    return list(lines)
 
 
 class _Reader:
@@ -61,7 +48,6 @@ class _Reader:
         self.names = names  # of all the dancers
         self.score, self.reporter = Score(source, number=len(earlier)), reporter
         self.counter = Counter(reporter, earlier[0].frames if earlier else [])
-        self.room = MAX_FRAMES - sum(len(stave.frames) for stave in earlier)
         self.carrier = Carrier(reporter)
         self.traveller = travelling.Traveller(self.counter.frames, self.carrier, reporter)
         self.legatos, self.legato_line = 0, 0  # how many have begun, and the one that is open
@@ -80,9 +66,9 @@ class _Reader:
             **{"legato": self._legato, "repeat": self._repeat},
         }
 
-    def read(self, lines: list[Line], last: int) -> Score:
+    def read(self, lines: Iterable[Line], last: int) -> Score:
         """`last` is the line to blame if there is no frame."""
-        for line in travelling.travel_first(written_out(lines)):
+        for line in travelling.travel_first(lines):
             if line.keyword not in self.statements:
                 known = suggestion(line.keyword, self.statements)
                 line.fail(f"unknown word {quoted(line.keyword)}{known}")
@@ -182,8 +168,6 @@ class _Reader:
         if not self.counter.bar_line:
             self._settle()
         self.counter.add(line, rhythm)
-        if len(self.counter.frames) > self.room:
-            line.fail(f"the staves together are over the limit of {MAX_FRAMES:,} frames")
         frame = self.counter.frames[-1]
         frame.comments, frame.opens = self.comments, self.opens
         frame.legato = self.legatos * bool(self.legato_line)
@@ -195,8 +179,7 @@ class _Reader:
         self._add_frame(line, rhythm)
 
     def _hold(self, line: Line) -> None:
-        beats = line.whole("a number of beats", 1, MAX_FRAMES) if line.peek() else 1
-        line.end()
+        beats = beats_held(line)
         if not self.counter.frames:
             self._need_frame(line)
         for _ in range(beats):
@@ -213,7 +196,7 @@ class _Reader:
         line.end()
 
     def _beats(self, line: Line) -> None:
-        self.counter.set_beats(line.whole("the beats in a bar", 1, 64))
+        self.counter.set_beats(line.whole("the beats in a bar", 1, MAX_BAR_BEATS))
         self._follow_lead(line, "beats")
         line.end()
 
@@ -239,23 +222,6 @@ class _Reader:
         name, mirror = line.word("a position's name"), bool(line.optional(["mirror"]))
         line.end("mirror")
         if name not in self.named:
-            self.named[name] = _named_position(line, name, Path(self.score.source).parent)
+            self.named[name] = named_position(line, name, Path(self.score.source).parent)
         self._settle()
         self.carrier.apply(self.named[name].called(line.number, mirror != line.is_mirrored))
-
-
-def _named_position(call: Line, name: str, folder: Path) -> Signs:
-    """The signs of a score of one frame: the user's own, beside the score, or a built-in one."""
-    own = {path.stem.lower(): path for path in (folder / "positions").glob("*.[bB][eE][nN]")}
-    known = presets("positions", ".ben") | own
-    path = known.get(name) or known.get(name.replace("\u00e9", "e").replace("_", "-"))
-    if path is None:
-        call.fail(f"unknown position {quoted(name)}{suggestion(name, known)}")
-    signs, frames = Signs(), 0
-    for line in _checked_start(read_text(path), Reporter(str(path))):
-        frames += line.keyword == "frame"
-        if line.keyword in KEYWORDS:
-            signs.read(line)
-        elif frames > 1 or line.keyword not in ("frame", "title", "comment"):
-            line.fail("a named position holds a title, one frame and its signs, and nothing else")
-    return signs

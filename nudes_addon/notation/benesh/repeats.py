@@ -1,23 +1,57 @@
-"""Writes out a stave's repeats, line by line."""
+"""Writes out the staves' repeats line by line, once it has seen that they are not too many."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
+from ..limits import MAX_CUES, MAX_LINES, cue_weight
 from ..lines import Line
+from . import notes
+from .counting import MAX_FRAMES, beats_held
 
 _MOST_TIMES = 1000
 _DEEPEST = 20
-_MOST_LINES = 1_000_000
+
+
+@dataclass
+class _Size:
+    """Of all the staves so far, written out."""
+
+    lines: int = 0
+    frames: int = 0
+    cues: int = 0
+
+    def add(self, line: Line) -> None:
+        self.lines += 1
+        if line.keyword in ("frame", "hold"):
+            self.frames += beats_held(line.again()) if line.keyword == "hold" else 1
+        elif line.keyword in notes.KEYWORDS:
+            self.cues += cue_weight(line.text * (line.keyword == "say"))
+        self._check(line)
+
+    def repeat(self, since: "_Size", times: int, line: Line) -> None:
+        self.lines += (self.lines - since.lines) * (times - 1)
+        self.frames += (self.frames - since.frames) * (times - 1)
+        self.cues += (self.cues - since.cues) * (times - 1)
+        self._check(line)
+
+    def _check(self, line: Line) -> None:
+        for size, most, what in (
+            (self.frames, MAX_FRAMES, "frames"),
+            (self.lines, MAX_LINES, "lines"),
+            (self.cues, MAX_CUES, "actions of fingers and faces"),
+        ):
+            if size > most:
+                line.fail(f"written out, the staves are over the limit of {most:,} {what}")
 
 
 @dataclass
 class _Repeat:
     opening: Line | None
+    before: _Size
     body: list["Line | _Repeat"] = field(default_factory=list)
     closing: Line | None = None
     times: int = 1
     mirror: bool = False
-    size: int = 0  # its lines, once they are written out
 
 
 def times_and_side(line: Line) -> tuple[int, bool]:
@@ -30,27 +64,32 @@ def times_and_side(line: Line) -> tuple[int, bool]:
     return times, bool(mirror)
 
 
-def written_out(lines: list[Line]) -> Iterator[Line]:
-    """The `repeat` lines stay, round the first time through."""
-    stack = [_Repeat(None)]
+def written_out(staves: Iterable[list[Line]]) -> list[Iterator[Line]]:
+    """Copies of each one's lines. The `repeat` lines stay, round the first time through."""
+    size = _Size()
+    return [_lines(_nested(lines, size), is_repeated=False, mirror=False) for lines in staves]
+
+
+def _nested(lines: list[Line], size: _Size) -> _Repeat:
+    stack = [_Repeat(None, size)]
     for line in lines:
         words = line.again() if line.keyword == "repeat" else None
         if words is None:
             stack[-1].body.append(line)
-            stack[-1].size += 1
+            size.add(line)
         elif words.optional(["end"]):
-            _close(stack, line, words)
+            _close(stack, line, words, size)
         else:
             words.end("end")
             if len(stack) > _DEEPEST:
                 line.fail(f"repeats are nested over the limit of {_DEEPEST} deep")
-            stack.append(_Repeat(line))
+            stack.append(_Repeat(line, replace(size)))
     if stack[-1].opening:
         stack[-1].opening.fail("this `repeat` has no `repeat end`")
-    return _lines(stack[0], is_repeated=False, mirror=False)
+    return stack[0]
 
 
-def _close(stack: list[_Repeat], line: Line, words: Line) -> None:
+def _close(stack: list[_Repeat], line: Line, words: Line, size: _Size) -> None:
     if len(stack) == 1:
         line.fail("`repeat end` has no `repeat` before it")
     repeat = stack.pop()
@@ -58,9 +97,7 @@ def _close(stack: list[_Repeat], line: Line, words: Line) -> None:
         line.fail("there is no frame to repeat")
     repeat.closing, (repeat.times, repeat.mirror) = line, times_and_side(words)
     stack[-1].body.append(repeat)
-    stack[-1].size += repeat.size * repeat.times
-    if stack[-1].size > _MOST_LINES:
-        line.fail(f"written out, the repeats are over the limit of {_MOST_LINES:,} lines")
+    size.repeat(repeat.before, repeat.times, line)
 
 
 def _lines(repeat: _Repeat, is_repeated: bool, mirror: bool) -> Iterator[Line]:
@@ -70,4 +107,4 @@ def _lines(repeat: _Repeat, is_repeated: bool, mirror: bool) -> Iterator[Line]:
             if isinstance(each, _Repeat):
                 yield from _lines(each, again, side)
             elif each and not (again and each.keyword in ("repeat", "comment")):
-                yield each.again(again, side) if repeat.opening else each
+                yield each.again(again, side)

@@ -9,6 +9,7 @@ from ...motion.framing import WALLS
 from ...problems import Notice, NudesError
 from ..cue_words import Note
 
+VERSION = 1  # of the text
 DEPTHS = {"behind": -1, "level": 0, "front": 1}
 STANCES = {"flat": -0.1, "demi": 0.0, "pointe": 0.1}  # and their heights on the stave
 RHYTHMS = {"pulse": 0, "te": 3, "dai": 4, "an": 6, "di": 8, "ti": 9}  # twelfths of a beat

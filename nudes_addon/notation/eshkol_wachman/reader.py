@@ -6,21 +6,23 @@ from dataclasses import replace
 
 from ...motion.simulator.instructions import Part
 from ...problems import quoted, suggestion
-from ..laban.reader import Reader, check_version
+from ..laban.reader import Reader
 from ..laban.score import MAX_BEATS, MAX_SIGNS, START, Score, Sign
-from ..lines import STAR_OR_HASH, Line, lines_of
+from ..limits import check_count
+from ..lines import STAR_OR_HASH, Line, dancer_names, lines_after_version
 from ..words import Reporter
 from .cells import ROWS, Cells, row_of
 
 VERSION = 1
+_MOST_AT_ONCE = 10  # movements in a cell
 _GOES_ON = re.compile("[-=\u2013\u2014]+")
 
 
 def read_ewmn(text: str, source: str) -> Score:
     reporter = Reporter(source)
-    lines = list(lines_of(text, reporter, STAR_OR_HASH))
-    check_version(lines, "ewmn", VERSION, reporter)
-    return _Grid(reporter).read(lines[1:])
+    lines = lines_after_version(text, "ewmn", VERSION, reporter, STAR_OR_HASH)
+    check_count(text, r"[|+][ \t]*+\w", MAX_SIGNS, "signs", reporter)
+    return _Grid(reporter).read(list(lines))
 
 
 class _Grid:
@@ -36,6 +38,7 @@ class _Grid:
         self.last: dict[object, list[int]] = {}  # by row, the signs that a dash would lengthen
 
     def read(self, lines: list[Line]) -> Score:
+        self.header.names = dancer_names(line for line in lines if "|" not in line.typed)
         for line in lines:
             if "|" in line.typed:
                 self._row(line)
@@ -76,8 +79,8 @@ class _Grid:
         if self.rows and len(cells) != self.width:
             line.fail(f"this row has {len(cells)} cells, and the one above it has {self.width}")
         self.rows[row], self.width, signs = line.number, len(cells), self.header.staff.signs
-        if self.first + self.width > MAX_BEATS or len(signs) > MAX_SIGNS:
-            line.fail(f"over the limit of {MAX_BEATS:,} beats or {MAX_SIGNS:,} signs")
+        if self.first + self.width > MAX_BEATS:
+            line.fail(f"over the limit of {MAX_BEATS:,} beats")
         for beat, cell in enumerate(map(str.strip, cells), self.first):
             if _GOES_ON.fullmatch(cell):
                 last = self.last.get(row, [])
@@ -91,6 +94,8 @@ class _Grid:
                 self.last[row] = [n for n in range(first, len(signs)) if signs[n].length]
 
     def _signs(self, line: Line, row: Part, cell: str, beat: int) -> Iterator[Sign]:
+        if cell.count("+") >= _MOST_AT_ONCE:
+            line.fail(f"over the limit of {_MOST_AT_ONCE} movements in a cell")
         for words in filter(str.strip, cell.split("+")):
             own = Line(line.number, words, self.reporter).whole_again()
             for sign in self.cells.signs(own, row, beat < 0):

@@ -33,6 +33,7 @@ from .vocabulary import (
 )
 
 _MOST_DEGREES = 36_000
+_MOST_WAYS = 100
 _WAYS = (*DIRECTIONS, "place", "side", "across", "up", "down")
 _FRACTION = re.compile("[/\u00bc-\u00be\u215b-\u215e]")
 _SHIFTED = ("shoulder", "hip", "weight")
@@ -299,6 +300,8 @@ class _Phrase:
             ways = [self._far_way(part)]
             while kind in ("traces", "draws") and self.line.optional(("then",)):
                 ways.append(self._far_way(part))
+            if len(ways) > _MOST_WAYS:
+                self.line.fail(f"over the limit of {_MOST_WAYS} directions in a sign")
             valued = ["by"] * (kind in ("moves", "draws"))
             return self._modified(Sign(kind, part, ways=tuple(ways)), AXES, *valued)
 

@@ -21,6 +21,7 @@ from ..staging import LAST_REST, dancers_for, in_scene, most_frames, on_stage, p
 from ..words import Reporter
 from .compiler import compiled
 from .cueing import cues_of
+from .extent import check_extent
 from .score import Score, Sign
 
 _SAMPLES = 40  # a second, at the least
@@ -40,20 +41,12 @@ def perform_laban(score: Score, settings: Settings) -> Motion:
             for n, s in enumerate(score.staffs)
         ]
     )
+    check_extent(score, tempo, most_frames(casts) / max(_SAMPLES, fps) / 60, reporter)
     programs, danced = compiled(score, tempo, reporter)
     programs = [replace(program, is_literal=settings.is_literal) for program in programs]
     pace = fps * 60 / tempo  # frames in a beat
-    last = max(
-        (sign for signs in danced for sign in signs),
-        key=lambda sign: sign.end,
-        default=Sign("hold").at(-1),
-    )
-    if last.end * pace * max(_SAMPLES / fps, 1) > (most := most_frames(casts)):
-        reporter.fail(
-            last.line,
-            f"the dance is over the limit of {most / max(_SAMPLES, fps) / 60:.0f} minutes",
-        )
-    counts = _counts(score, danced, last.end, pace)
+    end = max((sign.end for signs in danced for sign in signs), default=0.0)
+    counts = _counts(score, danced, end, pace)
     frames = _samples(counts, fps, any(program.is_under_way for program in programs))
     times = (frames - 1) / fps
     performances = simulate(dancers, programs, times)
@@ -73,7 +66,7 @@ def perform_laban(score: Score, settings: Settings) -> Motion:
         is_dense=True,
         counts_beginnings=True,
         counts=counts,
-        markers=_markers(score, danced, last.end, pace),
+        markers=_markers(score, danced, end, pace),
         touches=motion.touches + touches,
         cues=(*_cues(motion, dancers, danced, pace), *_grasps(motion, contacts)),
         collision_rules=motion.collision_rules + tuple(_grips(motion, dancers, touches)),
@@ -83,8 +76,8 @@ def perform_laban(score: Score, settings: Settings) -> Motion:
         workings=score,
     )
     first = settings.first or 0
-    if first > last.end:
-        reporter.fail(None, f"there is no beat {first}: the dance has {last.end:g}")
+    if first > end:
+        reporter.fail(None, f"there is no beat {first}: the dance has {end:g}")
     return _excerpt(motion, 1 + first * pace, 1 + (first + (settings.length or math.inf)) * pace)
 
 

@@ -1,9 +1,11 @@
-"""The upper body's key poses in any dance, as a robot's gesture has them."""
+"""Writes the upper body's key poses in any dance as a robot's gesture."""
+
+import json
 
 import numpy as np
 
 from ...body.rest import rest_of
-from ...geometry.arrays import apply, transposed
+from ...geometry.arrays import Floats, apply, transposed, unit
 from ...geometry.rotations import Y, about
 from ...motion.blending import facings
 from ...motion.dancer import Dancer
@@ -11,8 +13,8 @@ from ...motion.motion import FRAMES_PER_SECOND, Motion
 from ...motion.posture import Posture
 from ...motion.simulator.instructions import Part
 from ...problems import NudesError
-from .robots import suite_text
-from .score import Score
+from .robots import DIRECTIONS, LEVELS, SUITE_PARTS
+from .score import Score, Way
 
 _GLANCE = 5  # frames from one pose to the next, where nothing is written
 
@@ -40,6 +42,36 @@ def gesture_text(motion: Motion, name: str) -> str:
         }
     unturn = transposed(about(Y, fronts))
     seconds = (own.frames - 1) / (motion.rate or FRAMES_PER_SECOND)
-    return suite_text(
+    return _suite_text(
         name, seconds, {p: apply(unturn, v) for p, v in vectors.items()}, np.degrees(fronts)
     )
+
+
+def _suite_text(name: str, seconds: Floats, vectors: dict[Part, Floats], fronts: Floats) -> str:
+    """Of poses at those times. Vectors are against the front, which is in degrees."""
+    directions = {azimuth: word for word, azimuth in DIRECTIONS.items()}
+    levels = {level: word for word, level in LEVELS.items()}
+
+    def pose(row: int) -> dict[str, list[str]]:
+        ways = {key: Way.nearest(unit(vectors[part][row])) for key, part in SUITE_PARTS.items()}
+        turned = round(float(fronts[row]), 1)
+        words = {key: [directions[way.azimuth], levels[way.level]] for key, way in ways.items()}
+        return words | {"rotation": ["ToLeft" if turned < 0 else "ToRight", f"{abs(turned):g}"]}
+
+    poses = [pose(row) for row in range(len(seconds))]
+    # The first and the last of a run of like poses are enough.
+    kept = [
+        n
+        for n in range(len(poses))
+        if not 0 < n < len(poses) - 1 or not poses[n - 1] == poses[n] == poses[n + 1]
+    ]
+    times = np.maximum((1000 * seconds).round(), 1).astype(int)
+    written = {
+        f"Position{number}": {
+            "start time": [str(times[row])],
+            "duration": ["-1" if row == kept[-1] else "0"],
+        }
+        | poses[row]
+        for number, row in enumerate(kept)
+    }
+    return json.dumps({name: written}, indent=2, ensure_ascii=False) + "\n"

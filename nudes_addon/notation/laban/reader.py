@@ -1,56 +1,34 @@
 """Reads a `.laban` text."""
 
-import math
-import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field, replace
 
 from ...problems import quoted, suggestion
-from ..benesh.reader import TEMPOS
-from ..lines import STAR_OR_HASH, Line, lines_of, other_dancer
+from ..limits import MAX_BAR_BEATS, TEMPOS, check_count
+from ..lines import STAR_OR_HASH, Line, dancer_names, lines_after_version, other_dancer
 from ..words import Reporter
 from .grammar import signs_of
-from .score import MAX_BEATS, MAX_DANCERS, MAX_SIGNS, START, Repeat, Score, Sign, Staff
+from .macros import Macros, Written
+from .score import MAX_BEATS, MAX_SIGNS, START, VERSION, Repeat, Score, Sign, Staff
 from .vocabulary import STYLES
 
-VERSION = 1
-_MAX_DEPTH = 16  # of macros within macros
 _FARTHEST = 1000  # metres
-_PARAMETER = re.compile(r"\$([^\W\d]\w*)")
-
-
-@dataclass(eq=False)
-class _Macro:
-    line: Line
-    parameters: list[str]
-    body: list[Line] = field(default_factory=list)
 
 
 def read_laban(text: str, source: str) -> Score:
     reporter = Reporter(source)
-    lines = list(lines_of(text, reporter, STAR_OR_HASH))
-    check_version(lines, "laban", VERSION, reporter)
-    return Reader(reporter).read(lines[1:])
-
-
-def check_version(lines: list[Line], word: str, known: int, reporter: Reporter) -> None:
-    if not lines or lines[0].keyword != word:
-        reporter.fail(lines[0].number if lines else 1, f"the file must begin with `{word} {known}`")
-    if (version := lines[0].whole("a version", 1, 10**6)) > known:
-        lines[0].fail(
-            f"this is `{word} {version}`, which needs a newer release; this reads {known}"
-        )
-    lines[0].end()
+    lines = lines_after_version(text, "laban", VERSION, reporter, STAR_OR_HASH)
+    check_count(text, r"^[ \t]*[0-9]", MAX_SIGNS, "signs", reporter)
+    return Reader(reporter).read(list(lines))
 
 
 class Reader:
     def __init__(self, reporter: Reporter) -> None:
         self.reporter, self.score = reporter, Score(reporter.source)
-        self.macros: dict[str, _Macro] = {}
+        self.macros = Macros(self._written)
         self.names: list[str] = []
         self.bar: int | None = None  # 0 is the starting position
         self.present = 0  # the dancer
-        self.work = 0
+        self.size = 0  # in signs, with those of macros that are not written out yet
         self.settings: dict[str, Callable[[Line], None]] = {
             **dict.fromkeys(("title", "beats", "tempo", "style"), self._header),
             **{"repeat": self._repeat, "dancer": self.dancer, "figure": self._figure},
@@ -58,15 +36,18 @@ class Reader:
         }
 
     def read(self, lines: list[Line]) -> Score:
-        lines = self._without_macros(lines)
-        self.names = [line.text for line in lines if line.keyword == "dancer"]
+        # A macro may be used before the place where it is written.
+        lines = list(self.macros.without_definitions(lines, {"bar", "start", *self.settings}))
+        self.names, timed = dancer_names(lines), []
         for line in lines:
             if line.keyword in self.settings:
                 self.settings[line.keyword](line)
             elif line.keyword in ("start", "bar"):
                 self._open(line)
             else:
-                self.staff.signs += self._timed(line)
+                timed.append((self.staff, self.bar == 0, self._timed(line)))
+        for staff, is_start, written in timed:
+            staff.signs += [sign.at(START) if is_start else sign for sign in written.signs()]
         return self.finished()
 
     def finished(self) -> Score:
@@ -87,42 +68,14 @@ class Reader:
             self.score.staffs.append(Staff())
         return self.score.staffs[self.present]
 
-    def _without_macros(self, lines: list[Line]) -> list[Line]:
-        """So that one may be used before the place where it is written."""
-        others, macro = list[Line](), None
-        for line in lines:
-            if line.keyword == "macro" and macro is None:
-                name, *parameters = (
-                    line.word("a name"),
-                    *line.rest().lower().replace("$", "").replace(",", " ").split(),
-                )
-                if name in self.macros:
-                    line.fail(
-                        f"there is a macro {quoted(name)} on line {self.macros[name].line.number}"
-                    )
-                macro = self.macros[name] = _Macro(line, parameters)
-            elif line.keyword == "end":
-                if macro is None:
-                    line.fail("this `end` has no `macro`")
-                line.optional(("macro",))
-                line.end()
-                macro = None
-            elif macro and line.keyword in ("macro", "bar", "start", *self.settings):
-                line.fail(f"the macro on line {macro.line.number} needs an `end` before this")
-            else:
-                (macro.body if macro else others).append(line)
-        if macro:
-            macro.line.fail("this macro has no `end`")
-        return others
-
     def _header(self, line: Line) -> None:
         score = self.score
         if line.keyword == "title":
             score.title = line.rest()
-        elif any(staff.signs for staff in score.staffs):
+        elif self.size or any(staff.signs for staff in score.staffs):
             line.fail(f"`{line.keyword}` holds for the whole score, and goes before any sign")
         elif line.keyword == "beats":
-            score.beats = line.whole("the beats in a bar", 1, 64)
+            score.beats = line.whole("the beats in a bar", 1, MAX_BAR_BEATS)
         elif line.keyword == "tempo":
             score.tempo = line.value("beats a minute", *TEMPOS)
         else:
@@ -142,8 +95,6 @@ class Reader:
 
     def dancer(self, line: Line) -> None:
         staffs, name = self.score.staffs, line.rest()
-        if len(staffs) >= MAX_DANCERS:
-            line.fail(f"over the limit of {MAX_DANCERS} dancers")
         if staffs and staffs[0].line is None:
             line.fail("the lines above this one need a `dancer` before them too")
         if name and name.lower() in (each.name.lower() for each in staffs):
@@ -176,10 +127,10 @@ class Reader:
         line.end()
         self.staff.bar_lines.setdefault(self.bar, line.number)
 
-    def _timed(self, line: Line) -> list[Sign]:
+    def _timed(self, line: Line) -> Written:
         is_counted = not line.keyword[0].isalpha()
         if self.bar == 0 and not is_counted:
-            return [sign.at(START) for sign in self.signs(line.whole_again(), 0.0)]
+            return self._counted(line.whole_again(), 0.0)
         if not is_counted:
             known = [*self.settings, "bar", "start", "macro"]
             hint = suggestion(line.keyword, known) if self.bar is None or not line.peek() else ""
@@ -190,65 +141,27 @@ class Reader:
         line.keyword = f"bar {self.bar}"
         if (beat := line.fraction("a beat", 0, MAX_BEATS)) >= beats + 1 or beat < 1:
             line.fail(f"a bar has {beats} beats from 1, and so no beat {beat:g}")
-        return self.signs(line, (self.bar - 1) * beats + beat - 1)
+        return self._counted(line, (self.bar - 1) * beats + beat - 1)
 
-    def signs(self, line: Line, beat: float, calling: tuple[str, ...] = ()) -> list[Sign]:
+    def signs(self, line: Line, beat: float) -> list[Sign]:
         """Of the words that are left."""
-        found = (
-            self._called(line, beat, calling)
-            if line.optional(("do",))
-            else signs_of(line, beat, self._partner)
-        )
-        self._spend(line, 1 + len(found) * (not calling))
-        if any(sign.end > MAX_BEATS for sign in found):
-            line.fail(f"over the limit of {MAX_BEATS:,} beats")
-        return found
+        return self._counted(line, beat).signs()
 
-    def _spend(self, line: Line, work: int) -> None:
-        self.work += work
-        if self.work > 2 * MAX_SIGNS:
+    def _counted(self, line: Line, beat: float) -> Written:
+        written = self._written(line, beat)
+        self.size += written.size
+        if self.size > MAX_SIGNS:
             line.fail(f"over the limit of {MAX_SIGNS:,} signs")
+        return written
+
+    def _written(self, line: Line, beat: float) -> Written:
+        if line.optional(("do",)):
+            written = self.macros.called(line, beat)
+        else:
+            written = Written.of(signs_of(line, beat, self._partner))
+        if written.end > MAX_BEATS:
+            line.fail(f"over the limit of {MAX_BEATS:,} beats")
+        return written
 
     def _partner(self, line: Line, also: Collection[str]) -> int:
         return other_dancer(line, self.names, self.present, also)
-
-    def _called(self, line: Line, beat: float, calling: tuple[str, ...]) -> list[Sign]:
-        line.keyword = "do"
-        if (name := line.word("a macro's name")) not in self.macros:
-            line.fail(f"unknown macro {quoted(name)}{suggestion(name, self.macros)}")
-        if name in calling or len(calling) >= _MAX_DEPTH:
-            line.fail(f"macros may not call themselves, or lie more than {_MAX_DEPTH} deep")
-        macro = self.macros[name]
-        values = {each: line.word(f"a value for {quoted(each)}") for each in macro.parameters}
-        once = [
-            sign for own in macro.body for sign in self._expanded(own, values, (*calling, name))
-        ]
-        times, every = 1, float(math.ceil(max((sign.end for sign in once), default=0) - 1e-6))
-        words = set[str]()
-        while word := line.optional(("times", "every", "mirrored", "alternating")):
-            words.add(word)
-            times = line.whole("a number", 1, MAX_BEATS) if word == "times" else times
-            every = (
-                line.fraction("a number of beats", 0.001, MAX_BEATS) if word == "every" else every
-            )
-        line.end("times", "every", "mirrored", "alternating")
-        self._spend(line, times * max(len(once), 1))
-        sides = [once, [sign.mirrored() for sign in once]][:: -1 if "mirrored" in words else 1]
-        return [
-            replace(sign, lines=(line.number,), is_copy=True).at(beat + number * every + sign.beat)
-            for number in range(times)
-            for sign in sides[number % 2 * ("alternating" in words)]
-        ]
-
-    def _expanded(
-        self, written: Line, values: dict[str, str], calling: tuple[str, ...]
-    ) -> list[Sign]:
-        def value(found: re.Match[str]) -> str:
-            if (name := found[1].lower()) not in values:
-                written.fail(f"unknown parameter {quoted(name)}{suggestion(name, values)}")
-            return values[name]
-
-        line = Line(
-            written.number, _PARAMETER.sub(value, written.typed), self.reporter
-        ).whole_again()
-        return self.signs(line, line.fraction("a beat", 1, MAX_BEATS) - 1, calling)

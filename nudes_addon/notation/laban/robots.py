@@ -1,16 +1,15 @@
-"""Microsoft's JSON gestures, which drive robots: the LabanotationSuite and gestureBot forms."""
+"""Reads Microsoft's JSON gestures for robots: the LabanotationSuite and gestureBot forms."""
 
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from typing import Any, NamedTuple, NoReturn
 
-import numpy as np
-
-from ...geometry.arrays import Floats, unit
+from ...files import is_garbled
 from ...motion.simulator.instructions import Part
-from ...problems import listed, quoted, suggestion
+from ...problems import NOT_UTF8, listed, quoted, suggestion
+from ..limits import check_count
 from ..words import Reporter, Word
 from .score import DOWN, MAX_BEATS, MAX_SIGNS, PLACE, START, Score, Sign, Staff, Way
 
@@ -23,16 +22,17 @@ SUITE_PARTS = {
 _BOT_PARTS = dict(
     zip(("head", "relbow", "rwrist", "lelbow", "lwrist"), SUITE_PARTS.values(), strict=True)
 )
-_DIRECTIONS = {
+DIRECTIONS = {
     **{"Forward": 0.0, "Right Forward": 45.0, "Right": 90.0, "Right Backward": 135.0},
     **{"Backward": 180.0, "Left Backward": 225.0, "Left": 270.0, "Left Forward": 315.0},
     "Place": None,
 }
-_LEVELS = {"Low": -1, "Normal": 0, "High": 1}
+LEVELS = {"Low": -1, "Normal": 0, "High": 1}
 _SENSES = {"ToLeft": -1, "ToRight": 1}
 _UNTIMED = 1.0  # seconds after the pose before it
 _QUICKEST = 0.02
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[{}\n]')
+_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\n]')
+_MAX_POSES = 30_000
 
 
 class _Object(dict[str, Any]):
@@ -64,6 +64,7 @@ def read_gesture(text: str, source: str) -> Score:
         reader.reporter.fail(1, "the gesture has no poses")
     signs = list(_signs(sorted(moves, key=lambda move: move.end)))
     notices = list(reader.reporter.notices.values())
+    title = title.encode(errors="replace").decode()  # JSON can hold half of a character
     return Score(source, [Staff(signs)], title, tempo=60.0, notices=notices)
 
 
@@ -75,6 +76,7 @@ class _Reader:
         self.reporter.fail(line, "this is not a LabanotationSuite or a gestureBot gesture")
 
     def parsed(self, text: str) -> Any:
+        check_count(text, r"\{", MAX_SIGNS, "objects", self.reporter)
         lines = _lines_of_objects(text)
 
         def made(pairs: list[tuple[str, Any]]) -> _Object:
@@ -87,7 +89,10 @@ class _Reader:
         try:
             data = json.loads(text, object_pairs_hook=made, parse_int=float)
         except json.JSONDecodeError as error:
-            self.reporter.fail(error.lineno, f"this is not JSON: {error.msg.lower()}")
+            cause = f"this is not JSON: {error.msg.lower()}"
+            self.reporter.fail(
+                error.lineno, NOT_UTF8 if is_garbled(text[error.pos :][:1]) else cause
+            )
         except RecursionError:
             self.not_a_gesture(1)
         return data
@@ -116,7 +121,7 @@ class _Reader:
         return pair[0], pair[1]
 
     def _way(self, part: Part, direction: Any, level: Any, line: int) -> Way:
-        way = Way.of(self._word(direction, _DIRECTIONS, line), self._word(level, _LEVELS, line))
+        way = Way.of(self._word(direction, DIRECTIONS, line), self._word(level, LEVELS, line))
         if way == PLACE:
             self.reporter.warn(
                 line, f"Place Normal is no direction, so the {part} is at rest", part
@@ -130,9 +135,14 @@ class _Reader:
                 entry.line, f"{listed(others, 'and')} cannot be danced", tuple(others)
             )
 
+    def _check_count(self, poses: Sized) -> None:
+        if len(poses) > _MAX_POSES:
+            self.reporter.fail(1, f"over the limit of {_MAX_POSES:,} poses")
+
     def suite_moves(self, poses: Any) -> Iterator[_Move]:
-        if not isinstance(poses, _Object) or len(poses) > MAX_SIGNS // 6:
+        if not isinstance(poses, _Object):
             self.not_a_gesture(1)
+        self._check_count(poses)
         timed, time = list[tuple[float, _Object]](), -math.inf
         for pose in poses.values():
             if not isinstance(pose, _Object):
@@ -171,8 +181,7 @@ class _Reader:
             yield _Move(before if number else time, time, ways, front, pose.line)
 
     def bot_moves(self, entries: list[Any]) -> Iterator[_Move]:
-        if len(entries) > MAX_SIGNS // 6:
-            self.not_a_gesture(1)
+        self._check_count(entries)
         for entry in entries:
             if not isinstance(entry, _Object) or "time" not in entry:
                 self.not_a_gesture(getattr(entry, "line", 1))
@@ -240,33 +249,3 @@ def _signs(moves: list[_Move]) -> Iterator[Sign]:
             ).at(*timing)
             front = move.front
     yield Sign("held", _HEAD, lines=(moves[-1].line,)).at(max(moves[-1].end, 0), 0)
-
-
-def suite_text(name: str, seconds: Floats, vectors: dict[Part, Floats], fronts: Floats) -> str:
-    """Of poses at those times. Vectors are against the front, which is in degrees."""
-    directions = {azimuth: word for word, azimuth in _DIRECTIONS.items()}
-    levels = {level: word for word, level in _LEVELS.items()}
-
-    def pose(row: int) -> dict[str, list[str]]:
-        ways = {key: Way.nearest(unit(vectors[part][row])) for key, part in SUITE_PARTS.items()}
-        turned = round(float(fronts[row]), 1)
-        words = {key: [directions[way.azimuth], levels[way.level]] for key, way in ways.items()}
-        return words | {"rotation": ["ToLeft" if turned < 0 else "ToRight", f"{abs(turned):g}"]}
-
-    poses = [pose(row) for row in range(len(seconds))]
-    # The first and the last of a run of like poses are enough.
-    kept = [
-        n
-        for n in range(len(poses))
-        if not 0 < n < len(poses) - 1 or not poses[n - 1] == poses[n] == poses[n + 1]
-    ]
-    times = np.maximum((1000 * seconds).round(), 1).astype(int)
-    written = {
-        f"Position{number}": {
-            "start time": [str(times[row])],
-            "duration": ["-1" if row == kept[-1] else "0"],
-        }
-        | poses[row]
-        for number, row in enumerate(kept)
-    }
-    return json.dumps({name: written}, indent=2, ensure_ascii=False) + "\n"

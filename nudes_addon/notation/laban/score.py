@@ -14,7 +14,8 @@ from ...problems import Notice
 from ..cue_words import mirrored_word
 
 START = -1.0  # the beat of the starting position
-MAX_SIGNS, MAX_BEATS, MAX_DANCERS = 200_000, 100_000, 200
+VERSION = 1  # of the text
+MAX_SIGNS, MAX_BEATS = 200_000, 100_000
 CONTACTS = ("addresses", "nears", "touches", "grasps", "bears")
 TUMBLES = ("somersault", "cartwheel")
 SUPPORTS = ("step", "turn", *TUMBLES)  # with none of these, a staff has a gap

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from ...motion.simulator.instructions import BODY
 from ..words import Reporter
-from .score import MAX_SIGNS, Score, Sign, Staff, order
+from .score import Score, Sign, Staff, order
 
 _FREE_TURN = 90.0
 _SLIP = 0.55  # beats by which a front sign may be out of step with the turns
@@ -28,8 +28,6 @@ def unrolled(score: Score, staff: Staff, reporter: Reporter) -> list[Sign]:
         own = signs[bisect_left(beats, start) : bisect_left(beats, end)]
         own = [sign.mirrored() for sign in own] if is_mirrored else own
         danced += [sign.at(sign.beat + shift) for sign in own] if shift else own
-        if len(danced) > MAX_SIGNS:
-            reporter.fail(own[0].line, f"the repeats take it over the limit of {MAX_SIGNS:,} signs")
     return danced
 
 

@@ -4,8 +4,7 @@ from itertools import groupby
 
 from ..cue_words import written_words
 from ..lines import STAR_OR_HASH
-from .reader import VERSION
-from .score import CONTACTS, CUED, INSTANTS, Repeat, Score, Sign, Staff, Way
+from .score import CONTACTS, CUED, INSTANTS, VERSION, Repeat, Score, Sign, Staff, Way
 from .vocabulary import DIRECTIONS, LEVELS, SOLES, STRETCHES
 
 _DIRECTIONS = {azimuth: word for word, azimuth in DIRECTIONS.items()}

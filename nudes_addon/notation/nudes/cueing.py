@@ -4,7 +4,7 @@ from typing import Any
 
 from ...motion.cues import HAND_KINDS, Cue
 from ...problems import listed, quoted
-from .limits import MAX_CUES
+from ..limits import MAX_CUES, TOO_MANY_CUES, cue_weight
 from .scene import Scene
 from .script import WORLD
 from .stage import RefusedError
@@ -28,8 +28,9 @@ def add_cue(s: Scene, kind: str, step: int, steps: int, *operands: Any) -> None:
         other, word = names[word], ""
     if not 0 <= amount <= 1:
         raise RefusedError(f"`{kind}` needs an amount from 0 to 1, not {amount:g}")
-    if len(s.cues) >= MAX_CUES:
-        raise RefusedError(f"over the limit of {MAX_CUES:,} actions of fingers and faces")
+    s.cue_weight += cue_weight(word * (kind == "say"))
+    if s.cue_weight > MAX_CUES:
+        raise RefusedError(TOO_MANY_CUES)
     if kind == "blink":
         first = last = first + 1
     elif kind == "say" and steps <= max(s.script.speed, 1):

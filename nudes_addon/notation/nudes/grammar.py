@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from .script import Kind
 
+VERSION = 1
+
 # In order of precedence for abbreviations.
 KEYWORDS = """
     figure ellipsoid joint accelerate subroutine balance attach detach decelerate grofig spinto
@@ -17,7 +19,7 @@ KEYWORDS = """
 
 KEYWORD_BY_PREFIX = {
     keyword[:size]: keyword for keyword in reversed(KEYWORDS) for size in range(1, len(keyword) + 1)
-}
+} | {"nudes": "nudes"}  # which is never shortened
 
 DISTRIBUTIONS = ("repeat", "linear", "accelerate", "decelerate", "quadratic", "cubic")
 
@@ -36,6 +38,7 @@ DECLARATIONS = {
     "speed": "n",
     "view": "a b",
     "debug": "n",
+    "nudes": "version",
     "stop": "",
 }
 

@@ -1,6 +1,6 @@
 """Finds what a name means, however it is abbreviated."""
 
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections.abc import Iterable, Sequence
 from itertools import islice, takewhile
 
@@ -29,9 +29,10 @@ class Names:
 
     def append(self, name: str) -> int:
         """A new number. If the name is taken, it goes on meaning the earlier thing."""
+        if self._sorted is not None and not self.exactly(name):
+            insort(self._sorted, (name.lower(), name))
         self.numbers.setdefault(name, len(self.names))
         self.names.append(name)
-        self._sorted = None
         return len(self.names) - 1
 
     def number(self, name: str) -> int:

@@ -20,6 +20,7 @@ from ...motion.tracks import Track, bracket, shapes_at, tracks_of
 from ...problems import NudesError
 from ..cue_words import written_words
 from . import limits
+from .grammar import VERSION
 from .spans import Span, spans_by, spans_times, spans_to, spans_turned, words
 from .timing import rounded
 from .writer import declarations
@@ -45,6 +46,7 @@ def script_text(motion: Motion) -> str:
     lines = [_comment(f"From {Path(motion.source).name or 'a motion'}{rate}")]
     if motion.camera and motion.camera.width > Camera._field_defaults["width"]:
         lines.append(_comment("A script's picture is 1000 units across: render with --wall 5"))
+    lines.append(f"nudes {VERSION}")
     lines += _figures(motion, rests, list(cast.figures))
     lines += [f"view {first - 1} {last}"] * (first > 1)
     lines += ["", f"repeat 0 {last} moveby every world 0 0 0  * holds the film to its length"]

@@ -45,11 +45,9 @@ class Performer:
         stride = max(-self.script.speed, 1)
         last_active = 1
         try:
+            self._check_fixed_work()
             while scene.frame < (length := self._length()):
-                scene.frame += 1
-                # Work is rationed over the film, so that too much is refused at its start.
-                ration = limits.MAX_FILM_WORK // length
-                self.work_left = min(self.work_left + ration, limits.MAX_FRAME_WORK)
+                self._begin_frame(scene.frame + 1, length)
                 if self._run(self.main, self._start(self.main) + scene.frame, 0):
                     last_active = scene.frame
                 if scene.frame > hidden and (scene.frame - 1) % stride == 0:
@@ -70,6 +68,7 @@ class Performer:
         """For edits, whose clock is the scene's: the frames in which a line may be active."""
         frame = self._start(self.main) if done is None else done
         try:
+            self._check_fixed_work()
             while frame < self._start(self.main) + self._length():
                 frame += 1
                 if self.main.candidates(frame):
@@ -78,11 +77,33 @@ class Performer:
             self.scene.reporter.fail(self.scene.line, str(error))
 
     def perform_frame(self, frame: int) -> None:
-        self.scene.frame, self.work_left = frame, limits.MAX_FRAME_WORK
         try:
+            self._begin_frame(frame, self._length())
             self._run(self.main, frame, 0)
         except RefusedError as error:
             self.scene.reporter.fail(self.scene.line, f"{error} (frame {frame})")
+
+    def _check_fixed_work(self) -> None:
+        """That of the main program's own lines is known before the film begins."""
+        last, work = self._start(self.main) + self._length(), 0
+        for task in self.main.tasks:
+            if task.span:
+                work += task.work * max(min(task.span[1], last) - task.span[0], 0)
+            if work > limits.MAX_FILM_WORK:
+                self.scene.line = task.line.number
+                raise RefusedError(
+                    f"too much work: over the limit of {limits.MAX_FILM_WORK:,} steps in a film"
+                )
+
+    def _begin_frame(self, frame: int, length: int) -> None:
+        """Work is rationed over the film, so that too much is refused early."""
+        scene, ration = self.scene, limits.MAX_FILM_WORK // length
+        scene.frame, self.work_left = frame, min(self.work_left + ration, limits.MAX_FRAME_WORK)
+        notes = len(scene.reporter.notices) + len(scene.textures) + len(scene.collision_rules)
+        if notes > limits.MAX_NOTES:
+            raise RefusedError(
+                f"over the limit of {limits.MAX_NOTES:,} printed values, textures and rules"
+            )
 
     def _length(self) -> int:
         """The film's last frame, as far as the variables now tell."""
@@ -94,7 +115,7 @@ class Performer:
         length = max(end - self._start(self.main), 1)
         if self.script.view:
             length = min(length, self.script.view[1])
-        parts = self.scene.stage.size
+        parts = max(self.scene.stage.size, len(self.scene.stage.joints))
         if length > limits.MAX_FRAMES or length * parts > limits.MAX_PART_FRAMES:
             most = min(limits.MAX_FRAMES, limits.MAX_PART_FRAMES // parts)
             self.scene.reporter.fail(

@@ -1,11 +1,15 @@
 """Reads the text of a NUDES script."""
 
+import re
+
 from ...body.figure import Figure
-from ...problems import NudesError, quoted, suggestion
+from ...problems import NudesError, check_version, quoted, suggestion
 from ..cue_words import choices, known
+from ..limits import MAX_CUES, check_count
 from ..words import Reporter, Word
 from .declarations import Declarations
-from .limits import MAX_FRAME_NUMBER
+from .grammar import VERSION
+from .limits import MAX_FRAME_NUMBER, MAX_PARTS
 from .names import Names, look_up
 from .script import UNDEFINED, Kind, Line, Name, Operand, Script, Variable
 from .statements import Action, Declaration, statements
@@ -15,11 +19,14 @@ from .timing import rounded
 _MAKES = {"detach": 2, "attach": 1}
 _NAMED = {Kind.SHAPE: "shape", Kind.EXPRESSION: "emote"}
 _NOT_IN_EDITS = ("figure", "ellipsoid", "joint", "mass", "muscle", "speed", "view")
+_VERSION = re.compile(r"(?im)^[ \t]*+nudes[ \t]+([0-9]+)\b")
+_CUE_LINE = r"^(?:[ \t]*+[^\s*]++){3}[ \t]+(?:shape|grasp|emote|say|gaze|blink)\b"
 
 
 def read_script(text: str, source: str, figure: Figure | None = None) -> Script:
     """With a `figure`, the text is edits, which act on that and declare none of their own."""
     reporter = Reporter(source)
+    _check_before_reading(text, reporter)
     found = list(statements(text, reporter))
     for each in found if figure else ():
         if isinstance(each, Declaration) and each.keyword in _NOT_IN_EDITS:
@@ -27,6 +34,14 @@ def read_script(text: str, source: str, figure: Figure | None = None) -> Script:
     script = _Reader(found, reporter, figure).script()
     script.notices = sorted(reporter.notices.values(), key=lambda notice: notice.line or 0)
     return script
+
+
+def _check_before_reading(text: str, reporter: Reporter) -> None:
+    """The version may stand anywhere, and a newer one explains any other mistake."""
+    if found := _VERSION.search(text):
+        line = text.count("\n", 0, found.start()) + 1
+        check_version("nudes", float(found[1]), VERSION, reporter.source, line)
+    check_count(text, _CUE_LINE, MAX_CUES, "actions of fingers and faces", reporter)
 
 
 class _Reader:
@@ -74,6 +89,9 @@ class _Reader:
             [[self._line(action) for action in body] for body in self.bodies],
             self.routines.names,
         )
+        for declaration in declared.by_keyword["nudes"]:
+            (version,) = declared.numbers(declaration, declaration.words)
+            check_version("nudes", version, VERSION, self.reporter.source, declaration.line)
         for declaration in declared.by_keyword["speed"]:
             (script.speed,) = self._whole_numbers(declaration)
             if script.speed == 0:
@@ -121,8 +139,9 @@ class _Reader:
 
     def _declare_made(self, word: Word, kind: Kind) -> None:
         tables = (self.declared.variables, self.tables[kind])
-        if not any(table.in_any_case(word.text) for table in tables):
-            self.tables[kind].add(word.text)
+        is_new = not any(table.in_any_case(word.text) for table in tables)
+        if is_new and self.tables[kind].add(word.text) >= MAX_PARTS:
+            self.reporter.fail(word.line, f"over the limit of {MAX_PARTS:,} {kind.value}s")
 
     def _line(self, action: Action) -> Line:
         start, end = (self._frame(word) for word in action.frames)

@@ -2,9 +2,11 @@
 
 import re
 
+from .grammar import VERSION
 from .timing import rounded
 
 _TIMING = re.compile(r"(?im)^[ \t]*timing[ \t]+([\d.]+)[ \t]+(-?[\d.]+)[ \t]*(?:\*.*)?$")
+_OWN_VERSION = re.compile(rf"(?im)^[ \t]*nudes[ \t]+{VERSION}[ \t]*$")
 _FRAMES = re.compile(
     r"(?im)^([ \t]*(?:rep|lin|acc|dec[e ]|qua|cub|cal)\w*[ \t]+)(-?\d+)[ \t]+(-?\d+)\b"
 )
@@ -23,7 +25,8 @@ def rescaled(text: str, old_start: float, new_start: float, stretch: float) -> s
 def with_timing(text: str, rate: float, start: float) -> str:
     """For a file, which may be imported into another scene."""
     line = f"timing {rate:g} {start:g}   * these frames: so many a second, and the source's first"
-    return f"{text.rstrip()}\n{line}\n"
+    # Both go last, so that a line has the same number in the file as in Blender.
+    return f"{_OWN_VERSION.sub('', text).rstrip()}\n{line}\nnudes {VERSION}\n"
 
 
 def for_timing(text: str, rate: float, start: float) -> str:
@@ -31,6 +34,7 @@ def for_timing(text: str, rate: float, start: float) -> str:
     found = _TIMING.search(text)
     try:
         old_rate, old_start = map(float, found.groups()) if found else (rate, start)
-        return rescaled(_TIMING.sub("", text).rstrip() + "\n", old_start, start, rate / old_rate)
-    except (ValueError, ZeroDivisionError):
+        lines = _OWN_VERSION.sub("", _TIMING.sub("", text)).rstrip() + "\n"
+        return rescaled(lines, old_start, start, rate / old_rate)
+    except (ValueError, ArithmeticError):
         return text  # the reader will name the line

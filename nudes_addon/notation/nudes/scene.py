@@ -23,6 +23,7 @@ class Scene:
     touches: list[Touch] = field(default_factory=list)
     collision_rules: list[CollisionRule] = field(default_factory=list)
     cues: list[Cue] = field(default_factory=list)
+    cue_weight: int = 0
     cued_until: dict[tuple[object, ...], int] = field(default_factory=dict)  # by line and operands
     figure_frame: int | None = None
     wrapped: dict[int, tuple[str, tuple[float, float]]] = field(default_factory=dict)  # by part

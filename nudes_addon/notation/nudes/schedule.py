@@ -8,6 +8,8 @@ from .actions import ACTIONS
 from .grammar import POSING_WORK, WORK
 from .script import Kind, Line, Operand, Value, Variable
 
+_MOST_KEPT = 5_000_000  # tasks in lists; many long lines that overlap would fill the memory
+
 
 @dataclass(eq=False, slots=True)
 class Task:
@@ -46,7 +48,8 @@ class Schedule:
                 edges.update(task.span)
         self._edges = sorted(edges)
         # The tasks between each edge and the next, found as the clock first gets there.
-        self._between = [self.varying]
+        self._between = {0: self.varying}
+        self._kept = 0
 
     def _add(self, line: Line, speed: int, parts: int, values: list[Value]) -> None:
         start, end = line.start, line.end
@@ -73,12 +76,21 @@ class Schedule:
     def candidates(self, clock: int) -> list[Task]:
         """The tasks that are active at this time, and all those whose frames vary, in order."""
         index = bisect_left(self._edges, clock)
-        while len(self._between) <= index:
-            edge = self._edges[len(self._between) - 1]
-            tasks = [t for t in self._between[-1] if t.span is None or t.span[1] > edge]
-            tasks += self._starting.get(edge, [])
-            self._between.append(sorted(tasks, key=lambda task: task.order))
+        if index not in self._between:
+            tasks = self._after(index - 1) if index else self.varying
+            self._kept += len(tasks)
+            if self._kept > _MOST_KEPT:
+                self._between, self._kept = {}, len(tasks)
+            self._between[index] = tasks
         return self._between[index]
+
+    def _after(self, number: int) -> list[Task]:
+        """Those from one of the edges to the next."""
+        edge = self._edges[number]
+        if number not in self._between:
+            return [t for t in self.tasks if t.span is None or t.span[0] <= edge < t.span[1]]
+        tasks = [t for t in self._between[number] if t.span is None or t.span[1] > edge]
+        return sorted(tasks + self._starting.get(edge, []), key=lambda task: task.order)
 
 
 def _slot_of(source: Operand, values: list[Value]) -> int:

@@ -9,6 +9,7 @@ from ...body.tree import Tree
 from ...geometry.arrays import Floats, Indices
 from ...geometry.ellipsoids import Ellipsoids
 from ...geometry.single import Triple, turn_rows
+from .limits import MAX_PARTS
 from .script import EVERY, WORLD, Script
 
 _FIRST_COLOUR = (255.0, 128.0, 64.0)
@@ -183,6 +184,8 @@ class Stage:
 
     def join(self, name: int, joint: Joint, point: Triple) -> None:
         if joint not in self.joints:
+            if len(self.joints) >= MAX_PARTS:
+                raise RefusedError(f"over the limit of {MAX_PARTS:,} joints")
             self.joints.append(joint)
             self.offsets = np.concatenate([self.offsets, np.zeros((1, 2, 3))])
             self.joined = np.append(self.joined, False)

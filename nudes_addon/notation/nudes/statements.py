@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ...problems import quoted, suggestion
 from ..words import Reporter, Word, is_number
 from .grammar import DECLARATIONS, DISTRIBUTIONS, FORMS, KEYWORD_BY_PREFIX, Form, kind_of
+from .limits import MAX_PARTS
 from .script import Kind
 from .words import Words
 
@@ -35,7 +36,7 @@ class _Cutter:
     def __init__(self, words: Words, reporter: Reporter) -> None:
         self.words = words
         self.reporter = reporter
-        self.line = 0
+        self.line = self.ellipsoids = 0
         self.variables: set[str] = set()
 
     def cut(self) -> Iterator[Declaration | Action]:
@@ -44,6 +45,9 @@ class _Cutter:
             keyword = self._opener(opening[0])
             if keyword == "stop":
                 return
+            self.ellipsoids += keyword == "ellipsoid"
+            if self.ellipsoids > MAX_PARTS:
+                self.reporter.fail(self.line, f"over the limit of {MAX_PARTS:,} ellipsoids")
             yield self._declaration(keyword) if keyword in DECLARATIONS else self._action(keyword)
             if rest := self.words.rest_of_line():
                 ignored = quoted(" ".join(word.text for word in rest))

@@ -1,6 +1,9 @@
 """A script's text as a stream of words."""
 
+from ...files import is_garbled
+from ...problems import NOT_UTF8
 from ..cue_words import sentence_in
+from ..limits import split_lines
 from ..words import Reporter, Word, with_plain_minus
 
 
@@ -8,8 +11,8 @@ class Words:
     """Hands out words across lines. Lines are split only when reached: none after STOP is."""
 
     def __init__(self, text: str, reporter: Reporter) -> None:
+        self._typed = split_lines(text, reporter)
         self._lines = enumerate(with_plain_minus(text).split("\n"), start=1)
-        self._typed = text.split("\n")
         self._reporter = reporter
         self._ahead: list[Word] = []
         self.line = 0  # of the last word taken
@@ -26,8 +29,8 @@ class Words:
         del self._ahead[:count]
         for word in taken:
             self.line = word.line
-            if "\ufffd" in word.text or "\0" in word.text:
-                self._reporter.fail(word.line, "this is not UTF-8 text; save the file as UTF-8")
+            if is_garbled(word.text):
+                self._reporter.fail(word.line, NOT_UTF8)
         return taken
 
     def take_sentence(self, opening: Word) -> Word:

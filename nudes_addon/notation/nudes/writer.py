@@ -6,13 +6,19 @@ import numpy as np
 
 from ...body.rest import Rest
 from ...geometry.arrays import Floats
+from .grammar import VERSION
 from .posing_lines import triple_words
 
 
 def figure_script(rest: Rest, colours: Floats, title: str) -> str:
     """The figure standing in its rest pose. `colours` are by part, from 0 to 255."""
     name = "_".join(title.replace("*", " ").split()) or "figure"
-    sections = (declarations(rest, name), _actions(rest, colours, name), ["stop"])
+    sections = (
+        [f"nudes {VERSION}"],
+        declarations(rest, name),
+        _actions(rest, colours, name),
+        ["stop"],
+    )
     return "\n\n".join("\n".join(lines) for lines in sections) + "\n"
 
 

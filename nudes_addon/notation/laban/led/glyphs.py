@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from ....problems import quoted
+from ....problems import NOT_UTF8, quoted
+from ...limits import check_count, split_lines
 from ...words import Reporter
-from ..score import MAX_SIGNS
 
 MENUS = (
     "Bars",
@@ -31,6 +31,7 @@ _WHOLE = re.compile(r"[+-]?[0-9]{1,8}")
 BEAT = 24  # and a bar has one more, for its line
 DOUBLE_BAR, FLOOR_LINE = 96, 48
 _SNAP = 0.15  # beats
+_MAX_GLYPHS = 400_000
 
 
 class Glyph(NamedTuple):
@@ -102,7 +103,9 @@ class Grid(NamedTuple):
 def read_glyphs(text: str, reporter: Reporter) -> tuple[list[Glyph], list[str]]:
     """And the comments that come before them."""
     glyphs, comments, is_other_side = list[Glyph](), [], False
-    for number, line in enumerate(text.replace("\0", "B").split("\n"), start=1):
+    lines = split_lines(text.replace("\0", "B"), reporter)
+    check_count(text, r"^[ \t]*+[^#\n]", _MAX_GLYPHS, "glyphs", reporter)
+    for number, line in enumerate(lines, start=1):
         code, _, comment = line.partition("#")
         words = code.replace(",", " ").split()
         if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
@@ -113,8 +116,6 @@ def read_glyphs(text: str, reporter: Reporter) -> tuple[list[Glyph], list[str]]:
             comments.append(comment.strip())
         elif words and not is_other_side and (glyph := _glyph(words, code, number, reporter)):
             glyphs.append(glyph)
-        if len(glyphs) > 2 * MAX_SIGNS:
-            reporter.fail(number, f"over the limit of {MAX_SIGNS:,} signs")
     return glyphs, [each for each in comments if each]
 
 
@@ -124,7 +125,7 @@ def _glyph(words: list[str], code: str, line: int, reporter: Reporter) -> Glyph 
     by_letter = (each for each in MENUS if is_numbered and each[0] == words[0][0].upper())
     menu = _NAMES.get(words[0].lower()) or next(by_letter, None)
     if "\ufffd" in words[0]:
-        reporter.fail(line, "this is not UTF-8 text; save the file as UTF-8")
+        reporter.fail(line, NOT_UTF8)
     if menu is None:
         reporter.warn(
             line, f"{quoted(words[0])} begins no sign, so this line is taken as a comment"

@@ -4,8 +4,9 @@ import math
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
-from ..score import START, Repeat, Score, Sign, Way
+from ..score import MAX_SIGNS, START, Repeat, Score, Sign, Way
 from .glyphs import FLOOR_LINE, Glyph
 from .movements import pins_in, turning
 from .presigns import Presign
@@ -110,14 +111,17 @@ def read_repeats(sheet: Sheet, score: Score, marks: list[list[Glyph]]) -> None:
             score.repeats.append(Repeat(bars[0], bars[1], 2, is_other_side, lines))
             continue
         signs = score.staffs[sheet.staff(first[0])].signs
-        if copies := _filling(signs, grid.beat(first[0].height), grid.beats):
+        copies = list(islice(_filling(signs, grid.beat(first[0].height), grid.beats), MAX_SIGNS))
+        if sum(len(staff.signs) for staff in score.staffs) + len(copies) > MAX_SIGNS:
+            sheet.reporter.fail(first[0].line, f"over the limit of {MAX_SIGNS:,} signs")
+        if copies:
             signs += [sign.mirrored() for sign in copies] if is_other_side else copies
         else:
             for glyph in first:
                 sheet.reject(glyph, "a lone repeat sign needs a blank to fill, and bars before it")
 
 
-def _filling(signs: list[Sign], beat: float, beats: int) -> list[Sign]:
+def _filling(signs: list[Sign], beat: float, beats: int) -> Iterator[Sign]:
     moves = [sign for sign in signs if sign.length and not sign.is_start]
     start = max((sign.end for sign in moves if sign.beat <= beat), default=0.0)
     end = min(
@@ -125,14 +129,11 @@ def _filling(signs: list[Sign], beat: float, beats: int) -> list[Sign]:
     )
     period = min(beats * math.ceil((end - start) / beats), start)
     if start > beat or period <= 0:
-        return []
-    copies = (
-        replace(sign, is_copy=True).at(sign.beat + shift * period)
-        for shift in range(1, min(math.ceil((end - start) / period), 1000) + 1)
-        for sign in signs
-        if start - period <= sign.beat < start and sign.kind != "front"
-    )
-    return [sign for sign in copies if sign.end <= end]
+        return
+    before = [s for s in signs if start - period <= s.beat < start and s.kind != "front"]
+    for shift in range(1, min(math.ceil((end - start) / period), 1000) + 1):
+        copies = (replace(sign, is_copy=True).at(sign.beat + shift * period) for sign in before)
+        yield from (sign for sign in copies if sign.end <= end)
 
 
 def apply_keys(sheet: Sheet, score: Score) -> None:

@@ -4,10 +4,11 @@ from dataclasses import replace
 from itertools import chain
 from urllib.parse import unquote
 
-from ...lines import Line
+from ...limits import MAX_BAR_BEATS, MAX_DANCERS
+from ...lines import Line, read_version
 from ...words import Reporter
 from ..reader import Reader
-from ..score import MAX_BEATS, MAX_DANCERS, START, Score, Sign, Staff
+from ..score import MAX_BEATS, START, VERSION, Score, Sign, Staff
 from . import margins
 from .bows import contact_signs
 from .gaps import jumps_in, without_idle_holds
@@ -16,8 +17,6 @@ from .movements import Movements
 from .presigns import presigns_of
 from .sheet import Sheet
 from .tables import LABEL, PAUSES
-
-_MOST_BEATS = 64  # in a bar
 
 
 def is_layout(glyph: Glyph) -> bool:
@@ -33,7 +32,7 @@ def sheet_of(glyphs: list[Glyph], reporter: Reporter) -> Sheet:
     if len(lines) % 3 or len(lines) > 3 * MAX_DANCERS:
         reporter.fail(first, f"a staff has three lines, but the file has {len(lines)} in all")
     grid = Grid.of(glyphs)
-    if grid is None or grid.beats > _MOST_BEATS:
+    if grid is None or grid.beats > MAX_BAR_BEATS:
         reporter.fail(first, "the staff needs its first two bar lines, which tell the time")
     if late := [glyph for glyph in glyphs if grid.beat(glyph.top) > MAX_BEATS]:
         reporter.fail(late[0].line, f"over the limit of {MAX_BEATS:,} beats")
@@ -76,21 +75,26 @@ def _read_labels(sheet: Sheet, reader: Reader, labels: list[Glyph]) -> list[list
     """They hold what LED has no glyph for."""
     staffs, signs = reader.score.staffs, [list[Sign]() for _ in sheet.centres]
     reader.names = [""] * len(staffs)
-    for label in labels:
-        number = sheet.staff_at(label.x)
-        words = unquote(label.text.removeprefix(LABEL).replace("_", " "))
-        line = Line(label.line, words if words.strip() else LABEL, sheet.reporter)
-        reader.present = number
+    lines = [_line_of(label, sheet.reporter) for label in labels]
+    for line in (line for line in lines if line.keyword == "laban"):
+        read_version(line, VERSION)
+    for label, line in zip(labels, lines, strict=True):
+        reader.present = number = sheet.staff_at(label.x)
         if line.keyword == "dancer":
             staffs[number].name = line.rest()
         elif line.keyword == "start":
             signs[number] += [sign.at(START) for sign in reader.signs(line, 0.0)]
         elif line.keyword in reader.settings:
             reader.settings[line.keyword](line)
-        elif line.keyword != PAUSES:
+        elif line.keyword not in (PAUSES, "laban"):
             line = line.whole_again()
             signs[number] += reader.signs(line, line.fraction("a beat", 0, MAX_BEATS))
     return signs
+
+
+def _line_of(label: Glyph, reporter: Reporter) -> Line:
+    words = unquote(label.text.removeprefix(LABEL).replace("_", " "))
+    return Line(label.line, words if words.strip() else LABEL, reporter)
 
 
 def _merged(signs: list[Sign]) -> list[Sign]:

@@ -1,7 +1,7 @@
 """The glyphs of a drawing by their places, and which of them have been given a meaning."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 from ...words import Reporter
@@ -11,6 +11,7 @@ from .glyphs import Glyph, Grid
 _COLUMN = 12
 _ROW = 48
 _FARTHEST = 260  # from a staff's centre line
+_MAX_CROWD = 500  # in a row of one staff, as each is compared with all its neighbours
 
 
 class Sheet:
@@ -23,12 +24,17 @@ class Sheet:
         self.unused = set(glyphs)
         self.reasons: dict[Glyph, str] = {}
         self._rows: dict[int, list[Glyph]] = defaultdict(list)
+        crowds = Counter[tuple[int, int]]()
         for glyph in self.glyphs:
             if glyph.top < 0 or abs(self.offset(glyph)) > _FARTHEST:
                 self.reject(glyph, "it is on no staff")
             else:
                 for row in range(glyph.y // _ROW, min(glyph.top, glyph.y + 64 * _ROW) // _ROW + 1):
                     self._rows[row].append(glyph)
+                    crowds[place := (row, self.staff(glyph))] += 1
+                    if crowds[place] > _MAX_CROWD:
+                        message = f"over the limit of {_MAX_CROWD} glyphs in two beats of a staff"
+                        reporter.fail(glyph.line, message)
 
     def staff_at(self, x: float) -> int:
         after = bisect_left(self.centres, x)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from ....problems import NudesError
-from ..score import Score, Sign
+from ..score import VERSION, Score, Sign
 from ..writer import header_lines, number, repeat_line, staff_lines, words_of
 from .gaps import without_idle_holds
 from .glyphs import BEAT, FLOOR_LINE, Glyph, Grid
@@ -76,6 +76,8 @@ def _text(
         signs = [e.sign for e in drawn if e.staff == each and e[:2] not in labelled]
         glyphs += layout.gap_holds(each, signs)
     glyphs += [_label(PAUSES, 18, 30)] * has_pauses
+    if any(glyph.text.startswith(LABEL) for glyph in glyphs):
+        glyphs.append(_label(f"laban {VERSION}", 18, 15))
     comment = [f"# {' '.join(score.title.split())}"] * bool(score.title)
     lines = [glyph.written(serial) for serial, glyph in enumerate(glyphs, 1)]
     return "\n".join(comment + lines) + "\n"
