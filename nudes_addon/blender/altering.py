@@ -12,6 +12,7 @@ from . import builds, stored
 from .bones import move_bones
 from .context import transaction, view_layer
 from .cueing import key_cues
+from .faces.keying import check_cues
 from .footing import keep_footing
 from .rig import Rig
 from .skins import dress, remember_skin
@@ -25,6 +26,8 @@ def change_skin(rig: Rig, skin: str) -> None:
 
 def change_features(rig: Rig, **features: bool) -> None:
     """Gives it `hands` or a `face`, or takes them away."""
+    if features.get("face", rig.setting("face")):
+        check_cues(rig.object)
     with altering(rig):
         rig.store(**features)
         dress(rig, rig.setting("skin"))

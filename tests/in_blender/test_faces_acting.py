@@ -11,6 +11,7 @@ from support import EXAMPLES, posed, warnings
 
 from nudes_addon import api
 from nudes_addon.blender.faces.characters import face_of
+from nudes_addon.motion.faces.presets import USER_FOLDERS
 from nudes_addon.motion.faces.vocabulary import expression_names
 
 pytestmark = pytest.mark.usefixtures("add_on")
@@ -119,6 +120,39 @@ def test_the_eyes_follow_an_object_and_allow_for_the_head(script):
     assert weights(rig, 10)["eyeLookOutLeft"] == pytest.approx(0.5, abs=0.02)
     turned = weights(rig, 50)
     assert turned["eyeLookOutLeft"] + turned["eyeLookInLeft"] == pytest.approx(0.5, abs=0.02)
+
+
+def test_dancers_look_at_each_other(script):
+    duet = "laban 1\ndancer A\nat -0.2 0\nbar 1\n1 gaze at B\ndancer B\nat 0.2 1.5\nbar 1\n"
+    first, second = api.import_file(script(duet, "a.laban"), face=True).armatures
+    seen = weights(first, 20)
+    here, there = (rig.matrix_world @ rig.pose.bones["head"].head for rig in (first, second))
+    wanted = np.degrees(np.arctan2(there.x - here.x, here.y - there.y))
+    left = seen["eyeLookOutLeft"] + seen["eyeLookInRight"]
+    right = seen["eyeLookInLeft"] + seen["eyeLookOutRight"]
+    assert abs(wanted) > 10 and 15 * (left - right) == pytest.approx(wanted, abs=1.5)
+
+
+@pytest.mark.parametrize("linked", [False, True])
+def test_a_duplicate_acts_by_itself(linked):
+    rig = figure()
+    api.emote(rig, "joy", frame=1)
+    bpy.ops.object.select_all(action="SELECT")
+    bpy.ops.object.duplicate(linked=linked)
+    twin = bpy.context.object
+    api.emote(twin, "anger", frame=1)
+    assert [weights(each, 12)["browDownLeft"] for each in (rig, twin)] == [0, 1]
+    assert [weights(each, 12)["mouthSmileLeft"] for each in (rig, twin)] == [1, 1]
+
+
+def test_a_lost_preset_leaves_the_figure_whole(script):
+    own = script("face 1\neyeBlinkLeft 1", USER_FOLDERS["expressions"] / "wink.expression")
+    rig = api.import_file(script(posed("woman", "emote head wink"))).armatures[0]
+    own.unlink()
+    before = census()
+    with pytest.raises(api.NudesError, match="'wink'"):
+        api.set_features(rig, face=True)
+    assert census() == before
 
 
 def test_it_blinks_now_and_then_unless_told_not_to():

@@ -13,7 +13,7 @@ from ..generators.playing import keyed_range
 from ..keys import write_curves
 from ..scenes import alone_in_a_scene
 from .channels import curves_for
-from .characters import key_names, meshes_of
+from .characters import key_names, make_own, meshes_of
 from .keying import Direction, direct
 
 _CARRIED_KEY = "nudes_carried"  # on an action
@@ -28,6 +28,7 @@ def carry_face(source: Any, target: Any) -> None:
     frames = np.arange(np.floor(span[0]), np.ceil(span[1]) + 1)
     weights = np.max([_played(mesh, frames) for mesh in sources], axis=0)
     for mesh in targets:
+        make_own(mesh)
         keys = mesh.data.shape_keys
         _set_aside(keys.animation_data_create())
         for name in key_names(mesh):

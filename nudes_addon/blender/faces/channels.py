@@ -11,7 +11,7 @@ from ...motion.thinning import thin
 from .. import compat, stored
 from ..generators.playing import push_down
 from ..keys import Curve, keys_of, write_curves
-from .characters import key_names
+from .characters import key_names, make_own
 
 _KEY = "nudes_face_keys"  # on an action: by path, a digest of the keys that we wrote
 _TOLERANCE = 0.01
@@ -68,9 +68,10 @@ def blinks_by_hand(mesh: Any) -> bool:
 
 def write(mesh: Any, curves: dict[str, Curve], overwrite: bool) -> None:
     """Hand edits stay, but for those that are in the way if it may `overwrite`."""
-    keys = mesh.data.shape_keys
-    if not (curves or _our_action(keys)):
+    if not (curves or _our_action(mesh.data.shape_keys)):
         return
+    make_own(mesh)
+    keys = mesh.data.shape_keys
     action, kept = _action_to_write(mesh), edited(keys)
     if overwrite:
         kept -= {curves[name].path for name in in_the_way(keys, curves)}

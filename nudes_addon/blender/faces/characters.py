@@ -14,6 +14,12 @@ def face_of(armature: Any) -> Any:
     return next((child for child in armature.children if FACE_KEY in child), None)
 
 
+def make_own(mesh: Any) -> None:
+    """Before one of our faces is changed, so that its linked duplicates stay as they are."""
+    if FACE_KEY in mesh and mesh.data.users > 1:
+        mesh.data = mesh.data.copy()
+
+
 def owner_of(chosen: Any) -> Any:
     """What holds a character's cues: its armature, or else the uppermost of its meshes."""
     if chosen.type == "ARMATURE":
@@ -26,7 +32,8 @@ def owner_of(chosen: Any) -> Any:
 def meshes_of(owner: Any) -> list[Any]:
     """A head, its teeth and its lashes may each be an object."""
     own = {owner, *owner.children_recursive}
-    keyed = (each for each in bpy.data.objects if each.type == "MESH" and each.data.shape_keys)
+    objects: Any = bpy.data.objects
+    keyed = (each for each in objects if each.type == "MESH" and each.data.shape_keys)
     return [
         each for each in keyed if (each in own or each.find_armature() == owner) and key_names(each)
     ]

@@ -59,6 +59,13 @@ def key_face(rig: Rig) -> None:
         channels.write(mesh, curves, overwrite=False)
 
 
+def check_cues(owner: Any) -> None:
+    """Fails as `key_face` would for a missing preset or dictionary, but before any change."""
+    for cue in (*_source_cues(owner), *Direction.of(owner).cues):
+        for shape in set(Speech(*cue["speech"]).shapes) if cue["kind"] == "say" else ():
+            preset("mouths", shape)
+
+
 def has_cues(owner: Any) -> bool:
     return bool(Direction.of(owner).cues)
 

@@ -10,6 +10,7 @@ from ...geometry.arrays import Floats, apply, length, unit
 from ...motion.faces.actions import SIDES
 from ...motion.faces.timeline import EYE_TURN
 from ..bone_tracks import tracks_of
+from ..context import view_layer
 from ..generators.playing import keyed_range
 from ..rig import Rig
 from ..scenes import alone_in_a_scene
@@ -24,6 +25,7 @@ def angles_for(owner: Any, cue: dict[str, Any]) -> Callable[[Floats], Floats]:
     """As a Look takes them. The eyes go ahead if what they were to watch has gone."""
 
     def angles(frames: Floats) -> Floats:
+        view_layer().update()  # a figure that has just been placed is not there until then
         target = _target(owner, cue, frames)
         if target is None:
             way = (0, 0) if "object" in cue else _WAYS.get(cue["word"], (0, 0))
@@ -45,7 +47,8 @@ def _target(owner: Any, cue: dict[str, Any], frames: Floats) -> Floats | None:
     if watched := cue.get("object"):
         bone = _head_bone(watched)
         place = _eyes(watched).mean(axis=0) if bone else np.zeros(3)
-        return _carried(watched, bone, frames) @ np.append(place, 1)
+        point: Floats = np.append(place, 1)
+        return _carried(watched, bone, frames) @ point
     if cue.get("other") and (rig := _rig_with(owner, cue["other"])):
         part = rig.rest.figure.parts.index(cue["other"])
         centre: Floats = rig.part_frames()[part, :, 3]
@@ -102,8 +105,8 @@ def _eyes(owner: Any) -> Floats:
                     found[SIDES[action.endswith("Right")]].append(middle)
     if all(found.values()):
         return np.array([np.mean(each, axis=0) for each in found.values()])
-    name = _head_bone(owner)
-    bone = name and owner.data.bones[name]
+    head = _head_bone(owner)
+    bone = head and owner.data.bones[head]
     return np.tile((bone.head_local + bone.tail_local) / 2 if bone else np.zeros(3), (2, 1))
 
 

@@ -10,7 +10,7 @@ from ..meshes import flat_points, new_mesh
 from ..rig import Rig
 from ..sources import digest
 from .channels import keep_if_edited
-from .characters import FACE_KEY, face_of, points_of
+from .characters import FACE_KEY, face_of, make_own, points_of
 from .colouring import paint, remove_unworn
 from .keying import has_cues, key_face
 
@@ -31,8 +31,8 @@ def dress_face(rig: Rig, kind: str) -> None:
         return
     head = head_for(rig.rest, ruggedness(rig.template()), 0 if is_keyed(rig) else build_of(rig))
     shape = digest(flat_points(rig, head.surface.vertices).round(6).tobytes().hex())
-    if face and face.data.users > 1:
-        face.data = face.data.copy()  # its linked duplicates stay as they are
+    if face:
+        make_own(face)
     if face and face.data.get(_SHAPE_KEY) != shape and not _reshape(rig, face.data, head):
         _remove(face)
         face = None

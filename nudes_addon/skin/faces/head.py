@@ -37,8 +37,11 @@ def parts_of_head(rest: Rest) -> list[int]:
     if rest.roles.missing:
         return []
     head = rest.roles.parts["head"]
-    on_it = rest.tree.children()[head]
-    return [head, *(part for part in on_it if _FEATURES.search(rest.figure.parts[part].lower()))]
+    parts = [head]
+    for part in rest.tree.children()[head]:
+        if _FEATURES.search(name := rest.figure.parts[part].lower()):
+            parts += [part] if "hair" in name else rest.tree.branch(part)  # a bun stays
+    return parts
 
 
 def hair_of(rest: Rest) -> list[int]:

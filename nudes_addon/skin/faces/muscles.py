@@ -38,13 +38,13 @@ def _slides(face: Patch) -> Iterator[tuple[str, Floats]]:
 
 def _eye(face: Patch) -> _Slides:
     """The left one, with its brow and its cheek."""
-    s, y, _ = face.places.T
+    (s, y, _), (anchor_s, anchor_y) = face.places.T, face.anchors.T
     is_left = s > 0
     upper, lower = face.lids.clip(0) * is_left, (-face.lids).clip(0) * is_left
     iris, brow = ((face.tissues == each) & is_left for each in (Tissue.IRIS, Tissue.BROW))
     skin = face.tissues == Tissue.SKIN
-    across = ((face.anchors[:, 0] - EYE_S) / EYE_WIDTH).clip(-1, 1)
-    arch, shut = np.sqrt(1 - across**2), lid_line(across, -3.6) - face.anchors[:, 1]
+    across = ((anchor_s - EYE_S) / EYE_WIDTH).clip(-1, 1)
+    arch, shut = np.sqrt(1 - across**2), lid_line(across, -3.6) - anchor_y
     inner, outer = 1 - step(s, 6, 46), step(s, 4, 40)
     cheek, wing = skin * bump(s, y, (36, -18), (18, 13)), skin * bump(s, y, (11, -21), (10, 12))
     wrinkles = skin * bump(s, y, (4, 5), (6, 11)) * np.cos((y + 0.6 * s) * np.pi / 4.5)
@@ -69,7 +69,7 @@ def _eye(face: Patch) -> _Slides:
         ),
         "browOuterUp": ring(0, brow * (2 + 9 * outer - 3 * step(s, 34, 50)), 0),
         "cheekSquint": ring(0, 3.4 * lower * arch**2 + 3 * cheek, 2.5 * cheek),
-        "cheekPuff": ring(0, 0, 9 * skin * bump(*face.anchors.T, (39, -44), (17, 19))),
+        "cheekPuff": ring(0, 0, 9 * skin * bump(anchor_s, anchor_y, (39, -44), (17, 19))),
         "noseSneer": ring(
             wing, 4.5 * wing - 3 * brow * inner + 1.2 * lower * arch, 1.5 * wing + 0.9 * wrinkles
         ),

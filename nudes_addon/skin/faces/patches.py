@@ -50,7 +50,8 @@ def grid(rows: Floats, looks: ArrayLike, tissue: Tissue, closed: bool = True) ->
 
 
 def ring(s: ArrayLike, y: ArrayLike, depth: ArrayLike) -> Floats:
-    return np.stack(np.broadcast_arrays(s, y, depth), axis=-1).astype(float)
+    places: Floats = np.stack(np.broadcast_arrays(s, y, depth), axis=-1).astype(float)
+    return places
 
 
 def circle(count: int) -> tuple[Floats, Floats]:
