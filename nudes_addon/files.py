@@ -1,11 +1,13 @@
 """Reading the user's files, and writing new ones without harm to the old."""
 
+import json
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-from .problems import NudesError, quoted
+from .problems import NOT_UTF8, NudesError, quoted
 
 MAX_FILE_BYTES = 8_000_000
 
@@ -27,6 +29,23 @@ def read_text(path: Path) -> str:
 def is_garbled(text: str) -> bool:
     """Whether it was saved in another encoding than UTF-8."""
     return "\ufffd" in text or "\0" in text
+
+
+def writable(text: str) -> str:
+    """With `?` for each letter that was lost. A file's name or JSON can hold half of one."""
+    return text.encode(errors="replace").decode().replace("\ufffd", "?").replace("\0", "?")
+
+
+def parsed_json(text: str, source: str, **hooks: Any) -> Any:
+    """All its numbers are floats, as Python refuses a very long integer."""
+    try:
+        return json.loads(text, parse_int=float, **hooks)
+    except json.JSONDecodeError as error:
+        is_encoding = is_garbled(text[error.pos : error.pos + 1])
+        cause = NOT_UTF8 if is_encoding else f"this is not JSON: {error.msg.lower()}"
+        raise NudesError(cause, source, error.lineno) from None
+    except RecursionError:
+        raise NudesError("its brackets are nested too deep", source, 1) from None
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Putting a movement on a character, and correcting its bone map."""
 
-import json
 from typing import Any
 
 import bpy
@@ -9,8 +8,8 @@ from bpy.props import BoolProperty, StringProperty
 from .. import api
 from ..blender.skeletons import bones_of, correct_bones
 from ..body.bone_map import BONE_ROLES
-from ..files import read_text, replacing
-from ..problems import NudesError
+from ..body.bone_map_file import bone_map_text, read_bone_map
+from ..files import replacing
 from .base import NudesOperator
 from .folders import preset_path, user_folder
 
@@ -96,9 +95,8 @@ class NUDES_OT_save_bone_map(_Preset):
     bl_label = "Save Map"
 
     def run(self, context: Any) -> None:
-        bones = dict.fromkeys(BONE_ROLES, "") | bones_of(_active(context))
         with replacing(preset_path("bone_maps", self.preset, ".json")) as scratch:
-            scratch.write_text(json.dumps(bones, indent=2), "utf-8")
+            scratch.write_text(bone_map_text(bones_of(_active(context))), "utf-8")
 
 
 class NUDES_OT_load_bone_map(_Preset):
@@ -109,11 +107,7 @@ class NUDES_OT_load_bone_map(_Preset):
 
     def run(self, context: Any) -> None:
         path = preset_path("bone_maps", self.preset, ".json")
-        try:
-            bones = {role: str(name) for role, name in json.loads(read_text(path)).items()}
-        except (ValueError, AttributeError):
-            raise NudesError("this is not a bone map", str(path)) from None
-        correct_bones(_active(context), bones)
+        correct_bones(_active(context), read_bone_map(path))
 
 
 class NUDES_PT_character(bpy.types.Panel):
