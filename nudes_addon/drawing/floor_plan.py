@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..geometry.arrays import Floats
+from ..notation.staging import METRE
 from .marks import GREY, Mark, Point, Stroke, Text, ring
 
-_METRE = 1000.0  # units
 _COLOURS = (
     (190.0, 50.0, 45.0),
     (40.0, 90.0, 190.0),
@@ -18,7 +18,7 @@ _FAINT = (215.0, 215.0, 215.0)
 
 def floor_plan(tracks: list[tuple[str, Floats]], size: Point) -> list[Mark]:
     """Each begins at a ring by its name, and ends at a dot."""
-    points = np.vstack([track[:, ::2] for _, track in tracks]) / _METRE
+    points = np.vstack([track[:, ::2] for _, track in tracks]) / METRE
     grid = 10.0 ** max(np.floor(np.log10(np.ptp(points, axis=0).max() / 3 + 1)), 0)
     low = grid * np.floor(points.min(axis=0) / grid - 0.4)
     high = grid * np.ceil(points.max(axis=0) / grid + 0.4)
@@ -37,7 +37,7 @@ def floor_plan(tracks: list[tuple[str, Floats]], size: Point) -> list[Mark]:
         Text((0, scale * (high - low)[1] + 1.5), f"Audience. A square is {grid:g} m.", 3, GREY)
     )
     for number, (title, track) in enumerate(tracks):
-        colour, way = _COLOURS[number % len(_COLOURS)], on_page(track[:, ::2] / _METRE)
+        colour, way = _COLOURS[number % len(_COLOURS)], on_page(track[:, ::2] / METRE)
         marks += [Stroke(way, 0.45, colour), ring(way[0], 1.3, 0.4)._replace(colour=colour)]
         marks.append(Stroke([way[-1], (way[-1][0] + 0.01, way[-1][1])], 2.2, colour))
         marks.append(Text((way[0][0] + 2, way[0][1] + 1.5), title, 3, colour))

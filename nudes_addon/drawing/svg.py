@@ -8,7 +8,7 @@ from .marks import Colour, Mark, Page, Point, Text
 
 SIGNATURE = "<desc>Drawn by NUDES Movement Notation</desc>"
 _PIXEL = 0.25  # millimetres
-_NOT_IN_XML = re.compile("[\0-\x1f\ufffe\uffff]")
+_NOT_IN_XML = re.compile("[\0-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def svg_of(page: Page) -> str:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NoReturn
 
-from ..files import is_garbled
+from ..files import is_garbled, writable
 from ..problems import NOT_UTF8, check_version, listed, quoted, suggestion
 from .limits import MAX_DANCERS, MAX_NAME_LETTERS, split_lines
 from .words import Reporter, Word, with_plain_minus
@@ -17,8 +17,13 @@ _FRACTION = re.compile(r"(?:([0-9]{1,4})? )?([0-9]{1,4})[/\u2044]([1-9][0-9]{0,3
 _SEPARATING_COMMA = re.compile(r",(?!\d)")
 
 
-def _plain(text: str) -> list[str]:
+def _words_in(text: str) -> list[str]:
     return _SEPARATING_COMMA.sub(" ", with_plain_minus(text).lower()).split()
+
+
+def plain(text: str) -> str:
+    """A title or a name, with nothing that would begin a remark or a line, or be refused."""
+    return " ".join(STAR_OR_HASH.sub(" ", f" {writable(text)}").split())
 
 
 class Line:
@@ -30,7 +35,7 @@ class Line:
         self.number, self.reporter = number, reporter
         self.typed = text.strip()
         self.text = " ".join(text.split()[1:])  # all after the keyword, as typed
-        words = _plain(text) or [text]
+        words = _words_in(text) or [text]
         self.keyword, self._words = words[0], words[:0:-1]
 
     def again(self, is_repeated: bool = False, is_mirrored: bool = False) -> "Line":
@@ -55,13 +60,13 @@ class Line:
 
     def rest(self) -> str:
         """All the words that are left, as typed."""
-        handed = len(_plain(self.typed)) - len(self._words)
+        handed = len(_words_in(self.typed)) - len(self._words)
         self._words = []
         return " ".join(self.typed.split()[handed:])
 
     def go_on_with(self, text: str) -> None:
         """Hands out these words, in place of those that are left."""
-        self._words = _plain(text)[::-1]
+        self._words = _words_in(text)[::-1]
 
     def fail(self, message: str) -> NoReturn:
         self.reporter.fail(self.number, message)

@@ -1,8 +1,8 @@
 """Writes any motion as a score, and dances the result to see that it ends in the right place."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from ..motion.capturing.observing import Observed, humanoids
 from ..motion.cues import lost
 from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..problems import Notice
+from .benesh.score import VERSION as BENESH_VERSION
 from .benesh.transcribing import stave_lines
 from .cue_words import Note
 from .figures import DEFAULT_FIGURE, built_in_figures, read_figure
@@ -17,7 +18,8 @@ from .formats import format_of
 from .laban.cueing import sign_of
 from .laban.notating import staff_of
 from .laban.score import Score
-from .laban.writer import laban_text, plain
+from .laban.writer import laban_text
+from .lines import plain
 from .settings import Settings
 
 _Notes = list[tuple[float, Note]]  # with the beat on which each begins
@@ -26,16 +28,35 @@ _TRIES = 6
 _NEAR = 0.06  # lengths of the leg
 
 
+class _Performer(NamedTuple):
+    seen: Observed
+    name: str
+    figure: str
+    notes: _Notes
+
+
+class _Draft(NamedTuple):
+    """All that stays the same from try to try."""
+
+    company: list[_Performer]
+    title: str
+    tempo: float
+    beats: int  # in a bar
+    detail: float
+
+
 def score_text(motion: Motion, suffix: str, tempo: float, detail: float) -> str:
     """`.ben` or `.laban`."""
     seconds = (motion.frames - motion.frames[0]) / (motion.rate or FRAMES_PER_SECOND)
     company = [Observed.of(*each, seconds, tempo) for each in humanoids(motion)]
     beats = max((int(count.beat) for count in motion.counts if count.bar), default=_BEATS)
     beats = beats if motion.counts and motion.counts[-1].bar > 1 else _BEATS
-    write, notes = _WRITERS[suffix], _notes(motion, company, tempo)
+    facts = company, _names(company), _figures(company), _notes(motion, company, tempo)
+    performers = [_Performer(*each) for each in zip(*facts, strict=True)]
+    draft = _Draft(performers, Path(motion.source).stem, tempo, beats, detail)
     aims, tries = [0j] * len(company), []
     for _ in range(_TRIES):
-        text = write(company, Path(motion.source).stem, tempo, beats, detail, aims, notes)
+        text = (_benesh if suffix == ".ben" else _laban)(draft, aims)
         misses = _misses(text, suffix, company)
         tries.append((max(map(abs, misses)), text))
         if tries[-1][0] < _NEAR * company[0].dancer.leg_length:
@@ -100,12 +121,12 @@ def _misses(text: str, suffix: str, company: list[Observed]) -> list[complex]:
     return found
 
 
-def _figure(seen: Observed) -> str:
-    """The built-in one that it is, unless that is the usual one."""
-    figure = seen.dancer.rest.figure
-    parts = tuple(part.partition(".")[0] for part in figure.parts)
-    own = (name for name in built_in_figures() if read_figure(name).rest.figure.parts == parts)
-    return next((name for name in own if name != DEFAULT_FIGURE), "")
+def _figures(company: list[Observed]) -> list[str]:
+    """The built-in one that each is, unless that is the usual one."""
+    others = [name for name in built_in_figures() if name != DEFAULT_FIGURE]
+    by_parts = {read_figure(name).rest.figure.parts: name for name in reversed(others)}
+    every = (seen.dancer.rest.figure.parts for seen in company)
+    return [by_parts.get(tuple(part.partition(".")[0] for part in own), "") for own in every]
 
 
 def _names(company: list[Observed]) -> list[str]:
@@ -116,49 +137,22 @@ def _names(company: list[Observed]) -> list[str]:
     return titles if is_distinct else [f"{title} {n}" for n, title in enumerate(titles, 1)]
 
 
-def _laban(
-    company: list[Observed],
-    title: str,
-    tempo: float,
-    beats: int,
-    detail: float,
-    aims: list[complex],
-    notes: list[_Notes],
-) -> str:
-    staffs = [
-        replace(staff_of(seen, detail, aim), name=name, figure=_figure(seen))
-        for seen, aim, name in zip(company, aims, _names(company), strict=True)
-    ]
-    for staff, own in zip(staffs, notes, strict=True):
-        staff.signs += [sign_of(note, beat) for beat, note in own]
-    return laban_text(Score("", staffs, title, beats, tempo))
+def _laban(draft: _Draft, aims: list[complex]) -> str:
+    staffs = []
+    for (seen, name, figure, notes), aim in zip(draft.company, aims, strict=True):
+        staffs.append(replace(staff_of(seen, draft.detail, aim), name=name, figure=figure))
+        staffs[-1].signs += [sign_of(note, beat) for beat, note in notes]
+    return laban_text(Score("", staffs, draft.title, draft.beats, draft.tempo))
 
 
-def _benesh(
-    company: list[Observed],
-    title: str,
-    tempo: float,
-    beats: int,
-    detail: float,
-    aims: list[complex],
-    notes: list[_Notes],
-) -> str:
-    lines = [
-        "benesh 1",
-        f"title {plain(title)}",
-        "style neutral",
-        f"beats {beats}",
-        f"tempo {tempo:g}",
-    ]
-    for seen, aim, name, own in zip(company, aims, _names(company), notes, strict=True):
-        figure = _figure(seen)
+def _benesh(draft: _Draft, aims: list[complex]) -> str:
+    lines = [f"benesh {BENESH_VERSION}", f"title {plain(draft.title)}", "style neutral"]
+    lines += [f"beats {draft.beats}", f"tempo {draft.tempo:g}"]
+    for (seen, name, figure, notes), aim in zip(draft.company, aims, strict=True):
         lines += [
             "",
             *[f"dancer {name or figure}"] * bool(name or figure),
             *[f"figure {figure}"] * bool(figure),
         ]
-        lines += stave_lines(seen, detail, beats, aim, own)
+        lines += stave_lines(seen, draft.detail, draft.beats, aim, notes)
     return "\n".join(lines) + "\n"
-
-
-_WRITERS: dict[str, Callable[..., str]] = {".ben": _benesh, ".laban": _laban}

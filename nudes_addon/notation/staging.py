@@ -12,6 +12,8 @@ from ..motion.motion import CollisionRule, Motion
 from ..problems import NudesError
 from .figures import Cast
 
+METRE = 1000.0  # units
+SAMPLES = 40  # a second, at the least, of movement that is not keyed on written positions
 LAST_REST = 0.7  # seconds in which a last step comes to rest
 MAX_FILM_FRAMES = 400_000
 _MAX_PART_FRAMES = 13_000_000
@@ -32,13 +34,18 @@ def most_frames(casts: list[Cast]) -> int:
     return min(MAX_FILM_FRAMES, _MAX_PART_FRAMES // sum(len(cast.scene.parts) for cast in casts))
 
 
-def in_scene(cast: Cast, frames: Floats) -> Motion:
+def in_scene(cast: Cast, dancer: Dancer, frames: Floats) -> Motion:
     """A figure and its scenery, still, with places and turns that may be written to."""
     still = cast.scene.held(frames)
-    return replace(still, centres=still.centres.copy(), orientations=still.orientations.copy())
+    return replace(
+        still,
+        centres=still.centres.copy(),
+        orientations=still.orientations.copy(),
+        collision_rules=cast.scene.collision_rules + _pressing(dancer, cast.group),
+    )
 
 
-def pressing(dancer: Dancer, parts: list[int]) -> tuple[CollisionRule, ...]:
+def _pressing(dancer: Dancer, parts: list[int]) -> tuple[CollisionRule, ...]:
     """Closed positions press the thighs and the calves together, by shares of their radius."""
     sizes = np.abs(dancer.rest.figure.semi_axes).min(axis=1)
     pairs = zip(dancer.legs[0].parts, dancer.legs[1].parts, _PRESSING, strict=False)

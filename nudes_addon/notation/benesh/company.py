@@ -8,8 +8,7 @@ import numpy as np
 from ...motion.motion import Motion
 from ...problems import Notice
 from ..figures import Cast
-from ..staging import dancers_for, most_frames, on_stage
-from .moves import METRE
+from ..staging import METRE, dancers_for, most_frames, on_stage
 from .performer import danced_motion, named_cues, plan, sample_times
 from .score import Score
 

@@ -8,7 +8,7 @@ from ...motion.cues import LASTING
 from ...problems import NudesError
 from .notes import SIDED, mirrored_note, note_line
 from .reader import read_score
-from .score import LIMBS, UNWRITTEN, LimbSigns, Place, Position, Score
+from .score import LIMBS, UNWRITTEN, VERSION, LimbSigns, Place, Position, Score
 from .travelling import KEYWORDS as TRAVELLING
 from .writer import LEGS, UNITS, changed_units, lines_of, mirrored
 
@@ -16,7 +16,8 @@ _OPENERS = ("frame", "hold", "bar")
 _BOUNDS = ("repeat", "dancer")
 _TIMES = ("tempo", "beats", "comment")
 NEW_SCORE = (
-    "benesh 1\ntitle New score\n\nframe\n  position first\n  position bras-bas\nbar 1\nhold 4\n"
+    f"benesh {VERSION}\ntitle New score\n\n"
+    "frame\n  position first\n  position bras-bas\nbar 1\nhold 4\n"
 )
 
 

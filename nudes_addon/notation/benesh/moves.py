@@ -10,12 +10,12 @@ from ...motion.dancing.moves import JUMP, SLIDE, STEP, Moves, timed_moves
 from ...motion.dancing.phrasing import Phrasing
 from ...motion.dancing.positions import Positions
 from ...motion.dancing.supports import Supports, plan_supports
+from ..staging import METRE
 from ..words import Reporter
 from .score import FACINGS, LIMBS, TRUNK, Frame, LimbSigns, Place, Position, shorter_way
 from .stave import LimbStave
 from .travelling import stride_place
 
-METRE = 1000.0  # units
 _KINDS = {"step": STEP, "slide": SLIDE, "jump": JUMP}
 # In lengths of the leg.
 NATURAL_STEP = 0.62

@@ -7,7 +7,7 @@ from ...motion.cues import FACE_KINDS, LASTING, Cue
 from ..cue_words import Note, mirrored_word, read_words, written_words
 from ..lines import Line, other_dancer
 from .counting import MAX_FRAMES
-from .score import Frame
+from .score import Frame, twin
 
 _HANDS = {"lfingers": ("lhand",), "rfingers": ("rhand",), "fingers": ("lhand", "rhand")}
 SIDED = (*_HANDS, "gaze")
@@ -41,9 +41,6 @@ def _gaze_at(line: Line, names: list[str], own: int) -> Note:
 
 
 def mirrored_note(note: Note) -> Note:
-    def twin(role: str) -> str:
-        return {"l": "r", "r": "l"}.get(role[:1], role[:1]) + role[1:]
-
     word = mirrored_word(note.kind, note.word)
     return note._replace(role=twin(note.role), other=twin(note.other), word=word)
 

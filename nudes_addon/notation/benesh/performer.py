@@ -16,7 +16,7 @@ from ...motion.flow import changes
 from ...motion.limbs import Limb
 from ...motion.motion import Count, Marker, Motion, Touch
 from ..figures import Cast
-from ..staging import LAST_REST, MAX_FILM_FRAMES, in_scene, pressing
+from ..staging import LAST_REST, MAX_FILM_FRAMES, in_scene
 from ..words import Reporter
 from .arms import arm_goals
 from .legs import leg_goals
@@ -133,7 +133,7 @@ def danced_motion(
     for limb, gaps in zip(LIMBS, workings.gaps, strict=True):
         signs = [frame.position.limbs[limb] for frame in frames]
         troubles.cannot_touch(signs, gaps > _TOUCHING * dancer.leg_length)
-    motion = in_scene(cast, danced.times)
+    motion = in_scene(cast, dancer, danced.times)
     danced.fill(cast.group, motion.centres, motion.orientations)
     return replace(
         motion,
@@ -147,7 +147,6 @@ def danced_motion(
         ),
         markers=_markers(frames, times),
         touches=tuple(_touches(workings, cast.group)),
-        collision_rules=cast.scene.collision_rules + pressing(dancer, cast.group),
         workings=[workings],
     )
 

@@ -33,6 +33,11 @@ LIMBS = {
 _HIGHEST_ON_FLOOR = 0.125
 
 
+def twin(name: str) -> str:
+    """On the other side, if it begins with the letter of one."""
+    return {"l": "r", "r": "l"}.get(name[:1], name[:1]) + name[1:]
+
+
 def shorter_way(eighths: Any) -> Any:
     """A half turn is to the right."""
     return 4 - (4 - eighths) % 8

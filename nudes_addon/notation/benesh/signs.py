@@ -4,7 +4,19 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..lines import Line
-from .score import DEPTHS, FACINGS, LIMBS, PALMS, SIDES, STANCES, TRUNK, Closed, LimbSigns, Place
+from .score import (
+    DEPTHS,
+    FACINGS,
+    LIMBS,
+    PALMS,
+    SIDES,
+    STANCES,
+    TRUNK,
+    Closed,
+    LimbSigns,
+    Place,
+    twin,
+)
 
 _FARTHEST = 1000.0  # stave spaces
 _MOVES = ("turn", "tilt", "bend")
@@ -121,13 +133,12 @@ def read_via(line: Line) -> tuple[str, LimbSigns]:
 
 def _mirrored(sign: tuple[str, Any]) -> tuple[str, Any]:
     keyword, value = sign
-    other = {"l": "r", "r": "l", "": ""}
     if isinstance(value, Mark):
         value = value._replace(place=value.place._replace(x=-value.place.x))
     elif isinstance(value, Closed):
-        value = value._replace(side=other[value.side])
+        value = value._replace(side=twin(value.side))
     elif keyword in TRUNK:
         value = (-value[0], -value[1], value[2])
     elif keyword == "facing":
         value = FACINGS[-FACINGS.index(value)]
-    return (other[keyword[0]] + keyword[1:] if keyword in _PARTS else keyword), value
+    return twin(keyword), value

@@ -3,7 +3,19 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from .score import DEPTHS, FACINGS, LIMBS, SIDES, STANCES, TRUNK, Closed, LimbSigns, Place, Position
+from .score import (
+    DEPTHS,
+    FACINGS,
+    LIMBS,
+    SIDES,
+    STANCES,
+    TRUNK,
+    Closed,
+    LimbSigns,
+    Place,
+    Position,
+    twin,
+)
 
 ARMS, LEGS = ("larm", "rarm"), ("lleg", "rleg")
 # What is written as a unit, and the keywords that it takes.
@@ -65,15 +77,13 @@ def limb_lines(limb: str, signs: LimbSigns) -> list[str]:
 
 
 def mirrored(position: Position) -> Position:
-    other = {"l": "r", "r": "l", "": ""}
-
     def flipped(signs: LimbSigns) -> LimbSigns:
         end, joint = (place and place._replace(x=-place.x) for place in (signs.end, signs.joint))
-        closed = signs.closed and signs.closed._replace(side=other[signs.closed.side])
+        closed = signs.closed and signs.closed._replace(side=twin(signs.closed.side))
         return replace(signs, end=end, joint=joint, closed=closed)
 
     return Position(
-        {limb: flipped(position.limbs[other[limb[0]] + limb[1:]]) for limb in position.limbs},
+        {limb: flipped(position.limbs[twin(limb)]) for limb in position.limbs},
         {
             part: (-turn + 0.0, -tilt + 0.0, bend)
             for part, (turn, tilt, bend) in position.trunk.items()

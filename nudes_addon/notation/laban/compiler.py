@@ -1,8 +1,7 @@
-"""Compiles a score to the simulator's programs: the supports, contacts and qualities here."""
+"""Compiles a score to the simulator's programs. The supports and qualities are done here."""
 
 import math
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -11,21 +10,21 @@ import numpy as np
 
 from ...motion.simulator import instructions as told
 from ...motion.simulator.instructions import BODY, FLOOR, Part, Placing, Program, Step
+from ..staging import METRE
 from ..words import Reporter
 from .clock import Clock, qualities
-from .gestures import GESTURES, gestures_of
+from .contacts import Contacts
+from .gestures import gestures_of
 from .score import CONTACTS, DOWN, PLACE, TUMBLES, Score, Sign, Way, order
 from .unrolling import front_of, unrolled
 from .vocabulary import SHAPES, SIZES, SOLES
 
-METRE = 1000.0  # units
 _APART = 1.7  # metres between dancers who have no place
 _STYLES: dict[str, dict[str, Any]] = {
     "neutral": {},
     "plain": {"rounding": 0.0},
     "ballet": {"turnout": 0.78, "rounding": 0.42, "elbow_drop": 0.25, "palm": 1.0},
 }
-_KINDS = {"addresses": told.RELATION, "nears": told.NEAR, "bears": told.BEARING}
 
 
 def compiled(
@@ -49,7 +48,7 @@ def compiled(
         program.gestures, program.contacts = gestures_of(signs, clock, end)
         _whole_body(program, signs, clock)
         programs.append(program)
-    _Contacts(danced, clocks, end).add_to(programs)
+    Contacts(danced, clocks, end).add_to(programs)
     return programs, danced
 
 
@@ -167,99 +166,3 @@ def _whole_body(program: Program, signs: list[Sign], clock: Clock) -> None:
         elif sign.kind in TUMBLES:
             axis = np.array((-1.0, 0, 0) if sign.kind == "somersault" else (0, 0, 1.0))
             program.tumbles.append(told.Revolution(BODY, clock.when(sign), angle, axis))
-
-
-def _is_hold(sign: Sign) -> bool:
-    """A grasp, or a touch of a partner that is kept up."""
-    is_kept = "held" in sign.words or sign.length > 0 or sign.kind == "bears"
-    is_partnered = sign.partner is not None and sign.kind in ("touches", "bears")
-    return sign.kind == "grasps" or (is_partnered and is_kept)
-
-
-class _Contacts:
-    """One lasts until it is released or replaced; or if it is not held, until its limb moves."""
-
-    def __init__(self, danced: list[list[Sign]], clocks: list[Clock], end: float) -> None:
-        self.danced, self.clocks, self.end = danced, clocks, end
-        # By dancer and limb.
-        self.moves: dict[tuple[int, Part], list[float]] = defaultdict(list)
-        self.arrivals: dict[tuple[int, Part], list[float]] = defaultdict(list)
-        self.stops: dict[tuple[int, Part], list[float]] = defaultdict(list)
-        for number, signs in enumerate(danced):
-            for sign in signs:
-                if sign.kind in (*GESTURES, "step") and not sign.is_start:
-                    self.moves[number, sign.part.limb].append(sign.beat)
-                    self.arrivals[number, sign.part.limb].append(sign.end)
-                elif sign.kind in (*CONTACTS, "releases"):
-                    for key in self._movers(number, sign):
-                        self.stops[key].append(sign.beat)
-        for beats in self.stops.values():
-            beats.sort()
-
-    def _movers(self, number: int, sign: Sign) -> list[tuple[int, Part]]:
-        """Of two hands, both are; a hand that is laid on an arm leaves that one free."""
-        movers = [(number, sign.part.limb)]
-        if sign.other and sign.other.name in ("hand", "fingers", "palm", "foot"):
-            movers.append((number if sign.partner is None else sign.partner, sign.other.limb))
-        return movers
-
-    def _first_beat(self, number: int, sign: Sign) -> float:
-        """A gesture that is under way is what makes the contact."""
-        beats = [sign.beat]
-        for key in (
-            self._movers(number, sign)
-            if not (sign.is_start or sign.length or "passing" in sign.words)
-            else ()
-        ):
-            last = bisect_left(self.moves[key], sign.beat + 1e-6)
-            beats += self.arrivals[key][max(last - 1, 0) : last] * (key[1].name == "arm")
-        return max(beats)
-
-    def _last_beat(self, number: int, sign: Sign) -> float:
-        if "passing" in sign.words:
-            return sign.beat
-        lasts = [sign.end if sign.length else math.inf]
-        for key in self._movers(number, sign):
-            sources = [(self.stops[key], 1e-6)]
-            sources += [(self.moves[key], 0.0 if sign.is_start else 1e-6)] * (
-                not sign.length and "held" not in sign.words
-            )
-            for beats, after in sources:
-                lasts += beats[(first := bisect_left(beats, sign.beat + after)) : first + 1]
-        return min(lasts)
-
-    def add_to(self, programs: list[Program]) -> None:
-        for number, (signs, clock) in enumerate(zip(self.danced, self.clocks, strict=True)):
-            # In a starting position, a hand's last contact stands.
-            starts = {
-                sign.part.limb: sign for sign in signs if sign.kind in CONTACTS and sign.is_start
-            }
-            for sign in (sign for sign in signs if sign.kind in CONTACTS):
-                if sign.is_start and starts[sign.part.limb] is not sign:
-                    continue
-                assert sign.other is not None
-                last = self._last_beat(number, sign)
-                when = told.When(
-                    clock.seconds(min(self._first_beat(number, sign), last)),
-                    clock.seconds(last),
-                    sign.line,
-                )
-                surface = sign.ways[0].vector if sign.ways and sign.ways[0] != PLACE else None
-                kind = _KINDS.get(sign.kind, told.TOUCH)
-                programs[number].contacts.append(
-                    told.Contact(
-                        sign.part,
-                        when,
-                        kind,
-                        sign.other,
-                        sign.partner,
-                        surface,
-                        sign.kind == "grasps",
-                        _is_hold(sign),
-                    )
-                )
-                if kind == told.BEARING and sign.partner is not None:
-                    lift = when._replace(
-                        start=max(when.start, 0), end=min(when.end, clock.seconds(self.end))
-                    )
-                    programs[sign.partner].flights.append(told.Flight(lift, is_carried=True))

@@ -11,13 +11,14 @@ from ...problems import NudesError, UsageError
 from ..lines import STAR_OR_HASH
 from ..words import Reporter
 from .led.glyphs import read_glyphs
-from .led.layout import Pen, is_exact, standard_offset
+from .led.layout import is_exact, standard_offset
+from .led.pen import Pen
 from .led.reading import read_lbn, sheet_of
 from .led.writing import label_of
-from .score import Score, Sign
+from .score import VERSION, Score, Sign
 from .writer import line_of
 
-NEW_SCORE = """laban 1
+NEW_SCORE = f"""laban {VERSION}
 beats 4
 tempo 90
 

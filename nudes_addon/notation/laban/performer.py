@@ -17,14 +17,13 @@ from ...motion.simulator.instructions import BEARING, FLOOR, TOUCH, Contact, Par
 from ...motion.stepping.supports import FEET, HANDS, HIPS, KNEES
 from ..figures import Cast
 from ..settings import Settings
-from ..staging import LAST_REST, dancers_for, in_scene, most_frames, on_stage, pressing
+from ..staging import LAST_REST, SAMPLES, dancers_for, in_scene, most_frames, on_stage
 from ..words import Reporter
 from .compiler import compiled
 from .cueing import cues_of
 from .extent import check_extent
 from .score import Score, Sign
 
-_SAMPLES = 40  # a second, at the least
 _RUN_UP = 1.5  # seconds, for a dance that is under way
 _ROLES = dict(
     zip((*FEET, *KNEES, *HANDS, HIPS), (*FEET, "lleg", "rleg", *HANDS, "pelvis"), strict=True)
@@ -41,7 +40,7 @@ def perform_laban(score: Score, settings: Settings) -> Motion:
             for n, s in enumerate(score.staffs)
         ]
     )
-    check_extent(score, tempo, most_frames(casts) / max(_SAMPLES, fps) / 60, reporter)
+    check_extent(score, tempo, most_frames(casts) / max(SAMPLES, fps) / 60, reporter)
     programs, danced = compiled(score, tempo, reporter)
     programs = [replace(program, is_literal=settings.is_literal) for program in programs]
     pace = fps * 60 / tempo  # frames in a beat
@@ -95,7 +94,7 @@ def _counts(score: Score, danced: list[list[Sign]], end: float, pace: float) -> 
 
 
 def _samples(counts: tuple[Count, ...], fps: float, is_under_way: bool) -> Floats:
-    split, written = math.ceil(_SAMPLES / fps), np.array([count.frame for count in counts])
+    split, written = math.ceil(SAMPLES / fps), np.array([count.frame for count in counts])
     first = 1 - math.ceil(_RUN_UP * fps) * is_under_way
     last = math.ceil(written[-1] + LAST_REST * fps)
     even = np.arange(first * split, last * split + 1) / split
@@ -105,7 +104,7 @@ def _samples(counts: tuple[Count, ...], fps: float, is_under_way: bool) -> Float
 
 def _motion(cast: Cast, dancer: Dancer, own: Performance, frames: Floats, fps: float) -> Motion:
     shapes = own.posture.ellipsoids()
-    motion = in_scene(cast, frames)
+    motion = in_scene(cast, dancer, frames)
     motion.centres[:, cast.group], motion.orientations[:, cast.group] = shapes[:2]
     stays: dict[str, list[list[float]]] = {}
     for each in own.supports:
@@ -119,10 +118,7 @@ def _motion(cast: Cast, dancer: Dancer, own: Performance, frames: Floats, fps: f
         for part, spans in stays.items()
         for start, end in spans
     )
-    rules = cast.scene.collision_rules + pressing(dancer, cast.group)
-    return _shrugged(
-        replace(motion, touches=touches, collision_rules=rules), cast, dancer, own.shrugs
-    )
+    return _shrugged(replace(motion, touches=touches), cast, dancer, own.shrugs)
 
 
 def _shrugged(motion: Motion, cast: Cast, dancer: Dancer, shrugs: list[Floats]) -> Motion:

@@ -5,6 +5,7 @@ import json
 import numpy as np
 
 from ...body.rest import rest_of
+from ...files import writable
 from ...geometry.arrays import Floats, apply, transposed, unit
 from ...geometry.rotations import Y, about
 from ...motion.blending import facings
@@ -74,4 +75,4 @@ def _suite_text(name: str, seconds: Floats, vectors: dict[Part, Floats], fronts:
         | poses[row]
         for number, row in enumerate(kept)
     }
-    return json.dumps({name: written}, indent=2, ensure_ascii=False) + "\n"
+    return json.dumps({writable(name): written}, indent=2, ensure_ascii=False) + "\n"

@@ -1,14 +1,13 @@
 """Reads Microsoft's JSON gestures for robots: the LabanotationSuite and gestureBot forms."""
 
-import json
 import math
 import re
 from collections.abc import Iterator, Sized
 from typing import Any, NamedTuple, NoReturn
 
-from ...files import is_garbled
+from ...files import parsed_json, writable
 from ...motion.simulator.instructions import Part
-from ...problems import NOT_UTF8, listed, quoted, suggestion
+from ...problems import listed, quoted, suggestion
 from ..limits import check_count
 from ..words import Reporter, Word
 from .score import DOWN, MAX_BEATS, MAX_SIGNS, PLACE, START, Score, Sign, Staff, Way
@@ -64,8 +63,7 @@ def read_gesture(text: str, source: str) -> Score:
         reader.reporter.fail(1, "the gesture has no poses")
     signs = list(_signs(sorted(moves, key=lambda move: move.end)))
     notices = list(reader.reporter.notices.values())
-    title = title.encode(errors="replace").decode()  # JSON can hold half of a character
-    return Score(source, [Staff(signs)], title, tempo=60.0, notices=notices)
+    return Score(source, [Staff(signs)], writable(title), tempo=60.0, notices=notices)
 
 
 class _Reader:
@@ -86,16 +84,7 @@ class _Reader:
                 self.reporter.fail(found.line, "two members of this object have the same name")
             return found
 
-        try:
-            data = json.loads(text, object_pairs_hook=made, parse_int=float)
-        except json.JSONDecodeError as error:
-            cause = f"this is not JSON: {error.msg.lower()}"
-            self.reporter.fail(
-                error.lineno, NOT_UTF8 if is_garbled(text[error.pos :][:1]) else cause
-            )
-        except RecursionError:
-            self.not_a_gesture(1)
-        return data
+        return parsed_json(text, self.reporter.source, object_pairs_hook=made)
 
     def _number(self, value: Any, what: str, line: int, most: float = MAX_BEATS) -> float:
         value = value[0] if isinstance(value, list) and len(value) == 1 else value

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from ..cue_words import written_words
-from ..lines import STAR_OR_HASH
+from ..lines import plain
 from .score import CONTACTS, CUED, INSTANTS, VERSION, Repeat, Score, Sign, Staff, Way
 from .vocabulary import DIRECTIONS, LEVELS, SOLES, STRETCHES
 
@@ -52,11 +52,6 @@ def staff_lines(staff: Staff, is_one_of_several: bool) -> list[str]:
         *[f"at {number(place.imag)} {number(place.real)}"] * (staff.place is not None),
         *["under-way"] * staff.is_under_way,
     ]
-
-
-def plain(text: str) -> str:
-    """With nothing that would begin a comment or another line."""
-    return " ".join(STAR_OR_HASH.sub(" ", f" {text}").split())
 
 
 def line_of(sign: Sign, score: Score) -> str:

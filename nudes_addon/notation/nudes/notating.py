@@ -12,7 +12,7 @@ import numpy as np
 from ...body.kinematics import declared_centres, unturned
 from ...body.rest import Rest, rests_of
 from ...body.tree import Tree
-from ...files import MAX_FILE_BYTES
+from ...files import MAX_FILE_BYTES, writable
 from ...geometry.arrays import Flags, Floats, length
 from ...motion.between import with_betweens
 from ...motion.motion import Camera, Motion
@@ -107,7 +107,7 @@ def _named(motion: Motion) -> Motion:
 
 
 def _comment(text: str) -> str:
-    return "* " + " ".join(text.split())
+    return "* " + " ".join(writable(text).split())
 
 
 def _figures(motion: Motion, rests: list[Rest], titles: list[str]) -> Iterator[str]:

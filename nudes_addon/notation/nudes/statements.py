@@ -57,6 +57,12 @@ class _Cutter:
 
     def _opener(self, word: Word) -> str:
         keyword = KEYWORD_BY_PREFIX.get(word.text.lower())
+        if word.text.lower() == "timing":  # `for_timing` has taken out any that is sound
+            self.reporter.fail(
+                word.line,
+                "`timing` belongs in a file of edits, with a frame rate and a first frame, "
+                "as in `timing 23.976 1`",
+            )
         if keyword is None:
             self.reporter.fail(
                 word.line, f"unknown keyword {quoted(word.text)}{suggestion(word.text, _OPENERS)}"

@@ -1,4 +1,4 @@
-"""Draws a score's signs as LED's glyphs, for an `.lbn` file, a page or the screen."""
+"""Lays out a score's signs as LED's glyphs, for an `.lbn` file, a page or the screen."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
@@ -6,17 +6,15 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ....motion.simulator.instructions import Part
-from ..score import CONTACTS, TUMBLES, Repeat, Score, Sign, Way
-from . import tables
+from ..score import CONTACTS, TUMBLES, Repeat, Score, Sign
 from .gaps import gaps_in
-from .glyphs import BEAT, Glyph, Grid
-from .tables import CIRCLE, DASH, DOT, FRAME, HEAD, JOINTS, PALM, SPACE_HOLD
+from .glyphs import Glyph, Grid
+from .pen import ARM, BESIDE, BODY, LEG, Pen, pin_item, presign, small
+from .tables import CIRCLE, DASH, DOT
 
-_SUPPORT, _BESIDE, _LEG, _BODY, _ARM, _LANE = 6, 19, 31, 43, 57, 14
+_LANE = 14
 EDGE = 37  # of the three lines
-_ITEMS = {part: item for item, part in JOINTS.items()}
 _GESTURES = ("points", "faces", "twists", "rotates", "parallel", "bent", "held", "fixed", "normal")
-_LEVELS = {-1: "L", 0: "M", 1: "H"}
 _RIGHT = ("chest", "torso", "shoulders", "head", "face")  # the others of the trunk go on the left
 
 
@@ -32,7 +30,7 @@ class Drawn(NamedTuple):
 def standard_offset(part: Part) -> int:
     """From the centre line."""
     side = part.side or (1 if part.name in _RIGHT else -1)
-    return side * (_LEG if part.limb.name == "leg" else _ARM if part.limb.name == "arm" else _BODY)
+    return side * (LEG if part.limb.name == "leg" else ARM if part.limb.name == "arm" else BODY)
 
 
 @dataclass(eq=False)
@@ -44,7 +42,7 @@ class Lanes:
     aside: set[Sign] = field(
         default_factory=set
     )  # turns that are drawn as paths, to leave steps clear
-    reaches: list[int] = field(default_factory=lambda: [_ARM, _ARM])  # to the left and the right
+    reaches: list[int] = field(default_factory=lambda: [ARM, ARM])  # to the left and the right
 
     @classmethod
     def of(cls, signs: list[Sign]) -> "Lanes":
@@ -67,7 +65,7 @@ class Lanes:
 
     def _open(self, part: Part, is_first: bool) -> int:
         offset = standard_offset(part)
-        if part.name == "leg" and (inner := part.side * _BESIDE) not in self.parts:
+        if part.name == "leg" and (inner := part.side * BESIDE) not in self.parts:
             offset = inner
         elif offset in self.parts or not is_first:
             self.reaches[offset > 0] += _LANE
@@ -109,7 +107,7 @@ class Layout:
             y = pen.bottom - 4 * sign.is_start
             return [
                 Glyph(
-                    "Face", _pin_item(sign.amount or 0), self.outside(staff, -1, 22) - 9, y, 18, 18
+                    "Face", pin_item(sign.amount or 0), self.outside(staff, -1, 22) - 9, y, 18, 18
                 )
             ]
         if kind in (*CONTACTS, "releases"):
@@ -120,16 +118,16 @@ class Layout:
         return (
             self.outside(staff, part.side or toward, 34)
             if part.limb.name != "leg"
-            else self.centres[staff] + part.side * _LEG
+            else self.centres[staff] + part.side * LEG
         )
 
-    def _contact(self, staff: int, sign: Sign, pen: "Pen") -> list[Glyph]:
+    def _contact(self, staff: int, sign: Sign, pen: Pen) -> list[Glyph]:
         whose = staff if sign.partner is None else sign.partner
         own = self._place_of(staff, sign.part, 1)
         if sign.other is None:
             return [
-                _small("Misc", 2, own + 2, pen.bottom),
-                _small("Misc", 3, own - 2, pen.bottom + 4),
+                small("Misc", 2, own + 2, pen.bottom),
+                small("Misc", 3, own - 2, pen.bottom + 4),
             ]
         other = self._place_of(whose, sign.other, -1 if whose > staff else 1)
         if sign.other.name not in ("hand", "fingers", "palm", "foot"):
@@ -142,15 +140,13 @@ class Layout:
         ]
         glyphs += [*presign(sign.part, own, top + 1), *presign(sign.other, other, top + 1)]
         glyphs += [
-            Glyph("Area", _pin_item(w.azimuth or 0), other - 7, top + 14, 15, 15) for w in sign.ways
+            Glyph("Area", pin_item(w.azimuth or 0), other - 7, top + 14, 15, 15) for w in sign.ways
         ]
         marks = [1] * (sign.kind == "grasps") + [CIRCLE] * (
             "held" in sign.words and sign.partner is None
         )
         return glyphs + [
-            _small(
-                "Volm", item, (left + width // 2) + 13 * n * (1 + (width > 100)), top - depth + 2
-            )
+            small("Volm", item, (left + width // 2) + 13 * n * (1 + (width > 100)), top - depth + 2)
             for n, item in enumerate(marks)
         ]
 
@@ -160,7 +156,7 @@ class Layout:
         jumps = {(sign.beat, sign.end) for sign in signs if sign.kind == "jump"}
         for _, start, after in gaps_in(self.score.staffs[staff].signs):
             if (start, after.beat) not in jumps:
-                yield _small("Volm", CIRCLE, self.centres[staff], self.grid.y(start))
+                yield small("Volm", CIRCLE, self.centres[staff], self.grid.y(start))
 
     def frame(self, bars: Iterable[int], low: int, high: int) -> Iterator[Glyph]:
         """The lines of the staffs between two heights, and those of these bars."""
@@ -183,7 +179,7 @@ class Layout:
             yield (
                 each,
                 [
-                    _small("Keys", item, x, y + up)
+                    small("Keys", item, x, y + up)
                     for x, y in places
                     for item, up in (*strokes, (DOT, 6), (DOT, -6))
                 ],
@@ -204,158 +200,3 @@ def is_exact(sign: Sign) -> bool:
         sign.kind != "faces" or sign.part.name == "palm"
     )
     return plain and is_round and is_known and all(way.has_sign for way in sign.ways)
-
-
-def _small(menu: str, item: int, x: int, y: int, level: str = "B") -> Glyph:
-    return Glyph(menu, item, x - 6, y, 12, 12, level)
-
-
-def _pin_item(azimuth: float) -> int:
-    return round(azimuth / 45) % 8 + 1
-
-
-def _pin(azimuth: float, x: int, y: float, level: str = "L") -> Glyph:
-    return Glyph("Pins", _pin_item(azimuth), x - 9, round(y) - 9, 18, 18, level)
-
-
-def presign(part: Part, x: int, y: int) -> list[Glyph]:
-    """With its ink from that height up. A whole arm or leg has none in its own column."""
-    name = {"knee": "thigh", "hips": "hip", "face": "head", "waist": "pelvis"}.get(
-        part.name, part.name
-    )
-    if item := PALM if name == "palm" else _ITEMS.get(Part(name, part.side or 1)):
-        joint = Glyph("Limb", item, x - 6, 0, 12, 24)
-        return [joint._replace(y=y - joint.ink)]
-    if name in ("head", "weight"):
-        return [_small("Keys", HEAD, x, y) if name == "head" else _small("Volm", CIRCLE, x, y, "L")]
-    circles = {"chest": "B", "pelvis": "L", "torso": "LB", "shoulders": "B"}.get(name, "")
-    frame = [Glyph("Area", FRAME, x - 7, y, 15, 5 + 10 * len(circles))] * bool(circles)
-    return frame + [
-        _small("Volm", CIRCLE, x, y + 1 + 10 * n, level) for n, level in enumerate(circles)
-    ]
-
-
-class Pen:
-    """Draws one sign from the bottom up."""
-
-    def __init__(self, grid: Grid, sign: Sign) -> None:
-        self.sign, self.below = sign, 0
-        self.bottom = grid.y(sign.beat)
-        self.top = grid.y(max(sign.end, 0) if sign.length else sign.beat) - 1
-        self.top -= grid.pitch > 1.5 * BEAT  # so that two black signs stay apart
-        if sign.is_start:
-            self.bottom, self.top = self.bottom - 4, grid.start - 4
-
-    def _under(self, glyphs: list[Glyph], height: int) -> list[Glyph]:
-        """They take the first of its time; or if it has too little, they go below it."""
-        if self.top - self.bottom - height >= 10 and not self.sign.is_start:
-            self.bottom += height
-            return glyphs
-        self.below += height
-        return [glyph._replace(y=glyph.y - self.below) for glyph in glyphs]
-
-    def _named(self, part: Part, x: int) -> list[Glyph]:
-        glyphs = presign(part, x, self.bottom)
-        return (
-            self._under(glyphs, glyphs[0].h + 1 if glyphs[0].is_("Area") else 12) if glyphs else []
-        )
-
-    def _direction(self, way: Way, x: int, side: int) -> Glyph:
-        way = way if way.has_sign else Way.nearest(way.vector)
-        items = [item for item, azimuth in tables.AZIMUTHS.items() if azimuth == way.azimuth]
-        return Glyph(
-            "Dirn",
-            items[0 if side > 0 else -1],
-            x - 5,
-            self.bottom,
-            10,
-            self.top - self.bottom,
-            _LEVELS[way.level],
-        )
-
-    def _turn(self, x: int) -> list[Glyph]:
-        sign, middle = self.sign, (self.bottom + self.top) / 2
-        is_right = sign.amount > 0 if sign.amount else "right" in sign.words
-        item = next(
-            (n for n, own in tables.TUMBLES.items() if own == (sign.kind, 2 * is_right - 1)),
-            1 + is_right,
-        )
-        glyph = Glyph(
-            "Rotn",
-            7 if sign.kind == "parallel" else item,
-            x - 5,
-            self.bottom,
-            10,
-            self.top - self.bottom,
-            "M",
-        )
-        level = "B" if "from-neutral" in sign.words else "L"
-        return [glyph] + [_pin(sign.amount or 0, x, middle, level)] * bool(
-            sign.amount and sign.kind not in TUMBLES
-        )
-
-    def _beside(self, x: int, side: int) -> list[Glyph]:
-        """Its pin and its hook."""
-        sign, middle = self.sign, (self.bottom + self.top) // 2
-        glyphs = [] if sign.pin is None else [_pin(sign.pin, x + 13 * side, middle)]
-        hooks = [item for item, word in tables.HOOKS.items() if word in sign.words]
-        glyphs += [_small("Misc", hooks[side < 0], x + 11 * side, middle - 6)] if hooks else []
-        return glyphs + [_small("Keys", DASH, x + 11 * side, middle - 6)] * ("ball" in sign.words)
-
-    def _contraction(self, x: int) -> list[Glyph]:
-        amount = round(self.sign.amount or 0)
-        item = 3 if amount >= 4 else 1 if amount > 0 else 2 * -amount
-        dots = [_small("Keys", DOT, x, self.bottom + up) for up in (4, -4)]
-        return (
-            [_small("Volm", item, x, self.bottom), *dots[: int(amount - tables.CONTRACTIONS[item])]]
-            if amount
-            else []
-        )
-
-    def support(self, centre: int) -> list[Glyph]:
-        sign, side = self.sign, self.sign.part.side
-        x = centre + _SUPPORT * (side or 1)
-        if sign.kind == "hold":
-            return [_small("Volm", CIRCLE, x, self.bottom)]
-        if sign.kind != "step":
-            return self._turn(x) + self._turn(centre - _SUPPORT) * (
-                sign.kind == "turn" and not side
-            )
-        glyphs = [] if sign.part.name == "foot" else self._named(sign.part, x)
-        for item in (item for item, word in tables.STEP_SIZES.items() if word in sign.words):
-            glyphs += self._under([_small("Volm", item, x, self.bottom)], 12)
-        return [self._direction(sign.ways[0], x, side or 1), *glyphs, *self._beside(x, side or 1)]
-
-    def gesture(self, x: int, centre: int) -> list[Glyph]:
-        sign, side = self.sign, 1 if x > centre else -1
-        if sign.kind in ("held", "fixed"):
-            return [_small("Volm", CIRCLE if sign.kind == "held" else SPACE_HOLD, x, self.bottom)]
-        glyphs = self._named(sign.part, x)
-        if sign.kind in ("bent", "normal"):
-            marks = self._contraction(x) or [_small("Volm", CIRCLE, x, self.bottom, "M")]
-            line = Glyph("Ways", 3, x - 6, self.bottom + 13, 12, self.top - self.bottom - 13)
-            return marks + glyphs + [line] * (line.h > 3 and not sign.is_start)
-        if not sign.ways:
-            return self._turn(x) + glyphs
-        bow = Glyph(
-            "Ways",
-            6 + (side < 0),
-            centre + side * _BODY - 6,
-            self.bottom,
-            12,
-            self.top - self.bottom,
-        )
-        glyphs += [bow] * ("with-torso" in sign.words) + (
-            self._under(marks, 12) if (marks := self._contraction(x)) else []
-        )
-        return [self._direction(sign.ways[0], x, side), *glyphs, *self._beside(x, side)]
-
-    def path(self, x: int) -> list[Glyph]:
-        bottom, top = self.bottom, self.top
-        self.bottom, self.top = (bottom + top) // 2 - 6, (bottom + top) // 2 + 6
-        inside = [self._direction(self.sign.ways[0], x, 1)] if self.sign.ways else self._turn(x)
-        ends = (
-            Glyph("Ways", 1, x - 6, bottom, 12, self.bottom - bottom),
-            Glyph("Ways", 2, x - 6, self.top, 12, top - self.top),
-        )
-        return [*ends, *inside]
