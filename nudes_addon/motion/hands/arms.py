@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...geometry.arrays import Floats, apply, length, transposed
+from ...geometry.arrays import Floats, Indices, apply, length, transposed
 from ...geometry.rotations import to_quaternion
 from ..blending import crossfaded
 from ..dancer import Dancer
@@ -52,6 +52,13 @@ def strains(dancer: Dancer, posture: Posture, goal: Goal) -> Floats:
         )
         found.append(cost + ((swivel - _EASY_SWIVEL) / 0.9) ** 2)
     return np.array(found)
+
+
+def forearm_ways(dancer: Dancer, posture: Posture, goal: Goal, swivels: Indices) -> Floats:
+    """By sample, from the wrist toward the elbow, at these of the swivels that `strains` tries."""
+    angles = goal.arm.reaching(_from_shoulder(dancer, posture, goal)[0], _SWIVELS[swivels])
+    result: Floats = (posture.turns[:, dancer.part("shldrs")] @ goal.arm.frames(angles)[1])[..., 1]
+    return result
 
 
 def place(dancer: Dancer, times: Floats, posture: Posture, goal: Goal) -> Floats:

@@ -21,7 +21,7 @@ _JOINT_OF = np.array([0, 0, 0, 1, 2])  # by angle
 _THUMB_STARTS = list(product((-52, -40, -27, -13, 2, 15, 28), (-32, -14, 4)))
 _EASY_THUMB = np.array([-25, -22, 5, 25, 25])
 _WEB = np.array([[0.25], [0.5], [0.75]])
-_SKIN = 1.0  # by which the palm's skin may stand off its cones
+_SKIN = 1.0  # by which the skin of the palm and of the thumb's mound may stand off its cones
 
 
 class Closed(NamedTuple):
@@ -54,7 +54,9 @@ class Closer:
     def measured(self, digit: int, angles: Floats) -> Closed:
         centres = self.digits.centres(digit, angles)
         ways = self.nearest(centres.reshape(-1, 3)).reshape(centres.shape) - centres
-        return Closed(angles, centres, length(ways) - self.digits.balls[digit].radii, unit(ways))
+        links, along, radii = self.digits.balls[digit]
+        is_mound = (digit == THUMB) & ((links == 0) | ((links == 1) & (along < 6)))
+        return Closed(angles, centres, length(ways) - radii - _SKIN * is_mound, unit(ways))
 
     def close(self, digit: int, starts: Floats, ends: Floats) -> Closed:
         """All joints bend together. A link that touches stops those before it; the rest go on."""
@@ -94,6 +96,7 @@ class Closer:
         overlaps = -(apart - np.concatenate([each.radii for each in others])).min(axis=(1, 2))
         costs = (overlaps - 1.5).clip(0) + (((found.angles - _EASY_THUMB) / 55) ** 2).sum(axis=1)
         costs += found.gaps[:, balls.links == 2].min(axis=1).clip(0, 20) / 5
+        costs += 10 * (found.gaps[:, balls.links > 0][:, 1:].min(axis=1) > 2 * TOUCHING)
         found.gaps[:, 0] = np.minimum(found.gaps[:, 0], self._web_gaps(found.angles))
         costs += 5 * (-found.gaps.min(axis=1) - 0.5).clip(0)
         for row in range(len(costs)):

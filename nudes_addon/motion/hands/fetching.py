@@ -15,11 +15,12 @@ from ..flow import ease
 from ..limbs import Limb
 from ..posture import Posture
 from ..smoothing import blurred
-from .arms import Goal, leaned, place, strains
+from .arms import Goal, forearm_ways, leaned, place, strains
 from .grips import Hold, Thing, best_hold
 from .timeline import Keys
 
 _STAND_OFF = 85.0  # from where the hand goes straight in, in its own units
+_FOREARM = np.array([[35, 24], [60, 29], [85, 33], [110, 36]])  # from the wrist, and the radius
 _ARRIVES = 0.8  # the share of the reach after which only the fingers move
 
 
@@ -72,9 +73,14 @@ class Fetcher:
 
         def strain(turns: Floats, wrists: Floats) -> Floats:
             goal = Goal(arm, middle + hand.size * wrists, turns @ hand.axes.T)
-            least = strains(self.dancer, posture.only([0] * len(turns)), goal).min(axis=0)
+            postures = posture.only([0] * len(turns))
+            costs = strains(self.dancer, postures, goal)
+            ways = forearm_ways(self.dancer, postures, goal, costs.argmin(axis=0))
+            balls = (wrists + _FOREARM[:, 0, None, None] * ways).reshape(-1, 3)
+            room = length(thing.nearest(balls) - balls).reshape(len(_FOREARM), -1)
+            sunk = (_FOREARM[:, 1:] * hand.digits.girth - room).max(axis=0).clip(0)
             beyond = length(goal.wrists - shoulder) / arm.lengths.sum() - 0.98
-            result: Floats = least + 12 * beyond.clip(0)
+            result: Floats = costs.min(axis=0) + 12 * beyond.clip(0) + sunk / 2
             return result
 
         return best_hold(hand, thing, grip, strain)
@@ -130,5 +136,5 @@ class Fetcher:
         keys = [(first + s * (closed - first), pose) for s, pose in zip(shares, poses, strict=True)]
         if last > opens:
             going = zip(shares[::-1], (*poses[:0:-1], after), strict=True)
-            keys += [(last - s * (last - opens), pose) for s, pose in going][opens == closed :]
+            keys += [(last - s * (last - opens), pose) for s, pose in going][int(opens == closed) :]
         return keys

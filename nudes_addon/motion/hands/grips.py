@@ -20,7 +20,6 @@ from .closing import TOUCHING, Closer, Nearest, palm_balls
 GRIPS = ("PINCH", "WRAP", "SPHERE", "TWO_HANDS")
 _WIDEST = 100.0  # that one hand spans
 _TRIES, _ENOUGH = 60, 12
-_FOREARM = np.array([[0, -55, 0, 23], [0, -85, 0, 28]])  # balls, were the wrist straight
 _TURNS = np.array(
     [
         np.eye(3)[list(order)] * s
@@ -211,8 +210,6 @@ def _tried(
     cost += (grip == "PINCH") * (fingers[0].gaps[-1] + thumb.gaps[-1]) / 3
     lowest = min((wrist + each.centres @ turn.T)[:, 1].min() for each in (thumb, *fingers)) - 7
     cost += np.clip(thing.points[:, 1].min() - lowest, 0, 30) / 8 * (thing.offered is None)
-    arm = wrist + _FOREARM[:, :3] @ turn.T
-    cost += (_FOREARM[:, 3] * digits.girth - length(thing.nearest(arm) - arm)).max().clip(0) / 3
     comes = way if grip == "TWO_HANDS" else unit(way - 0.4 * turn[:, 1])
     return Hold(turn, wrist, opened, closed, comes, cost)
 
