@@ -8,14 +8,28 @@ import bpy
 
 from nudes_addon.cli.console import quiet_blender
 
-from . import collisions, editing, laban, rendering, retargeting, scores, scripts, skins, travelling
+from . import (
+    collisions,
+    editing,
+    features,
+    laban,
+    readers,
+    rendering,
+    retargeting,
+    scores,
+    scripts,
+    skins,
+    travelling,
+)
 
 BENCHMARKS = {
     "scripts": scripts.measure,
     "skins": skins.measure,
+    "features": features.measure,
     "scores": scores.measure,
     "travelling": travelling.measure,
     "laban": laban.measure,
+    "readers": readers.measure,
     "collisions": collisions.measure,
     "editing": editing.measure,
     "retargeting": retargeting.measure,
