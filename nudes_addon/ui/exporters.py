@@ -1,5 +1,6 @@
 """File > Export."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -24,24 +25,37 @@ def _score_of(figure: Any) -> Source | None:
     return source if dances_a_score(source) or dances_laban(source) else None
 
 
-class NUDES_OT_print_score(NudesOperator):
-    """Write a score as pages to print"""
-
-    bl_idname, bl_label = "nudes.print_score", "Print Score"
-    bl_options = {"REGISTER", "PRESET"}
-
-    filepath: StringProperty(
+def _path_property(endings: str) -> Any:
+    return StringProperty(
         name="File Path",
-        description="The file to write, ending in .pdf or .svg",
+        description=f"The file to write, ending in {endings}",
         subtype="FILE_PATH",
         options={"SKIP_SAVE", "SKIP_PRESET"},
     )
-    filter_glob: StringProperty(
-        description="The files to show", default="*.pdf;*.svg", options={"HIDDEN"}
-    )
+
+
+def _filter_property(suffixes: Iterable[str]) -> Any:
+    patterns = ";".join(f"*{each}" for each in suffixes)
+    return StringProperty(description="The files to show", default=patterns, options={"HIDDEN"})
+
+
+class Exporter(NudesOperator):
+    """Asks for a file, and changes nothing in the scene."""
+
+    bl_options = {"REGISTER", "PRESET"}
+
     check_existing: BoolProperty(
         description="Ask before replacing a file", default=True, options={"HIDDEN"}
     )
+
+
+class NUDES_OT_print_score(Exporter):
+    """Write a score as pages to print"""
+
+    bl_idname, bl_label = "nudes.print_score", "Print Score"
+
+    filepath: _path_property(".pdf or .svg")
+    filter_glob: _filter_property(PRINTED)
     source: StringProperty(
         name="Score",
         description="The score's file; if empty, the one that the selected figure dances",
@@ -87,26 +101,13 @@ class NUDES_OT_print_score(NudesOperator):
         self.report({"INFO"}, f"Wrote {target}")
 
 
-class NUDES_OT_notate(NudesOperator):
+class NUDES_OT_notate(Exporter):
     """Write the active armature's movement, or a file's, as a score or a script"""
 
     bl_idname, bl_label = "nudes.notate", "Write Score"
-    bl_options = {"REGISTER", "PRESET"}
 
-    filepath: StringProperty(
-        name="File Path",
-        description="The file to write, ending in .ben, .laban, .lbn, .json or .n",
-        subtype="FILE_PATH",
-        options={"SKIP_SAVE", "SKIP_PRESET"},
-    )
-    filter_glob: StringProperty(
-        description="The files to show",
-        default=";".join(f"*{each}" for each in WRITTEN),
-        options={"HIDDEN"},
-    )
-    check_existing: BoolProperty(
-        description="Ask before replacing a file", default=True, options={"HIDDEN"}
-    )
+    filepath: _path_property(".ben, .laban, .lbn, .json or .n")
+    filter_glob: _filter_property(WRITTEN)
     source: StringProperty(
         name="Recording",
         description="A BVH, glTF or FBX file, or a score; if empty, the active armature",

@@ -23,7 +23,7 @@ from ..motion.faces.vocabulary import GAZES, expression_names
 from ..problems import HandEditedError, NudesError, UsageError
 from .base import Rekeying
 from .folders import preset_path, user_folder
-from .moving import _named, _object_property
+from .properties import named, object_property
 
 _MOST_ROWS = 12
 _ICONS = {"emote": "HEART", "say": "SPEAKER", "gaze": "HIDE_OFF"}
@@ -154,7 +154,7 @@ class NUDES_OT_gaze(Cueing):
         default="POINT",
         options={"SKIP_SAVE"},
     )
-    target: _object_property("Object", "One to follow; of a character, its eyes")
+    target: object_property("Object", "One to follow; of a character, its eyes")
     point: FloatVectorProperty(
         name="Point",
         description="Where to look; if left out, the 3D cursor",
@@ -176,7 +176,7 @@ class NUDES_OT_gaze(Cueing):
 
     def cue(self, context: Any, character: Any, **shared: Any) -> Cued:
         way = self.point[:] if self.direction == "POINT" else self.direction
-        target = _named("object", self.target, context.scene.objects) or way
+        target = named("object", self.target, context.scene.objects) or way
         return api.gaze(character, target, length=self.length, **shared)
 
 

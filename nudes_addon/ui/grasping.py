@@ -7,7 +7,8 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty
 from .. import api
 from ..blender.generators.playing import Generated
 from ..problems import UsageError
-from .moving import Generator, _also_selected, _named, _object_property
+from .generating import Generator, also_selected
+from .properties import named, object_property
 
 _SIDES = [("LEFT", "Left", ""), ("RIGHT", "Right", "")]
 
@@ -17,7 +18,7 @@ class NUDES_OT_grasp(Generator):
 
     bl_idname, bl_label = "nudes.grasp", "Grasp"
 
-    target: _object_property("Object", "What to take hold of; for a figure, its nearer hand")
+    target: object_property("Object", "What to take hold of; for a figure, its nearer hand")
     hand: EnumProperty(
         name="Hand",
         description="The one that takes it, if one is enough",
@@ -37,7 +38,7 @@ class NUDES_OT_grasp(Generator):
     carry: BoolProperty(
         name="Carry", description="Lift it, unless it moves by keys of its own", default=True
     )
-    to: _object_property("To", "An object to carry it to; if none, the figure's own front")
+    to: object_property("To", "An object to carry it to; if none, the figure's own front")
     length: IntProperty(
         name="Frames", description="How long each move takes", default=20, min=4, soft_max=200
     )
@@ -54,7 +55,7 @@ class NUDES_OT_grasp(Generator):
     def suggest(self, context: Any) -> None:
         if not self.given("target"):
             kinds = ("MESH", "ARMATURE", "CURVE", "SURFACE", "META", "FONT")
-            self.target = _also_selected(context, *kinds)
+            self.target = also_selected(context, *kinds)
 
     def draw(self, context: Any) -> None:
         carrying = ["carry", *["to"] * self.carry]
@@ -63,7 +64,7 @@ class NUDES_OT_grasp(Generator):
         )
 
     def generate(self, context: Any, figure: Any) -> Generated:
-        target, to = (_named("object", n, context.scene.objects) for n in (self.target, self.to))
+        target, to = (named("object", n, context.scene.objects) for n in (self.target, self.to))
         if target is None:
             raise UsageError("choose an object to grasp")
         hand, grip = (None if each == "AUTO" else each for each in (self.hand, self.grip))

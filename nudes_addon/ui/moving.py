@@ -18,21 +18,15 @@ from ..blender.context import select_only
 from ..blender.generators.handles import HANDLED, handles_of, remove_handles
 from ..blender.generators.playing import Generated
 from ..blender.sources import actions_of
-from ..problems import UsageError, quoted, suggestion
+from ..problems import UsageError
 from .base import FigureOperator, active_part, selected_figure
-from .properties import part_property
+from .generating import Generator, also_selected
+from .properties import named, object_property, part_property
 
 _LIMBS = [
     (role.upper(), f"{'Left' if role[0] == 'l' else 'Right'} {role[1:].title()}", "")
     for role in HANDLED
 ]
-
-
-def _object_property(name: str, description: str, *kinds: str) -> Any:
-    def names(operator: Any, context: Any, text: str) -> list[str]:
-        return [each.name for each in context.scene.objects if not kinds or each.type in kinds]
-
-    return StringProperty(name=name, description=description, search=names, options={"SKIP_SAVE"})
 
 
 def _action_property(name: str, description: str) -> Any:
@@ -42,52 +36,6 @@ def _action_property(name: str, description: str) -> Any:
         search=lambda self, context, text: bpy.data.actions.keys(),
         options={"SKIP_SAVE"},
     )
-
-
-def _named(what: str, name: str, among: Any) -> Any:
-    if name and name not in among:
-        raise UsageError(f"there is no {what} {quoted(name)}{suggestion(name, among.keys())}")
-    return among[name] if name else None
-
-
-def _also_selected(context: Any, *kinds: str) -> str:
-    """The name of an object of these kinds that is selected along with the figure."""
-    figure = selected_figure(context)
-    others = (
-        each for each in context.view_layer.objects.selected if figure not in (each, each.parent)
-    )
-    return next((str(each.name) for each in others if each.type in kinds), "")
-
-
-class Generator(FigureOperator):
-    """Asks for its settings, and lays a new action over what the figure did."""
-
-    frame: IntProperty(
-        name="From Frame",
-        description="Where it begins; if left out, the present frame",
-        options={"SKIP_SAVE"},
-    )
-
-    def generate(self, context: Any, figure: Any) -> Generated:
-        raise NotImplementedError
-
-    def suggest(self, context: Any) -> None:
-        """Fills in, from the selection, what the caller has not."""
-
-    def invoke(self, context: Any, event: Any) -> Any:
-        self._fill(context)
-        return context.window_manager.invoke_props_dialog(self)
-
-    def _fill(self, context: Any) -> None:
-        self.frame = self.given("frame").get("frame", context.scene.frame_current)
-        if not self.options.is_repeat:
-            self.suggest(context)
-
-    def run(self, context: Any) -> None:
-        self._fill(context)
-        made = self.generate(context, selected_figure(context))
-        self.report({"INFO"}, "{}: frames {:.0f} to {:.0f}".format(made.action.name, *made.frames))
-        self.report_notices(made.notices)
 
 
 class NUDES_OT_walk(Generator):
@@ -122,12 +70,12 @@ class NUDES_OT_walk(Generator):
         unit="VELOCITY",
         options={"SKIP_SAVE"},
     )
-    curve: _object_property("Along", "A curve to follow from its start to its end", "CURVE")
-    ground: _object_property("Ground", "A mesh to walk over, in place of a level floor", "MESH")
+    curve: object_property("Along", "A curve to follow from its start to its end", "CURVE")
+    ground: object_property("Ground", "A mesh to walk over, in place of a level floor", "MESH")
 
     def suggest(self, context: Any) -> None:
         if not self.given("curve"):
-            self.curve = _also_selected(context, "CURVE")
+            self.curve = also_selected(context, "CURVE")
 
     def draw(self, context: Any) -> None:
         self.draw_properties(
@@ -136,7 +84,7 @@ class NUDES_OT_walk(Generator):
 
     def generate(self, context: Any, figure: Any) -> Generated:
         curve, ground = (
-            _named("object", n, context.scene.objects) for n in (self.curve, self.ground)
+            named("object", n, context.scene.objects) for n in (self.curve, self.ground)
         )
         distance, speed = None if curve else self.distance, self.speed or None
         return api.walk(
@@ -161,7 +109,7 @@ class NUDES_OT_reach(Generator):
         items=[*_LIMBS, ("GAZE", "Gaze", "")],
         default="RHAND",
     )
-    target: _object_property("Object", "One to follow for as long as it has keys")
+    target: object_property("Object", "One to follow for as long as it has keys")
     point: FloatVectorProperty(
         name="Point",
         description="Where to reach; if left out, the 3D cursor",
@@ -183,7 +131,7 @@ class NUDES_OT_reach(Generator):
 
     def suggest(self, context: Any) -> None:
         if not self.given("target", "point"):
-            self.target = _also_selected(context, "EMPTY", "MESH", "CAMERA", "LIGHT")
+            self.target = also_selected(context, "EMPTY", "MESH", "CAMERA", "LIGHT")
         self.point = self.given("point").get("point", context.scene.cursor.location)
 
     def draw(self, context: Any) -> None:
@@ -192,7 +140,7 @@ class NUDES_OT_reach(Generator):
         )
 
     def generate(self, context: Any, figure: Any) -> Generated:
-        target = _named("object", self.target, context.scene.objects) or self.point[:]
+        target = named("object", self.target, context.scene.objects) or self.point[:]
         timing = {"frame": self.frame, "length": self.length, "hold": self.hold or None}
         return api.reach(figure, self.part, target, release=self.release, **timing)
 
@@ -220,7 +168,7 @@ class NUDES_OT_fall(Generator):
         subtype="VELOCITY",
         unit="VELOCITY",
     )
-    ground: _object_property("Ground", "A mesh to fall on, besides the floor", "MESH")
+    ground: object_property("Ground", "A mesh to fall on, besides the floor", "MESH")
     length: IntProperty(
         name="Frames",
         description="How long it lasts; at 0, until it is at rest",
@@ -238,7 +186,7 @@ class NUDES_OT_fall(Generator):
             part=self.part or None,
             tone=self.tone,
             push=self.push[:],
-            ground=_named("object", self.ground, context.scene.objects),
+            ground=named("object", self.ground, context.scene.objects),
             length=self.length or None,
         )
 
@@ -290,7 +238,7 @@ class NUDES_OT_blend(Generator):
         if not (self.first and self.second):
             raise UsageError("choose the two actions to blend")
         first, second = (
-            _named("action", name, bpy.data.actions) for name in (self.first, self.second)
+            named("action", name, bpy.data.actions) for name in (self.first, self.second)
         )
         parts = re.findall(r"[^\s,]+", self.parts) if self.mode == "LAYER" else None
         return api.blend(

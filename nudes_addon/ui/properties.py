@@ -5,6 +5,7 @@ from typing import Any
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 
 from ..api.arguments import SKINS, rig_of
+from ..problems import UsageError, quoted, suggestion
 from .base import selected_figure
 
 
@@ -73,3 +74,17 @@ def part_property(name: str, description: str) -> Any:
     return StringProperty(
         name=name, description=description, search=_part_names, options={"SKIP_SAVE"}
     )
+
+
+def object_property(name: str, description: str, *kinds: str) -> Any:
+    def names(operator: Any, context: Any, text: str) -> list[str]:
+        return [each.name for each in context.scene.objects if not kinds or each.type in kinds]
+
+    return StringProperty(name=name, description=description, search=names, options={"SKIP_SAVE"})
+
+
+def named(what: str, name: str, among: Any) -> Any:
+    """What a property names, or None if it is empty."""
+    if name and name not in among:
+        raise UsageError(f"there is no {what} {quoted(name)}{suggestion(name, among.keys())}")
+    return among[name] if name else None

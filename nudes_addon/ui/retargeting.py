@@ -45,7 +45,14 @@ class NUDES_OT_retarget(NudesOperator):
         api.retarget(_sources(context)[0], _active(context), touches=self.touches)
 
 
-class NUDES_OT_map_bone(NudesOperator):
+class _OnArmature(NudesOperator):
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("Select an armature")
+        return _active(context) is not None
+
+
+class NUDES_OT_map_bone(_OnArmature):
     """Choose the bone that plays this role"""
 
     bl_idname = "nudes.map_bone"
@@ -55,11 +62,6 @@ class NUDES_OT_map_bone(NudesOperator):
         name="Role", description="The part of the body", default="pelvis", options={"HIDDEN"}
     )
     bone: StringProperty(name="Bone", description="The bone that plays it, or none")
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        cls.poll_message_set("Select an armature")
-        return _active(context) is not None
 
     def invoke(self, context: Any, event: Any) -> Any:
         self.bone = bones_of(_active(context)).get(self.role, "")
@@ -76,13 +78,8 @@ def _presets(self: Any, context: Any, typed: str) -> list[str]:
     return sorted(path.stem for path in user_folder("bone_maps").glob("*.json"))
 
 
-class _Preset(NudesOperator):
+class _Preset(_OnArmature):
     preset: StringProperty(name="Name", description="The preset's name", search=_presets)
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        cls.poll_message_set("Select an armature")
-        return _active(context) is not None
 
     def invoke(self, context: Any, event: Any) -> Any:
         return context.window_manager.invoke_props_dialog(self)
