@@ -1,19 +1,15 @@
 """Rendering pictures and films."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
-import numpy as np
-
 from ..motion.motion import FRAMES_PER_SECOND, Motion
-from ..notation.layers import with_edits
 from ..notation.settings import ScoreOptions
-from ..problems import Notice
+from ..problems import Notice, UsageError
 from ..rendering.films import render_film
+from ..rendering.job import Staging
 from ..rendering.options import Film, FilmOptions, Look, LookOptions
-from .arguments import File, Progress, checked_skin, rig_of
-from .editing import source_of
+from .arguments import File, Progress, checked_skin
 from .inputs import read_motion, unshown
 
 
@@ -56,24 +52,17 @@ def _undrawn(motion: Motion, look: Look) -> list[Notice]:
     return unshown(motion, look.hands, look.face)
 
 
-def render_figure(figure: Any, target: File, progress: Progress, **options: Any) -> list[Notice]:
-    """Its source and edits, as they are in the scene, with its frames numbered as the scene's."""
-    from ..blender.beginning import colours_of
+def render_scene(figure: Any, target: File, progress: Progress, **options: Any) -> list[Notice]:
+    """All that can be seen, as Blender plays it. The bars and the view are the `figure`'s."""
+    from ..blender.scenes import frame_rate
+    from ..blender.snapshots import take_snapshot
+    from ..blender.sources import Source, every_source
 
-    source, (look, film) = source_of(figure), _sorted(options)
-    rigs = [rig_of(member.armature) for member in source.company()]
-    recipe = replace(source.state.recipe, written_keys=False)
-    motion = recipe.perform([rig.rest for rig in rigs])
-    if recipe.is_score:
-        own = colours_of(rigs)
-        colours = [own.get(*each) for each in zip(motion.parts, motion.colours[0], strict=True)]
-        motion = replace(motion, colours=np.broadcast_to(colours, motion.colours.shape))
-    if source.state.edits.strip():
-        motion = with_edits(motion, source.state.edits)
-    fps = recipe.fps * recipe.stretch
-    hands, face = (any(rig.setting(name) for rig in rigs) for name in ("hands", "face"))
-    look = replace(look, hands=hands, face=face)
-    notices = render_film(
-        replace(motion, rate=fps), Path(target), look, film, fps, [], progress, apart=True
+    look, film = _sorted(options)
+    blend, scale, motion = take_snapshot(
+        (figure and Source.of(figure)) or next(every_source(), None)
     )
-    return notices + _undrawn(motion, look)
+    if look.is_lines and not motion.opacities.any():
+        raise UsageError(f"the style {look.style!r} draws only NUDES figures, and none can be seen")
+    staging = Staging(blend, scale)
+    return render_film(motion, Path(target), look, film, frame_rate(), [], progress, staging)

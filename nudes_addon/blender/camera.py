@@ -37,6 +37,11 @@ def add_camera(
     return camera
 
 
+def origin_of(target: Any) -> Floats:
+    """Where the script's origin is in the scene, by the empty that carries its camera."""
+    return np.array(target[_ORIGIN_KEY])
+
+
 def _depth(motion: Motion, view: Camera) -> float:
     """Nothing is clipped in depth, so the camera stands well clear of all that is on stage."""
     reach = length(motion.centres - view.place[:, None]) + np.abs(motion.semi_axes).max(axis=-1)
@@ -48,7 +53,7 @@ def key_view(target: Any, motion: Motion, scale: float) -> None:
     if target is None or (view := motion.camera) is None:
         return
     places, angles = (
-        space.points(view.place, scale) + target[_ORIGIN_KEY],
+        space.points(view.place, scale) + origin_of(target),
         space.view_angles(view.angles),
     )
     target.animation_data_clear()

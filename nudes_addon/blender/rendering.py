@@ -27,12 +27,18 @@ def set_look(scene: Any, motion: Motion, size: tuple[int, int]) -> None:
         add_light(scene.camera, scene.collection)
     _light_for_cycles(scene)
     # Workbench is the quicker, but shows neither lamps nor shader nodes.
-    needs_cycles = motion.textures or motion.light is not None or not _has_opengl()
+    needs_cycles = _has_images(scene) or motion.light is not None or not _has_opengl()
     scene.render.engine = "CYCLES" if needs_cycles else "BLENDER_WORKBENCH"
     scene.display.render_aa = "5"
     shading = scene.display.shading
     shading.light, shading.studio_light, shading.color_type = "STUDIO", "paint.sl", "MATERIAL"
     shading.show_specular_highlight = False
+
+
+def _has_images(scene: Any) -> bool:
+    materials = {slot.material for each in scene.objects for slot in each.material_slots} - {None}
+    trees = (each.node_tree for each in materials if each.node_tree)
+    return any(node.type == "TEX_IMAGE" for tree in trees for node in tree.nodes)
 
 
 def set_studio(scene: Any, motion: Motion, size: tuple[int, int], scale: float) -> None:
@@ -49,7 +55,8 @@ def set_studio(scene: Any, motion: Motion, size: tuple[int, int], scale: float) 
     for sun in scene.camera.children:
         sun.rotation_euler = math.radians(-42), math.radians(-32), 0
     low, high = motion.ellipsoids().bounds()
-    reach, level = 300 * scale * float(np.abs([low, high]).max()), scale * min(low[1], 0)
+    reach = 300 * scale * float(np.abs([low, high]).max())
+    level = scale * (min(low[1], 0) - 0.2)  # under any floor of the scene's own
     mesh: Any = bpy.data.meshes.new("floor")
     corners = [(x * reach, y * reach, level) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
     mesh.from_pydata(corners, [], [(0, 1, 2, 3)])

@@ -4,6 +4,7 @@ import hashlib
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from ..files import replacing
@@ -11,7 +12,7 @@ from ..loading import need_blender
 from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..problems import Notice, NudesError, UsageError, listed
 from . import assembling, workers
-from .job import Job, times_of
+from .job import Job, Staging, times_of
 from .options import LINE_STYLES, Film, Look
 from .pictures import make_pictures
 
@@ -26,9 +27,9 @@ def render_film(
     fps: float,
     inputs: Iterable[str | os.PathLike[str]],
     progress: Callable[[float], None] | None,
-    apart: bool = False,
+    staging: Staging | None = None,
 ) -> list[Notice]:
-    """It writes over none of the `inputs`. If `apart`, no picture is made in this process."""
+    """It writes over none of the `inputs`. A `staging` is shot in other processes."""
     suffix, times = _checked_suffix(target, look, film), times_of(motion, film, fps)
     is_one_file = suffix in _MOVING or film.sheet or film.exposure
     paths = [target] if is_one_file else assembling.picture_paths(target, times)
@@ -39,12 +40,14 @@ def render_film(
     if clash := next((path for path in paths if os.path.realpath(path) in kept), None):
         raise UsageError("the output would replace an input", str(clash))
     rate = motion.rate or (FRAMES_PER_SECOND if film.keep_duration else fps)
-    job = Job.of(motion, look, ".svg" if suffix == ".svg" else ".png", rate)
+    job = replace(
+        Job.of(motion, look, ".svg" if suffix == ".svg" else ".png", rate), staging=staging
+    )
     packed = job.packed()
     folder = _work_folder(target, hashlib.sha256(packed).hexdigest()[:20])
     wanted = sorted(set(times))
     missing = [time for time in wanted if not (folder / job.name(time)).exists()]
-    if film.cluster or film.jobs > 1 or apart:
+    if film.cluster or film.jobs > 1 or staging:
         made: Iterable[object] = _fetched(packed, missing, film, folder)
     else:
         made = make_pictures(job, missing, folder)

@@ -3,6 +3,7 @@
 import pickle
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,13 @@ from .options import Film, Look
 _ON_A_SHEET, _IN_AN_EXPOSURE = 12, 7
 
 
+class Staging(NamedTuple):
+    """Ready-made objects to take pictures of, which the motion only outlines."""
+
+    blend: bytes
+    scale: float  # metres to a unit of the motion
+
+
 @dataclass(frozen=True, eq=False)
 class Job:
     motion: Motion
@@ -24,6 +32,7 @@ class Job:
     beats: list[float] = field(default_factory=list)  # the times of those frames
     images: dict[str, bytes] = field(default_factory=dict)  # the textures, by path
     rate: float = FRAMES_PER_SECOND  # of the motion's frames, which speech is timed by
+    staging: Staging | None = None
 
     @classmethod
     def of(cls, motion: Motion, look: Look, suffix: str, rate: float = FRAMES_PER_SECOND) -> "Job":

@@ -51,27 +51,21 @@ def make_pictures(job: Job, times: list[float], folder: Path) -> Iterator[float]
 @contextmanager
 def _staged(job: Job, size: tuple[int, int]) -> Iterator[Callable[[float, _Shot], Floats]]:
     """The motion alone in a scene. Gives what takes a picture of it."""
-    from ..blender import importing, rendering
+    from ..blender import rendering, snapshots
     from ..blender.floor_tracks import add_track
     from ..blender.scenes import scratch_scene
-    from ..notation.layers import Recipe
 
     is_studio = job.look.style == "studio"
     with scratch_scene("render", job.rate) as scene, tempfile.TemporaryDirectory() as folder:
-        copies = {old: Path(folder, f"{n}{Path(old).suffix}") for n, old in enumerate(job.images)}
-        for old, copy in copies.items():
-            copy.write_bytes(job.images[old])
-        textures = tuple(
-            each._replace(image=str(copies[each.image])) for each in job.motion.textures
-        )
-        motion = replace(job.motion, textures=textures)
-        skin = job.look.skin or ("SMOOTH" if is_studio else "ELLIPSOID")
-        recipe = Recipe(motion.source, "", job.rate)
-        importing.build(motion, _SCALE, np.zeros(3), skin, recipe, job.look.hands, job.look.face)
+        motion, scale = job.motion, job.staging.scale if job.staging else _SCALE
+        if job.staging:
+            snapshots.unpack(job.staging.blend, Path(folder, "seen.blend"), motion, scale, scene)
+        else:
+            _build(job, job.look.skin or ("SMOOTH" if is_studio else "ELLIPSOID"), Path(folder))
         for title, points in floor_tracks(motion) if job.look.floor_track else ():
-            add_track(title, points, _SCALE, scene.collection)
+            add_track(title, points, scale, scene.collection)
         if is_studio:
-            rendering.set_studio(scene, motion, size, _SCALE)
+            rendering.set_studio(scene, motion, size, scale)
         else:
             rendering.set_look(scene, motion, size)
         corners = np.array(motion.ellipsoids().bounds())
@@ -81,10 +75,23 @@ def _staged(job: Job, size: tuple[int, int]) -> Iterator[Callable[[float, _Shot]
             depth = float(length(np.abs(corners - shot[1]).max(axis=0))) + shot[2] * (
                 15 if is_studio else 1
             )
-            rendering.aim(scene, *shot, depth, _SCALE)
+            rendering.aim(scene, *shot, depth, scale)
             return rendering.photograph(scene, time, Path(folder))
 
         yield photograph
+
+
+def _build(job: Job, skin: str, folder: Path) -> None:
+    """The folder is for copies of the textures."""
+    from ..blender import importing
+    from ..notation.layers import Recipe
+
+    copies = {old: folder / f"{n}{Path(old).suffix}" for n, old in enumerate(job.images)}
+    for old, copy in copies.items():
+        copy.write_bytes(job.images[old])
+    textures = tuple(each._replace(image=str(copies[each.image])) for each in job.motion.textures)
+    motion, recipe = replace(job.motion, textures=textures), Recipe(job.motion.source, "", job.rate)
+    importing.build(motion, _SCALE, np.zeros(3), skin, recipe, job.look.hands, job.look.face)
 
 
 class Maker:

@@ -12,10 +12,8 @@ from bpy.props import (
     StringProperty,
 )
 
-from ..api.arguments import rig_of
-from ..api.rendering import render_figure
+from ..api.rendering import render_scene
 from ..blender.music import music_of
-from ..blender.sources import Source
 from ..problems import UsageError
 from ..rendering.options import STYLES
 from .base import NudesOperator, selected_figure
@@ -39,7 +37,7 @@ class NUDES_PG_render(bpy.types.PropertyGroup):
     size: IntVectorProperty(name="Size", description="In pixels", size=2, default=(720, 720), min=4)
     walls: EnumProperty(
         name="Walls",
-        description="Where to look from; Shift-click for several. With none, the source's own view",
+        description="Where to look from; Shift-click for several. With none, a script's own view",
         items=[(str(point), str(point), f"From {where}") for point, where in sorted(WALLS.items())],
         options={"ENUM_FLAG"},
     )
@@ -82,16 +80,10 @@ class NUDES_PG_render(bpy.types.PropertyGroup):
 
 
 class NUDES_OT_render(NudesOperator):
-    """Render the selected figure's source and edits to the output file. Blender waits meanwhile"""
+    """Render all that can be seen, in all its keyed frames. Blender waits meanwhile"""
 
     bl_idname, bl_label = "nudes.render", "Render Dance"
     bl_options = {"REGISTER"}
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        cls.poll_message_set("Select a figure that was imported, or that has had a command")
-        figure = selected_figure(context)
-        return figure is not None and Source.of(figure) is not None
 
     def run(self, context: Any) -> None:
         settings = context.scene.nudes_render
@@ -102,20 +94,19 @@ class NUDES_OT_render(NudesOperator):
             raise UsageError("save the .blend first, or give the output a whole path")
         manager.progress_begin(0, 100)
         try:
-            notices = render_figure(
+            notices = render_scene(
                 figure,
                 path,
                 lambda share: manager.progress_update(100 * share),
                 **{name: getattr(settings, name) for name in _PLAIN},
                 size=tuple(settings.size),
-                skin=rig_of(figure).setting("skin"),
                 walls=sorted(map(int, settings.walls)),
                 numbers=None if settings.numbers == "auto" else settings.numbers,
                 frames=settings.frames or None,
                 sheet=settings.together == "sheet",
                 exposure=settings.together == "exposure",
                 music=bpy.path.abspath(music.sound.filepath)
-                if music and path.endswith(".mp4")
+                if music and path.lower().endswith(".mp4")
                 else None,
             )
         finally:

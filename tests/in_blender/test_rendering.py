@@ -16,6 +16,7 @@ from PIL import Image
 from support import EXAMPLES, REAL, ROOT, SHARED, needs_shared
 
 from nudes_addon import api
+from nudes_addon.blender.context import data_blocks
 from nudes_addon.cli import main
 
 BALL = "figure f 1 ball\nellipsoid ball 200 200 200\nrepeat 0 1 moveto f ball 500 500 500\n"
@@ -305,6 +306,51 @@ def test_the_panel_renders_the_source_with_its_edits(add_on, script, tmp_path):
     before, after = (picture(tmp_path / f"{n}.png") for n in ("01", "20"))
     assert np.ptp(inked(after)[0]) > np.ptp(inked(before)[0]) + 15
     assert (before[..., 0] - before[..., 1]).max() > 50  # the leotard is red
+
+
+@pytest.fixture
+def from_the_panel(add_on, tmp_path):
+    def run(frame, **chosen):
+        settings = bpy.context.scene.nudes_render
+        given = {"filepath": str(tmp_path / "a.png"), "frames": str(frame), "size": (96, 96)}
+        for name, value in (given | chosen).items():
+            setattr(settings, name, value)
+        before = data_blocks()
+        assert bpy.ops.nudes.render() == {"FINISHED"} and data_blocks() == before
+        return picture(tmp_path / "a.png")
+
+    return run
+
+
+@pytest.mark.parametrize("style", ["colour", "hidden"])
+def test_the_panel_shows_a_script_as_the_command_does(from_the_panel, rendered, style):
+    options = {"global_scale": 0.004, "location": (3, 1, 2)}
+    api.import_file(EXAMPLES / "duet.n", **options)
+    text = (EXAMPLES / "duet.n").read_text()
+    theirs = rendered(text, frame=60, size=(96, 96), style=style)
+    assert (np.abs(from_the_panel(60, style=style) - theirs.astype(int)) > 60).mean() < 0.005
+
+
+@pytest.mark.parametrize("style", ["colour", "hidden"])
+def test_the_panel_renders_generated_motion(from_the_panel, style):
+    rig = api.add_figure("man", skin="ELLIPSOID").armatures[0]
+    last = round(api.walk(rig, 3).frames[1])
+    view = {"style": style, "walls": {"8"}, "numbers": "none"}
+    first, then = (inked(from_the_panel(frame, **view))[0] for frame in (1, last))
+    assert abs(first.mean() - then.mean()) > 60 and np.ptp(first) < 25
+
+
+def test_the_panel_renders_only_what_can_be_seen(from_the_panel):
+    rig = api.add_figure("woman", skin="ELLIPSOID").armatures[0]
+    for each in rig.children:
+        each.hide_set(True)
+    with pytest.raises(RuntimeError, match="nothing to be seen"):
+        from_the_panel(1)
+    bpy.ops.mesh.primitive_cube_add(location=(40, 0, 1))
+    columns, rows = inked(from_the_panel(1))
+    assert np.ptp(columns) > 70 and 0 < rows.min() < rows.max() < 95
+    with pytest.raises(RuntimeError, match="draws only NUDES figures"):
+        from_the_panel(1, style="stick")
 
 
 @pytest.mark.parametrize(
