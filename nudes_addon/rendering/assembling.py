@@ -12,6 +12,7 @@ from ..problems import NudesError, UsageError
 from .options import Film
 
 _FAINTEST = 0.3  # the strength of an exposure's first picture
+_CLEAR = 255  # the colour of a GIF that lets the frame before show through
 
 
 def picture_paths(target: Path, times: list[float]) -> list[Path]:
@@ -78,17 +79,24 @@ def need_gif() -> None:
 
 
 def write_gif(pictures: list[Path], fps: float, path: Path) -> None:
-    """Frame by frame, for Pillow's own writer holds them all at once."""
-    from PIL import GifImagePlugin, Image
+    """Frame by frame, for Pillow's own writer holds them all at once. Each has only its changes."""
+    from PIL import GifImagePlugin, Image, ImageChops
 
     ticks = np.diff((np.arange(len(pictures) + 1) * 100 / fps).round())  # hundredths of a second
+    before = None
     with path.open("wb") as file:
-        for number, (picture, tick) in enumerate(zip(pictures, ticks, strict=True)):
+        for picture, tick in zip(pictures, ticks, strict=True):
             with Image.open(picture) as opened:
-                image = opened.convert("RGB").quantize()
-            if not number:
+                whole = opened.convert("RGB")
+            image, unchanged = whole.quantize(_CLEAR), dict[str, int]()
+            if before is None:
                 file.writelines(GifImagePlugin.getheader(image.copy(), info={"loop": 0})[0])
-            file.writelines(
-                GifImagePlugin.getdata(image, duration=10 * tick, include_color_table=True)
-            )
+            else:
+                is_same = ~np.asarray(ImageChops.difference(whole, before)).any(axis=2)
+                image.putpalette(bytes(image.getpalette() or ()).ljust(3 * 256, b"\0"))
+                image.paste(_CLEAR, mask=Image.fromarray(is_same))
+                unchanged = {"transparency": _CLEAR}
+            timing = {"duration": 10 * tick, "disposal": 1, "include_color_table": True}
+            file.writelines(GifImagePlugin.getdata(image, (0, 0), **timing, **unchanged))
+            before = whole
         file.write(b";")
