@@ -40,12 +40,13 @@ def parser() -> argparse.ArgumentParser:
     check.add_argument("files", nargs="+", metavar="FILE", help=_INPUT)
 
     convert = add("convert", "write a table, a 3D file, another notation or printed pages")
-    convert.add_argument("source", metavar="IN", help=_INPUT)
+    convert.add_argument("sources", nargs="+", metavar="IN", help=_INPUT)
     convert.add_argument(
         "target",
         metavar="OUT",
         help="a table (.csv), a 3D file (.blend, .glb, .fbx, .bvh), "
-        "a notation (.ben, .laban, .lbn, .json, .n) or pages (.svg, .pdf)",
+        "a notation (.ben, .laban, .lbn, .json, .n) or pages (.svg, .pdf); {name} in its name "
+        "is the input's",
     )
     convert.add_argument(
         "--detail", type=float, help="of a score that is written from movement, from 0 to 1 (0.5)"

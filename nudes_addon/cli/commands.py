@@ -1,7 +1,8 @@
 """What each command does and prints."""
 
+import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -31,30 +32,39 @@ def check(files: list[str], skin: str = "", **options: Any) -> int:
     return status
 
 
-def convert(source: str, target: str, **options: Any) -> int:
-    with quiet_blender():
-        notices = api.convert(source, target, **options)
-    _report(notices)
-    return 0
+def convert(sources: list[str], target: str, **options: Any) -> int:
+    def job(source: str, own: str) -> list[api.Notice]:
+        with quiet_blender():
+            return api.convert(source, own, **options)
+
+    return _for_each(sources, target, job)
 
 
 def render(sources: list[str], target: str, **options: Any) -> int:
+    def job(source: str, own: str) -> list[api.Notice]:
+        with quiet_blender(source) as progress:
+            return api.render(source, own, progress=progress, **options)
+
+    return _for_each(sources, target, job)
+
+
+def _for_each(sources: list[str], target: str, job: Callable[[str, str], list[api.Notice]]) -> int:
     """One bad file does not stop the rest."""
     targets = [target.replace("{name}", Path(source).stem) for source in sources]
     if len(set(targets)) < len(targets):
         raise UsageError("each input needs an output of its own: put {name} in the output's name")
+    inputs = set(map(os.path.realpath, sources))
+    if clash := next((own for own in targets if os.path.realpath(own) in inputs), None):
+        raise UsageError("the output would replace the input", clash)
     status = 0
     for source, own in zip(sources, targets, strict=True):
         try:
-            with quiet_blender(source) as progress:
-                notices = api.render(source, own, progress=progress, **options)
+            _report(job(source, own))
         except api.NudesError as error:
             if len(sources) == 1:
                 raise
             print(error, file=sys.stderr)
             status = 1
-        else:
-            _report(notices)
     return status
 
 
