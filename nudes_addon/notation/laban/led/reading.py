@@ -29,7 +29,9 @@ def sheet_of(glyphs: list[Glyph], reporter: Reporter) -> Sheet:
     first = next((glyph.line for glyph in glyphs if glyph.is_("Stav")), None)
     if not lines:
         reporter.fail(None, "the file has no staff, so there is nothing to dance")
-    if len(lines) % 3 or len(lines) > 3 * MAX_DANCERS:
+    if len(lines) > 3 * MAX_DANCERS:
+        reporter.fail(first, f"over the limit of {MAX_DANCERS} dancers")
+    if len(lines) % 3:
         reporter.fail(first, f"a staff has three lines, but the file has {len(lines)} in all")
     grid = Grid.of(glyphs)
     if grid is None or grid.beats > MAX_BAR_BEATS:
