@@ -1,0 +1,140 @@
+"""Each reader as a function of a text, and the files from which its fuzzing starts."""
+
+import re
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+import numpy as np
+
+from nudes_addon.body.bone_map_file import bone_map_text, read_bone_map
+from nudes_addon.drawing import laban_pages
+from nudes_addon.drawing.svg import svg_of
+from nudes_addon.files import read_text
+from nudes_addon.motion.faces.presets import read_preset
+from nudes_addon.motion.faces.speech import read_table
+from nudes_addon.motion.motion import Motion
+from nudes_addon.notation import staging
+from nudes_addon.notation.benesh.reader import read_score
+from nudes_addon.notation.figures import Cast, read_figure
+from nudes_addon.notation.formats import format_of, read_laban_score
+from nudes_addon.notation.laban.led.writing import lbn_text
+from nudes_addon.notation.laban.writer import laban_text
+from nudes_addon.notation.layers import with_edits
+from nudes_addon.notation.nudes import limits
+from nudes_addon.notation.nudes.reader import read_script
+from nudes_addon.notation.nudes.retiming import for_timing
+from nudes_addon.notation.settings import Settings
+from nudes_addon.problems import NudesError
+
+ROOT = Path(__file__).resolve().parent.parent
+_MOST_SEED_BYTES = 14_000
+_EDITS = """nudes 1
+timing 20 1
+variables 2 t p
+subroutine nod
+quadratic 0 4 flex head spine t
+end nod
+repeat 0 1 set t 20
+call 1 5 nod
+linear 0 4 abduct luarm lshldr 40
+linear 2 6 touch lhand head llarm luarm lelbow x
+repeat 3 4 detach rhand rwrist prop
+repeat 5 6 attach rhand grip lhand 0 0 0
+linear 0 3 grofig woman pelvis 1.1
+repeat 0 6 ground woman
+linear 1 3 colour head 1 2 3
+linear 1 3 observe 0 90 0
+linear 1 5 shape lhand fist 0.5
+linear 1 1 say head "Hello, 21st friend!"
+linear 1 3 gaze head lhand
+"""
+_TABLE = "0.00\tX\n0.05\tD\n0.27\tC\n0.31\tB\n0.43\tX\n"
+
+_Step = Callable[[Path], object]
+
+
+class Target(NamedTuple):
+    suffix: str
+    read: _Step
+    perform: _Step | None = None  # far slower than reading
+    written: tuple[str, ...] = ()  # seeds of which there is no file
+
+
+def shrink_limits() -> None:
+    """So that whatever is performed is over soon."""
+    limits.MAX_FRAMES, limits.MAX_FRAME_WORK, limits.MAX_FILM_WORK = 200, 100_000, 2_000_000
+    staging.MAX_FILM_FRAMES = 2_000
+
+
+def seeds(target: Target) -> list[bytes]:
+    """Whole, and cut short at a line's end, as short inputs are quick."""
+    folders = (ROOT / "presets", ROOT / "tests", ROOT.parent / "shared")
+    files = [p for f in folders for p in sorted(f.rglob(f"*{target.suffix}")) if not target.written]
+    texts = [path.read_bytes() for path in files] + [text.encode() for text in target.written]
+    sizes = (400, 1500, _MOST_SEED_BYTES)
+    cut = (t if len(t) <= n else t[:n].rpartition(b"\n")[0] for t in texts for n in sizes)
+    return list(dict.fromkeys(cut))
+
+
+def documented_words() -> list[bytes]:
+    """All that the manual sets as code, which takes in every keyword."""
+    pages = b"\n".join(path.read_bytes() for path in sorted((ROOT / "docs").glob("*.md")))
+    return sorted({word for span in re.findall(rb"`([^`\n]+)`", pages) for word in span.split()})
+
+
+@cache
+def _woman() -> Cast:
+    return read_figure("woman")
+
+
+def _check(motion: Motion) -> None:
+    for name in ("frames", "centres", "orientations", "semi_axes", "colours"):
+        if not np.isfinite(getattr(motion, name)).all():
+            raise ArithmeticError(f"the {name} are not finite")
+
+
+def _perform(path: Path) -> None:
+    _check(format_of(path).perform(read_text(path), str(path), Settings(dancers=(_woman(),))))
+
+
+def _perform_and_write(path: Path) -> None:
+    """A Laban score is also printed, and written in both forms, which must be read back."""
+    _perform(path)
+    score = read_laban_score(read_text(path), str(path), Settings())
+    for page in laban_pages.pages_of(score, "A4", [("", np.zeros((2, 3)))]):
+        ElementTree.fromstring(svg_of(page).encode())
+    try:
+        for suffix, text in ((".laban", laban_text(score)), (".lbn", lbn_text(score)[0])):
+            read_laban_score(text.encode().decode(), f"written{suffix}", Settings())
+    except NudesError as error:
+        raise AssertionError(error) from None
+
+
+def _read(reader: Callable[[str, str], object], path: Path) -> None:
+    reader(read_text(path), str(path))
+
+
+def _read_edits(text: str, source: str) -> None:
+    read_script(for_timing(text, 24, 1), source, _woman().rest.figure)
+
+
+def _perform_edits(path: Path) -> None:
+    _check(with_edits(_woman().scene.held(np.arange(1.0, 9)), for_timing(read_text(path), 24, 1)))
+
+
+_read_laban = partial(_read, partial(read_laban_score, settings=Settings()))
+TARGETS = {
+    "nudes": Target(".n", partial(_read, read_script), _perform),
+    "edits": Target(".edits", partial(_read, _read_edits), _perform_edits, (_EDITS,)),
+    "benesh": Target(".ben", partial(_read, read_score), _perform),
+    "laban": Target(".laban", _read_laban, _perform_and_write),
+    "lbn": Target(".lbn", _read_laban, _perform_and_write),
+    "gesture": Target(".json", _read_laban, _perform_and_write),
+    "ewmn": Target(".ewmn", _read_laban, _perform_and_write),
+    "bone-map": Target(".json", read_bone_map, written=(bone_map_text({"head": "Kopf"}),)),
+    "face": Target(".expression", read_preset),
+    "rhubarb": Target(".tsv", read_table, written=(_TABLE,)),
+}
