@@ -1,6 +1,5 @@
 """Replaces the keys of just those bones and frames that have changed, and guards the user's own."""
 
-import json
 import zlib
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -10,7 +9,7 @@ import numpy as np
 from ..geometry.arrays import Floats
 from ..motion.thinning import thin
 from ..motion.tracks import Track, differing
-from . import compat
+from . import compat, stored
 from .keys import BEZIER, LINEAR, Curve, keys_of, set_keys, write_curves
 from .pose_curves import REST_VALUES, TURN, BoneSpace, Channel, bone_path, reaches
 from .rig import SIZE_KEY, Rig
@@ -72,14 +71,17 @@ def _digests(rig: Rig, action: Any, parts: Iterable[int]) -> dict[str, int]:
 
 def hand_edited(rig: Rig, action: Any, parts: Iterable[int]) -> list[int]:
     """Those whose keys are not as they were written."""
-    written, names = json.loads(action.get(_DIGESTS_KEY, "{}")), rig.rest.figure.parts
+    written, names = _written(action), rig.rest.figure.parts
     found = _digests(rig, action, parts)
     return [names.index(name) for name, digest in found.items() if digest != written.get(name, 0)]
 
 
 def note_written(rig: Rig, action: Any, parts: Iterable[int]) -> None:
-    written = json.loads(action.get(_DIGESTS_KEY, "{}")) | _digests(rig, action, parts)
-    action[_DIGESTS_KEY] = json.dumps(written)
+    stored.save(action, {"written": _written(action) | _digests(rig, action, parts)}, _DIGESTS_KEY)
+
+
+def _written(action: Any) -> dict[str, str]:
+    return dict(stored.load(action, _DIGESTS_KEY)["written"]) if _DIGESTS_KEY in action else {}
 
 
 def rekey(

@@ -94,11 +94,11 @@ class Source:
             self.action.pop(key, None)
 
     def tell(self, notices: list[Notice]) -> None:
-        self.edits[_NOTICES_KEY] = json.dumps([asdict(notice) for notice in notices])
+        stored.save(self.edits, {"notices": [asdict(each) for each in notices]}, _NOTICES_KEY)
 
     @property
     def notices(self) -> list[Notice]:
-        return [Notice(**each) for each in json.loads(self.edits[_NOTICES_KEY])]
+        return [Notice(**each) for each in stored.load(self.edits, _NOTICES_KEY)["notices"]]
 
     @property
     def text(self) -> Any:

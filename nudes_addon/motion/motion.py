@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..body.figure import Figure, Joint
 from ..body.rest import Rest
-from ..geometry.arrays import Flags, Floats
+from ..geometry.arrays import Flags, Floats, apply
 from ..geometry.ellipsoids import Ellipsoids
 from ..problems import Notice
 from .cues import Cue
@@ -104,6 +104,17 @@ class Motion:
     @property
     def parts(self) -> tuple[str, ...]:
         return self.figure.parts
+
+    @property
+    def seconds(self) -> Floats:
+        """By sample, from frame 1."""
+        return (self.frames - 1) / (self.rate or FRAMES_PER_SECOND)
+
+    def joint_positions(self) -> dict[str, Floats]:
+        """By name, and then by sample. One that has come undone goes with its first part."""
+        parts = [joint.parts[0] for joint in self.joints]
+        places = self.centres[:, parts] + apply(self.orientations[:, parts], self.offsets[:, :, 0])
+        return {joint.name: places[:, number] for number, joint in enumerate(self.joints)}
 
     def ellipsoids(self) -> Ellipsoids:
         return Ellipsoids(self.centres, self.orientations, self.semi_axes)

@@ -284,7 +284,10 @@ class NUDES_PT_warnings(_Panel):
     @classmethod
     def poll(cls, context: Any) -> bool:
         source = _source(context)
-        return bool(source and source.notices)
+        try:
+            return bool(source and source.notices)
+        except NudesError:  # which the Figure panel tells
+            return False
 
     def fill(self, layout: Any, context: Any, figure: Any) -> None:
         source = _source(context)
