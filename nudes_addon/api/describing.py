@@ -1,9 +1,11 @@
 """A movement in plain English."""
 
+from pathlib import Path
 from typing import Unpack
 
 from ..motion.describing import telling
 from ..motion.motion import FRAMES_PER_SECOND, Motion
+from ..notation.captured import CAPTURES
 from ..notation.settings import ScoreOptions
 from ..problems import check_range
 from .arguments import File
@@ -16,4 +18,5 @@ def describe(
     """Tells a file or a motion bar by bar, or a script second by second, without Blender."""
     check_range("the frame rate", fps, 1, 1000)
     motion = source if isinstance(source, Motion) else read_motion(source, fps=fps, **options)
-    return telling.describe(motion, fps)
+    # A recording's collisions are those of the figure that stands in for its performer.
+    return telling.describe(motion, fps, Path(motion.source).suffix.lower() not in CAPTURES)

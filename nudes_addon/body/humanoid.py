@@ -18,6 +18,20 @@ PART_ROLES = (
     *("pelvis", "chest", "shldrs", "neck", "head"),
 )
 
+_PAIRED_WORDS = {
+    **{"uarm": "upper arm", "larm": "forearm", "hand": "hand"},
+    **{"thigh": "thigh", "leg": "shin", "foot": "foot"},
+}
+# What people call each, from the head down.
+ROLE_WORDS = {
+    **{"head": "head", "neck": "neck", "shldrs": "shoulders", "chest": "chest", "pelvis": "hips"},
+    **{
+        f"{side[0]}{role}": f"{side} {word}"
+        for role, word in _PAIRED_WORDS.items()
+        for side in ("left", "right")
+    },
+}
+
 # Each joint role, and the part that hangs on it.
 JOINT_ROLES = {
     **{f"{s}ankle": f"{s}foot" for s in "lr"},

@@ -132,6 +132,10 @@ class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs 
             self.report(
                 {"INFO"}, "Imported {}: frames {:g} to {:g}".format(path.name, *each.frames)
             )
+        last, end = max(each.frames[1] for each in imports), context.scene.frame_end
+        if last > end + 1:
+            told = f"The dance goes on to frame {last:.0f}, but the scene ends at {end}"
+            self.report({"WARNING"}, f"{told}; turn on Set Range and Camera to play it all")
         self.report_notices(notice for each in imports for notice in each.notices)
 
     def _import(self, context: Any, motion: api.Motion, onto: Any) -> Any:

@@ -7,8 +7,8 @@ from bpy.props import BoolProperty, StringProperty
 
 from .. import api
 from ..blender.skeletons import bones_of, correct_bones
-from ..body.bone_map import BONE_ROLES
 from ..body.bone_map_file import bone_map_text, read_bone_map
+from ..body.humanoid import ROLE_WORDS
 from ..files import replacing
 from .base import NudesOperator
 from .folders import preset_path, user_folder
@@ -116,12 +116,17 @@ class NUDES_PT_character(bpy.types.Panel):
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
+        armature, sources = _active(context), _sources(context)
+        if armature and len(sources) == 1:
+            layout.label(text=f"From {sources[0].name} to {armature.name}", translate=False)
+        else:
+            layout.label(text="Select the dancer, then the character")
         layout.operator("nudes.retarget")
-        if armature := _active(context):
+        if armature:
             bones, column = bones_of(armature), layout.column(align=True)
-            for role in BONE_ROLES:
-                row = column.split(factor=0.3)
-                row.label(text=role)
+            for role, words in (ROLE_WORDS | {"ltoes": "left toes", "rtoes": "right toes"}).items():
+                row = column.split(factor=0.45)
+                row.label(text=words.capitalize())
                 row.operator("nudes.map_bone", text=bones.get(role, "(none)")).role = role
             row = layout.row(align=True)
             row.operator("nudes.load_bone_map")

@@ -29,6 +29,13 @@ def test_enable_disable_enable(script):
     assert load(script(WAVE)).type == "ARMATURE"
 
 
+@pytest.mark.parametrize(("end", "fit", "warns"), [(10, False, 1), (10, True, 0), (21, False, 0)])
+def test_a_dance_that_outlasts_the_scene_is_told_of(script, capfd, end, fit, warns):
+    bpy.context.scene.frame_end = end
+    load(script(WAVE), fit_scene=fit)
+    assert capfd.readouterr().out.count("goes on to frame 21, but the scene ends at 10") == warns
+
+
 def test_every_option_has_a_description():
     properties = bpy.ops.import_scene.nudes.get_rna_type().properties
     assert [p.identifier for p in properties if not p.description] == []

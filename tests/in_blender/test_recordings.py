@@ -89,7 +89,8 @@ def test_the_commands_take_a_recording(tmp_path, capfd):
     assert main(["collisions", walk, "--json"]) == 0
     assert capfd.readouterr().out[0] in "[{"
     assert main(["describe", walk]) == 0
-    assert "forward" in capfd.readouterr().out
+    told = capfd.readouterr().out
+    assert "forward" in told and "Collision" not in told
     assert (
         main(["render", walk, str(tmp_path / "walk.svg"), "--frames", "5", "--style", "stick"]) == 0
     )

@@ -5,21 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...body.humanoid import ROLE_WORDS
 from ...body.pairs import find_pairs
 from ...body.rest import Rest
 from ..collisions.finding import things_of
 from ..framing import dancers_of
 from ..motion import Motion
 from .wording import SIDES
-
-_PAIRED = {
-    **{"foot": "foot", "leg": "shin", "thigh": "thigh"},
-    **{"uarm": "upper arm", "larm": "forearm", "hand": "hand"},
-}
-_WORDS = {
-    **{f"{s[0]}{role}": f"{s} {word}" for s in SIDES for role, word in _PAIRED.items()},
-    **{"pelvis": "hips", "chest": "chest", "shldrs": "shoulders", "neck": "neck", "head": "head"},
-}
 
 
 class Performer(NamedTuple):
@@ -84,7 +76,7 @@ def _words(rest: Rest) -> list[str]:
     for part in rest.tree.order:
         parent = rest.tree.parent[part]
         if part in roles:
-            words[part] = _WORDS[roles[part]]
+            words[part] = ROLE_WORDS[roles[part]]
         elif part in spine:
             words[part] = "waist"
         elif details[part] or _is_of_the_body(rest, part, words[parent]):
@@ -95,5 +87,5 @@ def _words(rest: Rest) -> list[str]:
 def _is_of_the_body(rest: Rest, part: int, carrier: str) -> bool:
     """As a thumb or a bun is, and a sword is not."""
     sizes = abs(rest.figure.semi_axes).max(axis=1)
-    known = carrier in _WORDS.values() or carrier == "waist"
+    known = carrier in ROLE_WORDS.values() or carrier == "waist"
     return known and bool(sizes[part] < 1.2 * sizes[rest.tree.parent[part]])

@@ -23,7 +23,7 @@ from .turns import told_tumbles, told_turns, tumbles_of, turns_of
 _NO_HUMAN = "this is not a human figure, so only its travel, contacts and collisions are told"
 
 
-def describe(motion: Motion, fps: float) -> str:
+def describe(motion: Motion, fps: float, tell_collisions: bool = True) -> str:
     """`fps` counts the seconds of a motion that has no rate of its own."""
     clock, names = Clock.of(motion, fps), Names(motion)
     floor: list[list[Touch]] = [[] for _ in names.performers]
@@ -34,7 +34,8 @@ def describe(motion: Motion, fps: float) -> str:
         [*_performance(motion, each, touches, clock)]
         for each, touches in zip(names.performers, floor, strict=True)
     ]
-    for teller, each in (*contacts(motion, names, clock), *collisions(motion, names, clock)):
+    found = collisions(motion, names, clock) if tell_collisions else ()
+    for teller, each in (*contacts(motion, names, clock), *found):
         told[teller].append(each)
     parts = {each.name: own for each, own in zip(names.performers, told, strict=True) if own}
     return laid_out(motion, clock, parts)
