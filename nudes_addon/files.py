@@ -31,6 +31,11 @@ def is_garbled(text: str) -> bool:
     return "\ufffd" in text or "\0" in text
 
 
+def check_encoding(words: str, source: str, line: int) -> None:
+    if is_garbled(words):
+        raise NudesError(NOT_UTF8, source, line)
+
+
 def writable(text: str) -> str:
     """With `?` for each letter that was lost. A file's name or JSON can hold half of one."""
     return text.encode(errors="replace").decode().replace("\ufffd", "?").replace("\0", "?")
@@ -41,11 +46,20 @@ def parsed_json(text: str, source: str, **hooks: Any) -> Any:
     try:
         return json.loads(text, parse_int=float, **hooks)
     except json.JSONDecodeError as error:
-        is_encoding = is_garbled(text[error.pos : error.pos + 1])
-        cause = NOT_UTF8 if is_encoding else f"this is not JSON: {error.msg.lower()}"
-        raise NudesError(cause, source, error.lineno) from None
+        check_encoding(text[error.pos : error.pos + 1], source, error.lineno)
+        raise NudesError(f"this is not JSON: {_cause(error)}", source, error.lineno) from None
     except RecursionError:
         raise NudesError("its brackets are nested too deep", source, 1) from None
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    """The parser says only what it expected."""
+    before, found = error.doc[: error.pos].rstrip(), error.doc[error.pos :].partition("\n")[0]
+    if not found:
+        return "it ends too soon" if before else "it is empty"
+    if before.endswith(",") and found[0] in "]}":
+        return f"a comma may not come before `{found[0]}`"
+    return f"{error.msg.lower().removesuffix(' at')} at {quoted(found)}"
 
 
 @contextmanager

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ...bundled import presets
-from ...files import read_text
-from ...problems import NudesError, quoted, suggestion
+from ...files import check_encoding, read_text
+from ...problems import NudesError, check_version, quoted, suggestion
 from .actions import MEANINGS
 
 SUFFIXES = {"expressions": ".expression", "mouths": ".mouth"}
@@ -17,8 +17,9 @@ _SPELLINGS = {name.lower(): actions for name, actions in MEANINGS.items()}
 
 def preset_paths(kind: str) -> dict[str, Path]:
     """By name, in lower case."""
-    own = sorted(USER_FOLDERS[kind].glob(f"*{SUFFIXES[kind]}")) if kind in USER_FOLDERS else []
-    return presets(kind, SUFFIXES[kind]) | {path.stem.lower(): path for path in own}
+    files = sorted(USER_FOLDERS[kind].glob("*")) if kind in USER_FOLDERS else []
+    own = {path.stem.lower(): path for path in files if path.suffix.lower() == SUFFIXES[kind]}
+    return presets(kind, SUFFIXES[kind]) | own
 
 
 def preset(kind: str, name: str) -> dict[str, float]:
@@ -32,6 +33,8 @@ def read_preset(path: Path) -> dict[str, float]:
     """By action, its weight. A later line overrules an earlier one."""
     lines = enumerate(read_text(path).split("\n"), 1)
     rows = [(number, words) for number, line in lines if (words := line.split("*")[0].split())]
+    for number, words in rows:
+        check_encoding("".join(words), str(path), number)
     _check_version(str(path), *(rows[0] if rows else (1, [])))
     weights: dict[str, float] = {}
     for number, (name, *rest) in rows[1:]:
@@ -52,9 +55,7 @@ def read_preset(path: Path) -> dict[str, float]:
 def _check_version(source: str, line: int, words: list[str]) -> None:
     if len(words) != 2 or words[0].lower() != "face" or not words[1].isdecimal():
         raise NudesError(f"a face preset begins with the line 'face {_VERSION}'", source, line)
-    if float(words[1]) > _VERSION:
-        message = f"format {quoted(words[1])} needs a newer NUDES Movement Notation; upgrade it"
-        raise NudesError(message, source, line)
+    check_version("face", float(words[1]), _VERSION, source, line)
 
 
 def preset_text(weights: Mapping[str, float]) -> str:
