@@ -3,6 +3,7 @@
 Blender carries no PDF library, and those that embed fonts are not pure Python.
 """
 
+import unicodedata
 import zlib
 
 from .marks import Colour, Mark, Page, Text
@@ -13,8 +14,13 @@ _ENCODING = "cp1252"
 
 def unprintable(pages: list[Page]) -> str:
     """The letters that the font lacks."""
-    letters = {c for page in pages for m in page.marks if isinstance(m, Text) for c in m.text}
+    letters = {c for page in pages for m in page.marks if isinstance(m, Text) for c in _whole(m)}
     return "".join(sorted(each for each in letters if not each.encode(_ENCODING, "ignore")))
+
+
+def _whole(mark: Text) -> str:
+    """The font has accented letters, but no accents to put on others."""
+    return unicodedata.normalize("NFC", mark.text)
 
 
 def pdf_of(pages: list[Page]) -> bytes:
@@ -50,7 +56,7 @@ def _file(objects: list[bytes]) -> bytes:
 
 def _operators(mark: Mark) -> str:
     if isinstance(mark, Text):
-        (x, y), letters = mark.at, mark.text.encode(_ENCODING, "replace").hex()
+        (x, y), letters = mark.at, _whole(mark).encode(_ENCODING, "replace").hex()
         font = f"/F{mark.bold:d} {mark.size:.2f} Tf"
         return f"{_rgb(mark.colour)} rg BT {font} {x:.2f} {y:.2f} Td <{letters}> Tj ET"
     path = " ".join(f"{x:.2f} {y:.2f} {'l' if n else 'm'}" for n, (x, y) in enumerate(mark.points))

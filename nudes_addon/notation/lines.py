@@ -17,8 +17,13 @@ _FRACTION = re.compile(r"(?:([0-9]{1,4})? )?([0-9]{1,4})[/\u2044]([1-9][0-9]{0,3
 _SEPARATING_COMMA = re.compile(r",(?!\d)")
 
 
+def folded(text: str) -> str:
+    """For comparing. macOS keeps an accent in a file's name apart from its letter."""
+    return unicodedata.normalize("NFC", text.lower())
+
+
 def _words_in(text: str) -> list[str]:
-    return _SEPARATING_COMMA.sub(" ", with_plain_minus(text).lower()).split()
+    return _SEPARATING_COMMA.sub(" ", folded(with_plain_minus(text))).split()
 
 
 def plain(text: str) -> str:
@@ -130,7 +135,7 @@ def dancer_names(lines: Iterable[Line]) -> list[str]:
 
 def other_dancer(line: Line, names: list[str], own: int, also: Collection[str] = ()) -> int:
     """By name, by number or as `partner`. `also` are other words that might have been meant."""
-    lowered = [name.lower() for name in names]
+    lowered = list(map(folded, names))
     if len(names) == 2 and line.optional(("partner",)):
         return 1 - own
     name = line.word("a dancer's name or number")
@@ -148,12 +153,15 @@ def other_dancer(line: Line, names: list[str], own: int, also: Collection[str] =
 def lines_of(text: str, reporter: Reporter, remark: re.Pattern[str] = _STAR) -> Iterator[Line]:
     for number, whole in enumerate(split_lines(text, reporter), start=1):
         if whole and (code := remark.split(whole, maxsplit=1)[0]).strip():
-            line = Line(number, code, reporter)
-            if is_garbled(code):
-                if line.keyword not in ("title", "comment"):
-                    line.fail(NOT_UTF8)
-                reporter.warn(number, "some letters here are lost; save the file as UTF-8")
-            yield line
+            yield legible(Line(number, code, reporter))
+
+
+def legible(line: Line) -> Line:
+    if line.keyword in ("title", "comment"):
+        line.reporter.check_title(line.number, line.typed)
+    elif is_garbled(line.typed):
+        line.fail(NOT_UTF8)
+    return line
 
 
 def lines_after_version(

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple, NoReturn
 
+from ..files import is_garbled
 from ..problems import Notice, NudesError, quoted
 
 MAX_NUMBER = 1e12
@@ -35,6 +36,11 @@ class Reporter:
     def tell(self, line: int, message: str) -> None:
         """Of a choice that the file left open."""
         self.notices.setdefault((line, message), Notice(message, self.source, line, False))
+
+    def check_title(self, line: int, text: str) -> None:
+        """Or a comment. The dance does not depend on its letters."""
+        if is_garbled(text):
+            self.warn(line, "some letters here are lost; save the file as UTF-8")
 
     def number(self, word: Word) -> float | None:
         """The word's value, or None if it is not meant as a number."""

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from ...files import read_text
+from ...files import check_encoding, read_text
 from ...problems import NudesError, quoted
 from .pronouncing import COMMA, STOP, pronounced
 
@@ -63,7 +63,8 @@ def read_table(path: Path) -> Speech:
     times: list[float] = []
     shapes = []
     for number, line in enumerate(read_text(path).split("\n"), 1):
-        if line.strip():
+        if line.replace('"', "").strip():
+            check_encoding(line, str(path), number)
             try:
                 time, shape = _row(line, times[-1] if times else 0.0)
             except NudesError as error:

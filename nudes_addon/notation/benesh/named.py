@@ -1,20 +1,19 @@
 """Named positions: scores of one frame, either built in or the user's own beside the score."""
 
-import unicodedata
 from pathlib import Path
 
 from ...bundled import presets
 from ...files import read_text
 from ...problems import quoted, suggestion
-from ..lines import Line, lines_after_version
+from ..lines import Line, folded, lines_after_version
 from ..words import Reporter
 from .score import VERSION
 from .signs import KEYWORDS, Signs
 
 
 def named_position(call: Line, name: str, folder: Path) -> Signs:
-    own = {_plain(path.stem): path for path in (folder / "positions").glob("*.[bB][eE][nN]")}
-    known, name = presets("positions", ".ben") | own, _plain(name)
+    own = {folded(path.stem): path for path in (folder / "positions").glob("*.[bB][eE][nN]")}
+    known, name = presets("positions", ".ben") | own, folded(name)
     path = known.get(name) or known.get(name.replace("\u00e9", "e").replace("_", "-"))
     if path is None:
         call.fail(f"unknown position {quoted(name)}{suggestion(name, known)}")
@@ -26,8 +25,3 @@ def named_position(call: Line, name: str, folder: Path) -> Signs:
         elif frames > 1 or line.keyword not in ("frame", "title", "comment"):
             line.fail("a named position holds a title, one frame and its signs, and nothing else")
     return signs
-
-
-def _plain(name: str) -> str:
-    """macOS keeps an accent in a file's name apart from its letter."""
-    return unicodedata.normalize("NFC", name.lower())

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 
 from ...problems import quoted, suggestion
 from ..limits import MAX_BAR_BEATS, TEMPOS, check_count
-from ..lines import STAR_OR_HASH, Line, dancer_names, lines_after_version, other_dancer
+from ..lines import STAR_OR_HASH, Line, dancer_names, folded, lines_after_version, other_dancer
 from ..words import Reporter
 from .grammar import signs_of
 from .macros import Macros, Written
@@ -97,7 +97,7 @@ class Reader:
         staffs, name = self.score.staffs, line.rest()
         if staffs and staffs[0].line is None:
             line.fail("the lines above this one need a `dancer` before them too")
-        if name and name.lower() in (each.name.lower() for each in staffs):
+        if name and folded(name) in (folded(each.name) for each in staffs):
             line.fail(f"there is a dancer {quoted(name)} already; write each one's bars together")
         staffs.append(Staff(name=name, line=line.number))
         self.bar, self.present = None, len(staffs) - 1

@@ -56,6 +56,7 @@ def read_gesture(text: str, source: str) -> Score:
         moves = list(reader.bot_moves(data))
     elif isinstance(data, _Object) and len(data) == 1:
         (title, poses), *_ = data.items()
+        reader.reporter.check_title(data.line, title)
         moves = list(reader.suite_moves(poses))
     else:
         reader.not_a_gesture(1)

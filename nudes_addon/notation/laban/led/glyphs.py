@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from ....problems import NOT_UTF8, quoted
+from ....files import check_encoding
+from ....problems import quoted
 from ...limits import check_count, split_lines
 from ...words import Reporter
 
@@ -103,7 +104,7 @@ class Grid(NamedTuple):
 def read_glyphs(text: str, reporter: Reporter) -> tuple[list[Glyph], list[str]]:
     """And the comments that come before them."""
     glyphs, comments, is_other_side = list[Glyph](), [], False
-    lines = split_lines(text.replace("\0", "B"), reporter)
+    lines = split_lines(text, reporter)
     check_count(text, r"^[ \t]*+[^#\n]", _MAX_GLYPHS, "glyphs", reporter)
     for number, line in enumerate(lines, start=1):
         code, _, comment = line.partition("#")
@@ -113,6 +114,7 @@ def read_glyphs(text: str, reporter: Reporter) -> tuple[list[Glyph], list[str]]:
             if line[0] == "<":
                 reporter.warn(number, "a merge conflict begins here; only its first side is read")
         elif not words and not glyphs:
+            reporter.check_title(number, comment)
             comments.append(comment.strip())
         elif words and not is_other_side and (glyph := _glyph(words, code, number, reporter)):
             glyphs.append(glyph)
@@ -124,8 +126,7 @@ def _glyph(words: list[str], code: str, line: int, reporter: Reporter) -> Glyph 
     # LED goes by the first letter.
     by_letter = (each for each in MENUS if is_numbered and each[0] == words[0][0].upper())
     menu = _NAMES.get(words[0].lower()) or next(by_letter, None)
-    if "\ufffd" in words[0]:
-        reporter.fail(line, NOT_UTF8)
+    check_encoding(words[0], reporter.source, line)
     if menu is None:
         reporter.warn(
             line, f"{quoted(words[0])} begins no sign, so this line is taken as a comment"
@@ -134,7 +135,8 @@ def _glyph(words: list[str], code: str, line: int, reporter: Reporter) -> Glyph 
     if not is_numbered:
         reporter.fail(line, f"`{menu}` needs six whole numbers: item, x, y, step, width and height")
     item, x, y, _, w, h = map(int, words[1:7])
-    if (level := "".join(words[7:8]).upper() or "B") not in ("L", "M", "H", "B"):
+    level = "".join(words[7:8]).upper().strip("\0") or "B"  # LED writes a NUL for no level
+    if level not in ("L", "M", "H", "B"):
         reporter.fail(line, f"the level must be L, M, H or B, and not {quoted(words[7])}")
     if menu == "Pins" and item == 9 and level != "M":
         menu, item, level = "Volm", 7, "B"

@@ -5,7 +5,7 @@ from itertools import chain
 from urllib.parse import unquote
 
 from ...limits import MAX_BAR_BEATS, MAX_DANCERS
-from ...lines import Line, read_version
+from ...lines import Line, legible, read_version
 from ...words import Reporter
 from ..reader import Reader
 from ..score import MAX_BEATS, START, VERSION, Score, Sign, Staff
@@ -96,7 +96,7 @@ def _read_labels(sheet: Sheet, reader: Reader, labels: list[Glyph]) -> list[list
 
 def _line_of(label: Glyph, reporter: Reporter) -> Line:
     words = unquote(label.text.removeprefix(LABEL).replace("_", " "))
-    return Line(label.line, words if words.strip() else LABEL, reporter)
+    return legible(Line(label.line, words if words.strip() else LABEL, reporter))
 
 
 def _merged(signs: list[Sign]) -> list[Sign]:
