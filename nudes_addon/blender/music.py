@@ -3,10 +3,13 @@
 from pathlib import Path
 from typing import Any
 
+import bpy
+
 from ..problems import NudesError
 from . import compat
 
 _MUSIC_KEY = "nudes_music"
+_NOT_SOUND = "Blender cannot read this as sound"
 
 
 def music_of(scene: Any) -> Any:
@@ -23,7 +26,11 @@ def set_music(scene: Any, path: Path, frame: int) -> None:
     try:
         strip = strips.new_sound(path.stem, str(path), channel, frame)
     except RuntimeError:
-        raise NudesError("Blender cannot read this as sound", str(path)) from None
+        raise NudesError(_NOT_SOUND, str(path)) from None
+    if not (sound := strip.sound).samplerate:  # Blender makes a silent strip of any file
+        strips.remove(strip)
+        bpy.data.sounds.remove(sound)
+        raise NudesError(_NOT_SOUND, str(path))
     if old:
         strips.remove(old)
     strip[_MUSIC_KEY], strip.show_waveform, strip.channel = True, True, channel

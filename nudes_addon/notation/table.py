@@ -1,6 +1,7 @@
 """The ellipsoid table: a CSV row for each frame and part."""
 
 import csv
+import re
 from pathlib import Path
 
 import numpy as np
@@ -8,12 +9,13 @@ import numpy as np
 from ..motion.motion import Motion
 
 _HEADER = "frame,part,cx,cy,cz,ax,ay,az,r11,r12,r13,r21,r22,r23,r31,r32,r33,red,green,blue"
-_FORMULA_STARTS = ("=", "+", "-", "@")
+# Spreadsheets in much of Europe begin a cell at a semicolon, and in Asia take wide signs too.
+_FORMULA = re.compile('(?:^|(?<=;))(?="*[-=+@\uff0d\uff1d\uff0b\uff20])')
 
 
 def write_table(motion: Motion, path: Path) -> None:
     # An apostrophe keeps a spreadsheet from running a name as a formula.
-    names = [f"'{name}" if name.startswith(_FORMULA_STARTS) else name for name in motion.parts]
+    names = [_FORMULA.sub("'", name) for name in motion.parts]
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(_HEADER.split(","))
