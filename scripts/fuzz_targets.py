@@ -14,7 +14,7 @@ from nudes_addon.drawing import laban_pages
 from nudes_addon.drawing.svg import svg_of
 from nudes_addon.files import read_text
 from nudes_addon.motion.faces.presets import read_preset
-from nudes_addon.motion.faces.speech import read_table
+from nudes_addon.motion.faces.speech import read_table, spoken
 from nudes_addon.motion.motion import Motion
 from nudes_addon.notation import staging
 from nudes_addon.notation.benesh.reader import read_score
@@ -52,6 +52,7 @@ linear 1 1 say head "Hello, 21st friend!"
 linear 1 3 gaze head lhand
 """
 _TABLE = "0.00\tX\n0.05\tD\n0.27\tC\n0.31\tB\n0.43\tX\n"
+_SENTENCES = "Dr. Zoë's 21st dance, in 1984, cost $1,000.50!\nIt's -5° & 100% (BBC) -- moobaph?\n"
 
 _Step = Callable[[Path], object]
 
@@ -137,4 +138,5 @@ TARGETS = {
     "bone-map": Target(".json", read_bone_map, written=(bone_map_text({"head": "Kopf"}),)),
     "face": Target(".expression", read_preset),
     "rhubarb": Target(".tsv", read_table, written=(_TABLE,)),
+    "speech": Target(".txt", lambda path: spoken(read_text(path)), written=(_SENTENCES,)),
 }

@@ -76,6 +76,10 @@ CASES = {
     "times.ben": ("2 to 1000", lambda: repeated("", 1001)),
     "nesting.ben": ("20 deep", lambda: BEN + "repeat\n" * 21),
     "film.ben": ("400,000 frames of film", lambda: BEN + "hold 40000"),
+    "part-frames.ben": (
+        "frames of film",
+        lambda: "benesh 1\n" + each(10, "dancer d{n}\nframe\nhold 9000"),
+    ),
     "tempo.ben": ("1 to 1000", lambda: BEN + "tempo 1001"),
     "dancers.ben": ("200 dancers", lambda: "benesh 1\n" + each(201, "dancer d{n}\nframe")),
     "name.ben": ("200 letters", lambda: f"benesh 1\ndancer {'a' * 201}\nframe"),
@@ -131,8 +135,12 @@ CASES = {
     "crowd.lbn": ("500 glyphs", lambda: LED + "Dirn 1 128 99 4 10 20 M\n" * 501),
     "beats.lbn": ("100,000 beats", lambda: LED + "Dirn 1 128 2500000 4 10 20 M\n"),
     "dancers.lbn": ("200 dancers", lambda: LED + each(600, "Stav 0 {next}000 48 1 1 500 B")),
+    "name.lbn": ("200 letters", lambda: LED + f"Keys 0 147 20 2 50 15 L @dancer_{'a' * 201}"),
     "poses.json": ("30,000 poses", lambda: json.dumps([{"time": 1}] * 30_001)),
     "objects.json": ("200,000 objects", lambda: json.dumps([{}] * 200_001)),
+    "bones.map": ("100,000 letters", lambda: json.dumps({"head": "a" * 100_000})),
+    "bytes.expression": ("8,000,000 bytes", lambda: "face 1" + "\n" * 8_000_000),
+    "seconds.tsv": ("36,000 seconds", lambda: "0\tA\n36001\tX\n"),
 }
 
 
@@ -142,7 +150,11 @@ def main():
     resource.setrlimit(resource.RLIMIT_AS, (_MEMORY, _MEMORY))
     sys.path.insert(0, str(_ROOT))
     from nudes_addon import api
+    from nudes_addon.body.bone_map_file import read_bone_map
+    from nudes_addon.motion.faces.presets import read_preset
+    from nudes_addon.motion.faces.speech import read_table
 
+    readers = {".map": read_bone_map, ".expression": read_preset, ".tsv": read_table}
     with tempfile.TemporaryDirectory() as folder:
         for name, (_, make) in CASES.items():
             source = Path(folder, name.removesuffix(".edits"))
@@ -150,7 +162,7 @@ def main():
             Path(folder, name).write_text(make(), "utf-8")
             start, message = time.process_time(), ""
             try:
-                api.read_motion(source)
+                readers.get(source.suffix, api.read_motion)(source)
             except api.NudesError as error:
                 message = str(error).removeprefix(folder)[1:]
             print(json.dumps([name, time.process_time() - start, message]), flush=True)

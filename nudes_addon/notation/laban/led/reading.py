@@ -5,7 +5,7 @@ from itertools import chain
 from urllib.parse import unquote
 
 from ...limits import MAX_BAR_BEATS, MAX_DANCERS
-from ...lines import Line, legible, read_version
+from ...lines import Line, dancer_names, legible, read_version
 from ...words import Reporter
 from ..reader import Reader
 from ..score import MAX_BEATS, START, VERSION, Score, Sign, Staff
@@ -83,7 +83,7 @@ def _read_labels(sheet: Sheet, reader: Reader, labels: list[Glyph]) -> list[list
     for label, line in zip(labels, lines, strict=True):
         reader.present = number = sheet.staff_at(label.x)
         if line.keyword == "dancer":
-            staffs[number].name = line.rest()
+            (staffs[number].name,) = dancer_names([line])
         elif line.keyword == "start":
             signs[number] += [sign.at(START) for sign in reader.signs(line, 0.0)]
         elif line.keyword in reader.settings:
