@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from nudes_addon.motion.stepping.progression import progress
+from nudes_addon.geometry.rotations import Y, about
+from nudes_addon.motion.segments import Poses
+from nudes_addon.motion.stepping.progression import Carriage, progress
 from nudes_addon.motion.stepping.supports import Support, on_samples
-from nudes_addon.motion.stepping.walking import standing_carriage
+from nudes_addon.motion.stepping.walking import _hang
 
 END = np.inf
 
@@ -104,3 +106,13 @@ def performed(dancer, name, seconds=4.0):
         if each.turn:
             facing += each.turn * np.sin(np.interp(times, each[1:3], (0, np.pi / 2))) ** 2
     return progress(dancer, supports, times, standing_carriage(dancer, facing)).motion(times)
+
+
+def standing_carriage(dancer, facing):
+    """Upright, with the arms hanging."""
+    poses, nothing = Poses(dancer.segments), 0 * facing
+    for part in dancer.trunk:
+        poses.place(part, about(Y, facing))
+    for arm in dancer.arms:
+        _hang(dancer, poses, arm, nothing, nothing + np.radians(12), nothing)
+    return Carriage(facing, poses)

@@ -18,7 +18,8 @@ from .figures import (
     set_skin,
 )
 from .grasping import grasp, release
-from .inputs import import_file, read_motion
+from .importing import import_file
+from .inputs import read_motion
 from .moving import add_floor_track, add_handles, bake_handles, blend, fall, reach, walk
 from .outputs import convert
 from .rendering import render

@@ -14,7 +14,8 @@ from ..motion.cues import HAND_KINDS
 from ..motion.motion import Motion, is_constant
 from ..problems import Notice, UsageError, listed
 from .arguments import checked_skin
-from .inputs import import_file, unshown
+from .importing import import_file
+from .inputs import unshown
 
 EXPORTED = (".glb", ".fbx", ".bvh")
 

@@ -2,13 +2,13 @@
 
 import math
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
 from ..files import read_text, replacing
 from ..loading import need_blender
-from ..motion.motion import FRAMES_PER_SECOND
+from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..notation.captured import CAPTURES
 from ..notation.settings import ScoreOptions, Settings
 from ..notation.table import write_table
@@ -16,7 +16,8 @@ from ..problems import Notice, UsageError
 from ..rendering.options import Look
 from .arguments import File, checked_ending
 from .exporting import EXPORTED, export
-from .inputs import import_file, read_motion, unshown
+from .importing import import_file
+from .inputs import read_motion, unshown
 from .printing import PRINTED, Layout, print_score
 from .retargeting import convert_onto
 from .transcribing import WRITTEN, transcribe
@@ -46,17 +47,11 @@ def convert(
     written from movement. `onto` is the file of a character, which takes the figure's place.
     Gives the warnings.
     """
+    moving = {"keep_duration": keep_duration, "fix_collisions": fix_collisions}
     if onto is not None:
         checked_ending(source, target, (".blend", ".glb", ".fbx"))
         motion = read_motion(source, fps=fps, **options)
-        return convert_onto(
-            motion,
-            Path(onto),
-            Path(target),
-            fps,
-            keep_duration=keep_duration,
-            fix_collisions=fix_collisions,
-        )
+        return convert_onto(motion, Path(onto), Path(target), fps, **moving)
     suffix = checked_ending(source, target, (".csv", ".blend", *EXPORTED, *PRINTED, *WRITTEN))
     if suffix in WRITTEN:
         return transcribe(Path(source), Path(target), Settings(fps=fps, **options), detail)
@@ -77,36 +72,24 @@ def convert(
         with replacing(Path(target)) as scratch:
             write_table(motion, scratch)
         return motion.notices + unshown(motion, why="a table holds only ellipsoids")
-    if suffix in EXPORTED:
-        return export(
-            motion,
-            Path(target),
-            skin,
-            fps,
-            hands=hands,
-            face=face,
-            keep_duration=keep_duration,
-            floor_track=floor_track,
-            fix_collisions=fix_collisions,
-        )
+    building: dict[str, Any] = {"hands": hands, "face": face, "floor_track": floor_track} | moving
+    write = export if suffix in EXPORTED else _write_blend
+    return write(motion, Path(target), skin, fps, **building)
+
+
+def _write_blend(
+    motion: Motion, target: Path, skin: str, fps: float, **options: Any
+) -> list[Notice]:
+    """`options` are those of `import_file`."""
     need_blender()
     from ..blender.rendering import set_look
     from ..blender.scenes import save_scene, scratch_scene
 
     with scratch_scene(Path(motion.source).stem, fps) as scene:
-        imported = import_file(
-            motion,
-            skin=skin,
-            hands=hands,
-            face=face,
-            keep_duration=keep_duration,
-            fit_scene=True,
-            floor_track=floor_track,
-            fix_collisions=fix_collisions,
-        )
+        imported = import_file(motion, skin=skin, fit_scene=True, **options)
         set_look(scene, motion, Look.size)
-        if len(motion.frames) > 1 and not keep_duration:
+        if len(motion.frames) > 1 and not options["keep_duration"]:
             scene.frame_step = math.ceil(np.diff(motion.frames).min())  # a negative SPEED skips
-        with replacing(Path(target)) as scratch:
+        with replacing(target) as scratch:
             save_scene(scene, scratch)
     return imported.notices

@@ -10,7 +10,8 @@ from ..loading import need_blender
 from ..motion.cues import FACE_KINDS
 from ..motion.motion import Motion
 from ..problems import Notice, UsageError
-from .inputs import import_file, unshown
+from .importing import import_file
+from .inputs import unshown
 
 
 def retarget(

@@ -8,6 +8,11 @@ _SLOT_NAME = "NUDES"  # the same in every action, so that actions swap cleanly
 _HAS_SLOTS = bpy.app.version >= (4, 4)
 
 
+def path_options(*options: str) -> set[Any]:
+    """For a property whose path may begin with //, which from 4.5 has to be declared."""
+    return {*options, *["PATH_SUPPORTS_BLEND_RELATIVE"] * (bpy.app.version >= (4, 5))}
+
+
 def assign_new_action(owner: Any, name: str) -> bpy.types.Action:
     action = bpy.data.actions.new(name)
     animation = owner.animation_data_create()

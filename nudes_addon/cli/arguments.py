@@ -40,24 +40,7 @@ def parser() -> argparse.ArgumentParser:
     check.add_argument("files", nargs="+", metavar="FILE", help=_INPUT)
 
     convert = add("convert", "write a table, a 3D file, another notation or printed pages")
-    convert.add_argument("sources", nargs="+", metavar="IN", help=_INPUT)
-    convert.add_argument(
-        "target",
-        metavar="OUT",
-        help="a table (.csv), a 3D file (.blend, .glb, .fbx, .bvh), "
-        "a notation (.ben, .laban, .lbn, .json, .n) or pages (.svg, .pdf); {name} in its name "
-        "is the input's",
-    )
-    convert.add_argument(
-        "--detail", type=float, help="of a score that is written from movement, from 0 to 1 (0.5)"
-    )
-    convert.add_argument(
-        "--onto",
-        metavar="FILE",
-        help="put the movement on this character (.blend, .glb, .gltf, .fbx)",
-    )
-    convert.add_argument("--paper", type=str.upper, choices=PAPERS, help="of the pages (A4)")
-    convert.add_argument("--draw-figure", action="store_true", help="above each frame of the pages")
+    _add_convert_options(convert)
 
     render = add("render", "render a film or pictures")
     render.add_argument("sources", nargs="+", metavar="IN", help=_INPUT)
@@ -70,16 +53,7 @@ def parser() -> argparse.ArgumentParser:
     _add_look_options(render)
     _add_film_options(render)
     for command in (convert, render):
-        command.add_argument("--hands", action="store_true", help="give human figures fingers")
-        command.add_argument("--face", action="store_true", help="give human figures a face")
-        command.add_argument(
-            "--floor-track", action="store_true", help="draw each dancer's way over the floor"
-        )
-        command.add_argument(
-            "--keep-duration",
-            action="store_true",
-            help="make a script last as long as it does at 20 frames a second",
-        )
+        _add_building_options(command)
 
     collisions = add("collisions", "list who passes through whom, and when")
     collisions.add_argument("source", metavar="IN", help=_INPUT)
@@ -97,6 +71,40 @@ def parser() -> argparse.ArgumentParser:
         command.add_argument("--fps", type=float, help="frames a second (20)")
         _add_score_options(command)
     return top
+
+
+def _add_convert_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("sources", nargs="+", metavar="IN", help=_INPUT)
+    command.add_argument(
+        "target",
+        metavar="OUT",
+        help="a table (.csv), a 3D file (.blend, .glb, .fbx, .bvh), "
+        "a notation (.ben, .laban, .lbn, .json, .n) or pages (.svg, .pdf); {name} in its name "
+        "is the input's",
+    )
+    command.add_argument(
+        "--detail", type=float, help="of a score that is written from movement, from 0 to 1 (0.5)"
+    )
+    command.add_argument(
+        "--onto",
+        metavar="FILE",
+        help="put the movement on this character (.blend, .glb, .gltf, .fbx)",
+    )
+    command.add_argument("--paper", type=str.upper, choices=PAPERS, help="of the pages (A4)")
+    command.add_argument("--draw-figure", action="store_true", help="above each frame of the pages")
+
+
+def _add_building_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--hands", action="store_true", help="give human figures fingers")
+    command.add_argument("--face", action="store_true", help="give human figures a face")
+    command.add_argument(
+        "--floor-track", action="store_true", help="draw each dancer's way over the floor"
+    )
+    command.add_argument(
+        "--keep-duration",
+        action="store_true",
+        help="make a script last as long as it does at 20 frames a second",
+    )
 
 
 def _add_score_options(command: argparse.ArgumentParser) -> None:

@@ -17,12 +17,15 @@ from . import (
     composing,
     duplicates,
     exporters,
+    face_presets,
     faces,
     figures,
     grasping,
+    handles,
     highlights,
     importers,
     moving,
+    new_scores,
     placing,
     rendering,
     retargeting,
@@ -38,8 +41,8 @@ from . import (
 
 _MODULES: tuple[Any, ...] = (
     *(settings, importers, exporters, adding, figures, commands, bending, placing),
-    *(texts, moving, grasping, colliding, composing, travelling, studio, stave, symbols, staff),
-    *(rendering, sidebar, faces, retargeting),
+    *(texts, moving, handles, grasping, colliding, composing, travelling, studio, stave, symbols),
+    *(new_scores, staff, rendering, sidebar, faces, face_presets, retargeting),
 )
 _MENUS: tuple[tuple[Any, Any], ...] = (
     (bpy.types.TOPBAR_MT_file_import, importers.draw_menu),

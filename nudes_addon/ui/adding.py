@@ -7,6 +7,7 @@ import bpy
 from bpy.props import StringProperty
 
 from .. import api
+from ..blender.compat import path_options
 from ..notation.figures import DEFAULT_FIGURE, built_in_figures
 from ..problems import UsageError
 from .base import FigureOperator, NudesOperator, selected_figure
@@ -28,7 +29,10 @@ def figure_path(figure: str) -> str:
 
 def _script_path() -> Any:
     return StringProperty(
-        name="File Path", description="A NUDES script", subtype="FILE_PATH", options={"SKIP_SAVE"}
+        name="File Path",
+        description="A NUDES script",
+        subtype="FILE_PATH",
+        options=path_options("SKIP_SAVE"),
     )
 
 

@@ -6,26 +6,14 @@ from typing import Any
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
 from ..api.composing import Stave, dances_a_score
-from ..api.inputs import import_text
 from ..blender.sources import Source
-from ..notation.benesh.editing import NEW_SCORE, ScoreText
+from ..notation.benesh.editing import ScoreText
 from ..notation.benesh.score import DEPTHS, RHYTHMS, Place
 from ..notation.benesh.writer import changed_units, lines_of
 from ..problems import UsageError
 from . import settings
-from .base import NudesOperator, Rekeying, selected_figure
+from .base import Rekeying, selected_figure
 from .placing import draw_compass, wall_property
-
-
-class NUDES_OT_new_score(NudesOperator):
-    """Begin a Benesh score, on the selected figure or on a new one"""
-
-    bl_idname, bl_label = "nudes.new_score", "New Score"
-
-    def run(self, context: Any) -> None:
-        onto, place = selected_figure(context), context.scene.cursor.location
-        import_text(NEW_SCORE, "score.ben", onto=onto, skin="SMOOTH", location=place)
-        context.scene.frame_set(1)
 
 
 class OnStave(Rekeying):
@@ -82,10 +70,20 @@ class NUDES_OT_add_frame(FrameOperator):
         ],
         options={"SKIP_SAVE"},
     )
+    count: IntProperty(
+        name="Frames",
+        description="How many; all after the first are on the next beats",
+        default=1,
+        min=1,
+        max=1000,
+        options={"SKIP_SAVE"},
+    )
 
     def edit(self, text: ScoreText, stave: Stave, context: Any) -> tuple[str, int]:
         line = f"frame {self.rhythm.lower()}".removesuffix(" pulse")
-        return text.with_frames(self.number, [[line]]), self.number + 1
+        return text.with_frames(
+            self.number, [[line], *[["frame"]] * (self.count - 1)]
+        ), self.number + 1
 
 
 class NUDES_OT_delete_frame(FrameOperator):
@@ -217,7 +215,7 @@ class NUDES_OT_set_tempo(OnStave):
 
 
 CLASSES = (
-    *(NUDES_OT_new_score, NUDES_OT_add_frame, NUDES_OT_delete_frame, NUDES_OT_copy_frame),
+    *(NUDES_OT_add_frame, NUDES_OT_delete_frame, NUDES_OT_copy_frame),
     *(NUDES_OT_paste_frame, NUDES_OT_mirror_frame, NUDES_OT_write_pose, NUDES_OT_set_facing),
     *(NUDES_OT_place_sign, NUDES_OT_set_tempo),
 )

@@ -12,6 +12,7 @@ from ..api.composing import dances_a_score
 from ..api.printing import PRINTED, Layout, print_score
 from ..api.symbols import dances_laban
 from ..api.transcribing import DETAIL, WRITTEN, notate
+from ..blender.compat import path_options
 from ..blender.sources import Source
 from ..files import read_text
 from ..notation.figures import Cast
@@ -30,7 +31,7 @@ def _path_property(endings: str) -> Any:
         name="File Path",
         description=f"The file to write, ending in {endings}",
         subtype="FILE_PATH",
-        options={"SKIP_SAVE", "SKIP_PRESET"},
+        options=path_options("SKIP_SAVE", "SKIP_PRESET"),
     )
 
 

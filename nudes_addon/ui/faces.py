@@ -1,4 +1,4 @@
-"""The Face panel: emotion, speech and gaze, and the user's own presets."""
+"""The Face panel: emotion, speech and gaze."""
 
 from typing import Any
 
@@ -13,23 +13,22 @@ from bpy.props import (
 )
 
 from .. import api
-from ..blender.faces.characters import key_names, meshes_of, owner_of
+from ..blender.faces.characters import meshes_of, owner_of
 from ..blender.faces.directing import Cued, remove_cues
 from ..blender.faces.keying import Direction
 from ..blender.rig import armature_of
-from ..files import replacing
 from ..motion.faces import presets
 from ..motion.faces.vocabulary import GAZES, expression_names
-from ..problems import HandEditedError, NudesError, UsageError
+from ..problems import HandEditedError, NudesError
 from .base import Rekeying
-from .folders import preset_path, user_folder
+from .folders import user_folder
 from .properties import named, object_property
 
 _MOST_ROWS = 12
 _ICONS = {"emote": "HEART", "say": "SPEAKER", "gaze": "HIDE_OFF"}
 
 
-def _character(context: Any) -> Any:
+def selected_character(context: Any) -> Any:
     """The active one if it is selected, or else any that is."""
     objects = context.view_layer.objects
     chosen = (owner_of(o) for o in (objects.active, *objects.selected) if o and o.select_get())
@@ -40,7 +39,7 @@ class FaceOperator(Rekeying):
     @classmethod
     def poll(cls, context: Any) -> bool:
         cls.poll_message_set("Select a human figure, or a character with ARKit's shape keys")
-        return _character(context) is not None
+        return selected_character(context) is not None
 
 
 class Cueing(FaceOperator):
@@ -72,7 +71,7 @@ class Cueing(FaceOperator):
         self.fill(context)
         try:
             made = self.cue(
-                context, _character(context), frame=self.frame, overwrite=self.overwrite
+                context, selected_character(context), frame=self.frame, overwrite=self.overwrite
             )
         except HandEditedError as error:
             raise NudesError(f"{error}; turn on Replace Hand Edits to go on") from None
@@ -166,7 +165,7 @@ class NUDES_OT_gaze(Cueing):
     def fill(self, context: Any) -> None:
         super().fill(context)
         if not self.given("direction", "target", "point"):
-            selected, character = context.view_layer.objects.selected, _character(context)
+            selected, character = context.view_layer.objects.selected, selected_character(context)
             self.target = next((o.name for o in selected if owner_of(o) != character), "")
         self.point = self.given("point").get("point", context.scene.cursor.location)
 
@@ -194,7 +193,9 @@ class NUDES_OT_clear_face(FaceOperator):
     )
 
     def run(self, context: Any) -> None:
-        remove_cues(_character(context), None if self.number < 0 else [self.number], self.overwrite)
+        remove_cues(
+            selected_character(context), None if self.number < 0 else [self.number], self.overwrite
+        )
 
 
 class NUDES_OT_set_blinking(FaceOperator):
@@ -205,60 +206,7 @@ class NUDES_OT_set_blinking(FaceOperator):
     automatic: BoolProperty(name="Automatic", description="Blink now and then", default=True)
 
     def run(self, context: Any) -> None:
-        api.set_blinking(_character(context), self.automatic, overwrite=self.overwrite)
-
-
-class FacePreset(FaceOperator):
-    kind: EnumProperty(
-        name="Kind",
-        description="What the preset is",
-        items=[("EXPRESSIONS", "Expression", ""), ("MOUTHS", "Mouth Shape", "")],
-    )
-    preset: StringProperty(
-        name="Name",
-        description="The preset's name",
-        search=lambda self, context, text: list(presets.preset_paths(self.kind.lower())),
-    )
-
-    def invoke(self, context: Any, event: Any) -> Any:
-        return context.window_manager.invoke_props_dialog(self)
-
-    def shape_keys(self, context: Any) -> list[tuple[str, Any]]:
-        """Each with the action that it stands for."""
-        found = [
-            (action, mesh.data.shape_keys.key_blocks[name])
-            for mesh in meshes_of(_character(context))
-            for name, action in key_names(mesh).items()
-        ]
-        if not found:
-            raise UsageError("the figure has no face; turn on Face in the Figure panel")
-        return found
-
-
-class NUDES_OT_show_face_preset(FacePreset):
-    """Set the face's shape keys to an expression or a mouth shape, without keying them"""
-
-    bl_idname, bl_label = "nudes.show_face_preset", "Show Preset"
-
-    def run(self, context: Any) -> None:
-        weights = presets.preset(self.kind.lower(), self.preset)
-        for action, key in self.shape_keys(context):
-            key.value = weights.get(action, 0)
-
-
-class NUDES_OT_save_face_preset(FacePreset):
-    """Save the face's shape keys, as they are now, as an expression or a mouth shape"""
-
-    bl_idname, bl_label = "nudes.save_face_preset", "Save Preset"
-
-    def run(self, context: Any) -> None:
-        kind, weights = self.kind.lower(), {a: key.value for a, key in self.shape_keys(context)}
-        path = preset_path(kind, self.preset.lower(), presets.SUFFIXES[kind])
-        if kind == "mouths":
-            presets.preset(kind, path.stem)  # speech would never use one of another name
-        with replacing(path) as scratch:
-            scratch.write_text(presets.preset_text(weights), "utf-8")
-        self.report({"INFO"}, f"Saved {path}")
+        api.set_blinking(selected_character(context), self.automatic, overwrite=self.overwrite)
 
 
 class NUDES_PT_face(bpy.types.Panel):
@@ -280,7 +228,7 @@ class NUDES_PT_face(bpy.types.Panel):
             row = layout.row(align=True)
             for name in names:
                 row.operator(f"nudes.{name}")
-        if character := _character(context):
+        if character := selected_character(context):
             try:
                 _draw_cues(layout, Direction.of(character), context.scene.frame_current)
             except NudesError as error:
@@ -304,5 +252,5 @@ def _draw_cues(layout: Any, direction: Direction, frame: int) -> None:
 
 CLASSES = (
     *(NUDES_OT_emote, NUDES_OT_say, NUDES_OT_gaze, NUDES_OT_clear_face, NUDES_OT_set_blinking),
-    *(NUDES_OT_show_face_preset, NUDES_OT_save_face_preset, NUDES_PT_face),
+    NUDES_PT_face,
 )

@@ -13,7 +13,8 @@ from bpy.props import (
 from bpy_extras.io_utils import ImportHelper
 
 from .. import api
-from ..api.inputs import read_for_scene
+from ..api.importing import read_for_scene
+from ..blender.compat import path_options
 from ..blender.context import select_only, transaction
 from ..blender.scenes import fit_scene
 from ..notation.settings import ScoreOptions
@@ -31,12 +32,12 @@ class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs 
         name="File Path",
         description="The file to import",
         subtype="FILE_PATH",
-        options={"SKIP_SAVE", "SKIP_PRESET"},
+        options=path_options("SKIP_SAVE", "SKIP_PRESET"),
     )
     directory: StringProperty(
         description="The folder of the files",
         subtype="DIR_PATH",
-        options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"},
+        options=path_options("HIDDEN", "SKIP_SAVE", "SKIP_PRESET"),
     )
     files: CollectionProperty(
         description="Several files to import at once",

@@ -14,19 +14,13 @@ from bpy.props import (
 )
 
 from .. import api
-from ..blender.context import select_only
-from ..blender.generators.handles import HANDLED, handles_of, remove_handles
 from ..blender.generators.playing import Generated
 from ..blender.sources import actions_of
 from ..problems import UsageError
 from .base import FigureOperator, active_part, selected_figure
 from .generating import Generator, also_selected
+from .handles import LIMBS
 from .properties import named, object_property, part_property
-
-_LIMBS = [
-    (role.upper(), f"{'Left' if role[0] == 'l' else 'Right'} {role[1:].title()}", "")
-    for role in HANDLED
-]
 
 
 def _action_property(name: str, description: str) -> Any:
@@ -106,7 +100,7 @@ class NUDES_OT_reach(Generator):
     part: EnumProperty(
         name="With",
         description="What goes to the target",
-        items=[*_LIMBS, ("GAZE", "Gaze", "")],
+        items=[*LIMBS, ("GAZE", "Gaze", "")],
         default="RHAND",
     )
     target: object_property("Object", "One to follow for as long as it has keys")
@@ -246,54 +240,6 @@ class NUDES_OT_blend(Generator):
         )
 
 
-class NUDES_OT_add_handles(FigureOperator):
-    """Give hands and feet handles to drag and to key, by Blender's IK"""
-
-    bl_idname, bl_label = "nudes.add_handles", "Add Handles"
-
-    parts: EnumProperty(
-        name="Parts",
-        description="Those that get a handle",
-        items=_LIMBS,
-        default={name for name, _, _ in _LIMBS},
-        options={"ENUM_FLAG"},
-    )
-
-    def run(self, context: Any) -> None:
-        api.add_handles(selected_figure(context), sorted(self.parts))
-
-
-class WithHandles(FigureOperator):
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        cls.poll_message_set("Select a figure that has handles, or one of its handles")
-        figure = selected_figure(context)
-        return bool(figure and handles_of(figure))
-
-
-class NUDES_OT_bake_handles(WithHandles):
-    """Key what the handles do as an ordinary action, and remove them"""
-
-    bl_idname, bl_label = "nudes.bake_handles", "Bake Handles"
-
-    def run(self, context: Any) -> None:
-        figure = selected_figure(context)
-        made = api.bake_handles(figure)
-        select_only([figure], figure)
-        self.report({"INFO"}, "{}: frames {:.0f} to {:.0f}".format(made.action.name, *made.frames))
-
-
-class NUDES_OT_remove_handles(WithHandles):
-    """Remove the handles, and leave the figure's animation as it was"""
-
-    bl_idname, bl_label = "nudes.remove_handles", "Remove Handles"
-
-    def run(self, context: Any) -> None:
-        figure = selected_figure(context)
-        remove_handles(figure)
-        select_only([figure], figure)
-
-
 class NUDES_OT_floor_track(FigureOperator):
     """Draw the way that the figure goes over the floor, as a curve"""
 
@@ -303,7 +249,4 @@ class NUDES_OT_floor_track(FigureOperator):
         api.add_floor_track(selected_figure(context))
 
 
-CLASSES = (
-    *(NUDES_OT_walk, NUDES_OT_reach, NUDES_OT_fall, NUDES_OT_blend),
-    *(NUDES_OT_add_handles, NUDES_OT_bake_handles, NUDES_OT_remove_handles, NUDES_OT_floor_track),
-)
+CLASSES = (NUDES_OT_walk, NUDES_OT_reach, NUDES_OT_fall, NUDES_OT_blend, NUDES_OT_floor_track)

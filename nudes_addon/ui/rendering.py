@@ -13,6 +13,7 @@ from bpy.props import (
 )
 
 from ..api.rendering import render_scene
+from ..blender.compat import path_options
 from ..blender.music import music_of
 from ..problems import UsageError
 from ..rendering.options import STYLES
@@ -28,6 +29,7 @@ class NUDES_PG_render(bpy.types.PropertyGroup):
         description="An .mp4, .gif, .png or .svg file; #### in a picture's name is its number",
         subtype="FILE_PATH",
         default="//dance.mp4",
+        options=path_options(),
     )
     style: EnumProperty(
         name="Style",

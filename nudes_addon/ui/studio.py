@@ -12,6 +12,7 @@ from mathutils import Euler
 from .. import api
 from ..api import library
 from ..api.composing import Stave, dances_a_score
+from ..blender.compat import path_options
 from ..blender.context import pose
 from ..blender.music import set_music
 from ..blender.sources import Source
@@ -132,7 +133,10 @@ class NUDES_OT_set_music(NudesOperator):
     bl_idname, bl_label = "nudes.set_music", "Set Music"
 
     filepath: StringProperty(
-        name="File Path", description="The sound file", subtype="FILE_PATH", options={"SKIP_SAVE"}
+        name="File Path",
+        description="The sound file",
+        subtype="FILE_PATH",
+        options=path_options("SKIP_SAVE"),
     )
     filter_sound: BoolProperty(description="Show sound files", default=True, options={"HIDDEN"})
     filter_folder: BoolProperty(description="Show folders", default=True, options={"HIDDEN"})

@@ -5,15 +5,13 @@ from typing import Any
 
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
-from ..api.inputs import import_text
 from ..api.symbols import Symbols, dances_laban
 from ..blender.sources import Source
 from ..motion.simulator.instructions import BODY, Part
-from ..notation.laban.editing import NEW_SCORE
 from ..notation.laban.score import MAX_BEATS, Sign, Way
 from ..notation.laban.vocabulary import DIRECTIONS, LEVELS
 from ..problems import UsageError
-from .base import NudesOperator, Rekeying, selected_figure
+from .base import Rekeying, selected_figure
 
 _SIDED = (
     "support",
@@ -65,17 +63,6 @@ def level_property() -> Any:
 
 def degrees_property() -> Any:
     return FloatProperty(name="Degrees", description="Of a turn", default=90, min=1, max=3600)
-
-
-class NUDES_OT_new_laban_score(NudesOperator):
-    """Begin a Laban score, on the selected figure or on a new one"""
-
-    bl_idname, bl_label = "nudes.new_laban_score", "New Laban Score"
-
-    def run(self, context: Any) -> None:
-        onto, place = selected_figure(context), context.scene.cursor.location
-        import_text(NEW_SCORE, "score.laban", onto=onto, skin="SMOOTH", location=place)
-        context.scene.frame_set(1)
 
 
 class NUDES_OT_place_symbol(Rekeying):
@@ -204,4 +191,4 @@ def part_at(offset: float, parts: dict[int, Part]) -> Part:
     return columns[min(columns, key=lambda at: abs(at - offset))]
 
 
-CLASSES = (NUDES_OT_new_laban_score, NUDES_OT_place_symbol)
+CLASSES = (NUDES_OT_place_symbol,)

@@ -8,6 +8,7 @@ from bpy.props import BoolProperty, IntProperty, StringProperty
 
 from .. import api
 from ..api.editing import newer_file, source_of
+from ..blender.compat import path_options
 from ..blender.sources import EDITS_KEY, TEXT_KEY, Source, every_source
 from .base import NudesOperator, Rekeying, selected_figure
 
@@ -87,7 +88,7 @@ class NUDES_OT_save_source(_OnSource):
         name="File Path",
         description="The file to write",
         subtype="FILE_PATH",
-        options={"SKIP_SAVE"},
+        options=path_options("SKIP_SAVE"),
     )
     check_existing: BoolProperty(
         description="Ask before replacing a file", default=True, options={"HIDDEN"}

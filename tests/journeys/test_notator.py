@@ -39,8 +39,7 @@ def recall(name, beat):
 def write_two_staves():
     nudes.new_score()
     first = bpy.context.view_layer.objects.active
-    for number in range(BEATS, BARS * BEATS):
-        nudes.add_frame(number=number)
+    nudes.add_frame(number=BEATS, count=(BARS - 1) * BEATS)
     for beat, name in enumerate(PHRASE, start=1):
         recall(name, 2 * beat)
     nudes.add_dancer(dancer="Jörg", figure="MAN", location=(2, 0))

@@ -213,9 +213,9 @@ class LimbMover:
             elif each.part.name != "palm" and not _is_about_itself(each):
                 _follow(link, each, rest)
         aimed = twisted @ link.by_sample()
-        return aimed @ self._palm(lower @ aimed, aimed) if self.is_arm else aimed
+        return aimed @ self._palm(lower @ aimed) if self.is_arm else aimed
 
-    def _palm(self, hand: Floats, against_arm: Floats) -> Floats:
+    def _palm(self, hand: Floats) -> Floats:
         """It turns about the hand's length as far as that helps, and the wrist does the rest."""
         axes, side = self.axes.carried(hand), self.limb.side
         turns = Amount(self.times, np.zeros(2))

@@ -38,16 +38,6 @@ def walk(
     return Walk(times, progress(dancer, supports, times, carriage, ground), supports)
 
 
-def standing_carriage(dancer: Dancer, facing: Floats) -> Carriage:
-    """Upright, with the arms hanging."""
-    poses, nothing = Poses(dancer.segments), 0 * facing
-    for part in dancer.trunk:
-        poses.place(part, about(Y, facing))
-    for arm in dancer.arms:
-        _hang(dancer, poses, arm, nothing, nothing + np.radians(12), nothing)
-    return Carriage(facing, poses)
-
-
 def _carriage(dancer: Dancer, gait: Gait, steps: Footsteps, times: Floats) -> Carriage:
     def cycle(values: Floats, lag: float) -> Floats:
         """At its extremes this share of a step after each landing."""

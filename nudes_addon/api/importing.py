@@ -1,0 +1,144 @@
+"""Building a file or a motion in the scene."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
+
+from ..loading import need_blender
+from ..motion.collisions.rules import DEPTH, Search
+from ..motion.company import floor_tracks
+from ..motion.motion import FRAMES_PER_SECOND, Motion
+from ..motion.refit import fitted_cues
+from ..notation.figures import Cast
+from ..notation.formats import format_of
+from ..notation.layers import Recipe
+from ..notation.nudes.notating import script_text
+from ..notation.nudes.retiming import for_timing
+from ..notation.settings import ScoreOptions, Settings
+from ..problems import NudesError
+from .arguments import File, Progress, check_scale, checked_skin, rig_of
+from .inputs import Reading, performed, unshown
+
+if TYPE_CHECKING:
+    from ..blender.importing import Imported
+
+_LAST_BLENDER_FRAME = 1_048_574
+
+
+def read_for_scene(
+    path: File, onto: Any = None, progress: Progress | None = None, **options: Unpack[ScoreOptions]
+) -> Motion:
+    """At the scene's frame rate, and danced by the figure that it is to go `onto`."""
+    need_blender()
+    from ..blender.scenes import frame_rate
+
+    fps = min(max(frame_rate(), 1), 1000)
+    return performed(path, Settings(progress, fps, _cast(onto), **options))
+
+
+def _cast(onto: Any) -> tuple[Cast, ...]:
+    return () if onto is None else (Cast.of(rig_of(onto).rest),)
+
+
+def import_file(
+    source: File | Motion,
+    *,
+    global_scale: float = 0.001,
+    skin: str = "ELLIPSOID",
+    hands: bool = False,
+    face: bool = False,
+    frame_start: int = 1,
+    keep_duration: bool = False,
+    location: Sequence[float] = (0.0, 0.0, 0.0),
+    onto: Any = None,
+    fit_scene: bool = False,
+    written_keys: bool = False,
+    floor_track: bool = False,
+    fix_collisions: bool = False,
+    **options: Unpack[ScoreOptions],
+) -> "Imported":
+    """Builds a file in the current scene, or puts it `onto` a figure's object as a new action.
+
+    On failure the scene is left as it was.
+    """
+    check_scale(global_scale)
+    skin = checked_skin(skin)
+    motion = source if isinstance(source, Motion) else read_for_scene(source, onto, **options)
+    need_blender()
+    from ..blender import context, importing, scenes
+    from ..blender.altering import change_features
+    from ..blender.floor_tracks import add_track
+    from ..blender.generators.tracking import track_figure
+    from ..blender.onto import build_onto
+
+    rate = motion.rate or (FRAMES_PER_SECOND if keep_duration else scenes.frame_rate())
+    recipe, edits, unedited, is_fixed = motion.reading or _as_script(motion)
+    timing = {"start": frame_start, "stretch": scenes.frame_rate() / rate}
+    is_sparse = written_keys and recipe.is_score
+    recipe = replace(recipe, written_keys=is_sparse, **timing)
+    written, motion = motion, recipe.timed(unedited or motion)
+    if np.abs(motion.frames).max() > _LAST_BLENDER_FRAME:
+        raise NudesError(f"Blender's frames end at {_LAST_BLENDER_FRAME:,}", motion.source)
+    rig = None if onto is None else rig_of(onto)
+    with context.transaction():
+        if rig:
+            imported = build_onto(motion, rig, recipe)
+        else:
+            origin = np.array(location, dtype=float)
+            imported = importing.build(motion, global_scale, origin, skin, recipe, hands, face)
+        scenes.replace_markers((), motion.markers)
+        if edits:
+            _import_edits(imported, for_timing(edits, recipe.fps * recipe.stretch, frame_start))
+        if fix_collisions or is_fixed:
+            _fix_collisions(imported, motion.source)
+        for title, points in floor_tracks(motion) if floor_track and not rig else ():
+            add_track(title, points, global_scale, imported.collection).location = location
+        if floor_track and rig:
+            track_figure(rig, imported.frames)
+        # Last, as a failure would not take them off again.
+        if rig and (features := importing.features_for(rig.rest, hands, face)):
+            change_features(rig, **features)
+    if rig:
+        written = replace(written, cues=fitted_cues(written, [rig.rest]))
+        hands, face = rig.setting("hands"), rig.setting("face")
+    imported.notices += unshown(written, hands, face)
+    if fit_scene:
+        scenes.fit_scene([imported])
+    return imported
+
+
+def _as_script(motion: Motion) -> Reading:
+    """A recording has no text, so the scene keeps a script of it to edit."""
+    name = Path(motion.source).with_suffix(".n").name
+    return Reading(Recipe(name, script_text(motion), motion.rate or FRAMES_PER_SECOND), "", None)
+
+
+def import_text(text: str, name: str, onto: Any, **options: Any) -> "Imported":
+    """A source that is in no file yet."""
+    from ..blender.scenes import frame_rate
+
+    motion = format_of(Path(name)).perform(text, name, Settings(None, frame_rate(), _cast(onto)))
+    reading = Reading(Recipe(name, text, motion.rate or FRAMES_PER_SECOND), "", None)
+    return import_file(replace(motion, reading=reading), onto=onto, **options)
+
+
+def _fix_collisions(imported: "Imported", source: str) -> None:
+    from ..blender.colliding.checking import Check
+
+    rigs = [rig_of(each) for each in imported.armatures]
+    check = Check.of(rigs, [], imported.frames, Search(DEPTH * rigs[0].scale), skins=False)
+    check.fix()
+    imported.notices += [each.notice(source) for each in check.collisions()]
+
+
+def _import_edits(imported: "Imported", edits: str) -> None:
+    from ..blender.sources import Source
+    from ..blender.updating import present_layers, update
+
+    source = next(filter(None, map(Source.of, imported.armatures)))
+    imported.notices += update(source, source.state.recipe, edits, tell_unshown=False)
+    ends = [track.frames[[0, -1]] for track in present_layers(source).tracks]
+    imported.frames = float(np.min(ends)), float(np.max(ends))
