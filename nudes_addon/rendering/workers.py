@@ -42,7 +42,9 @@ def make_chunk(job: bytes, times: list[float]) -> Made:
 
 def _command(folder: str) -> list[str]:
     program = f"import importlib, sys; importlib.import_module({__name__!r}).work({folder!r})"
-    if not __name__.startswith("bl_ext."):  # it may be run from a checkout
+    if __name__.startswith("bl_ext."):  # a package that Blender makes as it starts
+        program = f"import bpy; {program}"
+    else:  # it may be run from a checkout
         program = f"import sys; sys.path.append({str(Path(__file__).parents[2])!r}); {program}"
     blender = getattr(getattr(sys.modules.get("bpy"), "app", None), "binary_path", "")
     return (

@@ -20,6 +20,7 @@ from ..generators.playing import keyed_range, push_down
 from ..generators.preparing import check_ready
 from ..keys import Curve, write_curves
 from ..pose_curves import TURN, bone_axes, bone_path
+from ..retargeting.characters import is_of_a_double
 from ..rig import SKIN_KEY, Rig
 from ..sources import actions_of, holders, remember_actions
 from .skins import skin_hits
@@ -61,7 +62,7 @@ class Check:
                 for each in shown
                 if each.type == "MESH"
                 and each.data.polygons
-                and not (SKIN_KEY in each or FACE_KEY in each)
+                and not (SKIN_KEY in each or FACE_KEY in each or is_of_a_double(each))
             ]
         scene: Any = bpy.context.scene
         first, last = (

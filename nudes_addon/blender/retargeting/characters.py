@@ -1,4 +1,4 @@
-"""Brings a character from a file into a scratch scene."""
+"""The user's characters: bringing one from a file into a scratch scene, and knowing its parts."""
 
 from pathlib import Path
 from typing import Any
@@ -7,7 +7,9 @@ import bpy
 
 from ...problems import NudesError, UsageError, listed
 from ..foreign import import_foreign
+from ..sources import holders
 
+RETARGETED_KEY = "nudes_retargeted"  # on an action
 _ENDINGS = (".blend", ".glb", ".gltf", ".fbx")
 
 
@@ -42,6 +44,12 @@ def _append(path: Path, scene: Any) -> None:
         own = {rig, *rig.children_recursive, *(o for o in objects if o.find_armature() == rig)}
         for each in (each for each in objects if each in own):
             scene.collection.objects.link(each)
+
+
+def is_of_a_double(mesh: Any) -> bool:
+    """Whether it is part of a character that has been given a figure's movement."""
+    owners = filter(None, (mesh.find_armature(), mesh.parent))
+    return any(RETARGETED_KEY in each.action for owner in owners for each in holders(owner))
 
 
 def _largest(objects: list[Any]) -> Any:

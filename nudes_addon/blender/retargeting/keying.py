@@ -20,6 +20,7 @@ from ..pose_curves import bone_path
 from ..scenes import frame_rate
 from ..skeletons import bones_of, skeleton_of
 from . import rigify
+from .characters import RETARGETED_KEY
 from .flesh import flesh_of
 from .touching import keep_touches
 
@@ -50,6 +51,7 @@ def retarget(source: Any, target: Any, touches: bool) -> Any:
     if target.animation_data and target.animation_data.action:
         target.animation_data.action.use_fake_user = True  # or it would be lost on saving
     action = compat.assign_new_action(target, f"{source.name} on {target.name}")
+    action[RETARGETED_KEY] = True
     write_curves(action, curves)
     carry_face(source, target)
     return action
