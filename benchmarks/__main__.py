@@ -1,5 +1,6 @@
 """Prints a Markdown table of the benchmarks named, or of all. Exits 1 if a target is missed."""
 
+import argparse
 import os
 import platform
 import sys
@@ -52,4 +53,6 @@ def main(names: list[str]) -> int:
     return int(missed)
 
 
-sys.exit(main(sys.argv[1:]))
+parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
+parser.add_argument("names", nargs="*", help=f"any of {', '.join(BENCHMARKS)}; by default all")
+sys.exit(main(parser.parse_args().names))

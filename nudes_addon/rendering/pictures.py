@@ -22,6 +22,7 @@ from ..motion import tracks
 from ..motion.company import floor_tracks
 from ..motion.framing import dancers_of, framed, view_turn
 from ..motion.motion import Camera
+from ..notation.captured import CAPTURES
 from .job import Job
 
 _SCALE = 0.001
@@ -90,7 +91,9 @@ def _build(job: Job, skin: str, folder: Path) -> None:
     for old, copy in copies.items():
         copy.write_bytes(job.images[old])
     textures = tuple(each._replace(image=str(copies[each.image])) for each in job.motion.textures)
-    motion, recipe = replace(job.motion, textures=textures), Recipe(job.motion.source, "", job.rate)
+    motion, path = replace(job.motion, textures=textures), Path(job.motion.source)
+    is_recording = path.suffix.lower() in CAPTURES  # which a scene keeps as a script
+    recipe = Recipe(str(path.with_suffix(".n") if is_recording else path), "", job.rate)
     importing.build(motion, _SCALE, np.zeros(3), skin, recipe, job.look.hands, job.look.face)
 
 

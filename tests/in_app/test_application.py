@@ -4,6 +4,7 @@ It uses the `blender` on the PATH, or the one in the chroot that NUDES_BLENDER_R
 """
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from manual import PAGES, SHORT_SCORE, samples_in
 from support import ROOT
 
 CHROOT = os.environ.get("NUDES_BLENDER_ROOT")
@@ -90,3 +92,9 @@ def test_the_sidebar_in_a_window():
             "floyd",
         )
         assert all(Path(outside, name).stat().st_size > 500 for name in ("a.mp4", "b.mp4"))
+
+        Path(outside, "dance.ben").write_text(SHORT_SCORE)
+        (farm,) = (s for page in PAGES for s in samples_in(page) if "\nblender " in f"\n{s.text}")
+        for command in farm.commands():
+            run("sh", "-c", f"cd {inside} && {re.sub('^nudes', 'blender -c nudes', command)}")
+        assert len(list(Path(outside).glob("frames/*.png"))) == 4  # a beat at tempo 400
