@@ -55,9 +55,12 @@ def cell_of(frames: list[Frame], number: int, frame_width: float = FRAME_WIDTH) 
         marks.append(Text((-2.2, _FACING_HEIGHT - 1.3), f"turnout {position.turnout:g}\u00b0", 0.7))
     marks *= not frame.is_repeated  # a repeat's bars stay in the score, empty
     width = frame_width if marks else _EMPTY_WIDTH
+    # Without a word, they would read as standing still.
+    is_named = frame.is_repeated and (frame.begins_bar or not (before and before.is_repeated))
     near = frames[max(number - 1, 0) : number + 2]
     if before and (not marks or any(each.rhythm != "pulse" for each in near)):
         marks += placed(rhythm_sign(frame.rhythm), (0, _RHYTHM_HEIGHT))
+    marks += [Text((-1.0, 2.25), "repeat", 0.8)] * is_named
     tempo = [] if before and before.tempo == frame.tempo else [f"beat = {frame.tempo:g}"]
     shows_metre = not before or before.beats != frame.beats
     width += _METRE_WIDTH * shows_metre

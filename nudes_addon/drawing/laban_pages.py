@@ -1,7 +1,10 @@
 """A Laban score as pages. Its staffs are read upward, and then from left to right."""
 
 import math
+from collections import defaultdict
 from pathlib import Path
+
+import numpy as np
 
 from ..geometry.arrays import Floats
 from ..notation.laban.score import Score
@@ -12,6 +15,7 @@ from .pages import MARGIN, PAPERS, numbered, title_page
 
 _SCALE = 0.29  # millimetres in one of a glyph's measures, at the most
 _GAP = 4.0  # millimetres between two stretches
+_SIGN = 30  # the height that a symbol needs, with the sign of its part under it
 
 
 def pages_of(score: Score, paper: str, tracks: list[tuple[str, Floats]]) -> list[Page]:
@@ -21,13 +25,14 @@ def pages_of(score: Score, paper: str, tracks: list[tuple[str, Floats]]) -> list
     first_page.marks.append(
         Text((MARGIN, top - 3), f"{score.beats} beats in a bar, {score.tempo:g} a minute", 3, GREY)
     )
-    staffs, pages, room = Staffs(score), [first_page], width - 2 * MARGIN
+    beat = _beat_height(score)
+    staffs, pages, room = Staffs(score, beat), [first_page], width - 2 * MARGIN
     left, right = staffs.edges()
     # Two stretches side by side are worth a little shrinking.
     across = max(math.floor((room + _GAP) / (0.78 * _SCALE * (right - left) + _GAP)), 1)
     scale = min(_SCALE, ((room + _GAP) / across - _GAP) / (right - left))
-    start = scale * (BEAT + BELOW + 12)  # the double bar's height over the margin
-    fitting = max(int((top - 12 - MARGIN - start) / (scale * BEAT)), 1)
+    start = scale * (beat + BELOW + 12)  # the double bar's height over the margin
+    fitting = max(int((top - 12 - MARGIN - start) / (scale * beat)), 1)
     each = fitting - fitting % score.beats or fitting
     x, end = MARGIN, score.bars * score.beats
     for number, first in enumerate(range(0, end, each)):
@@ -45,3 +50,13 @@ def pages_of(score: Score, paper: str, tracks: list[tuple[str, Floats]]) -> list
     plan = floor_plan(tracks, (width - MARGIN - x, 0.7 * (top - MARGIN)))
     pages[-1].marks.extend(placed(plan, (x, MARGIN + start)))
     return numbered(pages, title)
+
+
+def _beat_height(score: Score) -> int:
+    """Longer where a part's symbols often follow each other too closely to be read."""
+    beats = defaultdict(set)
+    for number, staff in enumerate(score.staffs):
+        for sign in (each for each in staff.in_order() if each.kind in ("points", "faces")):
+            beats[number, sign.part].add(sign.beat)
+    gaps = [gap for own in beats.values() for gap in np.diff(sorted(own))]
+    return int(np.clip(_SIGN / np.percentile(gaps or [1.0], 10), BEAT, 3 * BEAT))

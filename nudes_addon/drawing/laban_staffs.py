@@ -19,8 +19,9 @@ _WORDS = round(text_width("n" * _LETTERS, _SIZE))
 
 
 class Staffs:
-    def __init__(self, score: Score) -> None:
-        self.score, self.grid = score, Grid(score.beats, score.beats * BEAT, 0)
+    def __init__(self, score: Score, beat: int = BEAT) -> None:
+        """`beat` is the height of one."""
+        self.score, self.grid = score, Grid(score.beats, score.beats * beat, 0)
         self.has_words = any(_needs_words(each) for each in Layout(score, self.grid).drawn())
         self.layout = Layout(score, self.grid, 0, _WORDS * self.has_words)
         self._bars: dict[int, list[Drawn]] = defaultdict(list)

@@ -93,3 +93,15 @@ def test_letters_that_a_pdf_lacks_are_named_and_an_svg_has_them(script, tmp_path
     assert "舞" in api.convert(source, tmp_path / "a.pdf")[0].message
     assert not api.convert(source, tmp_path / "a.svg")
     assert "a < b & 舞" in [each.text for each in ElementTree.parse(tmp_path / "a.svg").iter()]
+
+
+def test_the_bars_of_a_repeat_do_not_read_as_standing_still(script, tmp_path):
+    text = "benesh 1\nbeats 2\nframe\nrepeat\nframe\nposition releve\nhold 1\nrepeat end 3\nhold 2"
+    api.convert(script(text, "a.ben"), tmp_path / "a.svg")
+    assert [each.text for each in ElementTree.parse(tmp_path / "a.svg").iter()].count("repeat") == 2
+
+
+def test_a_location_in_a_repeat_is_warned_of_once(script, tmp_path):
+    text = "benesh 1\nframe\nlocation 0 0\nrepeat\nframe\nstep left\nlocation 9 0\nrepeat end 3"
+    (notice,) = api.convert(script(text, "a.ben"), tmp_path / "a.svg")
+    assert notice.line == 7 and "leave the dancer" in notice.message

@@ -31,6 +31,16 @@ def test_time_runs_up_and_a_sign_is_as_long_as_it_lasts(tmp_path):
     assert left[1, 0] == left[:, 0].min() and right[1, 0] == right[:, 0].max()
 
 
+def test_quick_gestures_get_longer_beats(tmp_path):
+    def height(*lines):
+        page = printed(tmp_path, "\n".join(["bar 1", "1 step left left low", *lines]))
+        drawn = (points(each) for each in page if each.get("fill") == "#000000" and each.get("d"))
+        return max(np.ptp(each[:, 1]) for each in drawn)
+
+    quick = [f"{1 + n / 4} right forearm forward high for 0.25" for n in range(4)]
+    assert 2.5 < height(*quick) / height() < 3.3
+
+
 def test_words_stand_for_what_has_no_glyph_and_stay_text(tmp_path):
     page = printed(tmp_path, "title <b>&\nbar 1\n1 effort sudden\n1 right arm 10 20")
     texts = [each.text or "" for each in page if each.tag.endswith("text")]

@@ -103,7 +103,7 @@ def located(
             message = (
                 f"the steps before this location leave the dancer {miss / METRE:.1f} m from it"
             )
-            reporter.warn(line, message, frame=float(keys.times[key]))
+            reporter.warn(line, message, ("location", line), float(keys.times[key]))
     return supports, start
 
 
