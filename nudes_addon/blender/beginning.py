@@ -58,6 +58,11 @@ def begun(rig: Rig) -> Iterator[Source]:
         yield source
         return
     own = rig.object.animation_data and rig.object.animation_data.action
+    if stored.is_ours(own):
+        raise NudesError(
+            f"commands would be hidden under {own.name!r}; give them before a walk, reach, grasp "
+            "or fall. To turn the figure now, have it walk along a curve"
+        )
     if own and getattr(compat.channels(own), "fcurves", None):
         raise NudesError(
             f"{rig.object.name!r} plays your action {own.name!r}; push it down or unlink it first"

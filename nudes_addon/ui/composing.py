@@ -1,5 +1,6 @@
 """Operators that write a Benesh score without typing."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -44,8 +45,12 @@ class FrameOperator(OnStave):
         if self.number >= len(text.score.frames):
             raise UsageError(f"the score's frames run from 0 to {len(text.score.frames) - 1}")
         edited, shown = self.edit(text, stave, context)
+        fitted = stave.times[-1] <= scene.frame_end
         self.report_notices(stave.rewrite(edited, self.overwrite))
-        go_to(scene, Stave.of(figure).time_of(shown))
+        stave = Stave.of(figure)
+        go_to(scene, stave.time_of(shown))
+        if fitted:  # a score that was played to its end still is
+            scene.frame_end = max(scene.frame_end, math.ceil(stave.times[-1]))
 
 
 def go_to(scene: Any, frame: float) -> None:

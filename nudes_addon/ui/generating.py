@@ -1,5 +1,6 @@
 """What the operators that generate motion share."""
 
+import math
 from typing import Any
 
 from bpy.props import IntProperty
@@ -46,3 +47,4 @@ class Generator(FigureOperator):
         made = self.generate(context, selected_figure(context))
         self.report({"INFO"}, "{}: frames {:.0f} to {:.0f}".format(made.action.name, *made.frames))
         self.report_notices(made.notices)
+        context.scene.frame_set(math.ceil(made.frames[1] - 1e-6))  # where the next would begin

@@ -12,10 +12,12 @@ from bpy.props import (
 )
 
 from ..api.composing import Stave
+from ..blender.context import select_only, transaction
 from ..notation.benesh import editing_phrases
 from ..notation.benesh.editing import ScoreText
 from ..notation.benesh.score import DIRECTIONS
 from . import settings
+from .base import selected_figure
 from .composing import FrameOperator
 
 
@@ -205,6 +207,13 @@ class NUDES_OT_add_dancer(Asking):
         return editing_phrases.with_dancer(
             text, self.dancer, _word(self.figure), (x, z)
         ), self.number
+
+    def run(self, context: Any) -> None:
+        """The new dancer is selected, for what is written next is likely to be theirs."""
+        super().run(context)
+        added = Stave.of(selected_figure(context)).source.company()[-1].armature
+        with transaction():
+            select_only([added], added)
 
 
 CLASSES = (

@@ -91,6 +91,41 @@ def test_a_thing_is_picked_off_the_floor_taken_on_a_walk_and_let_go(rig):
     assert place(held, 69) == pytest.approx(place(held, 70), abs=0.15)
 
 
+@pytest.mark.parametrize(("shape", "size", "sides"), [("cylinder", 0.06, "R"), ("box", 0.25, "LR")])
+def test_a_thing_is_kept_up_and_level_on_a_walk(rig, shape, size, sides):
+    held = thing(shape, size)
+    api.grasp(rig, held, frame=1)
+    go_to(41)
+    before, head = held.matrix_world.copy(), rig.pose.bones["head"]
+    assert np.degrees(head.matrix_basis.to_quaternion().angle) < 1  # it has looked up again
+    last = api.walk(rig, 2, frame=41).frames[1]
+    for frame in np.linspace(41, last, 7):
+        go_to(frame)
+        assert held.matrix_world.translation.z == pytest.approx(before.translation.z, abs=0.08)
+        assert np.degrees(held.matrix_world.col[2].xyz.angle(before.col[2].xyz)) < 10
+        assert all(abs(gaps(rig, held, side)[1]) < 3 for side in sides)
+
+
+def test_an_open_scene_exports_as_one_clip(rig, tmp_path):
+    held = thing("sphere", 0.07)
+    api.grasp(rig, held, frame=1)
+    bpy.context.scene.frame_end = last = int(api.walk(rig, 1, frame=41).frames[1])
+    name, there, hand = held.name, place(held, last), rig.pose.bones["hand.R"].head.copy()
+    one_clip = {"export_animation_mode": "SCENE", "export_anim_scene_split_object": False}
+    bpy.ops.export_scene.gltf(filepath=str(tmp_path / "a.glb"), **one_clip)
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.import_scene.gltf(filepath=str(tmp_path / "a.glb"))
+    assert place(bpy.data.objects[name], last) == pytest.approx(there, abs=0.001)
+    (again,) = (each for each in bpy.data.objects if each.type == "ARMATURE")
+    assert (again.matrix_world @ again.pose.bones["hand.R"].head - hand).length < 0.001
+
+
+def test_a_command_after_a_grasp_says_what_to_do(rig):
+    api.grasp(rig, thing("sphere", 0.07), frame=1)
+    with pytest.raises(api.NudesError, match="hidden under 'woman grasp'"):
+        api.command(rig, "linear 41 50 rotate head throat 30")
+
+
 def test_the_hand_goes_with_a_thing_that_moves_by_itself(rig):
     held = thing("cylinder", 0.04)
     held.keyframe_insert("location", frame=21)

@@ -25,12 +25,6 @@ def sidebar(monkeypatch, tmp_path):
     nudes_addon.unregister()
 
 
-def choose(figure):
-    for each in bpy.context.view_layer.objects:
-        each.select_set(each == figure)
-    bpy.context.view_layer.objects.active = figure
-
-
 def recall(name, beat):
     bpy.context.scene.frame_set(1 + 12 * beat)  # at tempo 120 and 24 frames a second
     nudes.recall_pose(name=name)
@@ -38,13 +32,10 @@ def recall(name, beat):
 
 def write_two_staves():
     nudes.new_score()
-    first = bpy.context.view_layer.objects.active
     nudes.add_frame(number=BEATS, count=(BARS - 1) * BEATS)
     for beat, name in enumerate(PHRASE, start=1):
         recall(name, 2 * beat)
     nudes.add_dancer(dancer="Jörg", figure="MAN", location=(2, 0))
-    (second,) = (each for each in bpy.data.objects if each.type == "ARMATURE" and each != first)
-    choose(second)
     for number, foot in enumerate(("RIGHT", "LEFT"), start=33):
         nudes.set_move(number=number, kind="STEP", foot=foot, direction="FORWARD")
     recall("first", 35)
@@ -55,6 +46,7 @@ def write_two_staves():
 @pytest.mark.timeout(400)
 def test_a_notator_writes_checks_corrects_and_prints(sidebar, tmp_path, capsys):
     write_two_staves()
+    assert bpy.context.scene.frame_end == 1 + 12 * BARS * BEATS
     score, pages = tmp_path / "pas de deux.ben", tmp_path / "pas de deux.pdf"
 
     def check():

@@ -70,7 +70,7 @@ def grasp(rig: Rig, chosen: Any, wish: Wish) -> Generated:
         keys = fetcher.finger_keys(hold, before, after)
         write_curves(made.action, finger_curves(rig, hand, keys))
     if is_free and not chosen.library:
-        carrying.pick_up(chosen, rig, next(iter(holds)).part, timing.closed)
+        carrying.pick_up(chosen, rig, [hand.part for hand in holds], timing.closed)
         if wish.release:
             carrying.put_down(chosen, timing.opens)
     if misses.any():

@@ -1,8 +1,5 @@
 """Has a figure let go of what it holds."""
 
-from typing import Any
-
-import bpy
 import numpy as np
 
 from ...body.fingers import RELAXED, hands_of
@@ -25,18 +22,10 @@ _OPENING = 0.25  # seconds
 def release(rig: Rig, side: str | None, frame: float | None) -> Generated:
     """Opens the hands that hold something, or the one on that side."""
     first, lasting = first_frame(rig, frame), max(round(_OPENING * frame_rate()), 1)
-    scene: Any = bpy.context.scene
     dancer_of(rig, "let go")
     hands = [hand for hand in hands_of(rig.rest) if side in (None, hand.side)]
-    wrists = [rig.whole_bones()[hand.part].name for hand in hands]
+    held = [each for each, own in carrying.carried_by(rig, first).items() if side in (None, *own)]
     with at_frame(first):
-        held = [
-            each
-            for each in scene.objects
-            if any(
-                c.target == rig.object and c.subtarget in wrists for c in carrying.grasps_on(each)
-            )
-        ]
         poses = {hand: pose_of(rig, hand) for hand in hands}
     closed = {hand: pose for hand, pose in poses.items() if np.abs(pose - RELAXED).max() > 1}
     if not (held or closed):

@@ -8,12 +8,14 @@ from ...geometry.arrays import length
 from ...geometry.rotations import Y
 from ...motion.balance import LEVEL, heading
 from ...motion.blending import Clip, facings
+from ...motion.hands.arms import keep_arm
 from ...motion.motion import Touch
 from ...motion.stepping import walking
 from ...motion.stepping.gaits import GAITS, footsteps, speeds_of
 from ...motion.stepping.paths import Path
 from ...motion.stepping.setting_off import from_pose, stance_of
 from ...problems import NudesError, UsageError
+from ..hands.carrying import carried_by
 from ..rig import Rig
 from ..scenes import frame_rate
 from .playing import Generated, keyed_range, lay_over, played
@@ -65,6 +67,8 @@ def walk(
     made = walking.walk(dancer, gait, steps, frame_rate(), ground)
     if any(stance) or (goes_on and is_posed and (ground is None)):
         from_pose(dancer, pose, made, stance)
+    for side in {side for own in carried_by(rig, first).values() for side in own}:
+        keep_arm(dancer, dancer.arms[side == "r"], pose, made.posture)
     stays = first + frame_rate() * np.array([(each.start, each.end) for each in made.supports])
     touches = tuple(
         Touch(dancer.part(each.part), None, start, end, 0)

@@ -2,12 +2,14 @@
 
 from typing import Any
 
+import bpy
+
 from ...problems import NudesError
 from .. import compat
 from ..rig import Rig
 from ..scenes import at_frame
 
-_NAME = "Grasp"
+_NAME, _WITH_BOTH = "Grasp", "Grasp with both hands"
 _TURNS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
 
 
@@ -22,13 +24,34 @@ def grasps_on(thing: Any) -> list[Any]:
     return [each for each in ours if each.influence > 0.5]
 
 
-def pick_up(thing: Any, rig: Rig, part: int, frame: float) -> None:
-    """From this frame on it goes with the part, whatever the figure is given to do."""
+def carried_by(rig: Rig, frame: float) -> dict[Any, set[str]]:
+    """Each thing that the figure holds in this frame, with the sides of the hands."""
+    scene: Any = bpy.context.scene
+    hands = {rig.bones()[rig.rest.roles.parts[f"{side}hand"]].name: side for side in "lr"}
+    own = [
+        (thing, each)
+        for thing in scene.objects
+        for each in thing.constraints
+        if each.type == "CHILD_OF" and each.target == rig.object and each.subtarget in hands
+    ]
+    if not own:  # a crowd is slow to evaluate
+        return {}
+    with at_frame(frame):
+        return {
+            thing: set("lr" if each.name.startswith(_WITH_BOTH) else hands[each.subtarget])
+            for thing, each in own
+            if each in grasps_on(thing)
+        }
+
+
+def pick_up(thing: Any, rig: Rig, parts: list[int], frame: float) -> None:
+    """From this frame on it goes with the first hand, whatever the figure is given to do."""
     put_down(thing, frame)
     with at_frame(frame):
-        bone = rig.object.pose.bones[rig.bones()[part].name]
+        bone = rig.object.pose.bones[rig.bones()[parts[0]].name]
         grasp = thing.constraints.new("CHILD_OF")
-        grasp.name, grasp.target, grasp.subtarget = _NAME, rig.object, bone.name
+        grasp.name = _WITH_BOTH if parts[1:] else _NAME
+        grasp.target, grasp.subtarget = rig.object, bone.name
         grasp.inverse_matrix = (rig.object.matrix_world @ bone.matrix).inverted()
         grasp.influence = 0
         _step(thing, grasp, "influence", 1, frame)

@@ -4,17 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...geometry.arrays import Floats, Indices, apply, length, transposed
-from ...geometry.rotations import to_quaternion
-from ..blending import crossfaded
+from ...geometry.arrays import Floats, Indices, apply, length, transposed, unit
+from ...geometry.rotations import Y, Z, about, shortest_turn, to_quaternion
+from ..blending import crossfaded, facings
 from ..dancer import Dancer
 from ..limbs import Limb
 from ..posture import Posture
 from ..reaching import within_reach
 from ..smoothing import blurred
+from ..stepping.walking import hanging_spread
 
 _SWIVELS = np.radians(np.arange(-10, 90, 8.0))
 _EASY_SWIVEL = np.radians(66)
+_SPARE = np.radians(4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +77,22 @@ def place(dancer: Dancer, times: Floats, posture: Posture, goal: Goal) -> Floats
     posture.orient(arm.parts[2], goal.hands)
     posture.move_end(arm, goal.wrists)
     return length(goal.wrists - posture.joints()[:, arm.parts[2]])
+
+
+def keep_arm(dancer: Dancer, arm: Limb, pose: Posture, posture: Posture) -> None:
+    """As it is against the shoulders in the `pose`, which has one sample."""
+    shoulders = dancer.part("shldrs")
+    since = posture.turns[:, shoulders] @ pose.turns[0, shoulders].T
+    for part in arm.parts:
+        posture.orient(part, since @ pose.turns[0, part])
+
+
+def let_hang(dancer: Dancer, arm: Limb, posture: Posture) -> None:
+    """Lowers it from the shoulder, to just clear of the hip."""
+    spread = hanging_spread(dancer, arm) + _SPARE
+    down = about(Y, facings(posture)) @ about(Z, arm.side * spread) @ -Y
+    shoulders, elbows = posture.joints()[:, arm.parts[:2]].swapaxes(0, 1)
+    posture.turn(arm.parts[0], shortest_turn(unit(elbows - shoulders), down))
 
 
 def _from_shoulder(dancer: Dancer, posture: Posture, goal: Goal) -> tuple[Floats, Floats]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...body.fingers import Hand
 from ...geometry.arrays import Floats, apply, length, unit
-from ...geometry.rotations import Y, about
+from ...geometry.rotations import Y, about, blended
 from ..balance import LEVEL
 from ..blending import crossfaded, facings
 from ..dancer import Dancer
@@ -15,7 +15,7 @@ from ..flow import ease
 from ..limbs import Limb
 from ..posture import Posture
 from ..smoothing import blurred
-from .arms import Goal, forearm_ways, leaned, place, strains
+from .arms import Goal, forearm_ways, leaned, let_hang, place, strains
 from .grips import Hold, Thing, best_hold
 from .timeline import Keys
 
@@ -39,6 +39,7 @@ class Way(NamedTuple):
 
     places: Floats
     turns: Floats
+    is_watched: bool = True  # once it has been carried
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +92,7 @@ class Fetcher:
         shoulders = self.base.joints()[:, [arm.parts[0] for arm in arms]].mean(axis=1)
         upper, lower = arms[0].lengths
         ahead = about(Y, blurred(self.frames / self.rate, np.unwrap(turn), 0.5))[..., 2]
+        is_watched = to is not None
         if to is None:
             depth = hands[0].size * length(thing.points * LEVEL).max()
             room = max(1.45 * lower, 0.75 * lower + depth)
@@ -104,7 +106,7 @@ class Fetcher:
         yaws = np.unwrap(np.arctan2(np.cross(thing.toward, toward)[:, 1], toward @ thing.toward))
         turns = about(Y, ease(share) * yaws)
         rows = np.minimum(np.arange(len(share)), np.abs(self.frames - self.timing.opens).argmin())
-        return Way(places[rows], turns[rows])
+        return Way(places[rows], turns[rows], is_watched)
 
     def _share(self, start: float, end: float) -> Floats:
         return ((self.frames - start) / max(end - start, 1e-9)).clip(0, 1)
@@ -124,9 +126,23 @@ class Fetcher:
             goals.append(Goal(self._arm(hand), way.places + wrists, orientations))
         full = leaned(self.dancer, times, self.base, goals)
         misses = np.max([place(self.dancer, times, full, goal) for goal in goals], axis=0)
+        self._ease_the_rest(full, [goal.arm for goal in goals], way)
         shown = crossfaded(self.dancer, times, (self.base, full), ease(there / 0.68))
         shown.put(there >= 0.68, full.only(there >= 0.68))
         return shown, misses * (there >= _ARRIVES)
+
+    def _ease_the_rest(self, posture: Posture, busy: list[Limb], way: Way) -> None:
+        """An idle arm leaves its rest pose, and the head looks up from a thing that is safe."""
+        rest, local = self.dancer.rest, self.base.local()
+        resting = Posture.at_rest(rest).local()
+        for arm in (each for each in self.dancer.arms if each not in busy):
+            if np.allclose(local[:, arm.parts], resting[:, arm.parts], atol=1e-3):
+                let_hang(self.dancer, arm, posture)
+        if not way.is_watched:
+            share = ease(self._share(self.timing.closed, self.timing.carried))
+            for part in map(self.dancer.part, ("neck", "head")):
+                own = posture.turns[:, rest.tree.parent[part]] @ local[:, part]
+                posture.orient(part, blended(posture.turns[:, part], own, share))
 
     def finger_keys(self, hold: Hold, before: Floats, after: Floats) -> Keys:
         """From the pose that the hand had, and back to the one that it would have had."""
