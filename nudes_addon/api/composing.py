@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..blender.sources import Source
-from ..blender.updating import present_layers, update
+from ..blender.editing.sources import Source
+from ..blender.editing.updating import present_layers, update
 from ..motion.company import number_of
 from ..motion.tracks import placed, stacked
 from ..notation.benesh.editing import ScoreText

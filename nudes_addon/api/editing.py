@@ -10,12 +10,12 @@ from ..problems import HandEditedError, Notice, NudesError, UsageError
 from .arguments import File, rig_of
 
 if TYPE_CHECKING:
-    from ..blender.sources import Source
+    from ..blender.editing.sources import Source
 
 
 def source_of(figure: Any) -> "Source":
     rig = rig_of(figure)
-    from ..blender.sources import Source
+    from ..blender.editing.sources import Source
 
     if source := Source.of(rig.object):
         return source
@@ -28,8 +28,8 @@ def command(figure: Any, lines: str, *, overwrite: bool = False) -> list[Notice]
     It refuses to replace keys that were edited by hand, unless told to `overwrite` them.
     """
     rig = rig_of(figure)
-    from ..blender.beginning import begun
-    from ..blender.updating import update
+    from ..blender.editing.beginning import begun
+    from ..blender.editing.updating import update
 
     with begun(rig) as source:
         earlier = source.edits.as_string()
@@ -45,8 +45,8 @@ def reload(figure: Any, *, overwrite: bool = False) -> list[Notice]:
     animation stays, and the text's cursor goes to the line. `overwrite` is as for `command`.
     """
     source = source_of(figure)
-    from ..blender.sources import fill
-    from ..blender.updating import update
+    from ..blender.editing.sources import fill
+    from ..blender.editing.updating import update
 
     notices = []
     if (newer := newer_file(source)) is not None:
@@ -70,14 +70,14 @@ def reload(figure: Any, *, overwrite: bool = False) -> list[Notice]:
 
 
 def is_unsaved(source: "Source") -> bool:
-    from ..blender.sources import digest
+    from ..blender.editing.sources import digest
 
     return digest(source.text.as_string()) != source.state.on_disk
 
 
 def newer_file(source: "Source") -> str | None:
     """The text of the source's file, if that is not what was last read or saved."""
-    from ..blender.sources import digest
+    from ..blender.editing.sources import digest
 
     state = source.state
     if not (Path(state.recipe.path).is_absolute() and Path(state.recipe.path).is_file()):

@@ -124,7 +124,7 @@ def save_figure(figure: Any, path: File) -> None:
     rig, target = rig_of(figure), Path(path)
     if target.suffix.lower() != ".n":
         raise UsageError("a figure's name must end in '.n'", str(target))
-    from ..blender.skins import part_colours
+    from ..blender.dressing.skins import part_colours
 
     text = figure_script(rig.rest, part_colours(rig), target.stem)
     with replacing(target) as scratch:

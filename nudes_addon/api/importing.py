@@ -135,8 +135,8 @@ def _fix_collisions(imported: "Imported", source: str) -> None:
 
 
 def _import_edits(imported: "Imported", edits: str) -> None:
-    from ..blender.sources import Source
-    from ..blender.updating import present_layers, update
+    from ..blender.editing.sources import Source
+    from ..blender.editing.updating import present_layers, update
 
     source = next(filter(None, map(Source.of, imported.armatures)))
     imported.notices += update(source, source.state.recipe, edits, tell_unshown=False)

@@ -54,9 +54,9 @@ def _undrawn(motion: Motion, look: Look) -> list[Notice]:
 
 def render_scene(figure: Any, target: File, progress: Progress, **options: Any) -> list[Notice]:
     """All that can be seen, as Blender plays it. The bars and the view are the `figure`'s."""
+    from ..blender.editing.sources import Source, every_source
     from ..blender.scenes import frame_rate
     from ..blender.snapshots import take_snapshot
-    from ..blender.sources import Source, every_source
 
     look, film = _sorted(options)
     blend, scale, motion = take_snapshot(

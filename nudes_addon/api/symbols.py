@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..blender.sources import Source
-from ..blender.updating import present_layers, update
+from ..blender.editing.sources import Source
+from ..blender.editing.updating import present_layers, update
 from ..motion.company import number_of
 from ..notation.formats import LABAN, read_laban_score
 from ..notation.laban.editing import edited

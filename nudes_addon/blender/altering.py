@@ -12,11 +12,11 @@ from . import builds, stored
 from .bones import move_bones
 from .context import transaction, view_layer
 from .cueing import key_cues
+from .dressing.skins import dress, remember_skin
+from .editing.sources import actions_of, holders
 from .faces.keying import check_cues
 from .footing import keep_footing
 from .rig import Rig
-from .skins import dress, remember_skin
-from .sources import actions_of, holders
 
 
 def change_skin(rig: Rig, skin: str) -> None:

@@ -9,8 +9,8 @@ import numpy as np
 from ..geometry.arrays import Floats, length
 from ..motion.motion import Camera, Motion
 from . import space
+from .dressing.materials import colour_tolerance
 from .keys import animate, changing
-from .materials import colour_tolerance
 
 _ORIGIN_KEY = "nudes_origin"
 _TOLERANCE = 0.25  # units in the picture

@@ -8,10 +8,10 @@ import numpy as np
 from ..motion.capturing.take import NEEDED, Take
 from ..problems import NudesError, listed
 from .bone_tracks import played_span, tracks_of
+from .editing.sources import holders
 from .foreign import import_foreign
 from .scenes import frame_rate, scratch_scene
 from .skeletons import bones_of
-from .sources import holders
 from .space import from_points, from_rotations
 
 MAX_CAPTURE_BYTES = 50_000_000

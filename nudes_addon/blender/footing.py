@@ -17,11 +17,11 @@ from ..geometry.arrays import Floats
 from ..motion.refit import size_ratio, travel
 from ..motion.thinning import thin
 from . import compat, keys
+from .editing.rekeying import hand_edited, note_written
+from .editing.sources import actions_of, holders, remember_actions
 from .pose_curves import bone_axes, bone_path
-from .rekeying import hand_edited, note_written
 from .rig import Rig
 from .sampling import Poses, sample_poses
-from .sources import actions_of, holders, remember_actions
 
 _AUTHORED_KEY = "nudes_authored"
 _TOLERANCE = 0.25  # units

@@ -17,15 +17,15 @@ from ..motion.tracks import Track, tracks_of
 from ..notation.layers import Layers, Recipe
 from ..problems import Notice
 from . import compat, space, stored
-from .beginning import attach
 from .bones import build_bones
 from .camera import add_camera
 from .context import select_only
+from .dressing.materials import part_materials
+from .dressing.skins import dress
+from .editing.beginning import attach
 from .keys import write_curves
-from .materials import part_materials
 from .pose_curves import pose_curves
 from .rig import MATERIAL_KEY, Rig, new_rig
-from .skins import dress
 
 
 @dataclass

@@ -12,14 +12,14 @@ from ..motion.tracks import tracks_of
 from ..notation.layers import Layers, Recipe
 from ..problems import Notice, listed
 from . import compat, stored
-from .beginning import attach
+from .editing.beginning import attach
+from .editing.rebuilding import allow_for
+from .editing.rekeying import hand_edited, note_written
+from .editing.sources import actions_of, remember_actions
 from .importing import Imported, add_action, resized_parts
 from .keys import Curve, write_curves
 from .pose_curves import REST_VALUES
-from .rebuilding import allow_for
-from .rekeying import hand_edited, note_written
 from .rig import Rig
-from .sources import actions_of, remember_actions
 
 
 def build_onto(motion: Motion, rig: Rig, recipe: Recipe) -> Imported:

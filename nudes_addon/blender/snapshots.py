@@ -19,10 +19,10 @@ from . import space, stored
 from .camera import add_camera, origin_of
 from .colliding.stage import Stage
 from .context import view_layer
+from .editing.sources import VIEW_KEY, Source
 from .generators.playing import keyed_range
 from .rig import Rig, armature_of
 from .scenes import at_frame, frame_rate, go_to
-from .sources import VIEW_KEY, Source
 
 _SHAPES = ("MESH", "CURVE", "CURVES", "SURFACE", "META", "FONT", "POINTCLOUD", "VOLUME")
 _COLLECTION = "NUDES snapshot"

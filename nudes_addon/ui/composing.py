@@ -7,7 +7,7 @@ from typing import Any
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
 from ..api.composing import Stave, dances_a_score
-from ..blender.sources import Source
+from ..blender.editing.sources import Source
 from ..notation.benesh.editing import ScoreText
 from ..notation.benesh.score import DEPTHS, RHYTHMS, Place
 from ..notation.benesh.writer import changed_units, lines_of

@@ -13,7 +13,7 @@ from ..api.printing import PRINTED, Layout, print_score
 from ..api.symbols import dances_laban
 from ..api.transcribing import DETAIL, WRITTEN, notate
 from ..blender.compat import path_options
-from ..blender.sources import Source
+from ..blender.editing.sources import Source
 from ..files import read_text
 from ..notation.figures import Cast
 from ..notation.settings import Settings

@@ -10,8 +10,8 @@ from ..api.arguments import rig_of
 from ..api.composing import dances_a_score
 from ..api.symbols import dances_laban
 from ..blender import builds
+from ..blender.editing.sources import TEXT_KEY, Source
 from ..blender.music import music_of
-from ..blender.sources import TEXT_KEY, Source
 from ..notation.nudes.senses import axis_of, sense_of
 from ..problems import NudesError
 from . import colliding

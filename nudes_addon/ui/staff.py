@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from ..api.symbols import Symbols, dances_laban
-from ..blender.sources import Source
+from ..blender.editing.sources import Source
 from ..drawing.laban_staffs import BEAT, BELOW, Staffs
 from ..drawing.marks import Point, Stroke, placed
 from ..notation.laban.led.layout import Drawn

@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 
 from ..api.composing import Stave, dances_a_score
-from ..blender.sources import Source
+from ..blender.editing.sources import Source
 from ..drawing.benesh_staves import FRAME_WIDTH
 from ..drawing.benesh_strip import BOTTOM, TOP, Sign, Strip
 from ..drawing.marks import Point, Stroke, placed

@@ -14,8 +14,8 @@ from ..api import library
 from ..api.composing import Stave, dances_a_score
 from ..blender.compat import path_options
 from ..blender.context import pose
+from ..blender.editing.sources import Source
 from ..blender.music import set_music
-from ..blender.sources import Source
 from ..notation.benesh.score import FACINGS
 from .base import FigureOperator, NudesOperator, Rekeying, selected_figure
 from .composing import OnStave, go_to

@@ -6,7 +6,7 @@ from typing import Any
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
 from ..api.symbols import Symbols, dances_laban
-from ..blender.sources import Source
+from ..blender.editing.sources import Source
 from ..motion.simulator.instructions import BODY, Part
 from ..notation.laban.score import MAX_BEATS, Sign, Way
 from ..notation.laban.vocabulary import DIRECTIONS, LEVELS

@@ -9,7 +9,7 @@ from bpy.props import BoolProperty, IntProperty, StringProperty
 from .. import api
 from ..api.editing import newer_file, source_of
 from ..blender.compat import path_options
-from ..blender.sources import EDITS_KEY, TEXT_KEY, Source, every_source
+from ..blender.editing.sources import EDITS_KEY, TEXT_KEY, Source, every_source
 from .base import NudesOperator, Rekeying, selected_figure
 
 FOLLOW_KEY = "nudes_follow"  # on a source's text

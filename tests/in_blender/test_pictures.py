@@ -9,7 +9,7 @@ from pytest import approx
 from support import turn
 
 from nudes_addon import api
-from nudes_addon.blender import materials
+from nudes_addon.blender.dressing import materials
 from nudes_addon.cli import main
 
 BALL = "figure f 1 ball\nellipsoid ball 200 200 200\nrepeat 0 1 moveto f ball 500 500 500\n"

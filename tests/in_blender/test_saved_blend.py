@@ -14,8 +14,8 @@ from pytest import approx
 from support import ROOT
 
 from nudes_addon import api
+from nudes_addon.blender.editing.sources import Source
 from nudes_addon.blender.skeletons import bones_of
-from nudes_addon.blender.sources import Source
 
 pytestmark = pytest.mark.usefixtures("add_on")
 

@@ -15,6 +15,7 @@ from ...motion.thinning import thin
 from ...problems import NudesError
 from .. import compat, space
 from ..context import view_layer
+from ..editing.sources import actions_of, holders, remember_actions
 from ..faces.characters import FACE_KEY
 from ..generators.playing import keyed_range, push_down
 from ..generators.preparing import check_ready
@@ -22,7 +23,6 @@ from ..keys import Curve, write_curves
 from ..pose_curves import TURN, bone_axes, bone_path
 from ..retargeting.characters import is_of_a_double
 from ..rig import SKIN_KEY, Rig
-from ..sources import actions_of, holders, remember_actions
 from .skins import skin_hits
 from .stage import Stage
 from .surfaces import object_hits

@@ -13,10 +13,10 @@ from ...geometry.arrays import Floats, length
 from ...motion.collisions.rules import Sensor, Things
 from ...motion.motion import CollisionRule, Motion, Touch
 from .. import space, stored
+from ..editing.sources import holders
 from ..generators.playing import pose_matrices
 from ..rig import PART_KEY, Rig
 from ..scenes import at_frame, frame_rate, go_to
-from ..sources import holders
 
 SENSOR_KEY = "nudes_sensor"
 

@@ -9,7 +9,7 @@ from ...geometry.arrays import Floats
 from ...skin.faces.head import hair_of, ruggedness
 from ...skin.faces.patches import Look
 from .. import compat, space
-from ..materials import OURS_KEY
+from ..dressing.materials import OURS_KEY
 from ..nodes import node_of, socket_of
 from ..rig import Rig
 

@@ -13,11 +13,11 @@ from ...motion.faces.speech import Speech, spoken
 from ...motion.faces.timeline import MARGIN, Emotion, Look, Timeline
 from ...problems import HandEditedError, NudesError, listed
 from .. import stored
+from ..editing.sources import holders
 from ..generators.playing import keyed_range
 from ..keys import Curve
 from ..rig import Rig
 from ..scenes import frame_rate
-from ..sources import holders
 from . import channels
 from .characters import meshes_of
 from .looking import angles_for

@@ -6,9 +6,9 @@ import bpy
 
 from ...skin.faces.head import Head, head_for, parts_of_head, ruggedness
 from ..builds import build_of, is_keyed
-from ..meshes import flat_points, new_mesh
+from ..dressing.meshes import flat_points, new_mesh
+from ..editing.sources import digest
 from ..rig import Rig
-from ..sources import digest
 from .channels import keep_if_edited
 from .characters import FACE_KEY, face_of, make_own, points_of
 from .colouring import paint, remove_unworn

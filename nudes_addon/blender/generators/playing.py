@@ -13,12 +13,12 @@ from ...motion.posture import Posture
 from ...motion.tracks import tracks_of
 from ...problems import Notice, NudesError
 from .. import compat, space, stored
+from ..editing.sources import actions_of, holders, remember_actions
 from ..keys import Curve, keys_of, write_curves
 from ..pose_curves import REST_VALUES, TURN, bone_path, pose_curves
 from ..rig import FINGER_KEY, MIDDLE_KEY, Rig
 from ..sampling import sample_poses
 from ..scenes import at_frame, go_to
-from ..sources import actions_of, holders, remember_actions
 
 
 @dataclass

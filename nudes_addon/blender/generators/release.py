@@ -6,13 +6,13 @@ from ...body.fingers import RELAXED, hands_of
 from ...body.hand_shapes import shaped
 from ...problems import NudesError
 from .. import compat
+from ..editing.sources import actions_of, remember_actions
 from ..hands import carrying
 from ..hands.bones import pose_of
 from ..hands.keying import finger_curves
 from ..keys import write_curves
 from ..rig import Rig
 from ..scenes import at_frame, frame_rate
-from ..sources import actions_of, remember_actions
 from .playing import Generated, push_down
 from .preparing import dancer_of, first_frame
 

@@ -9,9 +9,9 @@ from ...motion.cues import Cue
 from ...motion.hands.timeline import Keys, shape_keys, with_holds
 from ...skin.hands.weights import LINK
 from .. import compat, stored
+from ..editing.rekeying import digest_of
 from ..keys import BEZIER, Curve, keys_of, write_curves
 from ..pose_curves import bone_path
-from ..rekeying import digest_of
 from ..rig import Rig
 from ..scenes import frame_rate
 from .bones import bone_eulers, finger_bones, fingered_hands

@@ -6,8 +6,8 @@ from typing import Any
 import bpy
 
 from ...problems import NudesError, UsageError, listed
+from ..editing.sources import holders
 from ..foreign import import_foreign
-from ..sources import holders
 
 RETARGETED_KEY = "nudes_retargeted"  # on an action
 _ENDINGS = (".blend", ".glb", ".gltf", ".fbx")

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import Floats
-from ..motion.thinning import thin
-from ..motion.tracks import Track, differing
-from . import compat, stored
-from .keys import BEZIER, LINEAR, Curve, keys_of, set_keys, write_curves
-from .pose_curves import REST_VALUES, TURN, BoneSpace, Channel, bone_path, reaches
-from .rig import SIZE_KEY, Rig
+from ...geometry.arrays import Floats
+from ...motion.thinning import thin
+from ...motion.tracks import Track, differing
+from .. import compat, stored
+from ..keys import BEZIER, LINEAR, Curve, keys_of, set_keys, write_curves
+from ..pose_curves import REST_VALUES, TURN, BoneSpace, Channel, bone_path, reaches
+from ..rig import SIZE_KEY, Rig
 
 _DIGESTS_KEY = "nudes_digests"
 _TOLERANCE = 0.12  # units; a whole limb's add up

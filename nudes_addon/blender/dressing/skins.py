@@ -8,26 +8,27 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..body.fingers import Hand
-from ..body.tree import Tree
-from ..geometry.arrays import Flags, Floats
-from ..skin import solids
-from ..skin.faces.head import with_nape
-from ..skin.field import Elements
-from ..skin.flesh import Flesh, flesh_of
-from ..skin.hands.surfaces import grafted, solid_hand
-from ..skin.morph import heavier
-from ..skin.smooth import smooth_surface
-from ..skin.surface import Surface, joined
-from ..skin.weights import limb_parts
-from . import sculpting, space
-from .bones import add_middles
-from .builds import build_of, drive_by_build, is_keyed
-from .faces.wearing import dress_face, replaced_parts
-from .hands.bones import fingered_hands, fit_finger_bones
+from ...body.fingers import Hand
+from ...body.tree import Tree
+from ...geometry.arrays import Flags, Floats
+from ...skin import solids
+from ...skin.faces.head import with_nape
+from ...skin.field import Elements
+from ...skin.flesh import Flesh, flesh_of
+from ...skin.hands.surfaces import grafted, solid_hand
+from ...skin.morph import heavier
+from ...skin.smooth import smooth_surface
+from ...skin.surface import Surface, joined
+from ...skin.weights import limb_parts
+from .. import space
+from ..bones import add_middles
+from ..builds import build_of, drive_by_build, is_keyed
+from ..faces.wearing import dress_face, replaced_parts
+from ..hands.bones import fingered_hands, fit_finger_bones
+from ..rig import MATERIAL_KEY, MIDDLE_KEY, SIZE_KEY, Rig
+from . import sculpting
 from .meshes import bound_object, carrying_bones, flat_points, new_mesh
 from .metaballs import add_metaballs, rough_mesh
-from .rig import MATERIAL_KEY, MIDDLE_KEY, SIZE_KEY, Rig
 
 _RECIPE_KEY = "nudes_recipe"  # on a mesh that figures may share
 _SOLIDS = {"ELLIPSOID": solids.ellipsoids, "SPHERES": solids.spheres, "STICK": solids.sticks}

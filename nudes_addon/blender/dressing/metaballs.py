@@ -9,14 +9,14 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ..body.build import swelling_of
-from ..geometry.arrays import Floats, length
-from ..skin.field import MOST_STIFFNESS, THRESHOLD, Elements
-from ..skin.triangles import Triangles
-from . import space
-from .builds import build_of, drive_by_build
-from .context import view_layer
-from .rig import SKIN_KEY, Rig, shortened
+from ...body.build import swelling_of
+from ...geometry.arrays import Floats, length
+from ...skin.field import MOST_STIFFNESS, THRESHOLD, Elements
+from ...skin.triangles import Triangles
+from .. import space
+from ..builds import build_of, drive_by_build
+from ..context import view_layer
+from ..rig import SKIN_KEY, Rig, shortened
 
 _CORES = {"BALL": 0, "ELLIPSOID": 0, "CAPSULE": 1, "PLANE": 2, "CUBE": 3}  # axes with a flat core
 _FINER_FOR_RENDER = 0.6

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..geometry.arrays import Flags, Floats, apply, transposed
-from ..skin.field import Elements, elements_of
-from ..skin.flesh import flesh_of
+from ...geometry.arrays import Flags, Floats, apply, transposed
+from ...skin.field import Elements, elements_of
+from ...skin.flesh import flesh_of
+from ..rig import Rig
 from .metaballs import read_elements
-from .rig import Rig
 
 
 def elements_for(rig: Rig, flesh: Flags) -> Elements:

@@ -6,14 +6,14 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..motion.motion import Motion, Texture
-from ..motion.tracks import Track, stacked
-from ..notation.layers import Layers
-from ..problems import Notice, listed
-from .altering import altering
-from .materials import OURS_KEY, part_materials
-from .rig import MATERIAL_KEY, Rig
-from .skins import dress
+from ...motion.motion import Motion, Texture
+from ...motion.tracks import Track, stacked
+from ...notation.layers import Layers
+from ...problems import Notice, listed
+from ..altering import altering
+from ..dressing.materials import OURS_KEY, part_materials
+from ..dressing.skins import dress
+from ..rig import MATERIAL_KEY, Rig
 
 _Look = tuple[Track, list[Texture]]
 

@@ -7,16 +7,16 @@ from typing import Any
 
 import bpy
 
-from ..geometry.arrays import Floats
-from ..motion.motion import FRAMES_PER_SECOND
-from ..notation.layers import Layers, Recipe, keep
-from ..notation.nudes.writer import figure_script
-from ..problems import NudesError
-from . import compat, stored
-from .cueing import key_cues
+from ...geometry.arrays import Floats
+from ...motion.motion import FRAMES_PER_SECOND
+from ...notation.layers import Layers, Recipe, keep
+from ...notation.nudes.writer import figure_script
+from ...problems import NudesError
+from .. import compat, stored
+from ..cueing import key_cues
+from ..dressing.skins import part_colours
+from ..rig import Rig
 from .rekeying import note_written
-from .rig import Rig
-from .skins import part_colours
 from .sources import VIEW_KEY, Role, Source, State, digest, new_text, shape_of
 
 

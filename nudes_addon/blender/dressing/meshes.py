@@ -5,12 +5,12 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..geometry.arrays import Floats
-from ..skin.surface import Surface
-from ..skin.weights import LEVELS
-from . import space
-from .hands.bones import finger_carriers
-from .rig import MIDDLE_KEY, Rig
+from ...geometry.arrays import Floats
+from ...skin.surface import Surface
+from ...skin.weights import LEVELS
+from .. import space
+from ..hands.bones import finger_carriers
+from ..rig import MIDDLE_KEY, Rig
 
 
 def new_mesh(rig: Rig, surface: Surface) -> Any:

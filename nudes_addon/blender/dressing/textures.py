@@ -5,11 +5,11 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..geometry.arrays import Floats
-from ..motion.motion import Motion, Texture
-from ..problems import Notice
-from .keys import CONSTANT, Curve
-from .nodes import node_of, socket_of
+from ...geometry.arrays import Floats
+from ...motion.motion import Motion, Texture
+from ...problems import Notice
+from ..keys import CONSTANT, Curve
+from ..nodes import node_of, socket_of
 
 
 def wrap(

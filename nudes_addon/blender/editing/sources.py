@@ -9,10 +9,10 @@ from typing import Any
 
 import bpy
 
-from ..notation.layers import Recipe
-from ..problems import Notice
-from . import stored
-from .rig import Rig
+from ...notation.layers import Recipe
+from ...problems import Notice
+from .. import stored
+from ..rig import Rig
 
 TEXT_KEY, EDITS_KEY, VIEW_KEY = "nudes_text", "nudes_edits", "nudes_view"
 _ROLE_KEY, _REVISION_KEY, _NOTICES_KEY = "nudes_role", "nudes_revision", "nudes_notices"

@@ -5,12 +5,12 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..geometry.arrays import Floats
-from ..motion.motion import Motion, Texture, is_constant
-from ..problems import Notice
-from . import compat, space
-from .keys import Curve, animate, changing
-from .nodes import node_of, socket_of
+from ...geometry.arrays import Floats
+from ...motion.motion import Motion, Texture, is_constant
+from ...problems import Notice
+from .. import compat, space
+from ..keys import Curve, animate, changing
+from ..nodes import node_of, socket_of
 from .textures import wrap
 
 OURS_KEY = "nudes_made"

@@ -8,17 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from ..motion.cues import Cue, lost, option_for
-from ..motion.motion import Motion
-from ..notation.layers import Layers, Recipe, layers_for
-from ..problems import HandEditedError, Notice, listed
-from . import rebuilding, stored
-from .camera import key_view
-from .cueing import key_cues
+from ...motion.cues import Cue, lost, option_for
+from ...motion.motion import Motion
+from ...notation.layers import Layers, Recipe, layers_for
+from ...problems import HandEditedError, Notice, listed
+from .. import stored
+from ..camera import key_view
+from ..cueing import key_cues
+from ..rig import Rig
+from ..scenes import replace_markers
+from . import rebuilding
 from .recolouring import recolour
 from .rekeying import ALL, changed_rows, hand_edited, rekey
-from .rig import Rig
-from .scenes import replace_markers
 from .sources import VIEW_KEY, Source, fill, holders, shape_of
 
 

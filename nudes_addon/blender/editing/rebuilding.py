@@ -5,21 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from ..body.kinematics import joint_offsets
-from ..body.proportions import instance_of
-from ..body.rest import Rest, rest_of, rests_of
-from ..motion.company import number_of
-from ..motion.motion import Motion, is_constant
-from ..motion.tracks import Track
-from ..notation.layers import Layers
-from ..problems import Notice
-from . import compat, space, stored
-from .altering import altering
-from .bones import add_size_bones, build_bones
-from .context import transaction
-from .importing import features_for
-from .rig import SIZE_KEY, Rig, new_rig
-from .skins import dress
+from ...body.kinematics import joint_offsets
+from ...body.proportions import instance_of
+from ...body.rest import Rest, rest_of, rests_of
+from ...motion.company import number_of
+from ...motion.motion import Motion, is_constant
+from ...motion.tracks import Track
+from ...notation.layers import Layers
+from ...problems import Notice
+from .. import compat, space, stored
+from ..altering import altering
+from ..bones import add_size_bones, build_bones
+from ..context import transaction
+from ..dressing.skins import dress
+from ..importing import features_for
+from ..rig import SIZE_KEY, Rig, new_rig
 from .sources import Role, Source
 
 

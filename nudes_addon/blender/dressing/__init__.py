@@ -1,0 +1,1 @@
+"""A rig's skin: its meshes, metaballs and materials."""
