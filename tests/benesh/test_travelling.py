@@ -320,7 +320,7 @@ def test_a_part_of_a_score_is_danced_where_it_is_on_the_stage():
         ("frame\nrepeat\nrepeat end", 4, "no frame to repeat"),
         ("repeat\nframe\nrepeat end", 2, "starting position"),
         ("frame\nrepeat\nhead\nframe\nrepeat end", 4, "needs a `frame`"),
-        ("frame\n" + "repeat\n" * 3 + "frame\n" + "repeat end 1000\n" * 3, 9, "over the limit"),
+        ("frame\n" + "repeat\n" * 3 + "frame\n" + "repeat end 1000\n" * 3, 8, "over the limit"),
         ("frame\ndancer A\nframe", 2, "before any frame"),
         ("dancer A\nframe\ndancer B", 4, "this dancer has no `frame`"),
         ("dancer A\nfigure cat\nframe", 3, "unknown figure"),
