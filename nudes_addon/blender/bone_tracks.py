@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..geometry.arrays import Floats, transposed, unit
+from ..geometry.arrays import Floats, times_one, transposed, unit
 from ..geometry.rotations import X, Y, Z, about, to_matrix
 from ..problems import NudesError
 from . import compat
@@ -28,8 +28,9 @@ def tracks_of(armature: Any, names: list[str], frames: Floats) -> tuple[Floats, 
     """By bone: its joint at rest; and by frame, that joint and the bone's turn from rest."""
     matrices, place = _world_matrices(armature, names, frames)
     resting = place @ np.array([armature.data.bones[name].matrix_local for name in names])
-    turns = turns_of(matrices) @ transposed(turns_of(resting))
-    return resting[:, :3, 3], matrices[..., :3, 3].swapaxes(0, 1), turns.swapaxes(0, 1)
+    pairs = zip(matrices, turns_of(resting), strict=True)
+    turns = np.array([times_one(turns_of(posed), rest.T) for posed, rest in pairs])
+    return resting[:, :3, 3], matrices[..., :3, 3].copy(), turns
 
 
 def turns_of(matrices: Floats) -> Floats:
@@ -38,7 +39,7 @@ def turns_of(matrices: Floats) -> Floats:
 
 
 def _world_matrices(armature: Any, names: list[str], frames: Floats) -> tuple[Floats, Floats]:
-    """By frame and bone; and the object's own at the first frame."""
+    """By bone and frame; and the object's own at the first frame."""
     posed = armature.pose.bones
     needed = {each for name in names for each in (posed[name], *posed[name].parent_recursive)}
     holder = _sole_holder(armature.animation_data)
@@ -52,16 +53,18 @@ def _world_matrices(armature: Any, names: list[str], frames: Floats) -> tuple[Fl
     place = np.array(armature.matrix_world, dtype=float)
     found: dict[str, Floats] = {}
     for each in sorted(needed, key=lambda bone: len(bone.parent_recursive)):
-        basis = np.tile(np.eye(4), (len(frames), 1, 1))
-        scale, location = (_values(each, name, curves, frames) for name in ("scale", "location"))
+        basis = np.zeros((len(frames), 4, 4))
+        basis[:, 3, 3] = 1
+        scale = _values(each, "scale", curves, frames)
         basis[:, :3, :3] = _turns(each, curves, frames) * scale[:, None]
-        basis[:, :3, 3] = 0 if each.bone.use_connect else location
+        if not each.bone.use_connect:
+            basis[:, :3, 3] = _values(each, "location", curves, frames)
         rest = each.bone.matrix_local
         if each.parent:
             rest = each.parent.bone.matrix_local.inverted() @ rest
         above = found[each.parent.name] if each.parent else place
-        found[each.name] = above @ np.array(rest, dtype=float) @ basis
-    return np.stack([found[name] for name in names], axis=1), place
+        found[each.name] = times_one(above, np.array(rest, dtype=float)) @ basis
+    return np.array([found[name] for name in names]), place
 
 
 def _sole_holder(data: Any) -> Any:
@@ -117,13 +120,16 @@ def _turns(bone: Any, curves: dict[Any, Any], frames: Floats) -> Floats:
 
 
 def _values(bone: Any, name: str, curves: dict[Any, Any], frames: Floats) -> Floats:
-    values = np.tile(np.array(getattr(bone, name), dtype=float), (len(frames), 1))
-    for index in range(values.shape[1]):
-        curve = curves.get((bone_path(bone.name, name), index))
+    held, path = getattr(bone, name)[:], bone_path(bone.name, name)
+    values = np.full((len(frames), len(held)), held)
+    for index in range(len(held)):
+        curve = curves.get((path, index))
         if curve is None or not curve.keyframe_points:
             continue
         times, keyed = keys_of(curve).T
-        if not curve.modifiers and (np.array_equal(times, frames) or _is_linear(curve)):
+        if not curve.modifiers and np.array_equal(times, frames):
+            values[:, index] = keyed
+        elif not curve.modifiers and _is_linear(curve):
             values[:, index] = np.interp(frames, times, keyed)
         else:
             values[:, index] = [curve.evaluate(frame) for frame in frames.tolist()]
@@ -146,4 +152,4 @@ def _played(armature: Any, names: list[str], frames: Floats) -> tuple[Floats, Fl
             evaluated.pose.bones.foreach_get("matrix", poses[row])
             places[row, 0] = evaluated.matrix_world
     chosen = poses.reshape(len(frames), -1, 4, 4)[:, [posed.find(name) for name in names]]
-    return places @ transposed(chosen.astype(float)), places[0, 0]
+    return (places @ transposed(chosen.astype(float))).swapaxes(0, 1), places[0, 0]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..body.humanoid import ARMS, LEGS
-from ..geometry.arrays import Flags, Floats, apply, cross, dot, length, unit
+from ..geometry.arrays import Flags, Floats, apply, cross, dot, length, times_one, unit
 from ..geometry.rotations import blended, shortest_turn
 from .smoothing import nearness
 
@@ -32,7 +32,7 @@ class Movement(NamedTuple):
 def retargeted(source: Movement, rest: dict[str, Floats]) -> Movement:
     """On a skeleton whose joints rest there."""
     facing = _axes(source.resting) @ _axes(rest).T
-    turns = {role: source.turns[role] @ facing for role in rest if role in source.turns}
+    turns = {role: times_one(source.turns[role], facing) for role in rest if role in source.turns}
     spine = sorted(role for role in rest if role.startswith(SPINE))
     for number, role in enumerate(spine, start=1):
         top = turns.get("chest", turns["pelvis"])
@@ -43,16 +43,16 @@ def retargeted(source: Movement, rest: dict[str, Floats]) -> Movement:
             theirs = unit(source.resting[below] - source.resting[role])
             match = shortest_turn(facing @ own, theirs) @ facing
             along = source.joints[below] - source.joints[role]
-            turns[role] = _aimed(source.turns[role] @ match, own, along)
+            turns[role] = _aimed(times_one(source.turns[role], match), own, along)
         if limb in ARMS.values():  # a hand rests in line with its arm, but a foot rests flat
-            turns[limb[2]] = source.turns[limb[2]] @ match
+            turns[limb[2]] = times_one(source.turns[limb[2]], match)
     joints = {"pelvis": rest["pelvis"] + _stand(source, rest, turns)}
     trunk = [role for role in ("pelvis", *spine, "chest", "shldrs") if role in turns]
     chains = [trunk, [trunk[-1], *(role for role in ("neck", "head") if role in turns)]]
     for side in "lr":
         chains += [trunk[-1], *ARMS[side]], ["pelvis", *LEGS[side], f"{side}toes"]
     for above, role in (pair for chain in chains for pair in pairwise(chain) if pair[1] in turns):
-        joints[role] = joints[above] + turns[above] @ (rest[role] - rest[above])
+        joints[role] = joints[above] + times_one(turns[above], rest[role] - rest[above])
     return Movement(rest, joints, turns, source.rate, float(rest["lfoot"][2]))
 
 
@@ -73,7 +73,7 @@ def _axes(rest: dict[str, Floats]) -> Floats:
 
 
 def _aimed(turns: Floats, resting: Floats, along: Floats) -> Floats:
-    return shortest_turn(unit(turns @ resting), unit(along)) @ turns
+    return shortest_turn(unit(times_one(turns, resting)), unit(along)) @ turns
 
 
 def leg_length(rest: dict[str, Floats]) -> float:
@@ -151,8 +151,9 @@ def _dip(rest: dict[str, Floats], turns: dict[str, Floats], side: str) -> Floats
 def _held(values: Floats, still: Flags) -> Floats:
     """Their mean through each still run, and a straight line between runs."""
     rows = np.flatnonzero(still)
-    runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
-    means = np.concatenate([np.tile(values[run].mean(axis=0), (len(run), 1)) for run in runs])
+    starts = np.flatnonzero(np.diff(rows, prepend=-2) > 1)
+    counts = np.diff(starts, append=len(rows))
+    means = np.repeat(np.add.reduceat(values[rows], starts) / counts[:, None], counts, axis=0)
     return np.column_stack([np.interp(np.arange(len(values)), rows, each) for each in means.T])
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...body.bone_map import Skeleton
 from ...body.humanoid import ARMS, LEGS
-from ...geometry.arrays import Floats, transposed
+from ...geometry.arrays import Floats, times_one, transposed
 from ...geometry.rotations import continuous, to_quaternion
 from ...motion.retargeting import SPINE, Movement, retargeted
 from ...problems import NudesError, listed
@@ -110,7 +110,8 @@ def _bone_curves(
     world = np.array(posed.id_data.matrix_world @ posed.bone.matrix_local, dtype=float)
     if turns is not None:
         axes, posed.rotation_mode = turns_of(world), "QUATERNION"
-        quaternions = continuous(to_quaternion(axes.T @ turns @ axes))
+        own = transposed(times_one(transposed(times_one(turns, axes)), axes))
+        quaternions = continuous(to_quaternion(own))
         yield from _curves(posed.name, "rotation_quaternion", frames, quaternions)
     if moves is not None:
         if not posed.bone.use_local_location:
