@@ -45,7 +45,9 @@ def apply(matrices: Floats, vectors: Floats) -> Floats:
 
 def times_one(matrices: Floats, factor: Floats) -> Floats:
     """`matrices @ factor`, for one matrix or vector: one product, where a stack is slow."""
-    return (matrices.reshape(-1, len(factor)) @ factor).reshape(*matrices.shape[:-1], *factor.shape[1:])
+    return (matrices.reshape(-1, len(factor)) @ factor).reshape(
+        *matrices.shape[:-1], *factor.shape[1:]
+    )
 
 
 def transposed(matrices: Floats) -> Floats:

@@ -74,6 +74,15 @@ def test_a_hand_still_touches(tmp_path, signs, character):
     assert jerks[1] < 2 * jerks[0] + 5
 
 
+def test_a_hand_touches_two_places_in_turn(tmp_path):
+    target, source = stout(), touching(tmp_path, f"{WAIST}\nframe\nframe\n{HEAD}")
+    api.retarget(source, target)
+    for frame in (HELD, HELD + 48):
+        go_to(frame)
+        assert abs(gap(source, "l")) < 8
+        assert abs(gap(target, "l")) < 8
+
+
 def test_the_arms_keep_their_directions_if_asked(tmp_path):
     target, source = stout(), touching(tmp_path, WAIST)
     api.retarget(source, target, touches=False)

@@ -15,6 +15,7 @@ from ...skin.surface import sphere
 from ..rig import Rig
 
 _RINGS = 12
+_PADS = 80  # fewer can miss a touch by 7 mm
 # For a bare skeleton, in lengths of the leg.
 _RADII = {"thigh": 0.09, "leg": 0.06, "uarm": 0.048, "larm": 0.038, "hand": 0.025}
 
@@ -34,10 +35,11 @@ class Piece:
     def box(self) -> Floats:
         return np.array([self.points.min(axis=0), self.points.max(axis=0)])
 
-    def spread(self, count: int) -> Floats:
-        """That many of its points, as far from each other as may be."""
+    @cached_property
+    def pads(self) -> Floats:
+        """Some of its points, as far from each other as may be."""
         chosen, gaps = [], length(self.points - self.box.mean(axis=0))
-        for _ in range(min(count, len(gaps))):
+        for _ in range(min(_PADS, len(gaps))):
             chosen.append(gaps.argmax())
             gaps = np.minimum(gaps, length(self.points - self.points[chosen[-1]]))
         return self.points[chosen]

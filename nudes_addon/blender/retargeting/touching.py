@@ -20,7 +20,6 @@ from .flesh import Piece
 _TOUCH = 0.012  # lengths of the leg
 _BRUSHING = 0.6  # lengths of the leg a second; a hand that slides faster is only passing
 _APPROACH = 0.4  # seconds
-_FEELERS, _PADS = 24, 80  # points of a hand, to find a touch and to make one
 _BELOW = dict(pair for limb in (*ARMS.values(), *LEGS.values()) for pair in pairwise(limb))
 _ENDS = ("head", "lhand", "rhand", "lfoot", "rfoot")
 
@@ -86,8 +85,8 @@ def _touches(body: _Body, arm: tuple[str, ...]) -> dict[str, Flags]:
     """By region, the samples. A hand goes by one region for as long as it touches that."""
     movement, hand = body.movement, arm[2]
     leg, every = leg_length(movement.resting), np.ones(len(movement.joints[hand]), dtype=bool)
-    feelers, middle = body.flesh[hand].spread(_FEELERS), body.middle(hand)
-    span, found = length(np.ptp(feelers, axis=0)) / 2 + _TOUCH * leg, dict[str, Flags]()
+    skin, middle = body.flesh[hand], body.middle(hand)
+    span, found = length(np.ptp(skin.box, axis=0)) / 2 + _TOUCH * leg, dict[str, Flags]()
     for role, piece in body.flesh.items():
         if role in arm:
             continue
@@ -95,12 +94,14 @@ def _touches(body: _Body, arm: tuple[str, ...]) -> dict[str, Flags]:
         rows = length(place - place.clip(*piece.box)) < span
         if role not in _ENDS and len(place) > 1:
             rows &= length(np.gradient(place, axis=0)) * movement.rate < _BRUSHING * leg
-        points = body.unplaced(role, body.placed(hand, feelers, rows), rows)
+        if not rows.any():
+            continue
+        points = body.unplaced(role, body.placed(hand, skin.pads, rows), rows)
         near = length(points - points.clip(*piece.box)) < _TOUCH * leg
         for row, own, tried in zip(np.flatnonzero(rows), points, near, strict=True):
             if any(piece.tree.find_nearest(p, _TOUCH * leg)[0] for p in own[tried].tolist()):
                 found.setdefault(_region(role), ~every)[row] = True
-    chosen, region = dict.fromkeys(found, ~every), ""
+    chosen, region = {name: ~every for name in found}, ""
     for row in np.flatnonzero(np.any([~every, *found.values()], axis=0)):
         if not (region and found[region][row]):
             region = next(name for name, rows in found.items() if rows[row])
@@ -113,7 +114,7 @@ def _bring(theirs: _Body, own: _Body, side: str, touches: dict[str, Flags]) -> N
     is_held = np.any(list(touches.values()), axis=0)
     held, samples = np.flatnonzero(is_held), np.arange(len(is_held))
     fade = nearness(is_held, _APPROACH * rate)[:, None]
-    pads = own.flesh[hand].spread(_PADS)
+    pads = own.flesh[hand].pads
     # Then from where it has come to, for an arm that is too short to reach the very place.
     for model in (theirs, own, own):
         moves = np.zeros((len(samples), 3))
