@@ -8,7 +8,7 @@ import numpy as np
 from mathutils.bvhtree import BVHTree
 
 from ...body.humanoid import ARMS, LEGS
-from ...geometry.arrays import Floats, Indices, length, unit
+from ...geometry.arrays import Floats, Indices, dot, length, unit
 from ...geometry.rotations import Y, shortest_turn
 from ...motion.retargeting import leg_length
 from ...skin.surface import sphere
@@ -38,10 +38,12 @@ class Piece:
     @cached_property
     def pads(self) -> Floats:
         """Some of its points, as far from each other as may be."""
-        chosen, gaps = [], length(self.points - self.box.mean(axis=0))
+        points = self.points - self.box.mean(axis=0)
+        chosen, squares = [], dot(points, points)
+        gaps = squares
         for _ in range(min(_PADS, len(gaps))):
-            chosen.append(gaps.argmax())
-            gaps = np.minimum(gaps, length(self.points - self.points[chosen[-1]]))
+            chosen.append(far := gaps.argmax())
+            gaps = np.minimum(gaps, squares + squares[far] - points @ (2 * points[far]))
         return self.points[chosen]
 
 

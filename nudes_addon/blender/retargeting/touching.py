@@ -101,7 +101,7 @@ def _touches(body: _Body, arm: tuple[str, ...]) -> dict[str, Flags]:
         for row, own, tried in zip(np.flatnonzero(rows), points, near, strict=True):
             if any(piece.tree.find_nearest(p, _TOUCH * leg)[0] for p in own[tried].tolist()):
                 found.setdefault(_region(role), ~every)[row] = True
-    chosen, region = {name: ~every for name in found}, ""
+    chosen, region = {name: np.zeros_like(rows) for name, rows in found.items()}, ""
     for row in np.flatnonzero(np.any([~every, *found.values()], axis=0)):
         if not (region and found[region][row]):
             region = next(name for name, rows in found.items() if rows[row])
