@@ -108,7 +108,7 @@ def test_any_score_can_be_written_for_a_robot(tmp_path):
         ('{"a": {"Position0": {"head": "up"}}}', 1, "two words"),
         ('{"a":\n{,}}', 2, "not JSON"),
         ('{"name": "a package", "version": 1}', 1, "not a LabanotationSuite"),
-        ("[" * 100_000, 1, "not a LabanotationSuite"),
+        ("[" * 100_000, 1, "nested too deep"),
         ("[]", 1, "no poses"),
     ],
     ids=range(8),
