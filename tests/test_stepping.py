@@ -23,6 +23,7 @@ from nudes_addon.body.proportions import Proportions, instance_of
 from nudes_addon.geometry.contact import contact
 from nudes_addon.geometry.ellipsoids import Ellipsoids
 from nudes_addon.motion.dancer import Dancer
+from nudes_addon.motion.posture import Posture
 from nudes_addon.motion.stepping.gaits import GAITS, footsteps, speeds_of
 from nudes_addon.motion.stepping.paths import Path
 from nudes_addon.motion.stepping.walking import walk
@@ -242,3 +243,12 @@ def test_over_uneven_ground(name):
     assert_sound(motion, ground)
     points = bottoms(motion, slice(None))
     assert (points[..., 1] - ground(points)).min(axis=1).max() < 12
+
+
+@pytest.mark.parametrize("body", BODIES)
+def test_rounding_in_an_ankles_place_does_not_snap_a_straight_knee(body):
+    dancer = dancer_of(*body)
+    posture, leg = Posture.at_rest(dancer.rest), dancer.legs[0]
+    before = posture.joints()
+    posture.move_end(leg, before[:, leg.parts[2]] + (0, 1e-4, 0))
+    assert posture.joints() == pytest.approx(before, abs=0.5)

@@ -149,7 +149,9 @@ class Posture:
         axis = unit(across + 0.02 * hinge)
         was = np.arctan2(dot(np.cross(first, second), axis), dot(first, second))
         change = np.copysign(limb.reaching(goals - root, was).bend, was + 0.02) - was
-        change *= np.abs(length(goals - root) - length(tip - root)) > 1e-6
+        # A knee that is locked back comes forward by degrees, or rounding would make it snap.
+        slack = np.where(was < 0, 5e-5 * limb.lengths.sum(), 1e-6)
+        change *= np.minimum(np.abs(length(goals - root) - length(tip - root)) / slack, 1)
         bend = about(axis, change)
         self.turn(lower, bend)
         self.turn(upper, shortest_turn(unit(first + apply(bend, second)), unit(goals - root)))
