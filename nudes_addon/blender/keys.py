@@ -28,11 +28,17 @@ class Curve(NamedTuple):
 
 
 def curves_of(
-    path: str, frames: Floats, values: Floats, keep: Flags, rest: Iterable[float], group: str = ""
+    path: str,
+    frames: Floats,
+    values: Floats,
+    keep: Flags,
+    rest: Iterable[float],
+    group: str = "",
+    same: float = _SAME,
 ) -> Iterator[Curve]:
     """A curve for each component that leaves its rest value, keyed only where it changes."""
     frames, values = frames[keep], values[keep]
-    moves = np.abs(np.diff(values, axis=0)) > _SAME
+    moves = np.abs(np.diff(values, axis=0)) > same
     needed = np.zeros(values.shape, dtype=bool)
     needed[:-1] |= moves
     needed[1:] |= moves

@@ -15,7 +15,7 @@ from .. import compat, stored
 from ..bone_tracks import played_span, tracks_of, turns_of
 from ..context import view_layer
 from ..faces.carrying import carry_face
-from ..keys import Curve, write_curves
+from ..keys import Curve, curves_of, write_curves
 from ..pose_curves import bone_path
 from ..scenes import frame_rate
 from ..skeletons import bones_of, skeleton_of
@@ -24,6 +24,7 @@ from .characters import RETARGETED_KEY
 from .flesh import flesh_of
 from .touching import keep_touches
 
+_ROUNDING = 1e-7  # of the source's keys
 _NEEDED = ("pelvis", *ARMS["l"], *ARMS["r"], *LEGS["l"], *LEGS["r"])
 
 
@@ -121,6 +122,5 @@ def _bone_curves(
 
 
 def _curves(bone: str, name: str, frames: Floats, values: Floats) -> Iterator[Curve]:
-    for component, each in enumerate(values.T):
-        count = len(frames) if np.ptp(each) > 1e-7 else 1
-        yield Curve(bone_path(bone, name), component, frames[:count], each[:count], bone)
+    every, no_rest = np.ones(len(frames), dtype=bool), [np.inf] * values.shape[1]
+    return curves_of(bone_path(bone, name), frames, values, every, no_rest, bone, _ROUNDING)

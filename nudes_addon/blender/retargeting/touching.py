@@ -92,7 +92,7 @@ def _touches(body: _Body, arm: tuple[str, ...]) -> dict[str, Flags]:
             continue
         place = apply(movement.turns[role].swapaxes(1, 2), middle - movement.joints[role])
         rows = length(place - place.clip(*piece.box)) < span
-        if role not in _ENDS and len(place) > 1:
+        if rows.any() and role not in _ENDS and len(place) > 1:
             rows &= length(np.gradient(place, axis=0)) * movement.rate < _BRUSHING * leg
         if not rows.any():
             continue
