@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...geometry.arrays import Flags, Floats, apply, dot, length, transposed
+from ...geometry.arrays import Flags, Floats, apply, batches, dot, length, transposed
 from ...geometry.contact import contact
 from ...geometry.ellipsoids import Ellipsoids
 from ..flow import Spans, changes
@@ -65,11 +65,14 @@ def _nearest(body: Ellipsoids, points: Floats) -> Ellipsoids:
 
 def clearances(body: Ellipsoids, points: Floats, radii: Floats | float) -> Floats:
     """By pose, ball and ellipsoid, about how far apart they are. Negative is inside."""
-    sizes = body.semi_axes[:, :, None] + np.reshape(radii, (-1, 1)) + 1e-9
-    local = (points[:, None] - body.centres[:, :, None]) @ body.orientations / sizes
-    distance = length(local) + 1e-9
-    found: Floats = ((distance - 1) * distance / (length(local / sizes) + 1e-12)).swapaxes(1, 2)
-    return found
+    found = np.empty((*body.centres.shape[:2], points.shape[1]))
+    for rows in batches(len(found), found[:1].size):
+        some = body.only(rows)
+        sizes = some.semi_axes[:, :, None] + np.reshape(radii, (-1, 1)) + 1e-9
+        local = (points[rows, None] - some.centres[:, :, None]) @ some.orientations / sizes
+        distance = length(local) + 1e-9
+        found[rows] = (distance - 1) * distance / (length(local / sizes) + 1e-12)
+    return found.swapaxes(1, 2)
 
 
 def held_ends(
