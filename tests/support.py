@@ -120,3 +120,8 @@ def posed(figure, *lines):
     text = (FIGURES / f"{figure}.n").read_text(encoding="utf-8").removesuffix("stop\n")
     actions = (line.replace("?", side) for line in lines for side in ("lr" if "?" in line else "l"))
     return text + "".join(f"repeat 1 2 {action}\n" for action in actions)
+
+
+def is_same(first, second):
+    """But for the last bits, which differ between two readings of one file."""
+    return first.shape == second.shape and np.allclose(first, second, rtol=0, atol=1e-9)

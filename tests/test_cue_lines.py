@@ -1,7 +1,7 @@
 """Lines for fingers and faces in each notation, and the cues that they give."""
 
 import pytest
-from support import EXAMPLES, SHARED, needs_shared, posed
+from support import EXAMPLES, SHARED, is_same, needs_shared, posed
 
 from nudes_addon import api
 from nudes_addon.cli import main
@@ -361,7 +361,7 @@ def test_so_do_led_glyphs(read):
 def test_the_lines_leave_the_ellipsoids_alone(read):
     dance = solo("1 right arm forward", "4 step left forward")
     plain, cued = read(dance, ".laban"), read(dance + "\n1 right hand fist\n2 emote joy", ".laban")
-    assert (plain.centres == cued.centres).all()
+    assert is_same(plain.centres, cued.centres)
 
 
 def test_a_hold_closes_each_hand_until_its_release(read):

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 import pytest
 from pypdf import PdfReader
-from support import ROOT
+from support import ROOT, is_same
 
 from nudes_addon import api
 from nudes_addon.body.bone_map_file import read_bone_map
@@ -97,7 +97,7 @@ def test_an_untidy_file_reads_as_the_tidy_one(tmp_path, tidy, change, name):
     folder = saved(tmp_path / "Mes danses [été] 舞", change, rename)
     words, numbers = result(folder / rename(name))
     assert words == tidy(name)[0]
-    assert np.array_equal(numbers, tidy(name)[1])
+    assert is_same(numbers, tidy(name)[1])
 
 
 def _shouted(name):
@@ -126,7 +126,7 @@ def test_a_title_in_a_windows_code_page_is_danced_with_a_warning(tmp_path, tidy,
     saved(tmp_path, lambda text, _: text.replace("Two", "Zoë").encode("cp1252"))
     words, numbers = result(tmp_path / name)
     assert "save the file as utf-8" in words
-    assert np.array_equal(numbers, tidy(name)[1])
+    assert is_same(numbers, tidy(name)[1])
 
 
 @pytest.mark.parametrize("name", OPENED)
@@ -166,7 +166,7 @@ def test_an_accent_typed_in_two_ways_is_one_letter(tmp_path, tidy, name):
         return re.sub("(?m)^(title|dancer) .*", lambda line: _on_a_mac(line[0], name), text)
 
     path = saved(tmp_path, change) / name
-    assert np.array_equal(result(path)[1], tidy(name)[1])
+    assert is_same(result(path)[1], tidy(name)[1])
     assert not api.convert(path, tmp_path / "page.pdf")
     assert "Pas de deux für Zoë" in PdfReader(tmp_path / "page.pdf").pages[0].extract_text()
 
