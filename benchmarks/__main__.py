@@ -24,6 +24,7 @@ from . import (
 )
 
 BENCHMARKS = {
+    "rendering": rendering.measure,  # first, as it measures the whole process's memory
     "scripts": scripts.measure,
     "skins": skins.measure,
     "features": features.measure,
@@ -34,7 +35,6 @@ BENCHMARKS = {
     "collisions": collisions.measure,
     "editing": editing.measure,
     "retargeting": retargeting.measure,
-    "rendering": rendering.measure,
 }
 
 

@@ -5,6 +5,8 @@ import numpy as np
 from ..geometry.arrays import Floats
 
 _BRIGHTNESS = np.array([0.299, 0.587, 0.114], dtype="f")
+_FROM_LEFT = np.float32(7 / 16)
+_FROM_ABOVE = np.array([np.roll([0, 1, 5, 3], turn) / 16 for turn in range(4)], dtype="f")
 
 
 def grey(picture: Floats) -> Floats:
@@ -20,10 +22,10 @@ def scattered(shades: Floats, seed: int) -> Floats:
 
 def diffused(shades: Floats) -> Floats:
     """By Floyd and Steinberg's method. The white margin is left clean."""
-    marked = shades.min(axis=2) < 0.996
+    marked = shades < 0.996
     dots = np.ones(shades.shape, dtype="f")
     if marked.any():
-        rows, columns = (np.flatnonzero(marked.any(axis=axis)) for axis in (1, 0))
+        rows, columns = np.flatnonzero(marked.any(axis=(1, 2))), marked.any(axis=0).nonzero()[0]
         box = slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
         dots[box] = _diffused(shades[box])
     return dots
@@ -37,16 +39,16 @@ def _diffused(shades: Floats) -> Floats:
     strides = 2 * step + channels * size, step, size
     slanted = np.lib.stride_tricks.as_strided(lines, shades.shape, strides)
     slanted[:] = shades
+    errors = np.zeros((4, lines.shape[1] + channels), dtype="f")  # of the last lines, in a ring
     for number in range(width + 2 * height - 2):
         start = channels * max((number - width + 2) // 2, 0)
         end = channels * min(number // 2 + 1, height)
-        line = lines[number, start:end]
-        dots = line > 0.5
-        error = (line - dots) / 16
-        line[:] = dots
-        lines[number + 1, start:end] += 7 * error
-        lines[number + 1 : number + 4, start + channels : end + channels] += _BELOW * error
+        line, turn = lines[number, start:end], number % 4
+        own = slice(start + channels, end + channels)
+        wanted = _FROM_ABOVE[turn] @ errors[:, start:end]
+        wanted += _FROM_LEFT * errors[turn - 1, own]
+        wanted += line
+        line[:] = wanted > 0.5
+        errors[turn] = 0
+        np.subtract(wanted, line, out=errors[turn, own])
     return slanted
-
-
-_BELOW = np.array([[3], [5], [1]], dtype="f")
