@@ -198,9 +198,8 @@ def mend_a_collision():
     yield
     call(nudes.view_from, point="5")
     panel, settings = module("ui.sidebar").NUDES_PT_collisions, window().scene.nudes_collisions
-    bpy.utils.unregister_class(panel)
-    panel.bl_idname, panel.bl_options, panel.bl_order = "NUDES_PT_collisions_first", set(), 0
-    bpy.utils.register_class(panel)
+    panel.bl_order = 0
+    open_panel(panel)
     assert call(nudes.find_collisions, markers=True) == {"FINISHED"}
     settings.index = max(range(len(settings.events)), key=lambda n: settings.events[n].depth)
     call(nudes.add_collision_rule)
