@@ -198,7 +198,6 @@ def mend_a_collision():
     yield
     call(nudes.view_from, point="5")
     panel, settings = module("ui.sidebar").NUDES_PT_collisions, window().scene.nudes_collisions
-    panel.bl_order = 0
     open_panel(panel)
     assert call(nudes.find_collisions, markers=True) == {"FINISHED"}
     settings.index = max(range(len(settings.events)), key=lambda n: settings.events[n].depth)
