@@ -4,8 +4,9 @@ from ..motion.collisions.events import Collision
 from ..motion.motion import Motion
 from ..problems import Notice, NudesError
 from .colliding import collisions, find_collisions, fix_collisions
+from .commands import command
 from .describing import describe
-from .editing import command, reload, save_source
+from .editing import reload, save_source
 from .faces import clear_face, emote, gaze, say, set_blinking
 from .figures import (
     add_figure,

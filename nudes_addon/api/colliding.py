@@ -8,7 +8,7 @@ from ..motion.collisions import finding
 from ..motion.collisions.events import Collision
 from ..motion.collisions.rules import DEPTH, Rule, Search, Sensor
 from ..motion.motion import FRAMES_PER_SECOND, Motion
-from ..notation.settings import ScoreOptions
+from ..notation.settings import ReadOptions
 from ..problems import UsageError, check_range, quoted, suggestion
 from .arguments import File, rig_of
 from .inputs import read_motion
@@ -40,7 +40,7 @@ def collisions(
     sensors: Sequence[tuple[str, Sequence[float]]] = (),
     touches: bool = False,
     fps: float = FRAMES_PER_SECOND,
-    **options: Unpack[ScoreOptions],
+    **options: Unpack[ReadOptions],
 ) -> list[Collision]:
     """Who passes through whom in a file or a motion, in NUDES space and units, without Blender.
 

@@ -6,14 +6,14 @@ from typing import Unpack
 from ..motion.describing import telling
 from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..notation.captured import CAPTURES
-from ..notation.settings import ScoreOptions
+from ..notation.settings import ReadOptions
 from ..problems import check_range
 from .arguments import File
 from .inputs import read_motion
 
 
 def describe(
-    source: File | Motion, *, fps: float = FRAMES_PER_SECOND, **options: Unpack[ScoreOptions]
+    source: File | Motion, *, fps: float = FRAMES_PER_SECOND, **options: Unpack[ReadOptions]
 ) -> str:
     """Tells a file or a motion bar by bar, or a script second by second, without Blender."""
     check_range("the frame rate", fps, 1, 1000)

@@ -1,4 +1,4 @@
-"""Commands on a figure in the scene, and reloading and saving what its animation is made from."""
+"""Reloading and saving what a figure's animation is made from."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -20,22 +20,6 @@ def source_of(figure: Any) -> "Source":
     if source := Source.of(rig.object):
         return source
     raise UsageError(f"{rig.object.name!r} has no script or score; import one, or give a command")
-
-
-def command(figure: Any, lines: str, *, overwrite: bool = False) -> list[Notice]:
-    """Adds NUDES lines, in scene frames, to the figure's edits, and gives their warnings.
-
-    It refuses to replace keys that were edited by hand, unless told to `overwrite` them.
-    """
-    rig = rig_of(figure)
-    from ..blender.editing.beginning import begun
-    from ..blender.editing.updating import update
-
-    with begun(rig) as source:
-        earlier = source.edits.as_string()
-        edits = earlier + "\n" * bool(earlier and not earlier.endswith("\n")) + lines.strip() + "\n"
-        recipe = replace(source.state.recipe, text=source.text.as_string())
-        return update(source, recipe, edits, overwrite)
 
 
 def reload(figure: Any, *, overwrite: bool = False) -> list[Notice]:

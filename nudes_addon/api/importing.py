@@ -17,7 +17,7 @@ from ..notation.formats import format_of
 from ..notation.layers import Recipe
 from ..notation.nudes.notating import script_text
 from ..notation.nudes.retiming import for_timing
-from ..notation.settings import ScoreOptions, Settings
+from ..notation.settings import ReadOptions, Settings
 from ..problems import NudesError
 from .arguments import File, Progress, check_scale, checked_skin, rig_of
 from .inputs import Reading, performed, unshown
@@ -29,7 +29,7 @@ _LAST_BLENDER_FRAME = 1_048_574
 
 
 def read_for_scene(
-    path: File, onto: Any = None, progress: Progress | None = None, **options: Unpack[ScoreOptions]
+    path: File, onto: Any = None, progress: Progress | None = None, **options: Unpack[ReadOptions]
 ) -> Motion:
     """At the scene's frame rate, and danced by the figure that it is to go `onto`."""
     need_blender()
@@ -58,7 +58,7 @@ def import_file(
     written_keys: bool = False,
     floor_track: bool = False,
     fix_collisions: bool = False,
-    **options: Unpack[ScoreOptions],
+    **options: Unpack[ReadOptions],
 ) -> "Imported":
     """Builds a file in the current scene, or puts it `onto` a figure's object as a new action.
 

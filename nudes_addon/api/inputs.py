@@ -6,17 +6,17 @@ from pathlib import Path
 from typing import NamedTuple, Unpack
 
 from ..files import read_text
-from ..loading import need_blender
 from ..motion.collisions.fixing import without_collisions
 from ..motion.cues import lost, option_for
 from ..motion.motion import FRAMES_PER_SECOND, Motion
-from ..notation.captured import CAPTURES, perform_take
+from ..notation.captured import CAPTURES
 from ..notation.formats import format_of
 from ..notation.layers import Recipe, with_edits
 from ..notation.nudes.retiming import for_timing
-from ..notation.settings import SCORE_OPTIONS, ScoreOptions, Settings
+from ..notation.settings import SCORE_OPTIONS, ReadOptions, Settings
 from ..problems import Notice
 from .arguments import File, Progress
+from .recordings import read_recording
 
 
 def read_motion(
@@ -25,7 +25,7 @@ def read_motion(
     fps: float = FRAMES_PER_SECOND,
     progress: Progress | None = None,
     fix_collisions: bool = False,
-    **options: Unpack[ScoreOptions],
+    **options: Unpack[ReadOptions],
 ) -> Motion:
     """Reads and performs a file. Its warnings are in the result's `notices`."""
     motion = performed(path, Settings(progress, fps, **options))
@@ -48,10 +48,7 @@ class Reading(NamedTuple):
 def performed(path: File, settings: Settings) -> Motion:
     """With any edits that are saved beside the file."""
     if Path(path).suffix.lower() in CAPTURES:
-        need_blender()
-        from ..blender.capturing import read_take
-
-        return perform_take(read_take(Path(path)), os.fspath(path), settings)
+        return read_recording(path, settings)
     text = read_text(Path(path))
     notation = format_of(Path(path), text)
     motion = notation.perform(text, os.fspath(path), settings)

@@ -10,7 +10,7 @@ from ..files import read_text, replacing
 from ..loading import need_blender
 from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..notation.captured import CAPTURES
-from ..notation.settings import ScoreOptions, Settings
+from ..notation.settings import ReadOptions, Settings
 from ..notation.table import write_table
 from ..problems import Notice, UsageError
 from ..rendering.options import Look
@@ -38,7 +38,7 @@ def convert(
     fix_collisions: bool = False,
     detail: float | None = None,
     onto: File | None = None,
-    **options: Unpack[ScoreOptions],
+    **options: Unpack[ReadOptions],
 ) -> list[Notice]:
     """Writes an ellipsoid table (.csv), a Blender file (.blend) or a score's pages (.svg, .pdf).
 

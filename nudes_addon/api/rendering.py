@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from ..motion.motion import FRAMES_PER_SECOND, Motion
-from ..notation.settings import ScoreOptions
+from ..notation.settings import ReadOptions
 from ..problems import Notice, UsageError
 from ..rendering.films import render_film
 from ..rendering.job import Staging
@@ -13,7 +13,7 @@ from .arguments import File, Progress, checked_skin
 from .inputs import read_motion, unshown
 
 
-class RenderOptions(LookOptions, FilmOptions, ScoreOptions, total=False):
+class RenderOptions(LookOptions, FilmOptions, ReadOptions, total=False):
     fix_collisions: bool
 
 

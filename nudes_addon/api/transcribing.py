@@ -17,7 +17,7 @@ from ..notation.laban.score import Score
 from ..notation.laban.writer import laban_text
 from ..notation.notating import score_text, tempo_of, unwritten
 from ..notation.nudes.notating import script_text
-from ..notation.settings import ScoreOptions, Settings
+from ..notation.settings import ReadOptions, Settings
 from ..problems import Notice, UsageError, check_range
 from .arguments import File, checked_ending
 from .inputs import performed
@@ -32,7 +32,7 @@ def notate(
     *,
     detail: float = DETAIL,
     fps: float = FRAMES_PER_SECOND,
-    **options: Unpack[ScoreOptions],
+    **options: Unpack[ReadOptions],
 ) -> list[Notice]:
     """Writes a file, a motion or an armature's movement as a score, and gives the warnings."""
     path, settings = Path(target), Settings(fps=fps, **options)

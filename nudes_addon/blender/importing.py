@@ -22,7 +22,7 @@ from .camera import add_camera
 from .context import select_only
 from .dressing.materials import part_materials
 from .dressing.skins import dress
-from .editing.beginning import attach
+from .editing.attaching import attach
 from .keys import write_curves
 from .pose_curves import pose_curves
 from .rig import MATERIAL_KEY, Rig, new_rig

@@ -12,7 +12,7 @@ from ..motion.tracks import tracks_of
 from ..notation.layers import Layers, Recipe
 from ..problems import Notice, listed
 from . import compat, stored
-from .editing.beginning import attach
+from .editing.attaching import attach
 from .editing.rebuilding import allow_for
 from .editing.rekeying import hand_edited, note_written
 from .editing.sources import actions_of, remember_actions

@@ -1,7 +1,7 @@
 """What a performance may depend on besides its text."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypedDict
@@ -30,6 +30,13 @@ class ScoreOptions(TypedDict, total=False):
 SCORE_OPTIONS = tuple(ScoreOptions.__annotations__)
 
 
+class ReadOptions(ScoreOptions, total=False):
+    """The keywords that every function that reads a file takes."""
+
+    clip: str | None
+    allow: Sequence[str | os.PathLike[str]]
+
+
 @dataclass(frozen=True)
 class Settings:
     progress: Callable[[float], None] | None = None
@@ -42,6 +49,8 @@ class Settings:
     length: int | None = None
     dance_style: str | None = None
     strict_gaps: bool | None = None
+    clip: str | None = None  # of a recording that has several
+    allow: Sequence[str | os.PathLike[str]] = ()  # other folders whose files the source may name
     is_literal: bool = False  # a Laban score's arms go where it says, even through the body
     _read: dict[object, Cast] = field(default_factory=dict, init=False, compare=False)
 

@@ -1,54 +1,19 @@
-"""Gives actions their source: on import, or on the first command for a figure that has none."""
+"""Gives a figure that has no source one, on its first command."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from typing import Any
 
 import bpy
 
-from ...geometry.arrays import Floats
 from ...motion.motion import FRAMES_PER_SECOND
-from ...notation.layers import Layers, Recipe, keep
+from ...notation.layers import Recipe
 from ...notation.nudes.writer import figure_script
 from ...problems import NudesError
 from .. import compat, stored
 from ..cueing import key_cues
 from ..dressing.skins import part_colours
 from ..rig import Rig
-from .rekeying import note_written
-from .sources import VIEW_KEY, Role, Source, State, digest, new_text, shape_of
-
-
-def attach(layers: Layers, keyed: list[tuple[Rig, Floats]], owned: bool, view: Any = None) -> None:
-    """Each rig's action shows its figure of the layers, and comes with where its object stands."""
-    recipe = layers.recipe
-    if not owned:
-        recipe = replace(recipe, colours=colours_of([rig for rig, _ in keyed]))
-        layers = Layers.of(recipe, layers.rests, layers.source, layers.tracks)
-    texts = new_text(recipe.path, recipe.text), new_text(recipe.edits_path, "")
-    for member, (rig, origin) in enumerate(keyed):
-        source = Source(rig.object, rig.object.animation_data.action)
-        source.join(*texts, Role(member, origin.tolist(), shape_of(rig)))
-        if view:
-            source.action[VIEW_KEY] = view
-        note_written(rig, source.action, range(len(rig.rest.figure.parts)))
-        if cues := layers.cues_of(rig.rest):
-            stored.save_cues(source.action, cues)
-    source.save(State(recipe, "", owned, digest(recipe.text)), layers.notices)
-    keep(layers)
-    for rig, _ in keyed:  # last, as a grasp looks at the partner
-        key_cues(rig, rig.object.animation_data.action)
-
-
-def colours_of(rigs: list[Rig]) -> dict[str, list[float]]:
-    return {
-        name: rgb
-        for rig in rigs
-        for name, rgb in zip(
-            rig.rest.figure.parts, part_colours(rig).round(2).tolist(), strict=True
-        )
-    }
+from .sources import Role, Source, State, new_text, shape_of
 
 
 @contextmanager
