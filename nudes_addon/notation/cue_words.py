@@ -9,12 +9,12 @@ from ..body.hand_shapes import HAND_SHAPES
 from ..motion.faces.vocabulary import GAZES, expression_names, unknown_words
 from ..problems import listed, quoted, suggestion
 from .lines import Line
+from .remarks import QUOTES, split_remark
 from .words import Reporter, Word
 
 MAX_LETTERS = 2000  # in a sentence
 _NOUNS = {"shape": "hand shape", "emote": "expression", "gaze": "direction"}
-_QUOTES = '"\u201c\u201d\u201e\u00ab\u00bb'
-_SENTENCE = re.compile(f"[{_QUOTES}](.*)[{_QUOTES}](.*)", re.DOTALL)
+_SENTENCE = re.compile(f"[{QUOTES}](.*)[{QUOTES}](.*)", re.DOTALL)
 _guessed = lru_cache(maxsize=1024)(unknown_words)  # a repeat reads its sentences each time
 
 
@@ -45,7 +45,7 @@ def known(kind: str, word: Word, reporter: Reporter) -> str:
 
 def sentence_in(opening: Word, typed: str, reporter: Reporter) -> tuple[str, str]:
     """Between the first and the last quote of a line; and what comes after it."""
-    if not opening.text.startswith(tuple(_QUOTES)):
+    if not opening.text.startswith(tuple(QUOTES)):
         reporter.fail(opening.line, '`say` needs a sentence in double quotes, such as "Hello"')
     if not (found := _SENTENCE.search(typed)):
         reporter.fail(opening.line, "the sentence has no closing quote before its line or remark")
@@ -75,7 +75,12 @@ def read_words(line: Line, kind: str) -> tuple[str, float]:
 
 def written_words(kind: str, word: str, amount: float) -> str:
     """What `read_words` reads."""
-    return f'"{word}"' if kind == "say" else word + f" {round(amount, 4):g}" * (amount != 1)
+    if kind != "say":
+        return word + f" {round(amount, 4):g}" * (amount != 1)
+    if split_remark(f'say "{word}"')[1]:
+        # A quote inside the sentence would be taken for its end, and what follows for a remark.
+        word = re.sub(f"[{QUOTES}]", "'", word)
+    return f'"{word}"'
 
 
 def mirrored_word(kind: str, word: str) -> str:

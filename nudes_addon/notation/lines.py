@@ -8,9 +8,9 @@ from typing import NoReturn
 from ..files import is_garbled, writable
 from ..problems import NOT_UTF8, check_version, listed, quoted, suggestion
 from .limits import MAX_DANCERS, MAX_NAME_LETTERS, split_lines
+from .remarks import split_remark, without_remark
 from .words import Reporter, Word, with_plain_minus
 
-_STAR = re.compile(r"\*")
 STAR_OR_HASH = re.compile(r"\*|^\s*#|\s#(?!\d)")  # but not in "C# minor" or "take #2"
 _GLYPH = re.compile("[\u00bc-\u00be\u215b-\u215e]")
 _FRACTION = re.compile(r"(?:([0-9]{1,4})? )?([0-9]{1,4})[/\u2044]([1-9][0-9]{0,3})")
@@ -28,7 +28,7 @@ def _words_in(text: str) -> list[str]:
 
 def plain(text: str) -> str:
     """A title or a name, with nothing that would begin a remark or a line, or be refused."""
-    return " ".join(STAR_OR_HASH.sub(" ", f" {writable(text)}").split())
+    return without_remark(writable(text))
 
 
 class Line:
@@ -135,7 +135,8 @@ def dancer_names(lines: Iterable[Line]) -> list[str]:
 
 def other_dancer(line: Line, names: list[str], own: int, also: Collection[str] = ()) -> int:
     """By name, by number or as `partner`. `also` are other words that might have been meant."""
-    lowered = list(map(folded, names))
+    # In the line that calls it, a name such as "Anna # 1" is cut short like any other code.
+    lowered = [folded(split_remark(name)[0] or name) for name in names]
     if len(names) == 2 and line.optional(("partner",)):
         return 1 - own
     name = line.word("a dancer's name or number")
@@ -145,14 +146,16 @@ def other_dancer(line: Line, names: list[str], own: int, also: Collection[str] =
     if name not in lowered and name not in numbers:
         hint = suggestion(name, filter(None, (*names, *also)))
         line.fail(f"unknown dancer{' or part' * bool(also)} {quoted(name)}{hint}")
+    if lowered.count(name) > 1 and len(set(names)) == len(names):
+        line.fail(f"several dancers' names begin with {quoted(name)}; give this one's number")
     if (number := (lowered if name in lowered else numbers).index(name)) == own:
         line.fail("that is this dancer" + "; leave out `of`" * (not also))
     return number
 
 
-def lines_of(text: str, reporter: Reporter, remark: re.Pattern[str] = _STAR) -> Iterator[Line]:
+def lines_of(text: str, reporter: Reporter) -> Iterator[Line]:
     for number, whole in enumerate(split_lines(text, reporter), start=1):
-        if whole and (code := remark.split(whole, maxsplit=1)[0]).strip():
+        if whole and (code := split_remark(whole)[0]).strip():
             yield legible(Line(number, code, reporter))
 
 
@@ -164,11 +167,9 @@ def legible(line: Line) -> Line:
     return line
 
 
-def lines_after_version(
-    text: str, name: str, known: int, reporter: Reporter, remark: re.Pattern[str] = _STAR
-) -> Iterator[Line]:
+def lines_after_version(text: str, name: str, known: int, reporter: Reporter) -> Iterator[Line]:
     """The first line, such as `benesh 1`, is checked at once. The others are read on demand."""
-    lines = lines_of(text, reporter, remark)
+    lines = lines_of(text, reporter)
     first = next(lines, None)
     if first is None or first.keyword != name:
         reporter.fail(first.number if first else 1, f"a score begins with `{name} {known}`")

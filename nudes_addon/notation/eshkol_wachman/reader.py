@@ -9,7 +9,7 @@ from ...problems import quoted, suggestion
 from ..laban.reader import Reader
 from ..laban.score import MAX_BEATS, MAX_SIGNS, START, Score, Sign
 from ..limits import check_count
-from ..lines import STAR_OR_HASH, Line, dancer_names, lines_after_version
+from ..lines import Line, dancer_names, lines_after_version
 from ..words import Reporter
 from .cells import ROWS, Cells, row_of
 
@@ -20,7 +20,7 @@ _GOES_ON = re.compile("[-=\u2013\u2014]+")
 
 def read_ewmn(text: str, source: str) -> Score:
     reporter = Reporter(source)
-    lines = lines_after_version(text, "ewmn", VERSION, reporter, STAR_OR_HASH)
+    lines = lines_after_version(text, "ewmn", VERSION, reporter)
     check_count(text, r"[|+][ \t]*+\w", MAX_SIGNS, "signs", reporter)
     return _Grid(reporter).read(list(lines))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 
 from ...problems import quoted, suggestion
 from ..limits import MAX_BAR_BEATS, TEMPOS, check_count
-from ..lines import STAR_OR_HASH, Line, dancer_names, folded, lines_after_version, other_dancer
+from ..lines import Line, dancer_names, folded, lines_after_version, other_dancer
 from ..words import Reporter
 from .grammar import signs_of
 from .macros import Macros, Written
@@ -16,7 +16,7 @@ _FARTHEST = 1000  # metres
 
 def read_laban(text: str, source: str) -> Score:
     reporter = Reporter(source)
-    lines = lines_after_version(text, "laban", VERSION, reporter, STAR_OR_HASH)
+    lines = lines_after_version(text, "laban", VERSION, reporter)
     check_count(text, r"^[ \t]*[0-9]", MAX_SIGNS, "signs", reporter)
     return Reader(reporter).read(list(lines))
 
