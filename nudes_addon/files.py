@@ -1,15 +1,31 @@
 """Reading the user's files, and writing new ones without harm to the old."""
 
 import json
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+import os
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
-from .problems import NOT_UTF8, NudesError, quoted
+from .problems import NOT_UTF8, HandEditedError, Notice, NudesError, UsageError, quoted
+from .stamps import can_be_stamped, is_unchanged, stamped
 
 MAX_FILE_BYTES = 8_000_000
+SCORE_SUFFIXES = (".ben", ".laban", ".lbn", ".json", ".ewmn", ".n", ".edits")
+_ANY_WRITE_BIT = 0o222
+
+# The device and inode of each file that the work in hand has read, while `protecting` is on.
+_inputs: ContextVar[set[tuple[int, int]] | None] = ContextVar("inputs", default=None)
+
+
+class UsersFileError(HandEditedError):
+    """The output would replace a score or a script that a person wrote or changed."""
+
+    def __str__(self) -> str:
+        return f"{super().__str__()}; to write it anyway, give --force (in Python, overwrite=True)"
 
 
 def read_text(path: Path) -> str:
@@ -19,6 +35,7 @@ def read_text(path: Path) -> str:
             raise NudesError("this is not a file", str(path))
         if path.stat().st_size > MAX_FILE_BYTES:
             raise NudesError(f"the file is over the limit of {MAX_FILE_BYTES:,} bytes", str(path))
+        protect(path)
         return path.read_text(encoding="utf-8-sig", errors="replace")
     except OSError as error:
         raise NudesError(f"cannot read the file: {error.strerror}", str(path)) from None
@@ -63,13 +80,184 @@ def _cause(error: json.JSONDecodeError) -> str:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Gives a scratch path to write, which takes the place of `path` only once it is whole."""
+def protecting(*inputs: str | os.PathLike[str] | None) -> Iterator[None]:
+    """Meanwhile no output may replace these files, or any that `read_text` reads."""
+    outer = _inputs.get()
+    token = _inputs.set(set() if outer is None else outer)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".nudes-", dir=path.parent) as folder:
-            scratch = Path(folder).absolute() / f"output{path.suffix.lower()}"
+        for path in filter(None, inputs):
+            protect(path)
+        yield
+    finally:
+        _inputs.reset(token)
+
+
+def protect(path: str | os.PathLike[str]) -> None:
+    """Adds a file to those that `protecting` keeps."""
+    if (inputs := _inputs.get()) is not None and (identity := _identity(path)):
+        inputs.add(identity)
+
+
+def _identity(path: str | os.PathLike[str]) -> tuple[int, int] | None:
+    """What `os.path.samefile` compares, which no link or change of letter case alters."""
+    try:
+        status = Path(path).stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_dev, status.st_ino
+
+
+def check_output(path: Path, overwrite: bool = False) -> None:
+    """Refuses a named output that may not be written. Call it before any long work."""
+    with _writing_errors(path):
+        _check_writable(path)
+        # A link may lead to a score from a name of another kind.
+        suffixes = {path.suffix.lower(), _behind_links(path).suffix.lower()}
+        if overwrite or suffixes.isdisjoint(SCORE_SUFFIXES):
+            return
+        if not _is_replaceable(path):
+            message = "this file was written or changed by hand, and the output would replace it"
+            raise UsersFileError(message, str(path))
+        if edits := _edits_beside(path):
+            message = f"the edits in {edits.name!r} were made for another version of this file"
+            raise UsersFileError(message, str(path))
+
+
+def write_score(path: Path, text: str, overwrite: bool = False) -> list[Notice]:
+    """Writes a score or a script with a stamp, by which it may be replaced until it is changed."""
+    check_output(path, overwrite)
+    with replacing(path) as scratch:
+        scratch.write_bytes(stamped(text.encode(errors="replace"), path.suffix.lower()))
+    with _writing_errors(path):
+        edits = _edits_beside(path)
+    kept = "these older edits are kept, and apply to the new file too"
+    return [Notice(kept, str(edits))] if edits else []
+
+
+def _edits_beside(path: Path) -> Path | None:
+    edits = Path(f"{path}.edits")
+    return edits if _identity(edits) and edits.is_file() and edits.read_bytes().strip() else None
+
+
+def check_series(target: Path, paths: Iterable[Path]) -> None:
+    """Refuses the files that one named output stands for, such as its pages, if any is another's.
+
+    The user never named them, so not even `overwrite` lets them replace a file.
+    """
+    for path in paths:
+        if path == target:
+            check_output(path)
+            continue
+        with _writing_errors(path):
+            _check_writable(path)
+            if not _is_replaceable(path, _place_in_series(target, path)):
+                raise NudesError(
+                    f"{target.name!r} needs this name too, and the file was not made for it or has "
+                    "changed since; move it away, or give the output another name",
+                    str(path),
+                )
+
+
+def write_series(target: Path, paths: Sequence[Path], contents: Iterable[bytes]) -> None:
+    """Writes the files that one named output stands for. None is replaced until all are whole."""
+    check_series(target, paths)
+    with ExitStack() as stack:
+        for path, own in zip(paths, contents, strict=True):
+            if path != target:
+                own = stamped(own, path.suffix.lower(), _place_in_series(target, path))
+            stack.enter_context(replacing(path)).write_bytes(own)
+
+
+def remove_stale(target: Path, paths: Sequence[Path]) -> None:
+    """Removes what a longer series of that output left. `paths` are its files of today."""
+    present = set(map(_identity, paths))
+    with _writing_errors(target):
+        for path in target.parent.iterdir():
+            if path.name.startswith(target.stem) and _identity(path) not in present:
+                with suppress(NudesError, OSError):  # a file that is kept from us is not ours
+                    _check_writable(path)
+                    if _has_stamp(path, _place_in_series(target, path)):
+                        path.unlink()
+
+
+def _place_in_series(target: Path, path: Path) -> str:
+    return f"{path.name} of {target.name}"
+
+
+def _is_replaceable(path: Path, purpose: str = "") -> bool:
+    """Whether nothing of the user's would be lost with it."""
+    return not path.exists() or not path.stat().st_size or _has_stamp(path, purpose)
+
+
+def _has_stamp(path: Path, purpose: str) -> bool:
+    suffix = path.suffix.lower()
+    return can_be_stamped(suffix) and is_unchanged(path.read_bytes(), suffix, purpose)
+
+
+def _check_writable(path: Path) -> None:
+    if not path.exists():
+        return
+    if _identity(path) in (_inputs.get() or ()):
+        raise UsageError("the output would replace an input", str(path))
+    if not path.is_file():
+        raise NudesError("cannot write the file: a folder or a device has its name", str(path))
+    # The bits are looked at too, as the system lets an administrator write anything.
+    if not (os.access(path, os.W_OK) and path.stat().st_mode & _ANY_WRITE_BIT):
+        raise NudesError("cannot write the file: it is read-only", str(path))
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a scratch path to write, which takes the place of `path` only once it is whole.
+
+    The file keeps its links and its permissions. A read-only file is refused, as is an input.
+    """
+    with _writing_errors(path):
+        _check_writable(path)
+        real = _behind_links(path)
+        real.parent.mkdir(parents=True, exist_ok=True)
+        # On Windows a file keeps the rights of the folder that it was made in. So only the
+        # successor of an older file, whose rights it will take, is made in a private one.
+        folder = real.with_name(f".nudes-{secrets.token_hex(8)}")
+        folder.mkdir(mode=0o700 if real.exists() else 0o777)
+        try:
+            scratch = folder / f"output{path.suffix.lower()}"
             yield scratch
-            scratch.replace(path)
+            _put_in_place(scratch, real)
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _put_in_place(scratch: Path, path: Path) -> None:
+    if not path.exists():
+        scratch.replace(path)
+    elif _can_stand_in(scratch.stat(), path.stat()):
+        shutil.copystat(path, scratch)
+        scratch.touch()
+        scratch.replace(path)
+    else:
+        with scratch.open("rb") as new, path.open("r+b") as old:
+            shutil.copyfileobj(new, old)
+            old.truncate()
+
+
+def _can_stand_in(new: os.stat_result, old: os.stat_result) -> bool:
+    """A renamed file would lose the old one's other names, its owner, and its rights on Windows."""
+    has_same_owner = (new.st_uid, new.st_gid) == (old.st_uid, old.st_gid)
+    return os.name == "posix" and old.st_nlink == 1 and has_same_owner
+
+
+def _behind_links(path: Path) -> Path:
+    with suppress(FileNotFoundError):
+        path.stat()  # which refuses a loop of links, and a name that no file can have
+    return path.resolve()
+
+
+@contextmanager
+def _writing_errors(path: Path) -> Iterator[None]:
+    if "\0" in str(path):
+        raise NudesError(f"no file can have the name {quoted(str(path))}")
+    try:
+        yield
     except OSError as error:
-        raise NudesError(f"cannot write the file: {error.strerror}", str(path)) from None
+        raise NudesError(f"cannot write the file: {error.strerror or error}", str(path)) from None

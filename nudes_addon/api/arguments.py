@@ -44,12 +44,10 @@ def rig_of(figure: Any) -> "Rig":
     return rig
 
 
-def checked_ending(source: File | None, target: File, endings: tuple[str, ...]) -> str:
-    """Of an output, which may not be the input."""
+def checked_ending(target: File, endings: tuple[str, ...]) -> str:
+    """Of an output, in lower case."""
     path = Path(target)
     if path.suffix.lower() not in endings:
         choices = listed(endings, most=len(endings))
         raise UsageError(f"the output's name must end in {choices}", str(path))
-    if source is not None and os.path.realpath(path) == os.path.realpath(source):
-        raise UsageError("the output would replace the input", str(path))
     return path.suffix.lower()

@@ -6,7 +6,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from ..files import read_text, replacing
+from ..files import check_output, protecting, read_text, replacing, write_score
 from ..loading import need_blender
 from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..notation.captured import CAPTURES
@@ -20,7 +20,7 @@ from .importing import import_file
 from .inputs import read_motion, unshown
 from .printing import PRINTED, Layout, print_score
 from .retargeting import convert_onto
-from .transcribing import WRITTEN, transcribe
+from .transcribing import WRITTEN, transcribed
 
 
 def convert(
@@ -38,6 +38,7 @@ def convert(
     fix_collisions: bool = False,
     detail: float | None = None,
     onto: File | None = None,
+    overwrite: bool = False,
     **options: Unpack[ReadOptions],
 ) -> list[Notice]:
     """Writes an ellipsoid table (.csv), a Blender file (.blend) or a score's pages (.svg, .pdf).
@@ -47,34 +48,45 @@ def convert(
     written from movement. `onto` is the file of a character, which takes the figure's place.
     Gives the warnings.
     """
-    moving = {"keep_duration": keep_duration, "fix_collisions": fix_collisions}
-    if onto is not None:
-        checked_ending(source, target, (".blend", ".glb", ".fbx"))
-        motion = read_motion(source, fps=fps, **options)
-        return convert_onto(motion, Path(onto), Path(target), fps, **moving)
-    suffix = checked_ending(source, target, (".csv", ".blend", *EXPORTED, *PRINTED, *WRITTEN))
-    if suffix in WRITTEN:
-        return transcribe(Path(source), Path(target), Settings(fps=fps, **options), detail)
-    if suffix in PRINTED:
-        if Path(source).suffix.lower() in CAPTURES:
-            raise UsageError("convert a recording to .ben or .laban, and print that", str(source))
-        return print_score(
-            read_text(Path(source)),
-            Path(source),
-            Path(target),
-            Layout(paper, draw_figure, floor_track),
-            Settings(**options),
+    with protecting(source, onto):
+        check_output(Path(target), overwrite)
+        moving = {"keep_duration": keep_duration, "fix_collisions": fix_collisions}
+        if onto is not None:
+            checked_ending(target, (".blend", ".glb", ".fbx"))
+            motion = read_motion(source, fps=fps, **options)
+            return convert_onto(motion, Path(onto), Path(target), fps, **moving)
+        suffix = checked_ending(target, (".csv", ".blend", *EXPORTED, *PRINTED, *WRITTEN))
+        if suffix in WRITTEN:
+            text, notices = transcribed(
+                Path(source), Path(target), Settings(fps=fps, **options), detail
+            )
+            return notices + write_score(Path(target), text, overwrite)
+        if suffix in PRINTED:
+            if Path(source).suffix.lower() in CAPTURES:
+                raise UsageError(
+                    "convert a recording to .ben or .laban, and print that", str(source)
+                )
+            return print_score(
+                read_text(Path(source)),
+                Path(source),
+                Path(target),
+                Layout(paper, draw_figure, floor_track),
+                Settings(**options),
+            )
+        motion = read_motion(
+            source, fps=fps, fix_collisions=fix_collisions and suffix == ".csv", **options
         )
-    motion = read_motion(
-        source, fps=fps, fix_collisions=fix_collisions and suffix == ".csv", **options
-    )
-    if suffix == ".csv":
-        with replacing(Path(target)) as scratch:
-            write_table(motion, scratch)
-        return motion.notices + unshown(motion, why="a table holds only ellipsoids")
-    building: dict[str, Any] = {"hands": hands, "face": face, "floor_track": floor_track} | moving
-    write = export if suffix in EXPORTED else _write_blend
-    return write(motion, Path(target), skin, fps, **building)
+        if suffix == ".csv":
+            with replacing(Path(target)) as scratch:
+                write_table(motion, scratch)
+            return motion.notices + unshown(motion, why="a table holds only ellipsoids")
+        building: dict[str, Any] = {
+            "hands": hands,
+            "face": face,
+            "floor_track": floor_track,
+        } | moving
+        write = export if suffix in EXPORTED else _write_blend
+        return write(motion, Path(target), skin, fps, **building)
 
 
 def _write_blend(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
-from ..files import read_text, replacing
+from ..files import check_output, protecting, read_text, write_score
 from ..loading import need_blender
 from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..notation.captured import perform_take
@@ -32,46 +32,49 @@ def notate(
     *,
     detail: float = DETAIL,
     fps: float = FRAMES_PER_SECOND,
+    overwrite: bool = False,
     **options: Unpack[ReadOptions],
 ) -> list[Notice]:
-    """Writes a file, a motion or an armature's movement as a score, and gives the warnings."""
+    """Writes a file, a motion or an armature's movement as a score, and gives the warnings.
+
+    A file that was written or changed by hand is replaced only with `overwrite`.
+    """
     path, settings = Path(target), Settings(fps=fps, **options)
-    if isinstance(source, str | os.PathLike):
-        checked_ending(source, path, WRITTEN)
-        return transcribe(Path(source), path, settings, detail)
-    checked_ending(None, path, WRITTEN)
+    checked_ending(path, WRITTEN)
+    with protecting(source if isinstance(source, str | os.PathLike) else None):
+        check_output(path, overwrite)
+        if isinstance(source, str | os.PathLike):
+            text, notices = transcribed(Path(source), path, settings, detail)
+        else:
+            text, notices = _from_motion(_motion_of(source, settings), path, settings.tempo, detail)
+        return notices + write_score(path, text, overwrite)
+
+
+def _motion_of(source: Motion | Any, settings: Settings) -> Motion:
     if isinstance(source, Motion):
-        return _save(path, *_from_motion(source, path, settings.tempo, detail))
+        return source
     if getattr(source, "type", "") != "ARMATURE":
         raise UsageError(f"{getattr(source, 'name', source)!r} is not an armature or a path")
     need_blender()
     from ..blender.capturing import take_of
 
-    motion = perform_take(take_of(source, source.name), source.name, settings)
-    return _save(path, *_from_motion(motion, path, settings.tempo, detail))
+    return perform_take(take_of(source, source.name), source.name, settings)
 
 
-def transcribe(
+def transcribed(
     source: Path, target: Path, settings: Settings, detail: float | None = None
-) -> list[Notice]:
+) -> tuple[str, list[Notice]]:
+    """The text of a file in the notation of the `target`, and the warnings."""
     suffix, own = target.suffix.lower(), source.suffix.lower()
     if own in LABAN.suffixes and suffix in (".laban", ".lbn"):  # sign for sign
         format_of(source, text := read_text(source))
-        return _save(target, *_as_laban(text, source, suffix, settings))
+        return _as_laban(text, source, suffix, settings)
     # A script has no beats of its own, so the tempo is only the new score's.
     playing = replace(
         settings, is_literal=suffix == ".json", tempo=None if own == ".n" else settings.tempo
     )
     motion = performed(source, playing)
-    return _save(
-        target, *_from_motion(motion, target, settings.tempo, DETAIL if detail is None else detail)
-    )
-
-
-def _save(target: Path, text: str, notices: list[Notice]) -> list[Notice]:
-    with replacing(target) as scratch:
-        scratch.write_text(text, encoding="utf-8")
-    return notices
+    return _from_motion(motion, target, settings.tempo, DETAIL if detail is None else detail)
 
 
 def _from_motion(

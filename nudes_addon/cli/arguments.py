@@ -4,6 +4,7 @@ import argparse
 import re
 
 from ..api.arguments import SKINS
+from ..bundled import version
 from ..drawing.pages import PAPERS
 from ..notation.benesh.styles import STYLES
 from ..rendering.options import NUMBERS
@@ -22,6 +23,7 @@ def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(
         prog="nudes", description="Turn written movement into animated figures."
     )
+    top.add_argument("--version", action="version", version=f"nudes {version()}")
     subcommands = top.add_subparsers(required=True, metavar="COMMAND")
 
     def add(name: str, summary: str) -> argparse.ArgumentParser:
@@ -69,6 +71,13 @@ def parser() -> argparse.ArgumentParser:
     for command in (check, convert, render, collisions, describe):
         command.add_argument("--skin", type=str.upper, choices=SKINS, help="the figures' surface")
         command.add_argument("--fps", type=float, help="frames a second (20)")
+        command.add_argument("--clip", metavar="NAME", help="of a recording that has several")
+        command.add_argument(
+            "--allow",
+            action="append",
+            metavar="FOLDER",
+            help="let the input name figures, positions and textures in this folder too",
+        )
         _add_score_options(command)
     return top
 
@@ -81,6 +90,12 @@ def _add_convert_options(command: argparse.ArgumentParser) -> None:
         help="a table (.csv), a 3D file (.blend, .glb, .fbx, .bvh), "
         "a notation (.ben, .laban, .lbn, .json, .n) or pages (.svg, .pdf); {name} in its name "
         "is the input's",
+    )
+    command.add_argument(
+        "--force",
+        dest="overwrite",
+        action="store_true",
+        help="replace a score or a script even if it was written or changed by hand",
     )
     command.add_argument(
         "--detail", type=float, help="of a score that is written from movement, from 0 to 1 (0.5)"

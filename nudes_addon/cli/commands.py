@@ -1,12 +1,12 @@
 """What each command does and prints."""
 
-import os
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from .. import api
+from ..files import check_output, protecting
 from ..motion.describing.wording import counted
 from ..problems import UsageError
 from .console import quiet_blender
@@ -37,7 +37,7 @@ def convert(sources: list[str], target: str, **options: Any) -> int:
         with quiet_blender():
             return api.convert(source, own, **options)
 
-    return _for_each(sources, target, job)
+    return _for_each(sources, target, job, options)
 
 
 def render(sources: list[str], target: str, **options: Any) -> int:
@@ -45,26 +45,31 @@ def render(sources: list[str], target: str, **options: Any) -> int:
         with quiet_blender(source) as progress:
             return api.render(source, own, progress=progress, **options)
 
-    return _for_each(sources, target, job)
+    return _for_each(sources, target, job, options)
 
 
-def _for_each(sources: list[str], target: str, job: Callable[[str, str], list[api.Notice]]) -> int:
-    """One bad file does not stop the rest."""
+def _for_each(
+    sources: list[str],
+    target: str,
+    job: Callable[[str, str], list[api.Notice]],
+    options: dict[str, Any],
+) -> int:
+    """An output that may not be written stops all before they start. A bad input stops no other."""
     targets = [target.replace("{name}", Path(source).stem) for source in sources]
     if len(set(targets)) < len(targets):
         raise UsageError("each input needs an output of its own: put {name} in the output's name")
-    inputs = set(map(os.path.realpath, sources))
-    if clash := next((own for own in targets if os.path.realpath(own) in inputs), None):
-        raise UsageError("the output would replace the input", clash)
     status = 0
-    for source, own in zip(sources, targets, strict=True):
-        try:
-            _report(job(source, own))
-        except api.NudesError as error:
-            if len(sources) == 1:
-                raise
-            print(error, file=sys.stderr)
-            status = 1
+    with protecting(*sources, *map(options.get, ("figure", "onto", "music"))):
+        for own in targets:
+            check_output(Path(own), options.get("overwrite", False))
+        for source, own in zip(sources, targets, strict=True):
+            try:
+                _report(job(source, own))
+            except api.NudesError as error:
+                if len(sources) == 1:
+                    raise
+                print(error, file=sys.stderr)
+                status = 1
     return status
 
 
