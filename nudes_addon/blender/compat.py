@@ -13,16 +13,29 @@ def path_options(*options: str) -> set[Any]:
     return {*options, *["PATH_SUPPORTS_BLEND_RELATIVE"] * (bpy.app.version >= (4, 5))}
 
 
-def assign_new_action(owner: Any, name: str) -> bpy.types.Action:
+def new_action(owner: Any, name: str) -> bpy.types.Action:
+    """An empty action that suits the owner, but that nothing plays yet."""
     action = bpy.data.actions.new(name)
-    animation = owner.animation_data_create()
-    animation.action = action
-    animation.action_extrapolation, animation.action_blend_type = "HOLD", "REPLACE"
-    animation.action_influence = 1.0
     if _HAS_SLOTS:
-        animation.action_slot = slot = action.slots.new(owner.id_type, _SLOT_NAME)
+        slot = action.slots.new(owner.id_type, _SLOT_NAME)
         strip: Any = action.layers.new("Layer").strips.new(type="KEYFRAME")
         strip.channelbags.new(slot)
+    return action
+
+
+def play(holder: Any, action: Any) -> None:
+    """Has an object's animation data, or a strip, play an action that `new_action` made."""
+    holder.action = action
+    if _HAS_SLOTS:
+        holder.action_slot = action.slots[0]
+
+
+def assign_new_action(owner: Any, name: str) -> bpy.types.Action:
+    action = new_action(owner, name)
+    animation = owner.animation_data_create()
+    play(animation, action)
+    animation.action_extrapolation, animation.action_blend_type = "HOLD", "REPLACE"
+    animation.action_influence = 1.0
     return action
 
 
@@ -70,3 +83,25 @@ def set_output_format(settings: Any, file_format: str) -> None:
 def strips(editor: Any) -> Any:
     """A sequence editor's."""
     return editor.strips if _HAS_SLOTS else editor.sequences
+
+
+def fcurves_of(owner: Any) -> Any:
+    """The curves that play on a data-block, whose action may hold others' too; or none."""
+    animation = owner.animation_data
+    if not (animation and animation.action):
+        return ()
+    if not _HAS_SLOTS:
+        return animation.action.fcurves
+    strips = (strip for layer in animation.action.layers for strip in layer.strips)
+    bags = (bag for strip in strips for bag in strip.channelbags)
+    return next((bag.fcurves for bag in bags if bag.slot == animation.action_slot), ())
+
+
+def shares_curves(owner: Any) -> bool:
+    """Whether another data-block plays the very curves that this one does."""
+    animation = owner.animation_data
+    if not (animation and animation.action):
+        return False
+    if _HAS_SLOTS:
+        return bool(animation.action_slot) and len(animation.action_slot.users()) > 1
+    return bool(animation.action.users > 1 + animation.action.use_fake_user)
