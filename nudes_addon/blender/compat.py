@@ -1,5 +1,6 @@
 """All that differs between Blender 4.3, 4.5 and 5."""
 
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -105,3 +106,10 @@ def shares_curves(owner: Any) -> bool:
     if _HAS_SLOTS:
         return bool(animation.action_slot) and len(animation.action_slot.users()) > 1
     return bool(animation.action.users > 1 + animation.action.use_fake_user)
+
+
+def render_path(path: Path) -> str:
+    """For `render.filepath`, in which from 4.5 a brace opens a variable unless it is doubled."""
+    if bpy.app.version < (4, 5):
+        return str(path)
+    return str(path).replace("{", "{{").replace("}", "}}")
