@@ -1,12 +1,18 @@
 """What the product says about bad or doubtful input."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
+from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import islice
 
 NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
 _MOST_COMPARED = 5000  # names, in looking for the nearest
+_MOST_LETTERS_COMPARED = 80
+_LEAST_LIKENESS = 0.75  # the share of letters in common, as in one wrong letter of four
+_RIVAL_MARGIN = 0.1  # how much less alike than the best a second suggestion may be
+_MOST_LISTED = 8
 
 
 def _located(source: str, line: int | None, message: str) -> str:
@@ -15,7 +21,13 @@ def _located(source: str, line: int | None, message: str) -> str:
 
 
 class NudesError(Exception):
-    """Input that cannot be used. It prints as `file:line: message`."""
+    """Input that cannot be used. It prints as `file:line: message`.
+
+    Where a file has several errors, this is the first, and `others` are the rest in the order of
+    their lines. Each prints on a line of its own.
+    """
+
+    others: tuple["NudesError", ...] = ()
 
     def __init__(self, message: str, source: str = "", line: int | None = None) -> None:
         super().__init__(message, source, line)
@@ -24,7 +36,8 @@ class NudesError(Exception):
         self.line = line
 
     def __str__(self) -> str:
-        return _located(self.source, self.line, self.message)
+        errors = (self, *self.others)
+        return "\n".join(_located(each.source, each.line, each.message) for each in errors)
 
 
 class UsageError(NudesError):
@@ -73,16 +86,62 @@ def quoted(word: str) -> str:
     return repr(word if len(word) <= 40 else word[:37] + "...")
 
 
-def listed(words: Iterable[str], last: str = "or", most: int = 8) -> str:
+def listed(words: Iterable[str], last: str = "or", most: int = _MOST_LISTED) -> str:
     names = [quoted(word) for word in islice(words, most + 1)]
     if len(names) > most:
         names[-1] = "others"
     return f"{', '.join(names[:-1])} {last} {names[-1]}" if len(names) > 1 else "".join(names)
 
 
+def nearest(word: str, valid: Iterable[str]) -> list[str]:
+    """Returns up to three valid words that this one may be a slip for, the likeliest first.
+
+    It is empty if none is near: a wrong guess misleads more than no guess does.
+    """
+    typed = without_accents(word[:_MOST_LETTERS_COMPARED])
+    return list(_nearest(typed, tuple(islice(valid, _MOST_COMPARED))))
+
+
+@lru_cache(maxsize=64)  # a file may make one slip many thousand times
+def _nearest(typed: str, valid: tuple[str, ...]) -> list[str]:
+    matcher = SequenceMatcher(b=typed, autojunk=False)
+    likeness = {name: _likeness(name, typed, matcher) for name in valid}
+    least = max(_LEAST_LIKENESS, max(likeness.values(), default=0.0) - _RIVAL_MARGIN)
+    near = [name for name in likeness if likeness[name] >= least]
+    return sorted(near, key=likeness.__getitem__, reverse=True)[:3]
+
+
+def without_accents(word: str) -> str:
+    """In lower case too. People leave out both, or put them in, at will."""
+    letters = unicodedata.normalize("NFKD", word.lower())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def _likeness(name: str, typed: str, matcher: "SequenceMatcher[str]") -> float:
+    """From 0 to 1. `matcher` holds the typed word."""
+    name = without_accents(name[:_MOST_LETTERS_COMPARED])
+    matcher.set_seq1(name)
+    is_in_reach = matcher.real_quick_ratio() >= _LEAST_LIKENESS <= matcher.quick_ratio()
+    likeness = matcher.ratio() if is_in_reach else 0.0
+    # The ratio is low for these slips, which are common all the same.
+    is_shortened = len(typed) >= 3 and (name.startswith(typed) or typed in name.split("-"))
+    is_short_and_alike = len(typed) == len(name) == 3 and (
+        sorted(typed) == sorted(name) or sum(map(str.__eq__, typed, name)) == 2
+    )
+    return max(likeness, _LEAST_LIKENESS * (is_shortened or is_short_and_alike))
+
+
+def did_you_mean(words: Iterable[str]) -> str:
+    """The end of a message, which is empty if there are no words."""
+    return f"; did you mean {names}?" if (names := listed(words)) else ""
+
+
 def suggestion(word: str, valid: Iterable[str]) -> str:
-    """The end of a message about an unknown word, naming the nearest valid ones."""
-    by_lower_case = {name.lower(): name for name in islice(valid, _MOST_COMPARED)}
-    nearest = get_close_matches(word[:80].lower(), by_lower_case, cutoff=0.6)
-    nearest = nearest or get_close_matches(word[:80].lower(), by_lower_case, cutoff=0.0)
-    return f"; did you mean {listed(by_lower_case[name] for name in nearest)}?" if nearest else ""
+    """The end of a message about an unknown word.
+
+    It names the nearest valid words. If none is near, it lists them all, if they are few.
+    """
+    names = list(dict.fromkeys(islice(valid, _MOST_COMPARED)))
+    if near := nearest(word, names):
+        return did_you_mean(near)
+    return f"; choose {listed(names)}" if 1 < len(names) <= _MOST_LISTED else ""

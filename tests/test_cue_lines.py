@@ -171,7 +171,7 @@ def test_a_subroutine_cues_each_time_with_its_variables(perform):
         (".n", "gaze head lfet", "did you mean 'left'"),
         (".n", "gaze head world", "another ellipsoid"),
         (".n", "say head Hello", "double quotes"),
-        (".n", 'say head "Two * three"', "no closing quote"),
+        (".n", 'say head "Two * three', "no closing quote"),
         (".ben", "lfingers fits", "did you mean 'fist'"),
         (".ben", "lfinger fist", "did you mean 'lfingers'"),
         (".ben", "emote joy 80", "from 0 to 1"),

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from ..body.hand_shapes import HAND_SHAPES
 from ..motion.faces.vocabulary import GAZES, expression_names, unknown_words
-from ..problems import listed, quoted, suggestion
+from ..problems import listed, quoted
+from .hints import hint
 from .lines import Line
 from .remarks import QUOTES, split_remark
 from .words import Reporter, Word
@@ -38,8 +39,8 @@ def choices(kind: str) -> Sequence[str]:
 def known(kind: str, word: Word, reporter: Reporter) -> str:
     """The name of a hand shape, an expression or a way to look."""
     if (name := word.text.lower()) not in choices(kind):
-        hint = suggestion(name, choices(kind))
-        reporter.fail(word.line, f"unknown {_NOUNS[kind]} {quoted(word.text)}{hint}")
+        message = f"unknown {_NOUNS[kind]} {quoted(word.text)}{hint(name, choices(kind))}"
+        reporter.fail(word.line, message)
     return name
 
 

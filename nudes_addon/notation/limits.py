@@ -17,10 +17,10 @@ TOO_MANY_CUES = f"over the limit of {MAX_CUES:,} actions of fingers and faces"
 
 def split_lines(text: str, reporter: Reporter) -> list[str]:
     if text.count("\n", 0, -1) >= MAX_LINES:
-        reporter.fail(MAX_LINES + 1, f"over the limit of {MAX_LINES:,} lines")
+        reporter.stop(MAX_LINES + 1, f"over the limit of {MAX_LINES:,} lines")
     lines = text.split("\n")
     if len(longest := max(lines, key=len)) > MAX_LINE_LETTERS:
-        reporter.fail(
+        reporter.stop(
             lines.index(longest) + 1, f"over the limit of {MAX_LINE_LETTERS:,} letters in a line"
         )
     return lines
@@ -31,7 +31,7 @@ def check_count(text: str, pattern: str, most: int, what: str, reporter: Reporte
     matches = re.finditer(pattern, text, re.MULTILINE | re.IGNORECASE)
     if len(text) > most and (found := next(islice(matches, most, None), None)):
         line = text.count("\n", 0, found.start()) + 1
-        reporter.fail(line, f"over the limit of {most:,} {what}")
+        reporter.stop(line, f"over the limit of {most:,} {what}")
 
 
 def cue_weight(sentence: str = "") -> int:

@@ -3,17 +3,21 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import NoReturn
 
+from ..bundled import presets
 from ..files import is_garbled, writable
-from ..problems import NOT_UTF8, check_version, listed, quoted, suggestion
+from ..problems import NOT_UTF8, check_version, did_you_mean, listed, quoted, suggestion
+from .hints import NOTATIONS, meant
 from .limits import MAX_DANCERS, MAX_NAME_LETTERS, split_lines
-from .remarks import split_remark, without_remark
+from .remarks import split_remark, warn_of_product, without_remark
 from .words import Reporter, Word, with_plain_minus
 
 STAR_OR_HASH = re.compile(r"\*|^\s*#|\s#(?!\d)")  # but not in "C# minor" or "take #2"
 _GLYPH = re.compile("[\u00bc-\u00be\u215b-\u215e]")
 _FRACTION = re.compile(r"(?:([0-9]{1,4})? )?([0-9]{1,4})[/\u2044]([1-9][0-9]{0,3})")
+_WIDEST_STAGE = 50  # metres from the centre; a start beyond it is likelier in another unit
 _SEPARATING_COMMA = re.compile(r",(?!\d)")
 
 
@@ -76,6 +80,15 @@ class Line:
     def fail(self, message: str) -> NoReturn:
         self.reporter.fail(self.number, message)
 
+    def stop(self, message: str) -> NoReturn:
+        self.reporter.stop(self.number, message)
+
+    def error(self, message: str, relies_on: Iterable[str] = ()) -> None:
+        self.reporter.error(self.number, message, relies_on)
+
+    def warn(self, message: str) -> None:
+        self.reporter.warn(self.number, message)
+
     def peek(self) -> str:
         return self._words[-1] if self._words else ""
 
@@ -89,7 +102,8 @@ class Line:
 
     def choice(self, choices: Collection[str], also: Collection[str] = ()) -> str:
         if (word := self.word(listed(choices))) not in choices and word not in also:
-            self.fail(f"`{self.keyword}` needs {listed(choices)} where it has {quoted(word)}")
+            hint = did_you_mean(meant(word, choices))
+            self.fail(f"`{self.keyword}` needs {listed(choices)} where it has {quoted(word)}{hint}")
         return word
 
     def value(self, what: str, least: float, most: float) -> float:
@@ -118,7 +132,42 @@ class Line:
         if (word := self.peek()) in expected:
             self.fail(f"in `{self.keyword}`, {quoted(word)} is said twice, or must come earlier")
         if word:
-            self.fail(f"`{self.keyword}` has no use for {quoted(word)}{suggestion(word, expected)}")
+            self.fail(f"`{self.keyword}` has no use for {quoted(word)}{_end_hint(word, expected)}")
+
+
+def _end_hint(word: str, expected: Collection[str]) -> str:
+    if word.startswith("#"):
+        return "; to begin a remark with a number, put a space after the `#`"
+    if near := meant(word, expected):
+        return did_you_mean(near)
+    return f"; it may go on with {listed(dict.fromkeys(expected))}" if expected else ""
+
+
+def warn_if_replacing(line: Line, said: dict[str, Line], doubt: str = "") -> None:
+    """For a line that holds a single value. `said` has the earlier ones, and gains this one."""
+    earlier = said.get(line.keyword, line)
+    if earlier.text != line.text:
+        line.warn(f"this replaces the `{line.keyword}` on line {earlier.number}{doubt}")
+    said[line.keyword] = line
+
+
+def warn_if_off_stage(line: Line, *metres: float) -> None:
+    """For the place where a dancer starts."""
+    if (farthest := max(map(abs, metres))) > _WIDEST_STAGE:
+        line.warn(
+            f"this is {farthest:g} metres from the centre; "
+            f"if {farthest:g} centimetres are meant, write {farthest / 100:g}"
+        )
+
+
+def figure_named(line: Line) -> str:
+    """Of a `figure` line: a built-in one's name, or a script's path."""
+    name = line.rest() or line.word("a figure's name or path")
+    built_in = presets("figures", ".n")
+    if not Path(name).suffix and name.lower() not in built_in:
+        choices = f"; choose {listed(built_in)}, or give a script's path"
+        line.fail(f"unknown figure {quoted(name)}{did_you_mean(meant(name, built_in)) or choices}")
+    return name
 
 
 def dancer_names(lines: Iterable[Line]) -> list[str]:
@@ -126,9 +175,9 @@ def dancer_names(lines: Iterable[Line]) -> list[str]:
     names = list[str]()
     for line in (line for line in lines if line.keyword == "dancer"):
         if len(names) >= MAX_DANCERS:
-            line.fail(f"over the limit of {MAX_DANCERS} dancers")
+            line.stop(f"over the limit of {MAX_DANCERS} dancers")
         if len(line.text) > MAX_NAME_LETTERS:
-            line.fail(f"over the limit of {MAX_NAME_LETTERS} letters in a dancer's name")
+            line.stop(f"over the limit of {MAX_NAME_LETTERS} letters in a dancer's name")
         names.append(line.text)
     return names
 
@@ -155,7 +204,10 @@ def other_dancer(line: Line, names: list[str], own: int, also: Collection[str] =
 
 def lines_of(text: str, reporter: Reporter) -> Iterator[Line]:
     for number, whole in enumerate(split_lines(text, reporter), start=1):
-        if whole and (code := split_remark(whole)[0]).strip():
+        code, remark = split_remark(whole)
+        if remark:
+            warn_of_product(code, remark, number, reporter)
+        if code.strip():
             yield legible(Line(number, code, reporter))
 
 
@@ -163,7 +215,7 @@ def legible(line: Line) -> Line:
     if line.keyword in ("title", "comment"):
         line.reporter.check_title(line.number, line.typed)
     elif is_garbled(line.typed):
-        line.fail(NOT_UTF8)
+        line.stop(NOT_UTF8)
     return line
 
 
@@ -172,7 +224,13 @@ def lines_after_version(text: str, name: str, known: int, reporter: Reporter) ->
     lines = lines_of(text, reporter)
     first = next(lines, None)
     if first is None or first.keyword != name:
-        reporter.fail(first.number if first else 1, f"a score begins with `{name} {known}`")
+        message = f"a score begins with `{name} {known}`"
+        if first and first.keyword in NOTATIONS:
+            message = (
+                f"this is {NOTATIONS[first.keyword]}, but its name's ending is that of "
+                f"{NOTATIONS[name]}; rename the file"
+            )
+        reporter.stop(first.number if first else 1, message)
     read_version(first, known)
     return lines
 

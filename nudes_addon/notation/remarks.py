@@ -7,6 +7,8 @@ a sentence that is said.
 
 import re
 
+from .words import Reporter
+
 QUOTES = '"\u201c\u201d\u201e\u00ab\u00bb'
 _BEAT = r"(?:[^\sa-z*#][^\s*#]*+\s++)?"  # which a Laban line may begin with
 _TEXT_LINE = re.compile(rf"\s*+(?:title|dancer|{_BEAT}comment)(?=\s)", re.IGNORECASE)
@@ -33,6 +35,13 @@ def split_remark(line: str) -> tuple[str, str]:
         mark = _MARK_IN_CODE.search(line, _end_of_sentence(line))
     code = line[: mark.start()].rstrip() if mark else line
     return code, line[len(code) :]
+
+
+def warn_of_product(code: str, remark: str, line: int, reporter: Reporter) -> None:
+    """Where a number is wanted, `2*4` is a 2 and a remark, though it looks like a product."""
+    if code[-1:].isdigit() and remark.startswith("*") and remark[1:2].isdigit():
+        message = "`*` does not multiply, and begins a remark here; if one is meant, put a space"
+        reporter.warn(line, f"{message} before it")
 
 
 def _end_of_sentence(line: str) -> int:

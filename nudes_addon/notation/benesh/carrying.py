@@ -6,14 +6,18 @@ from typing import Any
 from ..words import Reporter
 from .score import LIMBS, TRUNK, UNWRITTEN, LimbSigns, Position
 from .signs import Mark, Signs, Stay
+from .slips import LostLines
 
 _KNEE_LINE = 1.05
+# The keywords of the lines that decide which feet bear weight.
+ON_WEIGHT = ("feet", "lfoot", "rfoot", "lknee", "rknee", "position", "step", "slide")
 
 
 class Carrier:
     def __init__(self, reporter: Reporter) -> None:
         self.reporter = reporter
         self.position = UNWRITTEN
+        self.lost_lines = LostLines(reporter)
         self._last_feet: dict[str, Any] = {}  # as written in the last frame that had any
 
     def apply(self, signs: Signs) -> None:
@@ -25,6 +29,7 @@ class Carrier:
             values.get("facing", was.facing),
             values.get("turnout", was.turnout),
         )
+        self.lost_lines.add(signs, was, self.position)
 
     def _legs(self, signs: Signs) -> dict[str, LimbSigns]:
         was = self.position
@@ -38,9 +43,9 @@ class Carrier:
                     legs[limb] = replace(was.limbs[limb], joint=leg.joint, line=leg.line)
         if all(leg.contact for leg in legs.values()):
             line = max(leg.line for leg in legs.values())
-            self.reporter.fail(
-                line, "both feet are in contact, but each needs the other leg to touch"
-            )
+            message = "both feet are in contact, but each needs the other leg to touch"
+            self.reporter.error(line, message, relies_on=ON_WEIGHT)
+            self.reporter.unread.setdefault("feet", line)
         return legs
 
     def _leg(self, signs: Signs, limb: str) -> LimbSigns:

@@ -5,6 +5,10 @@ from ..words import Reporter
 from .score import RHYTHMS, UNWRITTEN, Frame
 
 MAX_FRAMES = 100_000
+# The keywords of the lines that the count relies on. A `bar` line sets it right after any of the
+# first kind that could not be read.
+_ON_THIS_BAR = ("frame", "hold", "bar", "upbeat")
+_ON_COUNT = (*_ON_THIS_BAR, "beats", "repeat")
 
 
 def beats_held(line: Line) -> int:
@@ -25,6 +29,7 @@ class Counter:
         self.upbeat_line = 0
         self.bar_line: tuple[int, int] | None = None  # its line and number, until a frame follows
         self._is_numbered = False
+        self._is_number_doubted = False  # the last `bar` line was in error
 
     def add(self, line: Line, rhythm: str) -> None:
         if not self.frames:
@@ -57,9 +62,9 @@ class Counter:
         if self.lead:
             self.beats, self.tempo = self.lead[0].beats, self.lead[0].tempo
         if self.upbeat >= self.beats:
-            self.reporter.fail(
-                self.upbeat_line, f"an upbeat must be under the bar's {self.beats} beats"
-            )
+            message = f"an upbeat must be under the bar's {self.beats} beats"
+            self.reporter.error(self.upbeat_line, message, relies_on=["beats"])
+            self.reporter.unread.setdefault("upbeat", self.upbeat_line)
         count = self.beats - self.upbeat
         bar = self.lead[0].bar if self.lead else 0
         self._is_numbered = bool(bar)
@@ -89,7 +94,7 @@ class Counter:
     def finish(self) -> None:
         """A bar line at the very end checks the last bar."""
         if self.bar_line and self.bar_line[1] and self.frames[-1].count < self.frames[-1].beats:
-            self._fail_bar(self.frames[-1], self.frames[-1].bar + 1)
+            self._report_bar(self.frames[-1], self.frames[-1].bar + 1)
 
     def check_bar_line(self, begins_bar: bool) -> None:
         if self.bar_line is None or not self.bar_line[1]:
@@ -98,17 +103,25 @@ class Counter:
         before, frame = self.frames[-2:]
         line, number = self.bar_line
         if frame.rhythm != "pulse":
-            self.reporter.fail(
+            self.reporter.error(
                 line, f"a bar begins on a beat; put this after `frame {frame.rhythm}`"
             )
+            self.bar_line = None
+            return
         if not self._is_numbered and begins_bar and frame.bar == 1:  # an excerpt may begin anywhere
             for each in self.frames:
                 each.bar += number - 1
-        if not begins_bar or frame.bar != number:
-            self._fail_bar(before, number)
+        is_wrong = not begins_bar or frame.bar != number
+        if is_wrong and not (begins_bar and self._is_number_doubted):
+            self._report_bar(before, number)
+        # The count goes on from what is written, so that one slip is not told at every later bar.
+        frame.bar, frame.count, frame.beats = number, 1, self.beats if is_wrong else frame.beats
+        for keyword in _ON_THIS_BAR:
+            self.reporter.unread.pop(keyword, None)
+        self._is_number_doubted = is_wrong and not self._is_number_doubted
         self.bar_line, self._is_numbered = None, True
 
-    def _fail_bar(self, before: Frame, number: int) -> None:
+    def _report_bar(self, before: Frame, number: int) -> None:
         assert self.bar_line
         if before.count == before.beats:
             cause = f"by the count of frames, this is bar {before.bar + 1}"
@@ -122,4 +135,5 @@ class Counter:
             cause = f"there are {extra} too many before it".replace("are 1 ", "is 1 ")
             if before.bar == 1 and not self._is_numbered:
                 cause += f"; for an upbeat, put `upbeat {before.count}` in the header"
-        self.reporter.fail(self.bar_line[0], f"bar {number} cannot begin here: {cause}")
+        message = f"bar {number} cannot begin here: {cause}"
+        self.reporter.error(self.bar_line[0], message, relies_on=_ON_COUNT)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
+from ...problems import NudesError, nearest
 from ..limits import MAX_CUES, MAX_LINES, cue_weight
 from ..lines import Line
 from . import notes
@@ -23,7 +24,7 @@ class _Size:
     def add(self, line: Line) -> None:
         self.lines += 1
         if line.keyword in ("frame", "hold"):
-            self.frames += beats_held(line.again()) if line.keyword == "hold" else 1
+            self.frames += _frames_in(line)
         elif line.keyword in notes.KEYWORDS:
             self.cues += cue_weight(line.text * (line.keyword == "say"))
         self._check(line)
@@ -41,7 +42,15 @@ class _Size:
             (self.cues, MAX_CUES, "actions of fingers and faces"),
         ):
             if size > most:
-                line.fail(f"written out, the staves are over the limit of {most:,} {what}")
+                line.stop(f"written out, the staves are over the limit of {most:,} {what}")
+
+
+def _frames_in(line: Line) -> int:
+    """Of a `frame` or a `hold`. The reader tells of any error, when it comes to the line."""
+    try:
+        return beats_held(line.again()) if line.keyword == "hold" else 1
+    except NudesError:
+        return 1
 
 
 @dataclass
@@ -73,30 +82,46 @@ def written_out(staves: Iterable[list[Line]]) -> list[Iterator[Line]]:
 def _nested(lines: list[Line], size: _Size) -> _Repeat:
     stack = [_Repeat(None, size)]
     for line in lines:
-        words = line.again() if line.keyword == "repeat" else None
-        if words is None:
+        if line.keyword != "repeat":
             stack[-1].body.append(line)
             size.add(line)
-        elif words.optional(["end"]):
-            _close(stack, line, words, size)
-        else:
-            words.end("end")
-            if len(stack) > _DEEPEST:
-                line.fail(f"repeats are nested over the limit of {_DEEPEST} deep")
-            stack.append(_Repeat(line, replace(size)))
-    if stack[-1].opening:
-        stack[-1].opening.fail("this `repeat` has no `repeat end`")
+            continue
+        words = line.again()
+        try:
+            # Any word after `repeat` that is much like `end` closes, though it is then an error.
+            if words.peek() == "end" or nearest(words.peek(), ["end"]):
+                _close(stack, line, words, size)
+            else:
+                _open(stack, line, words, size)
+        except NudesError as error:
+            line.reporter.keep(error)
+    for repeat in stack:
+        if repeat.opening:
+            repeat.opening.error("this `repeat` has no `repeat end`")
     return stack[0]
+
+
+def _open(stack: list[_Repeat], line: Line, words: Line, size: _Size) -> None:
+    if len(stack) > _DEEPEST:
+        line.stop(f"repeats are nested over the limit of {_DEEPEST} deep")
+    repeat = _Repeat(line, replace(size))
+    stack[-1].body.append(repeat)
+    stack.append(repeat)
+    if words.peek().isdecimal() or words.peek() == "mirror":
+        line.fail(f"that goes at the end of the repeat, as in `repeat end {line.text[:40]}`")
+    words.end("end")
 
 
 def _close(stack: list[_Repeat], line: Line, words: Line, size: _Size) -> None:
     if len(stack) == 1:
+        stack[0].body.append(line)
         line.fail("`repeat end` has no `repeat` before it")
     repeat = stack.pop()
+    repeat.closing = line
+    words.choice(["end"])
     if not any(isinstance(e, _Repeat) or e.keyword in ("frame", "hold") for e in repeat.body):
         line.fail("there is no frame to repeat")
-    repeat.closing, (repeat.times, repeat.mirror) = line, times_and_side(words)
-    stack[-1].body.append(repeat)
+    repeat.times, repeat.mirror = times_and_side(words)
     size.repeat(repeat.before, repeat.times, line)
 
 

@@ -3,7 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ..lines import Line
+from ...problems import NudesError, quoted
+from ..hints import BENESH, keyword_hint
+from ..lines import Line, lines_after_version
+from ..words import Reporter
 from .score import (
     DEPTHS,
     FACINGS,
@@ -12,6 +15,7 @@ from .score import (
     SIDES,
     STANCES,
     TRUNK,
+    VERSION,
     Closed,
     LimbSigns,
     Place,
@@ -22,6 +26,20 @@ _FARTHEST = 1000.0  # stave spaces
 _MOVES = ("turn", "tilt", "bend")
 _PARTS = [part for parts in LIMBS.values() for part in parts]
 KEYWORDS = (*_PARTS, "feet", *TRUNK, "facing", "turnout")
+# Degrees against the part below, some way past what the supplest dancer can do.
+_UTMOST = {
+    "head": {"turn": 110, "tilt": 80, "bend": 100},
+    "torso": {"turn": 110, "tilt": 90, "bend": 140},
+}
+_CARRIED_BY = {"head": "`torso`", "torso": "`pelvis`"}
+
+
+class MissingFrameError(NudesError):
+    """A frame has two of what it can have only one of."""
+
+    def __init__(self, line: Line, what: str) -> None:
+        message = f"this frame has another {what}; is a `frame` line missing?"
+        super().__init__(message, line.reporter.source, line.number)
 
 
 class Mark(NamedTuple):
@@ -52,16 +70,32 @@ class Signs:
         if line.is_mirrored:
             keyword, value = _mirrored((keyword, value))
         if self.values.setdefault(keyword, value) != value:
-            line.fail(
-                f"this frame has another `{keyword}`, on line {self.lines[keyword]}; "
-                "is a `frame` line missing?"
-            )
+            raise MissingFrameError(line, f"`{keyword}`, on line {self.lines[keyword]}")
         self.lines.setdefault(keyword, line.number)
 
     def called(self, line: int, mirror: bool) -> "Signs":
         """As if they stood on this line."""
         values = dict(map(_mirrored, self.values.items())) if mirror else self.values
         return Signs(values, dict.fromkeys(values, line))
+
+
+def read_position(text: str, source: str) -> Signs:
+    """Reads the file of a named position, which is a score of one frame."""
+    reporter, signs, frames = Reporter(source), Signs(), 0
+    with reporter.gathering():
+        for line in lines_after_version(text, BENESH, VERSION, reporter):
+            frames += line.keyword == "frame"
+            if frames > 1:
+                line.stop("a named position has only one frame")
+            elif line.keyword in KEYWORDS:
+                reporter.attempt(signs.read, line)
+            elif line.keyword not in ("frame", "title", "comment"):
+                line.error(
+                    "a named position holds a title, one frame and its signs, and no "
+                    + quoted(line.keyword)
+                    + keyword_hint(line.keyword, KEYWORDS, BENESH)
+                )
+    return signs
 
 
 def _value(line: Line) -> Any:
@@ -89,6 +123,12 @@ def _trunk(line: Line) -> tuple[float, ...]:
         if move in angles:
             line.fail(f"`{line.keyword}` has `{move}` twice")
         angles[move] = line.value("degrees", -180, 180)
+        if abs(angles[move]) > _UTMOST.get(line.keyword, {}).get(move, 180):
+            line.warn(
+                f"no {line.keyword} can {move} {abs(angles[move]):g} degrees against the part "
+                f"below; give some of that to the {_CARRIED_BY[line.keyword]}"
+                + (", or change the `facing`" if move == "turn" else "")
+            )
     line.end(*_MOVES)
     return tuple(angles.get(move, 0.0) for move in _MOVES)
 

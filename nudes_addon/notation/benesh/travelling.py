@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from fractions import Fraction
 from itertools import groupby, pairwise
 
-from ..lines import Line
+from ..lines import Line, warn_if_off_stage
 from ..words import Reporter
-from .carrying import Carrier
+from .carrying import ON_WEIGHT, Carrier
 from .score import (
     DIRECTIONS,
     FACINGS,
@@ -21,6 +22,7 @@ from .score import (
     Travel,
     shorter_way,
 )
+from .signs import MissingFrameError
 
 # In the order in which they act, before a frame's other signs.
 KEYWORDS = ("travel", "turn", "step", "slide", "jump", "location")
@@ -28,6 +30,8 @@ OPENERS = ("frame", "hold", "bar", "repeat")
 _LONGEST = {"step": 1.6, "slide": 1.6, "jump": 4.0}  # in natural steps
 _FARTHEST = 500.0  # metres
 _MOST_TURNS = 32
+_MOST_LIKELY_TURNS = 12  # in one frame; more are likelier to be degrees
+_ON_FACING = ("facing", "turn", "travel", "position")  # the lines that decide it
 _WORDS = {
     **DIRECTIONS,
     **{name.replace("forward", "front"): way for name, way in DIRECTIONS.items()},
@@ -37,8 +41,9 @@ _WORDS = {
 
 def travel_first(lines: Iterable[Line]) -> Iterator[Line]:
     """So that these signs may stand anywhere in their frame."""
-    for _, run in groupby(lines, key=lambda line: line.keyword in OPENERS):
-        yield from sorted(run, key=_rank)
+    runs = groupby(lines, key=lambda line: line.keyword in OPENERS)
+    for number, (_, run) in enumerate(runs):
+        yield from sorted(run, key=_rank) if number else run  # the first is in no frame
 
 
 def _rank(line: Line) -> int:
@@ -47,12 +52,24 @@ def _rank(line: Line) -> int:
 
 def _eighths(line: Line) -> int:
     """Of an amount in whole turns, such as 2, 1.5 or 1/4."""
+    _check_not_degrees(line)
     amount = 8 * line.fraction("an amount of turn", 0.125, _MOST_TURNS)
     if line.peek()[:1].isdigit():  # as in 1 1/2
         amount += 8 * line.fraction("a part of a turn", 0.125, 0.875)
     if abs(amount - round(amount)) > 0.01:
         line.fail(f"`{line.keyword}` goes by eighths of a turn, such as 1/8, 1/2 or 2")
     return round(amount)
+
+
+def _check_not_degrees(line: Line) -> None:
+    word = line.peek().removesuffix("\u00b0")
+    if not (word.isdecimal() and len(word) <= 5):
+        return
+    is_marked, number = word != line.peek(), int(word)
+    if is_marked or number > _MOST_LIKELY_TURNS:
+        turns = Fraction(max(round(number / 45), 1), 8)
+        message = f"`{line.keyword}` counts whole turns; for about {number} degrees, write {turns}"
+        (line.fail if number > _MOST_TURNS else line.warn)(message)
 
 
 def _sense(line: Line) -> int:
@@ -82,13 +99,15 @@ class Traveller:
         kind = line.keyword if line.keyword in ("travel", "turn", "location") else "move"
         if len(self.frames) - 1 in self.turns if kind == "turn" else getattr(frame, kind):
             what = "step, slide or jump" if kind == "move" else f"`{kind}`"
-            line.fail(f"this frame has another {what}; is a `frame` line missing?")
+            raise MissingFrameError(line, what)
         getattr(self, f"_{kind}")(line, frame)
 
     def _location(self, line: Line, frame: Frame) -> None:
         x, z = (line.value(f"metres {way}", -_FARTHEST, _FARTHEST) for way in ("across", "forward"))
         frame.location = (-x if line.is_mirrored else x, z, line.number)
         line.end()
+        if len(self.frames) == 1:
+            warn_if_off_stage(line, x, z)
 
     def _travel(self, line: Line, frame: Frame) -> None:
         self._end_travel(len(self.frames) - 1)
@@ -150,7 +169,8 @@ class Traveller:
         standing = was.limbs[f"{other}leg"]
         if not was.bearing()[other == "r"]:
             name = "left" if other == "l" else "right"
-            line.fail(f"the {name} foot bears no weight to {move.kind} from; is this a `jump`?")
+            message = f"the {name} foot bears no weight to {move.kind} from; is this a `jump`?"
+            line.error(message, relies_on=ON_WEIGHT)
         y = STANCES[stance] if stance else list(STANCES.values())[standing.rise or 0]
         legs = {f"{s}leg": LimbSigns(stride_place(move, s, y), line=line.number) for s in "lr"}
         self.carrier.position = replace(was, limbs=was.limbs | legs)
@@ -163,7 +183,7 @@ class Traveller:
                 self._check_move(frame.move, frame.position)
         aloft = next((n for n, f in enumerate(self.frames) if any(f.position.bearing())), 0)
         if aloft and (move := self.frames[aloft].move):
-            self.reporter.fail(move.line, "a jump needs an earlier frame with a foot on the floor")
+            self._weight_error(move, "a jump needs an earlier frame with a foot on the floor")
 
     def _count_turn(self, number: int, before: Frame, frame: Frame) -> None:
         curved = self.curves.get(number, 0)
@@ -173,20 +193,23 @@ class Traveller:
         line, sense, eighths = self.turns.get(number, (frame.line, 0, 0))
         if eighths and (apart - curved - sense * eighths) % 8:
             point = _turned(before.position.facing, curved + sense * eighths)
-            self.reporter.fail(
-                line, f"this turn ends facing {point}, and not {frame.position.facing}"
-            )
+            message = f"this turn ends facing {point}, and not {frame.position.facing}"
+            self.reporter.error(line, message, relies_on=_ON_FACING)
         if frame.veer and not sense and (apart - curved) % 8:
-            self.reporter.fail(line, "a curve sets the facing; end it first, or write a `turn`")
+            message = "a curve sets the facing; end it first, or write a `turn`"
+            self.reporter.error(line, message, relies_on=_ON_FACING)
         frame.turn = sense * (eighths or (sense * (apart - curved) - 1) % 8 + 1)
         whole = curved + (frame.turn or shorter_way(apart - curved))
         frame.laps = (whole - shorter_way(apart)) // 8
 
     def _check_move(self, move: Move, position: Position) -> None:
         if move.side and not position.bearing()[move.side == "r"]:
-            self.reporter.fail(move.line, f"the foot that {move.kind}s must end bearing weight")
+            self._weight_error(move, f"the foot that {move.kind}s must end bearing weight")
         if not any(position.bearing()):
-            self.reporter.fail(move.line, "`jump` belongs in the frame where it lands")
+            self._weight_error(move, "`jump` belongs in the frame where it lands")
+
+    def _weight_error(self, move: Move, message: str) -> None:
+        self.reporter.error(move.line, message, relies_on=ON_WEIGHT)
 
 
 def stride_place(move: Move, side: str, y: float) -> Place:

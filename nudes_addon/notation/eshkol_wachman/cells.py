@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from ...motion.simulator.instructions import Part
-from ...problems import quoted, suggestion
+from ...problems import quoted
+from ..hints import hint
 from ..laban.score import DOWN, UP, Sign, Way
 from ..laban.vocabulary import LEVELS, SIDES, SYNONYMS
 from ..lines import Line
@@ -11,6 +12,8 @@ from ..lines import Line
 _PAIRED = ("arm", "upper-arm", "forearm", "hand", "leg", "thigh", "shin", "foot")
 ROWS = (*_PAIRED, "head", "chest", "torso", "pelvis", "front", "weight")
 _MOST = 800
+_MOST_LIKELY_DEGREES = 720  # in one movement
+_ROUND_DEGREES = 15  # of which people's angles are multiples
 _MOVEMENTS = ("up", "down", "left", "right", "plane", "cone", "rotate", "fix", "free")
 _RIGID = frozenset({"rigid"})
 
@@ -19,7 +22,7 @@ def row_of(line: Line) -> Part:
     line = line.whole_again()
     side, name = SIDES.get(line.optional(SIDES), 0), "-".join(line.rest().lower().split())
     if (name := SYNONYMS.get(name, name)) not in ROWS:
-        line.fail(f"unknown row {quoted(name)}{suggestion(name, ROWS)}")
+        line.fail(f"unknown row {quoted(name)}{hint(name, ROWS)}")
     if bool(side) != (name in _PAIRED):
         line.fail(f"the {name} has no side" if side else f"say which {name}: left or right")
     return Part(name, side)
@@ -39,6 +42,14 @@ class Cells:
         return signs
 
     def _degrees(self, line: Line, what: str = "a number of units", most: float = _MOST) -> float:
+        word = line.peek()
+        number = int(word) if word.isdecimal() and len(word) < 4 else 0
+        if number % _ROUND_DEGREES == 0 and number * self.unit > max(_MOST_LIKELY_DEGREES, number):
+            message = (
+                f"numbers are in units of {self.unit:g} degrees; "
+                f"if {number} degrees are meant, write {number / self.unit:.3g}"
+            )
+            (line.fail if number > most else line.warn)(message)
         return self.unit * line.fraction(what, 0, most)
 
     def _position(self, line: Line) -> Way:
@@ -52,9 +63,7 @@ class Cells:
         axes = frozenset({"room-axes"} if self.is_absolute else ())
         word = line.optional(_MOVEMENTS)
         if not word and line.peek()[:1].isalpha():
-            line.fail(
-                f"unknown movement {quoted(line.peek())}{suggestion(line.peek(), _MOVEMENTS)}"
-            )
+            line.fail(f"unknown movement {quoted(line.peek())}{hint(line.peek(), _MOVEMENTS)}")
         if not word:
             return [Sign("points", row, ways=(self._position(line),), words=axes | _RIGID)]
         if word in ("fix", "free"):

@@ -9,11 +9,12 @@ from ...body.hand_shapes import HAND_SHAPES
 from ...motion.cues import FACE_KINDS
 from ...motion.simulator.bodies import HAND_PARTS
 from ...motion.simulator.instructions import BODY, FLOOR, Part
-from ...problems import listed, quoted, suggestion
+from ...problems import listed, quoted
 from ..cue_words import read_words
+from ..hints import LABAN, hint, keyword_hint
 from ..lines import Line
 from ..words import Word, is_number
-from .score import CONTACTS, DOWN, INSTANTS, MAX_BEATS, PLACE, UP, Sign, Way
+from .score import CONTACTS, DOWN, INSTANTS, MAX_BEATS, PLACE, TUMBLES, UP, Sign, Way
 from .vocabulary import (
     AXES,
     DIRECTIONS,
@@ -34,10 +35,18 @@ from .vocabulary import (
 
 _MOST_DEGREES = 36_000
 _MOST_WAYS = 100
+_MOST_MISTAKEN_TURNS = 4  # so few degrees cannot be seen, and are likelier to be whole turns
 _WAYS = (*DIRECTIONS, "place", "side", "across", "up", "down")
 _FRACTION = re.compile("[/\u00bc-\u00be\u215b-\u215e]")
 _SHIFTED = ("shoulder", "hip", "weight")
 _PART_WORDS = (*SIDES, "both", *PAIRED, *SINGLE, *PLURALS)
+# Those that a sign may begin with.
+FIRST_WORDS = dict.fromkeys(
+    [
+        *("step", "hold", "jump", "turn", "curve", "front", "path", *TUMBLES, "effort", "shape"),
+        *(*FACE_KINDS, *_PART_WORDS, "comment", "do"),
+    ]
+)
 _Partner = Callable[[Line, Collection[str]], int]
 
 
@@ -77,8 +86,7 @@ class _Phrase:
             sign = self._gesture(self._part())
         else:
             word = line.word("a sign after it, such as `step left forward`")
-            known = [*readers, *SIDES, "both", *SINGLE]
-            line.fail(f"unknown word {quoted(word)}{suggestion(word, known)}")
+            line.fail(f"unknown word {quoted(word)}{keyword_hint(word, FIRST_WORDS, LABAN)}")
         self._read_length(sign)
         length = self.length or float(sign.kind not in INSTANTS)
         line.end(*["for"] * (sign.kind not in INSTANTS or sign.kind == "say"), *self.expected)
@@ -121,7 +129,16 @@ class _Phrase:
         """Or a fraction of a whole turn."""
         if _FRACTION.search(self.line.peek()):
             return 360 * self.line.fraction("a part of a turn", 0, _MOST_DEGREES / 360)
-        return self.line.value("degrees", 0, _MOST_DEGREES)
+        is_marked = self.line.peek().endswith("\u00b0")
+        degrees = self.line.value("degrees", 0, _MOST_DEGREES)
+        if degrees.is_integer() and _FRACTION.search(self.line.peek()):  # as in 1 1/2
+            return 360 * (degrees + self.line.fraction("a part of a turn", 0, 1))
+        if 0 < degrees <= _MOST_MISTAKEN_TURNS and not is_marked:
+            self.line.warn(
+                f"the amount is in degrees, and {degrees:g} is hardly a movement; "
+                f"if whole turns are meant, write {360 * degrees:g}"
+            )
+        return degrees
 
     def _part(self, *others: str) -> Part:
         line = self.line
@@ -133,7 +150,7 @@ class _Phrase:
             name, self.is_both = PLURALS.get(name, name[:-1]), self.is_both or not side
             side = side or self.side
         if name not in (*PAIRED, *SINGLE, *others):
-            line.fail(f"unknown part {quoted(name)}{suggestion(name, (*PAIRED, *SINGLE))}")
+            line.fail(f"unknown part {quoted(name)}{hint(name, (*PAIRED, *SINGLE))}")
         if name not in (PAIRED if side else (*SINGLE, *others)):
             line.fail(
                 f"the {name} has no side" if side else f"say which {name}: left, right or both"
@@ -148,7 +165,7 @@ class _Phrase:
         if word in ("side", "across") and not own:
             self.line.fail(f"{quoted(word)} needs a part that has a side; write left or right")
         if word not in DIRECTIONS and word not in own:
-            self.line.fail(f"unknown direction {quoted(word)}{suggestion(word, _WAYS)}")
+            self.line.fail(f"unknown direction {quoted(word)}{hint(word, _WAYS)}")
         if word in own:
             word = "right" if own[word] > 0 else "left"
         if word in SIDES and (second := self.line.optional(("forward", "back"))):
@@ -279,8 +296,8 @@ class _Phrase:
             word = line.word("a direction, or a word such as `twists`")
             if word in LEVELS:
                 line.fail(f"a direction comes before its level, as in `forward {word}`")
-            hint = suggestion(word, [*_WAYS, *verbs, *CONTACTS, *_shapes_of(part)])
-            line.fail(f"unknown word {quoted(word)}{hint}")
+            known = [*_WAYS, *verbs, *CONTACTS, *_shapes_of(part)]
+            line.fail(f"unknown word {quoted(word)}{hint(word, known)}")
         if part.name in _SHIFTED and kind not in ("", "moves", "traces", "draws", "normal", "held"):
             line.fail(f"the {part.name} can only be shifted: give it a direction, or `moves`")
         if part.name in ("palm", "face") and kind in ("", "faces"):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from ...problems import quoted, suggestion
+from ...problems import NudesError, quoted, suggestion
 from ..limits import MAX_LINE_LETTERS
 from ..lines import Line
 from .score import MAX_BEATS, MAX_SIGNS, Sign, on_tick
@@ -70,22 +70,24 @@ class Macros:
         """It keeps those. `barred` are the keywords that cannot stand in one."""
         macro = None
         for line in lines:
-            if line.keyword == "macro" and macro is None:
-                macro = self._defined(line)
+            if macro and (line.keyword == "macro" or line.keyword in barred):
+                line.error(f"the macro on line {macro.line.number} needs an `end` before this")
+                line.reporter.unread.setdefault("end", line.number)
+                macro = None
+            if line.keyword == "macro":
+                macro = line.reporter.attempt(self._defined, line) or _Macro(line, [])
             elif line.keyword == "end":
                 if macro is None:
-                    line.fail("this `end` has no `macro`")
+                    line.error("this `end` has no `macro`", relies_on=["end"])
                 line.optional(("macro",))
-                line.end()
+                line.reporter.attempt(line.end)
                 macro = None
             elif macro is None:
                 yield line
-            elif line.keyword == "macro" or line.keyword in barred:
-                line.fail(f"the macro on line {macro.line.number} needs an `end` before this")
             else:
                 macro.body.append(line)
         if macro:
-            macro.line.fail("this macro has no `end`")
+            macro.line.error("this macro has no `end`")
 
     def _defined(self, line: Line) -> _Macro:
         if (name := line.word("a name")) in self._known:
@@ -106,7 +108,7 @@ class Macros:
                 every = line.fraction("a number of beats", 0.001, MAX_BEATS)
         line.end(*_OPTIONS)
         if times * once.size > MAX_SIGNS:
-            line.fail(f"over the limit of {MAX_SIGNS:,} signs")
+            line.stop(f"over the limit of {MAX_SIGNS:,} signs")
 
         def side(number: int) -> list[Sign]:
             is_mirrored = ("mirrored" in words) != ("alternating" in words and number % 2 == 1)
@@ -132,24 +134,33 @@ class Macros:
             line.fail(f"unknown macro {quoted(name)}{suggestion(name, self._known)}")
         too_deep = f"macros may not call themselves, or lie more than {_MAX_DEPTH} deep"
         if name in self._calling or len(self._calling) >= _MAX_DEPTH:
-            line.fail(too_deep)
+            line.stop(too_deep)
         macro = self._known[name]
         values = {each: line.word(f"a value for {quoted(each)}") for each in macro.parameters}
         if any(len(value) > _MAX_VALUE_LETTERS for value in values.values()):
-            line.fail(f"over the limit of {_MAX_VALUE_LETTERS} letters in a macro's value")
+            line.stop(f"over the limit of {_MAX_VALUE_LETTERS} letters in a macro's value")
         if (key := (name, *values.values())) not in self._filled:
             self._lines_filled += len(macro.body)
             if self._lines_filled > _MAX_FILLED:
-                line.fail(
+                line.stop(
                     f"with all the values that they are given, "
                     f"the macros are over the limit of {_MAX_FILLED:,} lines"
                 )
             self._calling.append(name)
-            self._filled[key] = _Filled([self._line(each, values) for each in macro.body])
+            self._filled[key] = _Filled(list(self._body(macro, values, line)))
             self._calling.pop()
         if len(self._calling) + self._filled[key].depth > _MAX_DEPTH:
-            line.fail(too_deep)
+            line.stop(too_deep)
         return self._filled[key]
+
+    def _body(self, macro: _Macro, values: dict[str, str], call: Line) -> Iterator[Written]:
+        for line in macro.body:
+            try:
+                yield self._line(line, values)
+            except NudesError as error:
+                if "$" in line.typed:  # the slip may be in a value
+                    error.message += f" (as called on line {call.number})"
+                line.reporter.keep(error)
 
     def _line(self, written: Line, values: dict[str, str]) -> Written:
         def value(found: re.Match[str]) -> str:
@@ -158,6 +169,6 @@ class Macros:
             return values[name]
 
         if len(text := _PARAMETER.sub(value, written.typed)) > MAX_LINE_LETTERS:
-            written.fail(f"over the limit of {MAX_LINE_LETTERS:,} letters in a line")
+            written.stop(f"over the limit of {MAX_LINE_LETTERS:,} letters in a line")
         line = Line(written.number, text, written.reporter).whole_again()
         return self._read(line, line.fraction("a beat", 1, MAX_BEATS) - 1)

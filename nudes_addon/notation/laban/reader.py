@@ -1,14 +1,26 @@
 """Reads a `.laban` text."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection
 
-from ...problems import quoted, suggestion
+from ...problems import NudesError, did_you_mean, quoted
+from ..hints import LABAN, keyword_hint, likeliest_keyword
 from ..limits import MAX_BAR_BEATS, TEMPOS, check_count
-from ..lines import Line, dancer_names, folded, lines_after_version, other_dancer
+from ..lines import (
+    Line,
+    dancer_names,
+    figure_named,
+    folded,
+    lines_after_version,
+    other_dancer,
+    warn_if_off_stage,
+    warn_if_replacing,
+)
 from ..words import Reporter
-from .grammar import signs_of
+from .grammar import FIRST_WORDS, signs_of
 from .macros import Macros, Written
 from .score import MAX_BEATS, MAX_SIGNS, START, VERSION, Repeat, Score, Sign, Staff
+from .slips import warn_of_slips
 from .vocabulary import STYLES
 
 _FARTHEST = 1000  # metres
@@ -16,9 +28,21 @@ _FARTHEST = 1000  # metres
 
 def read_laban(text: str, source: str) -> Score:
     reporter = Reporter(source)
-    lines = lines_after_version(text, "laban", VERSION, reporter)
-    check_count(text, r"^[ \t]*[0-9]", MAX_SIGNS, "signs", reporter)
-    return Reader(reporter).read(list(lines))
+    with reporter.gathering():
+        lines = lines_after_version(text, LABAN, VERSION, reporter)
+        check_count(text, r"^[ \t]*[0-9]", MAX_SIGNS, "signs", reporter)
+        return Reader(reporter).read(list(lines))
+
+
+def _respell(lines: list[Line], keywords: list[str]) -> None:
+    """Reports each misspelt keyword, and gives its line the right one to be read by."""
+    for line in lines:
+        word = line.keyword
+        if not word[0].isalpha() or word in FIRST_WORDS or word in keywords:
+            continue
+        if keyword := likeliest_keyword(word, keywords):
+            line.error(f"unknown word {quoted(word)}{did_you_mean([keyword])}")
+            line.keyword = keyword
 
 
 class Reader:
@@ -29,6 +53,9 @@ class Reader:
         self.bar: int | None = None  # 0 is the starting position
         self.present = 0  # the dancer
         self.size = 0  # in signs, with those of macros that are not written out yet
+        # The lines that hold one value: the score's, and each dancer's.
+        self.said: dict[str, Line] = {}
+        self.said_of: dict[int, dict[str, Line]] = defaultdict(dict)
         self.settings: dict[str, Callable[[Line], None]] = {
             **dict.fromkeys(("title", "beats", "tempo", "style"), self._header),
             **{"repeat": self._repeat, "dancer": self.dancer, "figure": self._figure},
@@ -36,28 +63,36 @@ class Reader:
         }
 
     def read(self, lines: list[Line]) -> Score:
+        outside_macros = dict.fromkeys(["bar", "start", *self.settings])
+        _respell(lines, [*outside_macros, "macro", "end"])
         # A macro may be used before the place where it is written.
-        lines = list(self.macros.without_definitions(lines, {"bar", "start", *self.settings}))
+        lines = list(self.macros.without_definitions(lines, outside_macros))
         self.names, timed = dancer_names(lines), []
         for line in lines:
-            if line.keyword in self.settings:
-                self.settings[line.keyword](line)
-            elif line.keyword in ("start", "bar"):
-                self._open(line)
-            else:
-                timed.append((self.staff, self.bar == 0, self._timed(line)))
+            try:
+                if line.keyword in self.settings:
+                    self.settings[line.keyword](line)
+                elif line.keyword in ("start", "bar"):
+                    self._open(line)
+                else:
+                    written = self._timed(line)
+                    timed.append((self.staff, self.bar == 0, written))
+            except NudesError as error:
+                self.reporter.keep(error)
+                self.reporter.unread.setdefault(line.keyword, line.number)
         for staff, is_start, written in timed:
             staff.signs += [sign.at(START) if is_start else sign for sign in written.signs()]
+        warn_of_slips(self.score, self.reporter)
         return self.finished()
 
     def finished(self) -> Score:
         score = self.score
-        if not any(staff.signs for staff in score.staffs):
+        if not (self.reporter.errors or any(staff.signs for staff in score.staffs)):
             self.reporter.fail(None, "the score has no signs")
         before = 0
         for each in sorted(score.repeats):
             if each.first <= before:
-                self.reporter.fail(each.lines[0], f"bar {each.first} is in another repeat already")
+                self.reporter.error(each.lines[0], f"bar {each.first} is in another repeat already")
             before = each.last
         score.notices += self.reporter.notices.values()
         return score
@@ -70,6 +105,7 @@ class Reader:
 
     def _header(self, line: Line) -> None:
         score = self.score
+        warn_if_replacing(line, self.said)
         if line.keyword == "title":
             score.title = line.rest()
         elif self.size or any(staff.signs for staff in score.staffs):
@@ -95,16 +131,17 @@ class Reader:
 
     def dancer(self, line: Line) -> None:
         staffs, name = self.score.staffs, line.rest()
-        if staffs and staffs[0].line is None:
-            line.fail("the lines above this one need a `dancer` before them too")
+        if len(staffs) == 1 and staffs[0].line is None:
+            line.error("the lines above this one need a `dancer` before them too")
+            self.names.insert(0, "")
         if name and folded(name) in (folded(each.name) for each in staffs):
-            line.fail(f"there is a dancer {quoted(name)} already; write each one's bars together")
+            line.error(f"there is a dancer {quoted(name)} already; write each one's bars together")
         staffs.append(Staff(name=name, line=line.number))
         self.bar, self.present = None, len(staffs) - 1
 
     def _figure(self, line: Line) -> None:
-        self.staff.figure = line.rest() or line.word("a figure's name or path")
-        self.staff.figure_line = line.number
+        self.staff.figure, self.staff.figure_line = figure_named(line), line.number
+        warn_if_replacing(line, self.said_of[self.present])
 
     def _place(self, line: Line) -> None:
         right, forward = (
@@ -112,36 +149,60 @@ class Reader:
         )
         line.end()
         self.staff.place = complex(forward, right)
+        warn_if_replacing(line, self.said_of[self.present])
+        warn_if_off_stage(line, right, forward)
 
     def _under_way(self, line: Line) -> None:
         line.end()
         self.staff.is_under_way = True
 
     def _open(self, line: Line) -> None:
-        if line.keyword == "start":
-            self.bar = 0
-        elif line.peek():
+        last = self.bar or 0
+        self.bar = 0 if line.keyword == "start" else last + 1
+        self.reporter.unread.pop("bar", None)
+        if self.bar and line.peek():
             self.bar = line.whole("its number", 1, MAX_BEATS // self.score.beats)
-        else:
-            self.bar = (self.bar or 0) + 1
         line.end()
-        self.staff.bar_lines.setdefault(self.bar, line.number)
+        first_line = self.staff.bar_lines.setdefault(self.bar, line.number)
+        if first_line != line.number:
+            name = f"bar {self.bar}" if self.bar else "`start`"
+            line.warn(
+                f"{name} is on line {first_line} too, and the signs of both are danced at once; "
+                f"is this bar {last + 1}, or is a `dancer` line missing?"
+            )
+        elif 0 < self.bar < last:
+            line.warn(f"bar {self.bar} is danced before bar {last}, above; is this bar {last + 1}?")
 
     def _timed(self, line: Line) -> Written:
         is_counted = not line.keyword[0].isalpha()
         if self.bar == 0 and not is_counted:
             return self._counted(line.whole_again(), 0.0)
         if not is_counted:
-            known = [*self.settings, "bar", "start", "macro"]
-            hint = suggestion(line.keyword, known) if self.bar is None or not line.peek() else ""
-            line.fail(f"a line begins with its beat, and not with {quoted(line.keyword)}{hint}")
+            return self._without_beat(line)
         if not self.bar:
-            line.fail("a sign with a beat needs a `bar` line before it")
-        line, beats = line.whole_again(), self.score.beats
-        line.keyword = f"bar {self.bar}"
+            self._lacks_bar(line, "a sign with a beat needs a `bar` line before it")
+        line, bar, beats = line.whole_again(), self.bar or 1, self.score.beats
+        line.keyword = f"bar {bar}"
         if (beat := line.fraction("a beat", 0, MAX_BEATS)) >= beats + 1 or beat < 1:
-            line.fail(f"a bar has {beats} beats from 1, and so no beat {beat:g}")
-        return self._counted(line, (self.bar - 1) * beats + beat - 1)
+            line.error(f"a bar has {beats} beats from 1, and so no beat {beat:g}", ["beats"])
+            beat = 1
+        return self._counted(line, (bar - 1) * beats + beat - 1)
+
+    def _without_beat(self, line: Line) -> Written:
+        """Reports a line outside `start` that begins with a word."""
+        word = line.keyword
+        if word not in FIRST_WORDS:
+            line.fail(f"unknown word {quoted(word)}{keyword_hint(word, FIRST_WORDS, LABAN)}")
+        message = f"a line begins with its beat, and not with {quoted(word)}"
+        if self.bar:
+            line.fail(message)
+        self._lacks_bar(line, f"{message}; for the starting position, put `start` before it")
+        return self._counted(line.whole_again(), 0.0)
+
+    def _lacks_bar(self, line: Line, message: str) -> None:
+        """Only the first of the signs that lack their `bar` or `start` is told of."""
+        line.error(message, relies_on=["bar"])
+        self.reporter.unread.setdefault("bar", line.number)
 
     def signs(self, line: Line, beat: float) -> list[Sign]:
         """Of the words that are left."""
@@ -151,7 +212,7 @@ class Reader:
         written = self._written(line, beat)
         self.size += written.size
         if self.size > MAX_SIGNS:
-            line.fail(f"over the limit of {MAX_SIGNS:,} signs")
+            line.stop(f"over the limit of {MAX_SIGNS:,} signs")
         return written
 
     def _written(self, line: Line, beat: float) -> Written:
@@ -160,7 +221,7 @@ class Reader:
         else:
             written = Written.of(signs_of(line, beat, self._partner))
         if written.end > MAX_BEATS:
-            line.fail(f"over the limit of {MAX_BEATS:,} beats")
+            line.stop(f"over the limit of {MAX_BEATS:,} beats")
         return written
 
     def _partner(self, line: Line, also: Collection[str]) -> int:

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, NoReturn
 
 from ...files import parsed_json, writable
 from ...motion.simulator.instructions import Part
-from ...problems import listed, quoted, suggestion
+from ...problems import NudesError, did_you_mean, listed, nearest, quoted, suggestion
 from ..limits import check_count
-from ..words import Reporter, Word
+from ..words import Reporter, Word, is_number
 from .score import DOWN, MAX_BEATS, MAX_SIGNS, PLACE, START, Score, Sign, Staff, Way
 
 _HEAD, _FORWARD = Part("head"), Way(0.0)
@@ -32,6 +32,7 @@ _UNTIMED = 1.0  # seconds after the pose before it
 _QUICKEST = 0.02
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\n]')
 _MAX_POSES = 30_000
+_MOST_HINTS = 3  # for the unknown members of one pose
 
 
 class _Object(dict[str, Any]):
@@ -51,15 +52,16 @@ class _Move(NamedTuple):
 def read_gesture(text: str, source: str) -> Score:
     """A beat is a second."""
     reader = _Reader(Reporter(source))
-    data, title = reader.parsed(text), ""
-    if isinstance(data, list):
-        moves = list(reader.bot_moves(data))
-    elif isinstance(data, _Object) and len(data) == 1:
-        (title, poses), *_ = data.items()
-        reader.reporter.check_title(data.line, title)
-        moves = list(reader.suite_moves(poses))
-    else:
-        reader.not_a_gesture(1)
+    with reader.reporter.gathering():
+        data, title = reader.parsed(text), ""
+        if isinstance(data, list):
+            moves = list(reader.bot_moves(data))
+        elif isinstance(data, _Object) and len(data) == 1:
+            (title, poses), *_ = data.items()
+            reader.reporter.check_title(data.line, title)
+            moves = list(reader.suite_moves(poses))
+        else:
+            reader.not_a_gesture(1)
     if not moves:
         reader.reporter.fail(1, "the gesture has no poses")
     signs = list(_signs(sorted(moves, key=lambda move: move.end)))
@@ -82,32 +84,36 @@ class _Reader:
             found = _Object((" ".join(key.lower().split()), value) for key, value in pairs)
             found.line = next(lines)
             if len(found) < len(pairs):
-                self.reporter.fail(found.line, "two members of this object have the same name")
+                self.reporter.error(found.line, "two members of this object have the same name")
             return found
 
         return parsed_json(text, self.reporter.source, object_pairs_hook=made)
 
+    def _error(self, line: int, message: str) -> None:
+        """The caller goes on with any value. One line may hold a whole file, and many errors."""
+        self.reporter.keep(NudesError(message, self.reporter.source, line), once_for=message)
+
     def _number(self, value: Any, what: str, line: int, most: float = MAX_BEATS) -> float:
         value = value[0] if isinstance(value, list) and len(value) == 1 else value
-        number = self.reporter.number(Word(str(value).strip(), line))
-        if number is None or abs(number) > most:
-            self.reporter.fail(
-                line, f"{what} must be a number up to {most:,g}, not {quoted(str(value))}"
-            )
-        return number
+        word = Word(str(value).strip(), line)
+        if is_number(word) and abs(float(word.text)) <= most:
+            return float(word.text)
+        self._error(line, f"{what} must be a number up to {most:,g}, not {quoted(str(value))}")
+        return 0.0
 
     def _word(self, word: Any, known: dict[str, Any], line: int) -> Any:
         plain = "".join(str(word).lower().split())
         found = [value for name, value in known.items() if name.lower().replace(" ", "") == plain]
         if not found:
-            self.reporter.fail(
-                line, f"unknown word {quoted(str(word))}{suggestion(str(word), known)}"
-            )
-        return found[0]
+            self._error(line, f"unknown word {quoted(str(word))}{suggestion(str(word), known)}")
+        return next(iter(found or known.values()))
 
-    def _pair(self, pose: _Object, key: str) -> tuple[Any, Any]:
+    def _pair(self, pose: _Object, key: str) -> tuple[Any, Any] | None:
+        if key not in pose:
+            return None
         if not (isinstance(pair := pose[key], list) and len(pair) == 2):
-            self.reporter.fail(pose.line, f"{quoted(key)} must be a list of two words")
+            self._error(pose.line, f"{quoted(key)} must be a list of two words")
+            return None
         return pair[0], pair[1]
 
     def _way(self, part: Part, direction: Any, level: Any, line: int) -> Way:
@@ -121,9 +127,12 @@ class _Reader:
 
     def _tell_unused(self, entry: _Object, *known: str) -> None:
         if others := [key for key in entry if key not in known]:
-            self.reporter.warn(
-                entry.line, f"{listed(others, 'and')} cannot be danced", tuple(others)
-            )
+            if tuple(others) in self.reporter.notices:
+                return
+            absent = [key for key in known if key not in entry]
+            meant = (key for other in others[:_MOST_HINTS] for key in nearest(other, absent)[:1])
+            message = f"{listed(others, 'and')} cannot be danced{did_you_mean(meant)}"
+            self.reporter.warn(entry.line, message, tuple(others))
 
     def _check_count(self, poses: Sized) -> None:
         if len(poses) > _MAX_POSES:
@@ -158,13 +167,13 @@ class _Reader:
         befores = [0.0, *(time for time, _ in timed)]
         for number, (before, (time, pose)) in enumerate(zip(befores, timed, strict=False)):
             ways = {
-                part: self._way(part, *self._pair(pose, key), pose.line)
+                part: self._way(part, *pair, pose.line)
                 for key, part in SUITE_PARTS.items()
-                if key in pose
+                if (pair := self._pair(pose, key))
             }
             front = None
-            if "rotation" in pose:
-                sense, degrees = self._pair(pose, "rotation")
+            if pair := self._pair(pose, "rotation"):
+                sense, degrees = pair
                 front = self._word(sense, _SENSES, pose.line) * self._number(
                     degrees, "the rotation", pose.line, 3600
                 )
@@ -173,8 +182,11 @@ class _Reader:
     def bot_moves(self, entries: list[Any]) -> Iterator[_Move]:
         self._check_count(entries)
         for entry in entries:
-            if not isinstance(entry, _Object) or "time" not in entry:
+            if not isinstance(entry, _Object) or entry.keys().isdisjoint(("time", *_BOT_PARTS)):
                 self.not_a_gesture(getattr(entry, "line", 1))
+            if "time" not in entry:
+                self._error(entry.line, "this pose has no `time`")
+                continue
             self._tell_unused(entry, "time", *_BOT_PARTS)
             time = self._number(entry["time"], "the time", entry.line)
             for key in (key for key in _BOT_PARTS if key in entry):
@@ -182,7 +194,8 @@ class _Reader:
                     not isinstance(own := entry[key], _Object)
                     or not {"dur", "dir", "lvl"} <= own.keys()
                 ):
-                    self.reporter.fail(entry.line, f"{quoted(key)} needs `dur`, `dir` and `lvl`")
+                    self._error(entry.line, f"{quoted(key)} needs `dur`, `dir` and `lvl`")
+                    continue
                 lasting = self._number(own["dur"], "the duration", own.line)
                 if min(time, lasting) < 0:
                     self.reporter.warn(

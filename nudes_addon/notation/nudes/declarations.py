@@ -1,15 +1,16 @@
 """Makes a Figure, and tables of names, of a script's declarations."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
 from ...body.figure import Figure, Joint, Muscle
 from ...geometry.arrays import Floats
 from ...geometry.ellipsoids import volumes
-from ...problems import quoted, suggestion
+from ...problems import NudesError, quoted, suggestion
 from ..words import Reporter, Word
 from .grammar import DECLARATIONS, KEYWORD_BY_PREFIX
 from .limits import MAX_PARTS
@@ -18,6 +19,12 @@ from .script import EVERY, WORLD, Kind
 from .statements import Declaration
 
 _LEAST = 1e-9
+_ANY_SIZE = [1.0, 1.0, 1.0]  # stands in for one that is in error, so that reading can go on
+_Value = TypeVar("_Value")
+
+
+class UnreadNameError(Exception):
+    """A name is unknown only because the line that declares it has an error of its own."""
 
 
 class Declarations:
@@ -58,10 +65,20 @@ class Declarations:
             np.array(sizes),
             tuple(joints),
             np.array(offsets).reshape(-1, 2, 3),
-            densities=dict(self._read_density(d, sizes) for d in self.by_keyword["mass"]),
-            muscles=tuple(self._read_muscle(d, sizes) for d in self.by_keyword["muscle"]),
+            densities=dict(self.each("mass", lambda line: self._read_density(line, sizes))),
+            muscles=tuple(self.each("muscle", lambda line: self._read_muscle(line, sizes))),
         )
         return replace(figure, rights=frozenset(self._rights(figure)))
+
+    def each(self, keyword: str, read: Callable[[Declaration], _Value]) -> Iterator[_Value]:
+        """What is read of the declarations of one kind, leaving out those with errors."""
+        for declaration in self.by_keyword[keyword]:
+            try:
+                yield read(declaration)
+            except UnreadNameError:
+                continue
+            except NudesError as error:
+                self.reporter.keep(error)
 
     def numbers(self, declaration: Declaration, words: list[Word]) -> list[float]:
         numbers = []
@@ -78,6 +95,8 @@ class Declarations:
         """The number of a declared thing."""
         found = look_up(word, [table], self.reporter)
         if found is None or found[1] not in table.numbers:
+            if word.text.lower() in self.reporter.unread:
+                raise UnreadNameError
             self.reporter.fail(
                 word.line,
                 f"unknown {table.kind.value} {quoted(word.text)}"
@@ -99,25 +118,30 @@ class Declarations:
         sizes: dict[int, list[float]] = {}
         for declaration in declarations:
             if declaration.keyword == "figure":
-                self._read_list(declaration)
+                self.reporter.attempt(self._read_list, declaration)
             else:
-                word = declaration.words[0]
-                found = None if word.text in in_lists else look_up(word, [unsized], self.reporter)
+                word, found = declaration.words[0], None
+                if word.text not in in_lists:
+                    found = self.reporter.attempt(look_up, word, [unsized], self.reporter)
                 self._read_size(declaration, found[1] if found else word.text, sizes)
             if len(self.parts.names) > MAX_PARTS:
-                self.reporter.fail(declaration.line, f"over the limit of {MAX_PARTS:,} ellipsoids")
+                self.reporter.stop(declaration.line, f"over the limit of {MAX_PARTS:,} ellipsoids")
         for part, name in enumerate(self.parts.names):
             if part not in sizes:
-                self._fail_unsized(in_lists[name])
+                self._report_unsized(in_lists[name])
+                sizes[part] = _ANY_SIZE
         if not sizes:
+            self.reporter.raise_errors()  # they may be on the lines that could not be read
             self.reporter.fail(1, "the script declares no ellipsoid, so there is nothing to show")
         return [sizes[part] for part in range(len(sizes))]
 
-    def _fail_unsized(self, word: Word) -> None:
+    def _report_unsized(self, word: Word) -> None:
         cause = f"add `ellipsoid {word.text[:40]} a b c`"
         if len(word.text) > 2 and word.text.lower() in KEYWORD_BY_PREFIX:
             cause += ", or lower the figure's count, if that is more than it has names"
-        self.reporter.fail(word.line, f"the ellipsoid {quoted(word.text)} has no size; {cause}")
+        if word.text.lower() not in self.reporter.unread:
+            message = f"the ellipsoid {quoted(word.text)} has no size; {cause}"
+            self.reporter.attempt(self.reporter.fail, word.line, message)
 
     def _read_list(self, declaration: Declaration) -> None:
         title, *words = declaration.words
@@ -139,7 +163,8 @@ class Declarations:
         part = self.parts.add(name)
         if part in sizes:
             self.reporter.warn(declaration.line, f"{quoted(name)} had a size; this one replaces it")
-        sizes[part] = self.numbers(declaration, declaration.words[1:])
+        size = self.reporter.attempt(self.numbers, declaration, declaration.words[1:])
+        sizes[part] = size or _ANY_SIZE
         if min(sizes[part]) <= 0:
             self.reporter.warn(declaration.line, f"{quoted(name)} has a size of zero or less")
 
@@ -164,24 +189,28 @@ class Declarations:
         return Muscle(part, *map(tuple, (numbers.reshape(2, 3) / size).tolist()))
 
     def _read_joints(self) -> tuple[list[Joint], list[list[float]]]:
-        joints, offsets = [], []
         group_of = [{part} for part in range(len(self.parts.names))]
-        for declaration in self.by_keyword["joint"]:
-            name, *words = declaration.words
-            offsets.append(self.numbers(declaration, words[1:4] + words[5:]))
-            first, second = self.find(words[0], self.parts), self.find(words[4], self.parts)
-            smaller, larger = sorted((group_of[first], group_of[second]), key=len)
-            if smaller is larger:
-                self.reporter.fail(
-                    declaration.line,
-                    f"the joint {quoted(name.text)} closes a ring: {quoted(words[0].text)} and "
-                    f"{quoted(words[4].text)} are already connected",
-                )
-            larger |= smaller
-            for part in smaller:
-                group_of[part] = larger
-            if name.text in self.joints.numbers:
-                self.reporter.warn(name.line, f"{quoted(name.text)} already names an earlier joint")
-            self.joints.append(name.text)
-            joints.append(Joint(name.text, (first, second)))
-        return joints, offsets
+        found = list(self.each("joint", lambda line: self._read_joint(line, group_of)))
+        return [joint for joint, _ in found], [offsets for _, offsets in found]
+
+    def _read_joint(
+        self, declaration: Declaration, group_of: list[set[int]]
+    ) -> tuple[Joint, list[float]]:
+        """`group_of` has the parts that each one is connected to, and gains this connection."""
+        name, *words = declaration.words
+        if name.text in self.joints.numbers:
+            self.reporter.warn(name.line, f"{quoted(name.text)} already names an earlier joint")
+        self.joints.append(name.text)
+        offsets = self.numbers(declaration, words[1:4] + words[5:])
+        first, second = self.find(words[0], self.parts), self.find(words[4], self.parts)
+        smaller, larger = sorted((group_of[first], group_of[second]), key=len)
+        if smaller is larger:
+            self.reporter.fail(
+                declaration.line,
+                f"the joint {quoted(name.text)} closes a ring: {quoted(words[0].text)} and "
+                f"{quoted(words[4].text)} are already connected",
+            )
+        larger |= smaller
+        for part in smaller:
+            group_of[part] = larger
+        return Joint(name.text, (first, second)), offsets

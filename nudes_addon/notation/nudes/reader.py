@@ -1,13 +1,14 @@
 """Reads the text of a NUDES script."""
 
 import re
+from contextlib import suppress
 
 from ...body.figure import Figure
-from ...problems import NudesError, check_version, quoted, suggestion
+from ...problems import NudesError, check_version, did_you_mean, nearest, quoted, suggestion
 from ..cue_words import choices, known
 from ..limits import MAX_CUES, check_count
 from ..words import Reporter, Word
-from .declarations import Declarations
+from .declarations import Declarations, UnreadNameError
 from .grammar import VERSION
 from .limits import MAX_FRAME_NUMBER, MAX_PARTS
 from .names import Names, look_up
@@ -26,12 +27,13 @@ _CUE_LINE = r"^(?:[ \t]*+[^\s*]++){3}[ \t]+(?:shape|grasp|emote|say|gaze|blink)\
 def read_script(text: str, source: str, figure: Figure | None = None) -> Script:
     """With a `figure`, the text is edits, which act on that and declare none of their own."""
     reporter = Reporter(source)
-    _check_before_reading(text, reporter)
-    found = list(statements(text, reporter))
-    for each in found if figure else ():
-        if isinstance(each, Declaration) and each.keyword in _NOT_IN_EDITS:
-            reporter.fail(each.line, f"`{each.keyword}` belongs in a script, and not in its edits")
-    script = _Reader(found, reporter, figure).script()
+    with reporter.gathering():
+        _check_before_reading(text, reporter)
+        found = list(statements(text, reporter))
+        if figure:
+            _check_edits(found, reporter)
+        _warn_of_replaced(found, reporter)
+        script = _Reader(found, reporter, figure).script()
     script.notices = sorted(reporter.notices.values(), key=lambda notice: notice.line or 0)
     return script
 
@@ -42,6 +44,28 @@ def _check_before_reading(text: str, reporter: Reporter) -> None:
         line = text.count("\n", 0, found.start()) + 1
         check_version("nudes", float(found[1]), VERSION, reporter.source, line)
     check_count(text, _CUE_LINE, MAX_CUES, "actions of fingers and faces", reporter)
+
+
+def _check_edits(found: list[Declaration | Action], reporter: Reporter) -> None:
+    for each in found:
+        if isinstance(each, Declaration) and each.keyword in _NOT_IN_EDITS:
+            reporter.error(each.line, f"`{each.keyword}` belongs in a script, and not in its edits")
+            reporter.unread[each.words[0].text.lower()] = 0
+
+
+def _warn_of_replaced(found: list[Declaration | Action], reporter: Reporter) -> None:
+    """Of two declarations of the same thing, only the later holds."""
+    latest: dict[str, Declaration] = {}
+    for each in found:
+        if isinstance(each, Declaration) and each.keyword in ("speed", "view", "limit", "mass"):
+            words = [word.text for word in each.words]
+            what = (
+                f"{each.keyword} {words[0]}" if each.keyword in ("limit", "mass") else each.keyword
+            )
+            earlier = latest.get(what, each)
+            if [word.text for word in earlier.words] != words:
+                reporter.warn(each.line, f"this replaces the `{what[:50]}` on line {earlier.line}")
+            latest[what] = each
 
 
 class _Reader:
@@ -79,10 +103,7 @@ class _Reader:
             declared.figure,
             declared.joints.names,
             {n: joint.limits for n, joint in enumerate(declared.figure.joints) if joint.limits}
-            | {
-                declared.find(d.words[0], declared.joints): tuple(declared.numbers(d, d.words[1:]))
-                for d in declared.by_keyword["limit"]
-            },
+            | dict(declared.each("limit", self._limit)),
             figures,
             declared.variables.names,
             [self._line(action) for action in self.main],
@@ -90,16 +111,27 @@ class _Reader:
             self.routines.names,
         )
         for declaration in declared.by_keyword["nudes"]:
-            (version,) = declared.numbers(declaration, declaration.words)
-            check_version("nudes", version, VERSION, self.reporter.source, declaration.line)
-        for declaration in declared.by_keyword["speed"]:
-            (script.speed,) = self._whole_numbers(declaration)
-            if script.speed == 0:
-                self.reporter.fail(declaration.line, "the speed must be a whole number, and not 0")
-        for declaration in declared.by_keyword["view"]:
-            first, last = self._whole_numbers(declaration)
-            script.view, script.view_line = (first, last), declaration.line
+            self.reporter.attempt(self._check_version, declaration)
+        for speed in declared.each("speed", self._speed):
+            script.speed = speed
+        for first, last in declared.each("view", self._whole_numbers):
+            script.view, script.view_line = (first, last), declared.by_keyword["view"][-1].line
         return script
+
+    def _limit(self, declaration: Declaration) -> tuple[int, tuple[float, ...]]:
+        name, *numbers = declaration.words
+        joint = self.declared.find(name, self.declared.joints)
+        return joint, tuple(self.declared.numbers(declaration, numbers))
+
+    def _check_version(self, declaration: Declaration) -> None:
+        (version,) = self.declared.numbers(declaration, declaration.words)
+        check_version("nudes", version, VERSION, self.reporter.source, declaration.line)
+
+    def _speed(self, declaration: Declaration) -> int:
+        (speed,) = self._whole_numbers(declaration)
+        if speed == 0:
+            self.reporter.fail(declaration.line, "the speed must be a whole number, and not 0")
+        return speed
 
     def _whole_numbers(self, declaration: Declaration) -> list[int]:
         numbers = self.declared.numbers(declaration, declaration.words)
@@ -141,9 +173,30 @@ class _Reader:
         tables = (self.declared.variables, self.tables[kind])
         is_new = not any(table.in_any_case(word.text) for table in tables)
         if is_new and self.tables[kind].add(word.text) >= MAX_PARTS:
-            self.reporter.fail(word.line, f"over the limit of {MAX_PARTS:,} {kind.value}s")
+            self.reporter.stop(word.line, f"over the limit of {MAX_PARTS:,} {kind.value}s")
 
     def _line(self, action: Action) -> Line:
+        try:
+            return self._read_line(action)
+        except (NudesError, UnreadNameError):
+            self._report_each_word(action)
+            return Line(action.line, action.distribution, 0, 0, action.action, ())
+
+    def _report_each_word(self, action: Action) -> None:
+        if self.reporter.has_failed(action.line):  # its keywords are only guesses
+            return
+        with suppress(UnreadNameError):
+            for word in action.frames:
+                self.reporter.attempt(self._frame, word)
+        errors_before = len(self.reporter.errors)
+        for word, kind in action.operands:
+            is_declared = any(table.exactly(word.text) for table in self.tables.values())
+            if is_declared and len(self.reporter.errors) > errors_before:
+                continue  # it may only be out of place, as when two names are swapped
+            with suppress(UnreadNameError):
+                self.reporter.attempt(self._operand, word, kind)
+
+    def _read_line(self, action: Action) -> Line:
         start, end = (self._frame(word) for word in action.frames)
         if isinstance(start, int) and isinstance(end, int) and end < start:
             self.reporter.warn(action.line, f"frames {start} to {end} run backwards, so never come")
@@ -175,6 +228,8 @@ class _Reader:
         if word.text.lower() in choices("gaze"):
             return word.text.lower()
         if not look_up(word, [self.declared.variables, self.declared.parts], self.reporter):
+            if word.text.lower() in self.reporter.unread:
+                raise UnreadNameError
             hint = suggestion(word.text, (*choices("gaze"), *self.declared.parts.names))
             self.reporter.fail(word.line, f"unknown {kind.value} {quoted(word.text)}{hint}")
         return ""
@@ -201,6 +256,8 @@ class _Reader:
         return table.number(name)
 
     def _undeclared(self, word: Word, kind: Kind, tables: list[Names]) -> Operand:
+        if word.text.lower() in self.reporter.unread:
+            raise UnreadNameError
         valid = [name for table in tables for name in (*table.names, *table.built_in)]
         name = quoted(word.text)
         if kind is Kind.ROUTINE:
@@ -219,9 +276,12 @@ class _Reader:
                     word.line, f"the {other.kind.value} {name} stands in the {kind.value}'s place"
                 )
         what = "number or variable" if kind is Kind.NUMBER else kind.value
-        message = f"unknown {what} {name}{suggestion(word.text, valid)}"
+        hint = did_you_mean(nearest(word.text, valid))
+        if not hint and kind is not Kind.NUMBER:
+            hint = suggestion(word.text, (*tables[-1].names, *tables[-1].built_in))
+        message = f"unknown {what} {name}{hint}"
         raise NudesError(message, self.reporter.source, word.line)
 
     def _hint(self, word: Word, valid: list[str]) -> str:
         # Searching all the names is slow, and a file with this many warnings is beyond hints.
-        return suggestion(word.text, valid) if len(self.reporter.notices) < 50 else ""
+        return did_you_mean(nearest(word.text, valid)) if len(self.reporter.notices) < 50 else ""

@@ -1,9 +1,11 @@
 """Cuts a script's words into statements, before any name is looked up."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from ...problems import quoted, suggestion
+from ...problems import NudesError, nearest, quoted
+from ..hints import NOTATIONS, SCRIPT, hint, keyword_hint, likeliest_keyword
 from ..words import Reporter, Word, is_number
 from .grammar import DECLARATIONS, DISTRIBUTIONS, FORMS, KEYWORD_BY_PREFIX, Form, kind_of
 from .limits import MAX_PARTS
@@ -12,6 +14,9 @@ from .words import Words
 
 _OPENERS = (*DECLARATIONS, *DISTRIBUTIONS, "call")
 _COUNTED = ("figure", "variables", "decsub")
+# No script calls anything by these, while many have names that are short for a keyword.
+_NEVER_NAMES = (*DISTRIBUTIONS, "call", "ellipsoid", "subroutine")
+_DECLARED_KINDS = (Kind.PART, Kind.JOINT, Kind.FIGURE, Kind.AXIS)
 
 
 class Declaration(NamedTuple):
@@ -41,32 +46,48 @@ class _Cutter:
 
     def cut(self) -> Iterator[Declaration | Action]:
         while opening := self.words.take(1):
-            self.line = opening[0].line
-            keyword = self._opener(opening[0])
-            if keyword == "stop":
-                return
-            self.ellipsoids += keyword == "ellipsoid"
-            if self.ellipsoids > MAX_PARTS:
-                self.reporter.fail(self.line, f"over the limit of {MAX_PARTS:,} ellipsoids")
-            yield self._declaration(keyword) if keyword in DECLARATIONS else self._action(keyword)
-            if rest := self.words.rest_of_line():
-                ignored = quoted(" ".join(word.text for word in rest))
-                self.reporter.warn(
-                    rest[0].line, f"{ignored} is ignored: the statement is complete without it"
-                )
+            self.line, keyword = opening[0].line, ""
+            try:
+                keyword = self._opener(opening[0])
+                if keyword == "stop":
+                    return
+                yield self._statement(keyword)
+            except NudesError as error:
+                self.reporter.keep(error)
+                self._skip_statement(has_names=keyword in _COUNTED)
+
+    def _statement(self, keyword: str) -> Declaration | Action:
+        self.ellipsoids += keyword == "ellipsoid"
+        if self.ellipsoids > MAX_PARTS:
+            self.reporter.stop(self.line, f"over the limit of {MAX_PARTS:,} ellipsoids")
+        found = self._declaration(keyword) if keyword in DECLARATIONS else self._action(keyword)
+        if rest := self.words.rest_of_line():
+            ignored = quoted(" ".join(word.text for word in rest))
+            self.reporter.warn(
+                rest[0].line, f"{ignored} is ignored: the statement is complete without it"
+            )
+        return found
+
+    def _skip_statement(self, has_names: bool) -> None:
+        """Passes over a faulty one's line, and any that go on with its numbers or its names."""
+        skipped = self.words.go_on_after(self.line)
+        while coming := self.words.peek(1):
+            is_name = has_names and not self._is_surely_opener(coming[0])
+            if not (is_name or is_number(coming[0])):
+                break
+            skipped += self.words.go_on_after(coming[0].line)
+        # Any of its words may be a name that it would have declared.
+        self.reporter.unread |= dict.fromkeys(map(str.lower, skipped), 0)
 
     def _opener(self, word: Word) -> str:
-        keyword = KEYWORD_BY_PREFIX.get(word.text.lower())
-        if word.text.lower() == "timing":  # `for_timing` has taken out any that is sound
+        lowered = word.text.lower()
+        if lowered == "timing":  # `for_timing` has taken out any that is sound
             self.reporter.fail(
                 word.line,
                 "`timing` belongs in a file of edits, with a frame rate and a first frame, "
                 "as in `timing 23.976 1`",
             )
-        if keyword is None:
-            self.reporter.fail(
-                word.line, f"unknown keyword {quoted(word.text)}{suggestion(word.text, _OPENERS)}"
-            )
+        keyword = KEYWORD_BY_PREFIX.get(lowered) or self._respelt_opener(word)
         if keyword not in _OPENERS:
             self.reporter.fail(
                 word.line,
@@ -75,10 +96,24 @@ class _Cutter:
             )
         return keyword
 
+    def _respelt_opener(self, word: Word) -> str:
+        """Reports an unknown keyword, and returns the likeliest one to read on with."""
+        lowered, message = word.text.lower(), f"unknown keyword {quoted(word.text)}"
+        if lowered.startswith(("#", "//")):
+            self.reporter.fail(word.line, f"{message}; in a script, a remark begins with `*`")
+        message += keyword_hint(lowered, _OPENERS, SCRIPT)
+        if lowered in NOTATIONS:
+            self.reporter.stop(word.line, message)
+        keyword = likeliest_keyword(lowered, _OPENERS)
+        if keyword in ("", "stop"):
+            self.reporter.fail(word.line, message)
+        self.reporter.error(word.line, message)
+        return keyword
+
     def _take(self, count: int, usage: str) -> list[Word]:
         taken = self.words.take(count)
         if len(taken) < count:
-            self.reporter.fail(self.line, f"the file ends in the middle of `{usage}`")
+            self.reporter.stop(self.line, f"the file ends in the middle of `{usage}`")
         return taken
 
     def _places(self, keyword: str, places: Sequence[str]) -> list[Word]:
@@ -87,9 +122,19 @@ class _Cutter:
         # A keyword that opens a later line is the next statement, not a missing word.
         for index, word in enumerate(taken):
             opens_line = word.line > (taken[index - 1].line if index else self.line)
-            if opens_line and self._opens_statement(word) and kind_of(places[index]) is Kind.NUMBER:
+            if opens_line and self._cannot_fill(word, kind_of(places[index])):
                 self.reporter.fail(self.line, f"`{usage}` lacks `{' '.join(places[index:])}`")
         return taken
+
+    def _cannot_fill(self, word: Word, kind: Kind) -> bool:
+        if not self._opens_statement(word):
+            return False
+        return kind is Kind.NUMBER or (
+            kind in _DECLARED_KINDS and word.text.lower() in _NEVER_NAMES
+        )
+
+    def _is_surely_opener(self, word: Word) -> bool:
+        return len(word.text) >= 3 and self._opens_statement(word)
 
     def _opens_statement(self, word: Word) -> bool:
         lowered = word.text.lower()
@@ -107,10 +152,33 @@ class _Cutter:
                 self.reporter.fail(
                     self.line, f"{keyword} needs a count of its names, not {quoted(written.text)}"
                 )
+            if keyword == "figure" and count > MAX_PARTS:
+                self.reporter.stop(self.line, f"over the limit of {MAX_PARTS:,} ellipsoids")
             words += self._take(int(count), f"{keyword} with {int(count)} names")
+        if keyword == "figure":
+            self._check_list(words[1:])
         if keyword == "variables":
+            words = self._up_to_next_list(words)
             self.variables.update(word.text.lower() for word in words)
         return Declaration(self.line, keyword, words)
+
+    def _up_to_next_list(self, names: list[Word]) -> list[Word]:
+        """Gives back a second `variables` statement, if too high a count has run into one."""
+        for count, (before, word) in enumerate(pairwise(names), start=1):
+            if word.line > before.line and word.text.lower() == "variables":
+                self.reporter.warn(self.line, f"this lists {count} names, and not {len(names)}")
+                self.words.go_on_after(before.line)
+                return names[:count]
+        return names
+
+    def _check_list(self, parts: list[Word]) -> None:
+        """A count that is too high takes the next statement's words for names."""
+        for count, (before, word) in enumerate(pairwise(parts), start=1):
+            if word.line > before.line and word.text.lower() in _NEVER_NAMES:
+                message = (
+                    f"this lists {count} parts, and not {len(parts)}; lower the figure's count"
+                )
+                self.reporter.fail(self.line, message)
 
     def _action(self, opener: str) -> Action:
         frames = self._take(2, f"{opener} a b")
@@ -126,13 +194,15 @@ class _Cutter:
     def _action_keyword(self, distribution: str) -> str:
         (word,) = self._take(1, f"{distribution} a b ACTION")
         keyword = KEYWORD_BY_PREFIX.get(word.text.lower())
-        if keyword not in FORMS:
-            self.reporter.fail(
-                self.line,
-                f"unknown action {quoted(word.text)} after `{distribution} a b`"
-                + suggestion(word.text, FORMS),
-            )
-        return keyword
+        if keyword in FORMS:
+            return keyword
+        message = f"unknown action {quoted(word.text)} after `{distribution} a b`"
+        message += hint(word.text, FORMS)
+        # Only a near spelling is sure to take the same words after it.
+        if not (near := nearest(word.text, FORMS)):
+            self.reporter.fail(self.line, message)
+        self.reporter.error(self.line, message)
+        return near[0]
 
     def _form(self, forms: list[Form]) -> Form:
         """The longest form that the coming words can fill."""

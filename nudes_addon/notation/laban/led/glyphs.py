@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from ....files import check_encoding
-from ....problems import quoted
+from ....files import is_garbled
+from ....problems import NOT_UTF8, quoted
 from ...limits import check_count, split_lines
 from ...words import Reporter
 
@@ -126,18 +126,24 @@ def _glyph(words: list[str], code: str, line: int, reporter: Reporter) -> Glyph 
     # LED goes by the first letter.
     by_letter = (each for each in MENUS if is_numbered and each[0] == words[0][0].upper())
     menu = _NAMES.get(words[0].lower()) or next(by_letter, None)
-    check_encoding(words[0], reporter.source, line)
+    if is_garbled(words[0]):
+        reporter.stop(line, NOT_UTF8)
     if menu is None:
         reporter.warn(
             line, f"{quoted(words[0])} begins no sign, so this line is taken as a comment"
         )
         return None
     if not is_numbered:
-        reporter.fail(line, f"`{menu}` needs six whole numbers: item, x, y, step, width and height")
+        reporter.error(
+            line, f"`{menu}` needs six whole numbers: item, x, y, step, width and height"
+        )
+        reporter.unread.setdefault(menu, line)
+        return None
     item, x, y, _, w, h = map(int, words[1:7])
     level = "".join(words[7:8]).upper().strip("\0") or "B"  # LED writes a NUL for no level
     if level not in ("L", "M", "H", "B"):
-        reporter.fail(line, f"the level must be L, M, H or B, and not {quoted(words[7])}")
+        reporter.error(line, f"the level must be L, M, H or B, and not {quoted(words[7])}")
+        level = "B"
     if menu == "Pins" and item == 9 and level != "M":
         menu, item, level = "Volm", 7, "B"
     text = " ".join(code.split()[8:]) * (menu == "Keys")

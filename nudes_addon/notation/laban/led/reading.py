@@ -43,7 +43,14 @@ def sheet_of(glyphs: list[Glyph], reporter: Reporter) -> Sheet:
 
 def read_lbn(text: str, source: str, is_strict: bool = False) -> Score:
     reporter = Reporter(source)
+    with reporter.gathering():
+        return _read(text, is_strict, reporter)
+
+
+def _read(text: str, is_strict: bool, reporter: Reporter) -> Score:
     glyphs, comments = read_glyphs(text, reporter)
+    if reporter.unread.keys() & {"Stav", "Bars"}:  # without those, no glyph has a place or a time
+        reporter.raise_errors()
     sheet, reader = sheet_of(glyphs, reporter), Reader(reporter)
     score = reader.score
     score.title, score.beats = "".join(comments[:1]), sheet.grid.beats
@@ -82,16 +89,21 @@ def _read_labels(sheet: Sheet, reader: Reader, labels: list[Glyph]) -> list[list
         read_version(line, VERSION)
     for label, line in zip(labels, lines, strict=True):
         reader.present = number = sheet.staff_at(label.x)
-        if line.keyword == "dancer":
-            (staffs[number].name,) = dancer_names([line])
-        elif line.keyword == "start":
-            signs[number] += [sign.at(START) for sign in reader.signs(line, 0.0)]
-        elif line.keyword in reader.settings:
-            reader.settings[line.keyword](line)
-        elif line.keyword not in (PAUSES, "laban"):
-            line = line.whole_again()
-            signs[number] += reader.signs(line, line.fraction("a beat", 0, MAX_BEATS))
+        signs[number] += sheet.reporter.attempt(_read_label, line, reader) or []
     return signs
+
+
+def _read_label(line: Line, reader: Reader) -> list[Sign]:
+    if line.keyword == "dancer":
+        (reader.staff.name,) = dancer_names([line])
+    elif line.keyword == "start":
+        return [sign.at(START) for sign in reader.signs(line, 0.0)]
+    elif line.keyword in reader.settings:
+        reader.settings[line.keyword](line)
+    elif line.keyword not in (PAUSES, "laban"):
+        line = line.whole_again()
+        return reader.signs(line, line.fraction("a beat", 0, MAX_BEATS))
+    return []
 
 
 def _line_of(label: Glyph, reporter: Reporter) -> Line:
@@ -115,6 +127,7 @@ def _merged(signs: list[Sign]) -> list[Sign]:
 def _finished(reader: Reader) -> Score:
     score, reporter = reader.score, reader.reporter
     if not any(staff.signs for staff in score.staffs):
+        reporter.raise_errors()  # the signs may be on the lines that could not be read
         reporter.fail(None, "the staff has no movement signs, so there is nothing to dance")
     while not (
         score.staffs[-1].signs
