@@ -7,8 +7,10 @@ import pytest
 from nudes_addon.notation.benesh.reader import read_score
 from nudes_addon.notation.cue_words import written_words
 from nudes_addon.notation.eshkol_wachman.reader import read_ewmn
+from nudes_addon.notation.figures import read_figure
 from nudes_addon.notation.laban.reader import read_laban
 from nudes_addon.notation.lines import plain
+from nudes_addon.notation.nudes.reader import read_script
 from nudes_addon.notation.remarks import split_remark
 
 SCORES = {
@@ -76,3 +78,14 @@ def test_written_text_is_never_taken_for_a_remark():
         assert not split_remark(f"say {written_words('say', text, 1)} for 2")[1], text
         assert plain(f"x{text}").replace(" ", "") == f"x{text}".replace(" ", "")
     assert [plain(words) for words in WORDS] == WORDS
+
+
+def test_a_script_s_sentence_may_hold_a_star():
+    text = 'linear 0 1 say head "two * four" * a "remark"'
+    (line,) = read_script(text, "a.n.edits", read_figure("woman").rest.figure).main
+    assert line.operands[1] == "two * four"
+
+
+@pytest.mark.parametrize("read", SCORES)
+def test_an_accent_is_the_same_however_it_is_stored(read):
+    assert read(SCORES[read].format("", "Releve\u0301"), "score").title == "Relev\u00e9"

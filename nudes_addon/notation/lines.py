@@ -42,10 +42,12 @@ class Line:
 
     def __init__(self, number: int, text: str, reporter: Reporter) -> None:
         self.number, self.reporter = number, reporter
-        self.typed = text.strip()
-        self.text = " ".join(text.split()[1:])  # all after the keyword, as typed
         words = _words_in(text) or [text]
         self.keyword, self._words = words[0], words[:0:-1]
+        if self.keyword != "figure":  # a file's name must stay as it is on the disk
+            text = unicodedata.normalize("NFC", text)
+        self.typed = text.strip()
+        self.text = " ".join(text.split()[1:])  # all after the keyword, as typed
 
     def again(self, is_repeated: bool = False, is_mirrored: bool = False) -> "Line":
         """A copy, which hands out the same words."""

@@ -27,7 +27,7 @@ _MOVES = ("turn", "tilt", "bend")
 _PARTS = [part for parts in LIMBS.values() for part in parts]
 KEYWORDS = (*_PARTS, "feet", *TRUNK, "facing", "turnout")
 # Degrees against the part below, some way past what the supplest dancer can do.
-_UTMOST = {
+UTMOST = {
     "head": {"turn": 110, "tilt": 80, "bend": 100},
     "torso": {"turn": 110, "tilt": 90, "bend": 140},
 }
@@ -123,7 +123,7 @@ def _trunk(line: Line) -> tuple[float, ...]:
         if move in angles:
             line.fail(f"`{line.keyword}` has `{move}` twice")
         angles[move] = line.value("degrees", -180, 180)
-        if abs(angles[move]) > _UTMOST.get(line.keyword, {}).get(move, 180):
+        if abs(angles[move]) > UTMOST.get(line.keyword, {}).get(move, 180):
             line.warn(
                 f"no {line.keyword} can {move} {abs(angles[move]):g} degrees against the part "
                 f"below; give some of that to the {_CARRIED_BY[line.keyword]}"

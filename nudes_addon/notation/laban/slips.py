@@ -81,7 +81,9 @@ def _check_steps(signs: list[Sign], reporter: Reporter) -> None:
         before, after = supports[max(number - 1, 0) : number], supports[number + 2 : number + 3]
         is_shared = any(other.end > first.beat or other.beat == first.beat for other in before)
         is_shared |= any(other.beat < second.end for other in after)
-        if not (is_shared or first.is_start or second.ways[0].azimuth is None):
+        # A step in place is only a change of level.
+        do_both_travel = None not in (first.ways[0].azimuth, second.ways[0].azimuth)
+        if do_both_travel and not (is_shared or first.is_start):
             message = (
                 f"the {second.part} has borne all the weight since line {first.line}, and cannot "
                 "step again; is the other foot meant, or a `jump` between them, for a hop?"

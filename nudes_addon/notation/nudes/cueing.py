@@ -1,12 +1,15 @@
 """The actions for fingers and faces. They move no ellipsoid, and only leave a cue."""
 
+from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
-from ...motion.cues import HAND_KINDS, Cue
+from ...motion.cues import FACE_KINDS, HAND_KINDS, Cue
 from ...problems import listed, quoted
 from ..limits import MAX_CUES, TOO_MANY_CUES, cue_weight
-from .scene import Scene
-from .script import WORLD
+from ..words import Reporter
+from .scene import Scene, human_roles
+from .script import WORLD, Script, Variable
 from .stage import RefusedError
 
 _UNSAID: tuple[Any, ...] = ("", 1.0)  # the word and the amount of an action that has none
@@ -19,15 +22,8 @@ def add_cue(s: Scene, kind: str, step: int, steps: int, *operands: Any) -> None:
         return
     first = s.frame - step
     last = s.cued_until[key] = first + steps
-    part, word, amount = (*operands, *_UNSAID[len(operands) - 1 :])
-    names, other = s.script.figure.parts, ""
-    _check_role(s, kind, part)
-    if isinstance(word, int):
-        if word in (WORLD, part):
-            raise RefusedError(f"`{kind}` needs another ellipsoid than `world` or the part itself")
-        other, word = names[word], ""
-    if not 0 <= amount <= 1:
-        raise RefusedError(f"`{kind}` needs an amount from 0 to 1, not {amount:g}")
+    names = s.script.figure.parts
+    part, word, amount, other = _checked(kind, operands, names, s.roles)
     s.cue_weight += cue_weight(word * (kind == "say"))
     if s.cue_weight > MAX_CUES:
         raise RefusedError(TOO_MANY_CUES)
@@ -38,12 +34,37 @@ def add_cue(s: Scene, kind: str, step: int, steps: int, *operands: Any) -> None:
     s.cues.append(Cue(kind, names[part], first, last, word, amount, other, s.line))
 
 
-def _check_role(s: Scene, kind: str, part: int) -> None:
-    wanted, names = "hand" if kind in HAND_KINDS else "head", s.script.figure.parts
-    if not s.roles.get(part, "").endswith(wanted):
-        valid = listed(names[each] for each, role in s.roles.items() if role.endswith(wanted))
+def check_fixed_cues(script: Script, reporter: Reporter) -> None:
+    """Reports the main program's cues that are sure to be refused, without performing it."""
+    roles = cache(lambda: human_roles(script.figure))
+    for line in script.main:
+        if line.action not in (*HAND_KINDS, *FACE_KINDS) or not line.operands:
+            continue
+        comes = isinstance(line.start, int) and isinstance(line.end, int) and line.start <= line.end
+        if comes and not any(isinstance(each, Variable) for each in line.operands):
+            try:
+                _checked(line.action, line.operands, script.figure.parts, roles())
+            except RefusedError as error:
+                reporter.error(line.number, str(error))
+
+
+def _checked(
+    kind: str, operands: tuple[Any, ...], names: Sequence[str], roles: dict[int, str]
+) -> tuple[int, str, float, str]:
+    """Returns a cue's part, its word, its amount and the name of any other part."""
+    part, word, amount = (*operands, *_UNSAID[len(operands) - 1 :])
+    wanted, other = "hand" if kind in HAND_KINDS else "head", ""
+    if not roles.get(part, "").endswith(wanted):
+        valid = listed(names[each] for each, role in roles.items() if role.endswith(wanted))
         given = quoted("world" if part == WORLD else names[part])
         raise RefusedError(
             f"`{kind}` needs a human figure's {wanted}, and not {given}; "
             + (f"did you mean {valid}?" if valid else "there is no such figure here")
         )
+    if isinstance(word, int):
+        if word in (WORLD, part):
+            raise RefusedError(f"`{kind}` needs another ellipsoid than `world` or the part itself")
+        other, word = names[word], ""
+    if not 0 <= amount <= 1:
+        raise RefusedError(f"`{kind}` needs an amount from 0 to 1, not {amount:g}")
+    return part, word, amount, other

@@ -8,6 +8,7 @@ from ...problems import NudesError, check_version, did_you_mean, nearest, quoted
 from ..cue_words import choices, known
 from ..limits import MAX_CUES, check_count
 from ..words import Reporter, Word
+from .cueing import check_fixed_cues
 from .declarations import Declarations, UnreadNameError
 from .grammar import VERSION
 from .limits import MAX_FRAME_NUMBER, MAX_PARTS
@@ -74,7 +75,10 @@ class _Reader:
     ) -> None:
         self.reporter = reporter
         declarations = [each for each in found if isinstance(each, Declaration)]
+        errors_before = len(reporter.errors)
         self.declared = Declarations(declarations, reporter, figure)
+        is_any_unread = not reporter.unread.keys().isdisjoint(("figure", "ellipsoid", "joint"))
+        self.is_figure_whole = len(reporter.errors) == errors_before and not is_any_unread
         self.routines = Names(Kind.ROUTINE)
         # In the order that SET tries them.
         self.tables = {
@@ -116,6 +120,8 @@ class _Reader:
             script.speed = speed
         for first, last in declared.each("view", self._whole_numbers):
             script.view, script.view_line = (first, last), declared.by_keyword["view"][-1].line
+        if self.is_figure_whole:
+            check_fixed_cues(script, self.reporter)
         return script
 
     def _limit(self, declaration: Declaration) -> tuple[int, tuple[float, ...]]:

@@ -3,12 +3,19 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from ...body.figure import Figure
 from ...body.humanoid import find_roles
 from ...motion.cues import Cue
 from ...motion.motion import CollisionRule, Texture, Touch
 from ..words import Reporter
 from .script import Script, Value
 from .stage import Stage
+
+
+def human_roles(figure: Figure) -> dict[int, str]:
+    """By part, in the human figures."""
+    found = (find_roles(figure, group) for group in figure.groups)
+    return {part: role for e in found if not e.missing for role, part in e.parts.items()}
 
 
 @dataclass(eq=False)
@@ -32,10 +39,7 @@ class Scene:
 
     @cached_property
     def roles(self) -> dict[int, str]:
-        """By part, in the human figures."""
-        figure = self.script.figure
-        found = (find_roles(figure, group) for group in figure.groups)
-        return {part: role for e in found if not e.missing for role, part in e.parts.items()}
+        return human_roles(self.script.figure)
 
     def warn(self, message: str) -> None:
         """Warns once for each line."""

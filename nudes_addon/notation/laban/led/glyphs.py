@@ -1,6 +1,7 @@
 """The lines of an `.lbn` file. Measures are pixels, and y runs up with time."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from ....files import is_garbled
@@ -115,7 +116,7 @@ def read_glyphs(text: str, reporter: Reporter) -> tuple[list[Glyph], list[str]]:
                 reporter.warn(number, "a merge conflict begins here; only its first side is read")
         elif not words and not glyphs:
             reporter.check_title(number, comment)
-            comments.append(comment.strip())
+            comments.append(unicodedata.normalize("NFC", " ".join(comment.split())))
         elif words and not is_other_side and (glyph := _glyph(words, code, number, reporter)):
             glyphs.append(glyph)
     return glyphs, [each for each in comments if each]
