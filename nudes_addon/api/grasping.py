@@ -10,7 +10,7 @@ from .arguments import rig_of
 from .moving import MOST_FRAMES, choice
 
 if TYPE_CHECKING:
-    from ..blender.generators.playing import Generated
+    from ..blender.generators.laying import Generated
 
 
 def _side(hand: str | None) -> str | None:

@@ -10,7 +10,7 @@ from ..problems import UsageError, check_range, listed
 from .arguments import rig_of
 
 if TYPE_CHECKING:
-    from ..blender.generators.playing import Generated
+    from ..blender.generators.laying import Generated
 
 MOST_FRAMES = 100_000
 
@@ -59,8 +59,8 @@ def reach(
 ) -> "Generated":
     """Takes a hand, a foot or the `gaze` to a point or an object, in `length` frames.
 
-    It follows for `hold` more frames, or as long as the object has keys. Then it stays, or with
-    `release` goes back to what it was doing.
+    It follows for `hold` more frames, or as long as the object has keys. Then it stays until the
+    figure next moves, or with `release` goes back at once. The dance goes on underneath it.
     """
     rig = rig_of(figure)
     from ..blender.generators import reach as generator
@@ -77,19 +77,18 @@ def add_handles(
 ) -> dict[str, Any]:
     """Gives hands and feet objects that drag them, by Blender's IK. They are given by part."""
     rig = rig_of(figure)
-    from ..blender.generators import handles
-    from ..blender.generators import reach as generator
+    from ..blender.generators import baking, handles
 
-    return generator.add_handles(rig, [choice("part", each, handles.HANDLED) for each in parts])
+    return baking.add_handles(rig, [choice("part", each, handles.HANDLED) for each in parts])
 
 
 def bake_handles(figure: Any, frames: tuple[float, float] | None = None) -> "Generated":
-    """Keys what the handles do, and removes them. By default, in all the keyed frames."""
+    """Keys what the handles do, and removes them. By default, wherever they act."""
     rig = rig_of(figure)
-    from ..blender.generators import reach as generator
+    from ..blender.generators import baking
 
     check_range("the number of frames", frames and frames[1] - frames[0], 0, MOST_FRAMES)
-    return generator.bake_handles(rig, frames)
+    return baking.bake_handles(rig, frames)
 
 
 def fall(

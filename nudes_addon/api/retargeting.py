@@ -1,6 +1,5 @@
 """Putting a movement on the user's own character."""
 
-import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,12 +14,19 @@ from .inputs import unshown
 
 
 def retarget(
-    source: Any, target: Any, bones: dict[str, str] | None = None, *, touches: bool = True
+    source: Any,
+    target: Any,
+    bones: dict[str, str] | None = None,
+    *,
+    touches: bool = True,
+    overwrite: bool = False,
 ) -> Any:
     """Keys one armature's movement on another, and gives the new action.
 
     `bones`, from role to bone name, corrects the target's bone map, and is kept on it. With
     `touches`, an arm leaves its direction so that a hand that touches the body still does.
+    It refuses to replace keys that were edited by hand, or to hide the target's own score, unless
+    told to `overwrite`.
     """
     need_blender()
     from ..blender import skeletons
@@ -35,15 +41,13 @@ def retarget(
         raise UsageError("the source and the target are the same armature")
     if bones:
         skeletons.correct_bones(target, bones)
-    return keying.retarget(source, target, touches)
+    return keying.retarget(source, target, touches, overwrite)
 
 
 def convert_onto(
     motion: Motion, character: Path, target: Path, fps: float, **options: Any
 ) -> list[Notice]:
     """Writes the character in that file, moving as the first dancer does, face and all."""
-    if os.path.realpath(target) == os.path.realpath(character):
-        raise UsageError("the output would replace the character", str(target))
     need_blender()
     from ..blender import exporting
     from ..blender.faces.characters import meshes_of

@@ -94,7 +94,7 @@ class _Reacher:
         steady = blurred(self.times, efforts, 0.5) * self.is_for_wrist
         efforts = steady + covering(self.times, efforts - steady, 0.5)
         posture, misses, _ = reach(self, limb, efforts.clip(0, 1))
-        if is_hand:
+        if self.is_for_wrist:  # A grasp looks at its thing. A reach leaves the head to the dance.
             self._turn_head(posture, 0.7)
         return posture, misses
 

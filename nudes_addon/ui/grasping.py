@@ -5,7 +5,7 @@ from typing import Any
 from bpy.props import BoolProperty, EnumProperty, IntProperty
 
 from .. import api
-from ..blender.generators.playing import Generated
+from ..blender.generators.laying import Generated
 from ..problems import UsageError
 from .generating import Generator, also_selected
 from .properties import named, object_property

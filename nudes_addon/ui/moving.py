@@ -15,7 +15,7 @@ from bpy.props import (
 
 from .. import api
 from ..blender.editing.sources import actions_of
-from ..blender.generators.playing import Generated
+from ..blender.generators.laying import Generated
 from ..problems import UsageError
 from .base import FigureOperator, active_part, selected_figure
 from .generating import Generator, also_selected

@@ -6,11 +6,13 @@ import bpy
 from bpy.props import BoolProperty, StringProperty
 
 from .. import api
+from ..blender.editing.sources import Source
+from ..blender.rig import armature_of
 from ..blender.skeletons import bones_of, correct_bones
 from ..body.bone_map_file import bone_map_text, read_bone_map
 from ..body.humanoid import ROLE_WORDS
-from ..files import replacing
-from .base import NudesOperator
+from ..files import write_score
+from .base import NudesOperator, Rekeying
 from .folders import preset_path, user_folder
 
 
@@ -24,8 +26,25 @@ def _sources(context: Any) -> list[Any]:
     return [each for each in selected if each.type == "ARMATURE" and each != _active(context)]
 
 
-class NUDES_OT_retarget(NudesOperator):
-    """Key the other selected armature's movement on the active one, as a new action"""
+def _source_and_target(context: Any) -> tuple[Any, Any]:
+    """The active armature is the target, but a dancer and a character may come in either order."""
+    (other,), active = _sources(context), _active(context)
+    is_character = not armature_of(other) and any(
+        each.type == "MESH" and other in (each.find_armature(), each.parent)
+        for each in context.scene.objects
+    )
+    is_dancer = armature_of(active) and Source.of(active)
+    return (active, other) if is_dancer and is_character else (other, active)
+
+
+def _character(context: Any) -> Any:
+    """The armature whose bone map is shown."""
+    has_pair = _active(context) and len(_sources(context)) == 1
+    return _source_and_target(context)[1] if has_pair else _active(context)
+
+
+class NUDES_OT_retarget(Rekeying):
+    """Key the dancer's movement on the character, as a new action"""
 
     bl_idname = "nudes.retarget"
     bl_label = "Retarget"
@@ -42,7 +61,8 @@ class NUDES_OT_retarget(NudesOperator):
         return _active(context) is not None and len(_sources(context)) == 1
 
     def run(self, context: Any) -> None:
-        api.retarget(_sources(context)[0], _active(context), touches=self.touches)
+        source, target = _source_and_target(context)
+        api.retarget(source, target, touches=self.touches, overwrite=self.overwrite)
 
 
 class _OnArmature(NudesOperator):
@@ -64,14 +84,14 @@ class NUDES_OT_map_bone(_OnArmature):
     bone: StringProperty(name="Bone", description="The bone that plays it, or none")
 
     def invoke(self, context: Any, event: Any) -> Any:
-        self.bone = bones_of(_active(context)).get(self.role, "")
+        self.bone = bones_of(_character(context)).get(self.role, "")
         return context.window_manager.invoke_props_dialog(self)
 
     def draw(self, context: Any) -> None:
-        self.draw_properties().prop_search(self, "bone", _active(context).data, "bones")
+        self.draw_properties().prop_search(self, "bone", _character(context).data, "bones")
 
     def run(self, context: Any) -> None:
-        correct_bones(_active(context), {self.role: self.bone})
+        correct_bones(_character(context), {self.role: self.bone})
 
 
 def _presets(self: Any, context: Any, typed: str) -> list[str]:
@@ -91,9 +111,15 @@ class NUDES_OT_save_bone_map(_Preset):
     bl_idname = "nudes.save_bone_map"
     bl_label = "Save Map"
 
+    overwrite: BoolProperty(
+        name="Replace",
+        description="Replace a preset of this name even if it was edited by hand",
+        options={"SKIP_SAVE"},
+    )
+
     def run(self, context: Any) -> None:
-        with replacing(preset_path("bone_maps", self.preset, ".json")) as scratch:
-            scratch.write_text(bone_map_text(bones_of(_active(context))), "utf-8")
+        path = preset_path("bone_maps", self.preset, ".json")
+        write_score(path, bone_map_text(bones_of(_character(context))), self.overwrite)
 
 
 class NUDES_OT_load_bone_map(_Preset):
@@ -104,7 +130,7 @@ class NUDES_OT_load_bone_map(_Preset):
 
     def run(self, context: Any) -> None:
         path = preset_path("bone_maps", self.preset, ".json")
-        correct_bones(_active(context), read_bone_map(path))
+        correct_bones(_character(context), read_bone_map(path))
 
 
 class NUDES_PT_character(bpy.types.Panel):
@@ -118,7 +144,8 @@ class NUDES_PT_character(bpy.types.Panel):
         layout: Any = self.layout
         armature, sources = _active(context), _sources(context)
         if armature and len(sources) == 1:
-            layout.label(text=f"From {sources[0].name} to {armature.name}", translate=False)
+            source, armature = _source_and_target(context)
+            layout.label(text=f"From {source.name} to {armature.name}", translate=False)
         else:
             layout.label(text="Select the dancer, then the character")
         layout.operator("nudes.retarget")

@@ -120,12 +120,6 @@ def test_an_open_scene_exports_as_one_clip(rig, tmp_path):
     assert (again.matrix_world @ again.pose.bones["hand.R"].head - hand).length < 0.001
 
 
-def test_a_command_after_a_grasp_says_what_to_do(rig):
-    api.grasp(rig, thing("sphere", 0.07), frame=1)
-    with pytest.raises(api.NudesError, match="hidden under 'woman grasp'"):
-        api.command(rig, "linear 41 50 rotate head throat 30")
-
-
 def test_the_hand_goes_with_a_thing_that_moves_by_itself(rig):
     held = thing("cylinder", 0.04)
     held.keyframe_insert("location", frame=21)

@@ -6,29 +6,30 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...geometry.rotations import continuous, to_quaternion
+from ...geometry.rotations import to_quaternion
 from ...motion.collisions.events import Collision, Hits
 from ...motion.collisions.finding import Finder
 from ...motion.collisions.fixing import Fix, fix_of
 from ...motion.collisions.rules import Search
-from ...motion.thinning import thin
 from ...problems import NudesError
 from .. import compat, space
+from ..changes import as_seen, change_curves
 from ..context import view_layer
-from ..editing.sources import actions_of, holders, remember_actions
+from ..editing.sources import actions_of, remember_actions
 from ..faces.characters import FACE_KEY
-from ..generators.playing import keyed_range, push_down
+from ..generators.playing import keyed_range
 from ..generators.preparing import check_ready
-from ..keys import Curve, write_curves
-from ..pose_curves import TURN, bone_axes, bone_path
+from ..keys import write_curves
+from ..pose_curves import TURN, Channel, bone_axes
 from ..retargeting.characters import is_of_a_double
 from ..rig import SKIN_KEY, Rig
+from ..stack import add_layer
 from .skins import skin_hits
 from .stage import Stage
 from .surfaces import object_hits
 
 _MOST_PART_FRAMES = 13_000_000
-_TOLERANCE = 1e-4  # of a quaternion
+_LEVERAGE = 1200.0  # units that the end of a long limb moves for each one of a quaternion
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,34 +116,14 @@ class Check:
 
 
 def _lay_on(rig: Rig, fix: Fix) -> Any:
-    """An action that combines with what is under it, and so changes nothing where it is at rest."""
-    bones, curves = rig.bones(), []
-    keyed = {
-        c.data_path
-        for h in holders(rig.object)
-        for c in getattr(compat.channels(h.action), "fcurves", ())
-    }
+    """A change that does nothing wherever the fix is at rest."""
+    bones, change = rig.bones(), []
     for part, turns in fix.turns.items():
-        name, axes = bones[part].name, bone_axes(bones[part]).T @ rig.rest.orientations[part]
-        path, turns = bone_path(name, TURN), axes @ turns @ axes.T
-        if path not in keyed:  # a pose that is held by no key would be lost
-            turns = (
-                np.array(rig.object.pose.bones[name].matrix_basis.to_quaternion().to_matrix())
-                @ turns
-            )
-        values = continuous(to_quaternion(turns))
-        is_idle = np.abs(fix.turns[part] - np.eye(3)).max(axis=(1, 2)) < 1e-12
-        kept = thin(fix.frames, values[None], np.where(is_idle, 1e-9, _TOLERANCE), on_sphere=True)[
-            0
-        ][0]
-        curves += [
-            Curve(path, n, fix.frames[kept], each[kept], name) for n, each in enumerate(values.T)
-        ]
-    earlier = actions_of(rig.object)
-    push_down(rig.object)
-    action = compat.assign_new_action(rig.object, f"{rig.object.name} collision fix")
-    write_curves(action, curves)
-    remember_actions(rig.object, [*earlier, action])
-    rig.object.animation_data.action_blend_type = "COMBINE"
-    rig.object.update_tag(refresh={"OBJECT", "DATA", "TIME"})
+        axes = bone_axes(bones[part]).T @ rig.rest.orientations[part]
+        values = to_quaternion(axes @ turns @ axes.T)
+        change.append(Channel(bones[part].name, TURN, values, np.array(_LEVERAGE)))
+    action = compat.new_action(rig.object, f"{rig.object.name} collision fix")
+    write_curves(action, change_curves(fix.frames, as_seen(rig.object, fix.frames, change)))
+    add_layer(rig.object, action, is_change=True)
+    remember_actions(rig.object, [*actions_of(rig.object), action])
     return action

@@ -8,11 +8,11 @@ import bpy
 from ...motion.motion import FRAMES_PER_SECOND
 from ...notation.layers import Recipe
 from ...notation.nudes.writer import figure_script
-from ...problems import NudesError
 from .. import compat, stored
 from ..cueing import key_cues
 from ..dressing.skins import part_colours
 from ..rig import Rig
+from ..stack import adding_base
 from .sources import Role, Source, State, new_text, shape_of
 
 
@@ -22,21 +22,11 @@ def begun(rig: Rig) -> Iterator[Source]:
     if source := Source.of(rig.object):
         yield source
         return
-    own = rig.object.animation_data and rig.object.animation_data.action
-    if stored.is_ours(own):
-        raise NudesError(
-            f"commands would be hidden under {own.name!r}; give them before a walk, reach, grasp "
-            "or fall. To turn the figure now, have it walk along a curve"
-        )
-    if own and getattr(compat.channels(own), "fcurves", None):
-        raise NudesError(
-            f"{rig.object.name!r} plays your action {own.name!r}; push it down or unlink it first"
-        )
     title = rig.rest.figure.title
     recipe = Recipe(
         f"{title}.n", figure_script(rig.template(), part_colours(rig), title), FRAMES_PER_SECOND
     )
-    source = Source(rig.object, compat.assign_new_action(rig.object, f"{title} commands"))
+    source = Source(rig.object, compat.new_action(rig.object, f"{title} commands"))
     motion = recipe.perform([rig.rest])
     stored.save(source.action, stored.motion_notes(motion, set(motion.parts)))
     x, _, z = motion.centres[0, rig.rest.root]
@@ -44,8 +34,9 @@ def begun(rig: Rig) -> Iterator[Source]:
     source.join(*texts, Role(0, [x, 0.0, z], shape_of(rig)))
     source.save(State(recipe, "", owned=True, on_disk=""), [])
     try:
-        key_cues(rig, source.action)
-        yield source
+        with adding_base(rig.object, source.action):
+            key_cues(rig, source.action)
+            yield source
     except Exception:
         bpy.data.batch_remove([source.text, source.edits, source.action])
         raise

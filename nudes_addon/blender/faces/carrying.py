@@ -8,10 +8,12 @@ import numpy as np
 
 from ...geometry.arrays import Floats
 from ...motion.faces.actions import ACTIONS
-from .. import compat
+from .. import stack
 from ..generators.playing import keyed_range
-from ..keys import write_curves
+from ..keys import Curve
 from ..scenes import alone_in_a_scene
+from ..written_keys import successor
+from .channels import _KEY as _CUES_KEY
 from .channels import curves_for
 from .characters import key_names, make_own, meshes_of
 from .keying import Direction, direct
@@ -19,8 +21,11 @@ from .keying import Direction, direct
 _CARRIED_KEY = "nudes_carried"  # on an action
 
 
-def carry_face(source: Any, target: Any) -> None:
-    """As a new action on each of its meshes. Its own cues are then added to that."""
+def carry_face(source: Any, target: Any, overwrite: bool) -> None:
+    """As a new action on each of its meshes. Its own cues are then added to that.
+
+    A shape key whose keys were edited by hand keeps them, unless it may `overwrite`.
+    """
     sources, targets = meshes_of(source), meshes_of(target)
     span = keyed_range(*(mesh.data.shape_keys for mesh in sources))
     if not (span and targets):
@@ -30,21 +35,24 @@ def carry_face(source: Any, target: Any) -> None:
     for mesh in targets:
         make_own(mesh)
         keys = mesh.data.shape_keys
-        _set_aside(keys.animation_data_create())
         for name in key_names(mesh):
             keys.key_blocks[name].value = 0
-        action = compat.assign_new_action(keys, f"{source.name} on {mesh.name}")
-        action[_CARRIED_KEY] = True
-        write_curves(action, curves_for(mesh, frames, weights).values())
+        curves = list(curves_for(mesh, frames, weights).values())
+        _lay(keys, f"{source.name} on {mesh.name}", curves, overwrite)
     # It now has the source's blinks.
     direct(target, replace(Direction.of(target), blinks=False), overwrite=False)
 
 
-def _set_aside(animation: Any) -> None:
-    if animation.action:
-        animation.action.use_fake_user = True  # or it would be lost on saving
-    for track in animation.nla_tracks:
-        track.mute |= any(each.action and _CARRIED_KEY in each.action for each in track.strips)
+def _lay(keys: Any, name: str, curves: list[Curve], overwrite: bool) -> None:
+    """In the place of a face that was carried before, or else over what the shape keys play."""
+    animation = keys.animation_data_create()
+    if animation.action and _CUES_KEY in animation.action:
+        animation.action_blend_type = "ADD"  # So it stays on top.
+    layer = stack.marked_layer(keys, _CARRIED_KEY)
+    action, rewrite = successor(keys, layer, curves)
+    (rewrite if overwrite else rewrite.sparing_edits()).carry_out(keys, action)
+    action.name, action[_CARRIED_KEY] = name, True
+    stack.succeed(keys, layer, action)
 
 
 def _played(mesh: Any, frames: Floats) -> Floats:

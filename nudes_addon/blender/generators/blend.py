@@ -10,10 +10,12 @@ from ...body.humanoid import ARMS, LEGS
 from ...motion.blending import joined, layered
 from ...motion.dancer import Dancer
 from ...problems import UsageError
+from ..changes import sampled_frames
 from ..rig import Rig
 from ..scenes import frame_rate
-from .playing import Generated, clip_of, lay_over
-from .preparing import check_ready, part_named, sampled_frames
+from .laying import Generated, lay_cover
+from .playing import clip_of
+from .preparing import check_ready, part_named
 
 
 def blend(
@@ -46,4 +48,4 @@ def blend(
             raise UsageError("name the parts to layer the action over")
         parts = [part for top in tops for part in rig.rest.tree.branch(top)]
         clip = layered(first, second, parts, transition / rate, weight)
-    return lay_over(rig, "blend", clip._replace(times=(clip.times * rate).round(4)))
+    return lay_cover(rig, "blend", clip._replace(times=(clip.times * rate).round(4)))

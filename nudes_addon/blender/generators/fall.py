@@ -8,15 +8,21 @@ import numpy as np
 from ...geometry.rotations import Y
 from ...motion.balance import LEVEL
 from ...motion.blending import Clip
+from ...motion.flow import ease
+from ...motion.posture import Posture
 from ...motion.ragdoll import Ragdoll
+from ..changes import sampled_frames, still_until
 from ..rig import Rig
 from ..scenes import frame_rate
+from ..stack import own_layers
 from . import bullet
-from .playing import Generated, keyed_range, lay_over, played
-from .preparing import first_frame, floor_level, ground_under, part_named, sampled_frames
+from .laying import Generated, lay_change, lay_cover
+from .playing import keyed_range, played, played_without
+from .preparing import first_frame, floor_level, ground_under, part_named
 from .surroundings import triangles_of
 
 _LONGEST_FALL = 6  # seconds
+_RECOVERY = 0.8  # seconds in which what was limp goes back to the animation
 
 
 def fall(
@@ -34,7 +40,10 @@ def fall(
     usual = _LONGEST_FALL * frame_rate() if is_slack else max(animated, 0) + 2 * frame_rate()
     frames = sampled_frames(first, first + (lasting or usual))
     step = frames[1] - frames[0]
-    now = played(rig, np.append(first - step, frames[: 1 if is_slack else None]))
+    if is_slack:
+        now = played_without(rig, np.array([first - step, first]), own_layers(rig.object))
+    else:
+        now = played(rig, np.append(first - step, frames))
     poses = now.posture.only(np.arange(1, len(frames) + 1).clip(max=len(now.posture) - 1))
     level = min(floor_level(now), poses.ellipsoids().lowest()[0].min())
     doll = Ragdoll.of(poses.only([0]), top)
@@ -55,4 +64,24 @@ def fall(
         moved,
         ground_under(surface, now, level) or (lambda p: level + 0 * p[:, 1]),
     )
-    return lay_over(rig, "fall", Clip(frames, posture), parts=branch)
+    if is_slack:
+        return lay_cover(rig, "fall", Clip(frames, posture))
+    danced, fallen = _recovered(rig, poses.only(slice(len(frames))), Clip(frames, posture), branch)
+    return lay_change(rig, "fall", danced, fallen)
+
+
+def _recovered(rig: Rig, before: Posture, fallen: Clip, limp: list[int]) -> tuple[Posture, Clip]:
+    """Both, carried on until the limp parts have gone back, if the figure has more to do."""
+    last = float(fallen.times[-1])
+    sets_off = still_until(rig, last)
+    if sets_off is None:
+        return before, fallen
+    lasting = _RECOVERY * frame_rate()
+    frames = sampled_frames(sets_off, sets_off + lasting)
+    frames = frames[frames > last]
+    danced = played(rig, frames).posture
+    share = np.ones(danced.turns.shape[:2])
+    share[:, limp] = ease((frames - sets_off) / lasting)[:, None]
+    rising = fallen.posture.only([-1] * len(frames)).toward(danced, share)
+    after = Clip(np.append(fallen.times, frames), Posture.in_turn([fallen.posture, rising]))
+    return Posture.in_turn([before, danced]), after

@@ -1,6 +1,7 @@
 """Has a figure take hold of an object or of another dancer's hand, and let go."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import bpy
@@ -13,16 +14,18 @@ from ...motion.hands.fetching import Fetcher, Timing, Way
 from ...motion.hands.grips import Hold, Thing, box_of
 from ...problems import Notice, NudesError, UsageError
 from ..altering import change_features
+from ..changes import sampled_frames, still_until
 from ..hands import carrying
 from ..hands.bones import pose_of
+from ..hands.finger_changes import FingerMove, finger_changes
 from ..hands.holds import nearest_on
-from ..hands.keying import finger_curves
 from ..hands.targets import Target, object_target, target_of
-from ..keys import write_curves
+from ..keys import Curve
 from ..rig import Rig
 from ..scenes import at_frame, frame_rate
-from .playing import Generated, Played, keyed_range, lay_over, played
-from .preparing import dancer_of, first_frame, sampled_frames
+from .laying import Generated, lay_change
+from .playing import Played, keyed_range, played
+from .preparing import dancer_of, first_frame
 
 _MOST_POINTS = 4000  # that are kept of a thing, to size it by
 _OUT_OF_REACH = 1.5  # in the hand's units
@@ -64,11 +67,14 @@ def grasp(rig: Rig, chosen: Any, wish: Wish) -> Generated:
 
     if not rig.setting("hands"):
         change_features(rig, hands=True)
-    poses = [_poses_at(rig, list(holds), frame) for frame in (first, timing.last)]
-    made = lay_over(rig, "grasp", Clip(frames, posture), holds=not wish.release)
-    for (hand, hold), before, after in zip(holds.items(), *poses, strict=True):
-        keys = fetcher.finger_keys(hold, before, after)
-        write_curves(made.action, finger_curves(rig, hand, keys))
+    # A thing that is carried stays in the hand, even if the arm goes back to its dance.
+    lets_go = wish.release or (not is_free and timing.last > timing.opens)
+    fingers = [
+        curve
+        for hand, hold in holds.items()
+        for curve in _finger_curves(rig, fetcher, hand, hold, lets_go)
+    ]
+    made = lay_change(rig, "grasp", now.posture, Clip(frames, posture), fingers)
     if is_free and not chosen.library:
         carrying.pick_up(chosen, rig, [hand.part for hand in holds], timing.closed)
         if wish.release:
@@ -93,7 +99,11 @@ def _timing(rig: Rig, chosen: Any, target: Target, first: float, wish: Wish) -> 
     carried = closed + each * carries
     waits = 0 if wish.release and is_free else max(keyed[1] - carried, 0)
     opens = carried + np.ceil(waits if wish.hold is None else wish.hold)
-    return Timing(first, closed, carried, opens, opens + each * wish.release), is_free
+    # A figure that has more to do goes back to it, as soon as it would have moved.
+    leaves = opens if wish.release else still_until(rig, opens)
+    if leaves is None:
+        return Timing(first, closed, carried, opens, opens), is_free
+    return Timing(first, closed, carried, leaves, leaves + each), is_free
 
 
 def _planned(
@@ -146,6 +156,15 @@ def _followed(target: Target, now: Played, fetcher: Fetcher, middle: Floats) -> 
     return Way(apply(since[:, :3, :3], middle) + since[:, :3, 3], left @ right)
 
 
-def _poses_at(rig: Rig, hands: list[Hand], frame: float) -> list[Floats]:
-    with at_frame(frame):
-        return [pose_of(rig, hand) for hand in hands]
+def _finger_curves(
+    rig: Rig, fetcher: Fetcher, hand: Hand, hold: Hold, lets_go: bool
+) -> list[Curve]:
+    timing, poses = fetcher.timing, []
+    for frame in (timing.first, timing.last):
+        with at_frame(frame):
+            poses.append(pose_of(rig, hand))
+    if not lets_go:
+        fetcher = replace(fetcher, timing=timing._replace(last=timing.opens))
+    keys = fetcher.finger_keys(hold, *poses)
+    moves = [FingerMove(first, last, pose) for (first, _), (last, pose) in pairwise(keys)]
+    return finger_changes(rig, hand, moves, holds=not lets_go)

@@ -11,11 +11,13 @@ from ...motion.limbs import Limb
 from ..context import view_layer
 from ..pose_curves import bone_axes
 from ..rig import Rig
+from .handle_spans import drive, seat
 
 HANDLED = ("lhand", "rhand", "lfoot", "rfoot")
 _HANDLE_KEY = "nudes_handle"
 _CONSTRAINTS = {"IK": "NUDES Handle", "COPY_ROTATION": "NUDES Handle Turn"}
 _HINGE, _AIM = "NUDES Handle Hinge", "NUDES Handle Aim"
+_STIFF = 0.99  # the most that Blender allows
 _LEAST_BEND = np.radians(8)  # from dead straight, the solver cannot tell how to shorten a limb
 
 
@@ -24,13 +26,23 @@ def handles_of(armature: Any) -> dict[str, Any]:
     return {child[_HANDLE_KEY]: child for child in armature.children if _HANDLE_KEY in child}
 
 
+def _limb_of(dancer: Dancer, role: str) -> Limb:
+    return (dancer.arms + dancer.legs)[HANDLED.index(role)]
+
+
+def limb_end(rig: Rig, dancer: Dancer, role: str) -> Any:
+    """The matrix of the hand or the foot, as it now is."""
+    view_layer().update()
+    return rig.object.pose.bones[rig.bones()[_limb_of(dancer, role).parts[2]].name].matrix.copy()
+
+
 def add_handle(rig: Rig, dancer: Dancer, role: str) -> Any:
     """Where the hand or the foot now is."""
-    view_layer().update()
-    limb = (dancer.arms + dancer.legs)[HANDLED.index(role)]
+    limb, matrix = _limb_of(dancer, role), limb_end(rig, dancer, role)
     upper, middle, end = (rig.object.pose.bones[rig.bones()[part].name] for part in limb.parts)
     handle: Any = bpy.data.objects.new(f"{rig.object.name} {role}", None)
-    handle[_HANDLE_KEY], handle.parent, handle.matrix_basis = role, rig.object, end.matrix
+    handle[_HANDLE_KEY], handle.parent = role, rig.object
+    seat(handle, matrix)
     handle.empty_display_type, handle.show_in_front = "CUBE", True
     handle.empty_display_size = 0.07 * dancer.leg_length * rig.scale
     rig.object.users_collection[0].objects.link(handle)
@@ -46,6 +58,9 @@ def add_handle(rig: Rig, dancer: Dancer, role: str) -> Any:
     aim = upper.constraints.new("DAMPED_TRACK")
     aim.name, aim.target = _AIM, handle
     _make_hinge(rig, limb, middle)
+    for bone in (upper, middle, end):
+        for constraint in _constraints_on(bone):
+            drive(constraint, handle)
     return handle
 
 
@@ -56,20 +71,28 @@ def _make_hinge(rig: Rig, limb: Limb, bone: Any) -> None:
     bends = limb.hinge.front * np.array([_LEAST_BEND, np.radians(limb.hinge.most_bend)]) - at_rest
     # The change of axes is a mirror, so it reverses each sense of turning.
     sense = -np.sign(bone_axes(bone.bone)[:, 0] @ lower[:, 0])
-    bone.lock_ik_y = bone.lock_ik_z = bone.use_ik_limit_x = True
+    bone.lock_ik_z = bone.use_ik_limit_x = True
+    # A locked axis would lose the twist that the dance gives it, as soon as the handle acted.
+    bone.ik_stiffness_y = _STIFF
     bone.ik_min_x, bone.ik_max_x = sorted(sense * bends * (0, 1))
     start = bone.constraints.new("LIMIT_ROTATION")
     start.name, start.owner_space, start.use_limit_x = _HINGE, "LOCAL", True
+    start.euler_order = "YZX"  # It twists about its own length, however far it is bent.
     start.min_x, start.max_x = sorted(sense * bends)
+
+
+def _constraints_on(bone: Any) -> list[Any]:
+    """Those that belong to a handle."""
+    names = (_HINGE, _AIM, *_CONSTRAINTS.values())
+    return [each for each in bone.constraints if each.name in names]
 
 
 def remove_handles(armature: Any) -> None:
     for bone in armature.pose.bones:
-        own = [
-            each for each in bone.constraints if each.name in (_HINGE, _AIM, *_CONSTRAINTS.values())
-        ]
-        for constraint in own:
+        for constraint in _constraints_on(bone):
+            constraint.driver_remove("influence")
             if constraint.name == _HINGE:
                 bone.lock_ik_y = bone.lock_ik_z = bone.use_ik_limit_x = False
+                bone.ik_stiffness_y = 0
             bone.constraints.remove(constraint)
     bpy.data.batch_remove(list(handles_of(armature).values()))

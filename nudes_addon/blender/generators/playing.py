@@ -1,33 +1,26 @@
-"""Reads what a figure does in the scene, and lays new movement over it as an action."""
+"""Reads what a figure does in the scene."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
+import bpy
 import numpy as np
 
 from ...geometry.arrays import Floats, apply
 from ...motion.blending import Clip
-from ...motion.motion import Touch
 from ...motion.posture import Posture
-from ...motion.tracks import tracks_of
-from ...problems import Notice, NudesError
-from .. import compat, space, stored
-from ..editing.sources import actions_of, holders, remember_actions
-from ..keys import Curve, keys_of, write_curves
-from ..pose_curves import REST_VALUES, TURN, bone_path, pose_curves
+from ...problems import NudesError
+from .. import space, stack, stored
+from ..changes import sampled_frames
+from ..editing.sources import holders
+from ..keys import keys_of
+from ..pose_curves import bone_path
 from ..rig import FINGER_KEY, MIDDLE_KEY, Rig
 from ..sampling import sample_poses
 from ..scenes import at_frame, go_to
-
-
-@dataclass
-class Generated:
-    """What a generator made."""
-
-    action: Any
-    frames: tuple[float, float]  # the first and the last
-    notices: list[Notice] = field(default_factory=list)
+from ..stack import push_down as push_down
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +60,16 @@ def played(rig: Rig, frames: Floats, watched: Any = None) -> Played:
     from_world = axes @ np.linalg.inv(np.array(worlds) @ base)
     posture = Posture(rig.rest, space.from_points(origins, rig.scale), turns)
     return Played(posture, from_world, np.array(places))
+
+
+def played_without(rig: Rig, frames: Floats, hidden: Collection[stack.Layer]) -> Played:
+    """As it would be if these layers were not there."""
+    if not hidden:
+        return played(rig, frames)
+    scene: Any = bpy.context.scene
+    with stack.without(rig.object, hidden) as copy:
+        scene.collection.objects.link(copy)
+        return played(replace(rig, object=copy), frames)
 
 
 def _is_inert(armature: Any) -> bool:
@@ -126,9 +129,17 @@ def _evaluated(
 
 
 def clip_of(rig: Rig, action: Any) -> Clip:
-    """What an action alone does to the figure, at each frame and each key."""
+    """What an action does to the figure, at each frame and each key.
+
+    That is the action alone, unless it is a change, which means nothing without what is beneath it.
+    """
+    for layer in stack.layers_of(rig.object):
+        if layer.action == action and stack.adds(layer):
+            frames = sampled_frames(*stack.span_of(layer))
+            above = stack.layers_above(rig.object, action)
+            return Clip(frames, played_without(rig, frames, above).posture)
     paths = {bone_path(bone.name, "")[:-1] for bone in rig.bones().values()}
-    every = getattr(compat.channels(action), "fcurves", ())
+    every = stack.curves_in(action)
     curves = [each for each in every if each.data_path.rpartition(".")[0] in paths]
     keys = np.concatenate([np.empty(0), *(keys_of(curve)[:, 0] for curve in curves)])
     if not len(keys):
@@ -142,84 +153,6 @@ def clip_of(rig: Rig, action: Any) -> Clip:
 
 def keyed_range(*owners: Any) -> tuple[float, float] | None:
     """Of the actions and the strips that these objects play."""
-    ranges = [
-        each.action.frame_range
-        if each == owner.animation_data
-        else (each.frame_start, each.frame_end)
-        for owner in owners
-        for each in holders(owner)
-    ]
+    layers = (layer for owner in owners for layer in holders(owner))
+    ranges = [stack.span_of(layer) for layer in layers if stack.curves_in(layer.action)]
     return (float(np.min(ranges)), float(np.max(ranges))) if ranges else None
-
-
-def check_free(rig: Rig) -> None:
-    """That a new action can go on it."""
-    animation = rig.object.animation_data
-    if rig.object.library:
-        raise NudesError(f"{rig.object.name!r} is linked from another file; make it local first")
-    if rig.object.mode == "EDIT" or rig.armature.pose_position == "REST":
-        raise NudesError(f"{rig.object.name!r} is in edit mode or in its rest position")
-    if animation and animation.use_tweak_mode:
-        raise NudesError(f"{rig.object.name!r} has a strip that is being tweaked; end that first")
-
-
-def lay_over(
-    rig: Rig,
-    name: str,
-    clip: Clip,
-    holds: bool = True,
-    parts: list[int] | None = None,
-    touches: tuple[Touch, ...] = (),
-) -> Generated:
-    """Keys these parts, or all. What the figure did goes down a track, and plays where this does
-    not: before it, and after it too unless it `holds` its last pose.
-    """
-    frames, bones = clip.times, rig.bones()
-    motion = replace(clip.posture.motion(frames), touches=touches)
-    names = [bones[part].name for part in (bones if parts is None else parts)]
-    channels = [(each, TURN) for each in names]
-    channels += [(bones[rig.rest.root].name, "location")] * (bones[rig.rest.root].name in names)
-    found = pose_curves(rig, tracks_of(motion, rig.rest.tree), np.zeros(3))
-    moving = {(curve.path, curve.component): curve for curve in found}
-    # Every channel has keys, or what lies under it would show through.
-    curves = [
-        moving.get((path, index)) or Curve(path, index, frames[:1], np.array([value]), bone)
-        for bone, kind in channels
-        for path in [bone_path(bone, kind)]
-        for index, value in enumerate(REST_VALUES[kind])
-    ]
-    curves[0] = _spanning(curves[0], frames)
-    earlier = actions_of(rig.object)
-    is_covering = push_down(rig.object)
-    action = compat.assign_new_action(rig.object, f"{rig.object.name} {name}")
-    write_curves(action, curves)
-    stored.save(action, stored.motion_notes(motion, set(motion.parts)))
-    remember_actions(rig.object, [*earlier, action])
-    if is_covering:
-        rig.object.animation_data.action_extrapolation = "HOLD_FORWARD" if holds else "NOTHING"
-    rig.object.update_tag(refresh={"OBJECT", "DATA", "TIME"})
-    return Generated(action, (float(frames[0]), float(frames[-1])))
-
-
-def _spanning(curve: Curve, frames: Floats) -> Curve:
-    """With keys at both ends, which tell Blender how long the action is."""
-    keys = np.union1d(curve.frames, frames[[0, -1]])
-    return curve._replace(frames=keys, values=np.interp(keys, curve.frames, curve.values))
-
-
-def push_down(owner: Any) -> bool:
-    """Tells whether there is any animation under the next action."""
-    animation = owner.animation_data_create()
-    action = animation.action
-    if action and getattr(compat.channels(action), "fcurves", None) is not None:
-        track = animation.nla_tracks.new()
-        track.name, start = action.name, action.frame_range[0]
-        strip = track.strips.new(action.name, int(start), action)
-        compat.copy_slot(animation, strip)
-        strip.frame_start_ui = start
-        strip.extrapolation = animation.action_extrapolation
-        strip.blend_type, strip.use_sync_length = animation.action_blend_type, True
-        strip.use_animated_influence = animation.action_influence < 1
-        strip.influence = animation.action_influence
-        animation.action, animation.use_nla = None, True
-    return bool(holders(owner))

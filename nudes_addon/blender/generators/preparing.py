@@ -3,24 +3,20 @@
 from typing import Any
 
 import bpy
-import numpy as np
 
-from ...geometry.arrays import Floats
 from ...motion.dancer import Dancer
 from ...motion.stepping.supports import Ground
 from ...problems import NudesError, UsageError, listed, quoted, suggestion
 from ..rig import Rig
-from ..scenes import frame_rate
+from ..stack import check_free
 from . import handles
-from .playing import Played, check_free
+from .playing import Played
 from .surroundings import ground_of, triangles_of
-
-_SAMPLES = 48  # a second, at the least
 
 
 def check_ready(rig: Rig) -> None:
     """That a new action can go on the figure, and that no handle would override it."""
-    check_free(rig)
+    check_free(rig.object)
     if handles.handles_of(rig.object):
         raise NudesError(f"{rig.object.name!r} has handles; bake them or remove them first")
 
@@ -37,13 +33,6 @@ def dancer_of(rig: Rig, doing: str) -> Dancer:
         roles = listed(missing, "and")
         raise NudesError(f"{rig.object.name!r} cannot {doing}: it has no part for {roles}")
     return Dancer.of(rig.rest)
-
-
-def sampled_frames(first: float, last: float) -> Floats:
-    """With enough between the whole ones for keys to keep a foot planted."""
-    split = np.ceil(_SAMPLES / frame_rate())
-    frames: Floats = first + np.arange(np.ceil((last - first) * split - 1e-6) + 1) / split
-    return frames
 
 
 def floor_level(now: Played) -> float:

@@ -2,18 +2,20 @@
 
 import numpy as np
 
-from ...body.fingers import RELAXED, hands_of
+from ...body.fingers import RELAXED, Hand, hands_of
 from ...body.hand_shapes import shaped
+from ...motion.blending import Clip
+from ...motion.cues import Cue
+from ...motion.posture import Posture
 from ...problems import NudesError
-from .. import compat
-from ..editing.sources import actions_of, remember_actions
+from .. import stored
+from ..editing.sources import Source
 from ..hands import carrying
 from ..hands.bones import pose_of
-from ..hands.keying import finger_curves
-from ..keys import write_curves
+from ..hands.finger_changes import FingerMove, finger_changes
 from ..rig import Rig
 from ..scenes import at_frame, frame_rate
-from .playing import Generated, push_down
+from .laying import Generated, lay_change
 from .preparing import dancer_of, first_frame
 
 _OPENING = 0.25  # seconds
@@ -27,21 +29,29 @@ def release(rig: Rig, side: str | None, frame: float | None) -> Generated:
     held = [each for each, own in carrying.carried_by(rig, first).items() if side in (None, *own)]
     with at_frame(first):
         poses = {hand: pose_of(rig, hand) for hand in hands}
-    closed = {hand: pose for hand, pose in poses.items() if np.abs(pose - RELAXED).max() > 1}
+    closed = [hand for hand, pose in poses.items() if np.abs(pose - RELAXED).max() > 1]
     if not (held or closed):
         raise NudesError(f"{rig.object.name!r} holds nothing in frame {first:g}")
     for each in held:
         carrying.put_down(each, first)
-    earlier = actions_of(rig.object)
-    push_down(rig.object)
-    action = compat.assign_new_action(rig.object, f"{rig.object.name} release")
-    rig.object.animation_data.action_extrapolation = "HOLD_FORWARD"
-    for hand, pose in closed.items():
-        keys = [
-            (first, pose),
-            (first + lasting, shaped("spread", 0.6)),
-            (first + 3 * lasting, RELAXED),
-        ]
-        write_curves(action, finger_curves(rig, hand, keys))
-    remember_actions(rig.object, [*earlier, action])
-    return Generated(action, (first, first + 3 * lasting))
+    opened, last = first + lasting, first + 3 * lasting
+    opening = [FingerMove(first, opened, shaped("spread", 0.6)), FingerMove(opened, last, RELAXED)]
+    fingers = [
+        curve
+        for hand in closed
+        for curve in finger_changes(rig, hand, opening + _later_shapes(rig, hand, last))
+    ]
+    body = Posture.at_rest(rig.rest).only([0, 0])  # It changes nothing but the fingers.
+    return lay_change(rig, "release", body, Clip(np.array([first, last]), body), fingers)
+
+
+def _later_shapes(rig: Rig, hand: Hand, frame: float) -> list[FingerMove]:
+    """Those that the source gives the hand after this frame, which a grasp would have hidden."""
+    source = Source.of(rig.object)
+    cues = [Cue(**each) for each in stored.load(source.action).get("cues", [])] if source else []
+    return [
+        FingerMove.of(cue)
+        for cue in cues
+        if cue.kind == "shape" and cue.part == rig.rest.figure.parts[hand.part]
+        if cue.first >= frame
+    ]

@@ -18,7 +18,9 @@ from ...problems import NudesError, UsageError
 from ..hands.carrying import carried_by
 from ..rig import Rig
 from ..scenes import frame_rate
-from .playing import Generated, keyed_range, lay_over, played
+from ..stack import own_layers
+from .laying import Generated, lay_cover
+from .playing import keyed_range, played_without
 from .preparing import dancer_of, first_frame, floor_level, ground_under
 from .surroundings import curve_points
 
@@ -36,7 +38,7 @@ def walk(
     frame: float | None,
 ) -> Generated:
     first, dancer, gait = first_frame(rig, frame), dancer_of(rig, "walk"), GAITS[style]
-    now = played(rig, np.array([first - 1, first]))
+    now = played_without(rig, np.array([first - 1, first]), own_layers(rig.object))
     pose = now.posture.only([1])
     level = floor_level(now)
     least, usual, most = speeds_of(dancer, gait)
@@ -75,4 +77,4 @@ def walk(
         for each, (start, end) in zip(made.supports, stays.tolist(), strict=True)
     )
     clip = Clip(first + made.times * frame_rate(), made.posture)
-    return lay_over(rig, style.lower(), clip, touches=touches)
+    return lay_cover(rig, style.lower(), clip, touches=touches)

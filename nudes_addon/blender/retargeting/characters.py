@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 
 from ...problems import NudesError, UsageError, listed
+from ..context import view_layer
 from ..editing.sources import holders
 from ..foreign import import_foreign
 
@@ -59,3 +60,4 @@ def _largest(objects: list[Any]) -> Any:
 
 def remove(objects: list[Any]) -> None:
     bpy.data.batch_remove(objects)
+    view_layer().update()  # Until then its selection still lists them, as None.

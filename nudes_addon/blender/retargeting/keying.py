@@ -11,25 +11,26 @@ from ...geometry.arrays import Floats, times_one, transposed
 from ...geometry.rotations import continuous, to_quaternion
 from ...motion.retargeting import SPINE, Movement, retargeted
 from ...problems import NudesError, listed
-from .. import compat, stored
+from .. import stored
 from ..bone_tracks import played_span, tracks_of, turns_of
 from ..context import view_layer
 from ..faces.carrying import carry_face
-from ..keys import Curve, curves_of, write_curves
+from ..keys import Curve, curves_of
 from ..pose_curves import bone_path
 from ..scenes import frame_rate
 from ..skeletons import bones_of, skeleton_of
 from . import rigify
-from .characters import RETARGETED_KEY
 from .flesh import flesh_of
+from .laying import check_pair, lay_dance
 from .touching import keep_touches
 
 _ROUNDING = 1e-7  # of the source's keys
 _NEEDED = ("pelvis", *ARMS["l"], *ARMS["r"], *LEGS["l"], *LEGS["r"])
 
 
-def retarget(source: Any, target: Any, touches: bool) -> Any:
-    """Gives the target's new action."""
+def retarget(source: Any, target: Any, touches: bool, overwrite: bool) -> Any:
+    """Gives the target's new action. See `laying` for what becomes of its other animation."""
+    check_pair(source, target, overwrite)
     view_layer().update()
     theirs, own, skeleton = _whole_map(source), _whole_map(target), skeleton_of(target)
     if not (is_rigify := rigify.is_rigify(target)):
@@ -44,17 +45,11 @@ def retarget(source: Any, target: Any, touches: bool) -> Any:
         own = {role: name for role, name in own.items() if role in movement.turns}
         flesh = flesh_of(source, theirs, model.resting)
         keep_touches(model, flesh, movement, lambda: flesh_of(target, own, rest))
-    for posed in target.pose.bones:
-        posed.matrix_basis.identity()
     curves = list(_chain_curves(target, controls, movement, frames))
     if is_rigify:
         curves += _rigify_curves(target, movement, frames)
-    if target.animation_data and target.animation_data.action:
-        target.animation_data.action.use_fake_user = True  # or it would be lost on saving
-    action = compat.assign_new_action(target, f"{source.name} on {target.name}")
-    action[RETARGETED_KEY] = True
-    write_curves(action, curves)
-    carry_face(source, target)
+    action = lay_dance(target, f"{source.name} on {target.name}", curves, overwrite)
+    carry_face(source, target, overwrite)
     return action
 
 
@@ -110,7 +105,7 @@ def _bone_curves(
     """Both are on the world's axes."""
     world = np.array(posed.id_data.matrix_world @ posed.bone.matrix_local, dtype=float)
     if turns is not None:
-        axes, posed.rotation_mode = turns_of(world), "QUATERNION"
+        axes = turns_of(world)
         own = transposed(times_one(transposed(times_one(turns, axes)), axes))
         quaternions = continuous(to_quaternion(own))
         yield from _curves(posed.name, "rotation_quaternion", frames, quaternions)

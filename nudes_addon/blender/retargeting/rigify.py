@@ -18,11 +18,16 @@ CONTROLS |= {s + role: f"{name}_fk.{s.upper()}" for s in "lr" for role, name in 
 _SETTINGS = {"FK_limb_follow": 0, "neck_follow": 1, "head_follow": 1, "torso_parent": 1}
 _SETTINGS |= {"IK_parent": 1, "pole_parent": 1, "pole_vector": 1, "IK_Stretch": 0}
 _IK_LINKS = ("thigh_ik.", "MCH-shin_ik.", "upper_arm_ik.", "MCH-forearm_ik.")
+_EXTREMITIES = ("ORG-hand.L", "ORG-hand.R", "DEF-hand.L", "DEF-hand.R", "ORG-face")
 _STRAIGHT = 0.01  # of a link's length: a joint so near its limb's line shows no plane
 
 
 def is_rigify(armature: Any) -> bool:
     return "rig_id" in armature.data and all(n in armature.data.bones for n in CONTROLS.values())
+
+
+def is_finger_or_face(posed: Any) -> bool:
+    return any(each.name in _EXTREMITIES for each in posed.parent_recursive)
 
 
 def settings(armature: Any) -> Iterator[tuple[Any, str, float]]:
