@@ -14,7 +14,7 @@ from nudes_addon.body.bone_map_file import bone_map_text, read_bone_map
 from nudes_addon.motion.faces.presets import preset_text, read_preset
 from nudes_addon.notation.benesh.reader import read_score
 from nudes_addon.notation.formats import read_laban_score
-from nudes_addon.notation.nudes.retiming import with_timing
+from nudes_addon.notation.nudes.edits_file import EditsFile
 from nudes_addon.notation.settings import Settings
 
 SAVED = ROOT / "tests/saved"
@@ -147,7 +147,7 @@ def test_a_face_preset():
     [
         ("script.n", "", "nudes 2"),
         ("score.ben", "", "benesh 2"),
-        ("score.ben.edits", "score.ben", "nudes 2"),
+        ("score.ben.edits", "score.ben", "nudes 3"),
         ("positions/salute.ben", "score.ben", "benesh 2"),
         ("score.laban", "", "laban 2"),
         ("score.lbn", "", "laban 2"),
@@ -160,7 +160,7 @@ def test_a_newer_version_is_refused_by_name_before_its_new_words(tmp_path, name,
     path = shutil.copytree(SAVED, tmp_path / "saved") / name
     text = path.read_text("utf-8")
     version = re.search(r'(?m)(?:^[a-z]+ |@laban_|"version": )(1),?$', text)
-    newer = f"{text[: version.start(1)]}2{text[version.end(1) :]}"
+    newer = f"{text[: version.start(1)]}{told[-1]}{text[version.end(1) :]}"
     path.write_text(re.sub("tempo|colour|frame|pelvis|eyeSquint", "novelty", newer), "utf-8")
     read = {".json": read_bone_map, ".expression": read_preset}.get(path.suffix, api.read_motion)
     with pytest.raises(api.NudesError, match=f"`{told}`, which needs a newer release") as caught:
@@ -179,6 +179,7 @@ def test_what_is_written_says_its_version(tmp_path, suffix, version):
 
 
 def test_saved_edits_and_presets_say_their_versions():
-    assert "nudes 1" in with_timing("", 24, 1).splitlines()
+    assert "nudes 1" in EditsFile().text().splitlines()
+    assert "nudes 2" in EditsFile(options={"tempo": 90}).text().splitlines()
     assert preset_text({}) == "face 1\n"
     assert '"version": 1' in bone_map_text({})

@@ -6,7 +6,7 @@ from ..problems import Notice, NudesError
 from .colliding import collisions, find_collisions, fix_collisions
 from .commands import command
 from .describing import describe
-from .editing import reload, save_source
+from .editing import reload
 from .faces import clear_face, emote, gaze, say, set_blinking
 from .figures import (
     add_figure,
@@ -25,6 +25,7 @@ from .moving import add_floor_track, add_handles, bake_handles, blend, fall, rea
 from .outputs import convert
 from .rendering import render
 from .retargeting import retarget
+from .saving import save_source
 from .transcribing import notate
 
 __all__ = [

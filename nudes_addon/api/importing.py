@@ -14,9 +14,9 @@ from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..motion.refit import fitted_cues
 from ..notation.figures import Cast
 from ..notation.formats import format_of
-from ..notation.layers import Recipe
+from ..notation.nudes.edits_file import EditsFile, read_edits
 from ..notation.nudes.notating import script_text
-from ..notation.nudes.retiming import for_timing
+from ..notation.recipe import Recipe
 from ..notation.settings import ReadOptions, Settings
 from ..problems import NudesError
 from .arguments import File, Progress, check_scale, checked_skin, rig_of
@@ -74,8 +74,11 @@ def import_file(
     from ..blender.generators.tracking import track_figure
     from ..blender.onto import build_onto
 
+    recipe, edits_text, unedited, is_fixed = motion.reading or _as_script(motion)
+    edits = read_edits(edits_text, recipe.edits_path)
+    keep_duration = keep_duration or "keep_duration" in edits.options
+    written_keys = written_keys or "written_keys" in edits.options
     rate = motion.rate or (FRAMES_PER_SECOND if keep_duration else scenes.frame_rate())
-    recipe, edits, unedited, is_fixed = motion.reading or _as_script(motion)
     timing = {"start": frame_start, "stretch": scenes.frame_rate() / rate}
     is_sparse = written_keys and recipe.is_score
     recipe = replace(recipe, written_keys=is_sparse, **timing)
@@ -90,8 +93,8 @@ def import_file(
             origin = np.array(location, dtype=float)
             imported = importing.build(motion, global_scale, origin, skin, recipe, hands, face)
         scenes.replace_markers((), motion.markers)
-        if edits:
-            _import_edits(imported, for_timing(edits, recipe.fps * recipe.stretch, frame_start))
+        if edits_text:
+            _import_edits(imported, edits, edits_text)
         if fix_collisions or is_fixed:
             _fix_collisions(imported, motion.source)
         for title, points in floor_tracks(motion) if floor_track and not rig else ():
@@ -113,7 +116,7 @@ def import_file(
 def _as_script(motion: Motion) -> Reading:
     """A recording has no text, so the scene keeps a script of it to edit."""
     name = Path(motion.source).with_suffix(".n").name
-    return Reading(Recipe(name, script_text(motion), motion.rate or FRAMES_PER_SECOND), "", None)
+    return Reading(Recipe(name, script_text(motion), motion.rate or FRAMES_PER_SECOND))
 
 
 def import_text(text: str, name: str, onto: Any, **options: Any) -> "Imported":
@@ -121,7 +124,7 @@ def import_text(text: str, name: str, onto: Any, **options: Any) -> "Imported":
     from ..blender.scenes import frame_rate
 
     motion = format_of(Path(name)).perform(text, name, Settings(None, frame_rate(), _cast(onto)))
-    reading = Reading(Recipe(name, text, motion.rate or FRAMES_PER_SECOND), "", None)
+    reading = Reading(Recipe(name, text, motion.rate or FRAMES_PER_SECOND))
     return import_file(replace(motion, reading=reading), onto=onto, **options)
 
 
@@ -134,11 +137,15 @@ def _fix_collisions(imported: "Imported", source: str) -> None:
     imported.notices += [each.notice(source) for each in check.collisions()]
 
 
-def _import_edits(imported: "Imported", edits: str) -> None:
-    from ..blender.editing.sources import Source
+def _import_edits(imported: "Imported", edits: EditsFile, text: str) -> None:
+    """`text` is that of the file."""
+    from ..blender.editing.sources import Source, digest
     from ..blender.editing.updating import present_layers, update
 
     source = next(filter(None, map(Source.of, imported.armatures)))
-    imported.notices += update(source, source.state.recipe, edits, tell_unshown=False)
+    recipe = source.state.recipe
+    if lines := edits.lines_for(recipe.timing):
+        imported.notices += update(source, recipe, lines, tell_unshown=False, named=edits.dancers)
+    source.note_disk(edits_file=text, edits=digest(source.edits.as_string()))
     ends = [track.frames[[0, -1]] for track in present_layers(source).tracks]
     imported.frames = float(np.min(ends)), float(np.max(ends))

@@ -3,17 +3,20 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, Unpack
+from typing import Any, NamedTuple, Unpack
 
 from ..files import read_text
 from ..motion.collisions.fixing import without_collisions
 from ..motion.cues import lost, option_for
 from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..notation.captured import CAPTURES
+from ..notation.folder import Folder
 from ..notation.formats import format_of
-from ..notation.layers import Recipe, with_edits
-from ..notation.nudes.retiming import for_timing
-from ..notation.settings import SCORE_OPTIONS, ReadOptions, Settings
+from ..notation.layers import with_edits
+from ..notation.nudes.edits_file import EditsFile, read_edits
+from ..notation.nudes.renaming import by_name, for_cast
+from ..notation.recipe import Recipe
+from ..notation.settings import SCORE_OPTIONS, ReadOptions, Settings, overridden
 from ..problems import Notice
 from .arguments import File, Progress
 from .recordings import read_recording
@@ -39,29 +42,59 @@ def read_motion(
 
 
 class Reading(NamedTuple):
+    """What a motion was read from, for an import to keep."""
+
     recipe: Recipe
-    edits: str  # as in the file beside the source
-    unedited: Motion | None
+    edits: str = ""  # the text of the file beside the source
+    unedited: Motion | None = None
     is_fixed: bool = False
 
 
 def performed(path: File, settings: Settings) -> Motion:
-    """With any edits that are saved beside the file."""
+    """With any edits and options that are saved beside the file. Those in `settings` go first."""
     if Path(path).suffix.lower() in CAPTURES:
         return read_recording(path, settings)
-    text = read_text(Path(path))
+    source, text = os.fspath(path), read_text(Path(path))
     notation = format_of(Path(path), text)
-    motion = notation.perform(text, os.fspath(path), settings)
-    names = [name for name in SCORE_OPTIONS if name != "figure" and notation.is_score]
-    options = {name: value for name in names if (value := getattr(settings, name)) is not None}
+    edits_path = Path(f"{source}.edits")
+    edits_text = read_text(edits_path) if edits_path.exists() else ""
+    edits = read_edits(edits_text, str(edits_path))
+    folder = settings.folder_of(source)
+    settings = with_saved_options(replace(settings, folder=folder), edits, source)
+    motion = unedited = notation.perform(text, source, settings)
     recipe = Recipe(
-        str(Path(path).absolute()), text, motion.rate or FRAMES_PER_SECOND, options=options
+        os.path.abspath(source),  # noqa: PTH100 - it keeps links, and so the folder that they are in
+        text,
+        motion.rate or FRAMES_PER_SECOND,
+        options=_options_of(settings, folder) if notation.is_score else {},
+        stand_ins=settings.stand_ins,
     )
-    if not Path(recipe.edits_path).exists():
-        return replace(motion, reading=Reading(recipe, "", None))
-    edits = read_text(Path(recipe.edits_path))
-    edited = with_edits(motion, for_timing(edits, recipe.fps, 1))
-    return replace(edited, reading=Reading(recipe, edits, motion))
+    if edits.lines:
+        successors = by_name(edits.dancers, motion.cast) if notation.is_score else {}
+        lines = edits.lines_for(recipe.timing)
+        lines, notices = for_cast(lines, str(edits_path), successors, motion.figure)
+        motion = with_edits(motion, lines, folder)
+        motion.notices.extend(notices)
+    reading = Reading(recipe.holding(folder), edits_text, unedited if edits.lines else None)
+    return replace(motion, reading=reading)
+
+
+def with_saved_options(settings: Settings, edits: EditsFile, source: str) -> Settings:
+    """A figure that is asked for, or already made, goes before any that is saved."""
+    given = {
+        name: value for name in SCORE_OPTIONS if (value := getattr(settings, name)) is not None
+    }
+    options = overridden(edits.options, given)
+    is_cast = bool(settings.figure or settings.dancers)
+    if not settings.figure and Path(options.get("figure", "")).suffix:
+        options["figure"] = settings.folder_of(source).path_of(options["figure"])
+    stand_ins = () if is_cast else tuple(edits.stand_ins)
+    return replace(settings, **options, stand_ins=stand_ins, is_figure_saved=not settings.figure)
+
+
+def _options_of(settings: Settings, folder: Folder) -> dict[str, Any]:
+    options = {name: getattr(settings, name) for name in SCORE_OPTIONS}
+    return overridden(options, {"figure": settings.chosen_figure(folder) or None})
 
 
 def unshown(motion: Motion, hands: bool = False, face: bool = False, why: str = "") -> list[Notice]:

@@ -14,7 +14,8 @@ from ..geometry.arrays import Flags, Floats
 from ..motion.between import with_betweens
 from ..motion.motion import Motion
 from ..motion.tracks import Track, tracks_of
-from ..notation.layers import Layers, Recipe
+from ..notation.layers import Layers
+from ..notation.recipe import Recipe
 from ..problems import Notice
 from . import compat, space, stored
 from .bones import build_bones

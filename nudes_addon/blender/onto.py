@@ -9,7 +9,8 @@ from ..motion.between import with_betweens
 from ..motion.motion import Motion
 from ..motion.refit import best_group, fitted
 from ..motion.tracks import tracks_of
-from ..notation.layers import Layers, Recipe
+from ..notation.layers import Layers
+from ..notation.recipe import Recipe
 from ..problems import Notice, listed
 from . import compat, stored
 from .editing.attaching import attach

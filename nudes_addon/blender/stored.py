@@ -1,6 +1,7 @@
 """What is kept in a .blend besides ordinary Blender data: versioned JSON in custom properties."""
 
 import json
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,11 +14,11 @@ from ..motion.motion import Motion
 from ..problems import NudesError
 
 _KEY = "nudes"
-_VERSION = 1
+_NEWEST_VERSION = 2  # Each kind of note is saved as the oldest version that can hold it.
 
 
-def save(owner: Any, data: dict[str, Any], key: str = _KEY) -> None:
-    owner[key] = json.dumps({"version": _VERSION, **data})
+def save(owner: Any, data: dict[str, Any], key: str = _KEY, version: int = 1) -> None:
+    owner[key] = json.dumps({"version": version, **data})
 
 
 def forget(owner: Any) -> None:
@@ -30,7 +31,7 @@ def is_ours(owner: Any) -> bool:
 
 def load(owner: Any, key: str = _KEY) -> dict[str, Any]:
     data: dict[str, Any] = json.loads(owner[key])
-    if data["version"] > _VERSION:
+    if data["version"] > _NEWEST_VERSION:
         raise NudesError(f"{owner.name!r} was saved by a newer NUDES Movement Notation; upgrade it")
     return data
 
@@ -84,7 +85,7 @@ def motion_notes(motion: Motion, parts: set[str]) -> dict[str, Any]:
         return None if part is None else motion.parts[part]
 
     return {
-        "source": motion.source,
+        "source": Path(motion.source).name,
         "frames": [motion.frames[0], motion.frames[-1]],
         "counts": motion.counts,
         "markers": motion.markers,

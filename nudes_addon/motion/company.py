@@ -1,6 +1,7 @@
 """Several dancers in one motion. The second one's parts end in `.2`, and so on."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 from typing import Any
@@ -15,18 +16,37 @@ from .framing import dancers_of
 from .motion import Motion, is_constant
 from .smoothing import blurred
 
-_SUFFIX = re.compile(r"\.([2-9]|[1-9]\d+)$")
+_SUFFIX = re.compile(r"\.([2-9]|[1-9]\d{1,3})$")
 _ARRAYS = ("centres", "orientations", "semi_axes", "colours", "opacities", "offsets", "joined")
+
+
+def ending_of(number: int) -> str:
+    """Of the names of the parts and joints of the dancer who has this number, from 0."""
+    return f".{number + 1}" if number else ""
+
+
+def number_in(name: str) -> int:
+    """Of the dancer whose part or joint has this name."""
+    found = _SUFFIX.search(name)
+    return int(found[1]) - 1 if found else 0
 
 
 def number_of(figure: Figure) -> int:
     """Which dancer it is, from 0."""
-    found = _SUFFIX.search(figure.parts[0])
-    return int(found[1]) - 1 if found and all(p.endswith(found[0]) for p in figure.parts) else 0
+    number = number_in(figure.parts[0])
+    return number if all(part.endswith(ending_of(number)) for part in figure.parts) else 0
+
+
+def unnumbered(figure: Figure) -> Figure:
+    """With the names that it has when it dances alone."""
+    ending = ending_of(number_of(figure))
+    parts = tuple(part.removesuffix(ending) for part in figure.parts)
+    joints = tuple(joint._replace(name=joint.name.removesuffix(ending)) for joint in figure.joints)
+    return replace(figure, parts=parts, joints=joints)
 
 
 def _named(figure: Figure, number: int, title: str, group: list[int]) -> Figure:
-    suffix = f".{number + 1}" * (number > 0 and number_of(figure) != number)
+    suffix = "" if number_of(figure) == number else ending_of(number)
     titles = figure.titles
     if title:
         titles = {part: own for part, own in titles.items() if part not in group} | {
@@ -38,12 +58,18 @@ def _named(figure: Figure, number: int, title: str, group: list[int]) -> Figure:
     )
 
 
-def together(motions: list[Motion], groups: list[list[int]], titles: list[str]) -> Motion:
-    """They have the same frames. `groups` are each one's dancer, among any scenery."""
-    figures = [
-        _named(motion.figure, number, title, group)
-        for number, (motion, title, group) in enumerate(zip(motions, titles, groups, strict=True))
-    ]
+def together(
+    motions: list[Motion],
+    groups: list[list[int]],
+    titles: list[str],
+    numbers: Sequence[int] | None = None,
+) -> Motion:
+    """They have the same frames. `groups` are each one's dancer, among any scenery.
+
+    Without `numbers`, the dancers are numbered in turn.
+    """
+    dancers = zip(motions, numbers or range(len(motions)), titles, groups, strict=True)
+    figures = [_named(own.figure, number, title, group) for own, number, title, group in dancers]
     cues = tuple(
         cue
         for motion, named in zip(motions, figures, strict=True)

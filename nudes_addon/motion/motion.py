@@ -34,6 +34,14 @@ class Count(NamedTuple):
     line: int
 
 
+class Billing(NamedTuple):
+    """Who dances one stave of a score."""
+
+    name: str  # the dancer's, or their figure's if the stave gives none
+    figure: str  # the built-in name or the script that the figure was made from
+    number: int  # from 0; it gives the ending of their parts' names
+
+
 class Marker(NamedTuple):
     frame: float
     text: str
@@ -46,6 +54,7 @@ class Texture(NamedTuple):
     part: int
     image: str
     pixel: tuple[float, float]  # the one at the tip of the part's x axis
+    digest: str = ""  # of the image's file, by which a packed copy is known
 
 
 class Touch(NamedTuple):
@@ -93,6 +102,7 @@ class Motion:
     counts: tuple[Count, ...] = ()
     markers: tuple[Marker, ...] = ()
     dancers: tuple[list[int], ...] = ()  # the parts of each of a score's, in its order
+    cast: tuple[Billing, ...] = ()  # who each of those is
     is_sparse: bool = False  # its samples are positions for curves to pass through
     is_dense: bool = False  # they are close enough to be played joint by joint
     counts_beginnings: bool = False  # a movement goes by the beat that it starts on
@@ -191,6 +201,7 @@ class Motion:
             touches=(),
             cues=tuple(cue for cue in self.cues if cue.part in figure.parts),
             dancers=(),
+            cast=(),
             collision_rules=(),
         )
 

@@ -10,9 +10,9 @@ import numpy as np
 from ..body.humanoid import PART_ROLES, find_roles
 from ..body.rest import Rest, rest_of
 from ..bundled import presets
-from ..files import read_text
-from ..motion.motion import Motion
+from ..motion.motion import Billing, Motion
 from ..problems import Notice, NudesError, UsageError, listed, quoted
+from .folder import Folder
 from .nudes.performer import perform
 from .nudes.reader import read_script
 
@@ -25,6 +25,7 @@ class Cast(NamedTuple):
     scene: Motion  # one sample
     group: list[int]  # the figure's parts in the scene
     rest: Rest  # of the figure alone
+    billing: Billing = Billing("", "", 0)  # in the score that it dances
 
     @classmethod
     def of(cls, rest: Rest) -> "Cast":
@@ -32,7 +33,7 @@ class Cast(NamedTuple):
 
     def alone(self) -> "Cast":
         """Without its scenery."""
-        return Cast(self.scene.only(self.group), list(range(len(self.group))), self.rest)
+        return self._replace(scene=self.scene.only(self.group), group=list(range(len(self.group))))
 
     def lack(self) -> str:
         """Why it cannot dance a score, if it cannot."""
@@ -52,9 +53,16 @@ def built_in_figures() -> dict[str, Path]:
 
 
 def read_figure(figure: str | os.PathLike[str]) -> Cast:
-    """A built-in one by its name, or a script as it is at its `write`, or else at its start."""
-    path = _path_of(os.fspath(figure))
-    motion = perform(read_script(read_text(path), str(path)), None)
+    """One that the user has chosen: a built-in one by its name, or a script by its path."""
+    path = figure_path(os.fspath(figure))
+    return read_figure_in(Folder.of(path).allowing(path.resolve().parent), path.name)
+
+
+def read_figure_in(folder: Folder, name: str) -> Cast:
+    """A script as it is at its `write`, or else at its start."""
+    script = read_script(folder.text(name), str(folder.path_of(name)))
+    script.folder = folder.beside(name)
+    motion = perform(script, None)
     sample = int(np.abs(motion.frames - (motion.figure_frame or 0)).argmin())
     scene = motion.at_sample(sample)
     whole = scene.figure
@@ -65,7 +73,8 @@ def read_figure(figure: str | os.PathLike[str]) -> Cast:
     return Cast(replace(scene, centres=scene.centres - (x, floor, z)), group, rest)
 
 
-def _path_of(figure: str) -> Path:
+def figure_path(figure: str) -> Path:
+    """Of a built-in figure's script. Any other figure must be a script's path already."""
     built_in, path = built_in_figures(), Path(figure)
     if figure.lower() in built_in:
         return built_in[figure.lower()]

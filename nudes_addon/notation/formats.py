@@ -30,7 +30,9 @@ class Format(NamedTuple):
 
 
 def _perform_script(text: str, source: str, settings: Settings) -> Motion:
-    motion = perform(read_script(text, source), settings.progress)
+    script = read_script(text, source)
+    script.folder = settings.folder_of(source)
+    motion = perform(script, settings.progress)
     if unused := [name for name in SCORE_OPTIONS if getattr(settings, name) is not None]:
         message = f"a script has its own figures and timing, and no use for {listed(unused)}"
         motion.notices.append(Notice(message, source))

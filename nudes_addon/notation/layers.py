@@ -1,10 +1,8 @@
 """An animation's first two layers: a source, and edits over it. The last few are kept."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -13,6 +11,7 @@ from ..body.rest import Rest, rests_of
 from ..body.tree import Tree
 from ..geometry.arrays import Floats
 from ..motion.between import with_betweens
+from ..motion.company import number_of
 from ..motion.cues import Cue
 from ..motion.motion import Camera, Motion
 from ..motion.overlay import overlaid
@@ -20,50 +19,13 @@ from ..motion.refit import fitted, fitted_cues
 from ..motion.tracks import Track, motion_of, tracks_of
 from ..problems import Notice
 from .benesh.redancing import redanced
-from .figures import Cast
+from .folder import Folder
 from .formats import format_of
 from .nudes.edits import Edits, perform_edits
-from .settings import Settings
+from .recipe import Recipe as Recipe
 
 _KEPT = 4
 _MOST_KEPT_SAMPLES = 2_000_000  # of parts
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """All that the first layer depends on, but the figures."""
-
-    path: str
-    text: str
-    fps: float
-    start: float = 1.0
-    stretch: float = 1.0
-    written_keys: bool = False
-    options: dict[str, Any] = field(default_factory=dict)
-    colours: dict[str, list[float]] | None = (
-        None  # by part, of figures that are not the source's own
-    )
-
-    @property
-    def is_score(self) -> bool:
-        return format_of(Path(self.path)).is_score
-
-    @property
-    def edits_path(self) -> str:
-        return f"{self.path}.edits"
-
-    def settings(self, dancers: list[Rest]) -> Settings:
-        return Settings(fps=self.fps, dancers=tuple(map(Cast.of, dancers)), **self.options)
-
-    def timed(self, motion: Motion) -> Motion:
-        motion = motion.retimed(self.start, self.stretch)
-        return motion.as_written() if self.written_keys else motion
-
-    def perform(self, dancers: list[Rest]) -> Motion:
-        """Only a score has use for the `dancers`."""
-        return self.timed(
-            format_of(Path(self.path)).perform(self.text, self.path, self.settings(dancers))
-        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,22 +70,32 @@ class Layers:
         first = sum(len(rest.figure.parts) for rest in self.rests[:number])
         return slice(first, first + len(self.rests[number].figure.parts))
 
-    def edited(self, text: str) -> "Layers":
+    def stave_of(self, rest: Rest) -> int:
+        """The place in the score of the dancer who has this figure."""
+        numbers = [billing.number for billing in self.source.cast]
+        return numbers.index(number) if (number := number_of(rest.figure)) in numbers else 0
+
+    def edited(self, text: str, folder: Folder) -> "Layers":
         if text == self.edits_text:
             return self
         figure = Figure.together([rest.figure for rest in self.rests])
         tree = figure.tree(*(self.of_figure(n).start + r.root for n, r in enumerate(self.rests)))
-        tracks, edits = _edited(self, figure, tree, text)
-        return replace(self, tracks=tracks, edits_text=text, edits=edits)
+        tracks, edits = _edited(self, figure, tree, text, folder)
+        recipe = self.recipe if self.recipe.texts is None else self.recipe.holding(folder)
+        return replace(self, recipe=recipe, tracks=tracks, edits_text=text, edits=edits)
 
     def view(self) -> Motion:
         """The source, with its camera and light as they are edited."""
         return _with_view(self.source, self.edits)
 
 
-def _edited(layers: Layers, figure: Figure, tree: Tree, text: str) -> tuple[list[Track], Edits]:
+def _edited(
+    layers: Layers, figure: Figure, tree: Tree, text: str, folder: Folder
+) -> tuple[list[Track], Edits]:
     view, tracks = _view_track(layers.source), layers.unedited
-    edits = perform_edits(text, layers.recipe.edits_path, figure, tree, tracks, view, layers.edits)
+    edits = perform_edits(
+        text, layers.recipe.edits_path, figure, tree, tracks, view, layers.edits, folder
+    )
     return overlaid(tree, tracks, edits.history), edits
 
 
@@ -155,11 +127,11 @@ def _with_view(motion: Motion, edits: Edits | None) -> Motion:
     )
 
 
-def with_edits(motion: Motion, text: str) -> Motion:
+def with_edits(motion: Motion, text: str, folder: Folder | None = None) -> Motion:
     """The whole of a motion, edited."""
     rests, tree = rests_of(motion.figure, motion.orientations)
     layers = Layers.of(Recipe(motion.source, "", 0), rests, motion, tracks_of(motion, tree))
-    tracks, edits = _edited(layers, motion.figure, tree, text)
+    tracks, edits = _edited(layers, motion.figure, tree, text, folder or Folder.of(motion.source))
     textures = motion.textures + tuple(edits.scene.textures if edits.scene else ())
     edited = motion_of(tracks, tree, _with_view(motion, edits))
     notices, cues = motion.notices + edits.notices, motion.cues + edits.cues
@@ -187,29 +159,26 @@ def kept(recipe: Recipe, rests: list[Rest], edits: str) -> Layers | None:
     return max(same, key=lambda each: each.edits_text == edits, default=None)
 
 
-def layers_for(
-    recipe: Recipe,
-    rests: list[Rest],
-    edits: str,
-    near: Layers | None = None,
-    performed: Callable[[], Motion] | None = None,
-) -> Layers:
-    """`near` are layers of the same figures whose score may differ in only a few frames."""
-    layers = kept(recipe, rests, edits) or (near and _mended(near, recipe))
-    if layers is None:
-        motion = performed() if performed else recipe.perform(rests)
-        if len(motion.dancers) > 1:
-            movements = [with_betweens(fitted(motion, rest), rest.tree) for rest in rests]
-        else:
-            motion = with_betweens(motion, rests_of(motion.figure, motion.orientations[:1])[1])
-            movements = [fitted(motion, rest) for rest in rests]
-        pairs = zip(movements, rests, strict=True)
-        tracks = [track for movement, rest in pairs for track in tracks_of(movement, rest.tree)]
-        layers = Layers.of(recipe, rests, motion, tracks)
-    return keep(layers.edited(edits))
+def layers_for(recipe: Recipe, rests: list[Rest], edits: str) -> Layers:
+    """As they were when this recipe was stored, whatever has happened to its files since."""
+    layers = kept(recipe, rests, edits) or layers_of(recipe, rests, recipe.perform(rests))
+    return keep(layers.edited(edits, recipe.folder(as_held=True)))
 
 
-def _mended(near: Layers, recipe: Recipe) -> Layers | None:
+def layers_of(recipe: Recipe, rests: list[Rest], motion: Motion) -> Layers:
+    """With no edits. `motion` is the recipe's performance."""
+    if len(motion.dancers) > 1:
+        movements = [with_betweens(fitted(motion, rest), rest.tree) for rest in rests]
+    else:
+        motion = with_betweens(motion, rests_of(motion.figure, motion.orientations[:1])[1])
+        movements = [fitted(motion, rest) for rest in rests]
+    pairs = zip(movements, rests, strict=True)
+    tracks = [track for movement, rest in pairs for track in tracks_of(movement, rest.tree)]
+    return Layers.of(recipe, rests, motion, tracks)
+
+
+def mended(near: Layers, recipe: Recipe) -> Layers | None:
+    """From layers of the same figure, if their score differs in only a few frames."""
     if (
         format_of(Path(recipe.path)).name != "benesh"
         or recipe.written_keys
@@ -218,9 +187,11 @@ def _mended(near: Layers, recipe: Recipe) -> Layers | None:
     ):
         return None
     (rest,) = near.rests
-    piece = redanced(near.source, recipe.text, recipe.settings(near.rests))
+    folder = recipe.folder()
+    piece = redanced(near.source, recipe.text, recipe.settings(near.rests, folder))
     if piece is None:
         return None
+    recipe = recipe.holding(folder)
     piece = with_betweens(recipe.timed(piece), rest.tree)
     pieces = tracks_of(piece, rest.tree)
     old, root = near.unedited[rest.root], pieces[rest.root]

@@ -2,17 +2,28 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
-from typing import TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 from ..motion.company import number_of
-from ..motion.motion import FRAMES_PER_SECOND
+from ..motion.motion import FRAMES_PER_SECOND, Billing
 from ..problems import NudesError, UsageError, check_range, listed
 from .benesh.score import Score
 from .benesh.styles import STYLES
-from .figures import DEFAULT_FIGURE, Cast, read_figure
+from .casting import Call, billings_of, numbers_of
+from .figures import (
+    DEFAULT_FIGURE,
+    Cast,
+    built_in_figures,
+    figure_path,
+    read_figure,
+    read_figure_in,
+)
+from .folder import Folder, OutsideError
 from .limits import TEMPOS
+from .lines import folded
 
 
 class ScoreOptions(TypedDict, total=False):
@@ -37,11 +48,31 @@ class ReadOptions(ScoreOptions, total=False):
     allow: Sequence[str | os.PathLike[str]]
 
 
+def overridden(options: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """A score's options with these changes, of which None takes one away.
+
+    The tempo and the frames per beat say one thing in two ways, so either replaces both.
+    """
+    paces = ("tempo", "frames_per_beat")
+    if any(changes.get(name) for name in paces):
+        options = {name: value for name, value in options.items() if name not in paces}
+    merged = options | changes
+    return {name: merged[name] for name in SCORE_OPTIONS if merged.get(name) is not None}
+
+
+class StandIn(NamedTuple):
+    """A figure that dances in place of another, for as long as the score asks for that other."""
+
+    dancer: str
+    figure: str
+    replaced: str
+
+
 @dataclass(frozen=True)
 class Settings:
     progress: Callable[[float], None] | None = None
     fps: float = FRAMES_PER_SECOND
-    dancers: tuple[Cast, ...] = ()  # figures that are already made; they go before any other
+    dancers: tuple[Cast, ...] = ()  # figures that are already made, each known by its number
     figure: str | os.PathLike[str] | None = None
     tempo: float | None = None
     frames_per_beat: float | None = None
@@ -52,7 +83,10 @@ class Settings:
     clip: str | None = None  # of a recording that has several
     allow: Sequence[str | os.PathLike[str]] = ()  # other folders whose files the source may name
     is_literal: bool = False  # a Laban score's arms go where it says, even through the body
-    _read: dict[object, Cast] = field(default_factory=dict, init=False, compare=False)
+    folder: Folder | None = None  # the source's, if its copies are wanted
+    billed: tuple[Billing, ...] = ()  # the cast when the score was last danced
+    stand_ins: tuple[StandIn, ...] = ()
+    is_figure_saved: bool = False  # a file has named the `figure`, and not the user
 
     def __post_init__(self) -> None:
         check_range("the frame rate", self.fps, 1, 1000)
@@ -65,26 +99,68 @@ class Settings:
         if self.dance_style is not None and self.dance_style.lower() not in STYLES:
             raise UsageError(f"unknown style {self.dance_style!r}; choose {listed(STYLES)}")
 
-    def cast(self, stave: Score) -> Cast:
-        is_solo = not (stave.number or stave.partners)
-        return self.cast_as(stave.number, is_solo, stave.figure, stave.source, stave.figure_line)
+    def folder_of(self, source: str) -> Folder:
+        return self.folder or Folder.of(source, self.allow)
+
+    def cast(self, staves: Sequence[Score]) -> list[Cast]:
+        """Who dances each stave of a Benesh score."""
+        calls = [Call(stave.dancer, stave.figure, stave.figure_line) for stave in staves]
+        return self.casts(calls, staves[0].source)
 
     def cast_as(
         self, number: int, is_solo: bool, named: str, source: str, line: int | None
     ) -> Cast:
-        """The figure that is made for that dancer, or is `named`, or else the one asked for."""
-        made = (each for each in self.dancers if number_of(each.rest.figure) == number)
-        if found := next(made, None) or (is_solo and next(iter(self.dancers), None)):
-            return found
-        figure = self.figure or DEFAULT_FIGURE
-        if named:
-            figure = Path(source).parent / named if Path(named).suffix else named
-        try:
-            return self._read.get(figure) or self._read.setdefault(figure, read_figure(figure))
-        except UsageError as error:
-            if not named:
-                raise
-            raise NudesError(error.message, source, line) from None
+        return self.casts([Call("", named, line)], source)[0]
+
+    def casts(self, calls: Sequence[Call], source: str) -> list[Cast]:
+        """For each call, the figure that is already made for that dancer, or else a new one."""
+        folder = self.folder_of(source)
+        earlier = billings_of([call.name for call in calls], self.billed)
+        numbers = numbers_of(earlier, self.billed)
+        made = {number_of(each.rest.figure): each for each in self.dancers}
+        if len(calls) == 1 and self.dancers and not self.billed:
+            numbers = [next(iter(made))]  # Any one figure can dance a solo.
+        read = cache(lambda name: self._figure(name, folder))
+        casts = []
+        for call, billing, number in zip(calls, earlier, numbers, strict=True):
+            name = self._figure_name(call, len(calls) == 1, folder)
+            is_unchanged = billing.figure == name if billing else not self.billed
+            try:
+                cast = made[number] if is_unchanged and number in made else read(name)
+            except (UsageError, OutsideError) as error:
+                if isinstance(error, UsageError) and not call.figure:
+                    raise
+                raise NudesError(error.message, source, call.line) from None
+            title = call.name or cast.rest.figure.title
+            casts.append(cast._replace(billing=Billing(title, name, number)))
+        return casts
+
+    def _figure_name(self, call: Call, is_solo: bool, folder: Folder) -> str:
+        """Of the figure that the stave names, or else the `figure` option, or of its stand-in.
+
+        It is a built-in one's name, or a script's in the folder.
+        """
+        name = folder.key(call.figure) if Path(call.figure).suffix else call.figure.lower()
+        name = name or self.chosen_figure(folder) or DEFAULT_FIGURE
+        for each in self.stand_ins:
+            if each.replaced == name and (is_solo or folded(each.dancer) == folded(call.name)):
+                return each.figure
+        return name
+
+    def chosen_figure(self, folder: Folder) -> str:
+        """The `figure` option, as a built-in one's name or a script's in the folder."""
+        if not self.figure or not (path := Path(self.figure)).suffix:
+            return os.fspath(self.figure or "").lower()
+        built_in = {own: name for name, own in built_in_figures().items()}
+        return built_in.get(path) or folder.name_of(path)
+
+    def _figure(self, name: str, folder: Folder) -> Cast:
+        path = figure_path(name)
+        if not Path(name).suffix:
+            return read_figure(path)
+        if self.figure and name == self.chosen_figure(folder) and not self.is_figure_saved:
+            folder = folder.allowing(Path(self.figure).resolve().parent)
+        return read_figure_in(folder, name)
 
     def pace(self, first_tempo: float) -> float:
         """What multiplies each of a score's tempos."""

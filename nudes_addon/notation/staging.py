@@ -57,5 +57,8 @@ def _pressing(dancer: Dancer, parts: list[int]) -> tuple[CollisionRule, ...]:
 
 def on_stage(motions: list[Motion], casts: list[Cast], names: list[str]) -> Motion:
     """Together, before a camera that holds them all."""
-    motion = together(motions, [cast.group for cast in casts], names)
-    return replace(motion, camera=framed(motion, [part for own in motion.dancers for part in own]))
+    billings = tuple(cast.billing for cast in casts)
+    groups, numbers = [cast.group for cast in casts], [each.number for each in billings]
+    motion = together(motions, groups, names, numbers)
+    camera = framed(motion, [part for own in motion.dancers for part in own])
+    return replace(motion, camera=camera, cast=billings)

@@ -6,7 +6,6 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 from bpy_extras.io_utils import poll_file_object_drop
 
-from ..notation.figures import DEFAULT_FIGURE
 from ..notation.formats import FORMATS, Format
 from ..notation.settings import ScoreOptions
 from .adding import figure_path, known_figures
@@ -38,8 +37,8 @@ class ScoreImporter(Importer):
 
     figure: StringProperty(
         name="Figure",
-        description="Who dances: a built-in or saved figure, or the path of a NUDES script",
-        default=DEFAULT_FIGURE,
+        description="Who dances: a built-in or saved figure, or the path of a NUDES script. "
+        "If it is empty, the woman does",
         search=lambda self, context, text: [name for name in known_figures() if name != "horse"],
     )
     dance_style: EnumProperty(
@@ -76,11 +75,11 @@ class ScoreImporter(Importer):
 
     def reading(self) -> ScoreOptions:
         return {
-            "figure": figure_path(self.figure or DEFAULT_FIGURE),
+            "figure": figure_path(self.figure) if self.figure else None,
             "dance_style": None if self.dance_style == "SCORE" else self.dance_style,
             "tempo": round(self.tempo, 4) or None,
             "frames_per_beat": round(self.frames_per_beat, 4) or None,
-            "first": self.first,
+            "first": self.first or None,
             "length": self.length or None,
         }
 

@@ -7,14 +7,15 @@ import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
 from .. import api
-from ..api.editing import newer_file, source_of
+from ..api.editing import source_of
 from ..blender.compat import path_options
+from ..blender.editing.disk import has_newer_files, watched_files
 from ..blender.editing.sources import EDITS_KEY, TEXT_KEY, Source, every_source
 from .base import NudesOperator, Rekeying, selected_figure
 
 FOLLOW_KEY = "nudes_follow"  # on a source's text
 _FOLLOW_SECONDS = 1.0
-_seen: dict[str, float] = {}  # by path, when a followed file was changed
+_seen: dict[str, object] = {}  # By source, its files and when each was changed.
 
 
 def source_in(context: Any) -> Source | None:
@@ -49,7 +50,7 @@ class NUDES_OT_reload(_OnSource, Rekeying):
 
 
 class NUDES_OT_follow(_OnSource):
-    """Reload whenever the source's file changes on disk"""
+    """Reload whenever the source's file changes on disk, or its edits, positions or figures"""
 
     bl_idname, bl_label = "nudes.follow", "Follow File"
 
@@ -63,12 +64,13 @@ def follow_files() -> float:
     if not any(text.get(FOLLOW_KEY) for text in bpy.data.texts):
         return _FOLLOW_SECONDS
     for source in {s.edits: s for s in every_source() if s.text.get(FOLLOW_KEY)}.values():
-        path = Path(source.state.recipe.path)
         try:
-            if _seen.get(str(path)) == (changed := path.stat().st_mtime):
+            paths = watched_files(source.state.recipe)
+            times = [path.stat().st_mtime if path.exists() else None for path in paths]
+            if _seen.get(source.edits.name) == (paths, times):
                 continue
-            _seen[str(path)] = changed
-            if newer_file(source) is not None:
+            _seen[source.edits.name] = paths, times
+            if has_newer_files(source):
                 api.reload(source.armature)
                 bpy.ops.ed.undo_push(message="Reload")
         except (OSError, api.NudesError):

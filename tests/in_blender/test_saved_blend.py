@@ -87,14 +87,14 @@ def notes():
 
 def test_all_that_is_stored_has_a_version(opened):
     api.command(opened[0], "linear 1 9 flex llarm lelbow 20")
-    assert len(notes()) > 8 and all(json.loads(b[key])["version"] == 1 for b, key in notes())
+    assert len(notes()) > 8 and all(json.loads(b[key])["version"] in (1, 2) for b, key in notes())
 
 
 @pytest.mark.parametrize("kind", ["armatures", "actions", "texts"])
 def test_a_newer_version_is_refused_by_name(opened, kind):
     newer = [(block, key) for block, key in notes() if block in getattr(bpy.data, kind)[:]]
     for block, key in newer:
-        block[key] = json.dumps(json.loads(block[key]) | {"version": 2})
+        block[key] = json.dumps(json.loads(block[key]) | {"version": 3})
     with pytest.raises(api.NudesError, match="saved by a newer") as refusal:
         api.command(opened[0], "linear 1 9 flex llarm lelbow 20")
     assert any(repr(block.name) in str(refusal.value) for block, _ in newer)

@@ -10,16 +10,27 @@ from ..cueing import key_cues
 from ..dressing.skins import part_colours
 from ..rig import Rig
 from .rekeying import note_written
-from .sources import VIEW_KEY, Role, Source, State, digest, new_text, shape_of
+from .sources import (
+    VIEW_KEY,
+    OnDisk,
+    Role,
+    Source,
+    State,
+    digest,
+    new_source_text,
+    new_text,
+    shape_of,
+)
 
 
 def attach(layers: Layers, keyed: list[tuple[Rig, Floats]], owned: bool, view: Any = None) -> None:
     """Each rig's action shows its figure of the layers, and comes with where its object stands."""
     recipe = layers.recipe
     if not owned:
-        recipe = replace(recipe, colours=colours_of([rig for rig, _ in keyed]))
+        colours = colours_of([rig for rig, _ in keyed])
+        recipe = replace(recipe, colours=colours, cast=layers.source.cast)
         layers = Layers.of(recipe, layers.rests, layers.source, layers.tracks)
-    texts = new_text(recipe.path, recipe.text), new_text(recipe.edits_path, "")
+    texts = new_source_text(recipe), new_text(recipe.edits_path, "")
     for member, (rig, origin) in enumerate(keyed):
         source = Source(rig.object, rig.object.animation_data.action)
         source.join(*texts, Role(member, origin.tolist(), shape_of(rig)))
@@ -28,7 +39,8 @@ def attach(layers: Layers, keyed: list[tuple[Rig, Floats]], owned: bool, view: A
         note_written(rig, source.action, range(len(rig.rest.figure.parts)))
         if cues := layers.cues_of(rig.rest):
             stored.save_cues(source.action, cues)
-    source.save(State(recipe, "", owned, digest(recipe.text)), layers.notices)
+    on_disk = OnDisk(digest(recipe.text), edits=digest(""), place=digest(recipe.path))
+    source.save(State(recipe, "", owned, on_disk), layers.notices)
     keep(layers)
     for rig, _ in keyed:  # last, as a grasp looks at the partner
         key_cues(rig, rig.object.animation_data.action)

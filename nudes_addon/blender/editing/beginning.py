@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import bpy
 
 from ...motion.motion import FRAMES_PER_SECOND
-from ...notation.layers import Recipe
+from ...notation.recipe import Recipe
 from ...notation.nudes.writer import figure_script
 from .. import compat, stored
 from ..cueing import key_cues
@@ -32,7 +32,7 @@ def begun(rig: Rig) -> Iterator[Source]:
     x, _, z = motion.centres[0, rig.rest.root]
     texts = new_text(recipe.path, recipe.text), new_text(recipe.edits_path, "")
     source.join(*texts, Role(0, [x, 0.0, z], shape_of(rig)))
-    source.save(State(recipe, "", owned=True, on_disk=""), [])
+    source.save(State(recipe, "", owned=True), [])
     try:
         with adding_base(rig.object, source.action):
             key_cues(rig, source.action)

@@ -1,15 +1,15 @@
 """Changes to the rigs themselves, when a script's figures change or an edit needs more of them."""
 
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from mathutils import Matrix
 
 from ...body.kinematics import joint_offsets
-from ...body.proportions import instance_of
-from ...body.rest import Rest, rest_of, rests_of
-from ...motion.company import number_of
-from ...motion.motion import Motion, is_constant
+from ...body.rest import Rest
+from ...motion.motion import is_constant
 from ...motion.tracks import Track
 from ...notation.layers import Layers
 from ...problems import Notice
@@ -20,48 +20,8 @@ from ..context import transaction
 from ..dressing.skins import dress
 from ..importing import features_for
 from ..rig import SIZE_KEY, Rig, new_rig
-from .sources import Role, Source
-
-
-@dataclass
-class Plan:
-    """Rigs are given by their numbers in the company."""
-
-    templates: dict[int, Rest] = field(default_factory=dict)  # for those whose figure has changed
-    gone: set[int] = field(default_factory=set)
-    newcomers: list[Rest] = field(default_factory=list)
-
-    def rest_of(self, number: int, rig: Rig) -> Rest:
-        if number not in self.templates:
-            return rig.rest
-        template = self.templates[number]
-        return instance_of(template, rig.proportions().of_parts(template.figure.parts))
-
-
-def plan(rigs: list[Rig], before: Motion, motion: Motion) -> Plan:
-    """Each rig goes on as the figure with which it shares the most parts."""
-    found, rests = Plan(), rests_of(motion.figure, motion.orientations)[0]
-    for number, rig in enumerate(rigs):
-        names = set(rig.rest.figure.parts)
-        best = max(rests, key=lambda rest: len(names & set(rest.figure.parts)), default=None)
-        if best is None or not names & set(best.figure.parts):
-            found.gone.add(number)
-            continue
-        rests.remove(best)
-        if not best.figure.is_like(rig.template().figure):
-            found.templates[number] = best
-    # A figure that the user has deleted does not come back.
-    found.newcomers = [rest for rest in rests if not set(rest.figure.parts) <= set(before.parts)]
-    return found
-
-
-def recast(rigs: list[Rig], before: Motion, motion: Motion) -> Plan:
-    """For a score that has gained or lost staves at its end. Its last figure always stays."""
-    numbers = [number_of(rig.rest.figure) for rig in rigs]
-    gone = {n for n, own in enumerate(numbers) if own >= len(motion.dancers)}
-    added = (motion.only(parts) for parts in motion.dancers[len(before.dancers) :])
-    newcomers = [rest_of(each.figure, each.orientations) for each in added]
-    return Plan({}, gone - {0}, newcomers)
+from .planning import Plan
+from .sources import VIEW_KEY, Role, Source
 
 
 def carry_out(
@@ -70,9 +30,13 @@ def carry_out(
     """Gives the newcomers, which have no keys yet."""
     notices, arrivals = [], [_newcomer(rest, company[0], rigs[0]) for rest in plan.newcomers]
     for number in plan.gone:
-        company[number].release()
-        message = f"{rigs[number].object.name!r} is no longer in the source, and is left as it was"
-        notices.append(Notice(message, layers.recipe.path))
+        notices.append(Notice(_dismiss(company[number], rigs[number]), layers.recipe.path))
+    for number, template in (plan.relabelled | plan.templates).items():
+        rig = rigs[number]
+        if rig.object.name == rig.rest.figure.title:  # Any other name is the user's.
+            rig.object.name = template.figure.title
+    for number, template in plan.relabelled.items():
+        rigs[number].store(template=stored.rest_data(template))
     for number, template in plan.templates.items():
         rig, rest = rigs[number], plan.rest_of(number, rigs[number])
         with altering(rig):
@@ -88,6 +52,20 @@ def carry_out(
     return arrivals, notices
 
 
+def _dismiss(source: Source, rig: Rig) -> str:
+    """Gives what to tell. The figure is never deleted, as the user may have worked on it."""
+    message = f"{rig.object.name!r} is no longer in the source, and is"
+    is_hidden = source.has_made_figure
+    source.release()
+    if not is_hidden:
+        return f"{message} left as it was"
+    for each in (rig.object, *rig.skin_objects()):
+        each.hide_render = True
+        with suppress(RuntimeError):  # It is in another view layer.
+            each.hide_set(True)
+    return f"{message} hidden; delete it if you have no use for it"
+
+
 def _newcomer(rest: Rest, model: Source, beside: Rig) -> Source:
     """Its object stands at the source's origin."""
     count, origin = len(rest.figure.parts), np.array(model.role.origin)
@@ -97,11 +75,16 @@ def _newcomer(rest: Rest, model: Source, beside: Rig) -> Source:
         rig = new_rig(
             rest, beside.scale, collection, lift=0.0, loose=[], growth=[1.0] * count, **features
         )
-        rig.object.location = np.array(beside.object.location) - space.points(origin, beside.scale)
+        to_origin = Matrix.Translation((-space.points(origin, beside.scale)).tolist())
+        rig.object.parent = beside.object.parent
+        rig.object.matrix_parent_inverse = beside.object.matrix_parent_inverse
+        rig.object.matrix_basis = beside.object.matrix_basis @ to_origin
         build_bones([(rig, np.zeros(count, dtype=bool))])
         dress(rig, beside.setting("skin"))
     source = Source(rig.object, compat.assign_new_action(rig.object, rest.figure.title))
     source.join(model.text, model.edits, Role(0, [0.0, 0.0, 0.0], ""))
+    if model.has_made_figure:
+        source.action[VIEW_KEY] = model.action[VIEW_KEY]
     return source
 
 

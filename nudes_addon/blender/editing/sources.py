@@ -2,21 +2,39 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import bpy
 
-from ...notation.layers import Recipe
+from ...bundled import version
+from ...motion.motion import Billing
+from ...notation.folder import ELSEWHERE
+from ...notation.recipe import Recipe
+from ...notation.settings import StandIn
 from ...problems import Notice
 from .. import stored
 from ..rig import Rig
+from .paths import SOURCE_KEY, file_from_version_1, file_of, for_another_blend, point_at
 
 TEXT_KEY, EDITS_KEY, VIEW_KEY = "nudes_text", "nudes_edits", "nudes_view"
 _ROLE_KEY, _REVISION_KEY, _NOTICES_KEY = "nudes_role", "nudes_revision", "nudes_notices"
 _ACTIONS_KEY = "nudes_actions"
+_STATE_VERSION = (
+    2  # Version 1 has an absolute path, and no copies of the files that a source names.
+)
+
+
+@dataclass(frozen=True)
+class OnDisk:
+    """The source's files, as they were when last read or saved."""
+
+    source: str = ""  # a digest of its text
+    edits_file: str | None = ""  # the whole of the `.edits`; version 1 did not note it
+    edits: str = ""  # a digest of the edits in Blender then
+    place: str = ""  # a digest of the source's path, which tells if the project has moved since
 
 
 @dataclass
@@ -26,7 +44,8 @@ class State:
     recipe: Recipe
     edits: str
     owned: bool  # the figures are the script's own, and change with it
-    on_disk: str  # a digest of the file as it was last read or saved
+    on_disk: OnDisk = field(default_factory=OnDisk)
+    release: str = field(default_factory=version)  # that last keyed the whole of it
 
 
 @dataclass
@@ -65,7 +84,19 @@ class Source:
     @property
     def state(self) -> State:
         data = stored.load(self.edits)
-        return State(Recipe(**data["recipe"]), data["edits"], data["owned"], data["on_disk"])
+        facts = data["recipe"]
+        facts["cast"] = tuple(Billing(*each) for each in facts.get("cast", ()))
+        facts["stand_ins"] = tuple(StandIn(*each) for each in facts.get("stand_ins", ()))
+        if data["version"] == 1:
+            path = file_from_version_1(facts["path"])
+            facts["path"] = str(path or PureWindowsPath(facts["path"]).name)
+            on_disk = OnDisk(data["on_disk"], edits_file=None)
+            return State(Recipe(**facts), data["edits"], data["owned"], on_disk, release="")
+        path = file_of(self.action.get(TEXT_KEY))
+        if path and path.suffix.lower() == self.suffix:
+            facts["path"] = str(path)
+        on_disk = OnDisk(**data["on_disk"])
+        return State(Recipe(**facts), data["edits"], data["owned"], on_disk, data["release"])
 
     @property
     def role(self) -> Role:
@@ -77,16 +108,26 @@ class Source:
         stored.save(self.action, asdict(role), _ROLE_KEY)
 
     def save(self, state: State, notices: list[Notice]) -> None:
-        stored.save(self.edits, asdict(state))
-        self.edits[_REVISION_KEY] = digest(repr(state)) + Path(state.recipe.path).suffix.lower()
+        """The file's path goes on the text, and nothing else that is stored holds one."""
+        recipe, text = state.recipe, self.text
+        text[SOURCE_KEY] = True
+        if recipe.has_file and file_of(text) != Path(recipe.path):
+            point_at(text, Path(recipe.path))
+        data = asdict(replace(state, recipe=replace(recipe, path=Path(recipe.path).name)))
+        del data["recipe"]["allowed"]
+        stored.save(self.edits, data, version=_STATE_VERSION)
+        self.edits[_REVISION_KEY] = digest(repr(state)) + Path(recipe.path).suffix.lower()
         self.tell(notices)
 
-    def note_disk(self, text: str, path: str | None = None) -> None:
-        """That the source's file, which may be another now, holds this."""
-        self.company()
+    def note_disk(self, **facts: Any) -> None:
+        """That a file has been read. `facts` are those of OnDisk that have changed."""
         state = self.state
-        recipe = replace(state.recipe, path=path or state.recipe.path)
-        self.save(replace(state, recipe=recipe, on_disk=digest(text)), self.notices)
+        self.save(replace(state, on_disk=replace(state.on_disk, **facts)), self.notices)
+
+    @property
+    def has_made_figure(self) -> bool:
+        """Whether its import made the figure, and did not go onto one that the user had."""
+        return VIEW_KEY in self.action
 
     def release(self) -> None:
         """Leaves the action an ordinary one."""
@@ -94,7 +135,8 @@ class Source:
             self.action.pop(key, None)
 
     def tell(self, notices: list[Notice]) -> None:
-        stored.save(self.edits, {"notices": [asdict(each) for each in notices]}, _NOTICES_KEY)
+        named = (replace(each, source=PureWindowsPath(each.source).name) for each in notices)
+        stored.save(self.edits, {"notices": [asdict(each) for each in named]}, _NOTICES_KEY)
 
     @property
     def notices(self) -> list[Notice]:
@@ -156,6 +198,29 @@ def new_text(path: str, contents: str) -> Any:
     text = bpy.data.texts.new(Path(path).name)
     fill(text, contents)
     return text
+
+
+def new_source_text(recipe: Recipe) -> Any:
+    """One that is loaded from its file is not shown by the Text Editor as at odds with it."""
+    if not (recipe.has_file and Path(recipe.path).is_file()):
+        return new_text(recipe.path, recipe.text)
+    text = bpy.data.texts.load(recipe.path)
+    point_at(text, Path(recipe.path))
+    fill(text, recipe.text)
+    return text
+
+
+def detach_paths(armatures: Iterable[Any], blend: Path) -> None:
+    """Readies figures for a .blend that is an output, which may hold no path of this machine."""
+    sources = {source.edits: source for source in filter(None, map(Source.of, armatures))}
+    for source in sources.values():
+        state = source.state
+        recipe = state.recipe
+        path = for_another_blend(Path(recipe.path), blend) if recipe.has_file else ""
+        recipe = replace(recipe.with_figure_in(ELSEWHERE), path=Path(recipe.path).name)
+        on_disk = replace(state.on_disk, place="")
+        source.save(replace(state, recipe=recipe, on_disk=on_disk), source.notices)
+        source.text.filepath = path
 
 
 def fill(text: Any, contents: str) -> None:

@@ -1,16 +1,20 @@
 """Brings figures' animation up to date with their source and edits."""
 
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 import numpy as np
 
+from ...body.figure import Figure
+from ...body.rest import Rest
+from ...bundled import version
+from ...motion.company import number_of
 from ...motion.cues import Cue, lost, option_for
-from ...motion.motion import Motion
-from ...notation.layers import Layers, Recipe, layers_for
+from ...motion.motion import Billing, Motion
+from ...notation.layers import Layers, keep, layers_for
+from ...notation.nudes.renaming import by_name, for_cast
+from ...notation.recipe import Recipe
 from ...problems import HandEditedError, Notice, listed
 from .. import stored
 from ..camera import key_view
@@ -18,6 +22,7 @@ from ..cueing import key_cues
 from ..rig import Rig
 from ..scenes import replace_markers
 from . import rebuilding
+from .planning import planned
 from .recolouring import recolour
 from .rekeying import ALL, changed_rows, hand_edited, rekey
 from .sources import VIEW_KEY, Source, fill, holders, shape_of
@@ -27,12 +32,22 @@ def present_layers(source: Source, may_write: bool = True) -> Layers:
     """Of the company that it is in, as its keys show them."""
     state = source.state
     return layers_for(
-        state.recipe, [rig.rest for rig in _rigs(source.company(may_write))], state.edits
+        state.recipe, [rig.rest for rig in rigs_of(source.company(may_write))], state.edits
     )
 
 
-def _rigs(company: list[Source]) -> list[Rig]:
+def rigs_of(company: list[Source]) -> list[Rig]:
     return [rig for member in company if (rig := Rig.of(member.armature))]
+
+
+def cast_of(source: Source) -> tuple[Billing, ...]:
+    """Of a score. Version 1 of the stored data does not have it."""
+    return source.state.recipe.cast or present_layers(source).source.cast
+
+
+def titles_of(rests: list[Rest]) -> list[Billing]:
+    """The names and the numbers by which the edits know these figures."""
+    return [Billing(rest.figure.title, "", number_of(rest.figure)) for rest in rests]
 
 
 def update(
@@ -40,26 +55,24 @@ def update(
     recipe: Recipe,
     edits: str,
     overwrite: bool = False,
-    tell_all: bool = False,
+    is_reload: bool = False,
     tell_unshown: bool = True,
+    named: Sequence[Billing] = (),
 ) -> list[Notice]:
-    """Gives the warnings that are new, or all. On an error, nothing has been changed.
+    """Gives the warnings that are new, or in a reload all. On an error, nothing has been changed.
 
-    Keys that were edited by hand go only if they are in the way, and it may `overwrite`.
+    The user's own work goes only if it is in the way, and it may `overwrite`. If the edits come
+    from a file, `named` are the dancers as that file knows them.
     """
     company, state = source.company(), source.state
-    rigs = _rigs(company)
+    rigs = rigs_of(company)
     old = layers_for(state.recipe, [rig.rest for rig in rigs], state.edits)
-    performed = cache(lambda: recipe.perform([rig.rest for rig in rigs]))
-    plan = rebuilding.Plan()
-    if state.owned and recipe != state.recipe:
-        plan = rebuilding.plan(rigs, old.source, performed())
-    elif recipe.is_score and _staves(recipe) != _staves(state.recipe):
-        plan = rebuilding.recast(rigs, old.source, performed())
-    rests = [plan.rest_of(n, rig) for n, rig in enumerate(rigs) if n not in plan.gone]
-    new = layers_for(
-        recipe, rests + plan.newcomers, edits, None if plan.newcomers else old, performed
-    )
+    plan, new = planned(rigs, old, recipe, state.owned)
+    edits, left_out = _for_new_cast(edits, named, old, new)
+    new = keep(new.edited(edits, new.recipe.folder()))
+    dressed = replace(new, source=plan.dressed) if plan.dressed else new
+    # Another release may dance the same score otherwise, so its keys cannot be compared.
+    is_outdated = is_reload and state.release != version()
 
     staying = [(n, company[n], rigs[n]) for n in range(len(rigs)) if n not in plan.gone]
     work = []
@@ -67,16 +80,21 @@ def update(
         is_stale = number in plan.templates or member.role.shape != shape_of(rig)
         tracks = new.tracks[new.of_figure(place)]
         rows = changed_rows(None if is_stale else old.tracks[old.of_figure(number)], tracks)
-        parts = range(len(rig.rest.figure.parts)) if is_stale else rows
-        edited = hand_edited(rig, member.action, parts)
+        every = range(len(rig.rest.figure.parts))
+        edited = hand_edited(rig, member.action, every if is_stale else rows)
         if edited and not overwrite:
             names = listed((rig.rest.figure.parts[part] for part in edited), "and")
             raise HandEditedError(
                 f"this would replace the keys that were edited by hand on {names}"
             )
-        work.append((member, rows if is_stale else rows | dict.fromkeys(edited, ALL)))
+        if not is_stale:
+            rows |= dict.fromkeys(edited, ALL)
+        if is_outdated and not is_stale:
+            rows |= dict.fromkeys(set(every) - set(hand_edited(rig, member.action, every)), ALL)
+        work.append((member, rows))
 
     arrivals, notices = rebuilding.carry_out(plan, company, rigs, new)
+    notices += left_out
     if not (work or arrivals):
         return notices
     work += [
@@ -84,14 +102,31 @@ def update(
         for n, member in enumerate(arrivals, len(work))
     ]
     for place, (member, rows) in enumerate(work):
-        notices += _write(member, place, rows, old, new)
-    _write_shared(work[0][0], old, new)
+        _write(member, place, rows, old, new)
+        notices += recolour(rigs_of([member])[0], old, dressed)
+    _write_shared(work[0][0], old, new, version() if is_reload else state.release)
     _key_cues(work, old, new)
     if tell_unshown and new.cues:
-        known = set() if tell_all else {cue._replace(line=0) for cue in old.cues}
-        notices += _unshown(_rigs([member for member, _ in work]), new, known)
+        known = set() if is_reload else {cue._replace(line=0) for cue in old.cues}
+        notices += _unshown(rigs_of([member for member, _ in work]), new, known)
     told = {(notice.message, notice.source) for notice in old.notices}
-    return notices + [n for n in new.notices if tell_all or (n.message, n.source) not in told]
+    return notices + [n for n in new.notices if is_reload or (n.message, n.source) not in told]
+
+
+def _for_new_cast(
+    edits: str, named: Sequence[Billing], old: Layers, new: Layers
+) -> tuple[str, list[Notice]]:
+    """The edits, with each line still its own dancer's."""
+    if not (new.recipe.is_score and new.rests):
+        return edits, []
+    titles = {each.number: each for each in titles_of(new.rests)}
+    if named:
+        billed = by_name(named, new.source.cast)
+        successors = {was: now and titles.get(now.number) for was, now in billed.items()}
+    else:
+        successors = {was: titles.get(was.number) for was in titles_of(old.rests)}
+    figure = Figure.together([rest.figure for rest in new.rests])
+    return for_cast(edits, new.recipe.edits_path, successors, figure)
 
 
 def _unshown(rigs: list[Rig], layers: Layers, known: Collection[Cue]) -> list[Notice]:
@@ -115,22 +150,14 @@ def _key_cues(work: list[tuple[Source, dict[int, slice]]], old: Layers, new: Lay
         cues = new.cues_of(rest)
         is_remade = list(rows.values()).count(ALL) == len(rest.figure.parts)
         if is_remade or cues != old.cues_of(rest) or (has_moved and any(c.other for c in cues)):
-            key_cues(_rigs([member])[0], member.action)
+            key_cues(rigs_of([member])[0], member.action)
             _fit_strips(member)
 
 
-def _staves(recipe: Recipe) -> int:
-    """It changes if the number of dancers does."""
-    return len(re.findall(r"(?im)^\s*(?:dancer|stav)\b", recipe.text)) or 1
-
-
-def _write(
-    member: Source, place: int, rows: dict[int, slice], old: Layers, new: Layers
-) -> list[Notice]:
-    (rig,), role, tracks = _rigs([member]), member.role, new.tracks[new.of_figure(place)]
+def _write(member: Source, place: int, rows: dict[int, slice], old: Layers, new: Layers) -> None:
+    (rig,), role, tracks = rigs_of([member]), member.role, new.tracks[new.of_figure(place)]
     rebuilding.allow_for(rig, {part: tracks[part] for part in rows})
     rekey(rig, member.action, np.array(role.origin), tracks, rows, new.recipe.written_keys)
-    notices = recolour(rig, old, new)
     if new.source is not old.source:
         stored.save(member.action, stored.motion_notes(new.source, set(rig.rest.figure.parts)))
     if (cues := new.cues_of(rig.rest)) or old.cues:
@@ -139,7 +166,6 @@ def _write(
     _fit_strips(member)
     member.action.update_tag()
     member.armature.update_tag(refresh={"TIME"})
-    return notices
 
 
 def _fit_strips(member: Source) -> None:
@@ -156,8 +182,10 @@ def _scale(member: Source) -> float:
     return float(stored.load(member.armature.data)["scale"])
 
 
-def _write_shared(source: Source, old: Layers, new: Layers) -> None:
-    source.save(replace(source.state, recipe=new.recipe, edits=new.edits_text), new.notices)
+def _write_shared(source: Source, old: Layers, new: Layers, release: str) -> None:
+    state = source.state
+    state = replace(state, recipe=new.recipe, edits=new.edits_text, release=release)
+    source.save(state, new.notices)
     fill(source.text, new.recipe.text)
     fill(source.edits, new.edits_text)
     replace_markers(old.source.markers, new.source.markers)

@@ -20,11 +20,13 @@ _REACH = 2  # a key shapes the way through its neighbours, and so the spans beyo
 def redanced(before: Motion, text: str, settings: "Settings") -> Motion | None:
     """The changed samples, with the facts of the whole score.
 
-    It is None if the timing has changed, or if the score has more than one dancer's positions.
+    It is None if the timing has changed, or the cast, or if the score has several dancers.
     """
     old: Workings = before.workings[0]
     score = read_score(text, before.source)
     if score.partners or len(before.workings) > 1:
+        return None
+    if (score.dancer, score.figure) != (old.score.dancer, old.score.figure):
         return None
     if not all(frame.is_plain for frame in score.frames + old.score.frames):
         return None
@@ -41,7 +43,7 @@ def redanced(before: Motion, text: str, settings: "Settings") -> Motion | None:
     found = np.flatnonzero(changed) if changed.any() else np.zeros(1, dtype=int)
     first, last = max(found[0] - _REACH, 0), min(found[-1] + _REACH, len(changed) - 1)
     new.gaps[:] = old.gaps
-    piece = danced_motion(new, settings.cast(score), sample_times([new]), slice(first, last + 1))
+    piece = danced_motion(new, settings.dancers[0], sample_times([new]), slice(first, last + 1))
     return replace(piece, cues=named_cues([new], [list(new.dancer.rest.figure.parts)]))
 
 

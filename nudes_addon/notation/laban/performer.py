@@ -15,6 +15,7 @@ from ...motion.simulator.bodies import HAND_PARTS, segment_of
 from ...motion.simulator.cycle import Performance, simulate
 from ...motion.simulator.instructions import BEARING, FLOOR, TOUCH, Contact, Part, Program
 from ...motion.stepping.supports import FEET, HANDS, HIPS, KNEES
+from ..casting import Call
 from ..figures import Cast
 from ..settings import Settings
 from ..staging import LAST_REST, SAMPLES, dancers_for, in_scene, most_frames, on_stage
@@ -33,13 +34,9 @@ _ROLES = dict(
 def perform_laban(score: Score, settings: Settings) -> Motion:
     reporter, fps = Reporter(score.source), settings.fps
     score = replace(score, style=(settings.dance_style or score.style).lower())
-    tempo, is_solo = score.tempo * settings.pace(score.tempo), len(score.staffs) == 1
-    casts, dancers = dancers_for(
-        [
-            settings.cast_as(n, is_solo, s.figure, score.source, s.figure_line)
-            for n, s in enumerate(score.staffs)
-        ]
-    )
+    tempo = score.tempo * settings.pace(score.tempo)
+    calls = [Call(staff.name, staff.figure, staff.figure_line) for staff in score.staffs]
+    casts, dancers = dancers_for(settings.casts(calls, score.source))
     check_extent(score, tempo, most_frames(casts) / max(SAMPLES, fps) / 60, reporter)
     programs, danced = compiled(score, tempo, reporter)
     programs = [replace(program, is_literal=settings.is_literal) for program in programs]

@@ -15,8 +15,10 @@ from ...motion.cues import Cue
 from ...motion.overlay import Changes, changed_pose, changes_to
 from ...motion.tracks import Track, placed, stacked
 from ...problems import Notice
+from ..folder import Folder
 from .performer import Performer
 from .reader import read_script
+from .renaming import as_word
 from .scene import Scene
 from .script import Line, Script
 from .stage import Side, Stage
@@ -88,12 +90,15 @@ def perform_edits(
     tracks: list[Track],
     view: Track,
     earlier: Edits | None = None,
+    folder: Folder | None = None,
 ) -> Edits:
     """It goes on from `earlier`, as far as that text's lines are the same.
 
     `view` is a track whose arms, grips and sizes are OBSERVE, PLACE and the light.
     """
-    script = read_script(text, source, figure)
+    words = {part: as_word(title) for part, title in figure.titles.items()}
+    script = read_script(text, source, replace(figure, titles=words))
+    script.folder = folder
     stage = _Stage(script, tree)
     performer = Performer(script, stage)
     scene = stage.scene = performer.scene

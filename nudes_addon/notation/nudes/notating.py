@@ -19,6 +19,7 @@ from ...motion.motion import Camera, Motion
 from ...motion.tracks import Track, bracket, shapes_at, tracks_of
 from ...problems import NudesError
 from ..cue_words import written_words
+from ..folder import Folder, is_inside
 from . import limits
 from .grammar import VERSION
 from .spans import Span, spans_by, spans_times, spans_to, spans_turned, words
@@ -276,9 +277,11 @@ def _events(motion: Motion) -> Iterator[Span]:
         end = math.ceil(min(max(frame, motion.frames[0]), motion.frames[-1]) - 1e-6)
         return Span(end - 1, end, action)
 
-    for frame, part, image, pixel in motion.textures:
-        # A path that is not one word cannot be written, so the image must lie beside the script.
-        word = image if image.split() == [image] and "*" not in image else Path(image).name
+    for frame, part, image, pixel, _ in motion.textures:
+        # The path is from the script's folder, and only a path of one word can be written.
+        name = Folder.of(motion.source).name_of(Path(image))
+        is_writable = is_inside(name) and name.split() == [name] and "*" not in name
+        word = name if is_writable else Path(image).name
         yield at(frame, f"texture {motion.parts[part]} {word} {words(pixel)}")
     for rule in motion.collision_rules:
         pair = ("world" if part is None else motion.parts[part] for part in (rule.part, rule.other))

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from ...body.figure import Figure
 from ...problems import Notice
+from ..folder import Folder
 
 WORLD = -1  # as a part: the fixed reference
 EVERY = -1  # as a figure: the whole scene
@@ -72,3 +73,4 @@ class Script:
     view: tuple[int, int] | None = None
     view_line: int | None = None
     notices: list[Notice] = field(default_factory=list)
+    folder: Folder | None = None  # of its pictures, if that is not just the one that it is in

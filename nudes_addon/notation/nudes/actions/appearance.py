@@ -1,11 +1,10 @@
 """Actions that change how the scene looks, or leave a note for later steps."""
 
-import os.path
 from collections.abc import Callable
-from pathlib import Path
 
 from ....geometry.arrays import Floats
 from ....motion.motion import CollisionRule, Texture
+from ...folder import Folder, OutsideError
 from ..scene import Scene
 from ..script import WORLD
 from ..stage import SkippedError
@@ -43,14 +42,18 @@ def place(s: Scene, step: Step, *point: float) -> None:
 
 
 def texture(s: Scene, step: Step, part: int, image: str, dx: float, dy: float) -> None:
-    path = Path(s.script.source).absolute().parent / image.replace("\\", "/")
-    wrapped = Texture(s.frame, s.stage.real(part), str(path), (dx, dy))
-    if s.wrapped.get(part) == wrapped[2:]:
-        return
-    if not os.path.isfile(path):  # noqa: PTH113 - unlike Path's, it never raises
+    folder = s.script.folder = s.script.folder or Folder.of(s.script.source)
+    try:
+        digest = folder.picture(image)
+    except OutsideError as error:
+        raise SkippedError(error.message) from None
+    if not digest:
         raise SkippedError(f"there is no image {image!r} beside the script")
-    s.wrapped[part] = wrapped[2:]
-    s.textures.append(wrapped)
+    path = str(folder.path_of(image).absolute())
+    wrapped = Texture(s.frame, s.stage.real(part), path, (dx, dy), digest)
+    if s.wrapped.get(part) != wrapped[2:4]:
+        s.wrapped[part] = wrapped[2:4]
+        s.textures.append(wrapped)
 
 
 def _rule(s: Scene, first: int, second: int, allowed: bool) -> None:
