@@ -1,28 +1,30 @@
 """Poses and phrases: the built-in ones and the user's own. The sidebar calls these."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..bundled import presets
-from ..files import read_text, replacing
+from ..files import read_text, write_score
 from ..motion.dancer import Dancer
 from ..notation.benesh.company import perform_score
 from ..notation.benesh.editing import ScoreText
+from ..notation.benesh.excerpts import Excerpt, with_recalled
 from ..notation.benesh.reader import read_score
-from ..notation.benesh.score import UNWRITTEN, Frame, Position
-from ..notation.benesh.writer import UNITS, changed_units, lines_of, mirrored
+from ..notation.benesh.score import UNWRITTEN, VERSION
+from ..notation.benesh.writer import mirrored
 from ..notation.figures import Cast
 from ..notation.nudes.posing_lines import bendto_lines
-from ..problems import NudesError, UsageError, quoted, suggestion
+from ..problems import HandEditedError, NudesError, UsageError, quoted, suggestion
 from .arguments import rig_of
 
-_POSE_UNITS = [unit for unit in UNITS if unit != "facing"]  # a pose can be made facing any way
+
+def own_entries(folder: Path) -> dict[str, Path]:
+    return {path.stem: path for path in sorted(folder.glob("*.[bB][eE][nN]"))}
 
 
 def entries(folder: Path) -> dict[str, Path]:
     """By name: the user's, and then the built-in ones."""
-    own = {path.stem: path for path in sorted(folder.glob("*.[bB][eE][nN]"))}
+    own = own_entries(folder)
     return own | {n: path for n, path in presets("positions", ".ben").items() if n not in own}
 
 
@@ -33,49 +35,41 @@ def _found(name: str, folder: Path) -> Path:
     return known[name]
 
 
-def store(frames: list[Frame], path: Path) -> None:
+def store(excerpt: Excerpt, path: Path, overwrite: bool = False) -> None:
     """One frame is a pose, and more are a phrase."""
-    lines = ["benesh 1", f"title {path.stem}", ""]
-    first = replace(frames[0], rhythm="pulse")
-    for frame in _written([first, *frames[1:]], mirror=False):
-        lines += [frame[0], *(f"  {line}" for line in frame[1:])]
-    with replacing(path) as scratch:
-        scratch.write_text("\n".join(lines) + "\n", encoding="utf-8")
-
-
-def _written(frames: list[Frame], mirror: bool) -> list[list[str]]:
-    positions = [mirrored(frame.position) if mirror else frame.position for frame in frames]
-    turns = len({position.facing for position in positions}) > 1
-    units = [list(UNITS) if turns else _POSE_UNITS, *map(changed_units, positions[1:], positions)]
-    return [
-        [f"frame {frame.rhythm}".removesuffix(" pulse"), *lines_of(position, own)]
-        for frame, position, own in zip(frames, positions, units, strict=True)
-    ]
+    path = own_entries(path.parent).get(path.stem, path)  # whose ending may be in capitals
+    if path.exists() and not overwrite:
+        raise HandEditedError(
+            f"you have stored {quoted(path.stem)} already; give another name, or tick Replace "
+            "(in Python, overwrite=True)"
+        )
+    write_score(path, excerpt.text(path.stem, has_lead_in=not excerpt.is_position), overwrite=True)
 
 
 def recalled(text: ScoreText, number: int, name: str, mirror: bool, folder: Path) -> str:
     """The text with a pose in that frame, or a phrase after it."""
     path = _found(name, folder)
     if path.parent != folder:
-        return text.with_lines(number, [f"position {name}{' mirror' * mirror}"])
+        return text.with_named_position(number, name, mirror)
     # The user's own are written out, so that the score can be sent to others.
-    frames = _written(read_score(read_text(path), str(path)).frames, mirror)
-    return (
-        text.with_frames(number, frames) if frames[1:] else text.with_lines(number, frames[0][1:])
-    )
+    excerpt = Excerpt.read(read_text(path), str(path))
+    return with_recalled(text, number, excerpt.mirrored() if mirror else excerpt)
 
 
 def posing_lines(figure: Any, name: str, mirror: bool, folder: Path) -> list[str]:
     """For a figure with no score: the NUDES actions that move what the pose names."""
     rest, path = rig_of(figure).rest, _found(name, folder)
-    score = read_score(read_text(path), str(path))
-    if len(score.frames) > 1:
+    state, *later = Excerpt.read(read_text(path), str(path)).states
+    if later:
         raise NudesError("a phrase needs a figure that dances a Benesh score", str(path))
-    position: Position = mirrored(score.frames[0].position) if mirror else score.frames[0].position
+    position = mirrored(state.position) if mirror else state.position
+    score = read_score(f"benesh {VERSION}\nframe", str(path))
     score.frames[0].position = position
     orientations = perform_score(score, lambda _: Cast.of(rest), 1).orientations[0]
     dancer = Dancer.of(rest)
-    written = {limb for limb, signs in position.limbs.items() if signs.line}
+    # A pose of the user's own is of the whole body.
+    is_whole = path.parent == folder
+    written = {limb for limb, signs in position.limbs.items() if signs.line or is_whole}
     legs = [
         p
         for leg, foot in zip(dancer.legs, dancer.feet, strict=True)

@@ -1,7 +1,6 @@
 """Operators that write a Benesh score without typing."""
 
 import math
-from dataclasses import replace
 from typing import Any
 
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
@@ -9,8 +8,9 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 from ..api.composing import Stave, dances_a_score
 from ..blender.editing.sources import Source
 from ..notation.benesh.editing import ScoreText
+from ..notation.benesh.excerpts import copied, with_pasted
 from ..notation.benesh.score import DEPTHS, RHYTHMS, Place
-from ..notation.benesh.writer import changed_units, lines_of
+from ..notation.benesh.writer import changed_units
 from ..problems import UsageError
 from . import settings
 from .base import Rekeying, selected_figure
@@ -85,10 +85,7 @@ class NUDES_OT_add_frame(FrameOperator):
     )
 
     def edit(self, text: ScoreText, stave: Stave, context: Any) -> tuple[str, int]:
-        line = f"frame {self.rhythm.lower()}".removesuffix(" pulse")
-        return text.with_frames(
-            self.number, [[line], *[["frame"]] * (self.count - 1)]
-        ), self.number + 1
+        return text.with_frames(self.number, self.rhythm.lower(), self.count), self.number + 1
 
 
 class NUDES_OT_delete_frame(FrameOperator):
@@ -101,17 +98,17 @@ class NUDES_OT_delete_frame(FrameOperator):
 
 
 class NUDES_OT_copy_frame(FrameOperator):
-    """Copy this frame's whole position"""
+    """Copy all that is in this frame, and the signs that it carries over"""
 
     bl_idname, bl_label = "nudes.copy_frame", "Copy Frame"
 
     def edit(self, text: ScoreText, stave: Stave, context: Any) -> tuple[str, int]:
-        context.scene.nudes.copied = "\n".join(lines_of(text.position(self.number)))
+        context.scene.nudes.copied = copied(text, self.number)
         return text.text, self.number
 
 
 class NUDES_OT_paste_frame(FrameOperator):
-    """Give this frame the position that was copied"""
+    """Make this frame dance as the one that was copied"""
 
     bl_idname, bl_label = "nudes.paste_frame", "Paste Frame"
 
@@ -123,17 +120,24 @@ class NUDES_OT_paste_frame(FrameOperator):
         return bool(context.scene.nudes.copied)
 
     def edit(self, text: ScoreText, stave: Stave, context: Any) -> tuple[str, int]:
-        copied = ScoreText.of(f"benesh 1\nframe\n{context.scene.nudes.copied}", "the copied frame")
-        return text.with_position(self.number, copied.position(0)), self.number
+        return with_pasted(text, self.number, context.scene.nudes.copied), self.number
 
 
 class NUDES_OT_mirror_frame(FrameOperator):
-    """Swap left and right in this frame's position"""
+    """Swap left and right in this frame's position, its step and all else that has a side"""
 
     bl_idname, bl_label = "nudes.mirror_frame", "Mirror Frame"
 
+    count: IntProperty(
+        name="Frames",
+        description="How many, from this one; a run of steps must change sides together",
+        default=1,
+        min=1,
+        options={"SKIP_SAVE"},
+    )
+
     def edit(self, text: ScoreText, stave: Stave, context: Any) -> tuple[str, int]:
-        return text.with_mirrored(self.number), self.number
+        return text.with_mirrored(self.number, self.count), self.number
 
 
 class NUDES_OT_write_pose(FrameOperator):
@@ -162,8 +166,7 @@ class NUDES_OT_set_facing(FrameOperator):
         draw_compass(self.layout, lambda grid, point: grid.prop_enum(self, "point", point), "USER")
 
     def edit(self, text: ScoreText, stave: Stave, context: Any) -> tuple[str, int]:
-        position = replace(text.position(self.number), facing=int(self.point))
-        return text.with_position(self.number, position, ["facing"]), self.number
+        return text.with_line(self.number, "facing", f"facing {self.point}"), self.number
 
 
 class NUDES_OT_place_sign(FrameOperator):

@@ -1,7 +1,6 @@
 """Operators for the pose library, the view from each wall, and the music."""
 
 import math
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +15,7 @@ from ..blender.compat import path_options
 from ..blender.context import pose
 from ..blender.editing.sources import Source
 from ..blender.music import set_music
+from ..notation.benesh.excerpts import Excerpt
 from ..notation.benesh.score import FACINGS
 from .base import FigureOperator, NudesOperator, Rekeying, selected_figure
 from .composing import OnStave, go_to
@@ -68,22 +68,27 @@ class NUDES_OT_store_pose(OnStave):
         default=1,
         min=1,
     )
+    overwrite: BoolProperty(
+        name="Replace",
+        description="Replace the pose or phrase that you have stored by this name",
+        options={"SKIP_SAVE"},
+    )
 
     def invoke(self, context: Any, event: Any) -> Any:
         return context.window_manager.invoke_props_dialog(self)
 
     def draw(self, context: Any) -> None:
         layout = self.draw_properties("name", "length")
-        if self.name.strip() in library.entries(user_folder("poses")):
-            layout.label(text="It will replace the one of that name", icon="ERROR")
+        if self.name.strip() in library.own_entries(user_folder("poses")):
+            layout.label(text="You have stored one of that name", icon="ERROR")
+            layout.prop(self, "overwrite")
 
     def run(self, context: Any) -> None:
         stave, path = Stave.of(selected_figure(context)), preset_path("poses", self.name, ".ben")
         number = stave.number_at(context.scene.frame_current)
-        first, *rest = stave.text().score.frames[number:][: self.length]
         context.view_layer.update()
         posed = stave.posed(number, context.scene.frame_current_final)
-        library.store([replace(first, position=posed), *rest], path)
+        library.store(Excerpt.of(stave.text(), number, self.length, posed), path, self.overwrite)
         context.scene.nudes.pose = path.stem
         self.report({"INFO"}, f"Saved {path}")
 

@@ -9,7 +9,7 @@ from ..api.symbols import Symbols, dances_laban
 from ..blender.editing.sources import Source
 from ..motion.simulator.instructions import BODY, Part
 from ..notation.laban.score import MAX_BEATS, Sign, Way
-from ..notation.laban.vocabulary import DIRECTIONS, LEVELS
+from ..notation.laban.vocabulary import AXES, DIRECTIONS, LEVELS
 from ..problems import UsageError
 from .base import Rekeying, selected_figure
 
@@ -167,6 +167,8 @@ def in_column(sign: Sign, part: Part) -> Sign:
         return replace(sign, part=sign.part._replace(side=part.side)) if sign.part.side else sign
     if sign.ways:
         made = Sign("step" if is_support else "points", ways=sign.ways, pin=sign.pin)
+        if not (is_support or was_support):  # a gesture keeps what any part may have
+            made = replace(made, amount=sign.amount, words=sign.words & {*AXES, "rigid"})
         made = sign if sign.part.name == part.name and not (is_support or was_support) else made
     else:
         made = Sign(

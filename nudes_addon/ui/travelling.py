@@ -73,8 +73,8 @@ class NUDES_OT_set_move(Asking):
         words = [_word(self.kind), *[_word(self.foot)] * (self.kind != "JUMP")]
         words += [_word(self.direction)] * (self.direction != "AS_TRAVEL")
         words += [f"{round(self.length, 2):g}"] * (self.length != 1)
-        lines = [" ".join(words)] * (self.kind != "NONE")
-        return text.with_only(self.number, ("step", "slide", "jump"), lines), self.number
+        line = None if self.kind == "NONE" else " ".join(words)
+        return text.with_line(self.number, "move", line), self.number
 
 
 class NUDES_OT_set_turn(Asking):
@@ -85,8 +85,8 @@ class NUDES_OT_set_turn(Asking):
     eighths: _turn_property("Eighths", 8)
 
     def edit(self, text: ScoreText, stave: Stave, context: Any) -> tuple[str, int]:
-        lines = [f"turn {_turn_words(self.eighths)}"] * bool(self.eighths)
-        return text.with_only(self.number, ["turn", *["facing"] * len(lines)], lines), self.number
+        line = f"turn {_turn_words(self.eighths)}" if self.eighths else None
+        return text.with_line(self.number, "turn", line), self.number
 
 
 class NUDES_OT_set_travel(Asking):
@@ -105,8 +105,8 @@ class NUDES_OT_set_travel(Asking):
 
     def edit(self, text: ScoreText, stave: Stave, context: Any) -> tuple[str, int]:
         curve = f" curve {_turn_words(self.curve)}" * bool(self.curve and self.direction != "NONE")
-        lines = [f"travel {_word(self.direction)}{curve}"] * (self.direction != "REMOVE")
-        return text.with_only(self.number, ["travel"], lines), self.number
+        line = None if self.direction == "REMOVE" else f"travel {_word(self.direction)}{curve}"
+        return text.with_line(self.number, "travel", line), self.number
 
 
 class NUDES_OT_set_location(Asking):
@@ -119,7 +119,7 @@ class NUDES_OT_set_location(Asking):
 
     def edit(self, text: ScoreText, stave: Stave, context: Any) -> tuple[str, int]:
         line = "location {:g} {:g}".format(*(round(each, 2) for each in self.location))
-        return text.with_only(self.number, ["location"], [line] * (not self.remove)), self.number
+        return text.with_line(self.number, "location", None if self.remove else line), self.number
 
 
 class NUDES_OT_set_movement_line(Asking):
@@ -150,8 +150,8 @@ class NUDES_OT_set_movement_line(Asking):
 
     def edit(self, text: ScoreText, stave: Stave, context: Any) -> tuple[str, int]:
         keyword, (x, y) = f"{_word(self.sign)} via", (round(each, 2) for each in self.place)
-        lines = [f"{keyword} {_word(self.depth)} {x:g} {y:g}"] * (not self.remove)
-        return text.with_only(self.number, [keyword], lines), self.number
+        line = None if self.remove else f"{keyword} {_word(self.depth)} {x:g} {y:g}"
+        return text.with_line(self.number, keyword, line), self.number
 
 
 class NUDES_OT_set_legato(Asking):

@@ -1,17 +1,15 @@
 """Changes to a score's text that span frames: legato, repeats and dancers."""
 
-from ...problems import NudesError
-from .editing import ScoreText, words_of
+from ...problems import NudesError, UsageError, quoted
+from ..lines import folded, plain
+from ..typed_lines import indent_of, is_remark
+from .bar_lines import with_bars_right
+from .editing import ScoreText
+from .reader import read_score
+from .typed_staves import text_of
 
-
-def _with_own_lines(text: ScoreText, numbers: list[int]) -> ScoreText:
-    """With any `hold` that has one of these frames written out."""
-    for number in numbers:
-        if words_of(text.text.split("\n")[text.score.frames[number].line - 1])[0] == "hold":
-            text = ScoreText.of(
-                "\n".join(text.opened(number)[0]), text.score.source, text.score.number
-            )
-    return text
+_NEW_LEGATO = -1  # a number that no legato of the score has
+_FIRST_DANCER = "First"
 
 
 def with_legato(text: ScoreText, first: int, last: int) -> str:
@@ -19,62 +17,77 @@ def with_legato(text: ScoreText, first: int, last: int) -> str:
 
     If they are one frame, the legato that it is in or begins is taken away.
     """
-    before = [frame.legato for frame in text.score.frames] + [0]
+    staves, stave = text.typed()
+    first, last = text.index(first), text.index(last)
+    before = [frame.legato for frame in text.written] + [0]
     taken = set(before[first + 1 : last + 1]) or {before[first + 1] or before[first]}
-    after = [-1 if first < n <= last else own * (own not in taken) for n, own in enumerate(before)]
-
-    def lines(phrases: list[int], number: int) -> list[str]:
-        was, now = phrases[number : number + 2]
-        return (["legato end"] * bool(was) + ["legato"] * bool(now)) * (was != now)
-
-    numbers = [n for n in range(len(before) - 1) if lines(before, n) != lines(after, n)]
-    numbers = [n for n in numbers if n in (first, last) or not text.score.frames[n].is_repeated]
-    text = _with_own_lines(text, numbers)
-    # From the end, so that the frames that are still to come stay on their lines.
-    for number in reversed(numbers):
-        text = ScoreText(text.with_only(number, ["legato"], lines(after, number)), text.score)
-    return text.text
+    after = [0 if number in taken else number for number in before]
+    after[first + 1 : last + 1] = [_NEW_LEGATO] * (last - first)
+    for index, frame in enumerate(stave.frames):
+        if before[index : index + 2] != after[index : index + 2]:
+            frame.set_legato(after[index], after[index + 1])
+    return text_of(staves)
 
 
 def with_repeat(text: ScoreText, first: int, last: int, times: int, mirror: bool) -> str:
     """Those frames are danced this many times in all."""
     if not first:
         raise NudesError("the starting position cannot be repeated", text.score.source)
-    last = max(n for n in range(last + 1) if not text.score.frames[n].is_repeated)
-    text = _with_own_lines(text, [first, last])
-    lines, _, end = text.opened(last)
-    for _ in text.score.frames[last].closes:  # it takes in the repeats that end with it
-        end = next(row for row in range(end, len(lines)) if words_of(lines[row])[0] == "repeat") + 1
-    lines.insert(end, f"repeat end {times}{' mirror' * mirror}")
-    lines.insert(text.opened(first)[1], "repeat")
-    return text.barred_again(lines)
+    staves, stave = text.typed()
+    last = max(number for number in range(last + 1) if not text.score.frames[number].is_repeated)
+    first, last = text.index(first), text.index(last)
+    row = 0
+    for other in stave.repeats():
+        if other.first < first <= other.last < last or first < other.first <= last < other.last:
+            message = "these frames are partly in another repeat; take in all of it, or none"
+            raise NudesError(message, text.score.source, text.written[other.first].line)
+        if other.last == last and other.first >= first:  # the new one takes it in
+            row = other.closing_row + 1
+    indent, side = indent_of(stave[first].opener), " mirror" if mirror else ""
+    stave[last + 1].above.insert(row, f"{indent}repeat end {times}{side}")
+    stave[first].above.append(f"{indent}repeat")
+    return with_bars_right(staves, text.score)
 
 
 def without_repeat(text: ScoreText, number: int) -> str:
-    """The innermost that the frame is written in."""
-    lines, starts = text.text.split("\n"), []
-    for row, line in enumerate(lines):
-        if words_of(line) == ["repeat"]:
-            starts.append(row)
-        elif words_of(line)[0] == "repeat":
-            start = starts.pop()
-            if start < text.score.frames[number].line <= row:
-                return text.barred_again([e for n, e in enumerate(lines) if n not in (start, row)])
+    """Takes away the innermost that the frame is written in."""
+    staves, stave = text.typed()
+    index, _ = text.order[number]
+    for repeat in stave.repeats():
+        if repeat.first <= index <= repeat.last:
+            stave.remove_repeat(repeat)
+            return with_bars_right(staves, text.score)
     raise NudesError("this frame is in no repeat", text.score.source)
+
+
+def unused_name(text: ScoreText, name: str) -> str:
+    """Returns the name, with a number after it if a dancer has it already."""
+    staves = read_score(text.text, text.score.source).staves
+    taken = {folded(stave.dancer or _FIRST_DANCER) for stave in staves}
+    names = [name, *(f"{name} {number}" for number in range(2, len(taken) + 2))]
+    return next(each for each in names if folded(each) not in taken)
 
 
 def with_dancer(text: ScoreText, name: str, figure: str, location: tuple[float, float]) -> str:
     """On a new stave, standing for as long as this one dances."""
-    lines, start = text.text.rstrip().split("\n"), text.score.frames[0]
+    if not plain(name):
+        raise UsageError(f"{quoted(name)} cannot be a dancer's name")
+    staves, stave = text.typed()
+    start = stave[0]
     if not text.score.dancer:
-        stays = ["  location 0 0"] * (start.location is None)
-        lines[start.line - 1 : start.line] = ["dancer First", lines[start.line - 1], *stays]
-    lines += [
-        "",
-        f"dancer {name}",
-        f"figure {figure}",
-        "frame",
-        "  location {:g} {:g}".format(*location),
-    ]
-    beats = int(text.score.frames[-1].beat)
-    return text.barred_again([*lines, *[f"hold {beats}"] * bool(beats), ""])
+        row = len(start.above)
+        while is_remark(start.above[row - 1]):  # a heading stays with its frame
+            row -= 1
+        start.above.insert(row, f"dancer {_FIRST_DANCER}")
+        if not start.find("location"):
+            start.append("location 0 0")
+    lines = ["", f"dancer {unused_name(text, plain(name))}", f"figure {figure}", "frame"]
+    lines.append(start.indent + "location {:g} {:g}".format(*location))
+    if beats := int(text.score.frames[-1].beat):
+        lines.append(f"hold {beats}")
+    ending = staves[-1].end.above
+    row = len(ending)
+    while row and not ending[row - 1].strip():
+        row -= 1
+    ending[row:row] = lines
+    return text_of(staves)

@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from ...files import writable
 from ..cue_words import written_words
 from ..lines import plain
 from .score import CONTACTS, CUED, INSTANTS, VERSION, Repeat, Score, Sign, Staff, Way
@@ -127,8 +128,7 @@ def _of_body(sign: Sign) -> list[str]:
 def _of_cue(sign: Sign) -> list[str]:
     if sign.other:
         return [sign.kind, "at", str(sign.other)]
-    # Another notation's sentence may have what would begin a remark here.
-    words = written_words(sign.kind, plain(sign.text), 1 if sign.amount is None else sign.amount)
+    words = written_words(sign.kind, writable(sign.text), 1 if sign.amount is None else sign.amount)
     return [str(sign.part) if sign.kind == "forms" else sign.kind, words]
 
 
