@@ -2,7 +2,7 @@
 
 from ..motion.collisions.events import Collision
 from ..motion.motion import Motion
-from ..problems import Notice, NudesError
+from ..problems import HandEditedError, Notice, NudesError
 from .colliding import collisions, find_collisions, fix_collisions
 from .commands import command
 from .describing import describe
@@ -30,6 +30,7 @@ from .transcribing import notate
 
 __all__ = [
     "Collision",
+    "HandEditedError",
     "Motion",
     "Notice",
     "NudesError",

@@ -56,4 +56,7 @@ def _show(source: "Source", error: NudesError) -> None:
     recipe = source.state.recipe
     if not isinstance(error, HandEditedError) and error.source in (recipe.path, recipe.edits_path):
         source.text_for(error.source).cursor_set(max((error.line or 1) - 1, 0))
-    source.tell([Notice(f"not reloaded: {error.message}", error.source, error.line)])
+    errors = (error, *error.others)
+    source.tell(
+        [Notice(f"not reloaded: {each.message}", each.source, each.line) for each in errors]
+    )

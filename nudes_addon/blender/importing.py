@@ -23,7 +23,7 @@ from .camera import add_camera
 from .context import select_only
 from .dressing.materials import part_materials
 from .dressing.skins import dress
-from .editing.attaching import attach
+from .editing.attaching import Keyed, attach
 from .keys import write_curves
 from .pose_curves import pose_curves
 from .rig import MATERIAL_KEY, Rig, new_rig
@@ -69,7 +69,7 @@ def build(
         for rest, m in pairs
     ]
     build_bones([(rig, resized_parts(r.tree, m)) for rig, (r, m) in zip(rigs, pairs, strict=True)])
-    notices, places, tracks = list(motion.notices), {}, {}
+    notices, places, tracks, keyed = list(motion.notices), {}, {}, {}
     if (hands or face) and all(rest.roles.missing for rest in rests):
         message = "only a human figure can have fingers or a face, and there is none here"
         notices.append(Notice(message, motion.source))
@@ -80,7 +80,9 @@ def build(
         for part, bone in rig.bones().items():
             bone[MATERIAL_KEY] = materials[part]
         if recipe:
-            tracks[rig] = add_action(rig, movement, places[rig], motion)
+            action = compat.assign_new_action(rig.object, action_name(rig, motion))
+            tracks[rig] = key_action(rig, action, movement, places[rig], motion)
+            keyed[rig] = Keyed(rig, action, places[rig])
         dress(rig, skin)
     main, camera = max(rigs, key=lambda rig: len(rig.rest.roles.parts)), None
     if recipe:
@@ -90,7 +92,7 @@ def build(
         every = [track for rig in company for track in tracks[rig]]
         layers = Layers.of(recipe, [rig.rest for rig in company], motion, every)
         attach(
-            layers, [(r, places[r]) for r in company], not recipe.is_score, camera and camera.parent
+            layers, [keyed[rig] for rig in company], not recipe.is_score, camera and camera.parent
         )
     scene.camera = scene.camera or camera
     armatures = [rig.object for rig in rigs]
@@ -115,13 +117,16 @@ def _needs(rest: Rest, movement: Motion) -> dict[str, Any]:
     }
 
 
-def add_action(rig: Rig, movement: Motion, stands: Floats, whole: Motion) -> list[Track]:
+def action_name(rig: Rig, motion: Motion) -> str:
+    return f"{Path(motion.source).stem} {rig.rest.figure.title}".strip()
+
+
+def key_action(
+    rig: Rig, action: Any, movement: Motion, stands: Floats, whole: Motion
+) -> list[Track]:
     """`movement` is the rig's own share of the `whole` motion. Gives its tracks."""
-    name = f"{Path(whole.source).stem} {rig.rest.figure.title}".strip()
     tracks = tracks_of(movement, rig.rest.tree)
-    curves = pose_curves(rig, tracks, stands, whole.is_sparse)
-    action = compat.assign_new_action(rig.object, name)
-    write_curves(action, curves)
+    write_curves(action, pose_curves(rig, tracks, stands, whole.is_sparse))
     stored.save(action, stored.motion_notes(whole, set(movement.parts)))
     return tracks
 

@@ -12,12 +12,12 @@ from ..motion.tracks import tracks_of
 from ..notation.layers import Layers
 from ..notation.recipe import Recipe
 from ..problems import Notice, listed
-from . import compat, stored
-from .editing.attaching import attach
+from . import compat, stack, stored
+from .editing.attaching import Keyed, attach
 from .editing.rebuilding import allow_for
 from .editing.rekeying import hand_edited, note_written
 from .editing.sources import actions_of, remember_actions
-from .importing import Imported, add_action, resized_parts
+from .importing import Imported, action_name, key_action, resized_parts
 from .keys import Curve, write_curves
 from .pose_curves import REST_VALUES
 from .rig import Rig
@@ -35,19 +35,28 @@ def build_onto(motion: Motion, rig: Rig, recipe: Recipe) -> Imported:
         notices.append(Notice(f"{rig.object.name!r} keeps its own sizes", motion.source))
     movement = fitted(motion, rig.rest)
     allow_for(rig, dict(enumerate(tracks_of(movement, rig.rest.tree))))
-    earlier = rig.object.animation_data and rig.object.animation_data.action
     stands = movement.centres[0, rig.rest.root] * (1, 0, 1) + (0, rig.setting("lift"), 0)
-    tracks = add_action(rig, movement, stands, motion)
-    _keep_swappable(rig, [earlier, rig.object.animation_data.action])
-    attach(Layers.of(recipe, [rig.rest], motion, tracks), [(rig, stands)], owned=False)
+    layers, name = stack.layers_of(rig.object), action_name(rig, motion)
+    earlier = [layer.action for layer in layers if not stack.adds(layer)]
+    # A lone action is swapped for the new one. In a stack, every layer goes on playing.
+    is_stacked = any(stack.is_strip(layer) or stack.adds(layer) for layer in layers)
+    if is_stacked:
+        stack.check_free(rig.object)
+    action = (compat.new_action if is_stacked else compat.assign_new_action)(rig.object, name)
+    tracks = key_action(rig, action, movement, stands, motion)
+    _keep_swappable(rig, [*earlier, action], stack.keyed_paths(layers))
+    if is_stacked:
+        stack.add_layer(rig.object, action, from_start=True)
+    attach(Layers.of(recipe, [rig.rest], motion, tracks), [Keyed(rig, action, stands)], owned=False)
     frames = float(motion.frames[0]), float(motion.frames[-1])
     return Imported(rig.object.users_collection[0], [rig.object], None, frames, notices)
 
 
-def _keep_swappable(rig: Rig, latest: list[Any]) -> None:
+def _keep_swappable(rig: Rig, latest: list[Any], beneath: set[str]) -> None:
     """Keeps the figure's actions from being purged, and gives them all the same channels.
 
     Blender leaves an unkeyed channel as it was, so one action's pose would show through another's.
+    `beneath` are the paths that its other layers key.
     """
     actions = list(dict.fromkeys(action for action in actions_of(rig.object) + latest if action))
     remember_actions(rig.object, actions)
@@ -57,6 +66,9 @@ def _keep_swappable(rig: Rig, latest: list[Any]) -> None:
         if stored.is_ours(action)
     }
     every = {channel: group for channels in keyed.values() for channel, group in channels.items()}
+    for path in beneath:
+        count = len(REST_VALUES.get(path.split(".")[-1], ())) * path.startswith("pose.bones")
+        every = {(path, index): None for index in range(count)} | every
     for action, channels in keyed.items():
         parts = set(rig.rest.tree.order)
         untouched = parts - set(hand_edited(rig, action, parts))

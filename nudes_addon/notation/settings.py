@@ -127,9 +127,7 @@ class Settings:
             is_unchanged = billing.figure == name if billing else not self.billed
             try:
                 cast = made[number] if is_unchanged and number in made else read(name)
-            except (UsageError, OutsideError) as error:
-                if isinstance(error, UsageError) and not call.figure:
-                    raise
+            except OutsideError as error:
                 raise NudesError(error.message, source, call.line) from None
             title = call.name or cast.rest.figure.title
             casts.append(cast._replace(billing=Billing(title, name, number)))

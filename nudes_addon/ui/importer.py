@@ -19,6 +19,7 @@ from ..blender.context import select_only, transaction
 from ..blender.scenes import fit_scene
 from ..notation.settings import ScoreOptions
 from ..problems import UsageError
+from .allowing import allow_property, allowed_folders
 from .base import NudesOperator, selected_figure
 from .properties import face_property, hands_property, scale_property, skin_property
 
@@ -73,6 +74,8 @@ class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs 
         description="Move limbs out of each other, in an action over the file's",
     )
 
+    allow: allow_property()
+
     def reading(self) -> ScoreOptions:
         return {}
 
@@ -97,6 +100,7 @@ class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs 
             "fit_scene",
             "floor_track",
             "fix_collisions",
+            "allow",
         ):
             layout.prop(self, name)
 
@@ -113,6 +117,7 @@ class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs 
                         path,
                         onto,
                         lambda f: manager.progress_update(len(motions) + f),
+                        allow=allowed_folders(self.allow),
                         **self.reading(),
                     )
                 )

@@ -299,6 +299,8 @@ class NUDES_PT_warnings(_Panel):
                 "nudes.show_text", text=where if notice.line else "Source", icon=icon
             ).notice = number
             _draw_wrapped(box, context, notice.message)
+        if any("Allow Folder" in notice.message for notice in notices):
+            layout.operator("nudes.allow_folder", text="Allow Folder...", icon="FILE_FOLDER")
         if len(notices) > _MOST_WARNINGS:
             layout.label(text=f"{len(notices) - _MOST_WARNINGS} more")
 

@@ -11,6 +11,7 @@ from ..api.editing import source_of
 from ..blender.compat import path_options
 from ..blender.editing.disk import has_newer_files, watched_files
 from ..blender.editing.sources import EDITS_KEY, TEXT_KEY, Source, every_source
+from .allowing import allow_property, allowed_folders
 from .base import NudesOperator, Rekeying, selected_figure
 
 FOLLOW_KEY = "nudes_follow"  # on a source's text
@@ -46,6 +47,23 @@ class NUDES_OT_reload(_OnSource, Rekeying):
 
     def run(self, context: Any) -> None:
         self.report_notices(api.reload(self.source(context).armature, overwrite=self.overwrite))
+        context.scene.frame_set(context.scene.frame_current)
+
+
+class NUDES_OT_allow_folder(_OnSource):
+    """Choose another folder whose figures, positions and textures the source may use, and reload"""
+
+    bl_idname, bl_label = "nudes.allow_folder", "Allow Folder"
+
+    directory: allow_property()
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: Any) -> None:
+        armature = self.source(context).armature
+        self.report_notices(api.reload(armature, allow=allowed_folders(self.directory)))
         context.scene.frame_set(context.scene.frame_current)
 
 
@@ -163,4 +181,10 @@ def draw_footer(footer: Any, context: Any) -> None:
         footer.layout.operator("nudes.reload", text="Reload Figure", icon="FILE_REFRESH")
 
 
-CLASSES = (NUDES_OT_reload, NUDES_OT_follow, NUDES_OT_save_source, NUDES_OT_show_text)
+CLASSES = (
+    NUDES_OT_reload,
+    NUDES_OT_allow_folder,
+    NUDES_OT_follow,
+    NUDES_OT_save_source,
+    NUDES_OT_show_text,
+)

@@ -1,7 +1,7 @@
 """Gives newly imported actions their source."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...geometry.arrays import Floats
 from ...notation.layers import Layers, keep
@@ -23,16 +23,24 @@ from .sources import (
 )
 
 
-def attach(layers: Layers, keyed: list[tuple[Rig, Floats]], owned: bool, view: Any = None) -> None:
-    """Each rig's action shows its figure of the layers, and comes with where its object stands."""
+class Keyed(NamedTuple):
+    """A rig, with the action that shows its figure of some layers."""
+
+    rig: Rig
+    action: Any
+    origin: Floats  # where its object stands, in the source's space
+
+
+def attach(layers: Layers, keyed: list[Keyed], owned: bool, view: Any = None) -> None:
+    """`owned` figures are a script's own. `view` is the empty that carries the camera."""
     recipe = layers.recipe
     if not owned:
-        colours = colours_of([rig for rig, _ in keyed])
+        colours = colours_of([each.rig for each in keyed])
         recipe = replace(recipe, colours=colours, cast=layers.source.cast)
         layers = Layers.of(recipe, layers.rests, layers.source, layers.tracks)
     texts = new_source_text(recipe), new_text(recipe.edits_path, "")
-    for member, (rig, origin) in enumerate(keyed):
-        source = Source(rig.object, rig.object.animation_data.action)
+    for member, (rig, action, origin) in enumerate(keyed):
+        source = Source(rig.object, action)
         source.join(*texts, Role(member, origin.tolist(), shape_of(rig)))
         if view:
             source.action[VIEW_KEY] = view
@@ -42,8 +50,8 @@ def attach(layers: Layers, keyed: list[tuple[Rig, Floats]], owned: bool, view: A
     on_disk = OnDisk(digest(recipe.text), edits=digest(""), place=digest(recipe.path))
     source.save(State(recipe, "", owned, on_disk), layers.notices)
     keep(layers)
-    for rig, _ in keyed:  # last, as a grasp looks at the partner
-        key_cues(rig, rig.object.animation_data.action)
+    for rig, action, _ in keyed:  # last, as a grasp looks at the partner
+        key_cues(rig, action)
 
 
 def colours_of(rigs: list[Rig]) -> dict[str, list[float]]:

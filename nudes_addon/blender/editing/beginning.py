@@ -6,8 +6,8 @@ from contextlib import contextmanager
 import bpy
 
 from ...motion.motion import FRAMES_PER_SECOND
-from ...notation.recipe import Recipe
 from ...notation.nudes.writer import figure_script
+from ...notation.recipe import Recipe
 from .. import compat, stored
 from ..cueing import key_cues
 from ..dressing.skins import part_colours

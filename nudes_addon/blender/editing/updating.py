@@ -21,11 +21,13 @@ from ..camera import key_view
 from ..cueing import key_cues
 from ..rig import Rig
 from ..scenes import replace_markers
+from ..stack import fit_strips
 from . import rebuilding
+from .later_commands import redo_commands
 from .planning import planned
 from .recolouring import recolour
 from .rekeying import ALL, changed_rows, hand_edited, rekey
-from .sources import VIEW_KEY, Source, fill, holders, shape_of
+from .sources import VIEW_KEY, Source, fill, shape_of
 
 
 def present_layers(source: Source, may_write: bool = True) -> Layers:
@@ -109,6 +111,7 @@ def update(
     if tell_unshown and new.cues:
         known = set() if is_reload else {cue._replace(line=0) for cue in old.cues}
         notices += _unshown(rigs_of([member for member, _ in work]), new, known)
+    notices += redo_commands([member for member, _ in work], new, overwrite)
     told = {(notice.message, notice.source) for notice in old.notices}
     return notices + [n for n in new.notices if is_reload or (n.message, n.source) not in told]
 
@@ -151,7 +154,7 @@ def _key_cues(work: list[tuple[Source, dict[int, slice]]], old: Layers, new: Lay
         is_remade = list(rows.values()).count(ALL) == len(rest.figure.parts)
         if is_remade or cues != old.cues_of(rest) or (has_moved and any(c.other for c in cues)):
             key_cues(rigs_of([member])[0], member.action)
-            _fit_strips(member)
+            fit_strips(member.armature, member.action)
 
 
 def _write(member: Source, place: int, rows: dict[int, slice], old: Layers, new: Layers) -> None:
@@ -163,19 +166,9 @@ def _write(member: Source, place: int, rows: dict[int, slice], old: Layers, new:
     if (cues := new.cues_of(rig.rest)) or old.cues:
         stored.save_cues(member.action, cues)
     member.join(member.text, member.edits, replace(role, member=place, shape=shape_of(rig)))
-    _fit_strips(member)
+    fit_strips(member.armature, member.action)
     member.action.update_tag()
     member.armature.update_tag(refresh={"TIME"})
-
-
-def _fit_strips(member: Source) -> None:
-    """A dance that has been pushed down still plays whole when it gets longer."""
-    for strip in holders(member.armature):
-        if strip.action == member.action and getattr(strip, "use_sync_length", False):
-            start, end = member.action.frame_range
-            moved = strip.frame_start + (start - strip.action_frame_start) * strip.scale
-            strip.action_frame_start, strip.action_frame_end = start, end
-            strip.frame_start_ui = moved
 
 
 def _scale(member: Source) -> float:

@@ -4,12 +4,11 @@ from pathlib import Path
 
 from ...bundled import presets
 from ...files import read_text
-from ...problems import quoted, suggestion
+from ...problems import quoted
 from ..folder import Folder, OutsideError
-from ..lines import Line, folded, lines_after_version
-from ..words import Reporter
-from .score import VERSION
-from .signs import KEYWORDS, Signs
+from ..hints import hint
+from ..lines import Line, folded
+from .signs import Signs, read_position
 
 
 def named_position(call: Line, name: str, folder: Folder | Path) -> Signs:
@@ -20,21 +19,10 @@ def named_position(call: Line, name: str, folder: Folder | Path) -> Signs:
     spellings = (name, name.replace("\u00e9", "e").replace("_", "-"))
     found = next((each for each in spellings if each in own or each in built_in), None)
     if found is None:
-        call.fail(f"unknown position {quoted(name)}{suggestion(name, [*built_in, *own])}")
+        call.fail(f"unknown position {quoted(name)}{hint(name, [*built_in, *own])}")
     if found not in own:
-        return _read_position(read_text(built_in[found]), built_in[found])
+        return read_position(read_text(built_in[found]), str(built_in[found]))
     try:
-        return _read_position(folder.text(own[found]), folder.path_of(own[found]))
+        return read_position(folder.text(own[found]), str(folder.path_of(own[found])))
     except OutsideError as error:
         call.fail(error.message)
-
-
-def _read_position(text: str, path: Path) -> Signs:
-    signs, frames = Signs(), 0
-    for line in lines_after_version(text, "benesh", VERSION, Reporter(str(path))):
-        frames += line.keyword == "frame"
-        if line.keyword in KEYWORDS:
-            signs.read(line)
-        elif frames > 1 or line.keyword not in ("frame", "title", "comment"):
-            line.fail("a named position holds a title, one frame and its signs, and nothing else")
-    return signs
