@@ -11,7 +11,7 @@ import numpy as np
 from mathutils.bvhtree import BVHTree
 
 from nudes_addon import api
-from nudes_addon.blender.dressing.meshes import carrying_bones
+from nudes_addon.blender.dressing.mesh_layers import carrying_bones
 from nudes_addon.blender.generators.surroundings import triangles_of
 from nudes_addon.blender.rig import Rig
 from nudes_addon.motion.collisions.finding import Finder, things_of

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..files import replacing
+from ..files import write_score
 from ..loading import need_blender
 from ..notation.figures import DEFAULT_FIGURE, read_figure
 from ..notation.nudes.writer import figure_script
@@ -40,16 +40,21 @@ def add_figure(
     return imported
 
 
-def set_skin(figure: Any, skin: str) -> None:
-    """Leaves the animation as it is."""
+def set_skin(figure: Any, skin: str, *, overwrite: bool = False) -> None:
+    """Leaves the animation as it is. Your work on the old skin is lost only with `overwrite`."""
     rig, skin = rig_of(figure), checked_skin(skin)
     from ..blender import altering
 
-    altering.change_skin(rig, skin)
+    altering.change_skin(rig, skin, overwrite)
 
 
-def set_features(figure: Any, *, hands: bool | None = None, face: bool | None = None) -> None:
-    """Gives a human figure fingers or a face, or takes them away. One left out stays as it is."""
+def set_features(
+    figure: Any, *, hands: bool | None = None, face: bool | None = None, overwrite: bool = False
+) -> None:
+    """Gives a human figure fingers or a face, or takes them away. One left out stays as it is.
+
+    Your work on the hands or the head that these replace is lost only with `overwrite`.
+    """
     rig = rig_of(figure)
     if (hands or face) and (missing := rig.rest.roles.missing):
         raise UsageError(
@@ -59,7 +64,8 @@ def set_features(figure: Any, *, hands: bool | None = None, face: bool | None = 
     from ..blender import altering
 
     given = {"hands": hands, "face": face}
-    altering.change_features(rig, **{n: bool(on) for n, on in given.items() if on is not None})
+    features = {name: bool(is_on) for name, is_on in given.items() if is_on is not None}
+    altering.change_features(rig, overwrite, **features)
 
 
 def set_proportions(
@@ -119,7 +125,7 @@ def centre_of_mass(figure: Any, frame: float | None = None) -> tuple[float, floa
         return rig.centre_of_mass()
 
 
-def save_figure(figure: Any, path: File) -> None:
+def save_figure(figure: Any, path: File, *, overwrite: bool = False) -> None:
     """Writes the figure, with its proportions and colours, as a script that `add_figure` takes."""
     rig, target = rig_of(figure), Path(path)
     if target.suffix.lower() != ".n":
@@ -127,5 +133,4 @@ def save_figure(figure: Any, path: File) -> None:
     from ..blender.dressing.skins import part_colours
 
     text = figure_script(rig.rest, part_colours(rig), target.stem)
-    with replacing(target) as scratch:
-        scratch.write_text(text, encoding="utf-8")
+    write_score(target, text, overwrite)

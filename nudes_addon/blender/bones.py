@@ -9,6 +9,7 @@ from ..body.rest import Rest
 from ..geometry.arrays import Flags, Floats, apply, length, transposed, unit
 from . import space
 from .context import editing
+from .hands.bones import finger_ends, lay_finger_bones
 from .rig import MIDDLE_KEY, PART_KEY, SIZE_KEY, Rig, shortened
 
 
@@ -17,6 +18,7 @@ def build_bones(rigs: list[tuple[Rig, Flags]]) -> None:
     with editing([rig.object for rig, _ in rigs]):
         for rig, resized in rigs:
             _add_bones(rig, resized)
+            lay_finger_bones(rig)
 
 
 def add_middles(rig: Rig, parts: list[int]) -> None:
@@ -44,8 +46,11 @@ def add_middles(rig: Rig, parts: list[int]) -> None:
         half.target, half.subtarget, half.influence = rig.object, name, 0.5
 
 
-def move_bones(rig: Rig) -> None:
-    """To the figure's joints. Each keeps its axes, so rotation keys keep their meaning."""
+def bone_ends(rig: Rig) -> dict[str, tuple[int, Floats]]:
+    """By the name of each of our bones, its part, and the head and tail that the figure gives it.
+
+    A part's bone is taken along its present axis, so that rotation keys keep their meaning.
+    """
     rest, shape = rig.rest, rig.rest.ellipsoids()
     heads, lengths = rest.heads(), length(_bone_vectors(rest, _shortest(rig)))
     leaves = np.maximum(np.abs(shape.semi_axes[:, 1]) / 2, _shortest(rig))
@@ -54,17 +59,30 @@ def move_bones(rig: Rig) -> None:
         MIDDLE_KEY: (heads, lengths / 4),
         SIZE_KEY: (shape.centres, leaves),
     }
-    places = {
-        bone.name: (bone.matrix_local.copy(), points[part], sizes[part])
-        for key, (points, sizes) in layout.items()
-        for part, bone in rig.bones(key).items()
-    }
+    ends = finger_ends(rig)
+    for key, (points, sizes) in layout.items():
+        for part, bone in rig.bones(key).items():
+            head, along = space.points(points[part], rig.scale), bone.matrix_local.col[1].xyz
+            ends[bone.name] = (
+                part,
+                np.array([head, head + np.array(along) * sizes[part] * rig.scale]),
+            )
+    return ends
+
+
+def move_bones(rig: Rig, users_ends: dict[str, Floats]) -> None:
+    """To the figure's joints, but for those whose heads and tails are given, by name."""
+    ends = {name: own for name, (_, own) in bone_ends(rig).items()} | users_ends
+    z_axes = {name: rig.armature.bones[name].matrix_local.col[2].xyz for name in ends}
+    fingers = finger_ends(rig).keys() - users_ends
     with editing([rig.object]):
-        for name, (matrix, head, size) in places.items():
+        lay_finger_bones(rig)
+        for name in (each for each in ends if each not in fingers):
             bone = rig.armature.edit_bones[name]
-            bone.head = space.points(head, rig.scale)
-            bone.tail = bone.head + matrix.col[1].xyz * float(size * rig.scale)
-            bone.align_roll(matrix.col[2].xyz)
+            if not bone.use_connect:  # or its head is its parent's tail
+                bone.head = ends[name][0]
+            bone.tail = ends[name][1]
+            bone.align_roll(z_axes[name])
 
 
 def _span(rig: Rig) -> float:

@@ -10,10 +10,12 @@ from ..geometry.arrays import Floats, length
 from ..motion.motion import Camera, Motion
 from . import space
 from .dressing.materials import colour_tolerance
-from .keys import animate, changing
+from .fingerprints import protect
+from .keyed_values import KeyedValue, is_as_written, write
 
 _ORIGIN_KEY = "nudes_origin"
 _TOLERANCE = 0.25  # units in the picture
+_WHITE = 255.0  # a light's colour, where a script gives it none
 
 
 def add_camera(
@@ -48,27 +50,57 @@ def _depth(motion: Motion, view: Camera) -> float:
     return 1.05 * max(float(reach.max()), 4 * view.width)
 
 
-def key_view(target: Any, motion: Motion, scale: float) -> None:
-    """Sets or keys the empty that carries a camera, and that camera's light."""
-    if target is None or (view := motion.camera) is None:
-        return
-    places, angles = (
-        space.points(view.place, scale) + origin_of(target),
-        space.view_angles(view.angles),
+def check_view(target: Any, before: Motion, motion: Motion, scale: float, overwrite: bool) -> None:
+    """Refuses a change of view that would replace the user's own keys or settings."""
+    old, new = _values(target, before, scale), _values(target, motion, scale)
+    in_the_way = (
+        f"the {what} of {old[what].holder.name!r}"
+        for what in _differing(old, new)
+        if what in old and not is_as_written(old[what])
     )
-    target.animation_data_clear()
-    target.location, target.rotation_euler = places[0], angles[0]
-    curves = changing("location", motion.frames, places, _TOLERANCE * scale)
-    curves += changing("rotation_euler", motion.frames, angles, _TOLERANCE / _depth(motion, view))
-    animate(target, target.name, curves)
-    cameras = [each for each in target.children if each.type == "CAMERA"]
-    if motion.light is not None and cameras:
-        suns = [each.data for each in cameras[0].children if each.type == "LIGHT"]
-        light = suns[0] if suns else add_light(cameras[0], target.users_collection[0])
-        colours, tolerance = space.linear_colours(motion.light), colour_tolerance(motion.light)
-        light.animation_data_clear()
-        light.color = colours[0]
-        animate(light, light.name, changing("color", motion.frames, colours, tolerance))
+    protect(in_the_way, overwrite)
+
+
+def key_view(target: Any, motion: Motion, scale: float, before: Motion | None = None) -> None:
+    """Sets or keys the empty that carries a camera, and that camera's light.
+
+    What is the same as in the view `before` is left as the user has it.
+    """
+    if target is None or motion.camera is None:
+        return
+    old = _values(target, before, scale) if before else {}
+    camera = _child(target, "CAMERA")
+    if motion.light is not None and camera and not _child(camera, "LIGHT"):
+        add_light(camera, target.users_collection[0])
+    new = _values(target, motion, scale)
+    for what in _differing(old, new):
+        write(new[what], new[what].holder.name)
+
+
+def _child(parent: Any, kind: str) -> Any:
+    return parent and next((each for each in parent.children if each.type == kind), None)
+
+
+def _values(target: Any, motion: Motion, scale: float) -> dict[str, KeyedValue]:
+    """What the motion asks of the empty and the light, by the name that a message gives it."""
+    if target is None or (view := motion.camera) is None:
+        return {}
+    frames, angles = motion.frames, space.view_angles(view.angles)
+    places = space.points(view.place, scale) + origin_of(target)
+    least_turn = _TOLERANCE / _depth(motion, view)
+    values = {
+        "location": KeyedValue(target, "location", frames, places, _TOLERANCE * scale),
+        "rotation": KeyedValue(target, "rotation_euler", frames, angles, least_turn),
+    }
+    if sun := _child(_child(target, "CAMERA"), "LIGHT"):
+        light = np.full((len(frames), 3), _WHITE) if motion.light is None else motion.light
+        colours, tolerance = space.linear_colours(light), colour_tolerance(light)
+        values["colour"] = KeyedValue(sun.data, "color", frames, colours, tolerance)
+    return values
+
+
+def _differing(old: dict[str, KeyedValue], new: dict[str, KeyedValue]) -> list[str]:
+    return [what for what in new if what not in old or not old[what].is_like(new[what])]
 
 
 def add_light(camera: bpy.types.Object, collection: bpy.types.Collection) -> Any:

@@ -114,6 +114,10 @@ class Rig:
     def skin_objects(self) -> list[Any]:
         return [child for child in self.object.children if SKIN_KEY in child]
 
+    def mesh_skin(self) -> Any:
+        """The object of its mesh, if it has one."""
+        return next((each for each in self.skin_objects() if each.type == "MESH"), None)
+
     def new_skin_object(self, name: str, data: Any) -> Any:
         skin = bpy.data.objects.new(name, data)
         skin.parent, skin[SKIN_KEY] = self.object, True

@@ -34,6 +34,14 @@ def from_rotations(blender: Floats) -> Floats:
     return result
 
 
+def affine_maps(nudes: Floats, scale: float) -> Floats:
+    """For 4 by 4 matrices that move points."""
+    maps = nudes.copy()
+    maps[..., :3, :3] = rotations(nudes[..., :3, :3])
+    maps[..., :3, 3] = points(nudes[..., :3, 3], scale)
+    return maps
+
+
 def view_angles(observe: Floats) -> Floats:
     """OBSERVE's degrees, which turn the scene, as the XZY Euler angles that turn a camera."""
     result: Floats = np.radians(points(observe))

@@ -74,11 +74,11 @@ class FigureOperator(NudesOperator):
 
 
 class Rekeying(FigureOperator):
-    """Writes keys. It asks before it replaces any that were edited by hand."""
+    """Changes a figure. It asks before it replaces keys, or any other work, done by hand."""
 
     overwrite: BoolProperty(
         name="Replace Hand Edits",
-        description="Replace keys that were edited by hand, if they are in the way",
+        description="Replace keys, meshes or materials that were edited by hand, if in the way",
         options={"SKIP_SAVE", "HIDDEN"},
     )
 

@@ -52,7 +52,7 @@ class Cueing(FaceOperator):
     )
     overwrite: BoolProperty(
         name="Replace Hand Edits",
-        description="Replace keys that were edited by hand, if they are in the way",
+        description="Replace keys, or a head, that were edited by hand, if they are in the way",
         options={"SKIP_SAVE"},
     )
 

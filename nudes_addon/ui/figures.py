@@ -6,11 +6,12 @@ from bpy.props import BoolProperty, FloatProperty
 
 from .. import api
 from ..api.arguments import rig_of
+from ..blender.altering import check_features, check_skin
 from ..blender.builds import build_of
 from ..blender.rig import armature_of
 from ..body.proportions import RANGES
 from ..problems import UsageError
-from .base import FigureOperator, active_part, selected_figure
+from .base import FigureOperator, Rekeying, active_part, selected_figure
 from .properties import face_property, hands_property, part_property, skin_property
 
 _PROPORTIONS = ("height", "width", "depth", "spine", "waist", "mass")
@@ -34,7 +35,12 @@ def _typed(values: dict[str, float]) -> dict[str, Any]:
     return {name: round(value, 6) for name, value in values.items()}
 
 
-class NUDES_OT_set_skin(FigureOperator):
+def _selected_figures(context: Any) -> list[Any]:
+    armatures = map(armature_of, context.view_layer.objects.selected)
+    return list(dict.fromkeys(filter(None, armatures)))
+
+
+class NUDES_OT_set_skin(Rekeying):
     """Give the selected figures another skin, and leave their animation as it is"""
 
     bl_idname, bl_label = "nudes.set_skin", "Set Skin"
@@ -42,11 +48,14 @@ class NUDES_OT_set_skin(FigureOperator):
     skin: skin_property("SMOOTH")
 
     def run(self, context: Any) -> None:
-        for figure in filter(None, {*map(armature_of, context.view_layer.objects.selected)}):
-            api.set_skin(figure, self.skin)
+        figures = _selected_figures(context)
+        for figure in figures:  # none is changed if any would be refused
+            check_skin(rig_of(figure), self.skin, self.overwrite)
+        for figure in figures:
+            api.set_skin(figure, self.skin, overwrite=self.overwrite)
 
 
-class NUDES_OT_set_features(FigureOperator):
+class NUDES_OT_set_features(Rekeying):
     """Give the selected human figures fingers or a face, or take them away"""
 
     bl_idname, bl_label = "nudes.set_features", "Set Hands and Face"
@@ -55,12 +64,14 @@ class NUDES_OT_set_features(FigureOperator):
     face: face_property(options={"SKIP_SAVE"})
 
     def run(self, context: Any) -> None:
-        figures = filter(None, {*map(armature_of, context.view_layer.objects.selected)})
+        figures = _selected_figures(context)
         # An import leaves its scenery selected too.
         humans = [each for each in figures if not rig_of(each).rest.roles.missing]
         given = self.given("hands", "face")
+        for figure in humans:  # none is changed if any would be refused
+            check_features(rig_of(figure), self.overwrite, **given)
         for figure in humans or [selected_figure(context)]:
-            api.set_features(figure, **given)
+            api.set_features(figure, overwrite=self.overwrite, **given)
         for name in ("hands", "face"):  # for the panel that adjusts the last operation
             if name not in given and len(humans) == 1:
                 setattr(self, name, bool(rig_of(humans[0]).setting(name)))

@@ -221,14 +221,14 @@ def test_sculpted_metaballs_reach_the_smooth_skin_and_come_back():
             assert tip < -220
 
 
-def test_figures_of_one_build_share_a_mesh_until_one_is_keyed():
+def test_figures_of_one_shape_each_have_a_mesh_of_their_own():
     first, second, third = add(), add(), add()
-    assert skin_of(first).data == skin_of(second).data == skin_of(third).data
     plain = vertices(skin_of(second))
+    skin_of(third).data.vertices[0].co.z += 1
     api.set_build(first, 0, frame=1)
     api.set_build(first, 1, frame=11)
-    assert skin_of(first).data != skin_of(second).data == skin_of(third).data
     go_to(11)
+    assert (vertices(skin_of(add())) == plain).all()
     assert (vertices(skin_of(second)) == plain).all()
 
 

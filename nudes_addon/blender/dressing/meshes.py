@@ -5,16 +5,21 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...geometry.arrays import Floats
+from ...geometry.arrays import Floats, Indices
 from ...skin.surface import Surface
 from ...skin.weights import LEVELS
 from .. import space
-from ..hands.bones import finger_carriers
-from ..rig import MIDDLE_KEY, Rig
+from ..rig import Rig
+from .mesh_layers import Layer, set_face_parts
+from .mesh_layers import carrying_bones as carrying_bones
+from .mesh_work import note_as_made
 
 
-def new_mesh(rig: Rig, surface: Surface) -> Any:
-    """Smooth and weighted, with each face in the material of its part."""
+def new_mesh(rig: Rig, surface: Surface, slots: Indices, shapes: dict[str, Floats]) -> Any:
+    """Smooth, weighted and with its fingerprint, but with no materials yet.
+
+    `slots` gives each face's material slot, and `shapes` the movement of each shape key by name.
+    """
     mesh: Any = bpy.data.meshes.new(f"{rig.object.name} skin")
     mesh.vertices.add(len(surface.vertices))
     mesh.loops.add(len(surface.corners))
@@ -24,13 +29,20 @@ def new_mesh(rig: Rig, surface: Surface) -> Any:
     starts = np.cumsum(surface.face_sizes) - surface.face_sizes
     mesh.polygons.foreach_set("loop_start", starts.astype("i"))
     mesh.uv_layers.new(do_init=False).uv.foreach_set("vector", surface.uvs.astype("f").ravel())
-    materials, looks = rig.materials()
-    for material in materials:
-        mesh.materials.append(material)
-    indices = mesh.attributes.new("material_index", "INT", "FACE")
-    indices.data.foreach_set("value", looks[surface.face_parts].astype("i"))
+    mesh.attributes.new("material_index", "INT", "FACE").data.foreach_set(
+        "value", slots.astype("i")
+    )
+    set_face_parts(mesh, surface.face_parts)
     mesh.update(calc_edges=True)
-    _add_weights(rig, mesh, surface)
+    # Groups and shape keys are kept in the mesh, but only an object can add to them.
+    holder: Any = bpy.data.objects.new("holder", mesh)
+    weights = _add_weights(rig, holder, surface)
+    for name, move in {"Basis": np.zeros(3), **shapes}.items() if shapes else ():
+        key = holder.shape_key_add(name=name, from_mix=False)
+        key.value = 0
+        key.points.foreach_set("co", flat_points(rig, surface.vertices + move))
+    note_as_made(rig, holder, weights)
+    bpy.data.objects.remove(holder)
     return mesh
 
 
@@ -38,29 +50,20 @@ def flat_points(rig: Rig, points: Floats) -> Any:
     return space.points(points, rig.scale).astype("f").ravel()
 
 
-def carrying_bones(rig: Rig) -> dict[int, Any]:
-    """By a surface's number for the carrier."""
-    count = len(rig.rest.figure.parts)
-    middles = {count + part: bone for part, bone in rig.bones(MIDDLE_KEY).items()}
-    return rig.deforming_bones() | middles | finger_carriers(rig)
-
-
-def _add_weights(rig: Rig, mesh: Any, surface: Surface) -> None:
-    vertices, slots = np.nonzero(surface.weights)
+def _add_weights(rig: Rig, holder: Any, surface: Surface) -> Layer:
+    """Gives them as they would be read back, which Blender is slow to do."""
+    bones = carrying_bones(rig)
+    vertices, slots = np.nonzero(surface.weights * np.isin(surface.carriers, list(bones)))
+    carriers = surface.carriers[vertices, slots]
     levels = np.round(surface.weights[vertices, slots] * LEVELS).astype(int)
-    keys = surface.carriers[vertices, slots] * (LEVELS + 1) + levels
+    keys = carriers * (LEVELS + 1) + levels
     order = np.argsort(keys, kind="stable")
     batches, starts = np.unique(keys[order], return_index=True)
-    # The groups are kept in the mesh, but only an object can add to them.
-    holder = bpy.data.objects.new("weights", mesh)
-    groups = {
-        n: holder.vertex_groups.new(name=bone.name) for n, bone in carrying_bones(rig).items()
-    }
-    for key, members in zip(batches.tolist(), np.split(vertices[order], starts[1:]), strict=True):
+    groups = {carrier: holder.vertex_groups.new(name=bone.name) for carrier, bone in bones.items()}
+    for key, members in zip(batches.tolist(), np.split(vertices[order], starts[1:]), strict=False):
         carrier, level = divmod(key, LEVELS + 1)
-        if carrier in groups:
-            groups[carrier].add(members.tolist(), level / LEVELS, "REPLACE")
-    bpy.data.objects.remove(holder)
+        groups[carrier].add(members.tolist(), level / LEVELS, "REPLACE")
+    return Layer(vertices, np.column_stack([carriers, levels / LEVELS]))
 
 
 def bound_object(rig: Rig, mesh: Any) -> Any:

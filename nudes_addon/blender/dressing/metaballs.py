@@ -16,11 +16,18 @@ from ...skin.triangles import Triangles
 from .. import space
 from ..builds import build_of, drive_by_build
 from ..context import view_layer
+from ..fingerprints import additions_to, is_keyed
 from ..rig import SKIN_KEY, Rig, shortened
 
 _CORES = {"BALL": 0, "ELLIPSOID": 0, "CAPSULE": 1, "PLANE": 2, "CUBE": 3}  # axes with a flat core
 _FINER_FOR_RENDER = 0.6
 _SETTINGS = ("resolution", "render_resolution", "threshold")
+
+
+def metaballs_of(rig: Rig) -> list[Any]:
+    """Its objects. The first holds the family's settings."""
+    own = (each for each in rig.skin_objects() if each.type == "META")
+    return sorted(own, key=lambda each: each.name)
 
 
 def add_metaballs(rig: Rig, elements: Elements, cell: float) -> None:
@@ -30,20 +37,58 @@ def add_metaballs(rig: Rig, elements: Elements, cell: float) -> None:
     _set_grid(basis, elements, cell * rig.scale)
     materials, looks = rig.materials()
     basis.data.materials.append(materials[looks[rig.rest.root]])
+    add_parts(rig, basis, elements, sorted(set(elements.parts.tolist())))
+
+
+def add_parts(rig: Rig, basis: Any, elements: Elements, parts: list[int]) -> None:
+    """An object in the family for each of these parts, with that part's elements."""
     (leaders, gains), bones = swelling_of(rig.rest), rig.deforming_bones()
     frames = rig.part_frames()[leaders]
-    for number, part in enumerate(sorted(set(elements.parts.tolist()) & set(bones)), start=1):
+    for number, part in enumerate((each for each in parts if each in bones), start=1):
         data = bpy.data.metaballs.new(rig.rest.figure.parts[part])
         for name in _SETTINGS:  # an edit to any member copies these to the whole family
             setattr(data, name, getattr(basis.data, name))
         _fill(data, elements, elements.parts == part, np.linalg.inv(frames[part]), rig.scale)
-        ball, bone = rig.new_skin_object(f"{family}.{number:03}", data), bones[part]
-        ball.parent_type, ball.parent_bone = "BONE", bone.name
-        ball.matrix_parent_inverse = _tip(bone).inverted() @ Matrix(frames[part].tolist())
-        for axis, gain in enumerate(space.sizes(gains[part]).tolist()):
-            ball.scale[axis] = 1 + gain * build_of(rig)
-            if gain:
-                drive_by_build(rig, ball, "scale", axis, 1.0, gain)
+        ball = rig.new_skin_object(f"{_family(basis)}.{number:03}", data)
+        hang(ball, bones[part], frames[part])
+        swell(rig, ball, gains[part], 0.0)
+
+
+def hang(ball: Any, bone: Any, frame: Floats) -> None:
+    """Parents it to the bone. `frame` is its space in the armature at rest."""
+    ball.parent_type, ball.parent_bone = "BONE", bone.name
+    ball.matrix_parent_inverse = _tip(bone).inverted() @ Matrix(frame.tolist())
+
+
+def frame_of(rig: Rig, ball: Any) -> tuple[int, Floats] | None:
+    """The part that it hangs on, if any, and the frame that `hang` gave it."""
+    on_bone = ball.parent == rig.object and ball.parent_type == "BONE"
+    for part, bone in rig.deforming_bones().items() if on_bone else ():
+        if bone.name == ball.parent_bone:
+            return part, np.array(_tip(bone) @ ball.matrix_parent_inverse)
+    return None
+
+
+def swell(rig: Rig, ball: Any, gains: Floats, build_before: float) -> None:
+    """Scales it from that build to the rig's, by its part's gains. A keyed build drives it."""
+    for axis, gain in enumerate(space.sizes(gains).tolist()):
+        average = ball.scale[axis] / (1 + gain * build_before)
+        ball.scale[axis] = average * (1 + gain * build_of(rig))
+        if gain:
+            drive_by_build(rig, ball, "scale", axis, average, average * gain)
+
+
+def work_on(ball: Any, materials: list[Any]) -> list[str]:
+    """The user's work that the elements alone do not hold. The parts wear these `materials`."""
+    data = ball.data
+    found = {
+        "keyed elements": is_keyed(data),
+        "hidden elements": any(element.hide for element in data.elements),
+        "material": any(slot.material not in (None, *materials) for slot in ball.material_slots),
+        "resolution": not np.isclose(data.render_resolution, data.resolution * _FINER_FOR_RENDER),
+    }
+    own = [f"the {what} of {ball.name!r}" for what, is_there in found.items() if is_there]
+    return own + additions_to(ball)
 
 
 def read_elements(rig: Rig) -> Elements | None:
@@ -159,10 +204,8 @@ def _principal_axes(columns: Floats) -> tuple[Floats, Floats]:
 
 def _placement(rig: Rig, ball: Any) -> tuple[int, Floats]:
     """Its part, and its matrix in the armature at rest."""
-    bone = rig.armature.bones.get(ball.parent_bone) if ball.parent == rig.object else None
-    part = next((p for p, each in rig.deforming_bones().items() if each == bone), None)
-    if part is not None and ball.parent_type == "BONE":
-        matrix = np.array(_tip(bone) @ ball.matrix_parent_inverse @ ball.matrix_basis)
+    if hung := frame_of(rig, ball):
+        part, matrix = hung[0], hung[1] @ np.array(ball.matrix_basis)
         matrix[:3, :3] /= 1 + space.sizes(swelling_of(rig.rest).gains[part]) * build_of(rig)
         return part, matrix
     # One that the user added goes with the part that it is now nearest to.

@@ -1,5 +1,7 @@
 """Keeps what the user has sculpted, through changes of skin and of proportions."""
 
+from typing import Any
+
 import numpy as np
 
 from ...geometry.arrays import Flags, Floats, apply, transposed
@@ -21,25 +23,27 @@ def elements_for(rig: Rig, flesh: Flags) -> Elements:
     )
 
 
-def remember(rig: Rig, shown: Flags) -> None:
-    """They are stored in units of their parts, and so follow the proportions.
+def sculpt_of(rig: Rig, shown: Flags) -> list[Any] | None:
+    """The elements as the rig stores them, if they were ever sculpted.
 
-    Parts that are not `shown` as metaballs keep those that they had.
+    They are in units of their parts, and so follow the proportions. Parts that are not `shown` as
+    metaballs keep those that they had.
     """
     found = read_elements(rig)
+    kept: list[Any] | None = rig.setting("sculpt", None)
     if found is None:
-        return
+        return kept
     given = elements_for(rig, flesh_of(rig.rest, np.array(rig.setting("growth"))).parts)
     hidden = given.only(~shown[given.parts])
     found = Elements._make(map(np.concatenate, zip(found, hidden, strict=True)))
     if len(found.parts) == len(given.parts) and _alike(found, given):
-        return
+        return kept
     centres, shapes = _part_spaces(rig, found)
     into = np.linalg.pinv(shapes)
     local = found._replace(
         centres=apply(into, found.centres - centres), reaches=into @ found.reaches
     )
-    rig.store(sculpt=[array.tolist() for array in local])
+    return [array.tolist() for array in local]
 
 
 def _part_spaces(rig: Rig, elements: Elements) -> tuple[Floats, Floats]:

@@ -1,5 +1,6 @@
 """Wraps images round a part, in its material's nodes."""
 
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -8,19 +9,46 @@ import numpy as np
 from ...geometry.arrays import Floats
 from ...motion.motion import Motion, Texture
 from ...problems import Notice
+from ..keyed_values import add_curves, remove_keys
 from ..keys import CONSTANT, Curve
 from ..nodes import node_of, socket_of
 
 
-def wrap(
-    tree: Any, textures: list[Texture], motion: Motion, notices: list[Notice]
-) -> tuple[list[Curve], Any]:
-    """Lays each image over the base colour, for the frames in which it is the latest.
+def base_colour(tree: Any) -> Any:
+    return socket_of(node_of(tree, "BSDF_PRINCIPLED").inputs, "Base Color")
 
-    Gives the curves that switch and shift them, and the input that now holds the plain colour.
-    """
-    curves = []
-    plain = base = socket_of(node_of(tree, "BSDF_PRINCIPLED").inputs, "Base Color")
+
+def plain_colour(tree: Any) -> Any:
+    """The input that holds the colour which shows where no image does."""
+    socket = base_colour(tree)
+    while socket.links and socket.links[0].is_valid and socket.links[0].from_node.type == "MIX":
+        socket = socket_of(socket.links[0].from_node.inputs, "A_Color")
+    return socket
+
+
+def texture_nodes(tree: Any) -> list[Any]:
+    """All the nodes that feed the base colour."""
+    nodes = [link.from_node for link in base_colour(tree).links]
+    for node in nodes:  # the list grows as it is gone through
+        feeding = (link.from_node for socket in node.inputs for link in socket.links)
+        nodes += [each for each in dict.fromkeys(feeding) if each not in nodes]
+    return nodes
+
+
+def unwrap(tree: Any) -> None:
+    """Removes all that feeds the base colour, with its keys and its images."""
+    nodes = texture_nodes(tree)
+    images = {node.image for node in nodes if node.type == "TEX_IMAGE" and node.image}
+    remove_keys(tree, [plain_colour(tree).path_from_id(), *(n.path_from_id() for n in nodes)])
+    for node in nodes:
+        tree.nodes.remove(node)
+    bpy.data.batch_remove([image for image in images if not image.users])
+
+
+def wrap(material: Any, textures: list[Texture], motion: Motion, notices: list[Notice]) -> None:
+    """Lays each image over the base colour, for the frames in which it is the latest."""
+    tree = material.node_tree
+    base, action_name = base_colour(tree), f"{material.name} shader"
     for row, path in enumerate(dict.fromkeys(texture.image for texture in textures)):
         image = _load(path)
         if image is None:
@@ -31,38 +59,46 @@ def wrap(
         # The skin's UVs put the tip of x at (0.5, 0.5). Pixels count from the bottom left.
         shifts = (np.array([use.pixel for use in uses]) + 0.5) / tuple(image.size) - 0.5
         shift.default_value = (*shifts[0], 0.0)
-        curves += _stepped(shift, [use.frame for use in uses], shifts)
+        _step(shift, [use.frame for use in uses], shifts, action_name)
         if textures[0].frame <= motion.frames[0] and len(uses) == len(textures):
             tree.links.new(picture, base)
             break
         shown = {motion.frames[0]: 0.0} | {t.frame: float(t.image == path) for t in textures}
         frames = sorted(shown)
         mix = _mix_over(tree, base, picture, row)
-        plain = socket_of(mix.inputs, "A_Color") if plain is base else plain
         factor = socket_of(mix.inputs, "Factor_Float")
         factor.default_value = shown[frames[0]]
-        curves += _stepped(factor, frames, np.array([[shown[frame]] for frame in frames]))
-    return curves, plain
+        _step(factor, frames, np.array([[shown[frame]] for frame in frames]), action_name)
 
 
-def _stepped(socket: Any, frames: list[float], values: Floats) -> list[Curve]:
+def _step(socket: Any, frames: list[float], values: Floats, action_name: str) -> None:
     path = socket.path_from_id("default_value")
-    return [
+    curves = [
         Curve(path, component, np.array(frames), column, interpolation=CONSTANT)
         for component, column in enumerate(values.T)
         if np.ptp(column) > 0
     ]
+    add_curves(socket, "default_value", curves, action_name)
 
 
-def _load(path: str) -> bpy.types.Image | None:
+def _load(path: str) -> Any:
+    """Packed, so that the .blend is whole by itself, and known by its file's name alone."""
     try:
-        image = bpy.data.images.load(path)
+        loaded: Any = bpy.data.images.load(path)
     except RuntimeError:
         return None
-    if not image.size[0]:
-        bpy.data.images.remove(image)
+    is_readable, colour_space = loaded.size[0], loaded.colorspace_settings.name
+    alpha_mode = loaded.alpha_mode
+    bpy.data.images.remove(loaded)
+    if not is_readable:
         return None
-    image.pack()  # so that the .blend is whole by itself
+    # An image that once had the whole path would keep the end of it in a saved file.
+    file, data = Path(path), Path(path).read_bytes()
+    image: Any = bpy.data.images.new(file.name, 1, 1)
+    image.filepath_raw = f"//{file.name}"
+    image.pack(data=data, data_len=len(data))
+    image.source, image.alpha_mode = "FILE", alpha_mode
+    image.colorspace_settings.name = colour_space
     return image
 
 

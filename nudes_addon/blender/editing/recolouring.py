@@ -1,4 +1,4 @@
-"""Gives new materials to the parts whose looks a reload or an edit has changed."""
+"""Changes the materials of the parts whose looks a reload or an edit has changed, in place."""
 
 from dataclasses import replace
 from typing import Any
@@ -10,9 +10,12 @@ from ...motion.motion import Motion, Texture
 from ...motion.tracks import Track, stacked
 from ...notation.layers import Layers
 from ...problems import Notice, listed
-from ..altering import altering
-from ..dressing.materials import OURS_KEY, part_materials
-from ..dressing.skins import dress
+from ..altering import altering, inspecting
+from ..dressing.materials import blank_material, in_the_way, is_ours, look_of, paint
+from ..dressing.refitting import refit
+from ..dressing.slots import worn_materials
+from ..faces.characters import face_of
+from ..fingerprints import protect
 from ..rig import MATERIAL_KEY, Rig
 
 _Look = tuple[Track, list[Texture]]
@@ -40,27 +43,74 @@ def _alike(first: _Look | None, second: _Look) -> bool:
     return a is b or np.allclose(a.at(frames).colours, b.at(frames).colours)
 
 
+def _changes(rig: Rig, old: Layers, new: Layers) -> dict[int, tuple[_Look | None, _Look]]:
+    """By part, the look that it had and the other one that it is to have."""
+    before, after = _looks(old), _looks(new)
+    return {
+        part: (before.get(name), after[name])
+        for part, name in enumerate(rig.rest.figure.parts)
+        if name in after and not _alike(before.get(name), after[name])
+    }
+
+
+def _has_new_textures(before: _Look | None, after: _Look) -> bool:
+    return before is None or before[1] != after[1]
+
+
+def check_recolouring(rig: Rig, old: Layers, new: Layers, overwrite: bool) -> None:
+    """Refuses to replace a colour or a texture that the user has set or keyed on our material."""
+    if not (changes := _changes(rig, old, new)):
+        return
+    with inspecting(rig):
+        worn, lost = worn_materials(rig), []
+        for part, (before, after) in changes.items():
+            if before and worn[part] and is_ours(worn[part]):
+                look = _painted(rig, [part], [before])
+                lost += in_the_way(worn[part], look, 0, _has_new_textures(before, after))
+        protect(lost, overwrite)
+
+
 def recolour(rig: Rig, old: Layers, new: Layers) -> list[Notice]:
-    """A material of the user's own is left on."""
-    names, before, after = rig.rest.figure.parts, _looks(old), _looks(new)
-    parts = [part for part, name in enumerate(names) if not _alike(before.get(name), after[name])]
-    if not parts:
+    """A material of the user's own is left on. One of ours keeps all else that they gave it."""
+    if not (changes := _changes(rig, old, new)):
         return []
     notices: list[Notice] = []
-    with altering(rig):
-        bones = rig.bones()
-        worn: dict[int, Any] = {p: bones[p].get(MATERIAL_KEY) for p in parts if p in bones}
-        free = [part for part, material in worn.items() if not material or OURS_KEY in material]
-        if own := [names[part] for part in worn if part not in free]:
+    with altering(rig) as outfit:
+        names, bones, worn = rig.rest.figure.parts, rig.bones(), list(outfit.materials)
+        parts = [part for part in changes if part in bones]
+        free = [part for part in parts if not worn[part] or is_ours(worn[part])]
+        if own := [names[part] for part in parts if part not in free]:
             notices.append(Notice(f"the material on {listed(own, 'and')} is your own, and is left"))
-        looks = [after[names[part]] for part in free]
-        if free:
-            made = part_materials(_painted(rig, free, looks), notices)
-            for part, material in zip(free, made, strict=True):
-                bones[part][MATERIAL_KEY] = material
-            dress(rig, rig.setting("skin"))
-    bpy.data.batch_remove([each for each in set(worn.values()) if each and not each.users])
+        if not free:
+            return notices
+        motion = _painted(rig, free, [changes[part][1] for part in free])
+        groups: dict[object, list[int]] = {}
+        for number, part in enumerate(free):
+            groups.setdefault((worn[part], look_of(motion, number)), []).append(part)
+        for group in groups.values():
+            material = _material_of_their_own(rig, worn, group)
+            is_wrapped = not worn[group[0]] or _has_new_textures(*changes[group[0]])
+            paint(material, motion, free.index(group[0]), notices, is_wrapped)
+            for part in group:
+                worn[part] = bones[part][MATERIAL_KEY] = material
+        refit(rig, outfit)
+    bpy.data.batch_remove([each for each in set(outfit.materials) if each and not each.users])
     return notices
+
+
+def _material_of_their_own(rig: Rig, worn: list[Any], parts: list[int]) -> Any:
+    """The one that these parts wear, or a copy of it if anything else wears it too."""
+    material = worn[parts[0]]
+    name = f"{rig.rest.figure.title} {rig.rest.figure.parts[parts[0]]}"
+    if not material:
+        return blank_material(name)
+    ours = {*rig.skin_objects(), face_of(rig.object)}
+    slots = (slot for each in bpy.data.objects if each not in ours for slot in each.material_slots)
+    if worn.count(material) == len(parts) and all(slot.material != material for slot in slots):
+        return material
+    copy = material.copy()
+    copy.name = name
+    return copy
 
 
 def _painted(rig: Rig, parts: list[int], looks: list[_Look]) -> Motion:

@@ -90,6 +90,15 @@ def write(mesh: Any, curves: dict[str, Curve], overwrite: bool) -> None:
     keys.update_tag()
 
 
+def is_keyed_by_hand(keys: Any) -> bool:
+    """Whether they have any animation but that which their cues give."""
+    animation = keys and keys.animation_data
+    if not animation:
+        return False
+    is_foreign = animation.action and not _our_action(keys)
+    return bool(is_foreign or animation.nla_tracks or animation.drivers or edited(keys))
+
+
 def keep_if_edited(keys: Any) -> Any:
     """Gives the action that they play, which will outlast them if the user has worked on it."""
     action = keys and keys.animation_data and keys.animation_data.action

@@ -10,7 +10,7 @@ from ..altering import change_features
 from ..context import view_layer
 from ..rig import Rig
 from .characters import key_names, meshes_of, owner_of
-from .keying import Direction, direct
+from .keying import Direction, check_cues, direct
 
 _NEEDED = {"say": ["jawOpen"], "gaze": ["eyeLookInLeft", "eyeLookUpLeft"]}
 
@@ -30,16 +30,12 @@ def add_cue(
     cue = cue | {"first": first, "last": first + length}
     direction, rig = Direction.of(owner), Rig.of(owner)
     cues = [each for each in direction.cues if _identity(each) != _identity(cue)]
-    needs_face = rig and not rig.rest.roles.missing and not meshes_of(owner)
-    if rig and needs_face:
-        change_features(rig, face=True)
-    try:
-        _check_face(owner)
-        direct(owner, replace(direction, cues=[*cues, cue]), overwrite)
-    except NudesError:
-        if rig and needs_face:
-            change_features(rig, face=False)
-        raise
+    direction = replace(direction, cues=[*cues, cue])
+    if rig and not rig.rest.roles.missing and not meshes_of(owner):
+        check_cues(owner, direction)
+        change_features(rig, overwrite=overwrite, face=True)
+    _check_face(owner)
+    direct(owner, direction, overwrite)
     return Cued((first, first + length), _notices(owner, cue))
 
 

@@ -59,9 +59,11 @@ def key_face(rig: Rig) -> None:
         channels.write(mesh, curves, overwrite=False)
 
 
-def check_cues(owner: Any) -> None:
-    """Fails as `key_face` would for a missing preset or dictionary, but before any change."""
-    for cue in (*_source_cues(owner), *Direction.of(owner).cues):
+def check_cues(owner: Any, direction: Direction | None = None) -> None:
+    """Fails as keying would for a missing preset or too long a span, but before any change."""
+    cues = [*_source_cues(owner), *(direction or Direction.of(owner)).cues]
+    _ends(owner, cues)
+    for cue in cues:
         for shape in set(Speech(*cue["speech"]).shapes) if cue["kind"] == "say" else ():
             preset("mouths", shape)
 
@@ -83,16 +85,21 @@ def direct(owner: Any, direction: Direction, overwrite: bool) -> None:
         channels.write(mesh, curves, overwrite)
 
 
-def _curves(owner: Any, direction: Direction) -> dict[Any, dict[str, Curve]]:
-    meshes, cues = meshes_of(owner), [*_source_cues(owner), *direction.cues]
+def _ends(owner: Any, cues: list[dict[str, Any]]) -> list[float]:
+    """The frames at which the cues, the character's keys and what it watches begin and end."""
     ends = [cue[end] for cue in cues for end in ("first", "last")]
     ends += keyed_range(owner) or ()
     for watched in filter(None, (cue.get("object") for cue in cues)):
         ends += keyed_range(*filter(None, (watched, watched.parent))) or ()
-    if not (ends and meshes):
-        return {mesh: {} for mesh in meshes}
-    if max(ends) - min(ends) > _MOST_FRAMES:
+    if ends and max(ends) - min(ends) > _MOST_FRAMES:
         raise NudesError(f"a face's animation would span over the limit of {_MOST_FRAMES:,} frames")
+    return ends
+
+
+def _curves(owner: Any, direction: Direction) -> dict[Any, dict[str, Curve]]:
+    meshes, cues = meshes_of(owner), [*_source_cues(owner), *direction.cues]
+    if not (meshes and (ends := _ends(owner, cues))):
+        return {mesh: {} for mesh in meshes}
     rate = frame_rate()
     margin = MARGIN * rate + 1
     frames = np.arange(math.floor(min(ends) - margin), math.ceil(max(ends) + margin) + 1.0)

@@ -10,12 +10,13 @@ from ...geometry.arrays import Floats
 from ...skin.hands.weights import KNUCKLE, LINK, carriers_of
 from .. import space
 from ..context import editing
-from ..rig import FINGER_KEY, Rig
+from ..rig import FINGER_KEY, PART_KEY, Rig
 
 Place = tuple[int, int, int]  # the kind of bone, the digit and the joint
 _PLACES: list[Place] = [
     each for each in product((LINK, KNUCKLE), range(5), range(3)) if each != (KNUCKLE, THUMB, 0)
 ]
+_SIDES = ("l", "r")
 _FULL_BEND = np.radians(85)
 _SWOLLEN = (1.14, 0.55, 1.5)  # a knuckle's scale at that bend: across, along, and through the fold
 
@@ -24,15 +25,18 @@ def fingered_hands(rig: Rig) -> list[Hand]:
     return hands_of(rig.rest) if rig.setting("hands") and not rig.rest.roles.missing else []
 
 
-def _name(hand: Hand, place: Place) -> str:
+def _name(side: str, place: Place) -> str:
     kind, digit, joint = place
-    return f"{'knuckle_' * kind}{DIGITS[digit]}{joint + 1}.{hand.side.upper()}"
+    return f"{'knuckle_' * kind}{DIGITS[digit]}{joint + 1}.{side.upper()}"
+
+
+FINGER_NAMES = frozenset(_name(side, place) for side in _SIDES for place in _PLACES)
 
 
 def finger_bones(bones: Any, hand: Hand) -> dict[Place, Any]:
     """Those of an armature's bones or edit bones that are this hand's, by what they store."""
     own = {bone[FINGER_KEY]: bone for bone in bones if FINGER_KEY in bone}
-    return {place: own[name] for place in _PLACES if (name := _name(hand, place)) in own}
+    return {place: own[name] for place in _PLACES if (name := _name(hand.side, place)) in own}
 
 
 def finger_carriers(rig: Rig) -> dict[int, Any]:
@@ -67,24 +71,22 @@ def _handedness(hand: Hand) -> float:
 
 
 def fit_finger_bones(rig: Rig, with_knuckles: bool) -> None:
-    """Makes, moves or removes them, as the rig's settings and proportions are."""
+    """Makes or removes them, as the rig's settings are. Those that stay are left as they lie."""
     hands, present = fingered_hands(rig), {b.get(FINGER_KEY) for b in rig.armature.bones} - {None}
-    if not (hands or present):
+    places = [each for each in _PLACES if with_knuckles or each[0] == LINK]
+    if present == {_name(hand.side, place) for hand in hands for place in places}:
         return
     wrists, made = {hand.part: rig.whole_bones()[hand.part].name for hand in hands}, []
     with editing([rig.object]):
         bones, wanted = rig.armature.edit_bones, set()
         for hand in hands:
             own = finger_bones(bones, hand)
-            for place in (each for each in _PLACES if with_knuckles or each[0] == LINK):
+            for place in places:
                 if place not in own:
                     own[place] = _new_bone(rig, hand, place)
+                    _lay(rig, hand, place, own, bones[wrists[hand.part]])
                     made.append((hand, place))
                 wanted.add(own[place].name)
-                _lay(rig, hand, place, own[place])
-                own[place].parent = own.get(
-                    (LINK, place[1], place[2] - 1), bones[wrists[hand.part]]
-                )
         for bone in [each for each in bones if FINGER_KEY in each and each.name not in wanted]:
             bones.remove(bone)
     found = {hand: finger_bones(rig.armature.bones, hand) for hand in hands}
@@ -97,8 +99,8 @@ def fit_finger_bones(rig: Rig, with_knuckles: bool) -> None:
 
 
 def _new_bone(rig: Rig, hand: Hand, place: Place) -> Any:
-    bone = rig.armature.edit_bones.new(_name(hand, place))
-    bone[FINGER_KEY] = _name(hand, place)
+    bone = rig.armature.edit_bones.new(_name(hand.side, place))
+    bone[FINGER_KEY] = _name(hand.side, place)
     collections, title = rig.armature.collections, ("Fingers", "Knuckles")[place[0]]
     if title not in collections:
         collections.new(title).is_visible = place[0] == LINK
@@ -106,13 +108,39 @@ def _new_bone(rig: Rig, hand: Hand, place: Place) -> Any:
     return bone
 
 
-def _lay(rig: Rig, hand: Hand, place: Place, bone: Any) -> None:
+def lay_finger_bones(rig: Rig) -> None:
+    """In edit mode, puts those that it has where its figure has its fingers."""
+    bones = rig.armature.edit_bones
+    by_part = {bone.get(PART_KEY): bone for bone in bones}
+    for hand in fingered_hands(rig):
+        own, wrist = finger_bones(bones, hand), by_part.get(rig.rest.figure.parts[hand.part])
+        for place in own:
+            _lay(rig, hand, place, own, wrist)
+
+
+def finger_ends(rig: Rig) -> dict[str, tuple[int, Floats]]:
+    """By the name of each, its hand's part, and the head and tail that its figure gives it."""
+    return {
+        bone.name: (hand.part, _points(rig, hand, place)[:2])
+        for hand in fingered_hands(rig)
+        for place, bone in finger_bones(rig.armature.bones, hand).items()
+    }
+
+
+def _points(rig: Rig, hand: Hand, place: Place) -> Floats:
+    """A bone's head, its tail, and a point on the side of the finger's pad."""
     kind, digit, joint = place
     joints, axes = hand.digits.frames(digit, RELAXED[digit])
     run = (joints[joint + 1] - joints[joint]) / (4 if kind == KNUCKLE else 1)
     points = joints[joint] + np.array([0 * run, run, 10 * axes[joint, :, 2]])
-    bone.head, bone.tail, pad = space.points(hand.at_rest(rig.rest, points), rig.scale)
+    return space.points(hand.at_rest(rig.rest, points), rig.scale)
+
+
+def _lay(rig: Rig, hand: Hand, place: Place, own: dict[Place, Any], wrist: Any) -> None:
+    bone, (_, digit, joint) = own[place], place
+    bone.head, bone.tail, pad = _points(rig, hand, place)
     bone.align_roll(pad - bone.head)
+    bone.parent = own.get((LINK, digit, joint - 1), wrist)
 
 
 def _limit(posed: Any, first: Floats, second: Floats) -> None:

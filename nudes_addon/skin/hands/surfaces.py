@@ -12,7 +12,7 @@ from ..weights import strongest
 from .form import CUFF, form_of
 from .weights import LINK, carriers_of, digit_weights, rising
 
-_CUT = CUFF - 6
+CUT = CUFF - 6  # where a smooth arm ends, for a hand to be joined to it
 _WRIST_SPAN = 34.0  # how far from the wrist its blend reaches
 
 
@@ -56,7 +56,7 @@ def grafted(body: Surface, rest: Rest, hand: Hand, has_middle: bool) -> Surface 
     forearm, faces = rest.tree.parent[hand.part], body.corners.reshape(-1, 3)
     is_arm = np.isin(body.carriers % count, [forearm, *rest.tree.branch(hand.part)])
     is_arm = (is_arm * body.weights).sum(axis=1) > 0.5
-    gone = (is_arm & (local[:, 1] > _CUT))[faces].any(axis=1)
+    gone = (is_arm & (local[:, 1] > CUT))[faces].any(axis=1)
     stump = _rim(faces[gone], faces[~gone])
     if stump is None:
         return None
