@@ -1,5 +1,6 @@
 """A Figure: ellipsoids and the joints between them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
@@ -28,6 +29,26 @@ class Muscle(NamedTuple):
     place: tuple[float, ...]
 
 
+class Metaball(NamedTuple):
+    """An element of a sculpted skin. It is measured in its part's semi-axes, as a muscle is."""
+
+    part: int
+    centre: tuple[float, ...]
+    reach: tuple[float, ...]  # a 3 by 3 matrix, row by row, from the unit ball to all it affects
+    box: tuple[float, ...]  # half the sides of a capsule's, plane's or cube's core, in that ball
+    stiffness: float  # negative for one that carves
+
+    @classmethod
+    def of(cls, part: int, numbers: Sequence[float]) -> "Metaball":
+        """From the 16 numbers that `numbers` gives."""
+        return cls(
+            part, tuple(numbers[:3]), tuple(numbers[3:12]), tuple(numbers[12:15]), numbers[15]
+        )
+
+    def numbers(self) -> tuple[float, ...]:
+        return (*self.centre, *self.reach, *self.box, self.stiffness)
+
+
 @dataclass(frozen=True, eq=False)
 class Figure:
     """Everything on stage, in NUDES units. It may fall into several unconnected groups."""
@@ -40,6 +61,8 @@ class Figure:
     densities: dict[int, float] = field(default_factory=dict)  # by part, where it is not WATER
     muscles: tuple[Muscle, ...] = ()
     rights: frozenset[int] = frozenset()  # the parts for which ABDUCT and ROTATE are mirrored
+    builds: dict[int, float] = field(default_factory=dict)  # a group's, by one of its parts
+    metaballs: tuple[Metaball, ...] = ()  # all of a group's, if its skin was sculpted
 
     @classmethod
     def together(cls, figures: list["Figure"]) -> "Figure":
@@ -59,6 +82,8 @@ class Figure:
             {part + n: density for f, n in pairs for part, density in f.densities.items()},
             tuple(m._replace(part=m.part + n) for f, n in pairs for m in f.muscles),
             frozenset(part + n for f, n in pairs for part in f.rights),
+            {part + n: build for f, n in pairs for part, build in f.builds.items()},
+            tuple(m._replace(part=m.part + n) for f, n in pairs for m in f.metaballs),
         )
 
     def is_like(self, other: "Figure") -> bool:
@@ -75,6 +100,12 @@ class Figure:
             other.joints,
             len(other.muscles),
         ) and np.allclose(numbers(self), numbers(other), atol=1e-5)
+
+    def is_sculpted_like(self, other: "Figure") -> bool:
+        """Whether both have the same build and metaballs, which only their skins show."""
+        own, its = ([(m.part, *m.numbers()) for m in each.metaballs] for each in (self, other))
+        is_as_heavy = np.isclose(self.build, other.build)
+        return bool(is_as_heavy and len(own) == len(its) and np.allclose(own, its, atol=1e-5))
 
     def masses(self, semi_axes: Floats | None = None) -> Floats:
         """Kilograms by part, at its own size or at these."""
@@ -97,6 +128,11 @@ class Figure:
     def title(self) -> str:
         return self.titles[min(self.titles)] if self.titles else self.parts[0]
 
+    @property
+    def build(self) -> float:
+        """From -1, lean, to 1, heavy."""
+        return self.builds[min(self.builds)] if self.builds else 0.0
+
     def only(self, parts: list[int]) -> tuple["Figure", list[int]]:
         """The figure of these parts alone, and the numbers that its joints have here."""
         numbers = {part: number for number, part in enumerate(parts)}
@@ -111,7 +147,10 @@ class Figure:
         muscles = tuple(m._replace(part=numbers[m.part]) for m in self.muscles if m.part in numbers)
         sizes, offsets = self.semi_axes[parts], self.offsets[kept]
         rights = frozenset(numbers[part] for part in self.rights if part in numbers)
-        return Figure(names, sizes, joints, offsets, titles, densities, muscles, rights), kept
+        builds = {numbers[part]: build for part, build in self.builds.items() if part in numbers}
+        balls = tuple(m._replace(part=numbers[m.part]) for m in self.metaballs if m.part in numbers)
+        flesh = densities, muscles, rights, builds, balls
+        return Figure(names, sizes, joints, offsets, titles, *flesh), kept
 
     def tree(self, *roots: int) -> Tree:
         """The joints hung from these parts, and each other group from its first part."""
