@@ -16,12 +16,13 @@ from ..body.rest import Rest
 from ..geometry.arrays import Floats
 from ..motion.refit import size_ratio, travel
 from ..motion.thinning import thin
-from . import compat, keys
+from . import compat, keys, stack
 from .editing.rekeying import hand_edited, note_written
 from .editing.sources import actions_of, holders, remember_actions
 from .pose_curves import bone_axes, bone_path
 from .rig import Rig
 from .sampling import Poses, sample_poses
+from .written_keys import refitting
 
 _AUTHORED_KEY = "nudes_authored"
 _TOLERANCE = 0.25  # units
@@ -34,7 +35,8 @@ def keep_footing(rig: Rig, before: Proportions) -> None:
         untouched = (
             parts - set(hand_edited(rig, action, parts)) if compat.channels(action) else set()
         )
-        _refoot_action(rig, action, before)
+        with refitting(action):
+            _refoot_action(rig, action, before)
         if untouched:
             note_written(rig, action, untouched)
     # What is posed by hand and not keyed. Blender will set all that is keyed.
@@ -78,18 +80,31 @@ def _refoot_action(rig: Rig, action: Any, before: Proportions) -> None:
 
 def _rekey(rig: Rig, action: Any, source: Rest) -> None:
     channels, name = compat.channels(action), rig.bones()[rig.rest.root].name
+    path, ratio = bone_path(name, "location"), size_ratio(rig.rest, source)
+    is_overlay = _is_overlay(rig, action, path)
     times = np.concatenate([keys.keys_of(curve)[:, 0] for curve in channels.fcurves])
     frames = np.union1d(times, np.arange(np.ceil(times.min()), times.max()))
     places = _root_places(rig, source, sample_poses(rig, channels.fcurves, frames))
-    path, ratio = bone_path(name, "location"), size_ratio(rig.rest, source)
-    others = {key: c for key, c in _locations(channels).items() if c["path"] != path}
+    others = {key: c for key, c in _locations(channels).items() if is_overlay or c["path"] != path}
     for curve in others.values():
         for points in ("co", "handle_left", "handle_right"):
             curve[points][1::2] *= ratio
     _replace_locations(channels, others)
+    if is_overlay:
+        return
     keep = thin(frames, places[None], _TOLERANCE * rig.scale)[0][0]
     # Every component is keyed, or the place that is posed by hand would show through.
     keys.write_curves(action, keys.curves_of(path, frames, places, keep, [np.inf] * 3, name))
+
+
+def _is_overlay(rig: Rig, action: Any, root_path: str) -> bool:
+    """Whether it leaves the figure's footing to the layers beneath it."""
+    layers = stack.layers_of(rig.object)
+    return any(
+        stack.adds(layer) or (height > 0 and root_path not in stack.keyed_paths([layer]))
+        for height, layer in enumerate(layers)
+        if layer.action == action
+    )
 
 
 def _root_places(rig: Rig, source: Rest, poses: Poses) -> Floats:
