@@ -13,8 +13,7 @@ from ..generators.playing import keyed_range
 from ..keys import Curve
 from ..scenes import alone_in_a_scene
 from ..written_keys import successor
-from .channels import _KEY as _CUES_KEY
-from .channels import curves_for
+from .channels import CUES_KEY, curves_for
 from .characters import key_names, make_own, meshes_of
 from .keying import Direction, direct
 
@@ -46,7 +45,7 @@ def carry_face(source: Any, target: Any, overwrite: bool) -> None:
 def _lay(keys: Any, name: str, curves: list[Curve], overwrite: bool) -> None:
     """In the place of a face that was carried before, or else over what the shape keys play."""
     animation = keys.animation_data_create()
-    if animation.action and _CUES_KEY in animation.action:
+    if animation.action and CUES_KEY in animation.action:
         animation.action_blend_type = "ADD"  # So it stays on top.
     layer = stack.marked_layer(keys, _CARRIED_KEY)
     action, rewrite = successor(keys, layer, curves)

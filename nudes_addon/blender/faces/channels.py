@@ -9,11 +9,11 @@ from ...geometry.arrays import Floats
 from ...motion.faces.actions import ACTIONS
 from ...motion.thinning import thin
 from .. import compat, stored
-from ..generators.playing import push_down
 from ..keys import Curve, keys_of, write_curves
+from ..stack import push_down
 from .characters import key_names, make_own
 
-_KEY = "nudes_face_keys"  # on an action: by path, a digest of the keys that we wrote
+CUES_KEY = "nudes_face_keys"  # on an action: by path, a digest of the keys that we wrote
 _TOLERANCE = 0.01
 
 
@@ -39,7 +39,7 @@ def edited(keys: Any) -> set[str]:
     action = _our_action(keys)
     if not action:
         return set()
-    written = stored.load(action, _KEY)["written"]
+    written = stored.load(action, CUES_KEY)["written"]
     return {
         curve.data_path
         for curve in compat.channels(action).fcurves
@@ -52,7 +52,7 @@ def edited(keys: Any) -> set[str]:
 def in_the_way(keys: Any, curves: dict[str, Curve]) -> list[str]:
     """The names of the shape keys that were edited by hand, and now need other keys."""
     paths = edited(keys)
-    written = stored.load(_our_action(keys), _KEY)["written"] if paths else {}
+    written = stored.load(_our_action(keys), CUES_KEY)["written"] if paths else {}
     return [
         name
         for name, curve in curves.items()
@@ -75,7 +75,7 @@ def write(mesh: Any, curves: dict[str, Curve], overwrite: bool) -> None:
     action, kept = _action_to_write(mesh), edited(keys)
     if overwrite:
         kept -= {curves[name].path for name in in_the_way(keys, curves)}
-    written = {p: d for p, d in stored.load(action, _KEY)["written"].items() if p in kept}
+    written = {p: d for p, d in stored.load(action, CUES_KEY)["written"].items() if p in kept}
     fcurves = compat.channels(action).fcurves
     stale = {curve.data_path for curve in fcurves} - kept
     for path in stale:
@@ -85,7 +85,7 @@ def write(mesh: Any, curves: dict[str, Curve], overwrite: bool) -> None:
             block.value = 0  # Blender would leave it as it last was
     fresh = [curve for curve in curves.values() if curve.path not in kept]
     write_curves(action, fresh)
-    stored.save(action, {"written": written | {c.path: _digest_of(c) for c in fresh}}, _KEY)
+    stored.save(action, {"written": written | {c.path: _digest_of(c) for c in fresh}}, CUES_KEY)
     action.update_tag()
     keys.update_tag()
 
@@ -109,7 +109,7 @@ def keep_if_edited(keys: Any) -> Any:
 
 def _our_action(keys: Any) -> Any:
     action = keys.animation_data and keys.animation_data.action
-    return action if action and _KEY in action else None
+    return action if action and CUES_KEY in action else None
 
 
 def _action_to_write(mesh: Any) -> Any:
@@ -122,7 +122,7 @@ def _action_to_write(mesh: Any) -> Any:
     action = compat.assign_new_action(keys, f"{mesh.name} cues")
     if is_covering:
         keys.animation_data.action_blend_type = "ADD"
-    stored.save(action, {"written": {}}, _KEY)
+    stored.save(action, {"written": {}}, CUES_KEY)
     return action
 
 

@@ -20,7 +20,6 @@ from ..pose_curves import bone_path
 from ..rig import FINGER_KEY, MIDDLE_KEY, Rig
 from ..sampling import sample_poses
 from ..scenes import at_frame, go_to
-from ..stack import push_down as push_down
 
 
 @dataclass(frozen=True, eq=False)
