@@ -69,8 +69,10 @@ def paint(
 ) -> None:
     """Gives a material the part's look, and leaves all its other settings, nodes and keys."""
     if has_new_textures:
-        unwrap(material.node_tree)
+        images = unwrap(material.node_tree)
         wrap(material, _textures(motion, part), motion, notices)
+        for image in (each for each in images if not each.users):
+            bpy.data.images.remove(image)
     viewport, *in_shader = _values(material, motion, part).values()
     write(viewport, material.name)
     for value in in_shader:

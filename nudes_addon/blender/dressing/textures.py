@@ -12,6 +12,7 @@ from ...problems import Notice
 from ..keyed_values import add_curves, remove_keys
 from ..keys import CONSTANT, Curve
 from ..nodes import node_of, socket_of
+from ..packed import packed_image
 
 
 def base_colour(tree: Any) -> Any:
@@ -35,14 +36,14 @@ def texture_nodes(tree: Any) -> list[Any]:
     return nodes
 
 
-def unwrap(tree: Any) -> None:
-    """Removes all that feeds the base colour, with its keys and its images."""
+def unwrap(tree: Any) -> set[Any]:
+    """Removes all that feeds the base colour, with its keys, and gives the images that it had."""
     nodes = texture_nodes(tree)
     images = {node.image for node in nodes if node.type == "TEX_IMAGE" and node.image}
     remove_keys(tree, [plain_colour(tree).path_from_id(), *(n.path_from_id() for n in nodes)])
     for node in nodes:
         tree.nodes.remove(node)
-    bpy.data.batch_remove([image for image in images if not image.users])
+    return images
 
 
 def wrap(material: Any, textures: list[Texture], motion: Motion, notices: list[Notice]) -> None:
@@ -50,11 +51,11 @@ def wrap(material: Any, textures: list[Texture], motion: Motion, notices: list[N
     tree = material.node_tree
     base, action_name = base_colour(tree), f"{material.name} shader"
     for row, path in enumerate(dict.fromkeys(texture.image for texture in textures)):
-        image = _load(path)
+        uses = [texture for texture in textures if texture.image == path]
+        image = _load(path) or packed_image(uses[0].digest)
         if image is None:
             notices.append(Notice(f"Blender cannot read the image {path!r}", motion.source))
             continue
-        uses = [texture for texture in textures if texture.image == path]
         picture, shift = _image_nodes(tree, image, row)
         # The skin's UVs put the tip of x at (0.5, 0.5). Pixels count from the bottom left.
         shifts = (np.array([use.pixel for use in uses]) + 0.5) / tuple(image.size) - 0.5

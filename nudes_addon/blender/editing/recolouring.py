@@ -34,7 +34,7 @@ def _looks(layers: Layers) -> dict[str, _Look]:
 
 
 def _alike(first: _Look | None, second: _Look) -> bool:
-    if first is None or first[1] != second[1]:
+    if first is None or _has_new_textures(first, second):
         return False
     a, b = first[0], second[0]
     if not (a.colours.strides[0] or b.colours.strides[0]):
@@ -54,7 +54,12 @@ def _changes(rig: Rig, old: Layers, new: Layers) -> dict[int, tuple[_Look | None
 
 
 def _has_new_textures(before: _Look | None, after: _Look) -> bool:
-    return before is None or before[1] != after[1]
+    """A picture is known by its digest, so it is the same one when its folder has moved."""
+
+    def pictures(look: _Look) -> list[object]:
+        return [(each.frame, each.pixel, each.digest or each.image) for each in look[1]]
+
+    return before is None or pictures(before) != pictures(after)
 
 
 def check_recolouring(rig: Rig, old: Layers, new: Layers, overwrite: bool) -> None:
