@@ -31,17 +31,25 @@ def reload(figure: Any, *, overwrite: bool = False, allow: Sequence[File] = ()) 
     """
     source = source_of(figure)
     from ..blender.editing.disk import take_in
-    from ..blender.editing.sources import digest
-    from ..blender.editing.updating import update
+    from ..blender.editing.sources import digest, every_source
+    from ..blender.editing.updating import rigs_of, update
+    from ..blender.figure_tracks import redraw_tracks
 
     try:
         taken = take_in(source)
         recipe = replace(taken.recipe, allowed=folders_in(allow))
-        edits = source.edits.as_string()
+        edits_text = source.edits
+        edits = edits_text.as_string()
         notices = update(source, recipe, edits, overwrite, is_reload=True, named=taken.dancers)
     except NudesError as error:
         _show(source, error)
         raise
+    # The figure that was chosen may have left the source, which then goes on with the others.
+    heirs = (each for each in every_source() if each.edits == edits_text)
+    if (heir := next(heirs, None)) is None:
+        return taken.notices + notices
+    source = heir
+    redraw_tracks(rigs_of(source.company()))
     if taken.edits_file is not None:
         place = digest(recipe.path)
         edits = source.edits.as_string()

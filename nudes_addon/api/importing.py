@@ -9,7 +9,7 @@ import numpy as np
 
 from ..loading import need_blender
 from ..motion.collisions.rules import DEPTH, Search
-from ..motion.company import floor_tracks
+from ..motion.framing import dancers_of
 from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..motion.refit import fitted_cues
 from ..notation.figures import Cast
@@ -58,10 +58,12 @@ def import_file(
     written_keys: bool = False,
     floor_track: bool = False,
     fix_collisions: bool = False,
+    overwrite: bool = False,
     **options: Unpack[ReadOptions],
 ) -> "Imported":
     """Builds a file in the current scene, or puts it `onto` a figure's object as a new action.
 
+    It refuses to replace the user's work on that figure's skin, unless told to `overwrite` it.
     On failure the scene is left as it was.
     """
     check_scale(global_scale)
@@ -69,9 +71,7 @@ def import_file(
     motion = source if isinstance(source, Motion) else read_for_scene(source, onto, **options)
     need_blender()
     from ..blender import context, importing, scenes
-    from ..blender.altering import change_features
-    from ..blender.floor_tracks import add_track
-    from ..blender.generators.tracking import track_figure
+    from ..blender.altering import change_features, check_features
     from ..blender.onto import build_onto
 
     recipe, edits_text, unedited, is_fixed = motion.reading or _as_script(motion)
@@ -86,9 +86,12 @@ def import_file(
     if np.abs(motion.frames).max() > _LAST_BLENDER_FRAME:
         raise NudesError(f"Blender's frames end at {_LAST_BLENDER_FRAME:,}", motion.source)
     rig = None if onto is None else rig_of(onto)
+    features = importing.features_for(rig.rest, hands, face) if rig else {}
+    if rig:
+        check_features(rig, overwrite, **features)
     with context.transaction():
         if rig:
-            imported = build_onto(motion, rig, recipe)
+            imported = build_onto(motion, rig, recipe, overwrite)
         else:
             origin = np.array(location, dtype=float)
             imported = importing.build(motion, global_scale, origin, skin, recipe, hands, face)
@@ -97,13 +100,11 @@ def import_file(
             _import_edits(imported, edits, edits_text)
         if fix_collisions or is_fixed:
             _fix_collisions(imported, motion.source)
-        for title, points in floor_tracks(motion) if floor_track and not rig else ():
-            add_track(title, points, global_scale, imported.collection).location = location
-        if floor_track and rig:
-            track_figure(rig, imported.frames)
+        if floor_track:
+            _add_tracks(imported, motion)
         # Last, as a failure would not take them off again.
-        if rig and (features := importing.features_for(rig.rest, hands, face)):
-            change_features(rig, **features)
+        if rig and features:
+            change_features(rig, overwrite, **features)
     if rig:
         written = replace(written, cues=fitted_cues(written, [rig.rest]))
         hands, face = rig.setting("hands"), rig.setting("face")
@@ -126,6 +127,18 @@ def import_text(text: str, name: str, onto: Any, **options: Any) -> "Imported":
     motion = format_of(Path(name)).perform(text, name, Settings(None, frame_rate(), _cast(onto)))
     reading = Reading(Recipe(name, text, motion.rate or FRAMES_PER_SECOND))
     return import_file(replace(motion, reading=reading), onto=onto, **options)
+
+
+def _add_tracks(imported: "Imported", motion: Motion) -> None:
+    from ..blender.figure_tracks import link_track
+    from ..blender.generators.tracking import track_figure
+
+    rigs = [rig_of(each) for each in imported.armatures]
+    parts = [part for own in motion.dancers for part in own] or dancers_of(motion)
+    moving = {motion.parts[part] for part in parts}
+    for rig in rigs:
+        if len(rigs) == 1 or rig.rest.figure.parts[0] in moving:
+            link_track(rig.object, track_figure(rig, imported.frames))
 
 
 def _fix_collisions(imported: "Imported", source: str) -> None:

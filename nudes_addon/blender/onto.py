@@ -14,7 +14,7 @@ from ..notation.recipe import Recipe
 from ..problems import Notice, listed
 from . import compat, stack, stored
 from .editing.attaching import Keyed, attach
-from .editing.rebuilding import allow_for
+from .editing.rebuilding import allow_for, check_allowing
 from .editing.rekeying import hand_edited, note_written
 from .editing.sources import actions_of, remember_actions
 from .importing import Imported, action_name, key_action, resized_parts
@@ -23,7 +23,7 @@ from .pose_curves import REST_VALUES
 from .rig import Rig
 
 
-def build_onto(motion: Motion, rig: Rig, recipe: Recipe) -> Imported:
+def build_onto(motion: Motion, rig: Rig, recipe: Recipe, overwrite: bool) -> Imported:
     """The dance starts from where the figure stands."""
     motion = with_betweens(motion, rests_of(motion.figure, motion.orientations[:1])[1])
     group, notices = best_group(motion, rig.rest), list(motion.notices)
@@ -34,7 +34,9 @@ def build_onto(motion: Motion, rig: Rig, recipe: Recipe) -> Imported:
     if not own.figure.is_like(rig.rest.figure) and resized_parts(own.figure.tree(), own).any():
         notices.append(Notice(f"{rig.object.name!r} keeps its own sizes", motion.source))
     movement = fitted(motion, rig.rest)
-    allow_for(rig, dict(enumerate(tracks_of(movement, rig.rest.tree))))
+    needed = dict(enumerate(tracks_of(movement, rig.rest.tree)))
+    check_allowing(rig, needed, overwrite)
+    allow_for(rig, needed)
     stands = movement.centres[0, rig.rest.root] * (1, 0, 1) + (0, rig.setting("lift"), 0)
     layers, name = stack.layers_of(rig.object), action_name(rig, motion)
     earlier = [layer.action for layer in layers if not stack.adds(layer)]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..body.figure import Figure, Joint, Muscle
+from ..body.figure import Figure, Joint, Metaball, Muscle
 from ..body.humanoid import Roles
 from ..body.rest import Rest
 from ..motion.cues import Cue
@@ -52,6 +52,8 @@ def rest_data(rest: Rest) -> dict[str, Any]:
         "densities": list(figure.densities.items()),
         "muscles": figure.muscles,
         "rights": sorted(figure.rights),
+        "builds": list(figure.builds.items()),
+        "metaballs": [(each.part, each.numbers()) for each in figure.metaballs],
         "roles": rest.roles.parts,
         "root": rest.root,
         "orientations": rest.orientations.tolist(),
@@ -72,6 +74,8 @@ def rest_from(data: dict[str, Any]) -> Rest:
         dict(data["densities"]),
         tuple(Muscle(part, tuple(size), tuple(place)) for part, size, place in data["muscles"]),
         frozenset(data["rights"]),
+        dict(data.get("builds", ())),
+        tuple(Metaball.of(*each) for each in data.get("metaballs", ())),
     )
     return Rest(
         figure, Roles(data["roles"]), figure.tree(data["root"]), np.array(data["orientations"])

@@ -40,10 +40,11 @@ class Plan:
     def remake(self, place: int, rig: Rig, template: Rest) -> None:
         """Notes whatever the rig needs in order to be that figure."""
         own = rig.template()
-        if not template.figure.is_like(own.figure):
+        figure = template.figure
+        if not (figure.is_like(own.figure) and figure.is_sculpted_like(own.figure)):
             self.templates[place] = template
-        elif _labels(template.figure) != _labels(own.figure):
-            self.relabelled[place] = replace(own, figure=template.figure)
+        elif _labels(figure) != _labels(own.figure):
+            self.relabelled[place] = replace(own, figure=figure)
 
 
 def _labels(figure: Figure) -> tuple[object, ...]:

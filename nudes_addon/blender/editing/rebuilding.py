@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from mathutils import Matrix
@@ -14,10 +14,11 @@ from ...motion.tracks import Track
 from ...notation.layers import Layers
 from ...problems import Notice
 from .. import compat, space, stored
-from ..altering import altering
-from ..bones import add_size_bones, build_bones
+from ..altering import altering, change_joints, check_parting
+from ..bones import build_bones
 from ..context import transaction
 from ..dressing.skins import dress
+from ..figure_tracks import track_of
 from ..importing import features_for
 from ..rig import SIZE_KEY, Rig, new_rig
 from .planning import Plan
@@ -59,7 +60,7 @@ def _dismiss(source: Source, rig: Rig) -> str:
     source.release()
     if not is_hidden:
         return f"{message} left as it was"
-    for each in (rig.object, *rig.skin_objects()):
+    for each in filter(None, (rig.object, *rig.skin_objects(), track_of(rig.object))):
         each.hide_render = True
         with suppress(RuntimeError):  # It is in another view layer.
             each.hide_set(True)
@@ -88,28 +89,42 @@ def _newcomer(rest: Rest, model: Source, beside: Rig) -> Source:
     return source
 
 
+class _Needs(NamedTuple):
+    """What a rig lacks in order to play some tracks."""
+
+    resized: list[int]  # parts that need a bone for their size
+    growth: list[float]  # by part, the most that it grows
+    parted: set[int]  # joints that must be able to come undone
+
+
+def check_allowing(rig: Rig, tracks: dict[int, Track], overwrite: bool) -> None:
+    """Refuses an `allow_for` that would lose the user's work on the skin."""
+    if _needs(rig, tracks).parted:
+        check_parting(rig, overwrite)
+
+
 def allow_for(rig: Rig, tracks: dict[int, Track]) -> None:
     """Gives the rig what it needs to grow, or to come apart, as these parts' tracks do."""
+    resized, growth, parted = _needs(rig, tracks)
+    if resized or parted:
+        change_joints(rig, resized, growth, sorted(parted.union(rig.setting("loose"))))
+
+
+def _needs(rig: Rig, tracks: dict[int, Track]) -> _Needs:
     figure, tree, leaves = rig.rest.figure, rig.rest.tree, rig.bones(SIZE_KEY)
-    growth, loose = list(rig.setting("growth")), set(rig.setting("loose"))
-    resized, parted, (grips, ends) = [], set(), joint_offsets(tree, figure.offsets)
+    needs = _Needs([], list(rig.setting("growth")), set())
+    grips, ends = joint_offsets(tree, figure.offsets)
     for part, track in tracks.items():
-        joint, grip = tree.joint[part], grips[part]
-        arm = ends[part] - grips[tree.parent[part]]
-        if _strays(track.sizes, figure.semi_axes[part], 1e-4) or _strays(track.grips, grip, 1e-4):
-            growth[part] = float(
-                (np.abs(track.sizes) / (np.abs(figure.semi_axes[part]) + 1e-9)).max()
-            )
-            resized += [] if part in leaves else [part]
-        elif joint >= 0 and _strays(
-            track.arms, arm, 2 * np.abs(figure.semi_axes[tree.parent[part]]).max()
-        ):
-            parted.add(joint)
-    if resized or parted - loose:
-        with altering(rig):
-            add_size_bones(rig, resized)
-            rig.store(growth=growth, loose=sorted(loose | parted))
-            dress(rig, rig.setting("skin"))
+        joint, parent, size = tree.joint[part], tree.parent[part], figure.semi_axes[part]
+        parent_length = 2 * np.abs(figure.semi_axes[parent]).max()
+        if _strays(track.sizes, size, 1e-4) or _strays(track.grips, grips[part], 1e-4):
+            needs.growth[part] = float((np.abs(track.sizes) / (np.abs(size) + 1e-9)).max())
+            if part not in leaves:
+                needs.resized.append(part)
+        elif joint >= 0 and _strays(track.arms, ends[part] - grips[parent], parent_length):
+            needs.parted.add(joint)
+    needs.parted.difference_update(rig.setting("loose"))
+    return needs
 
 
 def _strays(values: Any, usual: Any, most: float) -> bool:

@@ -15,9 +15,10 @@ from ...motion.motion import Billing, Motion
 from ...notation.layers import Layers, keep, layers_for
 from ...notation.nudes.renaming import by_name, for_cast
 from ...notation.recipe import Recipe
-from ...problems import HandEditedError, Notice, listed
+from ...problems import HandEditedError, Notice, NudesError, listed
 from .. import stored
-from ..camera import key_view
+from ..altering import check_remaking
+from ..camera import check_view, key_view
 from ..cueing import key_cues
 from ..rig import Rig
 from ..scenes import replace_markers
@@ -25,9 +26,9 @@ from ..stack import fit_strips
 from . import rebuilding
 from .later_commands import redo_commands
 from .planning import planned
-from .recolouring import recolour
+from .recolouring import check_recolouring, recolour
 from .rekeying import ALL, changed_rows, hand_edited, rekey
-from .sources import VIEW_KEY, Source, fill, shape_of
+from .sources import VIEW_KEY, Source, State, fill, shape_of
 
 
 def present_layers(source: Source, may_write: bool = True) -> Layers:
@@ -68,32 +69,30 @@ def update(
     """
     company, state = source.company(), source.state
     rigs = rigs_of(company)
-    old = layers_for(state.recipe, [rig.rest for rig in rigs], state.edits)
+    old, is_comparable = _as_keyed(state, rigs, recipe, is_reload)
     plan, new = planned(rigs, old, recipe, state.owned)
     edits, left_out = _for_new_cast(edits, named, old, new)
     new = keep(new.edited(edits, new.recipe.folder()))
     dressed = replace(new, source=plan.dressed) if plan.dressed else new
-    # Another release may dance the same score otherwise, so its keys cannot be compared.
-    is_outdated = is_reload and state.release != version()
 
-    staying = [(n, company[n], rigs[n]) for n in range(len(rigs)) if n not in plan.gone]
     work = []
-    for place, (number, member, rig) in enumerate(staying):
-        is_stale = number in plan.templates or member.role.shape != shape_of(rig)
-        tracks = new.tracks[new.of_figure(place)]
+    for place, number in enumerate(n for n in range(len(rigs)) if n not in plan.gone):
+        member, rig, tracks = company[number], rigs[number], new.tracks[new.of_figure(place)]
+        is_remade = number in plan.templates
+        is_stale = is_remade or member.role.shape != shape_of(rig)
         rows = changed_rows(None if is_stale else old.tracks[old.of_figure(number)], tracks)
-        every = range(len(rig.rest.figure.parts))
-        edited = hand_edited(rig, member.action, every if is_stale else rows)
-        if edited and not overwrite:
-            names = listed((rig.rest.figure.parts[part] for part in edited), "and")
-            raise HandEditedError(
-                f"this would replace the keys that were edited by hand on {names}"
-            )
-        if not is_stale:
-            rows |= dict.fromkeys(edited, ALL)
-        if is_outdated and not is_stale:
-            rows |= dict.fromkeys(set(every) - set(hand_edited(rig, member.action, every)), ALL)
+        rows = _with_hand_edits(member, rig, rows, is_stale, overwrite)
+        if not is_comparable and not is_stale:
+            rows |= _untouched_rows(member, rig)
+        if is_remade:
+            check_remaking(rig, plan.rest_of(number, rig), overwrite)
+        else:
+            rebuilding.check_allowing(rig, {part: tracks[part] for part in rows}, overwrite)
+        check_recolouring(replace(rig, rest=plan.rest_of(number, rig)), old, dressed, overwrite)
         work.append((member, rows))
+    carrier, scale, views = source.action.get(VIEW_KEY), rigs[0].scale, _changed_view(old, new)
+    if views:
+        check_view(carrier, *views, scale, overwrite)
 
     arrivals, notices = rebuilding.carry_out(plan, company, rigs, new)
     notices += left_out
@@ -107,6 +106,8 @@ def update(
         _write(member, place, rows, old, new)
         notices += recolour(rigs_of([member])[0], old, dressed)
     _write_shared(work[0][0], old, new, version() if is_reload else state.release)
+    if views:
+        key_view(carrier, views[1], scale, before=views[0])
     _key_cues(work, old, new)
     if tell_unshown and new.cues:
         known = set() if is_reload else {cue._replace(line=0) for cue in old.cues}
@@ -114,6 +115,41 @@ def update(
     notices += redo_commands([member for member, _ in work], new, overwrite)
     told = {(notice.message, notice.source) for notice in old.notices}
     return notices + [n for n in new.notices if is_reload or (n.message, n.source) not in told]
+
+
+def _as_keyed(
+    state: State, rigs: list[Rig], recipe: Recipe, is_reload: bool
+) -> tuple[Layers, bool]:
+    """The layers that the keys were made from, and whether a change can be told from them.
+
+    Another release may dance the same score otherwise, or be unable to read it, as when a file that
+    it names was not kept. Then a reload has to key everything again.
+    """
+    rests = [rig.rest for rig in rigs]
+    if not is_reload or state.release == version():
+        return layers_for(state.recipe, rests, state.edits), True
+    try:
+        return layers_for(state.recipe, rests, state.edits), False
+    except NudesError:
+        return layers_for(replace(recipe, cast=()), rests, ""), False
+
+
+def _with_hand_edits(
+    member: Source, rig: Rig, rows: dict[int, slice], is_stale: bool, overwrite: bool
+) -> dict[int, slice]:
+    """The rows to key, with the whole of each part among them that was edited by hand."""
+    parts = rig.rest.figure.parts
+    edited = hand_edited(rig, member.action, range(len(parts)) if is_stale else rows)
+    if edited and not overwrite:
+        names = listed((parts[part] for part in edited), "and")
+        raise HandEditedError(f"this would replace the keys that were edited by hand on {names}")
+    return rows if is_stale else rows | dict.fromkeys(edited, ALL)
+
+
+def _untouched_rows(member: Source, rig: Rig) -> dict[int, slice]:
+    """The whole of each part that has not been edited by hand."""
+    parts = range(len(rig.rest.figure.parts))
+    return dict.fromkeys(set(parts).difference(hand_edited(rig, member.action, parts)), ALL)
 
 
 def _for_new_cast(
@@ -171,10 +207,6 @@ def _write(member: Source, place: int, rows: dict[int, slice], old: Layers, new:
     member.armature.update_tag(refresh={"TIME"})
 
 
-def _scale(member: Source) -> float:
-    return float(stored.load(member.armature.data)["scale"])
-
-
 def _write_shared(source: Source, old: Layers, new: Layers, release: str) -> None:
     state = source.state
     state = replace(state, recipe=new.recipe, edits=new.edits_text, release=release)
@@ -182,11 +214,15 @@ def _write_shared(source: Source, old: Layers, new: Layers, release: str) -> Non
     fill(source.text, new.recipe.text)
     fill(source.edits, new.edits_text)
     replace_markers(old.source.markers, new.source.markers)
+
+
+def _changed_view(old: Layers, new: Layers) -> tuple[Motion, Motion] | None:
+    """The motions that hold the camera and the light as they were, and as they are to be."""
     before, view = old.view(), new.view()
     # A score's camera only frames the dance, and is the user's to move.
     is_edited = before is not old.source or view is not new.source
-    if (is_edited or not new.recipe.is_score) and not _same_view(before, view):
-        key_view(source.action.get(VIEW_KEY), view, _scale(source))
+    is_written = is_edited or not new.recipe.is_score
+    return (before, view) if is_written and not _same_view(before, view) else None
 
 
 def _same_view(first: Motion, second: Motion) -> bool:

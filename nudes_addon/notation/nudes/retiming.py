@@ -7,16 +7,15 @@ from .timing import rounded
 _GAP = r"[^\S\n]"
 _FRAMES = re.compile(
     rf"(?im)^({_GAP}*(?:rep|lin|acc|dec(?!s)|qua|cub|cal)\w*{_GAP}+)"
-    rf"(-?\d{{1,9}}){_GAP}+(-?\d{{1,9}})\b"
+    rf"(-?\d{{1,9}})({_GAP}+)(-?\d{{1,9}})\b"
 )
 
 
 def rescaled(text: str, old_start: float, new_start: float, stretch: float) -> str:
     def moved(found: re.Match[str]) -> str:
-        first, last = (
-            rounded(new_start + (int(n) - old_start) * stretch) for n in found.groups()[1:]
-        )
-        return f"{found[1]}{first} {max(last, first + (found[2] != found[3]))}"
+        opening, start, gap, end = found.groups()
+        first, last = (rounded(new_start + (int(n) - old_start) * stretch) for n in (start, end))
+        return f"{opening}{first}{gap}{max(last, first + (start != end))}"
 
     return text if old_start == new_start and abs(stretch - 1) < 1e-6 else _FRAMES.sub(moved, text)
 

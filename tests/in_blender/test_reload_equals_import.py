@@ -1,0 +1,251 @@
+"""After any changes, Reload gives what a fresh import of the files gives, and so does Save."""
+
+import random
+from dataclasses import dataclass, field
+
+import bpy
+import numpy as np
+import pytest
+from evaluated import motion_of, poses, text_named
+from support import FIGURES
+
+from nudes_addon import api
+from nudes_addon.blender.dressing.skins import part_colours
+from nudes_addon.blender.editing.sources import every_source
+from nudes_addon.blender.rig import Rig
+
+FPS = 24  # that of an empty scene
+NAMES = ["Ann", "Fred Astaire", "Gus", "Zoë", "Ida", "Max", "Olga", "Per", "Rui", "Sam"]
+SIGNS = {
+    ".ben": [
+        *(f"frame\n  position {name}" for name in ("arms-second", "arms-fifth", "demi-plie")),
+        *(f"frame\n  position {name}" for name in ("second", "salute", "bras-bas")),
+        "frame\n  head turn 30",
+        "frame\n  facing 8",
+    ],
+    ".laban": [
+        "right arm side middle",
+        "left arm forward high",
+        "both arms up",
+        "step left side low",
+    ],
+}
+
+
+@dataclass
+class Dancer:
+    name: str
+    figure: str = ""
+    signs: list = field(default_factory=list)
+
+
+class Project:
+    """A score and the files that it names, which are written again after each change."""
+
+    def __init__(self, folder, suffix, seed):
+        self.path, self.random = folder / f"piece{suffix}", random.Random(seed)
+        self.names, self.tempo = iter(NAMES), 240
+        self.dancers = [self.newcomer() for _ in range(2)]
+        (folder / "positions").mkdir()
+        self.change_own_position()
+        self.change_own_figure()
+        self.write()
+
+    def newcomer(self):
+        figure = self.random.choice(["", "man", "pupil.n"])
+        return Dancer(next(self.names), figure, [self.sign(), self.sign()])
+
+    def sign(self):
+        return self.random.choice(SIGNS[self.path.suffix])
+
+    def anyone(self):
+        return self.random.choice(self.dancers)
+
+    def write(self):
+        is_benesh = self.path.suffix == ".ben"
+        lines = ["benesh 1" if is_benesh else "laban 1", f"tempo {self.tempo}", "beats 2"]
+        for dancer in self.dancers:
+            lines += [f"dancer {dancer.name}", dancer.figure and f"figure {dancer.figure}"]
+            if is_benesh:
+                lines += ["frame\n  position first", *dancer.signs]
+            else:
+                lines += [f"bar {bar}\n  1 {sign}" for bar, sign in enumerate(dancer.signs, 1)]
+        self.path.write_text("\n".join(lines) + "\n", "utf-8")
+
+    def change_a_sign(self):
+        self.anyone().signs[-1] = self.sign()
+
+    def add_a_sign(self):
+        self.anyone().signs.insert(0, self.sign())
+
+    def change_the_tempo(self):
+        self.tempo = self.random.choice([180, 200, 300])
+
+    def add_a_dancer(self):
+        if len(self.dancers) < 3:
+            self.dancers.insert(self.random.randrange(len(self.dancers) + 1), self.newcomer())
+
+    def remove_a_dancer(self):
+        if len(self.dancers) > 1:
+            self.dancers.remove(self.anyone())
+
+    def reorder_the_dancers(self):
+        self.dancers.reverse()
+
+    def rename_a_dancer(self):
+        self.anyone().name = next(self.names)
+
+    def change_a_figure(self):
+        dancer = self.anyone()
+        dancer.figure = self.random.choice(sorted({"", "man", "pupil.n"} - {dancer.figure}))
+
+    def change_own_figure(self):
+        size, red = self.random.uniform(0.8, 1.2), self.random.randrange(256)
+        lines = f"repeat 0 1 grofig woman pelvis {size} {size} {size}\n"
+        lines += f"repeat 0 1 colour head {red} 0 0\nstop\n"
+        text = (FIGURES / "woman.n").read_text("utf-8").removesuffix("stop\n")
+        self.path.with_name("pupil.n").write_text(text + lines, "utf-8")
+
+    def change_own_position(self, name="salute"):
+        height = self.random.choice([2, 3, 4])
+        text = f"benesh 1\nframe\n  rhand front 1 {height}\n"
+        (self.path.parent / f"positions/{name}.ben").write_text(text)
+
+    def hide_or_show_a_built_in_position(self):
+        own = self.path.parent / "positions/arms-second.ben"
+        own.unlink() if own.exists() else self.change_own_position("arms-second")
+
+
+ON_DISK = [name for name in vars(Project) if name.split("_")[0] in ("change", "add", "remove")]
+ON_DISK += ["reorder_the_dancers", "rename_a_dancer", "hide_or_show_a_built_in_position"]
+
+
+def dancing():
+    return {source.armature.name: source.armature for source in every_source()}
+
+
+def give_a_command(project, monkeypatch):
+    rig = dancing()[project.anyone().name]
+    ending = Rig.of(rig).rest.figure.parts[0].partition(".")[2]
+    ending = ending and f".{ending}"
+    lines = f"linear 2 8 flex llarm{ending} lelbow{ending} 20\n"
+    lines += f"linear 3 9 moveby {rig.name.replace(' ', '_')} world 40.5 0 0"
+    api.command(rig, lines)
+    api.save_source(rig, project.path)
+
+
+def change_the_edits_file(project, monkeypatch):
+    edits = project.path.with_name(f"{project.path.name}.edits")
+    earlier = edits.read_text("utf-8") if edits.exists() else ""
+    if "dancer" not in earlier:
+        give_a_command(project, monkeypatch)
+    edits.write_text("linear 1 6 flex head throat 10\n" + edits.read_text("utf-8"), "utf-8")
+
+
+def reopen(project, monkeypatch):
+    blend = str(project.path.with_suffix(".blend"))
+    bpy.ops.wm.save_as_mainfile(filepath=blend)
+    monkeypatch.setattr("nudes_addon.notation.layers._kept", [])
+    bpy.ops.wm.open_mainfile(filepath=blend)
+
+
+def check_against_the_files(project, history):
+    fresh, rigs = api.read_motion(project.path, fps=FPS), dancing()
+    assert sorted(rigs) == sorted(dancer.name for dancer in project.dancers), history
+    shown = [
+        each.name for each in bpy.data.objects if each.type == "ARMATURE" and each.visible_get()
+    ]
+    assert sorted(shown) == sorted(rigs), history
+    samples = np.flatnonzero(fresh.frames % 2 == 1)
+    for dancer, parts in zip(project.dancers, fresh.dancers, strict=True):
+        played = motion_of(rigs[dancer.name], fresh.frames[samples])
+        miss = np.abs(played.centres - fresh.centres[samples][:, parts]).max()
+        assert miss < 2, (dancer.name, history)
+        colours = part_colours(Rig.of(rigs[dancer.name]))
+        assert colours == pytest.approx(fresh.colours[0, parts], abs=1), history
+
+
+@pytest.mark.parametrize(("suffix", "seed"), [(".ben", 1), (".ben", 2), (".ben", 3), (".laban", 4)])
+def test_reload_equals_a_fresh_import_after_any_changes(tmp_path, monkeypatch, suffix, seed):
+    project, history = Project(tmp_path, suffix, seed), []
+    api.import_file(project.path, skin="STICK")
+    changes = [*ON_DISK, give_a_command, give_a_command, change_the_edits_file, reopen]
+    for change in project.random.sample(changes, 10):
+        history.append(getattr(change, "__name__", change))
+        if callable(change):
+            change(project, monkeypatch)
+        else:
+            getattr(project, change)()
+            project.write()
+        api.reload(next(iter(dancing().values())))
+        check_against_the_files(project, history)
+
+
+def trio(script, *names):
+    arms = {"Ann": "arms-fifth", "Fred": "arms-second", "Gus": "hands-on-waist"}
+    staves = (f"dancer {name}\nframe\nframe\n  position {arms[name]}\n" for name in names)
+    return script("benesh 1\n" + "".join(staves), "trio.ben")
+
+
+def test_each_rig_keeps_its_own_part_and_edits_when_the_first_dancer_leaves(script):
+    ann, fred, gus = api.import_file(trio(script, "Ann", "Fred", "Gus"), skin="STICK").armatures
+    api.command(ann, "linear 1 9 flex head throat 30\nlinear 1 9 flex head.2 throat.2 -20")
+    before = [poses(rig, [13]) for rig in (fred, gus)]
+    trio(script, "Fred", "Gus")
+    notices = api.reload(gus)
+    # In a row of two, each stands half a place, which is 600 mm, further over than in one of three.
+    for rig, was in zip((fred, gus), before, strict=True):
+        assert poses(rig, [13]) - was == pytest.approx(0 * was + [[600], [0], [0]], abs=1)
+    assert text_named(".edits").as_string().startswith("* linear 1 9 flex head throat 30\nlinear")
+    assert any("'Ann' has left" in each.message and each.line == 1 for each in notices)
+    assert not ann.visible_get() and all(skin.hide_render for skin in ann.children)
+
+
+def test_a_solo_takes_another_figure_and_keeps_its_commands_and_proportions(script):
+    path = script("benesh 1\nfigure woman\nframe\nframe\n  position second\n", "solo.ben")
+    rig = api.import_file(path, skin="STICK").armatures[0]
+    api.set_proportions(rig, height=0.5)
+    api.command(rig, "linear 1 9 moveby woman world 0 100 0")
+    path.write_text(path.read_text().replace("woman", "man"))
+    api.reload(rig)
+    played = motion_of(rig, [1, 9]).ellipsoids()
+    assert rig.name == "man"
+    assert Rig.of(rig).rest.stature() == pytest.approx(1800 / 2, abs=10)
+    assert played.lowest().min(axis=1) == pytest.approx([0, 100], abs=3)
+
+
+def test_a_script_that_renames_a_figure_or_weighs_it_anew_is_followed(script):
+    text = "figure {} 1 ball\nellipsoid ball 50 50 50\nmass ball {}\n"
+    rig = api.import_file(script(text.format("sun", 2))).armatures[0]
+    script(text.format("moon", 5))
+    api.reload(rig)
+    api.command(rig, "linear 1 5 moveby moon world 0 100 0")
+    assert rig.name == "moon" and Rig.of(rig).rest.figure.masses() == pytest.approx([5])
+
+
+def test_the_keys_of_another_release_are_all_made_again(script, monkeypatch):
+    from nudes_addon.blender.editing.rekeying import note_written
+
+    rig = api.import_file(trio(script, "Ann"), skin="STICK").armatures[0]
+    wanted, action = poses(rig, [1, 13]), rig.animation_data.action
+    rig.pose.bones["head"].rotation_quaternion = (1, 0.3, 0, 0)
+    rig.pose.bones["head"].keyframe_insert("rotation_quaternion", frame=13)
+    note_written(Rig.of(rig), action, range(len(Rig.of(rig).rest.figure.parts)))
+    monkeypatch.setattr("nudes_addon.blender.editing.updating.version", lambda: "99.0")
+    api.reload(rig)
+    assert poses(rig, [1, 13]) == pytest.approx(wanted, abs=1)
+
+
+def test_a_floor_track_follows_the_dance_until_the_user_reshapes_it(script):
+    def reloaded_length(steps):
+        script("benesh 1\nframe\n" + "frame\n  step right\nframe\n  step left\n" * steps, "a.ben")
+        api.reload(rig)
+        return np.ptp([point.co.y for point in track.data.splines[0].points])
+
+    path = script("benesh 1\nframe\nframe\n  step right\n", "a.ben")
+    rig = api.import_file(path, skin="STICK", floor_track=True).armatures[0]
+    (track,) = (each for each in bpy.data.objects if each.type == "CURVE")
+    # A natural step is 0.62 of a leg of about 0.87 m.
+    assert reloaded_length(3) - reloaded_length(1) == pytest.approx(4 * 0.62 * 0.87, abs=0.3)
+    track.data.splines[0].points[0].co.x += 1
+    assert reloaded_length(2) == reloaded_length(3) and len(bpy.data.curves) == 1
