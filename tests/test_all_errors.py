@@ -167,6 +167,10 @@ FILES = {
           2 3 4
         flex fore elbow 9 !
         speed 0 !""",
+    "cues.n": (EXAMPLES.parent / "figures/woman.n").read_text("utf-8").removesuffix("stop\n")
+    + """linear 0 5 shape lfoot fist !
+        linear 0 5 flex head spnie 9 !
+        linear 0 5 emote head joy 80 !""",
     "count.n": "figure f 3 a b !\nellipsoid a 1 1 1\nellipsoid b 1 1 1\nlinear 0 1 ground f",
     "glyphs.lbn": LED
     + """Dirn 1 128 99 4 10 !
@@ -207,6 +211,13 @@ def test_edits_are_told_whole(script):
     edits = "ellipsoid e 1 1 1 !\nlinear 0 1 colour e 1 1 1\nlinear 0 1 flex fore elbwo 9 !"
     script(edits.replace(" !", ""), "a.n.edits")
     assert [error.line for error in errors_in(path)] == marked(edits)
+
+
+def test_a_position_s_errors_stand_where_it_is_first_used(script):
+    position = script("benesh 1\nframe\nrhand level 1\nlhnd level 1 1\n", "positions/wave.ben")
+    path = script("benesh 1\nframe x\nposition wave\nframe\nposition wave\nfacing 9\n", "a.ben")
+    places = [(error.source, error.line) for error in errors_in(path)]
+    assert places == [(str(path), 2), (str(position), 3), (str(position), 4), (str(path), 6)]
 
 
 def test_a_file_on_one_line_has_all_its_errors_told(script):

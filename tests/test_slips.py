@@ -107,6 +107,7 @@ def test_what_is_meant_gets_no_warning(kind, lines):
     [
         ("ben", "frame; demi-plie", "did you mean 'position demi-plie'?"),
         ("ben", "frame; pass\u00e9", "did you mean 'position retire'?"),
+        ("ben", "frame; position passe", "did you mean 'retire'?"),
         ("ben", "frame; position plie", "did you mean 'demi-plie' or 'grand-plie'?"),
         ("ben", "frame; position swan", "unknown position 'swan'"),
         ("ben", "frame; head roll 20", "did you mean 'tilt'?"),
