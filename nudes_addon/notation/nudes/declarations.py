@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ...body.figure import Figure, Joint, Muscle
+from ...body.figure import Figure, Joint, Metaball, Muscle
 from ...geometry.arrays import Floats
 from ...geometry.ellipsoids import volumes
 from ...problems import NudesError, quoted, suggestion
@@ -19,6 +19,7 @@ from .script import EVERY, WORLD, Kind
 from .statements import Declaration
 
 _LEAST = 1e-9
+_MOST_IN_METABALL = 1000.0  # semi-axes of its part
 _ANY_SIZE = [1.0, 1.0, 1.0]  # stands in for one that is in error, so that reading can go on
 _Value = TypeVar("_Value")
 
@@ -67,6 +68,8 @@ class Declarations:
             np.array(offsets).reshape(-1, 2, 3),
             densities=dict(self.each("mass", lambda line: self._read_density(line, sizes))),
             muscles=tuple(self.each("muscle", lambda line: self._read_muscle(line, sizes))),
+            builds=dict(self.each("build", self._read_build)),
+            metaballs=tuple(self.each("metaball", self._read_metaball)),
         )
         return replace(figure, rights=frozenset(self._rights(figure)))
 
@@ -187,6 +190,28 @@ class Declarations:
     def _read_muscle(self, line: Declaration, sizes: list[list[float]]) -> Muscle:
         part, size, numbers = self._measures(line, sizes)
         return Muscle(part, *map(tuple, (numbers.reshape(2, 3) / size).tolist()))
+
+    def _read_build(self, line: Declaration) -> tuple[int, float]:
+        name, *words = line.words
+        figure, (build,) = self.find(name, self.figures), self.numbers(line, words)
+        if not (0 <= figure < len(self.first_parts) and -1 <= build <= 1):
+            self.reporter.fail(
+                line.line, "a build needs a figure's name, and a number from -1 to 1"
+            )
+        return self.first_parts[figure], build
+
+    def _read_metaball(self, line: Declaration) -> Metaball:
+        name, *words = line.words
+        ball = Metaball.of(self.find(name, self.parts), self.numbers(line, words))
+        is_flat = np.linalg.det(np.reshape(ball.reach, (3, 3))) == 0
+        is_vast = max(map(abs, ball.numbers())) > _MOST_IN_METABALL
+        if is_flat or is_vast or min(ball.box) < 0 or not ball.stiffness:
+            self.reporter.fail(
+                line.line,
+                "a metaball needs a reach that is not flat, a core that is not negative, "
+                f"a stiffness, and numbers up to {_MOST_IN_METABALL:,g}",
+            )
+        return ball
 
     def _read_joints(self) -> tuple[list[Joint], list[list[float]]]:
         group_of = [{part} for part in range(len(self.parts.names))]

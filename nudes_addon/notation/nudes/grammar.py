@@ -14,7 +14,7 @@ KEYWORDS = """
     negate subtract divide multiply cubic place axes linkx colour print texture drag limit abut
     movjnt growto color center opacty lghtng allow forbid write
     decsub groall mvalto mvalby mvfgto mvfgby grndal grndfg rtalpt rtfgpt rtalel rtfgel
-    mass muscle shape grasp emote say gaze blink
+    mass muscle shape grasp emote say gaze blink build metaball
 """.split()  # noqa: SIM905
 
 KEYWORD_BY_PREFIX = {
@@ -33,6 +33,8 @@ DECLARATIONS = {
     "limit": "J xlo xhi ylo yhi zlo zhi",
     "mass": "E kilograms",
     "muscle": "E a b c x y z",
+    "build": "F b",
+    "metaball": "E x y z xx xy xz yx yy yz zx zy zz bx by bz stiffness",
     "subroutine": "S",
     "endsub": "",
     "speed": "n",

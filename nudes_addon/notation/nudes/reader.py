@@ -20,7 +20,17 @@ from .timing import rounded
 # The place at which an action may name something new.
 _MAKES = {"detach": 2, "attach": 1}
 _NAMED = {Kind.SHAPE: "shape", Kind.EXPRESSION: "emote"}
-_NOT_IN_EDITS = ("figure", "ellipsoid", "joint", "mass", "muscle", "speed", "view")
+_NOT_IN_EDITS = (
+    "figure",
+    "ellipsoid",
+    "joint",
+    "mass",
+    "muscle",
+    "build",
+    "metaball",
+    "speed",
+    "view",
+)
 _VERSION = re.compile(r"(?im)^[ \t]*+nudes[ \t]+([0-9]+)\b")
 _CUE_LINE = r"^(?:[ \t]*+[^\s*]++){3}[ \t]+(?:shape|grasp|emote|say|gaze|blink)\b"
 

@@ -81,7 +81,7 @@ class _Cutter:
 
     def _opener(self, word: Word) -> str:
         lowered = word.text.lower()
-        if lowered == "timing":  # `for_timing` has taken out any that is sound
+        if lowered == "timing":  # `read_edits` has taken out any that is sound
             self.reporter.fail(
                 word.line,
                 "`timing` belongs in a file of edits, with a frame rate and a first frame, "
