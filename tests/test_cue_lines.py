@@ -317,9 +317,10 @@ def test_the_editors_keep_them():
     text = ScoreText.of(BENESH, "a.ben")
     assert notes(text.with_position(1, text.position(0))) == notes(BENESH)
     assert notes(text.with_sign(2, "rhand", Place(1, 1, 3))) == notes(BENESH)
-    assert notes(text.with_frames(1, [["frame"]])) == notes(BENESH)
+    assert notes(text.with_frames(1)) == notes(BENESH)
     assert {*notes(text.with_mirrored(2))} - {*notes(BENESH)} == {
-        ("shape", "lhand", "fist", 0.5, 0, "", None, 0)
+        ("shape", "lhand", "fist", 0.5, 0, "", None, 0),
+        ("shape", "rhand", "ballet", 1, 0, "", None, 0),
     }
     score = read_laban(LABAN, "a.laban")
     signs = score.staffs[0].signs

@@ -159,3 +159,9 @@ def test_the_examples_have_no_slips(path):
 def test_a_score_with_a_slip_still_opens_with_its_warning(name, line):
     notices = api.read_motion(SHARED / "cases/scores" / name).notices
     assert line in [notice.line for notice in notices if notice.is_warning]
+
+
+def test_a_slip_in_a_position_is_told_with_its_own_file(script):
+    position = script("benesh 1\nframe\nhead turn 170\n", "positions/owl.ben")
+    (notice,) = api.read_motion(script("benesh 1\nframe\nposition owl\n", "a.ben")).notices
+    assert (notice.source, notice.line) == (str(position), 3)

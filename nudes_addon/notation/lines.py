@@ -14,7 +14,6 @@ from .limits import MAX_DANCERS, MAX_NAME_LETTERS, split_lines
 from .remarks import split_remark, warn_of_product, without_remark
 from .words import Reporter, Word, with_plain_minus
 
-STAR_OR_HASH = re.compile(r"\*|^\s*#|\s#(?!\d)")  # but not in "C# minor" or "take #2"
 _GLYPH = re.compile("[\u00bc-\u00be\u215b-\u215e]")
 _FRACTION = re.compile(r"(?:([0-9]{1,4})? )?([0-9]{1,4})[/\u2044]([1-9][0-9]{0,3})")
 _WIDEST_STAGE = 50  # metres from the centre; a start beyond it is likelier in another unit

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ...bundled import presets
 from ...problems import NudesError, did_you_mean, quoted
+from ..folder import Folder
 from ..hints import BENESH, keyword_hint, likeliest_keyword, meant
 from ..limits import MAX_BAR_BEATS, TEMPOS, check_count
 from ..lines import (
@@ -36,27 +37,28 @@ _KEYWORDS = dict.fromkeys(
 _IS_FRAME_MISSING = "; is a `frame` line missing?"
 
 
-def read_score(text: str, source: str) -> Score:
-    reporter = Reporter(source)
+def read_score(text: str, source: str, folder: Folder | None = None) -> Score:
+    """`folder` has the user's own positions. It is the source's, unless another is given."""
+    reporter, folder = Reporter(source), folder or Folder.of(source)
     with reporter.gathering():
         unread = lines_after_version(text, BENESH, VERSION, reporter)
         check_count(text, r"^[ \t]*frame\b", MAX_FRAMES, "frames", reporter)
-        lines = [line if line.keyword in _KEYWORDS else _respelt(line) for line in unread]
-        score, *partners = _staves(lines, text.rstrip().count("\n") + 1, reporter)
+        lines = [line if line.keyword in _KEYWORDS else _respelt(line, folder) for line in unread]
+        score, *partners = _staves(lines, text.rstrip().count("\n") + 1, reporter, folder)
     score.partners = partners
     score.notices = sorted(reporter.notices.values(), key=lambda notice: notice.line or 0)
     return score
 
 
-def _respelt(line: Line) -> Line:
+def _respelt(line: Line, folder: Folder) -> Line:
     """Reports an unknown keyword, and gives the line the likeliest one to be read by."""
     word = line.keyword
-    line.error(f"unknown word {quoted(word)}{_hint(line)}")
+    line.error(f"unknown word {quoted(word)}{_hint(line, folder)}")
     line.keyword = likeliest_keyword(word, _KEYWORDS) or "position"
     return line
 
 
-def _hint(line: Line) -> str:
+def _hint(line: Line, folder: Folder) -> str:
     word, part = line.keyword, line.keyword[0] + line.peek()
     if word in ("left", "right") and (sided := meant(part, _KEYWORDS)):
         return did_you_mean(sided[:1])
@@ -66,15 +68,14 @@ def _hint(line: Line) -> str:
         return did_you_mean(["repeat end", "legato end"])
     if word[0].isdigit():
         return "; a Benesh line has no beat number, as each `frame` line begins the next beat"
-    positions = presets("positions", ".ben")
-    own = Path(line.reporter.source).parent.glob("positions/*.[bB][eE][nN]")
-    names = [*positions, *(folded(path.stem) for path in own)]
+    own = (folded(Path(name).stem) for name in folder.positions())
+    names = [*presets("positions", ".ben"), *own]
     if word not in names and (hint := keyword_hint(word, _KEYWORDS, BENESH)):
         return hint
     return did_you_mean(f"position {name}" for name in meant(word, names))
 
 
-def _staves(lines: list[Line], last_line: int, reporter: Reporter) -> list[Score]:
+def _staves(lines: list[Line], last_line: int, reporter: Reporter, folder: Folder) -> list[Score]:
     names = dancer_names(lines)
     starts = [row for row, line in enumerate(lines) if line.keyword == "dancer"]
     header = lines[: starts[0]] if starts else []
@@ -88,7 +89,7 @@ def _staves(lines: list[Line], last_line: int, reporter: Reporter) -> list[Score
     staves = list[Score]()
     for (start, _), own in zip(spans, written, strict=True):
         blamed = lines[start].number if starts else last_line
-        staves.append(_Reader(reporter.source, reporter, staves, names).read(own, blamed))
+        staves.append(_Reader(reporter, folder, staves, names).read(own, blamed))
         # Only the metre and the tempo reach from one stave into the next.
         reporter.unread = {each: 0 for each in ("beats", "tempo") if each in reporter.unread}
     return staves
@@ -98,10 +99,11 @@ class _Reader:
     """Of one stave."""
 
     def __init__(
-        self, source: str, reporter: Reporter, earlier: list[Score], names: list[str]
+        self, reporter: Reporter, folder: Folder, earlier: list[Score], names: list[str]
     ) -> None:
         self.names = names  # of all the dancers
-        self.score, self.reporter = Score(source, number=len(earlier)), reporter
+        self.score, self.reporter = Score(reporter.source, number=len(earlier)), reporter
+        self.folder = folder
         self.counter = Counter(reporter, earlier[0].frames if earlier else [])
         self.carrier = Carrier(reporter)
         self.traveller = travelling.Traveller(self.counter.frames, self.carrier, reporter)
@@ -329,8 +331,10 @@ class _Reader:
 
     def _named(self, line: Line, name: str) -> Signs:
         try:
-            return named_position(line, name, Path(self.score.source).parent)
+            signs = named_position(line, name, self.folder)
         except NudesError as error:
             if error.source != self.score.source:  # a faulty file is read, and told of, only once
                 self.named[name] = Signs()
             raise
+        self.reporter.notices |= {notice: notice for notice in signs.notices}
+        return signs

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ...problems import NudesError, quoted
+from ...problems import Notice, NudesError, quoted
 from ..hints import BENESH, keyword_hint
 from ..lines import Line, lines_after_version
 from ..words import Reporter
@@ -64,6 +64,7 @@ class Signs:
 
     values: dict[str, Any] = field(default_factory=dict)
     lines: dict[str, int] = field(default_factory=dict)
+    notices: list[Notice] = field(default_factory=list)  # about a named position's file
 
     def read(self, line: Line) -> None:
         keyword, value = line.keyword, _value(line)
@@ -95,6 +96,7 @@ def read_position(text: str, source: str) -> Signs:
                     + quoted(line.keyword)
                     + keyword_hint(line.keyword, KEYWORDS, BENESH)
                 )
+    signs.notices = list(reporter.notices.values())
     return signs
 
 
@@ -124,11 +126,12 @@ def _trunk(line: Line) -> tuple[float, ...]:
             line.fail(f"`{line.keyword}` has `{move}` twice")
         angles[move] = line.value("degrees", -180, 180)
         if abs(angles[move]) > UTMOST.get(line.keyword, {}).get(move, 180):
-            line.warn(
+            message = (
                 f"no {line.keyword} can {move} {abs(angles[move]):g} degrees against the part "
                 f"below; give some of that to the {_CARRIED_BY[line.keyword]}"
                 + (", or change the `facing`" if move == "turn" else "")
             )
+            line.reporter.warn(line.number, message, once_for=("angle", line.number))
     line.end(*_MOVES)
     return tuple(angles.get(move, 0.0) for move in _MOVES)
 

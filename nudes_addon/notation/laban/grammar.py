@@ -133,7 +133,8 @@ class _Phrase:
         degrees = self.line.value("degrees", 0, _MOST_DEGREES)
         if degrees.is_integer() and _FRACTION.search(self.line.peek()):  # as in 1 1/2
             return 360 * (degrees + self.line.fraction("a part of a turn", 0, 1))
-        if 0 < degrees <= _MOST_MISTAKEN_TURNS and not is_marked:
+        is_round = (8 * degrees).is_integer()  # as a number of turns would be
+        if 0 < degrees <= _MOST_MISTAKEN_TURNS and is_round and not is_marked:
             self.line.warn(
                 f"the amount is in degrees, and {degrees:g} is hardly a movement; "
                 f"if whole turns are meant, write {360 * degrees:g}"

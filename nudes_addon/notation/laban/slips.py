@@ -83,7 +83,9 @@ def _check_steps(signs: list[Sign], reporter: Reporter) -> None:
         is_shared |= any(other.beat < second.end for other in after)
         # A step in place is only a change of level.
         do_both_travel = None not in (first.ways[0].azimuth, second.ways[0].azimuth)
-        if do_both_travel and not (is_shared or first.is_start):
+        # Drafts of recordings shuffle on one foot in uneven steps. A copied line is even.
+        are_alike = (first.length, first.words) == (second.length, second.words)
+        if do_both_travel and are_alike and not (is_shared or first.is_start):
             message = (
                 f"the {second.part} has borne all the weight since line {first.line}, and cannot "
                 "step again; is the other foot meant, or a `jump` between them, for a hop?"
