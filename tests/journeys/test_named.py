@@ -16,7 +16,7 @@ from support import ROOT
 import nudes_addon
 from nudes_addon import api
 from nudes_addon.blender.faces.directing import Cued
-from nudes_addon.blender.generators.playing import Generated
+from nudes_addon.blender.generators.laying import Generated
 from nudes_addon.blender.importing import Imported
 from nudes_addon.cli.arguments import parser
 
@@ -41,8 +41,8 @@ def tables():
 
 
 def names_in(cell):
-    """Those in brackets or quotation marks are values."""
-    return re.findall(r"`([a-z_]+)`", re.sub(r"\([^)]*\)", "", cell))
+    """Those in brackets, or after a colon, are values."""
+    return re.findall(r"`([a-z_]+)`", re.sub(r"\([^)]*\)|:[^;]*", "", cell))
 
 
 def named_operators():
@@ -109,9 +109,10 @@ def test_each_named_flag_is_a_command_s():
     top = parser()
     commands = top._subparsers._group_actions[0].choices.values()
     flags = {f for each in (top, *commands) for a in each._actions for f in a.option_strings}
-    ours = (code for code in CODE if not code.startswith(("pip", "blender", "dask")))
+    ours = (code for code in CODE if not code.startswith(("pip", "blender", "dask", "python")))
     named = {flag for code in ours for flag in re.findall(r"(?<!\S)--?[a-z][a-z-]*", code)}
-    assert len(named) > 30 and not named - flags
+    assert len(named) > 30
+    assert not named - flags
 
 
 def test_each_name_with_an_underscore_is_in_the_product():
@@ -125,4 +126,5 @@ def test_each_name_with_an_underscore_is_in_the_product():
         known.update(getattr(kind, "_fields", None) or [f.name for f in dataclasses.fields(kind)])
     of_other_kinds = {"nudes_addon", "nudes_part", "two_hands"}  # a package, a bone's, a grip
     named = {code for code in CODE if re.fullmatch(r"[a-z]+(_[a-z]+)+", code)}
-    assert len(named) > 40 and not named - known - of_other_kinds
+    assert len(named) > 40
+    assert not named - known - of_other_kinds
