@@ -40,7 +40,7 @@ def _perform_script(text: str, source: str, settings: Settings) -> Motion:
 
 
 def _perform_benesh(text: str, source: str, settings: Settings) -> Motion:
-    score = read_score(text, source)
+    score = read_score(text, source, settings.folder_of(source))
     pace = settings.pace(score.frames[0].tempo)
     return perform_score(settings.applied_to(score), settings.cast, settings.fps, pace)
 

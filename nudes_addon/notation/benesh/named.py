@@ -11,8 +11,7 @@ from ..lines import Line, folded
 from .signs import Signs, read_position
 
 
-def named_position(call: Line, name: str, folder: Folder | Path) -> Signs:
-    folder = folder if isinstance(folder, Folder) else Folder(folder)
+def named_position(call: Line, name: str, folder: Folder) -> Signs:
     own = {folded(Path(each).stem): each for each in folder.positions()}
     built_in = presets("positions", ".ben")
     name = folded(name)

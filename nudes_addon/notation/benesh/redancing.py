@@ -23,7 +23,7 @@ def redanced(before: Motion, text: str, settings: "Settings") -> Motion | None:
     It is None if the timing has changed, or the cast, or if the score has several dancers.
     """
     old: Workings = before.workings[0]
-    score = read_score(text, before.source)
+    score = read_score(text, before.source, settings.folder)
     if score.partners or len(before.workings) > 1:
         return None
     if (score.dancer, score.figure) != (old.score.dancer, old.score.figure):
