@@ -128,7 +128,7 @@ class Settings:
             try:
                 cast = made[number] if is_unchanged and number in made else read(name)
             except OutsideError as error:
-                raise NudesError(error.message, source, call.line) from None
+                raise NudesError(error.message, source, call.line or None) from None
             title = call.name or cast.rest.figure.title
             casts.append(cast._replace(billing=Billing(title, name, number)))
         return casts

@@ -1,15 +1,17 @@
 """Compares a source in Blender with its files, and takes in what is newer."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from ...files import read_text
 from ...motion.motion import FRAMES_PER_SECOND, Billing
+from ...notation.figures import DEFAULT_FIGURE, built_in_figures
 from ...notation.nudes.edits_file import EditsFile, read_edits
 from ...notation.recipe import Recipe
 from ...notation.settings import overridden
-from ...problems import Notice
+from ...problems import Notice, NudesError
 from ..scenes import frame_rate
 from .sources import Source, State, digest, fill
 from .updating import cast_of
@@ -131,16 +133,22 @@ def _with_fresh_copies(recipe: Recipe, source: Source) -> Recipe:
     fresh = recipe.holding(recipe.folder().refreshed())
     assert fresh.texts is not None
     if recipe.texts is None:
-        recipe = replace(recipe, cast=cast_of(source))
-        # Version 1 kept no copy of a figure's script, so any that is there may have changed.
-        changed = {
-            each.figure
-            for each in recipe.cast
-            if source.has_made_figure and fresh.folder().path_of(each.figure).is_file()
-        }
+        with suppress(NudesError):  # It may have been sent without the positions that it needs.
+            recipe = replace(recipe, cast=cast_of(source))
+        changed = _named_figures(recipe) if source.has_made_figure else set()
     else:
         changed = {name for name, text in recipe.texts.items() if fresh.texts.get(name) != text}
         if fresh.pictures != recipe.pictures:
             changed.update(recipe.texts)
     cast = (each._replace(figure="") if each.figure in changed else each for each in recipe.cast)
     return replace(fresh, cast=tuple(cast))
+
+
+def _named_figures(recipe: Recipe) -> set[str]:
+    """Those that can be read now. Version 1 did not note which had been, so any may be new.
+
+    The default one is left out, as it may stand for an import's option, which was not kept.
+    """
+    names = {each.figure for each in recipe.cast} - {DEFAULT_FIGURE}
+    folder = recipe.folder()
+    return {name for name in names if name in built_in_figures() or folder.path_of(name).is_file()}
