@@ -28,6 +28,8 @@ from .keys import write_curves
 from .pose_curves import pose_curves
 from .rig import MATERIAL_KEY, Rig, new_rig
 
+SCENERY_KEY = "nudes_scenery"  # On what came with a score's figure; it holds the edits text.
+
 
 @dataclass
 class Imported:
@@ -91,9 +93,11 @@ def build(
         company = [rigs[motion.figure.groups.index(parts)] for parts in motion.dancers] or rigs
         every = [track for rig in company for track in tracks[rig]]
         layers = Layers.of(recipe, [rig.rest for rig in company], motion, every)
-        attach(
+        edits = attach(
             layers, [keyed[rig] for rig in company], not recipe.is_score, camera and camera.parent
         )
+        for rig in set(rigs) - set(company):
+            rig.object[SCENERY_KEY] = edits
     scene.camera = scene.camera or camera
     armatures = [rig.object for rig in rigs]
     select_only(armatures, main.object)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import bpy
 import numpy as np
 import pytest
-from evaluated import motion_of, poses, text_named
+from evaluated import motion_of, poses, text_named, vertices
 from support import FIGURES
 
 from nudes_addon import api
@@ -249,3 +249,27 @@ def test_a_floor_track_follows_the_dance_until_the_user_reshapes_it(script):
     assert reloaded_length(3) - reloaded_length(1) == pytest.approx(4 * 0.62 * 0.87, abs=0.3)
     track.data.splines[0].points[0].co.x += 1
     assert reloaded_length(2) == reloaded_length(3) and len(bpy.data.curves) == 1
+
+
+def test_the_scenery_of_a_figure_comes_and_goes_with_it(script):
+    def barres():
+        shown = (each for each in bpy.data.objects if each.visible_get() and each.type == "MESH")
+        found = [vertices(each) for each in shown if each.parent.name.startswith("barre")]
+        return [round(float(points[:, 0].mean()), -1) for points in found]
+
+    def put_barre_at(x):
+        barre = (
+            f"figure barre 1 rail\nellipsoid rail 20 20 900\nrepeat 0 1 moveto barre rail {x} 0 0\n"
+        )
+        script((FIGURES / "woman.n").read_text().replace("stop\n", barre), "studio.n")
+
+    text = "benesh 1\nfigure {}\nframe\n"
+    put_barre_at(500)
+    rig = api.import_file(script(text.format("studio.n"), "a.ben")).armatures[0]
+    assert barres() == [500]
+    put_barre_at(700)
+    api.reload(rig)
+    assert barres() == [700]
+    script(text.format("man"), "a.ben")
+    api.reload(rig)
+    assert barres() == []

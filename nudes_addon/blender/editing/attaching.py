@@ -31,8 +31,8 @@ class Keyed(NamedTuple):
     origin: Floats  # where its object stands, in the source's space
 
 
-def attach(layers: Layers, keyed: list[Keyed], owned: bool, view: Any = None) -> None:
-    """`owned` figures are a script's own. `view` is the empty that carries the camera."""
+def attach(layers: Layers, keyed: list[Keyed], owned: bool, view: Any = None) -> Any:
+    """Gives the edits text. `owned` figures are a script's own, and `view` carries the camera."""
     recipe = layers.recipe
     if not owned:
         colours = colours_of([each.rig for each in keyed])
@@ -52,6 +52,7 @@ def attach(layers: Layers, keyed: list[Keyed], owned: bool, view: Any = None) ->
     keep(layers)
     for rig, action, _ in keyed:  # last, as a grasp looks at the partner
         key_cues(rig, action)
+    return texts[1]
 
 
 def colours_of(rigs: list[Rig]) -> dict[str, list[float]]:

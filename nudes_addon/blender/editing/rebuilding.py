@@ -60,11 +60,15 @@ def _dismiss(source: Source, rig: Rig) -> str:
     source.release()
     if not is_hidden:
         return f"{message} left as it was"
+    hide(rig)
+    return f"{message} hidden; delete it if you have no use for it"
+
+
+def hide(rig: Rig) -> None:
     for each in filter(None, (rig.object, *rig.skin_objects(), track_of(rig.object))):
         each.hide_render = True
         with suppress(RuntimeError):  # It is in another view layer.
             each.hide_set(True)
-    return f"{message} hidden; delete it if you have no use for it"
 
 
 def _newcomer(rest: Rest, model: Source, beside: Rig) -> Source:

@@ -28,6 +28,7 @@ from .later_commands import redo_commands
 from .planning import planned
 from .recolouring import check_recolouring, recolour
 from .rekeying import ALL, changed_rows, hand_edited, rekey
+from .scenery import change_scenery
 from .sources import VIEW_KEY, Source, State, fill, shape_of
 
 
@@ -106,6 +107,7 @@ def update(
         _write(member, place, rows, old, new)
         notices += recolour(rigs_of([member])[0], old, dressed)
     _write_shared(work[0][0], old, new, version() if is_reload else state.release)
+    change_scenery(work[0][0], rigs_of([work[0][0]])[0], old.recipe, new.recipe)
     if views:
         key_view(carrier, views[1], scale, before=views[0])
     _key_cues(work, old, new)
