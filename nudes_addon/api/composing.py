@@ -8,7 +8,6 @@ import numpy as np
 
 from ..blender.editing.sources import Source
 from ..blender.editing.updating import present_layers, update
-from ..motion.company import number_of
 from ..motion.tracks import placed, stacked
 from ..notation.benesh.editing import ScoreText
 from ..notation.benesh.notating import notated
@@ -56,7 +55,7 @@ class Stave:
     def workings(self) -> Workings:
         """Of this figure's own stave."""
         plans: list[Workings] = self.layers.source.workings
-        number = number_of(rig_of(self.source.armature).rest.figure) if plans[1:] else 0
+        number = self.layers.stave_of(rig_of(self.source.armature).rest) if plans[1:] else 0
         return plans[min(number, len(plans) - 1)]
 
     def number_at(self, frame: float) -> int:
@@ -72,8 +71,8 @@ class Stave:
         """As it now stands in Blender, which may be ahead of the keys."""
         text, recipe = self.source.text.as_string(), self.layers.recipe
         if text == recipe.text and not recipe.options.keys() & {"first", "length", "dance_style"}:
-            return ScoreText(text, self.workings.score)
-        return ScoreText.of(text, recipe.path, self.workings.score.number)
+            return ScoreText(text, self.workings.score, recipe.folder())
+        return ScoreText.of(text, recipe.path, self.workings.score.number, recipe.folder())
 
     def rewrite(self, text: str, overwrite: bool = False) -> list[Notice]:
         recipe = replace(self.layers.recipe, text=text)

@@ -9,6 +9,7 @@ from ..motion.dancer import Dancer
 from ..notation.benesh.company import perform_score
 from ..notation.benesh.editing import ScoreText
 from ..notation.benesh.excerpts import Excerpt, with_recalled
+from ..notation.benesh.origin import Origin
 from ..notation.benesh.reader import read_score
 from ..notation.benesh.score import UNWRITTEN, VERSION
 from ..notation.benesh.writer import mirrored
@@ -52,20 +53,22 @@ def recalled(text: ScoreText, number: int, name: str, mirror: bool, folder: Path
     if path.parent != folder:
         return text.with_named_position(number, name, mirror)
     # The user's own are written out, so that the score can be sent to others.
-    excerpt = Excerpt.read(read_text(path), str(path))
+    excerpt = Excerpt.read(read_text(path), Origin(str(path)))
     return with_recalled(text, number, excerpt.mirrored() if mirror else excerpt)
 
 
 def posing_lines(figure: Any, name: str, mirror: bool, folder: Path) -> list[str]:
     """For a figure with no score: the NUDES actions that move what the pose names."""
     rest, path = rig_of(figure).rest, _found(name, folder)
-    state, *later = Excerpt.read(read_text(path), str(path)).states
+    state, *later = Excerpt.read(read_text(path), Origin(str(path))).states
     if later:
         raise NudesError("a phrase needs a figure that dances a Benesh score", str(path))
     position = mirrored(state.position) if mirror else state.position
     score = read_score(f"benesh {VERSION}\nframe", str(path))
     score.frames[0].position = position
-    orientations = perform_score(score, lambda _: Cast.of(rest), 1).orientations[0]
+    orientations = perform_score(
+        score, lambda staves: [Cast.of(rest)] * len(staves), 1
+    ).orientations[0]
     dancer = Dancer.of(rest)
     # A pose of the user's own is of the whole body.
     is_whole = path.parent == folder

@@ -5,11 +5,10 @@ from typing import Any
 
 from ..blender.editing.sources import Source
 from ..blender.editing.updating import present_layers, update
-from ..motion.company import number_of
 from ..notation.formats import LABAN, read_laban_score
 from ..notation.laban.editing import edited
 from ..notation.laban.score import Score, Sign
-from ..notation.layers import Recipe
+from ..notation.recipe import Recipe
 from ..problems import Notice, UsageError
 from .arguments import rig_of
 from .editing import source_of
@@ -34,7 +33,7 @@ class Symbols:
         if not dances_laban(source):
             raise UsageError(f"{source.armature.name!r} does not dance a Laban score")
         layers = present_layers(source, not only_looking)
-        score, number = layers.source.workings, number_of(rig_of(source.armature).rest.figure)
+        score, number = layers.source.workings, layers.stave_of(rig_of(source.armature).rest)
         return cls(layers.recipe, score, min(number, len(score.staffs) - 1))
 
     @property

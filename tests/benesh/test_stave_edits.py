@@ -14,6 +14,7 @@ from nudes_addon.notation.benesh import editing_phrases
 from nudes_addon.notation.benesh.amending import AT_REST
 from nudes_addon.notation.benesh.editing import ScoreText
 from nudes_addon.notation.benesh.excerpts import Excerpt, copied, with_pasted, with_recalled
+from nudes_addon.notation.benesh.origin import Origin
 from nudes_addon.notation.benesh.score import LIMBS, Place
 from nudes_addon.notation.benesh.writer import lines_of
 from nudes_addon.problems import NudesError
@@ -297,7 +298,7 @@ def test_a_recalled_phrase_says_all_that_the_stored_one_did(name):
         frames = text.score.frames[number:][: chance.randint(2, 9)]
         stored = Excerpt.of(text, number, len(frames)).text("Phrase")
         target = read(score("position second; position arms-third", "", header="dancer Solo"))
-        edited = with_recalled(target, 1, Excerpt.read(stored, "Phrase.ben"))
+        edited = with_recalled(target, 1, Excerpt.read(stored, Origin("Phrase.ben")))
         found = read(edited).score.frames[-len(frames) :]
         assert edited.startswith(target.text.rstrip())
         for place, (new, old) in enumerate(zip(found, frames, strict=True)):
@@ -312,7 +313,7 @@ def test_a_recalled_phrase_says_all_that_the_stored_one_did(name):
 def test_a_recalled_phrase_dances_as_it_did(script, mirror):
     study = STUDY.replace("tempo 96", "").replace("tempo 80", "").replace("location -1 0", "")
     text = read(untidied(study, 2))
-    excerpt = Excerpt.read(Excerpt.of(text, 1, 99).text("Study"), "Study.ben")
+    excerpt = Excerpt.read(Excerpt.of(text, 1, 99).text("Study"), Origin("Study.ben"))
     start = read(score(f"position fifth{' mirror' * mirror}; position bras-bas"))
     edited = with_recalled(start, 0, excerpt.mirrored() if mirror else excerpt)
     first, second = (api.read_motion(script(each, "a.ben")) for each in (text.text, edited))

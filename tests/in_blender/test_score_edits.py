@@ -91,6 +91,16 @@ def test_frames_dance_in_another_score_as_they_did_in_their_own(script, by_copy)
     assert all(line in written() for frame in WALK for line in frame.split("; "))
 
 
+def test_the_stave_knows_the_positions_that_the_blend_file_holds(script):
+    own = script(score("rhand front 0.2 4.8"), "positions/salute.ben")
+    rig = begin(script, score("", "position salute", ""))
+    own.unlink()
+    own.parent.rmdir()
+    nudes.mirror_frame(number=1)
+    go_to(13)
+    assert "position salute mirror" in written() and bone_point(rig, "hand.L")[1] > 1600
+
+
 def test_store_replaces_a_pose_only_when_told_to(script):
     begin(script, score("position retire", "position attitude"))
     nudes.store_pose(name="mine")

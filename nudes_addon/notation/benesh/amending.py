@@ -13,13 +13,12 @@ from ..remarks import split_remark
 from ..typed_lines import keyword_of, words_in
 from .mirrored_lines import mirrored_line
 from .notes import note_line
-from .reader import read_score
+from .origin import CLIPBOARD, Origin
 from .score import (
     DIRECTIONS,
     FACINGS,
     LIMBS,
     UNWRITTEN,
-    VERSION,
     Frame,
     Move,
     Position,
@@ -54,7 +53,7 @@ class State:
         move = self.move
         if move and move.direction:
             move = move._replace(direction=-move.direction % 8)
-        lines = [mirrored_line(line, "") for line in self.lasting.values()]
+        lines = [mirrored_line(line, CLIPBOARD) for line in self.lasting.values()]
         lasting = {keyword_of(line): line for line in lines}
         return State(mirrored(self.position), move, self.travel, lasting)
 
@@ -63,7 +62,7 @@ class State:
 class Context:
     """Where a frame stands: in which score, and after what."""
 
-    source: str
+    origin: Origin
     before: State
 
     def read(self, lines: list[str]) -> State | None:
@@ -72,19 +71,19 @@ class Context:
         has_travel = any(subject_of(line) == "travel" for line in lines)
         if has_travel and before.travel:  # a curve's turn is added to the facing where it ends
             position = replace(position, facing=turned(position.facing, before.travel.curve))
-        opening = [f"benesh {VERSION}", "frame", "frame", *lines_of(position)]
+        opening = ["frame", *lines_of(position)]
         if before.travel and before.travel.direction is not None:
             opening.append(f"travel {DIRECTION_NAMES[before.travel.direction]}")
         own = [line for line in lines if subject_of(line) in _READ]
         try:
-            frame = read_score("\n".join([*opening, "frame", *own]), self.source).frames[-1]
+            frame = self.origin.last_frame(*opening, "frame", *own)
         except NudesError:
             return None
         lasting = before.lasting | _lasting_in(lines)
         return State(frame.position, frame.move, frame.travel or before.travel, lasting)
 
     def after(self, frame: TypedFrame) -> "Context":
-        return Context(self.source, self.read(frame.body) or self.before)
+        return Context(self.origin, self.read(frame.body) or self.before)
 
 
 def turned(facing: int, eighths: int) -> int:

@@ -18,7 +18,7 @@ from ..typed_lines import (
     reworded,
     words_in,
 )
-from .reader import read_score
+from .origin import Origin
 from .score import Frame, Score
 from .typed_staves import (
     AHEAD,
@@ -39,7 +39,7 @@ class _BarLine(NamedTuple):
 
 
 def with_bars_right(
-    staves: list[TypedStave], before: Score, merged: TypedFrame | None = None
+    staves: list[TypedStave], before: Score, origin: Origin, merged: TypedFrame | None = None
 ) -> str:
     """Returns the text of edited staves. `before` is the edited one as it was read before.
 
@@ -54,7 +54,7 @@ def with_bars_right(
     for old in barred:
         for bar in reversed(_bar_lines(bare[old.number])):
             _lift(bare[old.number], bar)
-    counted = read_score(text_of(bare), before.source).staves
+    counted = origin.read(text_of(bare)).staves
     for old in barred:
         _move_bars(staves[old.number], old, counted[old.number], merged)
     return text_of(staves)

@@ -1,12 +1,12 @@
 """Changes a score's text frame by frame, and leaves the rest of it as it was typed."""
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 
 from ...problems import NudesError
+from ..folder import Folder
 from ..typed_lines import (
     indent_of,
     is_remark,
@@ -19,7 +19,7 @@ from ..typed_lines import (
 from .amending import AT_REST, SIGNS, Context, State, amend, amend_position, follow_turn
 from .bar_lines import with_bars_right
 from .mirrored_lines import mirrored_line
-from .reader import read_score
+from .origin import Origin
 from .score import (
     LIMBS,
     STANCES,
@@ -60,11 +60,18 @@ class ScoreText:
 
     text: str
     score: Score
+    folder: Folder | None = None  # which holds the score's own positions
 
     @classmethod
-    def of(cls, text: str, source: str, stave: int = 0) -> "ScoreText":
-        staves = read_score(text, source).staves
-        return cls(text, staves[min(stave, len(staves) - 1)])
+    def of(
+        cls, text: str, source: str, stave: int = 0, folder: Folder | None = None
+    ) -> "ScoreText":
+        staves = Origin(source, folder).read(text).staves
+        return cls(text, staves[min(stave, len(staves) - 1)], folder)
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.score.source, self.folder)
 
     def position(self, number: int) -> Position:
         return self.score.frames[number].position if number >= 0 else UNWRITTEN
@@ -98,7 +105,7 @@ class ScoreText:
         return order
 
     def context(self, number: int) -> Context:
-        return Context(self.score.source, self.states[number])
+        return Context(self.origin, self.states[number])
 
     def index(self, number: int) -> int:
         """Returns the index among the typed frames of one that is to be changed."""
@@ -163,7 +170,7 @@ class ScoreText:
         """Writes a `position` line last in a frame, in place of the lines that it overrules."""
         staves, frame = self.opened(number)
         code = f"position {name} mirror" if mirror else f"position {name}"
-        contexts = (self.context(number), Context(self.score.source, State(_ODD_POSITION)))
+        contexts = (self.context(number), Context(self.origin, State(_ODD_POSITION)))
         rows = [row for row, line in enumerate(frame.body) if subject_of(line) in SIGNS]
         lines, overruled = [*frame.body, code], []
         for row in rows:
@@ -189,29 +196,28 @@ class ScoreText:
         """Puts all that holds in some frames on the other side, with what they carry over."""
         staves = self.opened(number)[0]
         stave = staves[self.score.number]
-        context, source = self.context(number), self.score.source
+        context = self.context(number)
         units = [unit for unit in UNITS if unit != "turnout"]
         for each, (index, is_mirrored) in enumerate(self.order[number:][:count], number):
             is_repeated = self.score.frames[each].is_repeated
             frame = stave[index].copy() if is_repeated else stave[index]
             if is_mirrored or not is_repeated:
-                frame.body = [mirrored_line(line, source) for line in frame.body]
+                frame.body = [mirrored_line(line, self.origin) for line in frame.body]
             if not is_repeated:
                 wanted = self.states[each + 1].mirrored()
                 amend(frame, context, replace(wanted, lasting=AT_REST | wanted.lasting), units)
             context = context.after(frame)
-        with self.refusing(number, "mirror the frames that lead to it or follow from it too"):
-            read_score(text := text_of(staves), self.score.source)
-        return text
+        return self.checked(staves, number, "mirror the frames before or after it too")
 
-    @contextmanager
-    def refusing(self, number: int, advice: str) -> Iterator[None]:
-        """Tells an error in an edited text at the edited frame, as that text is never shown."""
+    def checked(self, staves: list[TypedStave], number: int, advice: str) -> str:
+        """Returns the edited text if it reads. An error is told at the frame that was edited."""
+        text = text_of(staves)
         try:
-            yield
+            self.origin.read(text)
         except NudesError as error:
             message = f"after that the score could not be danced ({error.message}); {advice}"
             raise NudesError(message, self.score.source, self.score.frames[number].line) from None
+        return text
 
     def with_frames(self, number: int, rhythm: str = "pulse", count: int = 1) -> str:
         """Adds empty frames after one. All but the first are on the next beats."""
@@ -224,7 +230,7 @@ class ScoreText:
         elif following.continues_hold:
             added = [TypedFrame(following.opener, continues_hold=True) for _ in range(count)]
         stave.frames[index + 1 : index + 1] = added
-        return with_bars_right(staves, self.score)
+        return with_bars_right(staves, self.score, self.origin)
 
     def without_frame(self, number: int) -> str:
         """Deletes a frame and its signs. Its tempo, metre and legato pass to a neighbour."""
@@ -251,7 +257,7 @@ class ScoreText:
         if legatos[index] != legatos[index + 1]:
             before.set_legato(legatos[index - 1], 0)
             following.set_legato(0, legatos[index + 2])
-        return with_bars_right(staves, self.score, merged)
+        return with_bars_right(staves, self.score, self.origin, merged)
 
     def with_tempo(self, tempo: float) -> str:
         """Later changes of tempo keep their ratio to the first."""

@@ -5,7 +5,6 @@ from ..lines import folded, plain
 from ..typed_lines import indent_of, is_remark
 from .bar_lines import with_bars_right
 from .editing import ScoreText
-from .reader import read_score
 from .typed_staves import text_of
 
 _NEW_LEGATO = -1  # a number that no legato of the score has
@@ -46,7 +45,7 @@ def with_repeat(text: ScoreText, first: int, last: int, times: int, mirror: bool
     indent, side = indent_of(stave[first].opener), " mirror" if mirror else ""
     stave[last + 1].above.insert(row, f"{indent}repeat end {times}{side}")
     stave[first].above.append(f"{indent}repeat")
-    return with_bars_right(staves, text.score)
+    return with_bars_right(staves, text.score, text.origin)
 
 
 def without_repeat(text: ScoreText, number: int) -> str:
@@ -56,13 +55,13 @@ def without_repeat(text: ScoreText, number: int) -> str:
     for repeat in stave.repeats():
         if repeat.first <= index <= repeat.last:
             stave.remove_repeat(repeat)
-            return with_bars_right(staves, text.score)
+            return with_bars_right(staves, text.score, text.origin)
     raise NudesError("this frame is in no repeat", text.score.source)
 
 
-def unused_name(text: ScoreText, name: str) -> str:
+def _unused_name(text: ScoreText, name: str) -> str:
     """Returns the name, with a number after it if a dancer has it already."""
-    staves = read_score(text.text, text.score.source).staves
+    staves = text.origin.read(text.text).staves
     taken = {folded(stave.dancer or _FIRST_DANCER) for stave in staves}
     names = [name, *(f"{name} {number}" for number in range(2, len(taken) + 2))]
     return next(each for each in names if folded(each) not in taken)
@@ -81,7 +80,7 @@ def with_dancer(text: ScoreText, name: str, figure: str, location: tuple[float, 
         start.above.insert(row, f"dancer {_FIRST_DANCER}")
         if not start.find("location"):
             start.append("location 0 0")
-    lines = ["", f"dancer {unused_name(text, plain(name))}", f"figure {figure}", "frame"]
+    lines = ["", f"dancer {_unused_name(text, plain(name))}", f"figure {figure}", "frame"]
     lines.append(start.indent + "location {:g} {:g}".format(*location))
     if beats := int(text.score.frames[-1].beat):
         lines.append(f"hold {beats}")

@@ -10,7 +10,6 @@ As a text it is a score of its own, whose starting position is the frame that le
 from dataclasses import dataclass, replace
 
 from ...body.humanoid import PART_ROLES
-from ...bundled import presets
 from ...problems import NudesError
 from ..lines import plain
 from ..remarks import split_remark
@@ -27,14 +26,12 @@ from .amending import (
 from .bar_lines import with_bars_right
 from .editing import ScoreText
 from .mirrored_lines import mirrored_line
-from .reader import read_score
+from .origin import CLIPBOARD, Origin
 from .score import RHYTHMS, UNWRITTEN, VERSION, Frame, Position
 from .styles import STYLES
 from .typed_staves import TypedFrame, TypedStave, subject_of, text_of
 from .writer import UNITS, lines_of
 
-# An excerpt is read as if it lay among the built-in positions, so that it finds no others.
-_ANYWHERE = str(presets("positions", ".ben")["first"].with_name("excerpt.ben"))
 _BODY = [unit for unit in UNITS if unit not in ("facing", "turnout")]
 _LEAD_IN = "Lead-in, which is not recalled"  # the comment that marks one
 _ARRIVALS = ("move", "turn")  # what a starting position cannot have
@@ -74,12 +71,12 @@ class Excerpt:
         return cls(frames, states, _without_partners(lead_in))
 
     @classmethod
-    def read(cls, text: str, source: str) -> "Excerpt":
+    def read(cls, text: str, origin: Origin) -> "Excerpt":
         # The dancer that a gaze names is looked for in the score that the excerpt is put in.
         lines = ["" if _names_a_dancer(line) else line for line in text.split("\n")]
-        score = read_score("\n".join(lines), source)
+        score = origin.read("\n".join(lines))
         has_lead_in = score.frames[0].comments == [_LEAD_IN] and len(score.frames) > 1
-        return cls.of(ScoreText(text, score), int(has_lead_in), len(score.frames))
+        return cls.of(ScoreText(text, score, origin.folder), int(has_lead_in), len(score.frames))
 
     @property
     def is_position(self) -> bool:
@@ -90,7 +87,7 @@ class Excerpt:
         """Without a lead-in, which only a position can do without, it may face any way."""
         frames = [frame.copy() for frame in self.frames]
         opening = [_lead_in_frame(self.lead_in)] if has_lead_in else []
-        context = Context(_ANYWHERE, State())
+        context = Context(CLIPBOARD, State())
         context = context.after(opening[0]) if opening else context
         units = [*_BODY, "turnout"]
         self.fit(frames, context, [*units, "facing"] if opening else units, units)
@@ -101,7 +98,7 @@ class Excerpt:
     def mirrored(self) -> "Excerpt":
         frames = [frame.copy() for frame in self.frames]
         for frame in frames:
-            frame.body = [mirrored_line(line, _ANYWHERE) for line in frame.body]
+            frame.body = [mirrored_line(line, CLIPBOARD) for line in frame.body]
         states = [state.mirrored() for state in self.states]
         return Excerpt(frames, states, self.lead_in.mirrored())
 
@@ -124,7 +121,7 @@ def with_pasted(text: ScoreText, number: int, copy: str) -> str:
     """Returns the text with a frame that dances as the copied one did."""
     if keyword_of(copy.partition("\n")[0]) != "benesh":  # an older .blend holds only the signs
         copy = f"benesh {VERSION}\nframe\n{copy}"
-    excerpt = Excerpt.read(copy, _ANYWHERE)
+    excerpt = Excerpt.read(copy, CLIPBOARD)
     staves, frame = text.opened(number)
     subjects = set(map(subject_of, frame.body)) - set(_OUTLAST_PASTE)
     _merge(frame, excerpt.frames[0], subjects, is_start=not number)
@@ -133,9 +130,7 @@ def with_pasted(text: ScoreText, number: int, copy: str) -> str:
         turnout = STYLES[text.score.style].turnout
         wanted = replace(wanted, position=replace(wanted.position, turnout=turnout))
     amend(frame, text.context(number), replace(wanted, lasting=AT_REST | wanted.lasting), units)
-    with text.refusing(number, "the frame does not fit between its neighbours"):
-        read_score(edited := text_of(staves), text.score.source)
-    return edited
+    return text.checked(staves, number, "the frame does not fit between its neighbours")
 
 
 def with_recalled(text: ScoreText, number: int, excerpt: Excerpt) -> str:
@@ -166,7 +161,7 @@ def _with_phrase(text: ScoreText, number: int, excerpt: Excerpt) -> str:
         direction = travel.direction if travel else None
         stave[index].put(f"travel {'none' if direction is None else DIRECTION_NAMES[direction]}")
     stave.frames[index:index] = frames
-    return with_bars_right(staves, text.score)
+    return with_bars_right(staves, text.score, text.origin)
 
 
 def _units_of(excerpt: Excerpt) -> list[str]:
@@ -249,7 +244,7 @@ def _typed_copies(text: ScoreText, first: int, count: int) -> list[TypedFrame]:
             left_out.append("comment")
         frame.body = [line for line in frame.body if keyword_of(line) not in left_out]
         if is_mirrored:
-            frame.body = [mirrored_line(line, text.score.source) for line in frame.body]
+            frame.body = [mirrored_line(line, text.origin) for line in frame.body]
         frame.body = [kept for line in frame.body for kept in _portable(line)]
         frames.append(frame)
     if count == 1:
@@ -261,7 +256,7 @@ def _portable(line: str) -> list[str]:
     """A position of the score's own is left out, and `amend` writes its signs."""
     if keyword_of(line) == "position":
         try:
-            read_score(f"benesh {VERSION}\nframe\n{line}", _ANYWHERE)
+            CLIPBOARD.last_frame(line)
         except NudesError:
             return remark_alone(line)
     return [line]

@@ -2,21 +2,21 @@
 
 from ...body.humanoid import PART_ROLES
 from ..typed_lines import number_in, reworded, words_in
-from .reader import read_score
-from .score import FACINGS, LIMBS, TRUNK, VERSION, twin
+from .origin import Origin
+from .score import FACINGS, LIMBS, TRUNK, twin
 
 _PARTS = [part for parts in LIMBS.values() for part in parts]
 _WITH_SIDE_WORDS = ("feet", "step", "slide", "jump", "travel", "turn")
 _OTHER_SIDE = {"left": "right", "right": "left"}
 
 
-def mirrored_line(line: str, source: str) -> str:
-    """`source` is the score's, as a named position may be one of those beside it."""
+def mirrored_line(line: str, origin: Origin) -> str:
+    """`origin` is the score's, as a named position may be one of its own."""
     words = words_in(line)
-    return reworded(line, _mirrored(words, source)) if words else line
+    return reworded(line, _mirrored(words, origin)) if words else line
 
 
-def _mirrored(words: list[str], source: str) -> list[str]:
+def _mirrored(words: list[str], origin: Origin) -> list[str]:
     keyword, *rest = words
     if keyword in (*_PARTS, "lfingers", "rfingers"):
         return [twin(keyword), *(_with_x_negated(rest) if keyword in _PARTS else rest)]
@@ -31,7 +31,7 @@ def _mirrored(words: list[str], source: str) -> list[str]:
         return [keyword, str(FACINGS[-FACINGS.index(int(number_in(rest[0]) or 0))])]
     if keyword == "gaze":
         return [keyword, *_mirrored_gaze(rest)]
-    if keyword == "position" and _has_a_side(rest[0], source):
+    if keyword == "position" and _has_a_side(rest[0], origin):
         return words[:2] if rest[1:] else [*words, "mirror"]
     return words
 
@@ -60,9 +60,6 @@ def _mirrored_gaze(words: list[str]) -> list[str]:
     return ["at", twin(words[1]), *words[2:]] if words[1] in PART_ROLES else words
 
 
-def _has_a_side(name: str, source: str) -> bool:
-    as_written, mirrored = (
-        read_score(f"benesh {VERSION}\nframe\nposition {name} {side}", source).frames[0].position
-        for side in ("", "mirror")
-    )
-    return as_written != mirrored
+def _has_a_side(name: str, origin: Origin) -> bool:
+    as_written, mirrored = (origin.last_frame(f"position {name} {side}") for side in ("", "mirror"))
+    return as_written.position != mirrored.position
