@@ -43,7 +43,7 @@ class WithHandles(FigureOperator):
 
 
 class NUDES_OT_bake_handles(WithHandles):
-    """Key what the handles do as an ordinary action, and remove them"""
+    """Key what the handles change as an ordinary action, and remove them"""
 
     bl_idname, bl_label = "nudes.bake_handles", "Bake Handles"
 

@@ -120,7 +120,7 @@ class NUDES_OT_reach(Generator):
         soft_max=500,
     )
     release: BoolProperty(
-        name="Go Back", description="Afterwards, go back to what the figure was doing"
+        name="Go Back", description="Go back at once, and not only when the figure next moves"
     )
 
     def suggest(self, context: Any) -> None:
