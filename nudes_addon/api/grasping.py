@@ -29,12 +29,14 @@ def grasp(
     length: float = 20,
     hold: float | None = None,
     release: bool = False,
+    overwrite: bool = False,
 ) -> "Generated":
     """Takes hold of an object, or of another figure's nearer hand, in `length` frames.
 
     Unless they are given, the `hand` is the nearer and the `grip` suits the object. In as many
     frames again it will `carry` it `to` a point or an object, or else to its own front. It goes
-    on for `hold` frames, and may then `release` it. A figure that has no fingers gets them.
+    on for `hold` frames, and may then `release` it. A figure that has no fingers gets them,
+    but if you have worked on the mesh of its hands, only when told to `overwrite` that.
     """
     rig = rig_of(figure)
     from ..blender.generators import grasp as generator
@@ -48,7 +50,7 @@ def grasp(
     ):
         raise UsageError("`to` must be an object, or a point's x, y and z")
     grip = grip and choice("grip", grip, GRIPS)
-    wish = generator.Wish(_side(hand), grip, to, carry, frame, length, hold, release)
+    wish = generator.Wish(_side(hand), grip, to, carry, frame, length, hold, release, overwrite)
     return generator.grasp(rig, target, wish)
 
 

@@ -23,7 +23,7 @@ Values = dict[tuple[str, str], Floats]  # by bone's name and property, and then 
 
 _SAMPLES = 48  # a second, at the least
 _TOLERANCE = 0.12  # units that a surface may stray for each bone; a whole limb's add up
-_AT_REST = 2e-5  # in a channel's own values: what single precision leaves of no difference
+_AT_REST = 1e-4  # in a channel's own values: what solving in single precision leaves of no change
 _STILL = 1e-4  # in a channel's own values: a pose that changes by less has not moved
 
 

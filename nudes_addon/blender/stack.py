@@ -14,7 +14,7 @@ never stops another from playing. It is all ordinary data that plays without the
 """
 
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeAlias
 
 import bpy
@@ -22,6 +22,7 @@ import bpy
 from ..problems import NudesError
 from . import compat, stored
 from .editing.sources import actions_of
+from .pose_curves import REST_VALUES
 
 Layer: TypeAlias = Any  # an NlaStrip, or an AnimData that stands for its active action
 
@@ -142,27 +143,46 @@ def succeed(owner: Any, layer: Layer | None, action: Any) -> None:
     fit_strips(owner, action)
 
 
-@contextmanager
-def adding_base(owner: Any, action: Any) -> Iterator[None]:
-    """Plays a new action as low in the stack as it can go, and takes it out again on an error.
+def add_base(owner: Any, action: Any) -> None:
+    """Plays a new action as low in the stack as it can go.
 
     Over a track that is there already it has to be a Combine layer, so as to hide nothing.
     """
-    animation, track = owner.animation_data_create(), None
+    animation = owner.animation_data_create()
     if layers_of(owner):
         lowest = next(iter(animation.nla_tracks), None)
         strip = _new_strip(animation, action, lowest)
         compat.play(strip, action)
         strip.extrapolation, strip.blend_type = "HOLD", "COMBINE" if lowest else "REPLACE"
-        track = animation.nla_tracks[_track_number(strip)]
     else:
         add_layer(owner, action)
-    try:
-        yield
-    except Exception:
-        if track:
-            animation.nla_tracks.remove(track)
-        raise
+
+
+def remove_layers(owner: Any, action: Any) -> None:
+    """Takes an action out of the stack, and out of the file unless something else uses it."""
+    animation = owner.animation_data
+    for track in list(animation.nla_tracks):
+        for strip in [each for each in track.strips if each.action == action]:
+            track.strips.remove(strip)
+            if not track.strips:
+                animation.nla_tracks.remove(track)
+    if animation.action == action:
+        animation.action = None
+    put_at_rest(
+        owner, {each.data_path for each in curves_in(action)} - keyed_paths(layers_of(owner))
+    )
+    if not action.users:
+        bpy.data.actions.remove(action)
+    refresh(owner)
+
+
+def put_at_rest(owner: Any, paths: Collection[str]) -> None:
+    """Blender would leave a bone's channel that has lost its keys as it last was."""
+    for path in paths:
+        bone, _, name = path.rpartition(".")
+        if name in REST_VALUES:
+            with suppress(ValueError):  # The bone may be gone too.
+                setattr(owner.path_resolve(bone), name, REST_VALUES[name])
 
 
 def push_down(owner: Any) -> bool:

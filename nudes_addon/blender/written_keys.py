@@ -3,7 +3,7 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,7 +13,6 @@ import numpy as np
 from . import compat, stack, stored
 from .editing.rekeying import digest_of
 from .keys import Curve, write_curves
-from .pose_curves import REST_VALUES
 
 # On an action. By path, a digest of the curves that were asked for and one of the keys as written.
 _RECORD_KEY = "nudes_written"
@@ -59,8 +58,7 @@ class Rewrite:
             record.pop(path, None)
             for curve in present.get(path, ()):
                 compat.channels(action).fcurves.remove(curve)
-            if path not in self.curves:
-                _put_at_rest(owner, path)
+        stack.put_at_rest(owner, self.stale - self.curves.keys())
         fresh = {path: own for path, own in self.curves.items() if path in self.stale}
         write_curves(action, (curve for own in fresh.values() for curve in own))
         present = _by_path(action)
@@ -127,11 +125,3 @@ def _digest(curves: list[Curve]) -> int:
 def _digest_as_keyed(fcurves: list[Any]) -> int:
     """A modifier is the user's work too."""
     return digest_of(fcurves) + sum(len(curve.modifiers) for curve in fcurves)
-
-
-def _put_at_rest(owner: Any, path: str) -> None:
-    """Blender would leave a bone's channel that has lost its keys as it last was."""
-    bone, _, name = path.rpartition(".")
-    if name in REST_VALUES:
-        with suppress(ValueError):  # The bone may be gone too.
-            setattr(owner.path_resolve(bone), name, REST_VALUES[name])

@@ -6,7 +6,9 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty
 
 from .. import api
 from ..blender.generators.laying import Generated
+from ..blender.rig import Rig
 from ..problems import UsageError
+from .base import selected_figure
 from .generating import Generator, also_selected
 from .properties import named, object_property
 
@@ -51,6 +53,11 @@ class NUDES_OT_grasp(Generator):
     release: BoolProperty(
         name="Let Go", description="Afterwards, let go and go back to what the figure was doing"
     )
+    overwrite: BoolProperty(
+        name="Replace Edited Hands",
+        description="Give the figure fingers even if you have worked on the mesh of its hands",
+        options={"SKIP_SAVE"},
+    )
 
     def suggest(self, context: Any) -> None:
         if not self.given("target"):
@@ -62,6 +69,9 @@ class NUDES_OT_grasp(Generator):
         self.draw_properties(
             "target", "hand", "grip", *carrying, "frame", "length", "hold", "release"
         )
+        rig = Rig.of(selected_figure(context))
+        if self.overwrite or (rig and not rig.setting("hands")):
+            self.draw_properties("overwrite")
 
     def generate(self, context: Any, figure: Any) -> Generated:
         target, to = (named("object", n, context.scene.objects) for n in (self.target, self.to))
@@ -79,6 +89,7 @@ class NUDES_OT_grasp(Generator):
             length=self.length,
             hold=self.hold or None,
             release=self.release,
+            overwrite=self.overwrite,
         )
 
 

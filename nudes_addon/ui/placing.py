@@ -9,6 +9,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProp
 from ..blender.rig import Rig
 from ..blender.scenes import at_frame
 from ..notation.benesh.score import FACINGS
+from ..notation.nudes.renaming import as_word
 from ..notation.nudes.senses import sense_of, way_of
 from .bending import angle_property, draw_with_word
 from .commands import Command, PartCommand, degrees
@@ -46,9 +47,13 @@ def draw_compass(layout: Any, button: Any, icon: str) -> None:
             middle.label(icon=icon)
 
 
+def _title(rig: Rig) -> str:
+    return as_word(rig.rest.figure.title)
+
+
 def _whole(rig: Rig) -> str:
     """The figure, and the part that it turns about."""
-    return f"{rig.rest.figure.title} {rig.rest.figure.parts[rig.rest.root]}"
+    return f"{_title(rig)} {rig.rest.figure.parts[rig.rest.root]}"
 
 
 class NUDES_OT_face(Command):
@@ -114,7 +119,7 @@ class NUDES_OT_move(Command):
     def actions(self, rig: Rig, context: Any) -> list[str]:
         reference = rig.rest.figure.parts[rig.rest.root] if self.own_axes else "world"
         by = " ".join(f"{each / rig.scale:.6g}" for each in (self.right, self.up, self.forward))
-        return [f"moveby {rig.rest.figure.title} {reference} {by}"]
+        return [f"moveby {_title(rig)} {reference} {by}"]
 
     def draw_own(self, layout: Any, rig: Rig) -> None:
         for axis, name in zip(np.eye(3), ("right", "up", "forward"), strict=True):
@@ -133,7 +138,7 @@ class NUDES_OT_ground(Command):
     bl_idname, bl_label = "nudes.ground", "Ground"
 
     def actions(self, rig: Rig, context: Any) -> list[str]:
-        return [f"ground {rig.rest.figure.title}"]
+        return [f"ground {_title(rig)}"]
 
     def draw_own(self, layout: Any, rig: Rig) -> None:
         pass
@@ -158,7 +163,7 @@ class NUDES_OT_grow(PartCommand):
         figure, factors = rig.rest.figure, " ".join(f"{each:.6g}" for each in self.factors)
         part = rig.rest.root if self.whole and not self.part else self.moving_part(rig)
         if self.whole:
-            return [f"grofig {figure.title} {figure.parts[part]} {factors}"]
+            return [f"grofig {_title(rig)} {figure.parts[part]} {factors}"]
         if (joint := rig.rest.tree.joint[part]) < 0:
             return [f"groell {figure.parts[part]} {factors}"]
         return [f"grojnt {figure.parts[part]} {figure.joints[joint].name} {factors}"]

@@ -19,11 +19,11 @@ from ..editing.sources import actions_of, remember_actions
 from ..faces.characters import FACE_KEY
 from ..generators.playing import keyed_range
 from ..generators.preparing import check_ready
-from ..keys import write_curves
 from ..pose_curves import TURN, Channel, bone_axes
 from ..retargeting.characters import is_of_a_double
 from ..rig import SKIN_KEY, Rig
 from ..stack import add_layer
+from ..written_keys import Rewrite
 from .skins import skin_hits
 from .stage import Stage
 from .surfaces import object_hits
@@ -123,7 +123,8 @@ def _lay_on(rig: Rig, fix: Fix) -> Any:
         values = to_quaternion(axes @ turns @ axes.T)
         change.append(Channel(bones[part].name, TURN, values, np.array(_LEVERAGE)))
     action = compat.new_action(rig.object, f"{rig.object.name} collision fix")
-    write_curves(action, change_curves(fix.frames, as_seen(rig.object, fix.frames, change)))
+    curves = change_curves(fix.frames, as_seen(rig.object, fix.frames, change))
+    Rewrite.of(action, curves).carry_out(rig.object, action)
     add_layer(rig.object, action, is_change=True)
     remember_actions(rig.object, [*actions_of(rig.object), action])
     return action

@@ -13,9 +13,9 @@ from ...geometry.rotations import Y
 from ...motion.collisions.events import Hits
 from ...motion.collisions.finding import Finder
 from ...problems import NudesError
-from ..dressing.meshes import carrying_bones
+from ..dressing.mesh_layers import carrying_bones
+from ..dressing.surfaces import replaced_parts
 from ..faces.characters import face_of
-from ..faces.wearing import replaced_parts
 from ..rig import Rig
 from ..scenes import at_frame, go_to
 from .stage import Stage

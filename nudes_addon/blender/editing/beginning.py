@@ -12,7 +12,7 @@ from .. import compat, stored
 from ..cueing import key_cues
 from ..dressing.skins import part_colours
 from ..rig import Rig
-from ..stack import adding_base
+from ..stack import add_base, remove_layers
 from .sources import Role, Source, State, new_text, shape_of
 
 
@@ -33,10 +33,11 @@ def begun(rig: Rig) -> Iterator[Source]:
     texts = new_text(recipe.path, recipe.text), new_text(recipe.edits_path, "")
     source.join(*texts, Role(0, [x, 0.0, z], shape_of(rig)))
     source.save(State(recipe, "", owned=True), [])
+    add_base(rig.object, source.action)
     try:
-        with adding_base(rig.object, source.action):
-            key_cues(rig, source.action)
-            yield source
+        key_cues(rig, source.action)
+        yield source
     except Exception:
-        bpy.data.batch_remove([source.text, source.edits, source.action])
+        bpy.data.batch_remove([source.text, source.edits])
+        remove_layers(rig.object, source.action)
         raise

@@ -5,7 +5,7 @@ against what Blender plays beneath it, so it is done again whenever the source i
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import bpy
@@ -19,6 +19,7 @@ from ...motion.tracks import Track
 from ...notation.layers import Layers
 from ...notation.nudes.edits import Edits, perform_edits
 from ...notation.nudes.passages import Subject, definitions, passages
+from ...notation.nudes.renaming import as_word
 from ...problems import HandEditedError, Notice, NudesError, listed
 from .. import compat, stack, stored
 from ..changes import change_curves, keyed_tracks, keyed_values, sampled_frames, track_changes
@@ -36,6 +37,7 @@ _TEXT_KEY = "nudes_commands"  # on the action that shows them
 _NO_VIEW = Track(np.zeros(1), np.eye(3)[None], *np.zeros((4, 1, 3)))
 
 
+Renaming = Callable[[str], tuple[str, list[Notice]]]  # gives a text its dancers' present names
 Keying = Callable[[], list[Notice]]  # keys what has been worked out, and gives its warnings
 
 
@@ -57,7 +59,9 @@ class Cast:
 
     @property
     def figure(self) -> Figure:
-        return Figure.together([rest.figure for rest in self.layers.rests])
+        """All of them as one, each with the single word by which a line names it."""
+        figure = Figure.together([rest.figure for rest in self.layers.rests])
+        return replace(figure, titles={part: as_word(each) for part, each in figure.titles.items()})
 
     def rig(self, number: int) -> Rig:
         rig = Rig.of(self.members[number].armature)
@@ -114,7 +118,9 @@ def prepare_commands(cast: Cast, number: int, lines: str, overwrite: bool) -> Ke
     return key
 
 
-def redo_commands(members: list[Source], layers: Layers, overwrite: bool) -> list[Notice]:
+def redo_commands(
+    members: list[Source], layers: Layers, overwrite: bool, renamed: Renaming | None = None
+) -> list[Notice]:
     """Works out all their later commands again, from the bottom up, now that the source is new.
 
     A text that fails, and keys that were edited by hand, go on playing as they were.
@@ -123,8 +129,14 @@ def redo_commands(members: list[Source], layers: Layers, overwrite: bool) -> lis
     for number, member in enumerate(members):
         stacked = stack.layers_of(member.armature)
         for height, layer in enumerate(stacked):
-            if has_commands(layer.action):
-                notices += _redo(cast, number, stacked[height:], overwrite)
+            if not has_commands(layer.action):
+                continue
+            if renamed:
+                text = _own_text(layer.action)
+                lines, left_out = renamed(text.as_string())
+                fill(text, lines)
+                notices += [replace(each, source=text.name) for each in left_out]
+            notices += _redo(cast, number, stacked[height:], overwrite)
     return notices
 
 

@@ -43,6 +43,7 @@ class Wish:
     length: float
     hold: float | None
     release: bool
+    overwrite: bool  # the user's work on the hands' mesh, if the figure has to get fingers
 
 
 def grasp(rig: Rig, chosen: Any, wish: Wish) -> Generated:
@@ -66,7 +67,7 @@ def grasp(rig: Rig, chosen: Any, wish: Wish) -> Generated:
         )
 
     if not rig.setting("hands"):
-        change_features(rig, hands=True)
+        change_features(rig, wish.overwrite, hands=True)
     # A thing that is carried stays in the hand, even if the arm goes back to its dance.
     lets_go = wish.release or (not is_free and timing.last > timing.opens)
     fingers = [
