@@ -28,7 +28,7 @@ from ..hands.finger_changes import FingerMove, finger_changes
 from ..keys import Curve
 from ..rig import Rig
 from ..written_keys import Rewrite
-from .rebuilding import allow_for
+from .rebuilding import allow_for, check_allowing
 from .sources import Source, fill, new_text
 
 _TEXT_KEY = "nudes_commands"  # on the action that shows them
@@ -99,7 +99,7 @@ def prepare_commands(cast: Cast, number: int, lines: str, overwrite: bool) -> Ke
         hidden = [beneath[-1], *hidden]
         name, earlier = action[_TEXT_KEY].name, action[_TEXT_KEY].as_string()
     text = appended(earlier, lines)
-    curves, notices = _perform(cast, number, text, name, hidden)
+    curves, notices = _perform(cast, number, text, name, hidden, overwrite)
     rewrite = Rewrite.of(action, curves)
     if rewrite.in_the_way and not overwrite:
         names = listed(rewrite.in_the_way, "and")
@@ -145,7 +145,7 @@ def _redo(cast: Cast, number: int, hidden: list[stack.Layer], overwrite: bool) -
     action = hidden[0].action
     text = action[_TEXT_KEY]
     try:
-        curves, notices = _perform(cast, number, text.as_string(), text.name, hidden)
+        curves, notices = _perform(cast, number, text.as_string(), text.name, hidden, overwrite)
     except NudesError as error:
         return [Notice(f"not performed again: {error.message}", error.source, error.line)]
     rewrite = Rewrite.of(action, curves)
@@ -160,7 +160,7 @@ def _redo(cast: Cast, number: int, hidden: list[stack.Layer], overwrite: bool) -
 
 
 def _perform(
-    cast: Cast, number: int, text: str, name: str, hidden: list[stack.Layer]
+    cast: Cast, number: int, text: str, name: str, hidden: list[stack.Layer], overwrite: bool
 ) -> tuple[list[Curve], list[Notice]]:
     """What the text changes in one figure, which plays all its layers but the `hidden` ones."""
     rig, layers, figure = cast.rig(number), cast.layers, cast.figure
@@ -186,7 +186,9 @@ def _perform(
         after = overlaid(tree, before, edits.history)
 
     old, new = before[own], after[own]
-    allow_for(rig, {part: track for part, track in enumerate(new) if track is not old[part]})
+    changed = {part: track for part, track in enumerate(new) if track is not old[part]}
+    check_allowing(rig, changed, overwrite)
+    allow_for(rig, changed)
     curves = _finger_curves(rig, edits, hidden)
     for part, change in track_changes(rig, old, new, cast.origin(number)):
         curves += change_curves(new[part].frames, change)
