@@ -14,11 +14,13 @@ from .problems import NOT_UTF8, HandEditedError, Notice, NudesError, UsageError,
 from .stamps import can_be_stamped, is_unchanged, stamped
 
 MAX_FILE_BYTES = 8_000_000
-SCORE_SUFFIXES = (".ben", ".laban", ".lbn", ".json", ".ewmn", ".n", ".edits")
+# Of the files that people write themselves: scores, scripts and the presets of a face.
+_TYPED = (".ben", ".laban", ".lbn", ".json", ".ewmn", ".n", ".edits", ".expression", ".mouth")
+ANOTHER_OUTPUT = "another output of this command"
 _ANY_WRITE_BIT = 0o222
 
-# The device and inode of each file that the work in hand has read, while `protecting` is on.
-_inputs: ContextVar[set[tuple[int, int]] | None] = ContextVar("inputs", default=None)
+# While `protecting` is on: by its device and inode, what each file is that may not be replaced.
+_protected: ContextVar[dict[tuple[int, int], str] | None] = ContextVar("protected", default=None)
 
 
 class UsersFileError(HandEditedError):
@@ -82,20 +84,20 @@ def _cause(error: json.JSONDecodeError) -> str:
 @contextmanager
 def protecting(*inputs: str | os.PathLike[str] | None) -> Iterator[None]:
     """Meanwhile no output may replace these files, or any that `read_text` reads."""
-    outer = _inputs.get()
-    token = _inputs.set(set() if outer is None else outer)
+    outer = _protected.get()
+    token = _protected.set({} if outer is None else outer)
     try:
         for path in filter(None, inputs):
             protect(path)
         yield
     finally:
-        _inputs.reset(token)
+        _protected.reset(token)
 
 
-def protect(path: str | os.PathLike[str]) -> None:
+def protect(path: str | os.PathLike[str], role: str = "an input") -> None:
     """Adds a file to those that `protecting` keeps."""
-    if (inputs := _inputs.get()) is not None and (identity := _identity(path)):
-        inputs.add(identity)
+    if (protected := _protected.get()) is not None and (identity := _identity(path)):
+        protected[identity] = role
 
 
 def _identity(path: str | os.PathLike[str]) -> tuple[int, int] | None:
@@ -109,16 +111,16 @@ def _identity(path: str | os.PathLike[str]) -> tuple[int, int] | None:
 
 def check_output(path: Path, overwrite: bool = False) -> None:
     """Refuses a named output that may not be written. Call it before any long work."""
-    with _writing_errors(path):
+    with writing_errors(path):
         _check_writable(path)
         # A link may lead to a score from a name of another kind.
         suffixes = {path.suffix.lower(), _behind_links(path).suffix.lower()}
-        if overwrite or suffixes.isdisjoint(SCORE_SUFFIXES):
+        if overwrite or suffixes.isdisjoint(_TYPED):
             return
         if not _is_replaceable(path):
             message = "this file was written or changed by hand, and the output would replace it"
             raise UsersFileError(message, str(path))
-        if edits := _edits_beside(path):
+        if edits := edits_beside(path):
             message = f"the edits in {edits.name!r} were made for another version of this file"
             raise UsersFileError(message, str(path))
 
@@ -128,15 +130,15 @@ def write_score(path: Path, text: str, overwrite: bool = False) -> list[Notice]:
     check_output(path, overwrite)
     with replacing(path) as scratch:
         scratch.write_bytes(stamped(text.encode(errors="replace"), path.suffix.lower()))
-    with _writing_errors(path):
-        edits = _edits_beside(path)
+    edits = edits_beside(path)
     kept = "these older edits are kept, and apply to the new file too"
     return [Notice(kept, str(edits))] if edits else []
 
 
-def _edits_beside(path: Path) -> Path | None:
+def edits_beside(path: Path) -> Path | None:
+    """The file of edits that a reading of this one would apply, if there are any."""
     edits = Path(f"{path}.edits")
-    return edits if _identity(edits) and edits.is_file() and edits.read_bytes().strip() else None
+    return edits if _identity(edits) and read_text(edits).strip() else None
 
 
 def check_series(target: Path, paths: Iterable[Path]) -> None:
@@ -148,7 +150,7 @@ def check_series(target: Path, paths: Iterable[Path]) -> None:
         if path == target:
             check_output(path)
             continue
-        with _writing_errors(path):
+        with writing_errors(path):
             _check_writable(path)
             if not _is_replaceable(path, _place_in_series(target, path)):
                 raise NudesError(
@@ -166,12 +168,14 @@ def write_series(target: Path, paths: Sequence[Path], contents: Iterable[bytes])
             if path != target:
                 own = stamped(own, path.suffix.lower(), _place_in_series(target, path))
             stack.enter_context(replacing(path)).write_bytes(own)
+    for path in paths:
+        protect(path, ANOTHER_OUTPUT)
 
 
 def remove_stale(target: Path, paths: Sequence[Path]) -> None:
     """Removes what a longer series of that output left. `paths` are its files of today."""
     present = set(map(_identity, paths))
-    with _writing_errors(target):
+    with writing_errors(target):
         for path in target.parent.iterdir():
             if path.name.startswith(target.stem) and _identity(path) not in present:
                 with suppress(NudesError, OSError):  # a file that is kept from us is not ours
@@ -197,8 +201,9 @@ def _has_stamp(path: Path, purpose: str) -> bool:
 def _check_writable(path: Path) -> None:
     if not path.exists():
         return
-    if _identity(path) in (_inputs.get() or ()):
-        raise UsageError("the output would replace an input", str(path))
+    protected, identity = _protected.get() or {}, _identity(path)
+    if identity in protected:
+        raise UsageError(f"the output would replace {protected[identity]}", str(path))
     if not path.is_file():
         raise NudesError("cannot write the file: a folder or a device has its name", str(path))
     # The bits are looked at too, as the system lets an administrator write anything.
@@ -212,7 +217,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
     The file keeps its links and its permissions. A read-only file is refused, as is an input.
     """
-    with _writing_errors(path):
+    with writing_errors(path):
         _check_writable(path)
         real = _behind_links(path)
         real.parent.mkdir(parents=True, exist_ok=True)
@@ -254,7 +259,8 @@ def _behind_links(path: Path) -> Path:
 
 
 @contextmanager
-def _writing_errors(path: Path) -> Iterator[None]:
+def writing_errors(path: Path) -> Iterator[None]:
+    """Turns the system's errors into ours, as failures to write this file."""
     if "\0" in str(path):
         raise NudesError(f"no file can have the name {quoted(str(path))}")
     try:

@@ -37,6 +37,8 @@ _ENDINGS: dict[str, Callable[[bytes], bytes]] = {
     ".ewmn": _remark(b"*"),
     ".n": _remark(b"*"),
     ".edits": _remark(b"*"),
+    ".expression": _remark(b"*"),
+    ".mouth": _remark(b"*"),
     ".lbn": _remark(b"#"),
     ".svg": _remark(b"<!--", b" -->"),
     ".json": _blanks,

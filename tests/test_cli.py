@@ -13,7 +13,7 @@ def test_check_reports_every_file(script, capsys):
     bad, good = script(ARM + "nonsense", "bad.n"), script(ARM + "call 0 2 absent", "good.n")
     assert main(["check", str(bad), str(good)]) == 1
     out, err = capsys.readouterr()
-    assert out == f"{good}: ok, 3 ellipsoids, 2 frames\n"
+    assert out == f"{good}: 1 warning, 3 ellipsoids, 2 frames\n"
     assert f"{bad}:9: unknown keyword" in err
     assert f"{good}:9: warning:" in err
 

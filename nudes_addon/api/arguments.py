@@ -51,3 +51,10 @@ def checked_ending(target: File, endings: tuple[str, ...]) -> str:
         choices = listed(endings, most=len(endings))
         raise UsageError(f"the output's name must end in {choices}", str(path))
     return path.suffix.lower()
+
+
+def refuse_unused(options: list[str], output: str, target: Path) -> None:
+    """For options, by their keywords, that were given and would change nothing in the `output`."""
+    if options:
+        flags = " or ".join(f"--{name.replace('_', '-')}" for name in options)
+        raise UsageError(f"{output} has no use for {flags}", str(target))

@@ -1,18 +1,17 @@
 """Writing a motion for other programs: glTF, FBX and BVH."""
 
-import os
-from contextlib import ExitStack
+import tempfile
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ..files import replacing
+from ..files import remove_stale, replacing, write_series
 from ..loading import need_blender
 from ..motion.cues import HAND_KINDS
 from ..motion.motion import Motion, is_constant
-from ..problems import Notice, UsageError, listed
+from ..problems import Notice, listed
 from .arguments import checked_skin
 from .importing import import_file
 from .inputs import unshown
@@ -84,12 +83,15 @@ def _write_skeletons(
         or by_size[:1]
     )
     paths = [target, *(target.with_stem(f"{target.stem}.{n + 2}") for n in range(len(chosen) - 1))]
-    for path in paths:
-        if os.path.realpath(path) == os.path.realpath(motion.source):
-            raise UsageError("the output would replace the input", str(path))
-    with ExitStack() as stack:  # no file is replaced until all are whole
-        for number, path in zip(chosen, paths, strict=True):
-            exporting.write_bvh(scene, armatures[number], stack.enter_context(replacing(path)))
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder, "skeleton.bvh")
+
+        def contents(number: int) -> bytes:
+            exporting.write_bvh(scene, armatures[number], scratch)
+            return scratch.read_bytes()
+
+        write_series(target, paths, map(contents, chosen))
+    remove_stale(target, paths)
     titles = [motion.figure.only(group)[0].title for group in groups]
     notices = [
         Notice(f"holds {titles[number]!r}, as a BVH file has one skeleton", str(path), None, False)

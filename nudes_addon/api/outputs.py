@@ -6,7 +6,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from ..files import check_output, protecting, read_text, replacing, write_score
+from ..files import check_output, protecting, read_text, replacing
 from ..loading import need_blender
 from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..notation.captured import CAPTURES
@@ -14,13 +14,30 @@ from ..notation.settings import ReadOptions, Settings
 from ..notation.table import write_table
 from ..problems import Notice, UsageError
 from ..rendering.options import Look
-from .arguments import File, checked_ending
+from .arguments import File, checked_ending, checked_skin, refuse_unused
 from .exporting import EXPORTED, export
 from .importing import import_file
 from .inputs import read_motion, unshown
 from .printing import PRINTED, Layout, print_score
 from .retargeting import convert_onto
-from .transcribing import WRITTEN, transcribed
+from .saved_options import is_duration_kept, settings_for_signs
+from .transcribing import DETAIL, DRAFTED, WRITTEN, transcribe
+
+_BUILT = (".blend", ".glb", ".fbx")  # these hold whole figures
+_EVERY = (".csv", ".blend", *EXPORTED, *PRINTED, *WRITTEN)
+# For each option that not every output has a use for: the endings of those that do.
+_USED_BY = {
+    "skin": (*_BUILT, ".bvh"),  # a BVH file tells of the loss itself
+    "hands": _BUILT,
+    "face": _BUILT,
+    "floor_track": (*_BUILT, *PRINTED),
+    "keep_duration": (*_BUILT, ".bvh", *DRAFTED, ".json"),
+    "fix_collisions": (*_BUILT, ".bvh", ".csv", *WRITTEN),
+    "detail": DRAFTED,
+    "paper": PRINTED,
+    "draw_figure": PRINTED,
+}
+_USED_ONTO = ("keep_duration", "fix_collisions", "face")  # a face is carried if it can be
 
 
 def convert(
@@ -46,47 +63,58 @@ def convert(
     Or it writes the figures for other programs (.glb, .fbx, .bvh), a score (.ben, .laban, .lbn), a
     script (.n) or a robot's gesture (.json). `detail`, from 0 to 1, is that of a score that is
     written from movement. `onto` is the file of a character, which takes the figure's place.
-    Gives the warnings.
+    A score or a script that was written or changed by hand is replaced only with `overwrite`.
+    An option that the output has no use for is refused. Gives the warnings.
     """
+    source, target = Path(source), Path(target)
+    suffix = checked_ending(target, _EVERY if onto is None else _BUILT)
+    moving = {"keep_duration": keep_duration, "fix_collisions": fix_collisions}
+    building = {"hands": hands, "face": face, "floor_track": floor_track, **moving}
+    is_given = {
+        **building,
+        "skin": checked_skin(skin) != "ELLIPSOID",
+        "detail": detail is not None,
+        "paper": paper.upper() != "A4",
+        "draw_figure": draw_figure,
+    }
+    _check_options([name for name in is_given if is_given[name]], target, onto is not None)
+    settings = Settings(fps=fps, **options)
     with protecting(source, onto):
-        check_output(Path(target), overwrite)
-        moving = {"keep_duration": keep_duration, "fix_collisions": fix_collisions}
-        if onto is not None:
-            checked_ending(target, (".blend", ".glb", ".fbx"))
-            motion = read_motion(source, fps=fps, **options)
-            return convert_onto(motion, Path(onto), Path(target), fps, **moving)
-        suffix = checked_ending(target, (".csv", ".blend", *EXPORTED, *PRINTED, *WRITTEN))
+        check_output(target, overwrite)
         if suffix in WRITTEN:
-            text, notices = transcribed(
-                Path(source), Path(target), Settings(fps=fps, **options), detail
-            )
-            return notices + write_score(Path(target), text, overwrite)
+            detail = DETAIL if detail is None else detail
+            return transcribe(source, target, settings, detail, overwrite, **moving)
         if suffix in PRINTED:
-            if Path(source).suffix.lower() in CAPTURES:
-                raise UsageError(
-                    "convert a recording to .ben or .laban, and print that", str(source)
-                )
-            return print_score(
-                read_text(Path(source)),
-                Path(source),
-                Path(target),
-                Layout(paper, draw_figure, floor_track),
-                Settings(**options),
-            )
-        motion = read_motion(
-            source, fps=fps, fix_collisions=fix_collisions and suffix == ".csv", **options
-        )
-        if suffix == ".csv":
-            with replacing(Path(target)) as scratch:
-                write_table(motion, scratch)
-            return motion.notices + unshown(motion, why="a table holds only ellipsoids")
-        building: dict[str, Any] = {
-            "hands": hands,
-            "face": face,
-            "floor_track": floor_track,
-        } | moving
+            return _print(source, target, Layout(paper, draw_figure, floor_track), settings)
+        is_table = suffix == ".csv"  # the others fix collisions in their scene
+        motion = read_motion(source, fps=fps, fix_collisions=fix_collisions and is_table, **options)
+        if is_table:
+            return _write_table(motion, target)
+        if onto is not None:
+            return convert_onto(motion, Path(onto), target, fps, **moving)
         write = export if suffix in EXPORTED else _write_blend
-        return write(motion, Path(target), skin, fps, **building)
+        return write(motion, target, skin, fps, **building)
+
+
+def _check_options(given: list[str], target: Path, is_onto: bool) -> None:
+    suffix = target.suffix.lower()
+    if is_onto:
+        refuse_unused([name for name in given if name not in _USED_ONTO], "a character", target)
+    unused = [name for name in given if suffix not in _USED_BY[name]]
+    refuse_unused(unused, f"a file that ends in {suffix!r}", target)
+
+
+def _print(source: Path, target: Path, layout: Layout, settings: Settings) -> list[Notice]:
+    if source.suffix.lower() in CAPTURES:
+        raise UsageError("convert a recording to .ben or .laban, and print that", str(source))
+    settings, left_out = settings_for_signs(source, settings)
+    return left_out + print_score(read_text(source), source, target, layout, settings)
+
+
+def _write_table(motion: Motion, target: Path) -> list[Notice]:
+    with replacing(target) as scratch:
+        write_table(motion, scratch)
+    return motion.notices + unshown(motion, why="a table holds only ellipsoids")
 
 
 def _write_blend(
@@ -94,14 +122,17 @@ def _write_blend(
 ) -> list[Notice]:
     """`options` are those of `import_file`."""
     need_blender()
+    from ..blender.editing.sources import Source, detach_paths
     from ..blender.rendering import set_look
     from ..blender.scenes import save_scene, scratch_scene
 
     with scratch_scene(Path(motion.source).stem, fps) as scene:
         imported = import_file(motion, skin=skin, fit_scene=True, **options)
         set_look(scene, motion, Look.size)
-        if len(motion.frames) > 1 and not options["keep_duration"]:
+        if len(motion.frames) > 1 and not (options["keep_duration"] or is_duration_kept(motion)):
             scene.frame_step = math.ceil(np.diff(motion.frames).min())  # a negative SPEED skips
+        detach_paths(imported.armatures, target)
+        texts = [source.text for source in filter(None, map(Source.of, imported.armatures))]
         with replacing(target) as scratch:
-            save_scene(scene, scratch)
+            save_scene(scene, scratch, {text.name: text.filepath for text in texts})
     return imported.notices

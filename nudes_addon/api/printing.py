@@ -8,14 +8,14 @@ from ..drawing import benesh_pages, laban_pages
 from ..drawing.marks import Page
 from ..drawing.pages import PAPERS
 from ..drawing.pdf import pdf_of, unprintable
-from ..drawing.svg import SIGNATURE, svg_of
-from ..files import read_text, replacing
+from ..drawing.svg import svg_of
+from ..files import remove_stale, replacing, write_series
 from ..motion.company import floor_tracks
 from ..notation.benesh.company import perform_score
 from ..notation.benesh.reader import read_score
 from ..notation.formats import LABAN, format_of
 from ..notation.settings import Settings
-from ..problems import Notice, NudesError, UsageError, listed, quoted
+from ..problems import Notice, UsageError, listed, quoted
 
 PRINTED = (".svg", ".pdf")
 
@@ -54,7 +54,11 @@ def _laban_pages(
 def _benesh_pages(
     text: str, source: Path, layout: Layout, settings: Settings
 ) -> tuple[list[Page], list[Notice]]:
-    score = settings.applied_to(read_score(text, str(source)))
+    whole = read_score(text, str(source), settings.folder_of(str(source)))
+    pace = settings.pace(whole.frames[0].tempo)
+    for frame in (frame for stave in whole.staves for frame in stave.frames):
+        frame.tempo = round(frame.tempo * pace, 2)
+    score = settings.applied_to(whole)
     # It is danced for its warnings too. Only its own frames matter, so few others will do.
     fps = 20 if layout.floor_track else max(frame.tempo for frame in score.frames) / 60
     danced = perform_score(score, settings.cast, fps)
@@ -78,13 +82,7 @@ def _write_pdf(pages: list[Page], target: Path) -> list[Notice]:
 def _write_svgs(pages: list[Page], target: Path) -> list[Notice]:
     """A file holds one page, so later ones are numbered."""
     later = [target.with_stem(f"{target.stem}-{number}") for number in range(2, len(pages) + 1)]
-    for path in later:
-        if path.exists() and SIGNATURE not in read_text(path):
-            raise NudesError(
-                "a page would replace this file, which is not a printed score", str(path)
-            )
-    for path, page in zip([target, *later], pages, strict=True):
-        with replacing(path) as scratch:
-            scratch.write_text(svg_of(page), encoding="utf-8")
+    write_series(target, [target, *later], (svg_of(page).encode() for page in pages))
+    remove_stale(target, [target, *later])
     names = listed((path.name for path in later), "and")
     return [Notice(f"the score goes on in {names}", str(target), is_warning=False)] if later else []

@@ -1,8 +1,10 @@
 """Rendering pictures and films."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
+from ..files import protecting
 from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..notation.settings import ReadOptions
 from ..problems import Notice, UsageError
@@ -11,6 +13,7 @@ from ..rendering.job import Staging
 from ..rendering.options import Film, FilmOptions, Look, LookOptions
 from .arguments import File, Progress, checked_skin
 from .inputs import read_motion, unshown
+from .saved_options import is_duration_kept
 
 
 class RenderOptions(LookOptions, FilmOptions, ReadOptions, total=False):
@@ -41,15 +44,24 @@ def render(
     """
     others: dict[str, Any] = dict(options)
     look, film = _sorted(others)
-    motion = read_motion(source, fps=fps, **others)
-    notices = render_film(motion, Path(target), look, film, fps, [source], progress)
+    with protecting(source):
+        motion = read_motion(source, fps=fps, **others)
+        film = replace(film, keep_duration=film.keep_duration or is_duration_kept(motion))
+        notices = render_film(motion, Path(target), look, film, fps, progress)
     return notices + _undrawn(motion, look)
 
 
 def _undrawn(motion: Motion, look: Look) -> list[Notice]:
-    if look.is_lines:
-        return unshown(motion, why=f"the style {look.style!r} draws only ellipsoids")
-    return unshown(motion, look.hands, look.face)
+    if not look.is_lines:
+        return unshown(motion, look.hands, look.face)
+    why = f"the style {look.style!r} draws only ellipsoids"
+    asked = {
+        "--skin": look.skin not in (None, "ELLIPSOID"),
+        "--hands": look.hands,
+        "--face": look.face,
+    }
+    unused = [Notice(f"{why}, and has no use for {name}") for name in asked if asked[name]]
+    return unused + unshown(motion, why=why)
 
 
 def render_scene(figure: Any, target: File, progress: Progress, **options: Any) -> list[Notice]:
@@ -65,4 +77,4 @@ def render_scene(figure: Any, target: File, progress: Progress, **options: Any) 
     if look.is_lines and not motion.opacities.any():
         raise UsageError(f"the style {look.style!r} draws only NUDES figures, and none can be seen")
     staging = Staging(blend, scale)
-    return render_film(motion, Path(target), look, film, frame_rate(), [], progress, staging)
+    return render_film(motion, Path(target), look, film, frame_rate(), progress, staging)

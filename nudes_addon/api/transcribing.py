@@ -7,8 +7,10 @@ from typing import Any, Unpack
 
 from ..files import check_output, protecting, read_text, write_score
 from ..loading import need_blender
+from ..motion.collisions.fixing import without_collisions
 from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..notation.captured import perform_take
+from ..notation.figures import built_in_figures
 from ..notation.formats import LABAN, format_of, read_laban_score
 from ..notation.laban.led.writing import lbn_text
 from ..notation.laban.poses import gesture_text
@@ -18,11 +20,14 @@ from ..notation.laban.writer import laban_text
 from ..notation.notating import score_text, tempo_of, unwritten
 from ..notation.nudes.notating import script_text
 from ..notation.settings import ReadOptions, Settings
-from ..problems import Notice, UsageError, check_range
-from .arguments import File, checked_ending
+from ..problems import Notice, UsageError, check_range, listed
+from .arguments import File, checked_ending, refuse_unused
 from .inputs import performed
+from .saved_options import is_duration_kept, settings_for_signs
+from .script_pictures import with_pictures_beside, write_copies
 
-WRITTEN = (".ben", ".laban", ".lbn", ".json", ".n")
+DRAFTED = (".ben", ".laban", ".lbn")
+WRITTEN = (*DRAFTED, ".json", ".n")
 DETAIL = 0.5
 
 
@@ -41,13 +46,11 @@ def notate(
     """
     path, settings = Path(target), Settings(fps=fps, **options)
     checked_ending(path, WRITTEN)
-    with protecting(source if isinstance(source, str | os.PathLike) else None):
-        check_output(path, overwrite)
-        if isinstance(source, str | os.PathLike):
-            text, notices = transcribed(Path(source), path, settings, detail)
-        else:
-            text, notices = _from_motion(_motion_of(source, settings), path, settings.tempo, detail)
-        return notices + write_score(path, text, overwrite)
+    if isinstance(source, str | os.PathLike):
+        with protecting(source):
+            return transcribe(Path(source), path, settings, detail, overwrite)
+    _check_output(path, detail, overwrite)
+    return _write_motion(_motion_of(source, settings), path, settings.tempo, detail, overwrite)
 
 
 def _motion_of(source: Motion | Any, settings: Settings) -> Motion:
@@ -61,49 +64,81 @@ def _motion_of(source: Motion | Any, settings: Settings) -> Motion:
     return perform_take(take_of(source, source.name), source.name, settings)
 
 
-def transcribed(
-    source: Path, target: Path, settings: Settings, detail: float | None = None
-) -> tuple[str, list[Notice]]:
-    """The text of a file in the notation of the `target`, and the warnings."""
+def transcribe(
+    source: Path,
+    target: Path,
+    settings: Settings,
+    detail: float,
+    overwrite: bool,
+    keep_duration: bool = False,
+    fix_collisions: bool = False,
+) -> list[Notice]:
+    """Writes one file in the notation of another, and gives the warnings."""
+    _check_output(target, detail, overwrite)
     suffix, own = target.suffix.lower(), source.suffix.lower()
-    if own in LABAN.suffixes and suffix in (".laban", ".lbn"):  # sign for sign
-        format_of(source, text := read_text(source))
-        return _as_laban(text, source, suffix, settings)
+    if own in LABAN.suffixes and suffix in (".laban", ".lbn"):
+        unused = ["detail"] * (detail != DETAIL) + ["fix_collisions"] * fix_collisions
+        refuse_unused(unused, "a score that is copied sign for sign", target)
+        text, notices = _sign_for_sign(source, suffix, settings)
+        return notices + write_score(target, text, overwrite)
     # A script has no beats of its own, so the tempo is only the new score's.
     playing = replace(
         settings, is_literal=suffix == ".json", tempo=None if own == ".n" else settings.tempo
     )
     motion = performed(source, playing)
-    return _from_motion(motion, target, settings.tempo, DETAIL if detail is None else detail)
+    if fix_collisions:
+        motion = without_collisions(motion)
+    keep_duration = keep_duration or is_duration_kept(motion)
+    if motion.rate is None and not keep_duration and settings.fps != FRAMES_PER_SECOND:
+        motion = replace(motion, rate=settings.fps)  # a script's frames run at the rate asked for
+    return _write_motion(motion, target, settings.tempo, detail, overwrite)
 
 
-def _from_motion(
-    motion: Motion, target: Path, tempo: float | None, detail: float
-) -> tuple[str, list[Notice]]:
+def _check_output(target: Path, detail: float, overwrite: bool) -> None:
     check_range("the detail", detail, 0, 1)
+    if detail != DETAIL and (suffix := target.suffix.lower()) not in DRAFTED:
+        refuse_unused(["detail"], f"a file that ends in {suffix!r}", target)
+    check_output(target, overwrite)
+
+
+def _write_motion(
+    motion: Motion, target: Path, tempo: float | None, detail: float, overwrite: bool
+) -> list[Notice]:
     suffix, source = target.suffix.lower(), Path(motion.source)
-    known = motion.notices + unwritten(motion, suffix)
+    notices = motion.notices + unwritten(motion, suffix)
     if suffix == ".n":
-        return script_text(motion), known
-    if suffix == ".json":
+        motion, copies = with_pictures_beside(motion, target)
+        text = script_text(motion)
+        write_copies(copies)
+        notices += [Notice("holds a picture of the script", str(c), None, False) for c in copies]
+    elif suffix == ".json":
+        text = gesture_text(motion, source.stem)
         told = "a gesture keeps one dancer's arms, head and front, to the nearest sign"
-        notices = [Notice(told, str(target), is_warning=False)] * (source.suffix.lower() != suffix)
-        return gesture_text(motion, source.stem), known + notices
-    text = score_text(
-        motion, ".ben" if suffix == ".ben" else ".laban", tempo or tempo_of(motion), detail
-    )
-    if suffix != ".lbn":
-        return text, known
-    text, notices = _drawn(read_laban(text, str(target)))
-    return text, known + notices
+        notices += [Notice(told, str(target), is_warning=False)] * (source.suffix.lower() != suffix)
+    else:
+        notation = ".ben" if suffix == ".ben" else ".laban"
+        text = score_text(motion, notation, tempo or tempo_of(motion), detail)
+    if suffix == ".lbn":
+        text, labelled = _drawn(read_laban(text, str(target)))
+        notices += labelled
+    return notices + write_score(target, text, overwrite)
 
 
-def _as_laban(text: str, source: Path, suffix: str, settings: Settings) -> tuple[str, list[Notice]]:
+def _sign_for_sign(source: Path, suffix: str, settings: Settings) -> tuple[str, list[Notice]]:
+    format_of(source, text := read_text(source))
+    is_figure_given = bool(settings.figure)
+    settings, left_out = settings_for_signs(source, settings)
     score = read_laban_score(text, str(source), settings)
     score.tempo *= settings.pace(score.tempo)
     score.style = (settings.dance_style or score.style).lower()
+    if (figure := os.fspath(settings.figure or "").lower()) in built_in_figures():
+        score.staffs = [replace(staff, figure=staff.figure or figure) for staff in score.staffs]
+    elif is_figure_given:
+        choices = listed(built_in_figures())
+        raise UsageError(f"for a score that is copied sign for sign, --figure is {choices}")
     if settings.first or settings.length:
         score.notices.append(Notice("the whole score is converted", str(source)))
+    score.notices += left_out
     return (laban_text(score), score.notices) if suffix == ".laban" else _drawn(score)
 
 

@@ -1,20 +1,27 @@
 """Hands figures to Blender's glTF, FBX and BVH exporters. It alters them: use a scratch scene."""
 
+import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import addon_utils
 import bpy
 import numpy as np
 from mathutils import Matrix
 
 from ..problems import NudesError
 from . import compat, stored
+from .blend_files import pack_image
 from .context import editing, select_only
+from .fbx_paths import remove_paths
 from .keys import LINEAR, keys_of, set_keys
 from .pose_curves import bone_path
 from .rig import PART_KEY
+from .scenes import images_in
 
+_ADD_ONS = {"gltf": "io_scene_gltf2", "fbx": "io_scene_fbx", "bvh": "io_anim_bvh"}
 _Y_UP = Matrix(((1, 0, 0, 0), (0, 0, 1, 0), (0, -1, 0, 0), (0, 0, 0, 1)))
 _OFF_THE_TIP = 1.2e-4  # metres; the importer of Blender 5 connects within 1e-4
 
@@ -48,6 +55,8 @@ def write_fbx(scene: Any, path: Path) -> None:
     for armature in [each for each in scene.objects if each.type == "ARMATURE"]:
         _keep_unconnected(armature)
         stored.forget(armature.data)  # or it would come back as half of one of our figures
+    for image in images_in(scene):
+        pack_image(image)  # the exporter embeds only one picture of each file name
     _export(
         "export_scene.fbx",
         path,
@@ -58,6 +67,7 @@ def write_fbx(scene: Any, path: Path) -> None:
         path_mode="COPY",
         embed_textures=True,
     )
+    remove_paths(path)
 
 
 def write_bvh(scene: Any, armature: Any, path: Path) -> None:
@@ -81,14 +91,27 @@ def write_bvh(scene: Any, armature: Any, path: Path) -> None:
 
 def _export(name: str, path: Path, **options: Any) -> None:
     family, kind = name.split(".")
-    operators = getattr(bpy.ops, family)
-    if kind not in dir(operators):
-        raise NudesError(f"Blender's {kind.upper()} add-on is off; turn it on in the preferences")
     try:
-        getattr(operators, kind)(filepath=str(path), **options)
+        with _turned_on(_ADD_ONS[kind], kind):
+            getattr(getattr(bpy.ops, family), kind)(filepath=str(path), **options)
     except RuntimeError as error:
         cause = next((line for line in str(error).splitlines()[::-1] if "Error" in line), error)
         raise NudesError(f"Blender's {kind.upper()} exporter failed: {cause}") from error
+
+
+@contextmanager
+def _turned_on(add_on: str, kind: str) -> Iterator[None]:
+    """If the user has turned one of Blender's exporters off, it is on only for this while."""
+    _, is_on = addon_utils.check(add_on)
+    if not is_on:
+        addon_utils.enable(add_on, default_set=True, handle_error=lambda _: None)
+    if add_on not in sys.modules:
+        raise NudesError(f"this Blender has no {kind.upper()} add-on")
+    try:
+        yield
+    finally:
+        if not is_on:
+            addon_utils.disable(add_on, default_set=True)
 
 
 def _curves(armature: Any) -> Any:

@@ -1,5 +1,7 @@
 """Picture and video files, by Blender's own codecs."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +9,7 @@ import bpy
 import numpy as np
 
 from ..geometry.arrays import Floats
+from ..problems import NudesError
 from . import compat
 from .music import set_music
 from .scenes import scratch_scene
@@ -43,7 +46,7 @@ def write_video(
     path: Path,
 ) -> None:
     """The pictures are in one folder. The music comes with the frame that it starts on."""
-    with scratch_scene("video", fps) as scene:
+    with _sequencer("video", fps) as scene:
         editor, render = scene.sequence_editor_create(), scene.render
         editor.use_cache_raw = editor.use_cache_final = False
         strip = compat.strips(editor).new_image("pictures", str(pictures[0]), 1, 1)
@@ -61,5 +64,26 @@ def write_video(
             "CYCLES",
         )  # it needs no OpenGL
         (render.resolution_x, render.resolution_y), render.dither_intensity = size, 0
-        render.filepath, render.use_file_extension = str(path), False
-        bpy.ops.render.render(animation=True, scene=scene.name)
+        render.filepath, render.use_file_extension = compat.render_path(path), False
+        try:
+            bpy.ops.render.render(animation=True, scene=scene.name)
+        except RuntimeError as error:
+            cause = str(error).strip().splitlines()[-1].removeprefix("Error: ")
+            raise NudesError(f"Blender cannot write the video: {cause}") from None
+
+
+def check_music(path: Path) -> None:
+    """Refuses a file that is not sound."""
+    with _sequencer("music", 1) as scene:
+        set_music(scene, path, 1)
+
+
+@contextmanager
+def _sequencer(name: str, fps: float) -> Iterator[Any]:
+    """A scratch scene that also takes with it the sounds that were loaded into it."""
+    sounds = set(bpy.data.sounds)
+    try:
+        with scratch_scene(name, fps) as scene:
+            yield scene
+    finally:
+        bpy.data.batch_remove(set(bpy.data.sounds) - sounds)

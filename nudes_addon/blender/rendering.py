@@ -15,6 +15,7 @@ from ..motion.motion import Motion
 from . import compat, space
 from .camera import add_light
 from .nodes import node_of, socket_of
+from .scenes import images_in
 
 _TARGA_HEADER = 18  # bytes
 _EGL_SURFACELESS = 0x31DD
@@ -27,18 +28,12 @@ def set_look(scene: Any, motion: Motion, size: tuple[int, int]) -> None:
         add_light(scene.camera, scene.collection)
     _light_for_cycles(scene)
     # Workbench is the quicker, but shows neither lamps nor shader nodes.
-    needs_cycles = _has_images(scene) or motion.light is not None or not _has_opengl()
+    needs_cycles = images_in(scene) or motion.light is not None or not _has_opengl()
     scene.render.engine = "CYCLES" if needs_cycles else "BLENDER_WORKBENCH"
     scene.display.render_aa = "5"
     shading = scene.display.shading
     shading.light, shading.studio_light, shading.color_type = "STUDIO", "paint.sl", "MATERIAL"
     shading.show_specular_highlight = False
-
-
-def _has_images(scene: Any) -> bool:
-    materials = {slot.material for each in scene.objects for slot in each.material_slots} - {None}
-    trees = (each.node_tree for each in materials if each.node_tree)
-    return any(node.type == "TEX_IMAGE" for tree in trees for node in tree.nodes)
 
 
 def set_studio(scene: Any, motion: Motion, size: tuple[int, int], scale: float) -> None:
@@ -107,7 +102,7 @@ def photograph(scene: Any, frame: float, folder: Path) -> Floats:
     compat.set_output_format(render.image_settings, "TARGA_RAW")  # the quickest to read back
     render.image_settings.color_mode, render.filepath, render.use_file_extension = (
         "RGB",
-        str(path),
+        compat.render_path(path),
         False,
     )
     scene.frame_set(math.floor(frame), subframe=frame % 1)

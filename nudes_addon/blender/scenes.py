@@ -1,6 +1,7 @@
 """Scene settings, and a scene apart from the user's for writing files."""
 
 import math
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 import bpy
 
 from ..motion.motion import Marker
+from ..processes import run_python
+from . import blend_files
 from .context import transaction, view_layer
 
 if TYPE_CHECKING:
@@ -104,5 +107,23 @@ def scratch_scene(name: str, fps: float) -> Iterator[Any]:
             window.scene = own
 
 
-def save_scene(scene: Any, path: Path) -> None:
-    bpy.data.libraries.write(str(path), {scene}, compress=True)
+def images_in(scene: Any) -> set[Any]:
+    """Those that its materials show."""
+    materials = {slot.material for each in scene.objects for slot in each.material_slots}
+    trees = (each.node_tree for each in materials if each and each.node_tree)
+    nodes = (node for tree in trees for node in tree.nodes if node.type == "TEX_IMAGE")
+    return {node.image for node in nodes if node.image}
+
+
+def save_scene(scene: Any, path: Path, text_paths: dict[str, str] | None = None) -> None:
+    """As an ordinary .blend file, with nothing else that is open in this Blender.
+
+    Blender can write a part of its data only as a library, so another one saves that again. By
+    their names, texts get the `text_paths`, which are relative to the file; any other gets none.
+    """
+    with tempfile.TemporaryDirectory() as folder:
+        library = str(Path(folder, "scene.blend"))
+        bpy.data.libraries.write(library, {scene}, path_remap="ABSOLUTE")
+        resave = f"runpy.run_path({blend_files.__file__!a})['resave']"
+        arguments = library, str(path), text_paths or {}
+        run_python(f"import runpy; {resave}{arguments!a}", "saving the .blend")

@@ -6,18 +6,19 @@ from pathlib import Path
 from typing import Any
 
 from .. import api
-from ..files import check_output, protecting
+from ..files import ANOTHER_OUTPUT, check_output, protect, protecting
 from ..motion.describing.wording import counted
 from ..problems import UsageError
 from .console import quiet_blender
 from .reporting import as_json, as_table
+from .wildcards import expanded, only_file
 
 _SEARCH = ("depth", "exclude", "include", "sensors", "touches")
 
 
 def check(files: list[str], skin: str = "", **options: Any) -> int:
     status = 0
-    for file in files:
+    for file in expanded(files):
         try:
             motion = _read(file, options)
         except UsageError:
@@ -28,7 +29,10 @@ def check(files: list[str], skin: str = "", **options: Any) -> int:
             continue
         _report(motion.notices)
         frames = sum(frame.is_integer() for frame in motion.frames.tolist())
-        print(f"{file}: ok, {counted(len(motion.parts), 'ellipsoid')}, {counted(frames, 'frame')}")
+        warnings = sum(notice.is_warning for notice in motion.notices)
+        verdict = counted(warnings, "warning") if warnings else "ok"
+        ellipsoids = counted(len(motion.parts), "ellipsoid")
+        print(f"{file}: {verdict}, {ellipsoids}, {counted(frames, 'frame')}")
     return status
 
 
@@ -37,7 +41,7 @@ def convert(sources: list[str], target: str, **options: Any) -> int:
         with quiet_blender():
             return api.convert(source, own, **options)
 
-    return _for_each(sources, target, job, options)
+    return _for_each(expanded(sources), target, job, options)
 
 
 def render(sources: list[str], target: str, **options: Any) -> int:
@@ -45,7 +49,7 @@ def render(sources: list[str], target: str, **options: Any) -> int:
         with quiet_blender(source) as progress:
             return api.render(source, own, progress=progress, **options)
 
-    return _for_each(sources, target, job, options)
+    return _for_each(expanded(sources), target, job, options)
 
 
 def _for_each(
@@ -65,6 +69,7 @@ def _for_each(
         for source, own in zip(sources, targets, strict=True):
             try:
                 _report(job(source, own))
+                protect(own, ANOTHER_OUTPUT)  # on macOS, names that differ in case are one file
             except api.NudesError as error:
                 if len(sources) == 1:
                     raise
@@ -76,6 +81,9 @@ def _for_each(
 def collisions(
     source: str, json: bool = False, fail: bool = False, skin: str = "", **options: Any
 ) -> int:
+    source = only_file(source)
+    if skin and skin != "ELLIPSOID":
+        raise UsageError("`collisions` has no use for --skin: it tests the ellipsoids")
     search = {name: options.pop(name) for name in _SEARCH if name in options}
     motion = _read(source, options)
     events = api.collisions(motion, **search)
@@ -89,12 +97,10 @@ def collisions(
 
 
 def describe(source: str, skin: str = "", **options: Any) -> int:
-    motion = _read(source, options)
+    motion = _read(only_file(source), options)
     for notice in motion.notices:
         print(notice, file=sys.stderr)
-    # A score's remarks may have letters that the console lacks.
-    encoding = sys.stdout.encoding or "utf-8"
-    print(api.describe(motion, **options).encode(encoding, "replace").decode(encoding), end="")
+    print(api.describe(motion, **options), end="")
     return 0
 
 

@@ -6,7 +6,7 @@ from html import escape
 
 from .marks import Colour, Mark, Page, Point, Text
 
-SIGNATURE = "<desc>Drawn by NUDES Movement Notation</desc>"
+_SIGNATURE = "<desc>Drawn by NUDES Movement Notation</desc>"
 _PIXEL = 0.25  # millimetres
 _NOT_IN_XML = re.compile("[\0-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -31,7 +31,7 @@ def _document(size: Point, millimetres: float, elements: str) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width * millimetres:g}mm" '
         f'height="{height * millimetres:g}mm" viewBox="0 0 {width:g} {height:g}" '
         'font-family="Helvetica, Arial, sans-serif" stroke-linecap="round" '
-        f'stroke-linejoin="round">\n{SIGNATURE}\n{elements}\n</svg>\n'
+        f'stroke-linejoin="round">\n{_SIGNATURE}\n{elements}\n</svg>\n'
     )
 
 

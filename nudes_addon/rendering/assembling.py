@@ -7,12 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from ..drawing.svg import svg_picture
-from ..files import replacing
-from ..problems import NudesError, UsageError
+from ..files import write_series
+from ..problems import UsageError
 from .options import Film
 
 _FAINTEST = 0.3  # the strength of an exposure's first picture
-_CLEAR = 255  # the colour of a GIF that lets the frame before show through
 
 
 def picture_paths(target: Path, times: list[float]) -> list[Path]:
@@ -29,14 +28,18 @@ def picture_paths(target: Path, times: list[float]) -> list[Path]:
     return [target.with_name(f"{before}{n:0{len(digits)}}{after}") for n in numbers]
 
 
-def write_pictures(pictures: list[Path], size: tuple[int, int], paths: list[Path]) -> None:
-    for picture, path in zip(pictures, paths, strict=True):
-        contents = picture.read_bytes()
-        with replacing(path) as scratch:
-            is_svg = picture.suffix == ".svg"
-            scratch.write_bytes(
-                svg_picture(size, contents.decode()).encode() if is_svg else contents
-            )
+def write_pictures(
+    pictures: list[Path], size: tuple[int, int], target: Path, paths: list[Path]
+) -> None:
+    """`paths` are the numbered files that the `target` stands for."""
+
+    def contents(picture: Path) -> bytes:
+        if picture.suffix == ".svg":
+            return svg_picture(size, picture.read_text(encoding="utf-8")).encode()
+        return picture.read_bytes()
+
+    by_path = dict(zip(paths, pictures, strict=True))  # a frame may be listed twice
+    write_series(target, list(by_path), map(contents, by_path.values()))
 
 
 def write_together(pictures: list[Path], size: tuple[int, int], film: Film, path: Path) -> None:
@@ -69,34 +72,3 @@ def write_together(pictures: list[Path], size: tuple[int, int], film: Film, path
         )
         place += strength * np.minimum(cover, 1) * (pixels - place)
     write_png(whole, path)
-
-
-def need_gif() -> None:
-    try:
-        import PIL  # noqa: F401
-    except ImportError:
-        raise NudesError('a GIF needs Pillow: in a clone, run `pip install ".[gif]"`') from None
-
-
-def write_gif(pictures: list[Path], fps: float, path: Path) -> None:
-    """Frame by frame, for Pillow's own writer holds them all at once. Each has only its changes."""
-    from PIL import GifImagePlugin, Image, ImageChops
-
-    ticks = np.diff((np.arange(len(pictures) + 1) * 100 / fps).round())  # hundredths of a second
-    before = None
-    with path.open("wb") as file:
-        for picture, tick in zip(pictures, ticks, strict=True):
-            with Image.open(picture) as opened:
-                whole = opened.convert("RGB")
-            image, unchanged = whole.quantize(_CLEAR), dict[str, int]()
-            if before is None:
-                file.writelines(GifImagePlugin.getheader(image.copy(), info={"loop": 0})[0])
-            else:
-                is_same = ~np.asarray(ImageChops.difference(whole, before)).any(axis=2)
-                image.putpalette(bytes(image.getpalette() or ()).ljust(3 * 256, b"\0"))
-                image.paste(_CLEAR, mask=Image.fromarray(is_same))
-                unchanged = {"transparency": _CLEAR}
-            timing = {"duration": 10 * tick, "disposal": 1, "include_color_table": True}
-            file.writelines(GifImagePlugin.getdata(image, (0, 0), **timing, **unchanged))
-            before = whole
-        file.write(b";")

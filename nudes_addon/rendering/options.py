@@ -110,7 +110,15 @@ class Film:
             raise UsageError("give one frame or a list of frames, but not both")
         if self.sheet and self.exposure:
             raise UsageError("ask for a sheet or an exposure, but not both")
+        if self.cluster and self.jobs > 1:
+            raise UsageError("a cluster has no use for --jobs: start more workers on it")
         self.ranges()
+
+    @property
+    def runs_straight_on(self) -> bool:
+        """Whether it keeps to the motion's own pace, as music needs."""
+        ranges = self.ranges()
+        return self.slow == 1 and len(ranges) < 2 and not any(step for _, _, step in ranges)
 
     def ranges(self) -> list[tuple[int, int, int | None]]:
         """Each one's first frame, its last, and its step if it has one."""

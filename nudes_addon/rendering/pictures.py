@@ -85,7 +85,7 @@ def _staged(job: Job, size: tuple[int, int]) -> Iterator[Callable[[float, _Shot]
 def _build(job: Job, skin: str, folder: Path) -> None:
     """The folder is for copies of the textures."""
     from ..blender import importing
-    from ..notation.layers import Recipe
+    from ..notation.recipe import Recipe
 
     copies = {old: folder / f"{n}{Path(old).suffix}" for n, old in enumerate(job.images)}
     for old, copy in copies.items():

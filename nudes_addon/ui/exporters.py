@@ -10,15 +10,16 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from ..api.arguments import rig_of
 from ..api.composing import dances_a_score
 from ..api.printing import PRINTED, Layout, print_score
+from ..api.saved_options import settings_for_signs
 from ..api.symbols import dances_laban
 from ..api.transcribing import DETAIL, WRITTEN, notate
 from ..blender.compat import path_options
 from ..blender.editing.sources import Source
 from ..files import read_text
-from ..notation.figures import Cast
 from ..notation.settings import Settings
 from ..problems import UsageError
 from .base import NudesOperator, selected_figure
+from .overwriting import Overwriting
 
 
 def _score_of(figure: Any) -> Source | None:
@@ -87,12 +88,12 @@ class NUDES_OT_print_score(Exporter):
         danced, target = _score_of(selected_figure(context)), Path(bpy.path.abspath(self.filepath))
         if self.source:
             path = Path(bpy.path.abspath(self.source))
-            text, settings = read_text(path), Settings()
+            text, (settings, left_out) = read_text(path), settings_for_signs(path, Settings())
+            self.report_notices(left_out)
         elif danced:
             path, text = Path(danced.state.recipe.path), danced.text.as_string()
-            settings = Settings(
-                dancers=tuple(Cast.of(rig_of(e.armature).rest) for e in danced.company(False))
-            )
+            rests = [rig_of(each.armature).rest for each in danced.company(False)]
+            settings = danced.state.recipe.settings(rests)
         else:
             raise UsageError("select a figure that dances a score, or give the score's path")
         if target.suffix.lower() not in PRINTED:
@@ -102,7 +103,7 @@ class NUDES_OT_print_score(Exporter):
         self.report({"INFO"}, f"Wrote {target}")
 
 
-class NUDES_OT_notate(Exporter):
+class NUDES_OT_notate(Overwriting, Exporter):
     """Write the active armature's movement, or a file's, as a score or a script"""
 
     bl_idname, bl_label = "nudes.notate", "Write Score"
@@ -126,7 +127,7 @@ class NUDES_OT_notate(Exporter):
         subtype="FACTOR",
     )
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
+    def begin(self, context: Any) -> set[Any]:
         self.filepath = self.filepath or "score.laban"
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
@@ -141,7 +142,8 @@ class NUDES_OT_notate(Exporter):
         if not source:
             raise UsageError("select an armature that moves, or give a recording's path")
         tempo = round(self.tempo, 4) or None
-        self.report_notices(notate(source, target, detail=self.detail, tempo=tempo))
+        notices = notate(source, target, detail=self.detail, tempo=tempo, overwrite=self.overwrite)
+        self.report_notices(notices)
         self.report({"INFO"}, f"Wrote {target}")
 
 

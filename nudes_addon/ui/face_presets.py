@@ -8,11 +8,12 @@ from bpy.props import (
 )
 
 from ..blender.faces.characters import key_names, meshes_of
-from ..files import replacing
+from ..files import write_score
 from ..motion.faces import presets
 from ..problems import UsageError
 from .faces import FaceOperator, selected_character
 from .folders import preset_path
+from .overwriting import Overwriting
 
 
 class FacePreset(FaceOperator):
@@ -53,7 +54,7 @@ class NUDES_OT_show_face_preset(FacePreset):
             key.value = weights.get(action, 0)
 
 
-class NUDES_OT_save_face_preset(FacePreset):
+class NUDES_OT_save_face_preset(Overwriting, FacePreset):
     """Save the face's shape keys, as they are now, as an expression or a mouth shape"""
 
     bl_idname, bl_label = "nudes.save_face_preset", "Save Preset"
@@ -63,8 +64,7 @@ class NUDES_OT_save_face_preset(FacePreset):
         path = preset_path(kind, self.preset.lower(), presets.SUFFIXES[kind])
         if kind == "mouths":
             presets.preset(kind, path.stem)  # speech would never use one of another name
-        with replacing(path) as scratch:
-            scratch.write_text(presets.preset_text(weights), "utf-8")
+        write_score(path, presets.preset_text(weights), self.overwrite)
         self.report({"INFO"}, f"Saved {path}")
 
 

@@ -20,11 +20,12 @@ from ..blender.scenes import fit_scene
 from ..notation.settings import ScoreOptions
 from ..problems import UsageError
 from .allowing import allow_property, allowed_folders
-from .base import NudesOperator, selected_figure
+from .base import selected_figure
+from .overwriting import Overwriting
 from .properties import face_property, hands_property, scale_property, skin_property
 
 
-class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs disagree on check()
+class Importer(Overwriting, ImportHelper):  # type: ignore[misc]  # the stubs disagree on check()
     bl_options = {"REGISTER", "UNDO", "PRESET"}
     figure_options: tuple[str, ...] = ()
     time_options: tuple[str, ...] = ()
@@ -82,7 +83,7 @@ class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs 
     def building(self) -> dict[str, Any]:
         return {}
 
-    def invoke(self, context: Any, event: Any) -> Any:
+    def begin(self, context: Any) -> Any:
         return self.invoke_popup(context)
 
     def draw(self, context: Any) -> None:
@@ -154,6 +155,7 @@ class Importer(NudesOperator, ImportHelper):  # type: ignore[misc]  # the stubs 
             frame_start=self.frame_start,
             location=context.scene.cursor.location if self.at_cursor else (0, 0, 0),
             onto=onto,
+            overwrite=self.overwrite,
             fix_collisions=self.fix_collisions,
             floor_track=self.floor_track,
             **self.building(),

@@ -16,17 +16,19 @@ from ..api.rendering import render_scene
 from ..blender.compat import path_options
 from ..blender.music import music_of
 from ..problems import UsageError
+from ..rendering.gif import can_write_gif
 from ..rendering.options import STYLES
 from .base import NudesOperator, selected_figure
 from .placing import WALLS
 
-_PLAIN = ("style", "follow", "stave", "floor_track", "slow", "hold", "jobs")
+_ENDINGS = ".mp4, .gif, .png or .svg" if can_write_gif() else ".mp4, .png or .svg"
+_PLAIN = ("style", "follow", "stave", "floor_track", "slow", "jobs")
 
 
 class NUDES_PG_render(bpy.types.PropertyGroup):
     filepath: StringProperty(
         name="Output",
-        description="An .mp4, .gif, .png or .svg file; #### in a picture's name is its number",
+        description=f"An {_ENDINGS} file; #### in a picture's name is its number",
         subtype="FILE_PATH",
         default="//dance.mp4",
         options=path_options(),
@@ -101,6 +103,7 @@ class NUDES_OT_render(NudesOperator):
                 path,
                 lambda share: manager.progress_update(100 * share),
                 **{name: getattr(settings, name) for name in _PLAIN},
+                hold=0 if _is_picture(settings) else settings.hold,
                 size=tuple(settings.size),
                 walls=sorted(map(int, settings.walls)),
                 numbers=None if settings.numbers == "auto" else settings.numbers,
@@ -115,6 +118,10 @@ class NUDES_OT_render(NudesOperator):
             manager.progress_end()
         self.report_notices(notices)
         self.report({"INFO"}, f"Wrote {path}")
+
+
+def _is_picture(settings: Any) -> bool:
+    return bool(settings.filepath.lower().endswith((".png", ".svg")))
 
 
 def draw_settings(layout: Any, settings: Any) -> None:
@@ -135,7 +142,9 @@ def draw_settings(layout: Any, settings: Any) -> None:
         "hold",
         "jobs",
     ):
-        column.prop(settings, name)
+        row = column.row()
+        row.enabled = name != "hold" or not _is_picture(settings)
+        row.prop(settings, name)
     layout.operator("nudes.render", icon="RENDER_ANIMATION")
 
 

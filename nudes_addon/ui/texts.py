@@ -13,6 +13,7 @@ from ..blender.editing.disk import has_newer_files, watched_files
 from ..blender.editing.sources import EDITS_KEY, TEXT_KEY, Source, every_source
 from .allowing import allow_property, allowed_folders
 from .base import NudesOperator, Rekeying, selected_figure
+from .overwriting import Overwriting
 
 FOLLOW_KEY = "nudes_follow"  # on a source's text
 _FOLLOW_SECONDS = 1.0
@@ -99,7 +100,7 @@ def follow_files() -> float:
     return _FOLLOW_SECONDS
 
 
-class NUDES_OT_save_source(_OnSource):
+class NUDES_OT_save_source(_OnSource, Overwriting):
     """Save the source, and its edits beside it. Importing that file gives the same animation"""
 
     bl_idname, bl_label = "nudes.save_source", "Save Source"
@@ -114,7 +115,7 @@ class NUDES_OT_save_source(_OnSource):
         description="Ask before replacing a file", default=True, options={"HIDDEN"}
     )
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
+    def begin(self, context: Any) -> set[Any]:
         path = Path(self.source(context).state.recipe.path)
         # The add-on's own folder is replaced by each upgrade.
         is_bundled = path.parent.parent.name == "presets" or not path.is_absolute()
@@ -129,7 +130,7 @@ class NUDES_OT_save_source(_OnSource):
     def run(self, context: Any) -> None:
         source = self.source(context)
         path = bpy.path.abspath(self.filepath) or source.state.recipe.path
-        api.save_source(source.armature, path)
+        self.report_notices(api.save_source(source.armature, path, overwrite=self.overwrite))
         self.report({"INFO"}, f"Saved {path}")
 
 
