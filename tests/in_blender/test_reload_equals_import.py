@@ -160,7 +160,7 @@ def check_against_the_files(project, history):
     for dancer, parts in zip(project.dancers, fresh.dancers, strict=True):
         played = motion_of(rigs[dancer.name], fresh.frames[samples])
         miss = np.abs(played.centres - fresh.centres[samples][:, parts]).max()
-        assert miss < 2, (dancer.name, history)
+        assert miss < 2, f"{dancer.name} after {history}"
         colours = part_colours(Rig.of(rigs[dancer.name]))
         assert colours == pytest.approx(fresh.colours[0, parts], abs=1), history
 
@@ -179,6 +179,10 @@ def test_reload_equals_a_fresh_import_after_any_changes(tmp_path, monkeypatch, s
             project.write()
         api.reload(next(iter(dancing().values())))
         check_against_the_files(project, history)
+        if "dancer" in history[-1] and text_named(".edits").as_string():
+            # A file can follow one change of cast, but cannot know of a name that came and went.
+            api.save_source(next(iter(dancing().values())), project.path)
+            check_against_the_files(project, history)
 
 
 def trio(script, *names):
