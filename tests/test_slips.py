@@ -110,6 +110,9 @@ def test_what_is_meant_gets_no_warning(kind, lines):
         ("ben", "frame; position passe", "did you mean 'retire'?"),
         ("ben", "frame; position plie", "did you mean 'demi-plie' or 'grand-plie'?"),
         ("ben", "frame; position swan", "unknown position 'swan'"),
+        ("ben", "frame; position demi plie", "hyphens for spaces; did you mean 'demi-plie'?"),
+        ("ben", "frame; kneel", "no signs for kneeling, but Laban scores do"),
+        ("laban", "bar; 1 kneel", "write `step left knee place high`"),
         ("ben", "frame; head roll 20", "did you mean 'tilt'?"),
         ("ben", "frame; head wag 20", "it may go on with 'turn', 'tilt' or 'bend'"),
         ("ben", "frame; roll", "unknown word 'roll'"),
@@ -165,3 +168,11 @@ def test_a_slip_in_a_position_is_told_with_its_own_file(script):
     position = script("benesh 1\nframe\nhead turn 170\n", "positions/owl.ben")
     (notice,) = api.read_motion(script("benesh 1\nframe\nposition owl\n", "a.ben")).notices
     assert (notice.source, notice.line) == (str(position), 3)
+
+
+@pytest.mark.parametrize("word", ["kneel", "sit", "pli\u00e9", "releve"])
+def test_the_sign_that_is_advised_can_be_read(word):
+    with pytest.raises(api.NudesError) as caught:
+        read("laban", f"bar; 1 {word}")
+    advised = caught.value.message.split("`")[1]
+    assert {sign.kind for sign in read("laban", f"bar; 1 {advised}").staffs[0].signs} == {"step"}

@@ -23,6 +23,16 @@ _TELLING_WORDS = {
 }
 _NOTATION_OF = {word: name for name, words in _TELLING_WORDS.items() for word in words.split()}
 
+# Movements that take more than one word, or that a notation lacks.
+_ADVICE = {
+    (BENESH, "kneel"): "Benesh scores have no signs for kneeling, but Laban scores do",
+    (BENESH, "sit"): "Benesh scores have no signs for sitting, but Laban scores do",
+    (LABAN, "kneel"): "to kneel, write `step left knee place high`",
+    (LABAN, "sit"): "to sit, write `step hips place`",
+    (LABAN, "plie"): "for a pli\u00e9, write `step both stay low`",
+    (LABAN, "releve"): "for a relev\u00e9, write `step both stay high`",
+}
+
 # Words that people use, and ours for the same thing. Only those that are valid in the place
 # are suggested, so one entry serves all the notations.
 _SYNONYMS = {
@@ -58,6 +68,11 @@ _SYNONYMS = {
     "5th": "fifth",
     "pirouette": "turn",
     "saute": "jump",
+    # Parts of the body.
+    "hips": "pelvis",
+    "neck": "head",
+    "chest": "torso",
+    "trunk": "torso",
     # Turns of a part of the body.
     "roll": "tilt rotates somersault rotate",
     "lean": "tilt bend",
@@ -82,6 +97,7 @@ _SYNONYMS = {
     "rest": "hold",
     "measure": "bar",
     "bpm": "tempo",
+    "time": "beats",
     "meter": "beats",
     "metre": "beats",
     "pose": "position",
@@ -111,6 +127,8 @@ def hint(word: str, valid: Collection[str]) -> str:
 
 def keyword_hint(word: str, valid: Collection[str], notation: str) -> str:
     """The same for the first word of a line or a sign, which may be another notation's."""
+    if advice := _ADVICE.get((notation, without_accents(word))):
+        return f"; {advice}"
     home = _NOTATION_OF.get(word.lower(), notation)
     if home != notation:
         return f"; that belongs in {NOTATIONS[home]}, and this is {NOTATIONS[notation]}"

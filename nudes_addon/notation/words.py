@@ -147,4 +147,4 @@ def is_number(word: Word) -> bool:
 
 
 def with_plain_minus(text: str) -> str:
-    return _TYPOGRAPHIC_MINUS.sub("-", text)
+    return text if text.isascii() else _TYPOGRAPHIC_MINUS.sub("-", text)

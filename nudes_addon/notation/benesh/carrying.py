@@ -33,6 +33,8 @@ class Carrier:
 
     def _legs(self, signs: Signs) -> dict[str, LimbSigns]:
         was = self.position
+        if signs.values.keys().isdisjoint(ON_WEIGHT):
+            return {limb: was.limbs[limb] for limb in ("lleg", "rleg")}
         legs = {limb: self._leg(signs, limb) for limb in ("lleg", "rleg")}
         if feet := {k: v for k, v in signs.values.items() if k in ("feet", "lfoot", "rfoot")}:
             self._last_feet = feet
@@ -50,7 +52,6 @@ class Carrier:
 
     def _leg(self, signs: Signs, limb: str) -> LimbSigns:
         (foot, knee), was = LIMBS[limb], self.position.limbs[limb]
-        bore = self.position.bearing()[limb == "rleg"]
         choices = {}
         for keyword in (foot, "feet"):
             value, line = signs.values.get(keyword), signs.lines.get(keyword, 0)
@@ -59,13 +60,13 @@ class Carrier:
                     value.place, None, value.contact, "", value.flexed, line=line
                 )
             elif isinstance(value, Stay):
-                if bore or keyword == foot:
+                if keyword == foot or self.position.bearing()[limb == "rleg"]:
                     choices[keyword] = _stayed(was, value, line)
             elif value:
                 choices[keyword] = value.half(limb[0], line)
         if not choices:
             return _written(signs, limb) or was
-        chosen = self._reconciled(choices, signs, replace(was, joint=None))
+        chosen = self._reconciled(choices, signs, was)
         if bent := signs.values.get(knee):
             return replace(chosen, joint=bent.place, flexed=chosen.flexed or bent.flexed)
         return chosen
@@ -74,6 +75,7 @@ class Carrier:
         """The sign that has changed. If both have, the single one amends the double one."""
         if len(choices) == 1:
             return next(iter(choices.values()))
+        was = replace(was, joint=None)
         rewritten = [k for k in choices if signs.values[k] != self._last_feet.get(k)]
         changed = [k for k in rewritten if choices[k] != was]
         return choices[changed[0]] if changed else replace(was, line=max(signs.lines.values()))

@@ -62,7 +62,7 @@ def _hint(line: Line, folder: Folder) -> str:
     word, part = line.keyword, line.keyword[0] + line.peek()
     if word in ("left", "right") and (sided := meant(part, _KEYWORDS)):
         return did_you_mean(sided[:1])
-    if word in ("arm", "leg") or word in LIMBS:
+    if word in ("arm", "leg", "left", "right", *LIMBS):
         return "; a limb is written by its hand, elbow, foot or knee, as in `rhand level 2 3`"
     if word == "end":
         return did_you_mean(["repeat end", "legato end"])
@@ -323,6 +323,10 @@ class _Reader:
     def _position(self, line: Line) -> None:
         self._need_frame(line)
         name, mirror = line.word("a position's name"), bool(line.optional(["mirror"]))
+        if line.peek() and not mirror and not meant(line.peek(), ["mirror"]):
+            joined = f"{name}-{line.peek()}"
+            hint = did_you_mean(meant(joined, presets("positions", ".ben")))
+            line.fail(f"a position's name is one word, with hyphens for spaces{hint}")
         line.end("mirror")
         if name not in self.named:
             self.named[name] = self._named(line, name)

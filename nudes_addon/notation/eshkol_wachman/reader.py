@@ -127,7 +127,7 @@ class _Grid:
         signs = self.header.staff.signs
         if cell in ("", "."):
             return
-        if cell.split()[0] in ("-", ".") and len(cell) > 1:
+        if cell.startswith(("- ", ". ")):
             line.fail(f"a cell with {quoted(cell[0])} holds nothing else; is a `|` missing?")
         if not _GOES_ON.fullmatch(cell):
             first = len(signs)
