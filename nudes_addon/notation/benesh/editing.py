@@ -43,7 +43,7 @@ NEW_SCORE = (
 _ODD_POSITION = Position(
     {
         **{limb: LimbSigns(Place(1, 0.123, 2.345)) for limb in ("larm", "rarm")},
-        **{limb: LimbSigns(Place(1, 0.123, 0.0), Place(1, 0.123, 0.9)) for limb in LEGS},
+        **{limb: LimbSigns(Place(1, 0.123, STANCES["flat"])) for limb in LEGS},
     },
     dict.fromkeys(TRUNK, (1.23, 1.23, 1.23)),
     facing=3,

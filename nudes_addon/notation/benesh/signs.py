@@ -64,6 +64,7 @@ class Signs:
 
     values: dict[str, Any] = field(default_factory=dict)
     lines: dict[str, int] = field(default_factory=dict)
+    is_named: bool = False  # they are those of a named position
     notices: list[Notice] = field(default_factory=list)  # about a named position's file
 
     def read(self, line: Line) -> None:
@@ -77,7 +78,7 @@ class Signs:
     def called(self, line: int, mirror: bool) -> "Signs":
         """As if they stood on this line."""
         values = dict(map(_mirrored, self.values.items())) if mirror else self.values
-        return Signs(values, dict.fromkeys(values, line))
+        return Signs(values, dict.fromkeys(values, line), is_named=True)
 
 
 def read_position(text: str, source: str) -> Signs:

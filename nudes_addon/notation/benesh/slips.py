@@ -38,17 +38,23 @@ class LostLines:
             return
         last = changes[-1].after
         next_writer: dict[_Slot, int] = {}  # the line that next writes each slot
+        next_named: dict[_Slot, int] = {}  # likewise, of the `position` lines alone
         for signs, before, after in reversed(changes):
             written = _slots_by_line(signs)
+            # Single signs only amend a named position, however many they are.
+            later = next_named if signs.is_named else next_writer
             for line, slots in written.items():
-                if next_writer.keys().isdisjoint(slots):
-                    continue
+                # A line that places the feet is not lost under a plié, which leaves them there.
+                places = {slot for slot in slots if slot[1] == "place"}
                 changed = _differing(slots, before, after)
-                if next_writer.keys() >= set(changed) and (
+                if later.keys() >= {*changed, *places} and (
                     lost := _differing(changed, after, last)
                 ):
-                    self._warn(line, next_writer[lost[0]])
-            next_writer |= {slot: line for line, slots in written.items() for slot in slots}
+                    self._warn(line, later[lost[0]])
+            writers = {slot: line for line, slots in written.items() for slot in slots}
+            next_writer |= writers
+            if signs.is_named:
+                next_named |= writers
 
     def _warn(self, lost: int, replacing: int) -> None:
         message = (
