@@ -11,7 +11,7 @@ from ..files import write_score
 from ..loading import need_blender
 from ..notation.figures import DEFAULT_FIGURE, read_figure
 from ..notation.nudes.writer import figure_script
-from ..problems import UsageError, check_range, listed
+from ..problems import Notice, UsageError, check_range, listed
 from .arguments import File, check_scale, checked_skin, rig_of
 
 if TYPE_CHECKING:
@@ -125,12 +125,16 @@ def centre_of_mass(figure: Any, frame: float | None = None) -> tuple[float, floa
         return rig.centre_of_mass()
 
 
-def save_figure(figure: Any, path: File, *, overwrite: bool = False) -> None:
-    """Writes the figure, with its proportions and colours, as a script that `add_figure` takes."""
+def save_figure(figure: Any, path: File, *, overwrite: bool = False) -> list[Notice]:
+    """Writes the figure as a script that `add_figure` takes, and gives any warnings.
+
+    It has the figure's proportions, masses, colours, build and sculpted metaballs. A script that
+    a person wrote or changed is replaced only with `overwrite`.
+    """
     rig, target = rig_of(figure), Path(path)
     if target.suffix.lower() != ".n":
         raise UsageError("a figure's name must end in '.n'", str(target))
-    from ..blender.dressing.skins import part_colours
+    from ..blender.presets import preset_of
 
-    text = figure_script(rig.rest, part_colours(rig), target.stem)
-    write_score(target, text, overwrite)
+    rest, colours, notices = preset_of(rig)
+    return write_score(target, figure_script(rest, colours, target.stem), overwrite) + notices

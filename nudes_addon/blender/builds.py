@@ -10,7 +10,8 @@ BUILD_SHAPE = "Build"  # the shape key that a keyed build drives
 
 
 def build_of(rig: Rig) -> float:
-    return float(rig.armature.get(BUILD_KEY, 0.0))
+    """The one that the user gave it, or else its figure's."""
+    return float(rig.armature.get(BUILD_KEY, rig.rest.figure.build))
 
 
 def is_keyed(rig: Rig) -> bool:

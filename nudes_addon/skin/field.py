@@ -29,12 +29,17 @@ class Elements(NamedTuple):
     def only(self, chosen: Flags) -> "Elements":
         return Elements(*(array[chosen] for array in self))  # type: ignore[arg-type]
 
+    def extents(self) -> Floats:
+        """By element, how far it reaches from its centre along each axis."""
+        extents: Floats = length(self.reaches) + apply(np.abs(self.reaches), self.boxes)
+        return extents
+
     def _near(
         self, points: Floats, margin: float = 0.0
     ) -> Iterator[tuple[int, Indices, Floats, Floats]]:
         """Each element, the points about it, those in its own space, and the matrix into that."""
         x, y, z = np.ascontiguousarray(points.T)
-        extents = length(self.reaches) + apply(np.abs(self.reaches), self.boxes) + margin
+        extents = self.extents() + margin
         lows, highs = self.centres - extents, self.centres + extents
         for element, into in enumerate(np.linalg.pinv(self.reaches)):
             low, high, box = lows[element], highs[element], self.boxes[element]

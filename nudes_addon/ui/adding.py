@@ -4,12 +4,12 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import StringProperty
+from bpy.props import BoolProperty, StringProperty
 
 from .. import api
 from ..blender.compat import path_options
 from ..notation.figures import DEFAULT_FIGURE, built_in_figures
-from ..problems import UsageError
+from ..problems import HandEditedError, NudesError, UsageError
 from .base import FigureOperator, NudesOperator, selected_figure
 from .folders import preset_path, user_folder
 from .properties import face_property, hands_property, scale_property, skin_property
@@ -80,7 +80,7 @@ class NUDES_OT_add_figure(NudesOperator):
 
 
 class NUDES_OT_save_figure(FigureOperator):
-    """Save the figure, with its proportions and colours, as a preset for the Add menu"""
+    """Save the figure, with its shape, colours and sculpting, as a preset for the Add menu"""
 
     bl_idname, bl_label = "nudes.save_figure", "Save Figure Preset"
     bl_options = {"REGISTER"}
@@ -89,6 +89,11 @@ class NUDES_OT_save_figure(FigureOperator):
         name="Name", description="What the Add menu is to call it", options={"SKIP_SAVE"}
     )
     filepath: _script_path()
+    overwrite: BoolProperty(
+        name="Replace Hand Edits",
+        description="Replace a script of that name, even if a person wrote or changed it",
+        options={"SKIP_SAVE"},
+    )
 
     def invoke(self, context: Any, event: Any) -> Any:
         self.name = f"my {selected_figure(context).name}"
@@ -98,11 +103,17 @@ class NUDES_OT_save_figure(FigureOperator):
         layout = self.draw_properties("name")
         if self.name.strip() in known_figures():
             layout.label(text="A figure has that name already", icon="ERROR")
+            layout.prop(self, "overwrite")
 
     def run(self, context: Any) -> None:
         path = bpy.path.abspath(self.filepath) if self.filepath else self._preset_path()
-        api.save_figure(selected_figure(context), path)
+        try:
+            notices = api.save_figure(selected_figure(context), path, overwrite=self.overwrite)
+        except HandEditedError as error:
+            advice = f"{error.message}; turn on Replace Hand Edits to go on"
+            raise NudesError(advice, error.source) from None
         self.report({"INFO"}, f"Saved {path}")
+        self.report_notices(notices)
 
     def _preset_path(self) -> Path:
         if self.name.strip().lower() in built_in_figures():

@@ -97,11 +97,11 @@ def _shapes(mesh: Any) -> dict[str, Layer]:
     points = read(mesh.vertices, "co", 3, "f")
     keys = mesh.shape_keys.key_blocks[:] if mesh.shape_keys else []
     basis = read(keys[0].points, "co", 3, "f") if keys else points
-    layers = {VERTICES: Layer(np.arange(len(points)), np.hstack([basis, points]))}
+    every = np.arange(len(points))
+    layers = {VERTICES: Layer(every, np.hstack([basis, points]))}
     for key in keys[1:]:
         moves = read(key.points, "co", 3, "f") - basis
-        moved = np.flatnonzero(moves.any(axis=1))
-        layers[f"the shape key {key.name!r}"] = Layer(moved, moves[moved])
+        layers[f"the shape key {key.name!r}"] = Layer(every, moves)
     return layers
 
 

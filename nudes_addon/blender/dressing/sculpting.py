@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from ...body.figure import Metaball
 from ...geometry.arrays import Flags, Floats, apply, transposed
 from ...skin.field import Elements, elements_of
 from ...skin.flesh import flesh_of
@@ -13,10 +14,9 @@ from .metaballs import read_elements
 
 def elements_for(rig: Rig, flesh: Flags) -> Elements:
     """As they were sculpted, or else as the figure gives them."""
-    kept = rig.setting("sculpt", None)
-    if kept is None:
+    local = _in_part_units(rig, rig.setting("sculpt"))
+    if local is None:
         return elements_of(rig.rest, flesh)
-    local = Elements(*map(np.array, kept))
     centres, shapes = _part_spaces(rig, local)
     return local._replace(
         centres=centres + apply(shapes, local.centres), reaches=shapes @ local.reaches
@@ -44,6 +44,26 @@ def sculpt_of(rig: Rig, shown: Flags) -> list[Any] | None:
         centres=apply(into, found.centres - centres), reaches=into @ found.reaches
     )
     return [array.tolist() for array in local]
+
+
+def metaballs_in(rig: Rig, sculpt: list[Any] | None) -> tuple[Metaball, ...]:
+    """As a figure holds them, without any that have no effect. An unsculpted skin has none."""
+    local = _in_part_units(rig, sculpt)
+    return tuple(
+        Metaball.of(int(part), np.hstack([centre, reach.ravel(), box, stiffness]).tolist())
+        for part, centre, reach, box, stiffness in zip(*(local or ()), strict=True)
+        if stiffness and np.linalg.det(reach)
+    )
+
+
+def _in_part_units(rig: Rig, sculpt: list[Any] | None) -> Elements | None:
+    """Those that were sculpted in Blender, or else those that its figure was saved with."""
+    if sculpt:
+        return Elements(*map(np.array, sculpt))
+    if not rig.rest.figure.metaballs:
+        return None
+    elements = Elements(*map(np.array, zip(*rig.rest.figure.metaballs, strict=True)))
+    return elements._replace(reaches=elements.reaches.reshape(-1, 3, 3))
 
 
 def _part_spaces(rig: Rig, elements: Elements) -> tuple[Floats, Floats]:

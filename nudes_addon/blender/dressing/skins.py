@@ -71,7 +71,9 @@ def remake_mesh(rig: Rig, kind: str) -> None:
 def remake_metaballs(rig: Rig, kind: str) -> None:
     remove_objects(metaballs_of(rig))
     if kind == "METABALL" and (flesh := flesh_for(rig, kind)).parts.any():
-        add_metaballs(rig, shown_elements(rig, flesh, fingered_hands(rig)), flesh.cell)
+        elements = shown_elements(rig, flesh, fingered_hands(rig))
+        if len(elements.parts):
+            add_metaballs(rig, elements, flesh.cell)
 
 
 def remove_objects(objects: list[Any]) -> None:

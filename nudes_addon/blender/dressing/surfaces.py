@@ -21,6 +21,7 @@ from . import sculpting
 from .metaballs import rough_mesh
 
 _SOLIDS = {"ELLIPSOID": solids.ellipsoids, "SPHERES": solids.spheres, "STICK": solids.sticks}
+_MOST_CELLS = 100  # of a grid, from the centre of a metaball to its edge
 _MOST_KEPT = 8  # smooth surfaces, which are slow to make and which a crowd needs again and again
 _smooth_surfaces: dict[str, list[Surface]] = {}  # by recipe
 
@@ -36,6 +37,9 @@ def flesh_for(rig: Rig, kind: str) -> Flesh:
     if kind != "METABALL":  # a part that is a speck at rest has to be seen when it has grown
         specks = np.abs(rig.rest.figure.semi_axes).min(axis=1) < flesh.cell
         flesh.parts[specks & (growth > 3)] = False
+    if rig.rest.figure.metaballs:  # a script may give them any size
+        widest = sculpting.elements_for(rig, flesh.parts).extents().max()
+        flesh = flesh._replace(cell=max(flesh.cell, widest / _MOST_CELLS))
     return flesh
 
 
@@ -119,7 +123,8 @@ def _recipe(rig: Rig) -> str:
     rest, figure = rig.rest, rig.rest.figure
     arrays = (figure.semi_axes, figure.offsets, rest.orientations, rig.materials()[1])
     facts = [(array.round(5) + 0.0).tolist() for array in arrays]
-    facts += [figure.parts, figure.muscles, [joint.parts for joint in figure.joints]]
+    facts += [figure.parts, figure.muscles, figure.metaballs]
+    facts += [[joint.parts for joint in figure.joints]]
     facts += [rest.root, rest.roles.parts, sorted(rig.bones(MIDDLE_KEY))]
     facts += [rig.setting(name) or None for name in ("loose", "growth", "sculpt", "hands", "face")]
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()

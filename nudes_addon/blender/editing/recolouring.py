@@ -63,15 +63,20 @@ def _has_new_textures(before: _Look | None, after: _Look) -> bool:
 
 
 def check_recolouring(rig: Rig, old: Layers, new: Layers, overwrite: bool) -> None:
-    """Refuses to replace a colour or a texture that the user has set or keyed on our material."""
+    """Refuses to replace a colour or a texture that the user has set or keyed on our material.
+
+    The rig may be given with the figure that it is about to become.
+    """
     if not (changes := _changes(rig, old, new)):
         return
     with inspecting(rig):
-        worn, lost = worn_materials(rig), []
+        present, lost = Rig.of(rig.object) or rig, []
+        worn = dict(zip(present.rest.figure.parts, worn_materials(present), strict=True))
         for part, (before, after) in changes.items():
-            if before and worn[part] and is_ours(worn[part]):
+            material = worn.get(rig.rest.figure.parts[part])
+            if before and material and is_ours(material):
                 look = _painted(rig, [part], [before])
-                lost += in_the_way(worn[part], look, 0, _has_new_textures(before, after))
+                lost += in_the_way(material, look, 0, _has_new_textures(before, after))
         protect(lost, overwrite)
 
 

@@ -8,11 +8,12 @@ from ...body.rest import Rest
 from ...geometry.arrays import Floats
 from .grammar import VERSION
 from .posing_lines import triple_words
+from .renaming import as_word
 
 
 def figure_script(rest: Rest, colours: Floats, title: str) -> str:
     """The figure standing in its rest pose. `colours` are by part, from 0 to 255."""
-    name = "_".join(title.replace("*", " ").split()) or "figure"
+    name = as_word(title)
     sections = (
         [f"nudes {VERSION}"],
         declarations(rest, name),
@@ -45,6 +46,11 @@ def declarations(rest: Rest, name: str) -> Iterator[str]:
     for number, size, place in figure.muscles:
         numbers = np.array([size, place]) * figure.semi_axes[number]
         yield f"muscle {parts[number]} {_words(numbers[0])}  {_words(numbers[1])}"
+    if figure.build:
+        yield f"build {name} {_words([figure.build])}"
+    for ball in figure.metaballs:
+        groups = ball.centre, ball.reach, ball.box, [ball.stiffness]
+        yield f"metaball {parts[ball.part]} {'  '.join(map(_words, groups))}"
 
 
 def _actions(rest: Rest, colours: Floats, name: str) -> Iterator[str]:
