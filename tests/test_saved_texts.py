@@ -88,6 +88,16 @@ def test_edits_at_another_frame_rate():
     assert motion.cues[-1][2:4] == (81, 101)
 
 
+def test_edits_of_version_2_with_an_option_and_a_taller_dancer():
+    """They were saved at 24 frames a second, from an import at half of the written tempo."""
+    motion = danced("version-2/cast.ben")
+    assert [count.frame for count in motion.counts] == [1, 21, 41]
+    assert size(motion, "lthigh") == approx(1.1 * np.array([71, 262, 75]))
+    assert motion.colours[motion.frames == 21, motion.parts.index("head.2")][0] == approx(
+        [10, 20, 30]
+    )
+
+
 def test_a_laban_score():
     score = laban_score("score.laban")
     assert (score.title, score.beats, score.tempo) == ("Pas de deux für Zoë", 3, 60)

@@ -36,7 +36,6 @@ def marked_line(kind, lines):
         ("ben", "frame; frame; position tendu-front; position fifth !", "`frame` line missing"),
         ("ben", "frame; frame; position demi-plie; position releve !", "replaces line 4"),
         ("ben", "frame; rhand level 2 3; head turn 9; position arms-fifth !", "replaces line 3"),
-        ("ben", "frame; position retire; rfoot level 2 1.8 !", "replaces line 3"),
         ("ben", "frame; lfingers fist; lfingers flat !", "`lfingers` on line 3"),
         ("ben", "frame; frame; lhand via front 1 1; lhand via front 2 2 !", "on line 4"),
         ("ben", "frame; lhand via front 1 1 !", "not danced"),
@@ -81,6 +80,7 @@ def test_a_slip_is_warned_of(kind, lines, says):
     [
         ("ben", "frame; position fifth; position demi-plie; position arms-first"),
         ("ben", "frame; position fifth; position tendu-side; frame; position fifth"),
+        ("ben", "frame; position retire; rfoot level 2 1.8"),  # as a drag on the stave writes it
         ("ben", "frame; position arabesque-first; position arms-fifth; head turn 80"),
         ("ben", "frame; position releve; lknee level -0.6 0.85; rknee level 0.6 0.85"),
         ("ben", "frame; position arms-second; lhand level -2 4; position fifth; position fifth"),

@@ -1,5 +1,6 @@
 """Operators, menus and panels: thin wrappers over the API."""
 
+import atexit
 from collections.abc import Callable
 from functools import partial
 from itertools import product
@@ -7,6 +8,7 @@ from typing import Any
 
 import bpy
 
+from ..blender.editing.paths import remove_save_handlers
 from ..cli import main
 from . import (
     adding,
@@ -69,10 +71,14 @@ def register() -> None:
     handlers: Any = bpy.app.handlers.depsgraph_update_post
     handlers.append(duplicates.keep_apart)
     _undoings.append(partial(handlers.remove, duplicates.keep_apart))
+    _undoings.append(remove_save_handlers)
     # Only the application dispatches commands, and the bpy module crashes at exit if it has one.
     if bpy.app.binary_path:
         command = bpy.utils.register_cli_command("nudes", main)
         _undoings.append(partial(bpy.utils.unregister_cli_command, command))
+    else:  # The module hangs as a script ends, if the add-on is still registered.
+        atexit.register(unregister)
+        _undoings.append(partial(atexit.unregister, unregister))
     if not bpy.app.background:
         _register_for_windows()
 

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 
 import bpy
 import numpy as np
@@ -196,3 +198,12 @@ def test_a_figure_that_the_user_chooses_may_lie_anywhere_and_is_reloaded(script)
     figure.write_bytes((FIGURES / "frog.n").read_bytes())
     api.reload(rig.armatures[0])
     assert rig.armatures[0].name == "frog"
+
+
+def test_a_script_that_imports_a_score_and_saves_nothing_comes_to_an_end(project):
+    code = (
+        "import sys, bpy, nudes_addon.api; nudes_addon.register();"
+        "nudes_addon.api.import_file(sys.argv[1], skin='STICK')"
+    )
+    command = [sys.executable, "-c", code, project / "solo.ben"]
+    assert subprocess.run(command, cwd=ROOT, timeout=60).returncode == 0

@@ -4,6 +4,7 @@ The path is the `filepath` of the source's Text, which Blender keeps relative to
 mends on Save As and in Find Missing Files, as it does an image's.
 """
 
+import atexit
 import os
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
@@ -32,11 +33,27 @@ def point_at(text: bpy.types.Text, path: Path) -> None:
     # The Text Editor would otherwise go on offering to resolve a conflict that is over.
     with suppress(RuntimeError), bpy.context.temp_override(edit_text=text):
         bpy.ops.text.resolve_conflict(resolution="IGNORE")
-    handlers: Any = bpy.app.handlers  # The stubs give a save's handlers a scene, and not a path.
-    if not bpy.data.filepath and _before_first_save not in handlers.save_pre:
-        handlers.save_pre.append(_before_first_save)
-        handlers.save_post.append(_after_first_save)
-        handlers.save_post_fail.append(_after_first_save)
+    for handlers, own in () if bpy.data.filepath else _save_handlers():
+        if own not in handlers:
+            handlers.append(own)
+
+
+def _save_handlers() -> list[tuple[list[Any], Any]]:
+    """Blender's lists, each with the function of ours that belongs in it."""
+    handlers = bpy.app.handlers
+    return [
+        (handlers.save_pre, _before_first_save),
+        (handlers.save_post, _after_first_save),
+        (handlers.save_post_fail, _after_first_save),
+    ]
+
+
+@atexit.register
+def remove_save_handlers() -> None:
+    """A handler that is left keeps Blender's module alive, and a script then hangs as it ends."""
+    for handlers, own in _save_handlers():
+        if own in handlers:
+            handlers.remove(own)
 
 
 def _from_blend(path: Path, blend: str) -> str:

@@ -16,12 +16,11 @@ _APART = 1.2 * METRE  # dancers who have no location stand in a row
 
 
 def perform_score(
-    score: Score, casting: Callable[[list[Score]], list[Cast] | Cast], fps: float, pace: float = 1.0
+    score: Score, casting: Callable[[list[Score]], list[Cast]], fps: float, pace: float = 1.0
 ) -> Motion:
     """`casting` gives each stave's figure, and `pace` multiplies every tempo."""
     staves = score.staves
-    casts = casting(staves)
-    casts, dancers = dancers_for([casts] * len(staves) if isinstance(casts, Cast) else casts)
+    casts, dancers = dancers_for(casting(staves))
     homes = 1j * _APART * (np.arange(len(staves)) - (len(staves) - 1) / 2)
     plans = [
         plan(stave, dancer, fps, pace, most_frames(casts), home, score)
