@@ -1,6 +1,5 @@
 """Loads Blender's module, or says what to install. Run as a module, it checks a set-up."""
 
-import atexit
 import importlib
 import sys
 
@@ -27,18 +26,6 @@ def need_blender() -> None:
             f"Blender cannot start ({error}). "
             f"On Debian or Ubuntu: sudo apt-get install {_LIBRARIES}"
         ) from None
-
-
-@atexit.register
-def _remove_handlers() -> None:
-    """Blender's module never lets Python exit while it has a handler whose file imports it."""
-    if (bpy := sys.modules.get("bpy")) and not bpy.app.binary_path:
-        for handlers in (each for each in bpy.app.handlers if isinstance(each, list)):
-            handlers[:] = [each for each in handlers if not _is_ours(each)]
-
-
-def _is_ours(function: object) -> bool:
-    return str(getattr(function, "__module__", "")).startswith(f"{__package__}.")
 
 
 if __name__ == "__main__":

@@ -31,7 +31,6 @@ DANCE = score("", "rhand level 2 3")
         "render a.ben b.svg -s --frame 1 --hold 2",
         "render a.ben b.svg -s --frame 1 --music a.ben",
         "render a.ben b.mp4 --cluster 127.0.0.1:1 --jobs 2",
-        "collisions a.ben --skin smooth",
     ],
 )
 def test_an_option_of_no_use_is_refused_by_name(script, tmp_path, monkeypatch, capsys, call):
@@ -41,6 +40,26 @@ def test_an_option_of_no_use_is_refused_by_name(script, tmp_path, monkeypatch, c
     assert main(call.split()) == 2
     option = [word for word in call.split() if word.startswith("--")][-1]
     assert option in capsys.readouterr().err and len(list(tmp_path.iterdir())) == 2
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "check a.ben --clip walk",
+        "describe a.ben --strict-gaps",
+        "collisions a.ben --skin smooth",
+        "convert a.ben b.svg --clip walk",
+        "convert a.ben b.laban --strict-gaps",
+        "render a.ben b.svg -s --frame 1 --clip walk",
+    ],
+)
+def test_an_option_that_the_source_or_the_command_cannot_use_is_told_of(
+    script, monkeypatch, capsys, call
+):
+    monkeypatch.chdir(script(DANCE, "a.ben").parent)
+    assert main(call.split()) == 0
+    option = [word for word in call.split() if word.startswith("--")][-1]
+    assert f"has no use for {option}" in capsys.readouterr().err
 
 
 def test_a_script_is_written_with_its_collisions_fixed(script, tmp_path):

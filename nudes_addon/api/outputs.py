@@ -6,7 +6,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from ..files import check_output, protecting, read_text, replacing
+from ..files import UsersFileError, check_output, protecting, read_text, replacing
 from ..loading import need_blender
 from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..notation.captured import CAPTURES
@@ -22,6 +22,7 @@ from .printing import PRINTED, Layout, print_score
 from .retargeting import convert_onto
 from .saved_options import is_duration_kept, settings_for_signs
 from .transcribing import DETAIL, DRAFTED, WRITTEN, transcribe
+from .unused_options import unused_in
 
 _BUILT = (".blend", ".glb", ".fbx")  # these hold whole figures
 _EVERY = (".csv", ".blend", *EXPORTED, *PRINTED, *WRITTEN)
@@ -79,21 +80,24 @@ def convert(
     }
     _check_options([name for name in is_given if is_given[name]], target, onto is not None)
     settings = Settings(fps=fps, **options)
+    unused = unused_in(source, options, is_drafted=suffix in DRAFTED)
     with protecting(source, onto):
         check_output(target, overwrite)
+        _check_not_a_take(source, target, overwrite)
         if suffix in WRITTEN:
             detail = DETAIL if detail is None else detail
-            return transcribe(source, target, settings, detail, overwrite, **moving)
+            return unused + transcribe(source, target, settings, detail, overwrite, **moving)
         if suffix in PRINTED:
-            return _print(source, target, Layout(paper, draw_figure, floor_track), settings)
+            layout = Layout(paper, draw_figure, floor_track)
+            return unused + _print(source, target, layout, settings)
         is_table = suffix == ".csv"  # the others fix collisions in their scene
         motion = read_motion(source, fps=fps, fix_collisions=fix_collisions and is_table, **options)
         if is_table:
-            return _write_table(motion, target)
+            return unused + _write_table(motion, target)
         if onto is not None:
-            return convert_onto(motion, Path(onto), target, fps, **moving)
+            return unused + convert_onto(motion, Path(onto), target, fps, **moving)
         write = export if suffix in EXPORTED else _write_blend
-        return write(motion, target, skin, fps, **building)
+        return unused + write(motion, target, skin, fps, **building)
 
 
 def _check_options(given: list[str], target: Path, is_onto: bool) -> None:
@@ -102,6 +106,14 @@ def _check_options(given: list[str], target: Path, is_onto: bool) -> None:
         refuse_unused([name for name in given if name not in _USED_ONTO], "a character", target)
     unused = [name for name in given if suffix not in _USED_BY[name]]
     refuse_unused(unused, f"a file that ends in {suffix!r}", target)
+
+
+def _check_not_a_take(source: Path, target: Path, overwrite: bool) -> None:
+    """With the output forgotten, `convert take?.bvh` names a recording in its place."""
+    suffix = target.suffix.lower()
+    if suffix in CAPTURES and suffix == source.suffix.lower() and target.exists() and not overwrite:
+        message = "this is a recording too, and the output would replace it"
+        raise UsersFileError(message, str(target))
 
 
 def _print(source: Path, target: Path, layout: Layout, settings: Settings) -> list[Notice]:

@@ -25,6 +25,7 @@ from .arguments import File, checked_ending, refuse_unused
 from .inputs import performed
 from .saved_options import is_duration_kept, settings_for_signs
 from .script_pictures import with_pictures_beside, write_copies
+from .unused_options import unused_in
 
 DRAFTED = (".ben", ".laban", ".lbn")
 WRITTEN = (*DRAFTED, ".json", ".n")
@@ -45,10 +46,11 @@ def notate(
     A file that was written or changed by hand is replaced only with `overwrite`.
     """
     path, settings = Path(target), Settings(fps=fps, **options)
-    checked_ending(path, WRITTEN)
+    suffix = checked_ending(path, WRITTEN)
     if isinstance(source, str | os.PathLike):
         with protecting(source):
-            return transcribe(Path(source), path, settings, detail, overwrite)
+            unused = unused_in(source, options, is_drafted=suffix in DRAFTED)
+            return unused + transcribe(Path(source), path, settings, detail, overwrite)
     _check_output(path, detail, overwrite)
     return _write_motion(_motion_of(source, settings), path, settings.tempo, detail, overwrite)
 

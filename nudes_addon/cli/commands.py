@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from .. import api
+from ..api.unused_options import unused_in
 from ..files import ANOTHER_OUTPUT, check_output, protect, protecting
 from ..motion.describing.wording import counted
+from ..motion.motion import FRAMES_PER_SECOND
 from ..problems import UsageError
 from .console import quiet_blender
 from .reporting import as_json, as_table
@@ -17,6 +19,7 @@ _SEARCH = ("depth", "exclude", "include", "sensors", "touches")
 
 
 def check(files: list[str], skin: str = "", **options: Any) -> int:
+    _warn_of_skin(skin)
     status = 0
     for file in expanded(files):
         try:
@@ -81,9 +84,8 @@ def _for_each(
 def collisions(
     source: str, json: bool = False, fail: bool = False, skin: str = "", **options: Any
 ) -> int:
+    _warn_of_skin(skin)
     source = only_file(source)
-    if skin and skin != "ELLIPSOID":
-        raise UsageError("`collisions` has no use for --skin: it tests the ellipsoids")
     search = {name: options.pop(name) for name in _SEARCH if name in options}
     motion = _read(source, options)
     events = api.collisions(motion, **search)
@@ -97,16 +99,24 @@ def collisions(
 
 
 def describe(source: str, skin: str = "", **options: Any) -> int:
+    _warn_of_skin(skin)
     motion = _read(only_file(source), options)
     for notice in motion.notices:
         print(notice, file=sys.stderr)
-    print(api.describe(motion, **options), end="")
+    print(api.describe(motion, fps=options.get("fps", FRAMES_PER_SECOND)), end="")
     return 0
+
+
+def _warn_of_skin(skin: str) -> None:
+    if skin not in ("", "ELLIPSOID"):
+        _report([api.Notice("this command looks only at ellipsoids, and has no use for --skin")])
 
 
 def _read(source: str, options: dict[str, Any]) -> api.Motion:
     with quiet_blender():  # which a recording needs
-        return api.read_motion(source, **options)
+        motion = api.read_motion(source, **options)
+    motion.notices.extend(unused_in(source, options))
+    return motion
 
 
 def _report(notices: Iterable[api.Notice]) -> None:

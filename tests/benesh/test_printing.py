@@ -79,7 +79,7 @@ def test_signs_stand_where_they_are_written(script, tmp_path):
 def test_later_svg_pages_are_numbered_and_replace_nothing_else(script, tmp_path):
     source, target = script(LONG, "a.ben"), tmp_path / "out.svg"
     other = script("<svg/>", "out-2.svg")
-    with pytest.raises(api.NudesError, match="not a printed score"):
+    with pytest.raises(api.NudesError, match=r"out-2\.svg.*was not made for it"):
         api.convert(source, target)
     assert other.read_text() == "<svg/>" and not target.exists()
     other.unlink()

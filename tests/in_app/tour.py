@@ -377,6 +377,50 @@ def save_and_reopen():
     yield
 
 
+def answer(key):
+    yield
+    yield from xdotool("key", key)
+    yield
+
+
+def ask_before_saving_over_a_newer_file():
+    path = FOLDER / "saved.ben"
+    call(nudes.follow)
+    before = path.read_bytes()
+    path.write_bytes(newer := before + b"* typed in an editor\n")
+    for key, expected in (("Escape", newer), ("Return", before)):
+        assert call(nudes.save_source) == {"RUNNING_MODAL"}
+        yield
+        browser = bpy.context.window_manager.windows[-1]
+        with bpy.context.temp_override(window=browser, area=browser.screen.areas[0]):
+            bpy.ops.file.execute()
+        yield
+        yield from point_at(600, 600)
+        yield from screenshot("replacing")
+        yield from answer(key)
+        assert path.read_bytes() == expected
+
+
+def ask_before_importing_over_a_sculpted_skin():
+    bpy.data.batch_remove([*bpy.data.objects, *bpy.data.texts])
+    with in_view():
+        nudes.add_figure("EXEC_DEFAULT", True, skin="SMOOTH")
+    for vertex in figure().children[0].data.vertices:
+        vertex.co.x *= 1.1
+    dropped = {"directory": str(EXAMPLES), "files": [{"name": "port-de-bras.ben"}]}
+    dropped["filepath"] = str(EXAMPLES / "port-de-bras.ben")
+    for key, is_done in (("Escape", False), ("Return", True)):
+        yield from point_at(400, 600)
+        call(bpy.ops.import_scene.benesh, **dropped, onto_selected=True, hands=True, length=2)
+        yield
+        yield from point_at(400, 640)
+        yield from answer("Return")
+        yield from screenshot("importing-onto")
+        assert "port-de-bras.ben" not in bpy.data.texts
+        yield from answer(key)
+        assert ("port-de-bras.ben" in bpy.data.texts) == is_done
+
+
 def tour():
     bpy.data.batch_remove(bpy.data.objects)
     yield from open_sidebar()
@@ -391,6 +435,8 @@ def tour():
         keep_keys_edited_by_hand,
         draw_everything,
         save_and_reopen,
+        ask_before_saving_over_a_newer_file,
+        ask_before_importing_over_a_sculpted_skin,
     ):
         yield from part()
     print("The tour is over")

@@ -131,6 +131,22 @@ def test_a_second_dancer_replaces_no_file_of_another(script, tmp_path):
     assert not second.exists()
 
 
+def test_a_forgotten_output_loses_no_recording(script, tmp_path):
+    first, second = tmp_path / "take1.bvh", script("the only copy", "take2.bvh")
+    api.convert(script(DANCE, "a.ben"), first)
+    assert main(["convert", str(first), str(second)]) == 1
+    assert second.read_text() == "the only copy"
+    assert main(["convert", str(first), str(second), "--force"]) == 0
+    assert second.read_text().startswith("HIERARCHY")
+
+
+def test_a_recording_takes_a_tempo_only_for_its_draft(script, tmp_path):
+    api.convert(script(DANCE, "a.ben"), take := tmp_path / "take.bvh")
+    for name, unused in (("b.csv", "--tempo or --length"), ("b.laban", "--length")):
+        notices = api.convert(take, tmp_path / name, tempo=90, length=1)
+        assert notices[0].message == f"a recording has no use for {unused}"
+
+
 def test_numbered_pictures_are_sound_and_replace_only_their_own(script, tmp_path):
     options = {"style": "stick", "size": (16, 16), "frames": "1-2"}
     for _ in range(2):
@@ -203,6 +219,12 @@ def test_the_export_menu_and_a_face_preset_keep_what_was_typed(add_on, script, t
     assert preset.read_text() == "face 1\n* mine\n"
 
 
-def test_python_exits_once_its_work_is_done(script):
-    program = "import sys; from nudes_addon import api; api.import_file(sys.argv[1], skin='STICK')"
-    subprocess.run([sys.executable, "-c", program, script(DANCE, "a.ben")], check=True, timeout=60)
+def test_save_keeps_a_newer_file_unless_it_is_told_to_replace_it(add_on, script):
+    path = script(DANCE, "a.ben")
+    bpy.ops.import_scene.benesh(filepath=str(path), skin="STICK")
+    path.write_text(newer := DANCE + "* typed in an editor\n")
+    with pytest.raises(RuntimeError, match="changed since"):
+        bpy.ops.nudes.save_source(filepath=str(path))
+    assert path.read_text() == newer
+    bpy.ops.nudes.save_source(filepath=str(path), overwrite=True)
+    assert path.read_text() == DANCE

@@ -36,7 +36,7 @@ def add_on():
 def tables():
     """Each as its headings and its rows."""
     for table in re.findall(r"(?m)(?:^\|.*\n)+", PROSE):
-        headings, _, *rows = (line.strip("| ").split(" | ") for line in table.splitlines())
+        headings, _, *rows = (re.split(r" ?(?<!\\)\| ?", row)[1:-1] for row in table.splitlines())
         yield headings, rows
 
 

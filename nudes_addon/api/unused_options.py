@@ -1,0 +1,28 @@
+"""Warns of the options for reading that mean nothing to a source of that kind.
+
+They are not refused, as one command may take sources of several kinds.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ..notation.captured import CAPTURES
+from ..problems import Notice
+from .arguments import File, as_flags
+
+_OF_SCORES_ALONE = ("tempo", "frames_per_beat", "first", "length", "dance_style", "strict_gaps")
+
+
+def unused_in(source: File, options: Mapping[str, Any], is_drafted: bool = False) -> list[Notice]:
+    """`is_drafted` tells that a score is written from it, which takes the tempo."""
+    suffix = Path(source).suffix.lower()
+    if suffix in CAPTURES:
+        kind = "a recording"
+        names = [name for name in _OF_SCORES_ALONE if not (name == "tempo" and is_drafted)]
+    else:
+        kind = f"a file that ends in {suffix!r}"
+        # A script's performer tells of a score's options itself.
+        names = ["clip"] if suffix in (".lbn", ".n") else ["clip", "strict_gaps"]
+    given = [name for name in names if options.get(name)]
+    return [Notice(f"{kind} has no use for {as_flags(given)}", str(source))] if given else []
