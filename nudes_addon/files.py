@@ -55,6 +55,15 @@ def check_encoding(words: str, source: str, line: int) -> None:
         raise NudesError(NOT_UTF8, source, line)
 
 
+def check_name(path: Path) -> None:
+    """Blender keeps a source's path, and takes only text that is UTF-8."""
+    try:
+        str(path.absolute()).encode()
+    except UnicodeEncodeError:
+        message = "Blender cannot take a path that is not UTF-8; rename the file or its folder"
+        raise NudesError(message, str(path)) from None
+
+
 def writable(text: str) -> str:
     """With `?` for each letter that was lost. A file's name or JSON can hold half of one."""
     return text.encode(errors="replace").decode().replace("\ufffd", "?").replace("\0", "?")

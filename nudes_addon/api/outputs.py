@@ -6,7 +6,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from ..files import UsersFileError, check_output, protecting, read_text, replacing
+from ..files import UsersFileError, check_name, check_output, protecting, read_text, replacing
 from ..loading import need_blender
 from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..notation.captured import CAPTURES
@@ -91,6 +91,8 @@ def convert(
             layout = Layout(paper, draw_figure, floor_track)
             return unused + _print(source, target, layout, settings)
         is_table = suffix == ".csv"  # the others fix collisions in their scene
+        if not is_table:
+            check_name(source)
         motion = read_motion(source, fps=fps, fix_collisions=fix_collisions and is_table, **options)
         if is_table:
             return unused + _write_table(motion, target)

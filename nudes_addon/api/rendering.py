@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
-from ..files import protecting
+from ..files import check_name, protecting
 from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..notation.settings import ReadOptions
 from ..problems import Notice, UsageError
@@ -45,6 +45,8 @@ def render(
     """
     others: dict[str, Any] = dict(options)
     look, film = _sorted(others)
+    if not look.is_lines:
+        check_name(Path(source))
     with protecting(source):
         motion = read_motion(source, fps=fps, **others)
         film = replace(film, keep_duration=film.keep_duration or is_duration_kept(motion))

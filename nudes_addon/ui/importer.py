@@ -17,6 +17,7 @@ from ..api.importing import read_for_scene
 from ..blender.compat import path_options
 from ..blender.context import select_only, transaction
 from ..blender.scenes import fit_scene
+from ..files import check_name
 from ..notation.settings import ScoreOptions
 from ..problems import UsageError
 from .allowing import allow_property, allowed_folders
@@ -113,6 +114,7 @@ class Importer(Overwriting, ImportHelper):  # type: ignore[misc]  # the stubs di
             # All are read before any is built, so that a bad one leaves the scene untouched.
             motions: list[api.Motion] = []
             for path in paths:
+                check_name(path)
                 motions.append(
                     read_for_scene(
                         path,

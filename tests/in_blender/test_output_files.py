@@ -193,6 +193,22 @@ def test_a_video_that_cannot_be_made_is_refused_at_once(script, tmp_path, capfd,
     assert message in capfd.readouterr().err and len(list(tmp_path.iterdir())) == 1
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have no such names")
+@pytest.mark.parametrize("path", ["pli\udce9.ben", "pli\udce9/a.ben"], ids=["file", "folder"])
+def test_a_name_that_is_not_utf_8_gets_a_message(script, tmp_path, path):
+    source = script(DANCE, path)
+    for write, name in ((api.convert, "a.glb"), (api.render, "a.mp4")):
+        with pytest.raises(api.NudesError, match="not UTF-8; rename"):
+            write(source, tmp_path / name)
+
+
+def test_a_render_keeps_the_duration_that_was_saved(script, tmp_path):
+    source = script(BALLS + "linear 0 5 moveby two world 80 0 0", "a.n")
+    script("option keep-duration\n", "a.n.edits")
+    api.render(source, tmp_path / "#.svg", style="stick", fps=40, frames="1-5")
+    assert len(list(tmp_path.glob("*.svg"))) == 9  # four steps of two pictures, and the first
+
+
 def test_a_quick_gif_drops_frames_and_keeps_its_length(script, tmp_path):
     source = script(BALLS + "linear 0 30 moveby two world 900 0 0")
     api.render(source, tmp_path / "a.gif", fps=60, style="outline", size=(32, 32))
