@@ -69,7 +69,7 @@ def test_an_export_is_one_file_whatever_its_parts_and_textures_are_called(
     source = script(script_with(words) + lines, "deep/in/a.n")
     names = ["new.blend", "new.glb", "new.fbx", "new.bvh"]
     for name in names:
-        api.convert(source, name)
+        api.convert(source, name, allow=[tmp_path])
     assert files_under(tmp_path) == {image.name, *(f"deep/in/{n}" for n in ("a.n", *names))}
     assert image.read_bytes() == before
     glb = (folder / "new.glb").read_bytes()
