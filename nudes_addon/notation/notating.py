@@ -25,6 +25,8 @@ from .settings import Settings
 _Notes = list[tuple[float, Note]]  # with the beat on which each begins
 _BEATS = 4  # in a bar, where the source has none
 _TRIES = 6
+_GAIN = 0.8  # the share of a miss that the next try makes up for
+_PROGRESS = 0.9  # a try that leaves more than this of the last miss has made none
 _NEAR = 0.06  # lengths of the leg
 
 
@@ -54,14 +56,16 @@ def score_text(motion: Motion, suffix: str, tempo: float, detail: float) -> str:
     facts = company, _names(company), _figures(company), _notes(motion, company, tempo)
     performers = [_Performer(*each) for each in zip(*facts, strict=True)]
     draft = _Draft(performers, Path(motion.source).stem, tempo, beats, detail)
-    aims, tries = [0j] * len(company), []
+    aims, gain, tries = [0j] * len(company), _GAIN, []
     for _ in range(_TRIES):
         text = (_benesh if suffix == ".ben" else _laban)(draft, aims)
         misses = _misses(text, suffix, company)
         tries.append((max(map(abs, misses)), text))
         if tries[-1][0] < _NEAR * company[0].dancer.leg_length:
             break
-        aims = [aim + 0.8 * miss for aim, miss in zip(aims, misses, strict=True)]
+        if len(tries) > 1 and tries[-1][0] > _PROGRESS * tries[-2][0]:
+            gain /= 2  # steps are rounded, so a full correction may only swing to and fro
+        aims = [aim + gain * miss for aim, miss in zip(aims, misses, strict=True)]
     return min(tries)[1]
 
 

@@ -11,6 +11,7 @@ from ...motion.dancing.trunk import trunk_turn
 from ...motion.limbs import Limb
 from ...motion.segments import Poses
 from .score import FACINGS, STANCES, LimbSigns, Place, Position
+from .signs import UTMOST
 from .stave import LimbStave
 from .styles import Style
 
@@ -56,7 +57,7 @@ def notated(dancer: Dancer, posed: Floats, danced: Floats, was: Position, style:
                 poses.lowest(dancer.feet[side].parts)[0] - floor < _ON_THE_FLOOR * dancer.leg_length
             )
             limbs[name] = _leg(dancer, side, poses, turn, is_down)
-    return Position(limbs, trunk, facing, was.turnout)
+    return Position(limbs, _within_reach(trunk), facing, was.turnout)
 
 
 def notated_on(dancer: Dancer, posed: Floats, eighths: int, down: Flags, style: Style) -> Position:
@@ -69,9 +70,17 @@ def notated_on(dancer: Dancer, posed: Floats, eighths: int, down: Flags, style: 
     for side, letter in enumerate("lr"):
         limbs[f"{letter}arm"] = _gesture(dancer, dancer.arms[side], poses, shoulders, straight)
         limbs[f"{letter}leg"] = _leg(dancer, side, poses, turn, bool(down[side]))
-    return Position(
-        limbs, {part: _angles(each) for part, each in trunk.items()}, FACINGS[eighths % 8]
-    )
+    angles = {part: _angles(each) for part, each in trunk.items()}
+    return Position(limbs, _within_reach(angles), FACINGS[eighths % 8])
+
+
+def _within_reach(trunk: dict[str, tuple[float, ...]]) -> dict[str, tuple[float, ...]]:
+    """A tracker that loses a marker records turns which the reader would take for slips."""
+    reached = dict(trunk)
+    for part, most in UTMOST.items():
+        bounds = np.array([most["turn"], most["tilt"], most["bend"]])
+        reached[part] = tuple(np.clip(trunk[part], -bounds, bounds).tolist())
+    return reached
 
 
 def _poses(dancer: Dancer, posed: Floats) -> Poses:

@@ -14,11 +14,12 @@ from .notes import note_line
 from .score import DIRECTIONS, STANCES, UNWRITTEN, Position
 from .stave import LimbStave
 from .styles import STYLES
-from .writer import ARMS, limb_lines, lines_of
+from .writer import ARMS, LEGS, limb_lines, lines_of
 
 _RHYTHMS = ("", " te", " an", " ti")
 _SIDES = ("left", "right")
 _BENT, _RISEN = np.radians([26, 30])
+_SHIN_SHARE = 0.4  # of a standing knee's bend, which is written as the lean of its shin
 _STRIDE = 0.55  # lengths of the leg
 
 
@@ -60,8 +61,11 @@ class _Stave:
     def __init__(self, seen: Observed, tolerance: float, aim: complex) -> None:
         self.seen, self.tolerance, self.aim = seen, tolerance, aim
         self.written: dict[str, tuple[list[str], int]] = {}  # by unit: its last lines, and tick
-        self.before = 0
-        self.last_place = next((stay.place for stay in seen.stays), 0j)
+        self.before = 0  # the tick of the last frame
+        self.last_down = -1  # and of the last one with a foot on the floor
+        self.places = np.zeros(2, complex)  # by foot, where it last landed
+        for stay in (stay for stay in seen.stays if not stay.first):
+            self.places[stay.side] = stay.place
 
     def frame(self, tick: int, landings: list[Stay]) -> Iterator[str]:
         seen = self.seen
@@ -89,6 +93,10 @@ class _Stave:
             ):
                 yield from self._if_new(unit, lines_of(position, [unit]), tick)
         self.before = tick
+        if seen.down[:, tick].any():
+            self.last_down = tick
+        for stay in landings:
+            self.places[stay.side] = stay.place
 
     def _has_moved(self, unit: str, tick: int, parts: tuple[int, ...], against: int | None) -> bool:
         """Since it was last written."""
@@ -107,17 +115,20 @@ class _Stave:
 
     def _supports(self, tick: int, landings: list[Stay], position: Position) -> Iterator[str]:
         seen = self.seen
-        is_jump = bool(landings) and (len(landings) == 2 or not seen.down[:, self.before].any())
-        if landings:
-            yield self._move(tick, landings, is_jump)
-        for side, limb in enumerate(("lleg", "rleg")):
+        move = self._kind_of_move(landings)
+        if move:
+            yield self._move(tick, landings, move == "jump")
+        if move == "step":  # it puts both feet on the floor, whatever was written for them
+            for limb in LEGS:
+                self.written.pop(limb, None)
+        for side, limb in enumerate(LEGS):
             lines = limb_lines(limb, position.limbs[limb])
             if seen.down[side, tick]:
                 # In a long stride the rear heel is up, and the body is low with no plie.
                 lead = self._lead(side, tick) if seen.down[:, tick].all() else 0
                 stance = list(STANCES)[int(seen.rises[side, tick] > _RISEN or lead < -_STRIDE)]
                 knee = [] if abs(lead) > _STRIDE else self._plie(side, tick)
-                is_placed = not tick or is_jump
+                is_placed = not tick or (bool(landings) and move != "step")
                 lines = (
                     [*knee, " ".join([*lines[-1].split()[:3], stance])]
                     if is_placed
@@ -128,6 +139,17 @@ class _Stave:
             was = self.written.get(limb, ([], 0))[0]
             self.written[limb] = lines, tick
             yield from lines * (lines != was)
+
+    def _kind_of_move(self, landings: list[Stay]) -> str:
+        """By the reader's rules, which go by the frames that are written, and not by the ticks.
+
+        A step is taken from the other foot, and a jump needs a frame on the floor to spring from.
+        So where a dancer starts in the air, the first landing is only a position.
+        """
+        if not landings or self.last_down < 0:
+            return ""
+        is_step = len(landings) == 1 and self.seen.down[1 - landings[0].side, self.before]
+        return "step" if is_step else "jump"
 
     def _lead(self, side: int, tick: int) -> float:
         """How far a foot is in front of the other, in lengths of the leg."""
@@ -142,16 +164,16 @@ class _Stave:
         if bend < _BENT:
             return []
         stave, ankle = LimbStave.of(seen.dancer, leg), seen.dancer.feet[side].flat_ankle[1]
-        lean = np.radians(5) * round(bend / 2 / np.radians(5))
+        lean = np.radians(5) * round(_SHIN_SHARE * bend / np.radians(5))
         x, y = stave.place(np.array([stave.root[0], ankle + leg.lengths[1] * np.cos(lean), 0]))
         return [f"{'lr'[side]}knee front {x:.1f} {y:.2f}"]
 
     def _move(self, tick: int, landings: list[Stay], is_jump: bool) -> str:
         seen, place = self.seen, sum(each.place for each in landings) / len(landings)
-        gap = (place - self.last_place + self.aim / max(len(seen.stays) - 2, 1)) / cmath.rect(
-            1, seen.eighths[tick] * np.pi / 4
-        )
-        self.last_place = place
+        # A move is measured from the feet that it is taken from.
+        springing = seen.down[:, self.last_down] if is_jump else np.arange(2) != landings[0].side
+        gap = place - self.places[springing].mean() + self.aim / max(len(seen.stays) - 2, 1)
+        gap /= cmath.rect(1, seen.eighths[tick] * np.pi / 4)
         if not is_jump:
             gap -= 1j * (2 * landings[0].side - 1) * seen.dancer.hip_width
         size = abs(complex(gap.real, gap.imag / SIDEWAYS)) / (NATURAL_STEP * seen.dancer.leg_length)

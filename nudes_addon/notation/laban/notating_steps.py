@@ -41,30 +41,36 @@ def support_signs(seen: Observed, aim: complex) -> Iterator[Sign]:
         groups[:1] = [[stay] for stay in sorted(groups[0], key=lambda e: (e.place / going).real)]
     middle, standing = _middle(seen, groups[0]), {each.side for each in groups[0]}
     ticks = [int(group[0].first) for group in groups] + [len(seen) + 1]
-    for number, (group, (tick, following)) in enumerate(zip(groups, pairwise(ticks), strict=True)):
+    has_jumped = False
+    for number, (group, following_group) in enumerate(pairwise([*groups, []])):
+        tick, following = ticks[number : number + 2]
         supported = seen.down[:, tick:following].any(axis=0)
         leaves = tick + int(np.append(supported, False).argmin())
         # A foot is down in its last tick, and leaves just after it.
         end = following if supported.all() else max(leaves - 1, tick + 1)
+        # A foot can step twice running only if the other one is held, or by way of a hop.
+        sides, other = [each.side for each in group], 1 - group[0].side
+        steps_again = len(group) == 1 and [e.side for e in following_group] == sides
+        is_helped = steps_again and seen.down[other, following - 1]
+        is_hop = steps_again and not is_helped
+        if is_hop:
+            end = min(end, max(following - 1, tick + 1))
         length = min(end - tick, _LONGEST)
         if not number:
             yield from (sign.at(START) for sign in _position(seen, group, tick))
         else:
-            is_landing = not seen.down[:, max(tick - 1, 0)].any()
             wanted = _middle(seen, group) + aim * number / (len(groups) - 1) - middle
-            signs, gone = _step(seen, group, wanted, length, set() if is_landing else standing)
+            signs, gone = _step(seen, group, wanted, length, set() if has_jumped else standing)
             middle += gone
             yield from (sign.at(tick / TICKS, length / TICKS) for sign in signs)
-            other = 1 - group[0].side
-            standing = {each.side for each in group}
-            if (
-                len(group) == 1
-                and seen.down[other, tick : tick + max(round(0.7 * length), 2) + 1].all()
-            ):
+            standing = set(sides)
+            lingers = seen.down[other, tick : tick + max(round(0.7 * length), 2) + 1].all()
+            if len(group) == 1 and (lingers or is_helped):
                 standing.add(other)
                 yield Sign("hold", Part("foot", 2 * other - 1)).at(tick / TICKS, 0)
         yield from _levels(seen, tick + length * bool(number), min(end, len(seen) - 1), tick)
-        if not supported.all() and following < len(seen):
+        has_jumped = (is_hop or not supported.all()) and following < len(seen)
+        if has_jumped:
             yield Sign("jump").at(min(end, following - 1) / TICKS, max(following - end, 1) / TICKS)
 
 
