@@ -10,7 +10,6 @@ import bpy
 from nudes_addon import api
 from nudes_addon.blender.bone_tracks import played_span
 from nudes_addon.blender.context import pose
-from nudes_addon.blender.foreign import import_foreign
 from nudes_addon.blender.skeletons import bones_of
 
 from .measuring import ROOT, Result, empty_scene, seconds
@@ -30,7 +29,7 @@ def _in_a_strip() -> Any:
 def _recorded() -> Any:
     with tempfile.TemporaryDirectory() as folder:
         api.convert(ROOT / "presets/examples/adage.ben", take := Path(folder, "take.bvh"))
-        import_foreign(take)
+        bpy.ops.import_anim.bvh(filepath=str(take), update_scene_fps=True)
     return bpy.context.object
 
 

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 
+from nudes_addon import api
 from nudes_addon.body.bone_map_file import bone_map_text, read_bone_map
 from nudes_addon.drawing import laban_pages
 from nudes_addon.drawing.svg import svg_of
@@ -23,9 +24,13 @@ from nudes_addon.notation.formats import format_of, read_laban_score
 from nudes_addon.notation.laban.led.writing import lbn_text
 from nudes_addon.notation.laban.writer import laban_text
 from nudes_addon.notation.layers import with_edits
+from nudes_addon.notation.notating import score_text
 from nudes_addon.notation.nudes import limits
+from nudes_addon.notation.nudes.edits_file import Timing, read_edits
 from nudes_addon.notation.nudes.reader import read_script
-from nudes_addon.notation.nudes.retiming import for_timing
+from nudes_addon.notation.recordings import limits as recording_limits
+from nudes_addon.notation.recordings.bvh import read_bvh
+from nudes_addon.notation.recordings.gltf_clip import clip_alone
 from nudes_addon.notation.settings import Settings
 from nudes_addon.problems import NudesError
 
@@ -51,6 +56,13 @@ linear 1 5 shape lhand fist 0.5
 linear 1 1 say head "Hello, 21st friend!"
 linear 1 3 gaze head lhand
 """
+_GLTF = """{"asset": {"version": "2.0"}, "extensionsUsed": ["EXT_meshopt_compression"],
+"nodes": [{"name": "Hips", "children": [1]}, {"translation": [0, 1, 0], "mesh": 0}],
+"skins": [{"joints": [0, 1]}],
+"animations": [{"name": "Wave", "samplers": [{"input": 0, "output": 1}],
+"channels": [{"sampler": 0, "target": {"node": 1, "path": "rotation"}}]}],
+"buffers": [{"byteLength": 4}, {"uri": "data:,"}, {"uri": "input.gltf"}]}
+"""
 _TABLE = "0.00\tX\n0.05\tD\n0.27\tC\n0.31\tB\n0.43\tX\n"
 _SENTENCES = "Dr. Zoë's 21st dance, in 1984, cost $1,000.50!\nIt's -5° & 100% (BBC) -- moobaph?\n"
 
@@ -68,6 +80,7 @@ def shrink_limits() -> None:
     """So that whatever is performed is over soon."""
     limits.MAX_FRAMES, limits.MAX_FRAME_WORK, limits.MAX_FILM_WORK = 200, 100_000, 2_000_000
     staging.MAX_FILM_FRAMES = 2_000
+    recording_limits.MAX_SECONDS = 20
 
 
 def seeds(target: Target) -> list[bytes]:
@@ -118,12 +131,26 @@ def _read(reader: Callable[[str, str], object], path: Path) -> None:
     reader(read_text(path), str(path))
 
 
+def _timed(edits: str, source: str) -> str:
+    return read_edits(edits, source).lines_for(Timing(24, 1))
+
+
 def _read_edits(text: str, source: str) -> None:
-    read_script(for_timing(text, 24, 1), source, _woman().rest.figure)
+    read_script(_timed(text, source), source, _woman().rest.figure)
 
 
 def _perform_edits(path: Path) -> None:
-    _check(with_edits(_woman().scene.held(np.arange(1.0, 9)), for_timing(read_text(path), 24, 1)))
+    _check(with_edits(_woman().scene.held(np.arange(1.0, 9)), _timed(read_text(path), str(path))))
+
+
+def _play_recording(path: Path) -> None:
+    """Any recording that can be played must give both drafts."""
+    _check(motion := api.read_motion(path))
+    try:
+        for suffix in (".ben", ".laban"):
+            score_text(motion, suffix, 120, 0.5)
+    except NudesError as error:
+        raise AssertionError(error) from None
 
 
 _read_laban = partial(_read, partial(read_laban_score, settings=Settings()))
@@ -135,6 +162,8 @@ TARGETS = {
     "lbn": Target(".lbn", _read_laban, _perform_and_write),
     "gesture": Target(".json", _read_laban, _perform_and_write),
     "ewmn": Target(".ewmn", _read_laban, _perform_and_write),
+    "bvh": Target(".bvh", read_bvh, _play_recording),
+    "gltf": Target(".gltf", partial(clip_alone, clip="1"), written=(_GLTF,)),
     "bone-map": Target(".json", read_bone_map, written=(bone_map_text({"head": "Kopf"}),)),
     "face": Target(".expression", read_preset),
     "rhubarb": Target(".tsv", read_table, written=(_TABLE,)),

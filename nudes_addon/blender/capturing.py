@@ -1,48 +1,113 @@
-"""Reads any armature's movement, in the scene or in a file that Blender can import."""
+"""Reads any armature's movement, in the scene or in a glTF or FBX file."""
 
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import bpy
 import numpy as np
 
-from ..motion.capturing.take import NEEDED, Take
-from ..problems import NudesError, listed
+from ..motion.capturing.recording import Recording, Tracks, human_take, take_with
+from ..motion.capturing.take import Take
+from ..notation.recordings.clips import chosen_clips
+from ..notation.recordings.gltf_clip import clip_alone
+from ..notation.recordings.limits import SAMPLE_RATE, check_seconds, stride_for
+from ..problems import NudesError
 from .bone_tracks import played_span, tracks_of
-from .editing.sources import holders
 from .foreign import import_foreign
 from .scenes import frame_rate, scratch_scene
-from .skeletons import bones_of
+from .skeletons import bones_of, has_own_map, skeleton_of
 from .space import from_points, from_rotations
 
-MAX_CAPTURE_BYTES = 50_000_000
-_SAMPLES = 60  # a second, at the most
-_MOST_SECONDS = 3600
-
-
-def read_take(path: Path) -> Take:
-    """The scene is left as it was."""
-    if path.is_file() and path.stat().st_size > MAX_CAPTURE_BYTES:
-        raise NudesError(f"the file is over the limit of {MAX_CAPTURE_BYTES:,} bytes", str(path))
-    with scratch_scene(path.stem, _SAMPLES) as scene:
-        import_foreign(path)
-        moving = [each for each in scene.objects if each.type == "ARMATURE" and holders(each)]
-        if not moving:
-            raise NudesError("the file has no skeleton that moves", str(path))
-        return take_of(max(moving, key=lambda each: len(each.data.bones)), str(path))
+_KEY_ROUNDING = 0.02  # frames by which a key may fall short, as its time has single precision
+_LAYER = re.compile(r"\|(base ?layer|layer ?\d*|animlayer\d*)$", re.IGNORECASE)
 
 
 def take_of(armature: Any, source: str) -> Take:
     """As Blender evaluates it, over the frames of its action or its strips."""
-    bones = bones_of(armature)
-    if missing := [role for role in NEEDED if role not in bones]:
-        raise NudesError(f"no bone was found for {listed(missing, 'or', len(NEEDED))}", source)
-    first, last = played_span(armature)
-    if (last - first) / frame_rate() > _MOST_SECONDS:
-        raise NudesError(f"the movement is over the limit of {_MOST_SECONDS} seconds", source)
-    frames = np.arange(first, last + 1e-6, max(round(frame_rate() / _SAMPLES), 1))
-    resting, joints, turns = tracks_of(armature, list(bones.values()), frames)
-    if (bad := frames[~np.isfinite(joints).all(axis=(0, 2))]).size:
-        raise NudesError(f"a value near frame {bad[0]:g} is not a number", source)
-    arrays = from_points(joints), from_rotations(turns), from_points(resting)
-    seconds = (frames - first) / frame_rate()
-    return Take(seconds, *(dict(zip(bones, each, strict=True)) for each in arrays))
+    recording = _recording(armature, played_span(armature), source)
+    if not has_own_map(armature):
+        return human_take(recording, source)
+    names = recording.skeleton.names
+    roles = {role: names.index(name) for role, name in bones_of(armature).items()}
+    return take_with(recording, roles, source)
+
+
+@contextmanager
+def imported_recordings(path: Path, clip: str | None) -> Iterator[list[Recording]]:
+    """One for each armature that the clip moves. They can be read until the block ends."""
+    with scratch_scene(path.stem, SAMPLE_RATE) as scene:
+        if path.suffix.lower() == ".fbx":
+            _import_fbx_clip(path, clip, scene)
+        else:
+            _import_gltf_clip(path, clip)
+        animated = [each for each in _armatures(scene) if each.animation_data]
+        moving = [each for each in animated if each.animation_data.action]
+        if not moving:
+            raise NudesError("the file has no skeleton that moves", str(path))
+        spans = np.array([each.animation_data.action.frame_range for each in moving])
+        yield [_recording(each, (spans.min(), spans.max()), str(path)) for each in moving]
+
+
+def _armatures(scene: Any) -> list[Any]:
+    return [each for each in scene.objects if each.type == "ARMATURE"]
+
+
+def _import_gltf_clip(path: Path, clip: str | None) -> None:
+    content = clip_alone(path, clip)
+    with tempfile.TemporaryDirectory() as folder:
+        (copy := Path(folder, "clip.glb")).write_bytes(content)
+        try:
+            import_foreign(copy)
+        except NudesError as error:
+            raise NudesError(error.message, str(path)) from None
+
+
+def _import_fbx_clip(path: Path, clip: str | None, scene: Any) -> None:
+    known = {action.session_uid for action in bpy.data.actions}
+    import_foreign(path)
+    actions = [action for action in bpy.data.actions if action.session_uid not in known]
+    # They are made in the file's order, but listed by name.
+    clips = _fbx_clips(scene, sorted(actions, key=lambda action: action.session_uid))
+    moved = {name: [a for a in _armatures(scene) if a in own] for name, own in clips.items()}
+    names = [name for name in clips if moved[name]]
+    chosen = chosen_clips(names, [moved[name] for name in names], clip, str(path))
+    playing = {owner: action for n in chosen for owner, action in clips[names[n]].items()}
+    for owner in scene.objects:
+        _play(owner, playing.get(owner))
+
+
+def _fbx_clips(scene: Any, actions: list[Any]) -> dict[str, dict[Any, Any]]:
+    """By clip and object, its action. Blender calls that `object|clip`, or `object|clip|layer`."""
+    clips: dict[str, dict[Any, Any]] = {}
+    owners = sorted(scene.objects, key=lambda each: -len(each.name))
+    for action in actions:
+        for owner in (each for each in owners if action.name.startswith(f"{each.name}|")):
+            name = _LAYER.sub("", action.name.removeprefix(f"{owner.name}|"))
+            clips.setdefault(name, {}).setdefault(owner, action)
+            break
+    return clips
+
+
+def _play(owner: Any, action: Any) -> None:
+    if animation := owner.animation_data:
+        animation.action = action
+        if slots := getattr(action, "slots", None):
+            animation.action_slot = slots[0]
+
+
+def _recording(armature: Any, span: tuple[float, float], source: str) -> Recording:
+    first, last = span
+    check_seconds((last - first) / frame_rate(), source)
+    frames = np.arange(first, last + _KEY_ROUNDING, stride_for(frame_rate()))
+    skeleton = skeleton_of(armature)
+
+    def tracks(bones: list[int], count: int) -> Tracks:
+        names = [skeleton.names[bone] for bone in bones]
+        resting, joints, turns = tracks_of(armature, names, frames[:count])
+        return Tracks(from_points(resting), from_points(joints), from_rotations(turns))
+
+    return Recording(skeleton, (frames - first) / frame_rate(), tracks)

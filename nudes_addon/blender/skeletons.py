@@ -39,6 +39,11 @@ def bones_of(armature: Any) -> dict[str, str]:
     return {role: name for role, name in found.items() if name in armature.data.bones}
 
 
+def has_own_map(armature: Any) -> bool:
+    """Whether its roles are known without a search: it is a figure's, or the user has set some."""
+    return bool(Rig.of(armature) or _corrections(armature))
+
+
 def _is_ahead(bone: Any, foot: Any) -> bool:
     return bool(foot.head_local.y - bone.head_local.y > foot.length / 2)
 

@@ -1,33 +1,53 @@
 """A recording, played on a figure."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from ..motion.balance import LEVEL
+from ..motion.capturing.fitting import posture_of
 from ..motion.capturing.observing import plant
-from ..motion.capturing.take import Take, posture_of
+from ..motion.capturing.take import Take, middle
+from ..motion.capturing.up_axis import upright
 from ..motion.motion import Motion
-from ..problems import Notice
+from ..problems import Notice, NudesError
+from .casting import Call
 from .settings import Settings
-from .staging import SAMPLES, dancers_for, in_scene, on_stage
+from .staging import SAMPLES, dancers_for, in_scene, most_frames, on_stage
 
 CAPTURES = (".bvh", ".glb", ".gltf", ".fbx")
 
 
-def perform_take(take: Take, source: str, settings: Settings) -> Motion:
-    notices = []
-    if count := take.posed_samples:
-        take = take.after(count)
-        notices.append(
-            Notice("it opens with a resting pose, which is left out", source, None, False)
-        )
-    (cast,), (dancer,) = dancers_for([settings.cast_as(0, True, "", source, None)])
+def perform_take(
+    take: Take, source: str, settings: Settings, partners: Sequence[Take] = ()
+) -> Motion:
+    """`partners` are the takes of any other performers, which have the same samples."""
+    takes, notices = [take, *partners], []
+    if count := min(each.posed_samples for each in takes):
+        takes = [each.standing_at_zero().only(slice(count, None)) for each in takes]
+        message = "it opens with a resting pose, which is left out"
+        notices.append(Notice(message, source, is_warning=False))
+    takes = upright(takes)
+    casts, dancers = dancers_for(settings.casts([Call("", "", None)] * len(takes), source))
     split = math.ceil(SAMPLES / settings.fps)
-    frames = 1 + np.arange(math.ceil(take.seconds[-1] * settings.fps - 1e-6) * split + 1) / split
-    posture = posture_of(take.upright(), dancer).at(take.seconds, (frames - 1) / settings.fps)
-    plant(dancer, posture, (frames - 1) / settings.fps)
-    motion = in_scene(cast, dancer, frames)
-    motion.centres[:, cast.group], motion.orientations[:, cast.group] = posture.ellipsoids()[:2]
-    motion = replace(motion, source=source, rate=settings.fps, is_dense=True, notices=notices)
-    return on_stage([motion], [cast], [""])
+    last_frame = math.ceil(takes[0].seconds[-1] * settings.fps - 1e-6)
+    if last_frame > most_frames(casts):
+        message = f"the movement is over the limit of {most_frames(casts):,} frames"
+        raise NudesError(f"{message}; choose a lower frame rate", source)
+    frames = 1 + np.arange(last_frame * split + 1) / split
+    seconds = (frames - 1) / settings.fps
+    starts = [middle(each.joints, "thigh")[0] * LEVEL for each in takes]
+    scale = dancers[0].leg_length / takes[0].leg_length
+    motions = []
+    for own, start, cast, dancer in zip(takes, starts, casts, dancers, strict=True):
+        posture = posture_of(own, dancer).at(own.seconds, seconds)
+        posture.origins += scale * (start - starts[0])
+        plant(dancer, posture, seconds)
+        motion = in_scene(cast, dancer, frames)
+        motion.centres[:, cast.group], motion.orientations[:, cast.group] = posture.ellipsoids()[:2]
+        motions.append(
+            replace(motion, source=source, rate=settings.fps, is_dense=True, notices=notices)
+        )
+    return on_stage(motions, casts, [""] * len(casts))

@@ -107,11 +107,6 @@ class Settings:
         calls = [Call(stave.dancer, stave.figure, stave.figure_line) for stave in staves]
         return self.casts(calls, staves[0].source)
 
-    def cast_as(
-        self, number: int, is_solo: bool, named: str, source: str, line: int | None
-    ) -> Cast:
-        return self.casts([Call("", named, line)], source)[0]
-
     def casts(self, calls: Sequence[Call], source: str) -> list[Cast]:
         """For each call, the figure that is already made for that dancer, or else a new one."""
         folder = self.folder_of(source)

@@ -128,7 +128,7 @@ def test_a_broken_recording_changes_nothing(name, text, script, tmp_path):
     target, before = tmp_path / "kept.ben", census()
     target.write_text("mine")
     with pytest.raises(api.NudesError, match=name):
-        api.convert(script(text, name), target)
+        api.convert(script(text, name), target, overwrite=True)
     assert (target.read_text(), census()) == ("mine", before)
 
 
@@ -140,11 +140,3 @@ def test_what_cannot_be_written_is_named(tmp_path):
     with pytest.raises(api.NudesError, match="print that"):
         api.convert(tmp_path / "take.bvh", tmp_path / "take.pdf")
     assert not list(tmp_path.iterdir())
-
-
-@needs_shared
-def test_a_value_that_is_no_number_is_refused(script):
-    lines = (MOCAP / "walk.bvh").read_text().splitlines()
-    lines[-6:-4] = ["nan " + line.split(None, 1)[1] for line in lines[-6:-4]]  # one is sampled
-    with pytest.raises(api.NudesError, match="not a number"):
-        api.read_motion(script("\n".join(lines), "take.bvh"))

@@ -22,8 +22,10 @@ from ..smoothing import blurred, covering
 TICKS = 4  # in a beat
 # In lengths of the leg.
 _DOWN, _STILL = 0.04, 0.75  # a foot's height; and its speed, a second
-_STEP, _LIFT = 0.15, 0.06  # a foot that does neither has only shifted
-_HOVERING = 0.11
+_STEP, _LIFT = 0.15, 0.05  # a foot that does neither has only shifted
+_HOVERING = 0.06
+_HIGHEST_PLANTED = 0.15
+_CROUCHING = 0.2  # the least that a hip is above the ankle that bears it
 _BRIEF = 0.09  # seconds
 
 
@@ -84,14 +86,16 @@ def stays_in(dancer: Dancer, posture: Posture, seconds: Floats) -> list[Stay]:
 
 
 def plant(dancer: Dancer, posture: Posture, seconds: Floats) -> None:
-    """In place: each foot that bears weight comes right down to the floor."""
-    poses, down = posture.poses(dancer.segments), np.zeros((2, len(seconds)))
-    for side, first, last, _ in stays_in(dancer, posture, seconds):
-        down[side, slice(*np.searchsorted(seconds, (first, last + 1e-9)))] = 1
-    drops = [
-        poses.lowest(f.parts).clip(0) * blurred(seconds, d, 0.15)
-        for f, d in zip(dancer.feet, down, strict=True)
-    ]
+    """In place: each foot that bears weight comes right down to the floor.
+
+    The floor is at nought. Feet that are held above it, as by someone who lies, are left there.
+    """
+    poses = posture.poses(dancer.segments)
+    bearing = _bearing(dancer, posture, seconds)
+    # The whole body comes down first, as that changes no joint. The legs make up what is left.
+    posture.origins[:, 1] -= poses.lowest(poses.turns).clip(0) * bearing.max(axis=0)
+    poses = posture.poses(dancer.segments)
+    drops = bearing * [poses.lowest(foot.parts).clip(0) for foot in dancer.feet]
     ankles = [
         poses.joints[leg.parts[2]] - np.outer(drop, Y)
         for leg, drop in zip(dancer.legs, drops, strict=True)
@@ -103,6 +107,18 @@ def plant(dancer: Dancer, posture: Posture, seconds: Floats) -> None:
     posture.origins[:, 1] -= covering(seconds, np.max(shortfalls, axis=0), 0.3)
     for leg, ankle in zip(dancer.legs, ankles, strict=True):
         posture.move_end(leg, ankle)
+
+
+def _bearing(dancer: Dancer, posture: Posture, seconds: Floats) -> Floats:
+    """By foot and sample: 1 where it bears weight, easing to 0 where it does not."""
+    poses, down = posture.poses(dancer.segments), np.zeros((2, len(seconds)))
+    for side, first, last, _ in stays_in(dancer, posture, seconds):
+        down[side, slice(*np.searchsorted(seconds, (first, last + 1e-9)))] = 1
+    for side, (foot, leg) in enumerate(zip(dancer.feet, dancer.legs, strict=True)):
+        hip, _, ankle = (poses.joints[part][:, 1] for part in leg.parts)
+        down[side] *= poses.lowest(foot.parts) < _HIGHEST_PLANTED * dancer.leg_length
+        down[side] *= hip - ankle > _CROUCHING * dancer.leg_length
+    return blurred(seconds, down.T, 0.15).T
 
 
 def _speeds(seconds: Floats, places: Floats) -> Floats:

@@ -18,9 +18,3 @@ def rescaled(text: str, old_start: float, new_start: float, stretch: float) -> s
         return f"{opening}{first}{gap}{max(last, first + (start != end))}"
 
     return text if old_start == new_start and abs(stretch - 1) < 1e-6 else _FRAMES.sub(moved, text)
-
-
-def for_timing(text: str, rate: float, start: float) -> str:
-    from .edits_file import Timing, read_edits
-
-    return read_edits(text, "").lines_for(Timing(rate, start))

@@ -1,0 +1,1 @@
+"""Readers of the recordings that need no Blender: BVH and glTF."""
