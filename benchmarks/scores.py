@@ -34,3 +34,15 @@ def measure() -> Iterator[Result]:
     name = f"import a score of {_FRAMES:,} frames, against playing it"
     yield Result(name, usual, _FRAMES * 60 / _TEMPO, 0.01)
     yield Result("time at ten times the score", tenfold, usual, LINEAR)
+    long, short = _describing()
+    yield Result("describe ten times the score", long, short, LINEAR)
+
+
+def _describing() -> list[float]:
+    with tempfile.TemporaryDirectory() as folder:
+        jobs = []
+        for frames in (500, 50):
+            path = Path(folder, f"{frames}.ben")
+            path.write_text(repeated_adage(frames), encoding="utf-8")
+            jobs.append(partial(api.describe, api.read_motion(path)))
+    return seconds(*jobs, rounds=3)

@@ -3,13 +3,11 @@
 import re
 import subprocess
 import sys
-import time
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pytest
-from dancing import random_class
 from support import BALLS, EXAMPLES, posed, turn
 
 from nudes_addon import api
@@ -232,16 +230,6 @@ def test_the_body_goes_over(dance, axis, degrees, words):
     assert f"Turns {words}" in text
     assert text.count("Turns") == 1
     assert "trunk" not in text
-
-
-def test_time_is_linear_in_the_length(script):
-    def seconds(count):
-        motion = api.read_motion(script(random_class(1, count), "class.ben"))
-        start = time.process_time()
-        api.describe(motion)
-        return time.process_time() - start
-
-    assert seconds(400) < 16 * seconds(50)
 
 
 def test_the_command_needs_no_blender_and_no_unicode():

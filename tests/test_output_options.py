@@ -23,23 +23,17 @@ DANCE = score("", "rhand level 2 3")
         "convert a.ben b.svg --fix-collisions",
         "convert a.ben b.glb --paper letter",
         "convert a.ben b.blend --draw-figure",
-        "convert a.ben b.bvh --face",
-        "convert a.ben b.glb --onto c.glb --floor-track",
         "convert a.laban b.lbn --fix-collisions",
         "convert a.laban b.lbn --detail 1",
-        "convert a.laban b.lbn --figure me.n",
-        "render a.ben b.svg -s --frame 1 --hold 2",
-        "render a.ben b.svg -s --frame 1 --music a.ben",
-        "render a.ben b.mp4 --cluster 127.0.0.1:1 --jobs 2",
     ],
 )
-def test_an_option_of_no_use_is_refused_by_name(script, tmp_path, monkeypatch, capsys, call):
+def test_an_option_of_no_use_is_told_of_by_name(script, tmp_path, monkeypatch, capsys, call):
     script(DANCE, "a.ben")
     script((EXAMPLES / "solo.laban").read_bytes(), "a.laban")
     monkeypatch.chdir(tmp_path)
-    assert main(call.split()) == 2
+    assert main(call.split()) == 0
     option = [word for word in call.split() if word.startswith("--")][-1]
-    assert option in capsys.readouterr().err and len(list(tmp_path.iterdir())) == 2
+    assert f"has no use for {option}" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -60,6 +54,24 @@ def test_an_option_that_the_source_or_the_command_cannot_use_is_told_of(
     assert main(call.split()) == 0
     option = [word for word in call.split() if word.startswith("--")][-1]
     assert f"has no use for {option}" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "convert a.laban b.lbn --figure me.n",
+        "render a.ben b.svg -s --frame 1 --hold 2",
+        "render a.ben b.svg -s --frame 1 --music a.ben",
+        "render a.ben b.mp4 --cluster 127.0.0.1:1 --jobs 2",
+    ],
+)
+def test_an_option_that_cannot_be_met_is_refused_by_name(script, monkeypatch, capsys, call):
+    folder = script(DANCE, "a.ben").parent
+    script((EXAMPLES / "solo.laban").read_bytes(), "a.laban")
+    monkeypatch.chdir(folder)
+    assert main(call.split()) == 2
+    option = [word for word in call.split() if word.startswith("--")][-1]
+    assert option in capsys.readouterr().err and len(list(folder.iterdir())) == 2
 
 
 def test_a_script_is_written_with_its_collisions_fixed(script, tmp_path):

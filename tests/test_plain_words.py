@@ -125,9 +125,9 @@ def test_a_figure_is_only_ever_read_as_a_script(script, tmp_path, suffix, name, 
 
 
 @pytest.mark.parametrize("suffix", SCORES)
-def test_a_figure_may_be_in_any_folder(script, suffix):
+def test_a_figure_may_be_in_any_folder_that_is_allowed(script, tmp_path, suffix):
     script((FIGURES / "frog.n").read_bytes(), "Mes Figures/Grenouille d'été.N")
     line = "figure ../Mes Figures/Grenouille d'été.N"
     text = SCORES[suffix].format("Zoë").replace("dancer Zoë", f"dancer Zoë\n{line}")
-    motion = api.read_motion(script(text, f"scores/a{suffix}"), fps=2)
+    motion = api.read_motion(script(text, f"scores/a{suffix}"), fps=2, allow=[tmp_path])
     assert len(motion.dancers[0]) == len(api.read_motion(FIGURES / "frog.n").parts)

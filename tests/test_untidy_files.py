@@ -167,7 +167,9 @@ def test_an_accent_typed_in_two_ways_is_one_letter(tmp_path, tidy, name):
 
     path = saved(tmp_path, change) / name
     assert is_same(result(path)[1], tidy(name)[1])
-    assert not api.convert(path, tmp_path / "page.pdf")
+    assert not [
+        each for each in api.convert(path, tmp_path / "page.pdf") if each.source == str(path)
+    ]
     assert "Pas de deux für Zoë" in PdfReader(tmp_path / "page.pdf").pages[0].extract_text()
 
 

@@ -53,11 +53,5 @@ def checked_ending(target: File, endings: tuple[str, ...]) -> str:
     return path.suffix.lower()
 
 
-def refuse_unused(options: list[str], output: str, target: Path) -> None:
-    """For options, by their keywords, that were given and would change nothing in the `output`."""
-    if options:
-        raise UsageError(f"{output} has no use for {as_flags(options)}", str(target))
-
-
 def as_flags(options: list[str]) -> str:
     return " or ".join(f"--{name.replace('_', '-')}" for name in options)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
+from ..files import check_name
 from ..loading import need_blender
 from ..motion.collisions.rules import DEPTH, Search
 from ..motion.framing import dancers_of
@@ -69,6 +70,7 @@ def import_file(
     check_scale(global_scale)
     skin = checked_skin(skin)
     motion = source if isinstance(source, Motion) else read_for_scene(source, onto, **options)
+    check_name(Path(motion.source))
     need_blender()
     from ..blender import context, importing, scenes
     from ..blender.altering import change_features, check_features

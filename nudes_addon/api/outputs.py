@@ -14,7 +14,7 @@ from ..notation.settings import ReadOptions, Settings
 from ..notation.table import write_table
 from ..problems import Notice, UsageError
 from ..rendering.options import Look
-from .arguments import File, checked_ending, checked_skin, refuse_unused
+from .arguments import File, checked_ending, checked_skin
 from .exporting import EXPORTED, export
 from .importing import import_file
 from .inputs import read_motion, unshown
@@ -22,15 +22,13 @@ from .printing import PRINTED, Layout, print_score
 from .retargeting import convert_onto
 from .saved_options import is_duration_kept, settings_for_signs
 from .transcribing import DETAIL, DRAFTED, WRITTEN, transcribe
-from .unused_options import unused_in
+from .unused_options import unused_by, unused_in
 
 _BUILT = (".blend", ".glb", ".fbx")  # these hold whole figures
 _EVERY = (".csv", ".blend", *EXPORTED, *PRINTED, *WRITTEN)
 # For each option that not every output has a use for: the endings of those that do.
 _USED_BY = {
-    "skin": (*_BUILT, ".bvh"),  # a BVH file tells of the loss itself
-    "hands": _BUILT,
-    "face": _BUILT,
+    **dict.fromkeys(("skin", "hands", "face"), (*_BUILT, ".bvh")),  # BVH tells of the loss itself
     "floor_track": (*_BUILT, *PRINTED),
     "keep_duration": (*_BUILT, ".bvh", *DRAFTED, ".json"),
     "fix_collisions": (*_BUILT, ".bvh", ".csv", *WRITTEN),
@@ -65,7 +63,7 @@ def convert(
     script (.n) or a robot's gesture (.json). `detail`, from 0 to 1, is that of a score that is
     written from movement. `onto` is the file of a character, which takes the figure's place.
     A score or a script that was written or changed by hand is replaced only with `overwrite`.
-    An option that the output has no use for is refused. Gives the warnings.
+    Gives the warnings.
     """
     source, target = Path(source), Path(target)
     suffix = checked_ending(target, _EVERY if onto is None else _BUILT)
@@ -78,9 +76,10 @@ def convert(
         "paper": paper.upper() != "A4",
         "draw_figure": draw_figure,
     }
-    _check_options([name for name in is_given if is_given[name]], target, onto is not None)
+    given = [name for name in is_given if is_given[name]]
     settings = Settings(fps=fps, **options)
     unused = unused_in(source, options, is_drafted=suffix in DRAFTED)
+    unused += _unused_by_output(given, target, onto is not None)
     with protecting(source, onto):
         check_output(target, overwrite)
         _check_not_a_take(source, target, overwrite)
@@ -102,12 +101,12 @@ def convert(
         return unused + write(motion, target, skin, fps, **building)
 
 
-def _check_options(given: list[str], target: Path, is_onto: bool) -> None:
+def _unused_by_output(given: list[str], target: Path, is_onto: bool) -> list[Notice]:
     suffix = target.suffix.lower()
     if is_onto:
-        refuse_unused([name for name in given if name not in _USED_ONTO], "a character", target)
+        return unused_by("a character", [name for name in given if name not in _USED_ONTO], target)
     unused = [name for name in given if suffix not in _USED_BY[name]]
-    refuse_unused(unused, f"a file that ends in {suffix!r}", target)
+    return unused_by(f"a file that ends in {suffix!r}", unused, target)
 
 
 def _check_not_a_take(source: Path, target: Path, overwrite: bool) -> None:

@@ -21,11 +21,11 @@ from ..notation.notating import score_text, tempo_of, unwritten
 from ..notation.nudes.notating import script_text
 from ..notation.settings import ReadOptions, Settings
 from ..problems import Notice, UsageError, check_range, listed
-from .arguments import File, checked_ending, refuse_unused
+from .arguments import File, checked_ending
 from .inputs import performed
 from .saved_options import is_duration_kept, settings_for_signs
 from .script_pictures import with_pictures_beside, write_copies
-from .unused_options import unused_in
+from .unused_options import unused_by, unused_in
 
 DRAFTED = (".ben", ".laban", ".lbn")
 WRITTEN = (*DRAFTED, ".json", ".n")
@@ -80,8 +80,8 @@ def transcribe(
     suffix, own = target.suffix.lower(), source.suffix.lower()
     if own in LABAN.suffixes and suffix in (".laban", ".lbn"):
         unused = ["detail"] * (detail != DETAIL) + ["fix_collisions"] * fix_collisions
-        refuse_unused(unused, "a score that is copied sign for sign", target)
         text, notices = _sign_for_sign(source, suffix, settings)
+        notices = notices + unused_by("a score that is copied sign for sign", unused, target)
         return notices + write_score(target, text, overwrite)
     # A script has no beats of its own, so the tempo is only the new score's.
     playing = replace(
@@ -98,8 +98,6 @@ def transcribe(
 
 def _check_output(target: Path, detail: float, overwrite: bool) -> None:
     check_range("the detail", detail, 0, 1)
-    if detail != DETAIL and (suffix := target.suffix.lower()) not in DRAFTED:
-        refuse_unused(["detail"], f"a file that ends in {suffix!r}", target)
     check_output(target, overwrite)
 
 

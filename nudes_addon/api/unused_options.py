@@ -1,6 +1,6 @@
-"""Warns of the options for reading that mean nothing to a source of that kind.
+"""Warns of the options that mean nothing to a source or an output of that kind.
 
-They are not refused, as one command may take sources of several kinds.
+They are not refused, as one command or one script may take files of several kinds.
 """
 
 from collections.abc import Mapping
@@ -24,5 +24,9 @@ def unused_in(source: File, options: Mapping[str, Any], is_drafted: bool = False
         kind = f"a file that ends in {suffix!r}"
         # A script's performer tells of a score's options itself.
         names = ["clip"] if suffix in (".lbn", ".n") else ["clip", "strict_gaps"]
-    given = [name for name in names if options.get(name)]
-    return [Notice(f"{kind} has no use for {as_flags(given)}", str(source))] if given else []
+    return unused_by(kind, [name for name in names if options.get(name)], source)
+
+
+def unused_by(kind: str, options: list[str], file: File) -> list[Notice]:
+    """For options, by their keywords, that were given and change nothing in a file of that kind."""
+    return [Notice(f"{kind} has no use for {as_flags(options)}", str(file))] if options else []

@@ -175,7 +175,7 @@ def test_the_command_line_has_the_options(script, tmp_path, capsys):
         ([*picture, "--hands", "--face", "--style", "stick"], "draws only ellipsoids"),
     ]:
         assert main(call) == 0
-        (warning,) = capsys.readouterr().err.splitlines()
+        (warning,) = [e for e in capsys.readouterr().err.splitlines() if "left out" in e]
         assert told in warning
     assert main(["convert", path, str(out), "--hands", "--face"]) == 0
     assert not capsys.readouterr().err

@@ -5,6 +5,7 @@ was then made a tenth taller has walked a metre.
 """
 
 import json
+import shutil
 
 import bpy
 import numpy as np
@@ -99,3 +100,15 @@ def test_a_newer_version_is_refused_by_name(opened, kind):
         api.command(opened[0], "linear 1 9 flex llarm lelbow 20")
     assert any(repr(block.name) in str(refusal.value) for block, _ in newer)
     assert not text_named(".edits").as_string().count("llarm")
+
+
+def test_version_2_reloads_with_no_other_file(tmp_path):
+    """In it Zoë and Tom dance `cast.ben` at half of its tempo, and an edit colours his head."""
+    alone = shutil.copy(ROOT / "tests/saved/version-2/cast.blend", tmp_path)
+    bpy.ops.wm.open_mainfile(filepath=alone)
+    zoe, text = bpy.data.objects["Zoë"], text_named(".ben")
+    assert place(zoe, "hand.L", 21).z > place(zoe, "head", 21).z
+    text.from_string(text.as_string().replace("arms-fifth", "arms-second"))
+    api.reload(zoe)
+    assert abs(place(zoe, "hand.L", 21).x - place(zoe, "head", 21).x) > 0.6
+    assert "colour head.2" in text_named(".edits").as_string()

@@ -364,7 +364,7 @@ def test_what_a_body_cannot_do_is_told():
     told = [
         each.message
         for each in warnings(
-            bar("1 head twists right 180", "2 step left forward", "3 step left forward")
+            bar("1 head twists right 105", "2 step left forward", "4 left leg forward")
         )
     ]
     assert told == [

@@ -46,8 +46,10 @@ def perform_laban(score: Score, settings: Settings) -> Motion:
     frames = _samples(counts, fps, any(program.is_under_way for program in programs))
     times = (frames - 1) / fps
     performances = simulate(dancers, programs, times)
+    slips = {notice.line for notice in score.notices if notice.is_warning}
     for when, message in (each for own in performances for each in own.troubles):
-        reporter.warn(when.line, message, frame=max(1 + when.start * fps, 1))
+        if when.line not in slips:  # A slip has been told of already, with what may be meant.
+            reporter.warn(when.line, message, frame=max(1 + when.start * fps, 1))
     motions = [
         _motion(cast, dancer, own, frames, fps)
         for cast, dancer, own in zip(casts, dancers, performances, strict=True)
