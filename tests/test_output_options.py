@@ -124,3 +124,20 @@ def test_a_gif_has_no_delay_that_players_stretch_and_keeps_its_length(fps):
         assert starts[-1] == pytest.approx(max(count / fps, 0.02), abs=0.0051)
         assert starts[:-1] == pytest.approx(np.array(list(timing)) / fps, abs=0.0051)
         assert fps > 50 or len(timing) == count
+
+
+@pytest.mark.parametrize("target", ["b.csv", "b.svg", "b.laban"])
+@pytest.mark.parametrize(
+    ("name", "head", "stave"),
+    [
+        ("a.ben", "benesh 1\n", "frame\nframe\n"),
+        ("a.laban", "laban 1\n", "bar\n1 right arm forward middle\n"),
+    ],
+)
+def test_a_figure_that_no_stave_takes_is_told_of(script, tmp_path, name, head, stave, target):
+    def told(second):
+        text = f"{head}dancer Ann\nfigure woman\n{stave}dancer Bo\n{second}{stave}"
+        notices = api.convert(script(text, name), tmp_path / target, figure="man")
+        return sum("no use for --figure" in each.message for each in notices)
+
+    assert (told("figure man\n"), told("")) == (1, 0)

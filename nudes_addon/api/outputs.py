@@ -96,7 +96,7 @@ def convert(
         if is_table:
             return unused + _write_table(motion, target)
         if onto is not None:
-            return unused + convert_onto(motion, Path(onto), target, fps, **moving)
+            return unused + convert_onto(motion, Path(onto), target, fps, face, **moving)
         write = export if suffix in EXPORTED else _write_blend
         return unused + write(motion, target, skin, fps, **building)
 

@@ -68,7 +68,9 @@ def _benesh_pages(
         if layout.draw_figure
     ]
     tracks = floor_tracks(danced) if layout.floor_track else []
-    return benesh_pages.pages_of(score, layout.paper.upper(), figures, tracks), danced.notices
+    unused = settings.unused_figure((each.figure for each in score.staves), str(source))
+    pages = benesh_pages.pages_of(score, layout.paper.upper(), figures, tracks)
+    return pages, danced.notices + unused
 
 
 def _write_pdf(pages: list[Page], target: Path) -> list[Notice]:

@@ -11,6 +11,7 @@ from ..motion.motion import Motion
 from ..problems import Notice, UsageError
 from .importing import import_file
 from .inputs import unshown
+from .unused_options import unused_by
 
 
 def retarget(
@@ -45,7 +46,7 @@ def retarget(
 
 
 def convert_onto(
-    motion: Motion, character: Path, target: Path, fps: float, **options: Any
+    motion: Motion, character: Path, target: Path, fps: float, is_face_asked: bool, **options: Any
 ) -> list[Notice]:
     """Writes the character in that file, moving as the first dancer does, face and all."""
     need_blender()
@@ -63,6 +64,8 @@ def convert_onto(
         own, face = set(scene.objects), bool(meshes_of(armature))
         why = "a character takes only the body's movement, and the face's if it has ARKit's keys"
         left_out = unshown(motion, face=face, why=why)
+        if is_face_asked and not face:
+            left_out += unused_by("a character without ARKit's shape keys", ["face"], character)
         cues = tuple(cue for cue in motion.cues if face and cue.kind in FACE_KINDS)
         imported = import_file(
             replace(motion, cues=cues),

@@ -131,6 +131,7 @@ def _sign_for_sign(source: Path, suffix: str, settings: Settings) -> tuple[str, 
     score = read_laban_score(text, str(source), settings)
     score.tempo *= settings.pace(score.tempo)
     score.style = (settings.dance_style or score.style).lower()
+    score.notices += settings.unused_figure((each.figure for each in score.staffs), str(source))
     if (figure := os.fspath(settings.figure or "").lower()) in built_in_figures():
         score.staffs = [replace(staff, figure=staff.figure or figure) for staff in score.staffs]
     elif is_figure_given:

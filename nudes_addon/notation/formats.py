@@ -42,7 +42,9 @@ def _perform_script(text: str, source: str, settings: Settings) -> Motion:
 def _perform_benesh(text: str, source: str, settings: Settings) -> Motion:
     score = read_score(text, source, settings.folder_of(source))
     pace = settings.pace(score.frames[0].tempo)
-    return perform_score(settings.applied_to(score), settings.cast, settings.fps, pace)
+    motion = perform_score(settings.applied_to(score), settings.cast, settings.fps, pace)
+    motion.notices.extend(settings.unused_figure((each.figure for each in score.staves), source))
+    return motion
 
 
 def read_laban_score(text: str, source: str, settings: Settings) -> Score:
@@ -54,7 +56,10 @@ def read_laban_score(text: str, source: str, settings: Settings) -> Score:
 
 
 def _perform_laban(text: str, source: str, settings: Settings) -> Motion:
-    return perform_laban(read_laban_score(text, source, settings), settings)
+    score = read_laban_score(text, source, settings)
+    motion = perform_laban(score, settings)
+    motion.notices.extend(settings.unused_figure((each.figure for each in score.staffs), source))
+    return motion
 
 
 LABAN = Format(

@@ -1,7 +1,7 @@
 """What a performance may depend on besides its text."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypedDict
 
 from ..motion.company import number_of
 from ..motion.motion import FRAMES_PER_SECOND, Billing
-from ..problems import NudesError, UsageError, check_range, listed
+from ..problems import Notice, NudesError, UsageError, check_range, listed
 from .benesh.score import Score
 from .benesh.styles import STYLES
 from .casting import Call, billings_of, numbers_of
@@ -127,6 +127,12 @@ class Settings:
             title = call.name or cast.rest.figure.title
             casts.append(cast._replace(billing=Billing(title, name, number)))
         return casts
+
+    def unused_figure(self, named: Iterable[str], source: str) -> list[Notice]:
+        """A warning, if the user has chosen a figure and the staves have all `named` their own."""
+        if not self.figure or self.is_figure_saved or not all(named):
+            return []
+        return [Notice("a score that names each dancer's figure has no use for --figure", source)]
 
     def _figure_name(self, call: Call, is_solo: bool, folder: Folder) -> str:
         """Of the figure that the stave names, or else the `figure` option, or of its stand-in.

@@ -251,6 +251,15 @@ def test_retargeting_carries_the_face():
     assert_same_face(source, target)
 
 
+@pytest.mark.parametrize("has_face", [False, True])
+def test_a_character_with_no_face_has_no_use_for_the_option(tmp_path, has_face):
+    character() if has_face else api.add_figure("man", skin="STICK")
+    bpy.ops.wm.save_as_mainfile(filepath=str(path := tmp_path / "character.blend"), copy=True)
+    options = {"onto": path, "face": True, "length": 2}
+    notices = api.convert(EXAMPLES / "adage.ben", tmp_path / "out.blend", **options)
+    assert any("no use for --face" in each.message for each in notices) != has_face
+
+
 @pytest.mark.parametrize("ending", [".blend", ".glb"])
 def test_so_does_converting_onto_a_file(tmp_path, ending):
     character()
