@@ -56,7 +56,15 @@ def save_source(figure: Any, path: File, *, overwrite: bool = False) -> list[Not
         digest(text), edits_text, digest(source.edits.as_string()), digest(str(target))
     )
     source.save(replace(state, recipe=recipe.moved_to(target), on_disk=on_disk), source.notices)
-    return notices
+    return notices + _unsaved_commands(source, target)
+
+
+def _unsaved_commands(source: "Source", target: Path) -> list[Notice]:
+    from ..blender.editing.later_commands import texts_of
+
+    told = "is kept only in the .blend, with the generated motion that it plays over"
+    texts = (text for member in source.company() for text in texts_of(member.armature))
+    return [Notice(f"{quoted(text.name)} {told}", str(target)) for text in texts]
 
 
 def _check_replaceable(source: "Source", path: Path, text: str, overwrite: bool) -> None:
@@ -76,7 +84,10 @@ def _check_replaceable(source: "Source", path: Path, text: str, overwrite: bool)
     own = Path(state.recipe.edits_path if is_edits else state.recipe.path)
     is_own = state.recipe.has_file and own.exists() and own.samefile(path)
     if is_edits:
-        is_known = present == state.on_disk.edits_file or _is_continued(present, text, path)
+        known = state.on_disk.edits_file or ""
+        # A line that the user has taken out of the file must not be put back unasked.
+        has_lost_none = not is_own or _is_continued(known, present, path)
+        is_known = present == known or (has_lost_none and _is_continued(present, text, path))
     else:
         is_known = digest(present) == state.on_disk.source
     if overwrite or is_known:
@@ -92,9 +103,9 @@ def _is_continued(present: str, text: str, path: Path) -> bool:
         earlier, later = read_edits(present, str(path)), read_edits(text, str(path))
     except NudesError:
         return False
-    assert later.timing is not None
+    lines = earlier.lines_for(later.timing) if later.timing else earlier.lines
     is_kept = earlier.options.items() <= later.options.items() and not earlier.stand_ins
-    return is_kept and later.lines.startswith(earlier.lines_for(later.timing))
+    return is_kept and later.lines.startswith(lines)
 
 
 def _line_end(path: Path) -> str:

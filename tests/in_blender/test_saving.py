@@ -162,3 +162,26 @@ def test_edits_that_are_deleted_on_disk_go_and_those_left_behind_stay(script, tm
     bpy.ops.wm.open_mainfile(filepath=str(path.parent.rename(tmp_path / "sent") / "a.blend"))
     api.reload(bpy.data.objects["woman"])
     assert text_named(".edits").as_string() == NOD
+
+
+@pytest.mark.parametrize("line", [NOD, "option tempo 200\n"])
+def test_a_line_that_was_taken_out_in_an_editor_is_not_put_back(script, line):
+    rig = imported(path := script(SCORE, "a.ben"), tempo=200)
+    api.command(rig, NOD)
+    api.save_source(rig, path)
+    edits = path.with_name("a.ben.edits")
+    edits.write_text(typed := edits.read_text().replace(line, ""))
+    api.command(rig, "linear 1 9 flex llarm lelbow 30")
+    with pytest.raises(api.HandEditedError, match="changed since"):
+        api.save_source(rig, path)
+    assert edits.read_text() == typed
+    assert any("which is kept" in each.message for each in api.reload(rig)) == (line == NOD)
+
+
+def test_save_tells_of_the_commands_that_it_cannot_write(script):
+    rig = imported(path := script(SCORE, "a.ben"))
+    api.walk(rig, 1, frame=1)
+    assert api.save_source(rig, path) == []
+    api.command(rig, NOD)
+    (notice,) = api.save_source(rig, path)
+    assert "'woman later commands' is kept only in the .blend" in notice.message

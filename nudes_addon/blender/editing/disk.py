@@ -98,7 +98,8 @@ def _take_edits(source: Source, taken: Taken) -> None:
     taken.recipe = _with_options(taken.recipe, earlier, newer)
     lines = newer.lines_for(taken.recipe.timing)
     if own.strip() and own != lines and digest(own) != state.on_disk.edits:
-        if lines != earlier.lines_for(taken.recipe.timing) and not own.startswith(lines):
+        before = earlier.lines_for(taken.recipe.timing)
+        if lines != before and not (lines.startswith(before) and own.startswith(lines)):
             taken.notices.append(_conflict(path))
         return
     fill(source.edits, lines)

@@ -49,6 +49,12 @@ def has_commands(action: Any) -> bool:
     return action.get(_TEXT_KEY) is not None
 
 
+def texts_of(armature: Any) -> list[Any]:
+    """Those of the figure's later commands, from the bottom up."""
+    actions = (layer.action for layer in stack.layers_of(armature))
+    return [action[_TEXT_KEY] for action in actions if has_commands(action)]
+
+
 @dataclass(frozen=True, eq=False)
 class Cast:
     """The figures of one source, whose parts a command may name, with the layers of that source."""
