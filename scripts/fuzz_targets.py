@@ -36,8 +36,16 @@ from nudes_addon.problems import NudesError
 
 ROOT = Path(__file__).resolve().parent.parent
 _MOST_SEED_BYTES = 14_000
-_EDITS = """nudes 1
+_EDITS = """nudes 2
 timing 20 1
+option figure "man"
+option tempo 90
+option first 2
+option dance-style neutral
+option written-keys
+dancer 1 Ann
+dancer 2 Fred Smith
+stand-in 2 "duet.ben.dancer-2.n" for "man"
 variables 2 t p
 subroutine nod
 quadratic 0 4 flex head spine t
