@@ -24,7 +24,10 @@ def frame_rate() -> float:
 
 
 def replace_markers(old: Iterable[Marker], new: Iterable[Marker]) -> None:
-    """On the timeline. One that is there already is not added again."""
+    """On the timeline. One that is there already is not added again.
+
+    One that the user has bound a camera to moves with its name, and is never removed.
+    """
     was, wanted = (
         dict.fromkeys(
             (round(frame), text.encode()[:63].decode(errors="ignore")) for frame, text in each
@@ -35,10 +38,15 @@ def replace_markers(old: Iterable[Marker], new: Iterable[Marker]) -> None:
         return
     scene: Any = bpy.context.scene
     present = {(each.frame, each.name): each for each in scene.timeline_markers}
-    for key in (was.keys() - wanted.keys()) & present.keys():
-        scene.timeline_markers.remove(present[key])
+    stale = [present[key] for key in was if key in present and key not in wanted]
     for frame, name in (key for key in wanted if key not in present):
-        scene.timeline_markers.new(name, frame=frame).select = False
+        if moved := next((each for each in stale if each.name == name), None):
+            stale.remove(moved)
+            moved.frame = frame
+        else:
+            scene.timeline_markers.new(name, frame=frame).select = False
+    for marker in (each for each in stale if not each.camera):
+        scene.timeline_markers.remove(marker)
 
 
 def fit_scene(imports: list["Imported"]) -> None:

@@ -205,6 +205,64 @@ def test_each_rig_keeps_its_own_part_and_edits_when_the_first_dancer_leaves(scri
     assert not ann.visible_get() and all(skin.hide_render for skin in ann.children)
 
 
+@pytest.mark.parametrize("suffix", [".ben", ".laban"])
+def test_a_dancer_who_comes_back_has_the_same_figure(tmp_path, monkeypatch, suffix):
+    project = Project(tmp_path, suffix, seed=1)
+    api.import_file(project.path, skin="STICK")
+    dancing()["Ann"].children[0].vertex_groups.new(name="mine")
+    ann = project.dancers.pop(0)
+    project.write()
+    api.reload(dancing()["Fred Astaire"])
+    reopen(project, monkeypatch)
+    ann.signs.append(project.sign())
+    project.dancers.append(ann)
+    project.write()
+    api.reload(dancing()["Fred Astaire"])
+    check_against_the_files(project, "Ann's return")
+    (skin,) = dancing()["Ann"].children
+    assert "mine" in skin.vertex_groups and not skin.hide_render and len(bpy.data.armatures) == 2
+    give_a_command(project, monkeypatch)
+    check_against_the_files(project, "a command after Ann's return")
+
+
+def test_a_dancer_whose_return_would_replace_hand_keys_stays_away_until_that_is_agreed(script):
+    ann, fred = api.import_file(trio(script, "Ann", "Fred"), skin="STICK").armatures
+    ann.pose.bones["head"].keyframe_insert("scale", frame=5)
+    trio(script, "Fred")
+    api.reload(fred)
+    trio(script, "Ann", "Fred")
+    with pytest.raises(api.HandEditedError, match="head"):
+        api.reload(fred)
+    assert not ann.visible_get() and list(dancing()) == ["Fred"]
+    api.reload(fred, overwrite=True)
+    assert ann.visible_get() and dancing() == {"Ann": ann, "Fred": fred}
+
+
+def test_a_marker_keeps_the_camera_that_is_bound_to_it(script):
+    text = "benesh 1\ntempo {}\nframe\nframe\n  comment {}\n"
+    imported = api.import_file(script(text.format(120, "Cut"), "a.ben"), skin="STICK")
+    markers = bpy.context.scene.timeline_markers
+    markers["Cut"].camera = imported.camera
+    for comment in ("Cut", "Other"):
+        script(text.format(60, comment), "a.ben")
+        api.reload(imported.armatures[0])
+        assert (markers["Cut"].frame, markers["Cut"].camera) == (1 + FPS, imported.camera)
+
+
+def test_a_figure_that_comes_back_to_a_script_is_the_same_one(script):
+    sun = "figure sun 1 ball\nellipsoid ball 50 50 50\n"
+    moon = "figure moon 1 rock\nellipsoid rock 9 9 9\nlinear 1 5 moveby moon world 0 {} 0\n"
+    api.import_file(script(sun + moon.format(100)))
+    rig = bpy.data.objects["moon"]
+    for text in (sun, sun + moon.format(300)):
+        script(text)
+        api.reload(bpy.data.objects["sun"])
+    # The film has four frames, and the first already shows a quarter of the move.
+    heights = motion_of(rig, [1, 4]).centres[:, 0, 1]
+    assert heights[1] - heights[0] == pytest.approx(300 * 3 / 4, abs=1)
+    assert rig.visible_get() and len(bpy.data.armatures) == 2
+
+
 def test_a_solo_takes_another_figure_and_keeps_its_commands_and_proportions(script):
     path = script("benesh 1\nfigure woman\nframe\nframe\n  position second\n", "solo.ben")
     rig = api.import_file(path, skin="STICK").armatures[0]

@@ -64,11 +64,11 @@ def _dismiss(source: Source, rig: Rig) -> str:
     return f"{message} hidden; delete it if you have no use for it"
 
 
-def hide(rig: Rig) -> None:
+def hide(rig: Rig, is_hidden: bool = True) -> None:
     for each in filter(None, (rig.object, *rig.skin_objects(), track_of(rig.object))):
-        each.hide_render = True
+        each.hide_render = is_hidden
         with suppress(RuntimeError):  # It is in another view layer.
-            each.hide_set(True)
+            each.hide_set(is_hidden)
 
 
 def _newcomer(rest: Rest, model: Source, beside: Rig) -> Source:

@@ -74,8 +74,8 @@ def check_recolouring(rig: Rig, old: Layers, new: Layers, overwrite: bool) -> No
         worn = dict(zip(present.rest.figure.parts, worn_materials(present), strict=True))
         for part, (before, after) in changes.items():
             material = worn.get(rig.rest.figure.parts[part])
-            if before and material and is_ours(material):
-                look = _painted(rig, [part], [before])
+            if material and is_ours(material):
+                look = _painted(rig, [part], [before or after])  # One who comes back had none.
                 lost += in_the_way(material, look, 0, _has_new_textures(before, after))
         protect(lost, overwrite)
 

@@ -20,6 +20,7 @@ from ..rig import Rig
 from .paths import SOURCE_KEY, file_from_version_1, file_of, for_another_blend, point_at
 
 TEXT_KEY, EDITS_KEY, VIEW_KEY = "nudes_text", "nudes_edits", "nudes_view"
+LEFT_KEY = "nudes_left"  # on the action of a figure that has left a source: that source's edits
 _ROLE_KEY, _REVISION_KEY, _NOTICES_KEY = "nudes_role", "nudes_revision", "nudes_notices"
 _ACTIONS_KEY = "nudes_actions"
 _STATE_VERSION = (
@@ -105,6 +106,7 @@ class Source:
 
     def join(self, text: Any, edits: Any, role: Role) -> None:
         self.action[TEXT_KEY], self.action[EDITS_KEY] = text, edits
+        self.action.pop(LEFT_KEY, None)
         stored.save(self.action, asdict(role), _ROLE_KEY)
 
     def save(self, state: State, notices: list[Notice]) -> None:
@@ -130,8 +132,9 @@ class Source:
         return VIEW_KEY in self.action
 
     def release(self) -> None:
-        """Leaves the action an ordinary one."""
-        for key in (TEXT_KEY, EDITS_KEY, _ROLE_KEY):
+        """Leaves the action an ordinary one, which can `join` again in its old role."""
+        self.action[LEFT_KEY] = self.edits
+        for key in (TEXT_KEY, EDITS_KEY):
             self.action.pop(key, None)
 
     def tell(self, notices: list[Notice]) -> None:

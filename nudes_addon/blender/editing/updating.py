@@ -25,9 +25,9 @@ from ..scenes import replace_markers
 from ..stack import fit_strips
 from . import rebuilding
 from .later_commands import redo_commands
-from .planning import planned
 from .recolouring import check_recolouring, recolour
 from .rekeying import ALL, changed_rows, hand_edited, rekey
+from .returning import planned_with_returns, readmitting
 from .scenery import change_scenery
 from .sources import VIEW_KEY, Source, State, fill, shape_of
 
@@ -71,29 +71,32 @@ def update(
     company, state = source.company(), source.state
     rigs = rigs_of(company)
     old, is_comparable = _as_keyed(state, rigs, recipe, is_reload)
-    plan, new = planned(rigs, old, recipe, state.owned)
+    plan, new, back = planned_with_returns(source.edits, rigs, old, recipe, state.owned)
+    company += [each.source for each in back]
+    rigs += [each.rig for each in back]
     edits, left_out = _for_new_cast(edits, named, old, new)
     new = keep(new.edited(edits, new.recipe.folder()))
     dressed = replace(new, source=plan.dressed) if plan.dressed else new
 
     work = []
-    for place, number in enumerate(n for n in range(len(rigs)) if n not in plan.gone):
-        member, rig, tracks = company[number], rigs[number], new.tracks[new.of_figure(place)]
-        is_remade = number in plan.templates
-        is_stale = is_remade or member.role.shape != shape_of(rig)
-        rows = changed_rows(None if is_stale else old.tracks[old.of_figure(number)], tracks)
-        rows = _with_hand_edits(member, rig, rows, is_stale, overwrite)
-        if not is_comparable and not is_stale:
-            rows |= _untouched_rows(member, rig)
-        if is_remade:
-            check_remaking(rig, plan.rest_of(number, rig), overwrite)
-        else:
-            rebuilding.check_allowing(rig, {part: tracks[part] for part in rows}, overwrite)
-        check_recolouring(replace(rig, rest=plan.rest_of(number, rig)), old, dressed, overwrite)
-        work.append((member, rows))
     carrier, scale, views = source.action.get(VIEW_KEY), rigs[0].scale, _changed_view(old, new)
-    if views:
-        check_view(carrier, *views, scale, overwrite)
+    with readmitting(back, source):
+        for place, number in enumerate(n for n in range(len(rigs)) if n not in plan.gone):
+            member, rig, tracks = company[number], rigs[number], new.tracks[new.of_figure(place)]
+            is_remade = number in plan.templates
+            is_stale = is_remade or number >= len(old.rests) or member.role.shape != shape_of(rig)
+            rows = changed_rows(None if is_stale else old.tracks[old.of_figure(number)], tracks)
+            rows = _with_hand_edits(member, rig, rows, is_stale, overwrite)
+            if not is_comparable and not is_stale:
+                rows |= _untouched_rows(member, rig)
+            if is_remade:
+                check_remaking(rig, plan.rest_of(number, rig), overwrite)
+            else:
+                rebuilding.check_allowing(rig, {part: tracks[part] for part in rows}, overwrite)
+            check_recolouring(replace(rig, rest=plan.rest_of(number, rig)), old, dressed, overwrite)
+            work.append((member, rows))
+        if views:
+            check_view(carrier, *views, scale, overwrite)
 
     arrivals, notices = rebuilding.carry_out(plan, company, rigs, new)
     notices += left_out
