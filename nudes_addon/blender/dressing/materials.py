@@ -22,6 +22,8 @@ _HALF_A_STEP = 0.5  # of 255
 _ROUGHNESS = 0.6
 _TEXTURES, _SETTINGS = "textures", "settings"  # the aspects of a material besides its colour
 _MATERIAL_SETTINGS = ("roughness", "metallic", "specular_intensity", "use_backface_culling")
+# Its default differs between versions of Blender. It shows only once its weight has been changed.
+_UNSTEADY_INPUT = "Subsurface Scale"
 
 
 def part_materials(motion: Motion, notices: list[Notice]) -> list[bpy.types.Material]:
@@ -158,6 +160,8 @@ def _node_facts(tree: Any, nodes: list[Any]) -> Iterable[Any]:
             path, value = socket.path_from_id("default_value"), np.ravel(socket.default_value)
             if own := [curve for curve in curves if curve.data_path == path]:
                 yield socket.identifier, digest_of(own)
+            elif socket.identifier == _UNSTEADY_INPUT:
+                continue
             elif value.tolist() != _shader_defaults().get(socket.identifier, [0] * len(value)):
                 yield socket.identifier, value.tolist()
 
