@@ -81,6 +81,7 @@ def test_the_sidebar_in_a_window():
         )
         for name in ("nudes_addon", "presets", "scripts"):
             shutil.copytree(ROOT / name, Path(outside, "clone", name))
+        shutil.copy(ROOT / "blender_manifest.toml", Path(outside, "clone"))
         script = ("--factory-startup", "--python", inside / "clone/scripts/render.py", "--")
         run(
             "blender",
