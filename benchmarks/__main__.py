@@ -11,6 +11,7 @@ from nudes_addon.cli.console import quiet_blender
 
 from . import (
     collisions,
+    dancing,
     editing,
     features,
     laban,
@@ -29,6 +30,9 @@ BENCHMARKS = {
     "skins": skins.measure,
     "features": features.measure,
     "scores": scores.measure,
+    "dancing": dancing.imports,
+    "reloading": dancing.edits,
+    "lengths": dancing.lengths,
     "travelling": travelling.measure,
     "laban": laban.measure,
     "readers": readers.measure,

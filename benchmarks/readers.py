@@ -1,4 +1,4 @@
-"""Refusing what is past a limit; reading ten times as much; and importing an hour."""
+"""Refusing what is past a limit, and reading ten times as much."""
 
 import json
 import os
@@ -12,7 +12,6 @@ from pathlib import Path
 from nudes_addon import api
 
 from .measuring import LINEAR, ROOT, Result, megabytes, seconds
-from .scores import repeated_adage
 
 _MINUTES = 2  # of a usual dance
 _BEATS = 120  # in a minute
@@ -28,21 +27,6 @@ def _script(beats: int) -> str:
     )
 
 
-def _laban(beats: int) -> str:
-    """Steps round a square, with the arms, the trunk and a turn in each bar."""
-    bar = (
-        "bar\n1 step right forward\n2 step left forward\n3 step right right low\n"
-        "4 step left place\n1 both arms side high for 2\n3 both arms down for 2\n"
-        "1 torso left high\n3 torso normal\n4 turn right 90\n"
-    )
-    return "laban 1\nstart\nstep both place middle\n" + bar * (beats // 4)
-
-
-def _ewmn(beats: int) -> str:
-    block = "right arm | up 2 in 0 | right 2 | - | 0\nleft forearm | 2/0 | - | 0 | .\nthen\n"
-    return "ewmn 1\nright arm | 0\nthen\n" + block * (beats // 4)
-
-
 def _gesture(beats: int) -> str:
     return json.dumps(
         [
@@ -52,21 +36,12 @@ def _gesture(beats: int) -> str:
     )
 
 
-_WRITERS: dict[str, Callable[[int], str]] = {
-    ".n": _script,
-    ".ben": repeated_adage,
-    ".laban": _laban,
-    ".ewmn": _ewmn,
-    ".json": _gesture,
-}
+_WRITERS: dict[str, Callable[[int], str]] = {".n": _script, ".json": _gesture}
 
 
 def _written(folder: str, suffix: str, minutes: int) -> Path:
     path = Path(folder, f"{minutes}{suffix}")
-    if suffix == ".lbn":
-        api.convert(_written(folder, ".laban", minutes), path)
-    else:
-        path.write_text(_WRITERS[suffix](minutes * _BEATS), "utf-8")
+    path.write_text(_WRITERS[suffix](minutes * _BEATS), "utf-8")
     return path
 
 
@@ -87,7 +62,7 @@ def _refusals() -> Result:
 def measure() -> Iterator[Result]:
     yield _refusals()
     with tempfile.TemporaryDirectory() as folder:
-        for suffix in (*_WRITERS, ".lbn"):
+        for suffix in _WRITERS:
             paths = (_written(folder, suffix, each) for each in (10 * _MINUTES, _MINUTES))
             jobs = [partial(api.read_motion, path) for path in paths]
             name = f"{10 * _MINUTES} minutes of `{suffix}`, against {_MINUTES}"
@@ -95,6 +70,3 @@ def measure() -> Iterator[Result]:
             yield Result(f"time to read and dance {name}", tenfold, usual, LINEAR)
             tenfold, usual = map(megabytes, jobs)
             yield Result(f"memory for {name}", tenfold, usual, LINEAR, "MB")
-        for suffix, most in ((".ben", 0.01), (".laban", 0.05)):
-            (hour,) = seconds(partial(api.import_file, _written(folder, suffix, 60)), rounds=1)
-            yield Result(f"import an hour of `{suffix}`, against playing it", hour, 3600, most)

@@ -1,4 +1,4 @@
-"""Importing Benesh scores."""
+"""Describing Benesh scores."""
 
 import tempfile
 from collections.abc import Iterator
@@ -9,7 +9,6 @@ from nudes_addon import api
 
 from .measuring import LINEAR, ROOT, Result, seconds
 
-_FRAMES = 2000
 _TEMPO = 120
 
 
@@ -24,16 +23,6 @@ def repeated_adage(frames: int) -> str:
 
 
 def measure() -> Iterator[Result]:
-    with tempfile.TemporaryDirectory() as folder:
-        jobs = []
-        for frames in (_FRAMES, 10 * _FRAMES):
-            path = Path(folder, f"{frames}.ben")
-            path.write_text(repeated_adage(frames), encoding="utf-8")
-            jobs.append(partial(api.import_file, path))
-        usual, tenfold = seconds(jobs[0], rounds=3)[0], seconds(jobs[1], rounds=1)[0]
-    name = f"import a score of {_FRAMES:,} frames, against playing it"
-    yield Result(name, usual, _FRAMES * 60 / _TEMPO, 0.01)
-    yield Result("time at ten times the score", tenfold, usual, LINEAR)
     long, short = _describing()
     yield Result("describe ten times the score", long, short, LINEAR)
 

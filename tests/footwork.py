@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from nudes_addon.engine.stepping.progression import Carriage, progress
+from nudes_addon.engine.stepping.supports import FEET, Support, Swivel, on_samples, stays_of
+from nudes_addon.engine.stepping.walking import _hang, clear
 from nudes_addon.geometry.rotations import Y, about
 from nudes_addon.motion.segments import Poses
-from nudes_addon.motion.stepping.progression import Carriage, progress
-from nudes_addon.motion.stepping.supports import Support, on_samples
-from nudes_addon.motion.stepping.walking import _hang
 
 END = np.inf
 
@@ -53,9 +53,7 @@ PHRASES = {
     ],
     "pivot": [
         *(foot("l", 0, 0.6, -0.1, 0), foot("l", 2.0, END, 0.3, -0.06, yaw=np.pi)),
-        foot("r", 0, 0.9, 0.1, 0),
-        Support("rfoot", 0.9, 1.8, turn=np.pi),
-        Support("rfoot", 1.8),
+        foot("r", 0, END, 0.1, 0),
     ],
     "jump": [*both(0, 1.0, 0), *both(1.45, END, 0.7)],
     "hops": [
@@ -94,18 +92,20 @@ PHRASES = {
 }
 
 
-def performed(dancer, name, seconds=4.0):
+def performed(dancer, name, seconds=4.0, is_cleared=False):
     """A Motion whose frames are seconds."""
     scaled = [
         each._replace(place=each.place and np.multiply(each.place, dancer.leg_length))
         for each in PHRASES[name]
     ]
     supports, times = on_samples(scaled, np.linspace(0, seconds, round(96 * seconds) + 1))
-    facing = 0 * times
-    for each in supports:
-        if each.turn:
-            facing += each.turn * np.sin(np.interp(times, each[1:3], (0, np.pi / 2))) ** 2
-    return progress(dancer, supports, times, standing_carriage(dancer, facing)).motion(times)
+    share = np.sin(np.interp(times, (0.9, 1.8), (0, np.pi / 2))) ** 2
+    facing, nothing = np.pi * share * (name == "pivot"), 0 * times
+    stays = stays_of(dancer, supports, times, [Swivel(nothing, nothing), Swivel(facing, nothing)])
+    posture = progress(dancer, stays, standing_carriage(dancer, facing))
+    if is_cleared:
+        clear(dancer, posture, [stays[part] for part in FEET])
+    return posture.motion(times)
 
 
 def standing_carriage(dancer, facing):

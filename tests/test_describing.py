@@ -68,7 +68,7 @@ def test_every_example_is_told_in_everyday_words(path):
         ("crossing.ben", 4, 1, "Turns half way round to the right to face the back, over 4 beats"),
         ("crossing.ben", 4, 3, "Steps forward onto the ball of the left foot."),
         ("port-de-bras.ben", 4, 1, "The trunk bends far forward"),
-        ("port-de-bras.ben", 6, 1, "with the right foot, weight on both feet."),
+        ("port-de-bras.ben", 6, 1, "with the left foot, weight on both feet."),
         ("port-de-bras.ben", 6, 2, "The trunk bends to the left."),
         ("port-de-bras.ben", 7, 1, "The head turns and tilts to the right."),
     ],

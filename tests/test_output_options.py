@@ -75,7 +75,7 @@ def test_an_option_that_cannot_be_met_is_refused_by_name(script, monkeypatch, ca
 
 
 def test_a_script_is_written_with_its_collisions_fixed(script, tmp_path):
-    source = script(score("", "rhand level 2 3", "rhand level -1 1", "rhand level 2 3"), "a.ben")
+    source = script(posed("woman") + "quadratic 20 40 abduct luarm lshldr -14", "a.n")
     depths = []
     for is_fixed in (False, True):
         api.convert(source, tmp_path / "b.n", fix_collisions=is_fixed)

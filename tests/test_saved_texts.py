@@ -129,6 +129,14 @@ def test_the_labels_of_an_led_file():
     assert angle(reach, turn("z", 20)[:, 0]) < 3
 
 
+def test_laban_scores_of_version_2_with_changes_of_tempo_and_metre():
+    typed, drawn = (laban_score(f"version-2/tempo.{each}") for each in ("laban", "lbn"))
+    assert typed.time.tempos == ((0, 120), (5, 60), (8, 240))
+    assert typed.time.metres == ((0, 3), (6, 2))
+    assert (drawn.time.tempos, drawn.time.metres) == (((0, 120), (3, 60)), ((0, 3), (3, 2)))
+    assert kinds(drawn.staffs[0]) == [(beat, "step") for beat in range(5)]
+
+
 def test_an_eshkol_wachman_grid():
     score = laban_score("score.ewmn")
     assert (score.title, score.tempo) == ("Arme für Zoë", 60)
@@ -159,8 +167,8 @@ def test_a_face_preset():
         ("score.ben", "", "benesh 2"),
         ("score.ben.edits", "score.ben", "nudes 3"),
         ("positions/salute.ben", "score.ben", "benesh 2"),
-        ("score.laban", "", "laban 2"),
-        ("score.lbn", "", "laban 2"),
+        ("score.laban", "", "laban 3"),
+        ("score.lbn", "", "laban 3"),
         ("score.ewmn", "", "ewmn 2"),
         ("bone-map.json", "", "bone map 2"),
         ("smirk.expression", "", "face 2"),

@@ -1,5 +1,6 @@
 """The footstep engine and the gaits, on bodies of several sizes."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -19,14 +20,15 @@ from travelling import (
     walked_cycle,
 )
 
+from nudes_addon import api
 from nudes_addon.body.proportions import Proportions, instance_of
+from nudes_addon.engine.stepping.gaits import GAITS, footsteps, speeds_of
+from nudes_addon.engine.stepping.paths import Path
+from nudes_addon.engine.stepping.walking import walk
 from nudes_addon.geometry.contact import contact
 from nudes_addon.geometry.ellipsoids import Ellipsoids
 from nudes_addon.motion.dancer import Dancer
 from nudes_addon.motion.posture import Posture
-from nudes_addon.motion.stepping.gaits import GAITS, footsteps, speeds_of
-from nudes_addon.motion.stepping.paths import Path
-from nudes_addon.motion.stepping.walking import walk
 from nudes_addon.notation.figures import read_figure
 
 BODIES = [("woman", 1400), ("woman", 1680), ("man", 2100)]
@@ -120,7 +122,9 @@ def test_a_step_goes_from_heel_to_toe():
 
 @pytest.mark.parametrize("name", ["crossing", "side and back", "pivot"])
 def test_the_free_foot_goes_round_the_other_leg(name):
-    assert legs_gap(phrase(name)) > -6
+    motion = performed(dancer_of(), name, is_cleared=True)
+    assert legs_gap(motion) > -6
+    assert_sound(motion)
 
 
 def test_a_pivot_is_on_the_ball_of_the_foot():
@@ -252,3 +256,14 @@ def test_rounding_in_an_ankles_place_does_not_snap_a_straight_knee(body):
     before = posture.joints()
     posture.move_end(leg, before[:, leg.parts[2]] + (0, 1e-4, 0))
     assert posture.joints() == pytest.approx(before, abs=0.5)
+
+
+@pytest.mark.parametrize("body", [(), ("man", 1800)])
+@pytest.mark.parametrize("style", ["WALK", "RUN"])
+def test_the_arms_clear_the_body_round_a_tight_bend(style, body):
+    points = [(900 - 900 * np.cos(a), 0, 900 * np.sin(a)) for a in np.linspace(0, 5, 50)]
+    motion = walked(style, body, points)
+    assert foot_slip(motion) < 5
+    assert past_limits(motion) == {}
+    motion = replace(motion, frames=1 + 24 * motion.frames, is_dense=True)
+    assert api.collisions(motion, exclude=[("lthigh", "rthigh")], depth=3) == []

@@ -57,7 +57,13 @@ def past_limits(motion):
             twist = np.degrees(twist) * (y > -0.5)
             angles = np.c_[scale * z, twist, -scale * x]
             low, high = np.reshape(joint.limits, (3, 2)).T
-            if (worst := np.abs(angles - angles.clip(low, high)).max()) > 0.5:
+            # An arm overhead may have come there the long way round.
+            other = angles * (1 - np.outer(360 / np.hypot(*angles.T[::2]).clip(1), (1, 0, 1)))
+            past = [np.abs(each - each.clip(low, high)).max(axis=1) for each in (angles, other)]
+            past = np.where(y > -0.5, past[0], np.minimum(*past))
+            if max(map(abs, joint.limits)) >= 180:  # It is no farther from them than from overhead.
+                past = np.minimum(past, np.degrees(np.arccos(-y.clip(-1, 1))) * (y > -0.97))
+            if (worst := past.max()) > 0.5:
                 found[joint.name] = round(worst, 1)
     return found
 

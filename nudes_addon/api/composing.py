@@ -13,7 +13,7 @@ from ..notation.benesh.editing import ScoreText
 from ..notation.benesh.notating import notated
 from ..notation.benesh.performer import Workings, stave_times
 from ..notation.benesh.score import Position
-from ..notation.benesh.styles import STYLES
+from ..notation.benesh.styles import for_signs
 from ..notation.layers import Layers
 from ..notation.nudes.retiming import rescaled
 from ..problems import Notice, UsageError
@@ -102,5 +102,5 @@ class Stave:
         )
         every = stacked(self.layers.tracks[own], np.array([frame]))
         danced = placed(rig.rest.tree, every.turns, every.arms, every.grips)[1][:, 0]
-        style, was = STYLES[workings.score.style], self.text().position(number)
+        style, was = for_signs(workings.score.style), self.text().position(number)
         return notated(workings.dancer, rig.orientations(), danced, was, style)

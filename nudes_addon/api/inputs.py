@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, Unpack
 
+from ..engine.mending.fixing import without_collisions
 from ..files import read_text
-from ..motion.collisions.fixing import without_collisions
 from ..motion.cues import lost, option_for
 from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..notation.captured import CAPTURES

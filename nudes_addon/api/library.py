@@ -6,15 +6,16 @@ from typing import Any
 from ..bundled import presets
 from ..files import read_text, write_score
 from ..motion.dancer import Dancer
-from ..notation.benesh.company import perform_score
 from ..notation.benesh.editing import ScoreText
 from ..notation.benesh.excerpts import Excerpt, with_recalled
 from ..notation.benesh.origin import Origin
+from ..notation.benesh.performer import perform_score
 from ..notation.benesh.reader import read_score
 from ..notation.benesh.score import UNWRITTEN, VERSION
 from ..notation.benesh.writer import mirrored
 from ..notation.figures import Cast
 from ..notation.nudes.posing_lines import bendto_lines
+from ..notation.settings import Settings
 from ..problems import HandEditedError, NudesError, UsageError, quoted, suggestion
 from .arguments import rig_of
 
@@ -66,9 +67,7 @@ def posing_lines(figure: Any, name: str, mirror: bool, folder: Path) -> list[str
     position = mirrored(state.position) if mirror else state.position
     score = read_score(f"benesh {VERSION}\nframe", str(path))
     score.frames[0].position = position
-    orientations = perform_score(
-        score, lambda staves: [Cast.of(rest)] * len(staves), 1
-    ).orientations[0]
+    orientations = perform_score(score, Settings(dancers=(Cast.of(rest),)), 1.0).orientations[0]
     dancer = Dancer.of(rest)
     # A pose of the user's own is of the whole body.
     is_whole = path.parent == folder
@@ -84,7 +83,10 @@ def posing_lines(figure: Any, name: str, mirror: bool, folder: Path) -> list[str
         if limb in written
         for p in arm.parts
     ]
-    parts += dancer.trunk if position.trunk != UNWRITTEN.trunk else []
+    if position.trunk != UNWRITTEN.trunk:
+        parts += dancer.trunk
+    else:  # The pelvis is left upright, so the legs must not go with its give.
+        orientations[dancer.trunk[0]] = dancer.standing.turns[dancer.trunk[0]][0]
     if not written & {"lleg", "rleg"}:
         return bendto_lines(rest, orientations, parts)
     return [*bendto_lines(rest, orientations, parts + legs), f"ground {rest.figure.title}"]

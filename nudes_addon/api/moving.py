@@ -38,7 +38,7 @@ def walk(
     """
     rig = rig_of(figure)
     from ..blender.generators import walk as generator
-    from ..motion.stepping.gaits import GAITS
+    from ..engine.stepping.gaits import GAITS
 
     if distance is None and curve is None:
         raise UsageError("give a distance or a curve")
@@ -64,7 +64,7 @@ def reach(
     """
     rig = rig_of(figure)
     from ..blender.generators import reach as generator
-    from ..motion.reaching import REACHERS
+    from ..engine.reaching.reach import REACHERS
 
     check_range("the length", length, 1, MOST_FRAMES)
     check_range("the hold", hold, 0, MOST_FRAMES)

@@ -11,7 +11,8 @@ from ..drawing.pdf import pdf_of, unprintable
 from ..drawing.svg import svg_of
 from ..files import remove_stale, replacing, write_series
 from ..motion.company import floor_tracks
-from ..notation.benesh.company import perform_score
+from ..motion.motion import FRAMES_PER_SECOND
+from ..notation.benesh.performer import perform_score
 from ..notation.benesh.reader import read_score
 from ..notation.formats import LABAN, format_of
 from ..notation.settings import Settings
@@ -59,11 +60,10 @@ def _benesh_pages(
     for frame in (frame for stave in whole.staves for frame in stave.frames):
         frame.tempo = round(frame.tempo * pace, 2)
     score = settings.applied_to(whole)
-    # It is danced for its warnings too. Only its own frames matter, so few others will do.
-    fps = 20 if layout.floor_track else max(frame.tempo for frame in score.frames) / 60
-    danced = perform_score(score, settings.cast, fps)
+    # It is danced for its warnings too.
+    danced = perform_score(score, replace(settings, fps=FRAMES_PER_SECOND), 1.0)
     figures = [
-        danced.only(parts).at_frames(own.troubles.times)
+        danced.only(parts).at_frames(own.times)
         for parts, own in zip(danced.dancers, danced.workings, strict=True)
         if layout.draw_figure
     ]

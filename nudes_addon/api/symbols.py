@@ -1,10 +1,12 @@
 """A figure's Laban score, symbol by symbol. The sidebar calls these; they are not public."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from ..blender.editing.sources import Source
 from ..blender.editing.updating import present_layers, update
+from ..choreography.tempo import TempoMap
 from ..notation.formats import LABAN, read_laban_score
 from ..notation.laban.editing import edited
 from ..notation.laban.score import Score, Sign
@@ -40,26 +42,29 @@ class Symbols:
     def signs(self) -> list[Sign]:
         return self.score.staffs[self.staff].in_order()
 
-    def _timing(self) -> tuple[float, float]:
-        """The scene's frame for the double bar, and its frames in a beat."""
-        recipe, tempo = self.recipe, self.score.tempo
-        pace = recipe.stretch * recipe.fps * 60 / (tempo * recipe.settings([]).pace(tempo))
-        return recipe.start - pace * recipe.options.get("first", 0), pace
+    @cached_property
+    def _time(self) -> TempoMap:
+        """Of the dance as it is keyed, with the scene's frames for seconds."""
+        recipe, score = self.recipe, self.score
+        pace = recipe.settings([]).pace(score.tempo) / (recipe.stretch * recipe.fps)
+        return score.danced_tempo().faster(pace)
+
+    @property
+    def _double_bar(self) -> float:
+        """Its frame in the scene."""
+        return self.recipe.start - self._time.seconds(self.recipe.options.get("first", 0))
 
     def beat_at(self, frame: float) -> float:
         """As it is written, so a repeat goes back."""
-        start, pace = self._timing()
-        beat = (frame - start) / pace
+        beat = self._time.beat(frame - self._double_bar)
         return next(
             beat - each.shift for each in self.score.passages() if beat < each.end + each.shift
         )
 
     def frame_of(self, beat: float) -> float:
         """The first time that it is danced."""
-        start, pace = self._timing()
-        return start + pace * next(
-            beat + each.shift for each in self.score.passages() if beat < each.end
-        )
+        danced = next(beat + each.shift for each in self.score.passages() if beat < each.end)
+        return self._double_bar + self._time.seconds(danced)
 
     def rewrite(
         self, figure: Any, old: Sign | None, new: Sign | None, overwrite: bool

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
+from ..engine.mending.fixing import without_collisions
 from ..files import check_output, protecting, read_text, write_score
 from ..loading import need_blender
-from ..motion.collisions.fixing import without_collisions
 from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..notation.captured import perform_take
 from ..notation.figures import built_in_figures
@@ -17,7 +17,8 @@ from ..notation.laban.poses import gesture_text
 from ..notation.laban.reader import read_laban
 from ..notation.laban.score import Score
 from ..notation.laban.writer import laban_text
-from ..notation.notating import score_text, tempo_of, unwritten
+from ..notation.limits import TEMPOS
+from ..notation.notating import score_text, unwritten
 from ..notation.nudes.notating import script_text
 from ..notation.settings import ReadOptions, Settings
 from ..problems import Notice, UsageError, check_range, listed
@@ -117,7 +118,7 @@ def _write_motion(
         notices += [Notice(told, str(target), is_warning=False)] * (source.suffix.lower() != suffix)
     else:
         notation = ".ben" if suffix == ".ben" else ".laban"
-        text = score_text(motion, notation, tempo or tempo_of(motion), detail)
+        text = score_text(motion, notation, tempo, detail)
     if suffix == ".lbn":
         text, labelled = _drawn(read_laban(text, str(target)))
         notices += labelled
@@ -129,7 +130,9 @@ def _sign_for_sign(source: Path, suffix: str, settings: Settings) -> tuple[str, 
     is_figure_given = bool(settings.figure)
     settings, left_out = settings_for_signs(source, settings)
     score = read_laban_score(text, str(source), settings)
-    score.tempo *= settings.pace(score.tempo)
+    score.time = score.time.faster(settings.pace(score.tempo))
+    for _, tempo in score.time.tempos:
+        check_range(f"each tempo, of which one comes to {tempo:g},", round(tempo, 4), *TEMPOS)
     score.style = (settings.dance_style or score.style).lower()
     score.notices += settings.unused_figure((each.figure for each in score.staffs), str(source))
     if (figure := os.fspath(settings.figure or "").lower()) in built_in_figures():

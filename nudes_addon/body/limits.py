@@ -2,22 +2,19 @@
 
 import numpy as np
 
-from ..geometry.arrays import Floats, length, transposed, unit
-from ..geometry.rotations import Y, about, shortest_turn
+from ..geometry.arrays import Floats, length, unit
+from ..geometry.rotations import Y, about
 
 _OVERTURNED = 120  # degrees
 
 
 def joint_angles(turns: Floats) -> Floats:
     """Degrees about x, y and z: a twist about the part's own y, and then a swing of that axis."""
-    axis = turns[..., 1]
-    twist = transposed(shortest_turn(Y, axis)) @ turns
-    sine = np.hypot(axis[..., 0], axis[..., 2])
-    swing = np.arctan2(sine, axis[..., 1]) / np.maximum(sine, 1e-12)
-    about_y = np.arctan2(twist[..., 0, 2], twist[..., 0, 0])
-    angles: Floats = np.degrees(
-        np.stack([swing * axis[..., 2], about_y, -swing * axis[..., 0]], -1)
-    )
+    x, y, z = (turns[..., row, 1] for row in range(3))
+    sine = np.hypot(x, z)
+    swing = np.arctan2(sine, y) / np.maximum(sine, 1e-12)
+    twist = np.arctan2(turns[..., 0, 2] - turns[..., 2, 0], turns[..., 0, 0] + turns[..., 2, 2])
+    angles: Floats = np.degrees(np.stack([swing * z, twist, -swing * x], axis=-1))
     return angles
 
 
@@ -38,9 +35,15 @@ def turns_of(angles: Floats) -> Floats:
     return about(unit(swing), length(swing)) @ about(Y, np.radians(angles[..., 1]))
 
 
-def limited_angles(turns: Floats, limits: tuple[float, ...]) -> tuple[Floats, Floats]:
-    """The angles, and the nearest that are allowed."""
-    angles, (low, high) = joint_angles(turns), np.sort(np.reshape(limits, (3, 2))).T
+def bounds_of(limits: tuple[float, ...] | Floats) -> tuple[Floats, Floats]:
+    """The least angles and the most. `limits` are as a Joint has them, or an array of those."""
+    one, other = np.asarray(limits)[..., 0::2], np.asarray(limits)[..., 1::2]
+    return np.minimum(one, other), np.maximum(one, other)
+
+
+def limited_angles(turns: Floats, limits: tuple[float, ...] | Floats) -> tuple[Floats, Floats]:
+    """The angles, and the nearest that are allowed. `limits` may be an array for several joints."""
+    angles, (low, high) = joint_angles(turns), bounds_of(limits)
     swing = np.hypot(angles[..., :1], angles[..., 2:])
     # An arm overhead may have come there the long way round.
     other = angles * (1 - np.array([360, 0, 360]) / np.maximum(swing, 1))

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -22,8 +23,9 @@ def pages_of(score: Score, paper: str, tracks: list[tuple[str, Floats]]) -> list
     """The floor plan comes last."""
     (width, height), title = PAPERS[paper], score.title or Path(score.source).stem
     first_page, top = title_page(title, paper)
+    time = f"{score.beats} beats in a bar, {score.tempo:g} a minute"
     first_page.marks.append(
-        Text((MARGIN, top - 3), f"{score.beats} beats in a bar, {score.tempo:g} a minute", 3, GREY)
+        Text((MARGIN, top - 3), time + ", at first" * score.has_changes, 3, GREY)
     )
     beat = _beat_height(score)
     staffs, pages, room = Staffs(score, beat), [first_page], width - 2 * MARGIN
@@ -33,14 +35,14 @@ def pages_of(score: Score, paper: str, tracks: list[tuple[str, Floats]]) -> list
     scale = min(_SCALE, ((room + _GAP) / across - _GAP) / (right - left))
     start = scale * (beat + BELOW + 12)  # the double bar's height over the margin
     fitting = max(int((top - 12 - MARGIN - start) / (scale * beat)), 1)
-    each = fitting - fitting % score.beats or fitting
-    x, end = MARGIN, score.bars * score.beats
-    for number, first in enumerate(range(0, end, each)):
+    x, end = MARGIN, score.time.start_of(score.bars + 1)
+    for number, (first, last) in enumerate(_stretches(score, fitting, end)):
         if number and not number % across:
             pages.append(Page((width, height), []))
         x = MARGIN + number % across * (room + _GAP) / across
-        last = min(first + each, end) + 0.45 * (first + each >= end)
-        marks = staffs.marks(first or -1, last) + [*staffs.names()] * (not first)
+        marks = staffs.marks(first or -1, last + 0.45 * (last == end)) + [*staffs.names()] * (
+            not first
+        )
         at = x - scale * left, MARGIN + start - scale * staffs.grid.y(first)
         pages[-1].marks.extend(placed(marks, at, scale))
     x += (room + _GAP) / across
@@ -50,6 +52,17 @@ def pages_of(score: Score, paper: str, tracks: list[tuple[str, Floats]]) -> list
     plan = floor_plan(tracks, (width - MARGIN - x, 0.7 * (top - MARGIN)))
     pages[-1].marks.extend(placed(plan, (x, MARGIN + start)))
     return numbered(pages, title)
+
+
+def _stretches(score: Score, fitting: int, end: float) -> Iterator[tuple[float, float]]:
+    """Each has at most so many beats, and ends at a bar line unless that bar is too long to fit."""
+    first = 0.0
+    while first < end:
+        bar = score.bar_of(first + fitting)[0]
+        start, after = score.time.start_of(bar), score.time.start_of(bar + 1)
+        last = min(start if after - start <= fitting else first + fitting, end)
+        yield first, last
+        first = last
 
 
 def _beat_height(score: Score) -> int:

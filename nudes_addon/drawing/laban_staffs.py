@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from ..notation.laban.led.glyphs import Glyph, Grid
 from ..notation.laban.led.layout import EDGE, Drawn, Layout
 from ..notation.laban.score import Score, Sign
-from ..notation.laban.writer import words_of
+from ..notation.laban.writer import number, words_of
 from .laban_glyphs import PEN, marks_of
 from .marks import GREY, Mark, Stroke, Text, text_width
 
@@ -16,6 +16,7 @@ BEAT = 44
 BELOW = 62  # the room under the starting position
 _SIZE, _LETTERS = 7.5, 22  # of words beside a staff, and in one of their lines
 _WORDS = round(text_width("n" * _LETTERS, _SIZE))
+_TIMES = 48  # the room for tempos and metres, on the left of the bar numbers
 
 
 class Staffs:
@@ -32,16 +33,24 @@ class Staffs:
         holds = (hold for n in range(len(score.staffs)) for hold in self.layout.gap_holds(n))
         for glyph in (*holds, *(glyph for _, own in self.layout.repeats() for glyph in own)):
             self._others[self._bar(self.grid.beat(glyph.y))].append(glyph)
+        self._times: dict[int, list[tuple[float, str, bool]]] = defaultdict(list)
+        if score.has_changes:
+            for start, beats in score.time.metres:
+                words = f"{beats} beat{'s' * (beats > 1)}"
+                self._times[self._bar(start)].append((start, words, True))
+            for start, tempo in score.time.tempos:
+                words = f"beat = {number(round(tempo, 1))}"
+                self._times[self._bar(start)].append((start, words, False))
 
     def _bar(self, beat: float) -> int:
-        return math.floor(beat / self.score.beats)
+        """From 0."""
+        return self.score.time.bar_of(beat)[0] - 1
 
     def edges(self, staff: int | None = None) -> tuple[int, int]:
         """Left and right, of one staff or of all."""
         first, last = (0, len(self.score.staffs) - 1) if staff is None else (staff, staff)
-        return self.layout.outside(first, -1, 62), self.layout.outside(
-            last, 1, 48 + _WORDS * self.has_words
-        )
+        left = self.layout.outside(first, -1, 62 + _TIMES * self.score.has_changes)
+        return left, self.layout.outside(last, 1, 48 + _WORDS * self.has_words)
 
     def drawn(self, first: float, last: float) -> list[Drawn]:
         """About those beats."""
@@ -65,26 +74,38 @@ class Staffs:
             for m in marks_of(g)
         ]
         marks += self._counts(first, last, staff or 0)
-        for number in range(len(layout.centres)) if staff is None else (staff,):
+        marks += self._time_marks(first, last, staff or 0)
+        for shown in range(len(layout.centres)) if staff is None else (staff,):
             own = [
                 e.sign
                 for e in drawn
-                if e.staff == number and _needs_words(e) and first <= e.sign.beat < last
+                if e.staff == shown and _needs_words(e) and first <= e.sign.beat < last
             ]
-            marks += self._words(number, own)
+            marks += self._words(shown, own)
         return list(_within(marks, self.edges(staff), (low, high)))
 
     def _counts(self, first: float, last: float, staff: int) -> Iterator[Mark]:
         for beat in range(max(math.ceil(first), 0), math.ceil(last)):
             y = self.grid.y(beat) - 1
-            if beat % self.score.beats:
+            bar, count = self.score.bar_of(beat)
+            if count > 1:
                 yield from (
                     Stroke([(x - 2, y), (x + 2, y)], 0.7 * PEN) for x in self.layout.centres
                 )
             else:
-                yield Text(
-                    (self.edges(staff)[0] + 1, y + 3), str(beat // self.score.beats + 1), 9, GREY
-                )
+                yield Text((self.layout.outside(staff, -1, 61), y + 3), str(bar), 9, GREY)
+
+    def _time_marks(self, first: float, last: float, staff: int) -> Iterator[Mark]:
+        """Each stands on its beat, or just over the one before it."""
+        x, y = self.edges(staff)[0] + 1, -math.inf
+        bars = range(self._bar(first), self._bar(last) + 1)
+        times = [each for bar in bars for each in self._times.get(bar, ())]
+        for beat, words, is_metre in sorted(times, key=lambda each: each[0]):
+            if first <= beat < last:
+                size = 9 if is_metre else _SIZE
+                y = max(y, self.grid.y(beat) + 2)
+                yield Text((x, y), words, size, bold=is_metre)
+                y += 1.2 * size
 
     def _words(self, staff: int, signs: list[Sign]) -> Iterator[Mark]:
         """For what has no glyph, or only one that comes near."""

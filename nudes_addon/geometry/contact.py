@@ -25,6 +25,7 @@ _Matrix: TypeAlias = Sequence[_Vector]
 _MAX_STEPS = 120
 _PRECISION = 1e-8  # of the closest points, relative to the pair's size
 _THINNEST = 1e-7  # likewise; a flat or zero ellipsoid is given this much body
+_STALE = 10.0  # units; a normal that gives a deeper overlap may be on the wrong side
 _RESTARTS = 6
 _TILT = np.array([3e-4, 2e-4, 1e-4])
 _BATCH = 2048  # pairs; small enough for the processor's cache
@@ -60,28 +61,40 @@ def contact(first: Ellipsoids, second: Ellipsoids, guess: Floats | None = None) 
 
 def gap_bounds(first: Ellipsoids, second: Ellipsoids) -> Floats:
     """For rows of pairs: quick figures that are just under their signed distances."""
-    return _guessed(first.shapes(), second.shapes(), second.centres - first.centres)[0]
+    return rough_gaps(first, second)[0]
+
+
+def rough_gaps(first: Ellipsoids, second: Ellipsoids) -> tuple[Floats, Floats]:
+    """The same, and the normals along which they are measured."""
+    return _guessed(first.shapes(), second.shapes(), second.centres - first.centres)
 
 
 def distances(
-    first: Ellipsoids, second: Ellipsoids, widest: float, deepest: Floats | float
+    first: Ellipsoids,
+    second: Ellipsoids,
+    widest: float,
+    deepest: Floats | float,
+    guess: tuple[Floats, Floats] | None = None,
 ) -> tuple[Floats, Floats]:
     """For rows of pairs, their signed distances and normals, to a thousandth of their size.
 
     Outside these bounds it saves work: a gap over `widest` may be understated, and an overlap over
-    `deepest` overstated, but neither is taken for one inside them.
+    `deepest` overstated, but neither is taken for one inside them. A `guess` has normals that
+    were found for nearly these pairs, after the gaps along them. It is written to.
     """
     a = _thickened(first).shapes()
     b = _thickened(second).shapes()
     offset = second.centres - first.centres
-    gaps, normals = _guessed(a, b, offset)
+    gaps, normals = guess or _guessed(a, b, offset)
+    if guess and (stale := gaps < -_STALE).any():
+        gaps[stale], normals[stale] = _guessed(a[stale], b[stale], offset[stale])
     rounding = sum(
         np.abs(e.semi_axes).min(axis=1) ** 2 / (np.abs(e.semi_axes).max(axis=1) + 1e-300)
         for e in (first, second)
     )
     near, deepest = np.flatnonzero(gaps <= widest), np.broadcast_to(deepest, gaps.shape)
     # Most pairs need few steps, and should not wait for those that need many.
-    for steps, precision in ((3, 1e-4), (5, 1e-5), (_MAX_STEPS, _PRECISION)):
+    for steps, precision in ((3 - bool(guess), 1e-4), (5, 1e-5), (_MAX_STEPS, _PRECISION)):
         if not len(near):
             break
         gaps[near], normals[near] = _climb_arrays(

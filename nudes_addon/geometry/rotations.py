@@ -95,3 +95,36 @@ def shortest_turn(start: Floats, end: Floats) -> Floats:
     """The matrices that take unit vectors to others. Opposite ones turn about x."""
     vector = cross(start, end) + 1e-12 * X
     return to_matrix(np.concatenate([1 + dot(start, end)[..., None], vector], axis=-1))
+
+
+def from_rotation_vector(vectors: Floats) -> Floats:
+    """The matrices that turn about each vector by its length in radians: the exponential map."""
+    return about(unit(vectors), length(vectors))
+
+
+def to_rotation_vector(matrices: Floats) -> Floats:
+    """The reverse of `from_rotation_vector`, with a length of at most pi."""
+    quaternions = to_quaternion(matrices)
+    axes, cosines = quaternions[..., 1:], quaternions[..., 0]
+    vectors: Floats = unit(axes) * 2 * np.arctan2(length(axes), cosines)[..., None]
+    return vectors
+
+
+def left_jacobian(vectors: Floats) -> Floats:
+    """The matrices that take a small change of each rotation vector to the turn that it adds.
+
+    With K the cross-product matrix of the axis, and a the angle, each is
+    I + (1 - cos a) / a K + (1 - sin a / a) K K. The turn is on the vector's own axes.
+    """
+    angles = length(vectors)[..., None, None]
+    crossing = cross(np.eye(3), unit(vectors)[..., None, :])
+    first = np.sin(angles / 2) * np.sinc(angles / (2 * np.pi))
+    second = 1 - np.sinc(angles / np.pi)
+    jacobians: Floats = np.eye(3) + first * crossing + second * crossing @ crossing
+    return jacobians
+
+
+def trunk_turn(angles: Floats) -> Floats:
+    """The matrices that turn right, then tilt right, and then bend forward, by these radians."""
+    turn, tilt, bend = np.moveaxis(angles, -1, 0)
+    return about(Y, turn) @ about(Z, -tilt) @ about(X, bend)

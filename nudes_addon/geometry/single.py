@@ -70,3 +70,44 @@ def axis_and_angle(quaternion: Quaternion) -> tuple[Triple, float]:
         return (1.0, 0.0, 0.0), 0.0
     signed = math.copysign(size, w)
     return (x / signed, y / signed, z / signed), 2 * math.atan2(size, abs(w))
+
+
+def turn(axis: Floats, radians: float) -> Floats:
+    """The matrix that turns about an axis, as `rotations.about` gives it."""
+    return turn_rows((0.0, 0.0, 0.0), axis.tolist(), radians)[:3, :3].T
+
+
+def arc(start: Floats, end: Floats, via: Floats | None = None) -> tuple[Triple, float]:
+    """The axis and the radians that take one unit vector to another, by way of a third if given."""
+    first, last = start.tolist(), end.tolist()
+    axis = _cross(first, last)
+    if via is not None:
+        middle = via.tolist()
+        if math.dist(first, last) < 1e-6 < math.dist(first, middle):
+            return _unit([a + b + 1e-9 for a, b in zip(first, middle, strict=True)]), 2 * math.pi
+        chords = (
+            [b - a for a, b in zip(*pair, strict=True)]
+            for pair in ((first, middle), (middle, last))
+        )
+        if math.hypot(*(normal := _cross(*chords))) > 1e-9:
+            axis = normal
+    if math.hypot(*axis) < 1e-9 and _dot(first, last) > 0:
+        return (1.0, 0.0, 0.0), 0.0
+    axis = _unit(axis)
+    height = _dot(axis, first)
+    angle = math.atan2(_dot(axis, _cross(first, last)), _dot(first, last) - height**2)
+    return axis, angle + 2 * math.pi * (angle < -1e-9)
+
+
+def _dot(first: Triple, second: Triple) -> float:
+    return first[0] * second[0] + first[1] * second[1] + first[2] * second[2]
+
+
+def _cross(first: Triple, second: Triple) -> Triple:
+    (x, y, z), (i, j, k) = first, second
+    return y * k - z * j, z * i - x * k, x * j - y * i
+
+
+def _unit(vector: Triple) -> Triple:
+    size = math.hypot(*vector)
+    return [each / size for each in vector] if size > 1e-12 else (1.0, 0.0, 0.0)

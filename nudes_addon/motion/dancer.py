@@ -1,7 +1,7 @@
 """A humanoid figure, measured for posing."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -15,7 +15,9 @@ from .limbs import ARM, LEG, Angles, Hinge, Limb
 from .segments import Poses, Segment, segments_of
 
 SIDES = {"l": -1, "r": 1}
-_FOREARM_SHARE = 0.6  # of a hand's twist; the wrist takes the rest
+# A hand's twist, and the forearm's part of it. The wrist takes the rest.
+_TWISTS = np.radians([(0, 110, 140, 360), (0, 92, 94, 240)])
+_MOST_TWIST = np.radians(138)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,7 @@ class Dancer:
     feet: list[Foot]
 
     @classmethod
+    @lru_cache(maxsize=8)
     def of(cls, rest: Rest) -> "Dancer":
         """`rest` has all the roles."""
         roles = rest.roles.parts
@@ -85,6 +88,15 @@ class Dancer:
         poses.joints = {part: joint - floor * Y for part, joint in poses.joints.items()}
         return poses
 
+    def hanging_spread(self, arm: Limb) -> float:
+        """The angle at which an arm clears the hip."""
+        thigh = self.segments[self.legs[0].parts[0]].shape.semi_axes[0, 0]
+        pelvis = self.segments[self.trunk[0]].shape.semi_axes[0, 0]
+        girth = self.segments[arm.parts[1]].shape.semi_axes[0, 0]
+        room = max(self.hip_width / 2 + thigh, pelvis) + 1.9 * girth
+        out = (room - abs(self.standing.joints[arm.parts[0]][0, 0])) / arm.lengths.sum()
+        return float(np.clip(out, 0.08, 0.6))
+
     def place_leg(self, poses: Poses, leg: Limb, facing: Floats, angles: Angles) -> Floats:
         """As far as the ankle. Gives the shin's orientation."""
         for part, frame, alignment in zip(
@@ -105,9 +117,7 @@ class Dancer:
         twist, declared = arm.side * twist, self._declared_twist(arm)
         alignments = arm.alignments
         poses.place(arm.parts[0], upper @ alignments[0])
-        poses.place(
-            arm.parts[1], lower @ about(Y, _FOREARM_SHARE * (twist + declared)) @ alignments[1]
-        )
+        poses.place(arm.parts[1], lower @ about(Y, _in_forearm(twist + declared)) @ alignments[1])
         hand = about(Y, twist) @ about(Z, -arm.side * curl) @ about(Y, declared)
         poses.place(arm.parts[2], lower @ hand)
 
@@ -118,8 +128,11 @@ class Dancer:
         lower, declared = upper @ about(X, -bend), self._declared_twist(arm)
         twist = np.unwrap(np.radians(joint_angles(hand)[:, 1]))
         twist -= 2 * np.pi * np.round(np.median(twist) / (2 * np.pi))
+        # Twists that are written for the arm, the hand and the palm may add up to too much.
+        excess = twist + declared - (twist + declared).clip(-_MOST_TWIST, _MOST_TWIST)
+        twist, hand = twist - excess, hand @ about(Y, -excess) if excess.any() else hand
         poses.place(arm.parts[0], times_one(upper, arm.alignments[0]))
-        forearm = lower @ about(Y, _FOREARM_SHARE * (twist + declared))
+        forearm = lower @ about(Y, _in_forearm(twist + declared))
         poses.place(arm.parts[1], times_one(forearm, arm.alignments[1]))
         poses.place(arm.parts[2], times_one(lower @ hand, about(Y, declared)))
 
@@ -130,6 +143,11 @@ class Dancer:
             return 0.0
         thumb_is_inward = arm.side * (centres[1:, 0] - centres[0, 0]).sum() < -0.1 * sizes[0, 0]
         return arm.side * np.pi / 2 * (1 if thumb_is_inward else -1)
+
+
+def _in_forearm(twist: Floats) -> Floats:
+    share: Floats = np.sign(twist) * np.interp(np.abs(twist), *_TWISTS)
+    return share
 
 
 def _toes(rest: Rest, foot: int) -> list[int]:

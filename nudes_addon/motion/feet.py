@@ -14,6 +14,7 @@ from ..geometry.rotations import X, Y, about, blended
 from .segments import Poses, Segment
 
 FLAT, DEMI, POINTE = 0, 1, 2
+TOES_UP = np.radians(3)  # for a turn on the heel
 _DEMI_PITCH = np.radians(62)
 _DEMI_PITCH_WITHOUT_TOES = np.radians(45)
 
@@ -122,6 +123,30 @@ class Foot:
         """How far behind the tip the weight falls: mid-foot, on the ball, or on the tip."""
         ball = 0.2 * self.length if self.toes else 0.03 * self.length
         return np.interp(rise, range(3), [self._middle, ball, 0])
+
+    @cached_property
+    def ball(self) -> float:
+        """How far behind its tip it turns, unless it is on pointe."""
+        return float(self.bearing(np.array(DEMI)))
+
+    def pivot(self, rise: Floats) -> Floats:
+        """How far behind its tip it turns: on its ball, and above demi-pointe on what touches."""
+        return np.interp(rise, *self._pivots)
+
+    @cached_property
+    def _pivots(self) -> tuple[Floats, Floats]:
+        rises = np.linspace(DEMI, POINTE, 21)
+        poses = self.alone(*self.standing(0 * rises, rises))
+        bottoms = poses.ellipsoids(self.parts).bottoms()
+        lowest = bottoms[np.arange(len(rises)), bottoms[..., 1].argmin(axis=1)]
+        return rises, np.append(self.ball, (self.tip(poses) - lowest)[1:, 2])
+
+    @cached_property
+    def heel(self) -> float:
+        """How far behind its tip it turns with its toes just off the floor."""
+        poses = self.alone(*self.pitched(np.zeros(1), *np.full((2, 1), -TOES_UP)))
+        bottoms = poses.ellipsoids(self.parts).bottoms()[0]
+        return float(self.tip(poses)[0, 2] - bottoms[bottoms[:, 1].argmin(), 2])
 
     @cached_property
     def _middle(self) -> float:

@@ -22,26 +22,17 @@ class Spans:
         index = (np.searchsorted(times, samples, side="right") - 1).clip(0, len(times) - 2)
         return cls(times, index, ((samples - times[index]) / np.diff(times)[index]).clip(0, 1))
 
-    def only(self, rows: Indices | Flags) -> "Spans":
-        return Spans(self.times, self.index[rows], self.part[rows])
-
     @property
     def eased(self) -> Floats:
         return ease(self.part)
-
-    @property
-    def swell(self) -> Floats:
-        """1 midway, and 0 with no slope at the keys: a detour that leaves them as they are."""
-        result: Floats = np.sin(np.pi * self.part) ** 2
-        return result
 
     def blend(self, values: Floats, share: Floats) -> Floats:
         first, second = values[self.index], values[self.index + 1]
         result: Floats = first + _along(share, values) * (second - first)
         return result
 
-    def flow(self, values: Floats, stops: Flags | None = None) -> Floats:
-        """Numbers or vectors by key, as a cubic. It is at rest at the ends and at any `stops`."""
+    def flow(self, values: Floats) -> Floats:
+        """Numbers or vectors by key, as a cubic. It is at rest at the ends."""
         vectors = values.reshape(len(values), -1)
         durations = np.diff(self.times)[:, None]
         speeds = np.diff(vectors, axis=0) / durations
@@ -49,8 +40,6 @@ class Spans:
         # A harmonic mean: nought before a hold or at a reversal, so that nothing overshoots.
         slopes = np.zeros(vectors.shape)
         slopes[1:-1] = (after * speeds[:-1] + before * speeds[1:]) / (before + after + 1e-300)
-        if stops is not None:
-            slopes[stops] = 0
         t = self.part[:, None]
         leaving, arriving = slopes[self.index] * (1 - t), slopes[self.index + 1] * t
         lean = durations[self.index] * t * (1 - t) * (leaving - arriving)
@@ -67,7 +56,7 @@ def ease(part: Floats) -> Floats:
 def changes(*arrays: NDArray[Any]) -> Flags:
     """By span, whether any of these arrays by key differs at its two ends."""
     differences = (np.abs(np.diff(each.astype(float), axis=0)) > 1e-6 for each in arrays)
-    changed: Flags = np.any([d.reshape(len(d), -1).any(axis=1) for d in differences], axis=0)
+    changed: Flags = np.any([d.any(axis=tuple(range(1, d.ndim))) for d in differences], axis=0)
     return changed
 
 

@@ -98,6 +98,11 @@ class Posture:
             segments, *({p: each[:, p] for p in segments} for each in (self.turns, joints))
         )
 
+    def links(self, limb: Limb) -> tuple[Floats, Floats]:
+        """By sample: from the limb's base to its middle joint, and from there to its end."""
+        upper, lower = (self.turns[:, limb.parts[n]] @ limb.links[n] for n in (0, 1))
+        return upper, lower
+
     def centre_of_mass(self) -> Floats:
         return self.rest.figure.centre_of_mass(self.ellipsoids())
 

@@ -10,10 +10,10 @@ from ..body.rest import Rest
 from ..geometry.arrays import Floats, transposed
 from ..geometry.contact import contact
 from ..geometry.rotations import X, Y, Z, about, angle_between
+from .balance import Ground
 from .flow import ease
 from .posture import Posture
 from .segments import Segment, segments_of
-from .stepping.supports import Ground
 
 _LIGHTEST = 0.004  # of the whole; a lighter part is fixed to its parent, or the solver would shake
 _UNLIMITED = np.radians([[-50, 50], [-25, 25], [-35, 35]])  # for a joint that has no limits

@@ -13,7 +13,9 @@ def _evenly(times: Floats, values: Floats, width: float) -> tuple[Floats, Floats
     """Even times, the values there with each end held for half the width, and that half's count."""
     step = min(float(np.diff(times).max()), width / _FINENESS)
     half = max(round(width / step / 2), 1)
-    even = times[0] + step * np.arange(-half, np.ceil((times[-1] - times[0]) / step) + half + 1)
+    # They are whole steps from nought, so that a stretch of the values is smoothed as the whole is.
+    first, last = np.floor(times[0] / step + 1e-6), np.ceil(times[-1] / step - 1e-6)
+    even = step * np.arange(first - half, last + half + 1)
     return even[half:-half], np.interp(even, times, values), half
 
 
@@ -38,7 +40,7 @@ def covering(times: Floats, needs: Floats, width: float) -> Floats:
     left = (needs - cover).clip(0)
     even, padded, half = _evenly(times, left, width)
     # A peak may fall between the even samples.
-    np.maximum.at(padded, half + np.searchsorted(even, times).clip(max=len(even) - 1), left)
+    np.maximum.at(padded, half + np.searchsorted(even, times - 1e-9).clip(max=len(even) - 1), left)
     widened = np.interp(times, even, sliding_window_view(padded, 2 * half + 1).max(axis=1))
     result: Floats = np.maximum(cover + blurred(times, widened, width), needs)
     return result
@@ -51,3 +53,11 @@ def nearness(chosen: Flags, reach: float) -> Floats:
     away = np.minimum(rows[after] - samples, samples - rows[after - 1])
     result: Floats = 0.5 + 0.5 * np.cos(np.pi * (away / reach).clip(0, 1))
     return result
+
+
+def time_from(times: Floats, chosen: Flags) -> Floats:
+    """By sample, how far it is from the nearest of the chosen ones."""
+    marks = np.concatenate([[-np.inf], times[chosen], [np.inf]])
+    after = np.searchsorted(marks, times)
+    away: Floats = np.minimum(marks[after] - times, times - marks[after - 1])
+    return away

@@ -48,20 +48,6 @@ class Track(NamedTuple):
     def only(self, rows: slice) -> "Track":
         return Track(*(each[rows] for each in self))
 
-    def with_piece(self, piece: "Track") -> "Track":
-        """With this in place of the samples in its span."""
-        first = np.searchsorted(self.frames, piece.frames[0] - _SAME)
-        last = np.searchsorted(self.frames, piece.frames[-1] + _SAME)
-        count = first + len(piece.frames) + len(self.frames) - last
-        return Track(
-            *(
-                np.broadcast_to(old[0], (count, *old.shape[1:]))
-                if is_constant(old)
-                else np.concatenate([old[:first], new, old[last:]])
-                for old, new in zip(self, piece, strict=True)
-            )
-        )
-
 
 def bracket(samples: Floats, frames: Floats) -> tuple[Indices, Floats]:
     """For each frame, the sample at or before it and the share of the way to the next."""

@@ -6,6 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..engine.allowances import pressing
+from ..engine.sampling import SAMPLES
 from ..motion.balance import LEVEL
 from ..motion.capturing.fitting import posture_of
 from ..motion.capturing.observing import plant
@@ -15,7 +17,7 @@ from ..motion.motion import Motion
 from ..problems import Notice, NudesError
 from .casting import Call
 from .settings import Settings
-from .staging import SAMPLES, dancers_for, in_scene, most_frames, on_stage
+from .staging import dancers_for, in_scene, most_frames, on_stage, with_camera
 
 CAPTURES = (".bvh", ".glb", ".gltf", ".fbx")
 
@@ -45,9 +47,12 @@ def perform_take(
         posture = posture_of(own, dancer).at(own.seconds, seconds)
         posture.origins += scale * (start - starts[0])
         plant(dancer, posture, seconds)
-        motion = in_scene(cast, dancer, frames)
+        motion = in_scene(cast, frames)
+        motion = replace(
+            motion, collision_rules=(*motion.collision_rules, *pressing(dancer, cast.group))
+        )
         motion.centres[:, cast.group], motion.orientations[:, cast.group] = posture.ellipsoids()[:2]
         motions.append(
             replace(motion, source=source, rate=settings.fps, is_dense=True, notices=notices)
         )
-    return on_stage(motions, casts, [""] * len(casts))
+    return with_camera(on_stage(motions, casts, [""] * len(casts)))

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,7 +56,14 @@ def built_in_figures() -> dict[str, Path]:
 def read_figure(figure: str | os.PathLike[str]) -> Cast:
     """One that the user has chosen: a built-in one by its name, or a script by its path."""
     path = figure_path(os.fspath(figure))
+    return _built_in(path) if path in built_in_figures().values() else _read(path)
+
+
+def _read(path: Path) -> Cast:
     return read_figure_in(Folder.of(path).allowing(path.resolve().parent), path.name)
+
+
+_built_in = cache(_read)  # These never change, and most dances are for one of them.
 
 
 def read_figure_in(folder: Folder, name: str) -> Cast:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..motion.motion import Motion
 from ..problems import Notice, NudesError, listed
-from .benesh.company import perform_score
+from .benesh.performer import perform_score
 from .benesh.reader import read_score
 from .captured import CAPTURES
 from .eshkol_wachman.reader import read_ewmn
@@ -42,13 +42,13 @@ def _perform_script(text: str, source: str, settings: Settings) -> Motion:
 def _perform_benesh(text: str, source: str, settings: Settings) -> Motion:
     score = read_score(text, source, settings.folder_of(source))
     pace = settings.pace(score.frames[0].tempo)
-    motion = perform_score(settings.applied_to(score), settings.cast, settings.fps, pace)
+    motion = perform_score(settings.applied_to(score), settings, pace)
     motion.notices.extend(settings.unused_figure((each.figure for each in score.staves), source))
     return motion
 
 
 def read_laban_score(text: str, source: str, settings: Settings) -> Score:
-    """From any of the files that the simulator dances, by its name's ending."""
+    """From any of the files that read as Labanotation, by its name's ending."""
     suffix = Path(source).suffix.lower()
     if suffix == ".lbn":
         return read_lbn(text, source, bool(settings.strict_gaps))

@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
 from ..body.figure import Figure
 from ..body.rest import Rest, rests_of
 from ..body.tree import Tree
-from ..geometry.arrays import Floats
 from ..motion.between import with_betweens
 from ..motion.company import number_of
 from ..motion.cues import Cue
@@ -18,11 +16,9 @@ from ..motion.overlay import overlaid
 from ..motion.refit import fitted, fitted_cues
 from ..motion.tracks import Track, motion_of, tracks_of
 from ..problems import Notice
-from .benesh.redancing import redanced
 from .folder import Folder
-from .formats import format_of
 from .nudes.edits import Edits, perform_edits
-from .recipe import Recipe as Recipe
+from .recipe import Recipe
 
 _KEPT = 4
 _MOST_KEPT_SAMPLES = 2_000_000  # of parts
@@ -175,37 +171,3 @@ def layers_of(recipe: Recipe, rests: list[Rest], motion: Motion) -> Layers:
     pairs = zip(movements, rests, strict=True)
     tracks = [track for movement, rest in pairs for track in tracks_of(movement, rest.tree)]
     return Layers.of(recipe, rests, motion, tracks)
-
-
-def mended(near: Layers, recipe: Recipe) -> Layers | None:
-    """From layers of the same figure, if their score differs in only a few frames."""
-    if (
-        format_of(Path(recipe.path)).name != "benesh"
-        or recipe.written_keys
-        or len(near.rests) > 1
-        or replace(near.recipe, text=recipe.text) != recipe
-    ):
-        return None
-    (rest,) = near.rests
-    folder = recipe.folder()
-    piece = redanced(near.source, recipe.text, recipe.settings(near.rests, folder))
-    if piece is None:
-        return None
-    recipe = recipe.holding(folder)
-    piece = with_betweens(recipe.timed(piece), rest.tree)
-    pieces = tracks_of(piece, rest.tree)
-    old, root = near.unedited[rest.root], pieces[rest.root]
-    start, end = old.at(root.frames[[0, -1]]).arms
-    if root.frames[0] > old.frames[0]:
-        root = pieces[rest.root] = root._replace(arms=root.arms + start - root.arms[0])
-    # The rest of the dance is the same, but may be on another spot.
-    arms = old.arms + _after(old.frames, root.frames[-1]) * (root.arms[-1] - end)
-    tracks = [*near.unedited[: rest.root], old._replace(arms=arms), *near.unedited[rest.root + 1 :]]
-    tracks = [track.with_piece(new) for track, new in zip(tracks, pieces, strict=True)]
-    names = ("notices", "counts", "markers", "touches", "cues", "workings")
-    facts = {name: getattr(piece, name) for name in names}
-    return Layers.of(recipe, near.rests, replace(near.source, **facts), tracks)
-
-
-def _after(frames: Floats, frame: float) -> Floats:
-    return (frames > frame)[:, None].astype(float)

@@ -221,23 +221,29 @@ def legible(line: Line) -> Line:
 
 
 def lines_after_version(text: str, name: str, known: int, reporter: Reporter) -> Iterator[Line]:
+    return version_and_lines(text, name, known, reporter)[1]
+
+
+def version_and_lines(
+    text: str, name: str, known: int, reporter: Reporter
+) -> tuple[int, Iterator[Line]]:
     """The first line, such as `benesh 1`, is checked at once. The others are read on demand."""
     lines = lines_of(text, reporter)
     first = next(lines, None)
     if first is None or first.keyword != name:
-        message = f"a score begins with `{name} {known}`"
+        message = f"a score begins with `{name} 1`"
         if first and first.keyword in NOTATIONS:
             message = (
                 f"this is {NOTATIONS[first.keyword]}, but its name's ending is that of "
                 f"{NOTATIONS[name]}; rename the file"
             )
         reporter.stop(first.number if first else 1, message)
-    read_version(first, known)
-    return lines
+    return read_version(first, known), lines
 
 
-def read_version(line: Line, known: int) -> None:
+def read_version(line: Line, known: int) -> int:
     """Of a line whose keyword names the format."""
     version = line.whole("the format's version", 1, 10**6)
     check_version(line.keyword, version, known, line.reporter.source, line.number)
     line.end()
+    return version

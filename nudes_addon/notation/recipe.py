@@ -107,7 +107,13 @@ class Recipe:
         motion = motion.retimed(self.start, self.stretch)
         return motion.as_written() if self.written_keys else motion
 
-    def perform(self, dancers: list[Rest], folder: Folder | None = None) -> Motion:
-        """As it was last performed, unless a `folder` is given. Only a score has `dancers`."""
+    def perform(
+        self, dancers: list[Rest], folder: Folder | None = None, earlier: Motion | None = None
+    ) -> Motion:
+        """As it was last performed, unless a `folder` is given. Only a score has `dancers`.
+
+        Whatever is as it was in an `earlier` performance is not danced again.
+        """
         settings = self.settings(dancers, folder or self.folder(as_held=True))
+        settings = replace(settings, rehearsal=earlier and earlier.rehearsal)
         return self.timed(format_of(Path(self.path)).perform(self.text, self.path, settings))

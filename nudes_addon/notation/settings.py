@@ -82,7 +82,8 @@ class Settings:
     strict_gaps: bool | None = None
     clip: str | None = None  # of a recording that has several
     allow: Sequence[str | os.PathLike[str]] = ()  # other folders whose files the source may name
-    is_literal: bool = False  # a Laban score's arms go where it says, even through the body
+    is_literal: bool = False  # a score's limbs go where it says, even through the body
+    rehearsal: Any = None  # that of an earlier version of the score, to save time
     folder: Folder | None = None  # the source's, if its copies are wanted
     billed: tuple[Billing, ...] = ()  # the cast when the score was last danced
     stand_ins: tuple[StandIn, ...] = ()

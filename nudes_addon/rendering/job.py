@@ -45,7 +45,7 @@ class Job:
             score = motion.workings[0].score.frames
             beats = stave_times(motion, motion.workings[0])
         images = {each.image: Path(each.image).read_bytes() for each in motion.textures}
-        bare = replace(motion, workings=None, reading=None, notices=[])
+        bare = replace(motion, workings=None, rehearsal=None, reading=None, notices=[])
         return cls(bare, look, suffix, score, beats, images, rate)
 
     def packed(self) -> bytes:

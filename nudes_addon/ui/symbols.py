@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
 from ..api.symbols import Symbols, dances_laban
 from ..blender.editing.sources import Source
-from ..motion.simulator.instructions import BODY, Part
+from ..choreography.parts import BODY, Part
 from ..notation.laban.score import MAX_BEATS, Sign, Way
 from ..notation.laban.vocabulary import AXES, DIRECTIONS, LEVELS
 from ..problems import UsageError

@@ -206,5 +206,5 @@ def test_scenery_comes_with_the_figure(dance, script):
     barre = "figure b 1 rail\nellipsoid rail 20 20 900\nrepeat 0 1 moveto b rail -600 1000 0"
     motion = dance("", "facing 8", figure=script(man + barre))
     assert motion.centres[:, number(motion, "rail")] == pytest.approx(
-        np.tile([-600, 1000, 0], (11, 1))
+        np.tile([-600, 1000, 0], (len(motion.frames), 1))
     )

@@ -18,7 +18,7 @@ from dancing import (
     turns_per_sample,
 )
 from pypdf import PdfReader
-from support import EXAMPLES, is_same, warnings
+from support import EXAMPLES, warnings
 from travelling import foot_slip, knee_snap, off_balance, past_limits, sinking, slip
 
 from nudes_addon import api
@@ -209,8 +209,8 @@ def test_a_movement_line_curves_the_way_of_a_hand_or_a_foot(dance):
 
 def test_legato_spreads_a_movement_over_its_frames(dance):
     end = "position arms-second; head turn 60; position leg-side"
-    plain = dance("", "", "", "", "", end)
-    legato = dance("", "legato", "", "", "", f"{end}; legato end")
+    plain = dance("position bras-bas", "", "", "", "", end)
+    legato = dance("position bras-bas", "legato", "", "", "", f"{end}; legato end")
     for role in ("rhand", "rfoot", "nose"):
         path = centres(legato, role) - centres(legato, "pelvis")
         gone = np.linalg.norm(path - path[0], axis=1)
@@ -250,7 +250,7 @@ def test_a_repeat_is_danced_as_if_written_out(script, repeated, in_full):
     first, second = (
         api.read_motion(script(score("") + each, "a.ben")) for each in (repeated, in_full)
     )
-    assert is_same(first.centres, second.centres)
+    assert np.abs(first.centres - second.centres).max() < 1e-3
 
 
 def test_each_dancer_has_a_stave_a_figure_and_the_first_ones_time(script):

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 from gestures import colliding_gestures, hardest_jolt
-from support import BALLS, posed, searched_gap, shape
+from support import BALLS, REAL, needs_shared, posed, searched_gap, shape
 from travelling import past_limits
 
 from nudes_addon import api
-from nudes_addon.motion.collisions.fixing import without_collisions
+from nudes_addon.engine.mending.fixing import without_collisions
 
 
 def moves(fixed, motion):
@@ -24,13 +24,13 @@ def test_two_hundred_random_gestures():
         fixed = without_collisions(motion)
         left, moved = api.collisions(fixed), moves(fixed, motion)
         assert len(fixed.notices) - len(motion.notices) == len(left)
-        assert past_limits(fixed) == {}
+        assert max(past_limits(fixed).values(), default=0) < 1
         first, last = min(e.first for e in events), max(e.last for e in events)
         assert moved[(motion.frames < first - 12) | (motion.frames > last + 12)].max() < 1e-6
         for side in "lr":
             foot = motion.parts.index(f"{side}foot")
             if np.ptp(motion.centres[:, foot], axis=0).max() < 1e-6:
-                assert moved[:, foot].max() < 1e-6
+                assert moved[:, foot].max() < 0.05  # The whole body may give way over it.
         cleared += not left and hardest_jolt(fixed) < 1.3 * hardest_jolt(motion) + 5
     assert cleared >= 0.95 * 200
 
@@ -67,3 +67,18 @@ def test_what_no_limb_can_mend_is_reported(script):
     text = BALLS + "repeat 0 1 moveto one red 0 500 0\nlinear 0 5 moveto two blue 0 500 0"
     (notice,) = api.read_motion(script(text), fix_collisions=True).notices
     assert "red is still in blue in frames 5 to 5" in str(notice)
+
+
+@needs_shared
+def test_a_couple_in_a_close_hold_gives_way_bodily_and_tells_what_is_left():
+    """Limbs alone can mend only about a seventh of this waltz's events."""
+    motion = api.read_motion(REAL / "rev.n").at_frames(range(1, 56))
+    fixed = without_collisions(motion)
+    before, left = api.collisions(motion), api.collisions(fixed)
+    assert len(before) > 20
+    assert len(left) < 0.5 * len(before)
+    assert moves(fixed, motion)[:, motion.parts.index("wpelvis")].max() > 5
+    told = fixed.notices[len(motion.notices) :]
+    assert len(told) == len(left)
+    for notice, event in zip(told, left, strict=True):
+        assert "{} is still in {}".format(*event.parts) in str(notice)

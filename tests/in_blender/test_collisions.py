@@ -20,6 +20,15 @@ INTO_THIGH = posed("woman") + (
     "quadratic 20 30 abduct luarm lshldr -14\nquadratic 34 44 abduct luarm lshldr 14\n"
     "quadratic 60 80 flex ruarm rshldr 40"
 )
+# A ball comes into her belly, where no limb can help.
+PRODDED = (
+    "figure one 1 red\nellipsoid red 50 50 50\n"
+    + posed("woman")
+    + (
+        "repeat 0 1 moveto one red 0 950 300\n"
+        "quadratic 20 32 moveby one world 0 0 -175\nquadratic 36 48 moveby one world 0 0 175\n"
+    )
+)
 
 
 @pytest.fixture
@@ -177,6 +186,27 @@ def test_a_fix_lies_over_the_original_action(script, settings, fps):
     assert past_limits(motion_of(rig, frames)) == {}
     rig.animation_data.action = None
     assert poses(rig, frames) == pytest.approx(before, abs=0.01)
+
+
+def test_a_fix_shifts_whole_bodies_as_it_does_without_blender(script):
+    path, frames = script(PRODDED), [10, 28, 34, 40]
+    bpy.context.scene.render.fps = 20
+    written, fixed = (api.read_motion(path, fix_collisions=each) for each in (False, True))
+    wanted = fixed.at_frames(frames).centres - written.at_frames(frames).centres
+    assert np.linalg.norm(wanted[2, written.parts.index("pelvis")]) > 5
+    rigs = api.import_file(path, skin="STICK").armatures
+    her = next(rig for rig in rigs if "pelvis" in rig.pose.bones)
+    before = motion_of(her, frames)
+    # The shifts are found in the world, and keyed in each figure's own space.
+    platform = bpy.data.objects.new("platform", None)
+    bpy.context.scene.collection.objects.link(platform)
+    for rig in rigs:
+        rig.parent = platform
+    platform.location, platform.rotation_euler.z = (2, 1, 0), 2.0
+    assert api.fix_collisions() == []
+    platform.location, platform.rotation_euler.z = (0, 0, 0), 0
+    wanted = wanted[:, [written.parts.index(part) for part in before.parts]]
+    assert motion_of(her, frames).centres - before.centres == pytest.approx(wanted, abs=1)
 
 
 def test_fixing_what_is_clear_changes_nothing(script):

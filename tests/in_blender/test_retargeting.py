@@ -27,7 +27,8 @@ def dancer(name="port-de-bras.ben"):
 
 def joints(rig, bones):
     found = []
-    for frame in range(1, 100, 3):
+    # In between, the hands touch, and are moved to do so on the character too.
+    for frame in (*range(1, 35, 3), *range(73, 100, 3)):
         bpy.context.scene.frame_set(frame)
         found.append(
             [[rig.matrix_world @ rig.pose.bones[bones[r]].head for r in limb] for limb in LIMBS]

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 from dancing import centres, heights
+from scorecard import faults
 from simulated import CORPUS, beats, dancer, facts, holds, landings, on, real
 from support import needs_shared, searched_gap, shape
 
@@ -14,6 +15,12 @@ pytestmark = needs_shared
 NAMES = sorted(path.name for path in (CORPUS / "lbn").glob("*.lbn"))
 NOTHING_TO_DANCE = {"new.lbn": "no staff", "leg_gestures.lbn": "no movement signs"}
 DANCED = [name for name in NAMES if name not in NOTHING_TO_DANCE]
+# These miss a bound of the scorecard, mostly as they send one limb right through another.
+FALLING_SHORT = {
+    *("arm_gestures", "ayu1", "barn", "elbow1", "elbow_swing", "feets", "floor_paths", "grapewine"),
+    *("jump_rotate", "kau1", "laban2", "laban3", "laban4", "laban8", "laban9", "new_file2"),
+    *("repeat", "suryanamaskar", "turn2", "weight_shift", "wrist2"),
+}
 SIGN = re.compile(r"(?m)^(?:Dirn|Volm|Limb|Pins|Rotn|Face|Area|Misc|Ways|Keys +(?:[2-9]|\d\d))\b")
 
 
@@ -22,10 +29,13 @@ def refused(name):
 
 
 @pytest.mark.parametrize("name", DANCED)
-def test_it_dances_on_the_floor_and_converts_both_ways(name, tmp_path):
-    motion = real(name)
-    assert np.isfinite(motion.centres).all()
-    assert -8 < heights(motion).min() < 0.1
+def test_it_dances_on_the_floor_and_converts_both_ways(name, tmp_path, monkeypatch):
+    assert np.isfinite(real(name).centres).all()
+    assert -2 < heights(real(name)).min() < 0.1
+    assert name.removesuffix(".lbn") in FALLING_SHORT or faults(real(name)) == {}
+    # The guides are compared, since the solver would magnify the rounding of a typed number.
+    monkeypatch.setattr("nudes_addon.engine.windows.mend", lambda *_: None)
+    motion = api.read_motion(CORPUS / "lbn" / name)
     api.convert(CORPUS / "lbn" / name, tmp_path / "typed.laban")
     api.convert(tmp_path / "typed.laban", tmp_path / "drawn.lbn")
     for copy in ("typed.laban", "drawn.lbn"):

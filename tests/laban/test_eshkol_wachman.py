@@ -35,16 +35,17 @@ def test_a_position(unit, position):
 
 
 def test_a_plane_movement_keeps_to_its_great_circle_past_half_a_turn():
-    motion = grid("right upper arm | 2/0 | up 6 in 0 | - | -")
-    assert np.abs(upper(motion) @ vector(2, 2)).max() < 0.16  # a hanging arm clears the hip
-    assert np.abs(upper(motion)[: on(motion, 1.7)] @ vector(2, 2)).max() < 0.02
-    assert angle(upper(motion)[on(motion, 1.5)], vector(3, 4)) < 2
+    motion = grid("right upper arm | 3.5/0 | down 5 in 0 | - | -")
+    assert np.abs(upper(motion) @ vector(2, 2)).max() < 0.2  # a hanging arm clears the hip
+    assert np.abs(upper(motion)[: on(motion, 1.5)] @ vector(2, 2)).max() < 0.02
+    assert angle(upper(motion)[on(motion, 1.5)], vector(1, 0)) < 2
+    assert angle(upper(motion)[-1], vector(1.5, 4)) < 2
 
 
 def test_an_intermediate_plane():
-    motion = grid("right upper arm | 2/0 | plane 3 toward 3/2 | -")
+    motion = grid("right upper arm | 2/0 | plane 2 toward 3/2 | -")
     assert np.abs(upper(motion) @ np.cross(vector(2, 0), vector(3, 2))).max() < 0.01
-    assert angle(upper(motion)[0], upper(motion)[-1]) == pytest.approx(135, abs=0.5)
+    assert angle(upper(motion)[0], upper(motion)[-1]) == pytest.approx(90, abs=0.5)
 
 
 def test_a_conical_movement_keeps_to_its_small_circle():

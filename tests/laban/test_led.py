@@ -3,7 +3,7 @@
 import pytest
 
 from nudes_addon import api
-from nudes_addon.motion.simulator.instructions import Part
+from nudes_addon.choreography.parts import Part
 from nudes_addon.notation.laban.editing import edited
 from nudes_addon.notation.laban.led.reading import read_lbn
 from nudes_addon.notation.laban.reader import read_laban

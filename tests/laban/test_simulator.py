@@ -59,8 +59,12 @@ def test_the_papers_walk():
 def test_an_arm_arrives_at_the_top_of_its_sign_and_stays(direction, level):
     motion = bar(f"1 right arm {direction.replace('_', '-')} {level} for 2")
     assert angle(pointing(motion, 1), way(direction, level)) > 10
-    for beat in (2, 2.6):
-        assert angle(pointing(motion, beat), way(direction, level)) < 3
+    # A shoulder cannot take its arm high behind, and what it falls short by is told.
+    is_too_far = (direction, level) == ("back", "high")
+    told = [float(each.message.split()[-2]) for each in warnings(motion)]
+    assert len(told) == is_too_far
+    assert angle(pointing(motion, 2), way(direction, level)) == pytest.approx(sum(told), abs=2)
+    assert angle(pointing(motion, 2.6), way(direction, level)) < sum(told) + 3
 
 
 def test_it_goes_by_the_shortest_arc():
@@ -368,7 +372,7 @@ def test_what_a_body_cannot_do_is_told():
         )
     ]
     assert told == [
-        "the head cannot twist so far",
+        "the head cannot twist so far, by 25 degrees",
         "the right foot is put down, since the other must be free",
     ]
 
@@ -414,7 +418,8 @@ def test_a_straddle_jump_leaves_from_both_feet():
 @pytest.mark.parametrize("sign", ["right arm across", "right hand touches left shoulder"])
 def test_an_arm_crosses_before_the_chest(sign):
     motion = bar(f"2 {sign}")
-    assert (joints(motion, "relbow") - joints(motion, "rshldr"))[-1, 2] > 100
+    upper = (joints(motion, "relbow") - joints(motion, "rshldr"))[-1]
+    assert upper @ axes(motion, "shldrs")[-1, :, 2] > 100
 
 
 def test_normal_undoes_a_rotation():

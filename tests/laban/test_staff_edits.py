@@ -9,7 +9,7 @@ from simulated import CORPUS
 from support import EXAMPLES, needs_shared
 from untidy_scores import changes, remarks_in, untidied
 
-from nudes_addon.motion.simulator.instructions import Part
+from nudes_addon.choreography.parts import Part
 from nudes_addon.notation.laban.editing import edited
 from nudes_addon.notation.laban.led.reading import read_lbn
 from nudes_addon.notation.laban.reader import read_laban

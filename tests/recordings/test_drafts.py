@@ -13,7 +13,7 @@ from nudes_addon.notation.benesh.reader import read_score
 from nudes_addon.notation.benesh.transcribing import stave_lines
 from nudes_addon.notation.laban.notating import staff_of
 from nudes_addon.notation.laban.reader import read_laban
-from nudes_addon.notation.laban.score import Score
+from nudes_addon.notation.laban.score import USUAL_TIME, Score
 from nudes_addon.notation.laban.writer import laban_text
 
 READERS = {".ben": read_score, ".laban": read_laban}
@@ -49,10 +49,11 @@ def random_stays(random, count):
 
 def test_any_pattern_of_supports_is_written_as_the_readers_ask(tmp_path):
     motion = api.read_motion(dance(61).saved(tmp_path / "take.bvh"))
-    seen = Observed.of(*humanoids(motion)[0], (motion.frames - 1) / motion.rate, 120)
+    seconds = (motion.frames - 1) / motion.rate
+    seen = Observed.of(*humanoids(motion)[0], seconds, np.arange(0, seconds[-1], 0.125))
     for seed in range(40):
         own = replace(seen, stays=random_stays(np.random.default_rng(seed), len(seen)))
-        benesh = "\n".join(["benesh 1", *stave_lines(own, 0.5, 4)])
+        benesh = "\n".join(["benesh 1", *stave_lines(own, 0.5, USUAL_TIME)])
         assert not read_score(benesh, f"{seed}.ben").notices
         assert not read_laban(laban_text(Score("", [staff_of(own, 0.5)])), f"{seed}.laban").notices
 

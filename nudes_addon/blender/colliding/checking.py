@@ -1,15 +1,17 @@
-"""Finds a scene's collisions, and fixes them with a layer of small turns."""
+"""Finds a scene's collisions, and fixes them with a layer of small turns and shifts."""
 
 from dataclasses import dataclass, replace
 from typing import Any
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 
+from ...engine.mending.fixing import Fix, fix_of
+from ...geometry.arrays import Floats
 from ...geometry.rotations import to_quaternion
 from ...motion.collisions.events import Collision, Hits
 from ...motion.collisions.finding import Finder
-from ...motion.collisions.fixing import Fix, fix_of
 from ...motion.collisions.rules import Search
 from ...problems import NudesError
 from .. import compat, space
@@ -22,6 +24,7 @@ from ..generators.preparing import check_ready
 from ..pose_curves import TURN, Channel, bone_axes
 from ..retargeting.characters import is_of_a_double
 from ..rig import SKIN_KEY, Rig
+from ..scenes import at_frame, go_to
 from ..stack import add_layer
 from ..written_keys import Rewrite
 from .skins import skin_hits
@@ -29,6 +32,7 @@ from .stage import Stage
 from .surfaces import object_hits
 
 _MOST_PART_FRAMES = 13_000_000
+_NEAR = 100.0  # units from an object
 _LEVERAGE = 1200.0  # units that the end of a long limb moves for each one of a quaternion
 
 
@@ -101,30 +105,58 @@ class Check:
             for each in finder.events(hits)
         ]
 
+    def _near_misses(self, finder: Finder, hits: Hits) -> Hits:
+        """On objects. Without them, a limb that leaves one might go into it a little later."""
+        if not (hits.second > finder.things.floor).any():
+            return Hits.none()
+        wide = Finder(finder.things, replace(finder.search, depth=_NEAR, touches=True))
+        near = object_hits(wide, self.objects, self.stage.scale)
+        return near.only(near.depths <= finder.search.depth)
+
     def fix(self) -> list[Any]:
         """Gives the new actions, one for each figure that has changed."""
         for rig in self.stage.rigs:
             check_ready(rig)
-        fix = fix_of(*replace(self, skins=False)._hits())
-        owners, actions = self.stage.owners, []
+        finder, hits = replace(self, skins=False)._hits()
+        fix = fix_of(finder, Hits.together([hits, self._near_misses(finder, hits)]))
+        actions = []
         for rig in self.stage.rigs:
-            if own := {
-                owners[n][1]: turns for n, turns in fix.turns.items() if owners[n][0] is rig
-            }:
-                actions.append(_lay_on(rig, Fix(fix.frames, own)))
+            parts = {n: part for n, (owner, part) in enumerate(self.stage.owners) if owner is rig}
+            turns, shifts = (
+                {parts[n]: values for n, values in each.items() if n in parts}
+                for each in (fix.turns, fix.shifts)
+            )
+            if turns:
+                actions.append(_lay_on(rig, Fix(fix.frames, turns, shifts), self.stage.scale))
         return actions
 
 
-def _lay_on(rig: Rig, fix: Fix) -> Any:
-    """A change that does nothing wherever the fix is at rest."""
+def _lay_on(rig: Rig, fix: Fix, scale: float) -> Any:
+    """A change that does nothing wherever the fix is at rest. A shift's unit is `scale` metres."""
     bones, change = rig.bones(), []
     for part, turns in fix.turns.items():
         axes = bone_axes(bones[part]).T @ rig.rest.orientations[part]
         values = to_quaternion(axes @ turns @ axes.T)
         change.append(Channel(bones[part].name, TURN, values, np.array(_LEVERAGE)))
+    for part, shifts in fix.shifts.items():
+        values = _locations(rig.object, bones[part].name, fix.frames, space.points(shifts, scale))
+        change.append(Channel(bones[part].name, "location", values, np.array(1 / rig.scale)))
     action = compat.new_action(rig.object, f"{rig.object.name} collision fix")
     curves = change_curves(fix.frames, as_seen(rig.object, fix.frames, change))
     Rewrite.of(action, curves).carry_out(rig.object, action)
     add_layer(rig.object, action, is_change=True)
     remember_actions(rig.object, [*actions_of(rig.object), action])
     return action
+
+
+def _locations(armature: Any, name: str, frames: Floats, shifts: Floats) -> Floats:
+    """What moves a bone by these shifts in the world, however its figure is then placed."""
+    values, bone = np.zeros(shifts.shape), armature.pose.bones[name]
+    with at_frame(float(frames[0])):
+        for row in np.flatnonzero(shifts.any(axis=1)):
+            go_to(float(frames[row]))
+            to_world = armature.convert_space(
+                pose_bone=bone, matrix=Matrix(), from_space="LOCAL", to_space="WORLD"
+            )
+            values[row] = np.linalg.lstsq(np.array(to_world)[:3, :3], shifts[row], rcond=None)[0]
+    return values

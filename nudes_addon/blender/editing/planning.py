@@ -9,7 +9,7 @@ from ...body.proportions import instance_of
 from ...body.rest import Rest, rest_of, rests_of
 from ...motion.company import number_of
 from ...motion.motion import Billing, Motion
-from ...notation.layers import Layers, kept, layers_of, mended
+from ...notation.layers import Layers, kept, layers_of
 from ...notation.recipe import Recipe
 from ..rig import Rig
 
@@ -59,12 +59,12 @@ def planned(rigs: list[Rig], old: Layers, recipe: Recipe, is_owned: bool) -> tup
     """
     if recipe == old.recipe:
         return Plan(), old
-    if quick := (not is_owned and kept(recipe, old.rests, old.edits_text)) or mended(old, recipe):
+    if quick := not is_owned and kept(recipe, old.rests, old.edits_text):
         return Plan(), quick
     folder = recipe.folder()
     if recipe.is_score and not recipe.cast:
         recipe = replace(recipe, cast=old.source.cast)
-    motion = recipe.perform(old.rests, folder)
+    motion = recipe.perform(old.rests, folder, earlier=old.source)
     if is_owned:
         plan = _for_script(rigs, old.source, motion)
     elif recipe.is_score:

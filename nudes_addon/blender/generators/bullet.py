@@ -8,9 +8,9 @@ import numpy as np
 
 from ...geometry.arrays import Floats, Indices, length
 from ...geometry.rotations import continuous, to_matrix, to_quaternion
+from ...motion.balance import GRAVITY
 from ...motion.posture import Posture
 from ...motion.ragdoll import Ragdoll
-from ...motion.stepping.supports import GRAVITY
 from .. import space
 from ..keys import CONSTANT, Curve, animate
 from ..scenes import scratch_scene

@@ -8,9 +8,9 @@ import bpy
 import numpy as np
 
 from ...body.fingers import Hand, hands_of
+from ...engine.reaching.fetching import Fetcher, Timing, Way
 from ...geometry.arrays import Floats, apply, length
 from ...motion.blending import Clip
-from ...motion.hands.fetching import Fetcher, Timing, Way
 from ...motion.hands.grips import Hold, Thing, box_of
 from ...problems import Notice, NudesError, UsageError
 from ..altering import change_features

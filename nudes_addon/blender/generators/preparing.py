@@ -4,8 +4,8 @@ from typing import Any
 
 import bpy
 
+from ...motion.balance import Ground
 from ...motion.dancer import Dancer
-from ...motion.stepping.supports import Ground
 from ...problems import NudesError, UsageError, listed, quoted, suggestion
 from ..rig import Rig
 from ..stack import check_free

@@ -5,8 +5,8 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...engine.reaching.reach import reached
 from ...motion.blending import Clip
-from ...motion.reaching import reached
 from ...problems import Notice, UsageError
 from ..changes import sampled_frames, still_until
 from ..rig import Rig

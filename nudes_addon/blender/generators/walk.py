@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 
+from ...engine.reaching.arms import keep_arm
+from ...engine.stepping import walking
+from ...engine.stepping.gaits import GAITS, footsteps, speeds_of
+from ...engine.stepping.paths import Path
+from ...engine.stepping.setting_off import from_pose, stance_of
 from ...geometry.arrays import length
 from ...geometry.rotations import Y
 from ...motion.balance import LEVEL, heading
 from ...motion.blending import Clip, facings
-from ...motion.hands.arms import keep_arm
 from ...motion.motion import Touch
-from ...motion.stepping import walking
-from ...motion.stepping.gaits import GAITS, footsteps, speeds_of
-from ...motion.stepping.paths import Path
-from ...motion.stepping.setting_off import from_pose, stance_of
 from ...problems import NudesError, UsageError
 from ..hands.carrying import carried_by
 from ..rig import Rig

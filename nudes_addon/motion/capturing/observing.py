@@ -127,6 +127,10 @@ def _speeds(seconds: Floats, places: Floats) -> Floats:
     return length(np.gradient(blurred(seconds, places, 0.1), seconds, axis=0))
 
 
+def _nearest(marks: Floats, second: float) -> int:
+    return round(float(np.interp(second, marks, np.arange(len(marks)))))
+
+
 @dataclass(frozen=True, eq=False)
 class Observed:
     """One dancer. All is by tick, and its stays are in whole ticks."""
@@ -134,26 +138,30 @@ class Observed:
     dancer: Dancer
     posture: Posture
     stays: list[Stay]
-    tick: float  # seconds
+    seconds: Floats
     heading: Floats  # with no sway
 
     @classmethod
-    def of(cls, dancer: Dancer, posture: Posture, seconds: Floats, tempo: float) -> "Observed":
-        tick = 60 / tempo / TICKS
-        marks = tick * np.arange(max(round(seconds[-1] / tick), 1) + 1)
+    def of(cls, dancer: Dancer, posture: Posture, seconds: Floats, marks: Floats) -> "Observed":
+        """`seconds` are those of the posture's samples, and `marks` those of the ticks."""
         stays, lasts = list[Stay](), [-1, -1]
         for each in stays_in(dancer, posture, seconds):
             # Each step needs a tick of its own to be lifted in.
-            first = max(round(each.first / tick), lasts[each.side] + 1)
-            last = lasts[each.side] = max(round(each.last / tick), first)
+            first = max(_nearest(marks, each.first), lasts[each.side] + 1)
+            last = lasts[each.side] = max(_nearest(marks, each.last), first)
             stays += [each._replace(first=first, last=min(last, len(marks) - 1))] * (
                 first < len(marks)
             )
         heading = np.interp(marks, seconds, blurred(seconds, np.unwrap(facings(posture)), 0.5))
-        return cls(dancer, posture.at(seconds, marks), stays, tick, heading)
+        return cls(dancer, posture.at(seconds, marks), stays, marks, heading)
 
     def __len__(self) -> int:
         return len(self.heading)
+
+    def tick(self, number: int) -> float:
+        """How many seconds that one lasts. The last is as long as the one before it."""
+        number = min(number, len(self) - 2)
+        return float(self.seconds[number + 1] - self.seconds[number])
 
     @cached_property
     def poses(self) -> Poses:
@@ -192,7 +200,7 @@ class Observed:
     def is_under_way(self) -> bool:
         """Whether it opens in mid-stride."""
         return bool(
-            abs(self.places[1] - self.places[0]) > _STILL * self.dancer.leg_length * self.tick
+            abs(self.places[1] - self.places[0]) > _STILL * self.dancer.leg_length * self.tick(0)
         )
 
     def links(self, parts: tuple[int, int, int]) -> Floats:

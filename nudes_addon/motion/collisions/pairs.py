@@ -1,6 +1,7 @@
 """The bounding tests: figures, then limbs, then parts, each over a run of samples at once."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -46,6 +47,7 @@ def limbs_of(rest: Rest) -> Indices:
     return limbs
 
 
+@lru_cache(maxsize=8)
 def usual_pairs(rest: Rest) -> Flags:
     """By part and part, whether they are neighbours or overlap at rest, and so do not count."""
     count, shape = len(rest.figure.parts), rest.ellipsoids()

@@ -2,13 +2,13 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ...geometry.arrays import Floats, Indices
-from ..motion import Count, Motion
+from ..counting import beats_between, beats_of
+from ..motion import Motion
 from .wording import counted, mixed
 
 START = -np.inf  # the frame of what is told of the starting position
@@ -27,12 +27,7 @@ def place_in_score(motion: Motion, frame: float) -> tuple[int, float]:
     number = max(bisect_right(counts, frame + 1e-6, key=lambda count: count.frame) - 1, 0)
     count, after = counts[number], counts[min(number + 1, len(counts) - 1)]
     share = max(frame - count.frame, 0) / (after.frame - count.frame) if after != count else 0
-    return count.bar, count.beat + 4 * share * _beats_between(count, after) // 1 / 4
-
-
-def _beats_between(count: Count, after: Count) -> float:
-    """There is a count on every whole beat."""
-    return (after.beat - count.beat) % 1 or 1
+    return count.bar, count.beat + 4 * share * beats_between(count, after) // 1 / 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +52,7 @@ class Clock:
         rows = np.searchsorted(samples, frames - NEAR).clip(max=len(samples) - 1)
         if not counts:
             return cls(frames, rows, None, rate)
-        beats = np.cumsum([0, *(_beats_between(*pair) for pair in pairwise(counts))])
+        beats = np.array(beats_of(counts))
         return cls(frames, rows, beats, rate, motion.counts_beginnings)
 
     @property

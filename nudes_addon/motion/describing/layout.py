@@ -3,12 +3,14 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 import numpy as np
 
+from ..counting import bars_of, tempos_of
 from ..motion import Motion
 from .clock import NEAR, START, Clock, Told, place_in_score
-from .wording import capital, mixed
+from .wording import capital, counted, mixed
 
 _WIDTH = 100
 _STIR = 30.0  # units from one key to the next; less is only settling
@@ -19,7 +21,8 @@ Lines = dict[str, list[str]]  # sentences by the moment that they are told under
 
 def laid_out(motion: Motion, clock: Clock, parts: dict[str, list[Told]]) -> str:
     """`parts` is by performer."""
-    remarks = [
+    remarks = [*_changes_of_time(motion, clock)]
+    remarks += [
         Told(each.frame, f"“{each.text}”")
         for each in motion.markers
         if each.text and not _BAR.fullmatch(each.text)
@@ -41,6 +44,15 @@ def laid_out(motion: Motion, clock: Clock, parts: dict[str, list[Told]]) -> str:
         for heading, section in sections.items()
     )
     return "\n\n".join([*_preface(clock), *blocks]) + "\n"
+
+
+def _changes_of_time(motion: Motion, clock: Clock) -> Iterator[Told]:
+    for before, bar in pairwise(bars_of(motion)):
+        if bar.value != before.value:
+            yield Told(bar.frame, f"a bar now has {counted(int(bar.value), 'beat')}")
+    for before, change in pairwise(tempos_of(motion, clock.rate)):
+        verb = "quickens" if change.value > before.value else "slows"
+        yield Told(change.frame, f"the tempo {verb} to {change.value:g} beats a minute")
 
 
 def _preface(clock: Clock) -> Iterator[str]:

@@ -12,7 +12,7 @@ from .supports import FEET, Stay, Supports
 from .wording import graded, sided
 
 _BENT, _DEEP = 24.0, 100.0  # degrees at the knee
-_LASTING, _PLIE = 35.0, 60.0  # likewise, in a step
+_LASTING, _PLIE = 35.0, 50.0  # likewise, in a step
 _BALL, _POINTE = 35.0, 78.0  # degrees of the foot
 _PASSING = 0.8  # seconds on a foot that is walked over
 _SPRING = 0.15  # seconds before and after a flight

@@ -5,9 +5,8 @@ import numpy as np
 from ...geometry.arrays import Flags, Floats, Indices, apply, dot, length, transposed, unit
 from ...geometry.ellipsoids import Ellipsoids
 from ...motion.dancer import Dancer
-from ...motion.dancing.arms import body_parts
-from ...motion.dancing.positions import ArmGoals, LegGoals
 from ...motion.limbs import Angles, Limb
+from .keys import ArmKeys, LegKeys
 from .stave import Column, LimbStave
 
 _FAR = 0.45  # from the body, in lengths of the limb, a sign touches nothing
@@ -15,9 +14,9 @@ _INWARD = np.linspace(1, 0, 16)
 
 
 def hand_touches(
-    dancer: Dancer, stave: LimbStave, column: Column, elbows: Floats, goals: ArmGoals
+    dancer: Dancer, stave: LimbStave, column: Column, elbows: Floats, keys: ArmKeys
 ) -> Flags:
-    """Puts them in the goals, and tells which were written far from the body."""
+    """Puts them in the keys, and tells which were written far from the body."""
     rows, astray, arm = column.is_contact, np.zeros(len(elbows), dtype=bool), stave.limb
     if not rows.any():
         return astray
@@ -25,22 +24,22 @@ def hand_touches(
     found = _surface(dancer, stave, places)
     hosts, points, normals = (array[which.ravel()] for array in found)
     joints, turns = dancer.standing.only(np.zeros(len(hosts), dtype=int)).of_each(hosts)
-    goals.touches.hosts[rows] = hosts
-    goals.touches.points[rows] = apply(transposed(turns), points - joints)
-    goals.touches.sides[rows] = apply(transposed(turns), normals)
+    keys.touches.hosts[rows] = hosts
+    keys.touches.points[rows] = apply(transposed(turns), points - joints)
+    keys.touches.sides[rows] = apply(transposed(turns), normals)
     # An unwritten elbow points outward, and drops for a hand on the front of the body.
     outward = arm.sided(1, 0, 0) + column.ends[rows, :1].clip(0) * (0, -0.8, 0)
     poles = np.where(column.is_bent[rows, None], elbows[rows], outward)
-    goals.angles.put(rows, _reaching(arm, points - stave.root, poles))
+    keys.angles.put(rows, _reaching(arm, points - stave.root, poles))
     written = stave.points(column.ends[rows])
     astray[rows] = length((points - written)[:, :2]) > _FAR * stave.lengths.sum()
     return astray
 
 
 def foot_touches(
-    dancer: Dancer, stave: LimbStave, column: Column, knees: Floats, goals: LegGoals
+    dancer: Dancer, stave: LimbStave, column: Column, knees: Floats, keys: LegKeys
 ) -> Flags:
-    """The same for a foot, which touches the other leg. `goals.yaw` is its turnout."""
+    """The same for a foot, which touches the other leg. `keys.yaw` is its turnout."""
     rows, leg = column.is_contact, stave.limb
     other = dancer.legs[leg.side < 0]
     hip, knee, ankle = (dancer.standing.joints[part][0, 1] for part in other.parts)
@@ -48,16 +47,20 @@ def foot_touches(
     heights = written[rows, 1].clip(ankle + 0.1 * (knee - ankle), (hip + knee) / 2)
     on_shin = heights < knee
     down = np.where(on_shin, (knee - heights) / (knee - ankle), (hip - heights) / (hip - knee))
-    goals.touches.hosts[rows] = np.where(on_shin, other.parts[1], other.parts[0])
-    goals.touches.points[rows] = down[:, None] * other.links[on_shin.astype(int)]
-    goals.touches.sides[rows] = unit(leg.sided(0.45, 0, 0) + column.ends[rows, :1] * (0, 0, 1))
+    keys.touches.hosts[rows] = np.where(on_shin, other.parts[1], other.parts[0])
+    keys.touches.points[rows] = down[:, None] * other.links[on_shin.astype(int)]
+    keys.touches.sides[rows] = unit(leg.sided(0.45, 0, 0) + column.ends[rows, :1] * (0, 0, 1))
     # The knee opens as far as the turnout lets it, and is in the body's plane for a level sign.
-    yaw = leg.side * goals.yaw[rows]
+    yaw = leg.side * keys.yaw[rows]
     yaw = np.where(column.ends[rows, 0] == 0, np.where(yaw > 0.7, np.pi / 2, yaw), 1.25 * yaw)
     outward = np.column_stack([leg.side * np.sin(yaw), 0 * yaw, np.cos(yaw)])
     poles = np.where(column.is_bent[rows, None], knees[rows], outward)
-    ankles = np.column_stack([0 * heights, heights + 0.4 * dancer.feet[0].length, 0 * heights])
-    goals.angles.put(rows, _reaching(leg, ankles - stave.root, poles))
+    # The other leg slants in from its hip, to stand under the middle.
+    tips = np.column_stack(
+        [-stave.root[0] * (heights - ankle) / (hip - ankle), heights, 0 * heights]
+    )
+    tips += dancer.segments[other.parts[1]].shape.semi_axes[0].min() * keys.touches.sides[rows]
+    keys.angles.put(rows, leg.pointing(tips - stave.root, poles, -dancer.feet[0].pointed[1]))
     result: Flags = rows & (np.abs(written[:, 0]) > _FAR * stave.lengths.sum())
     return result
 
@@ -68,7 +71,7 @@ def _reaching(limb: Limb, vectors: Floats, poles: Floats) -> Angles:
 
 def _surface(dancer: Dancer, stave: LimbStave, places: Floats) -> tuple[Indices, Floats, Floats]:
     """The segment, the point and the normal, as seen from the front, the back or the side."""
-    parts = body_parts(dancer)
+    parts = [*dancer.trunk, *(part for leg in dancer.legs for part in leg.parts[:2])]
     body = Ellipsoids(*(array[0] for array in dancer.standing.ellipsoids(parts)))
     owners = np.repeat(parts, [len(dancer.segments[part].parts) for part in parts])
     depths, points = places[:, 0], stave.points(places)

@@ -5,29 +5,27 @@ import numpy as np
 from ...geometry.arrays import Flags, Floats, length
 from ...motion.balance import LEVEL, heading
 from ...motion.dancer import Dancer
-from ...motion.dancing.positions import LegGoals, Touches
-from ...motion.feet import DEMI, POINTE
+from ...motion.feet import DEMI
 from ...motion.limbs import Angles
 from .contacts import foot_touches
+from .keys import LegKeys, Touches
 from .placing import foot_places
 from .score import Position
 from .stave import Column, LimbStave
 from .troubles import Troubles, distortion
 
-# How far a knee may point from its foot, and how far out it may always point.
-_KNEE_PLAY, _KNEE_OUT = np.radians(18), np.radians(70)
-_HIGHEST_JUMP = 0.3  # of the feet, in lengths of the leg
+_KNEE_PLAY = np.radians([-12, 5])  # how far a knee may point inside its foot, and outside it
 
 
-def leg_goals(
+def leg_keys(
     dancer: Dancer, positions: list[Position], turnout: Floats, troubles: Troubles
-) -> list[LegGoals]:
+) -> list[LegKeys]:
     signs = [[position.limbs[limb] for position in positions] for limb in ("lleg", "rleg")]
     columns = [Column.of(each) for each in signs]
     staves = [LimbStave.of(dancer, leg) for leg in dancer.legs]
     bears = np.array([position.bearing() for position in positions]).T
     ankles, yaws, too_wide = foot_places(dancer, signs, staves, columns, bears, turnout)
-    goals = []
+    keys = []
     for side, (column, stave, foot) in enumerate(zip(columns, staves, dancer.feet, strict=True)):
         on_floor = np.array([sign.rise is not None for sign in signs[side]])
         rise = np.array([sign.rise or 0 for sign in signs[side]], dtype=float)
@@ -37,18 +35,17 @@ def leg_goals(
         angles.put(bears[side], plie.only(bears[side]))
         # In a deep plié the heels come up only as far as they must.
         rise = np.where(rise == DEMI, DEMI - 0.55 * plie.bend / np.pi, rise)
-        goals.append(
-            LegGoals(
+        keys.append(
+            LegKeys(
                 angles,
                 bears[side],
-                tip=(ankles[side] - foot.flat_ankle[2] * heading(yaws[side]))
-                * bears[side, :, None],
+                ankles=ankles[side, :, 2] + 1j * ankles[side, :, 0],
                 yaw=yaws[side],
-                rise=np.where(bears[side], rise, POINTE),
-                clearance=_clearances(dancer, stave, column, bears) * ~on_floor,
+                rise=rise,
+                on_floor=on_floor,
+                height=stave.points(column.ends)[:, 1],
                 flexed=np.array([sign.flexed for sign in signs[side]]),
                 touches=Touches.none(len(positions)),
-                via=np.zeros((len(positions), 3)),
             )
         )
         ends, joints = stave.out_of_reach(column)
@@ -59,10 +56,8 @@ def leg_goals(
             signs[side], ends, np.where(bears[side], aside & column.is_bent, joints)
         )
         troubles.past_limits(signs[side], np.where(bears[side], knee_is_off, distorted))
-        troubles.nothing_to_touch(
-            signs[side], foot_touches(dancer, stave, column, knees, goals[-1])
-        )
-    return goals
+        troubles.nothing_to_touch(signs[side], foot_touches(dancer, stave, column, knees, keys[-1]))
+    return keys
 
 
 def _gestures(
@@ -86,10 +81,10 @@ def _plie(stave: LimbStave, column: Column, ankles: Floats, yaws: Floats) -> tup
     up = np.maximum(up, 0.1 * shin)
     ahead = np.sqrt(np.maximum(shin**2 - out**2 - up**2, 0)) * np.abs(column.joints[:, 0])
     turnout = leg.side * yaws
-    knee_yaw = np.arctan2(out, ahead).clip(
-        turnout - _KNEE_PLAY, np.maximum(turnout + _KNEE_PLAY, _KNEE_OUT)
-    )
-    lean = np.arctan2(np.hypot(out.clip(0), ahead), up)
+    knee_yaw = np.arctan2(out, ahead).clip(*np.add.outer(_KNEE_PLAY, turnout))
+    # A knee that cannot point as far out as its sign goes forward too, to be as wide.
+    reach = np.maximum(np.hypot(out.clip(0), ahead), out / np.sin(knee_yaw).clip(0.99))
+    lean = np.arctan2(reach, up)
     knees = ankles + shin * np.sin(lean)[:, None] * heading(leg.side * knee_yaw)
     apart = np.minimum(length((knees - stave.root) * LEVEL), 0.99 * thigh)
     drop = shin * np.cos(lean) + np.sqrt(thigh**2 - apart**2)
@@ -97,10 +92,3 @@ def _plie(stave: LimbStave, column: Column, ankles: Floats, yaws: Floats) -> tup
     angles = leg.reaching(vectors, np.where(column.is_bent, knee_yaw, turnout))
     is_backward = column.is_bent & (column.joints[:, 0] < 0)
     return angles._replace(bend=angles.bend * column.is_bent), is_backward
-
-
-def _clearances(dancer: Dancer, stave: LimbStave, column: Column, bears: Flags) -> Floats:
-    """A lifted foot clears the floor a little, and in a jump by its written height."""
-    heights, leg = stave.points(column.ends)[:, 1], dancer.leg_length
-    lifted = (0.3 * heights).clip(0.01 * leg, 0.05 * leg)
-    return np.where(bears.any(axis=0), lifted, heights.clip(0.01 * leg, _HIGHEST_JUMP * leg))

@@ -4,16 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...choreography.styles import Style
 from ...geometry.arrays import Flags, Floats, length, unit
-from ...geometry.rotations import Y, about, angle_between
+from ...geometry.rotations import Y, about, angle_between, trunk_turn
 from ...motion.dancer import Dancer
-from ...motion.dancing.trunk import trunk_turn
 from ...motion.limbs import Limb
 from ...motion.segments import Poses
 from .score import FACINGS, STANCES, LimbSigns, Place, Position
 from .signs import UTMOST
 from .stave import LimbStave
-from .styles import Style
 
 _MOVED = np.radians(2)
 _LEVEL = 0.1  # of a link's length, from the body's plane

@@ -1,19 +1,13 @@
-"""What a score takes for granted."""
+"""The styles that a Benesh score can have."""
 
-from typing import NamedTuple
-
-
-class Style(NamedTuple):
-    """Degrees."""
-
-    turnout: float  # of each leg
-    rounding: tuple[float, float]  # of an unwritten elbow: with the arm open, and before the body
-    elbow_drop: float
-    twist: float  # of the palm, toward the inside of the arm's curve
-    curl: tuple[float, float]  # of the wrist, likewise
-
+from ...choreography import styles
 
 STYLES = {
-    "ballet": Style(62, (17, 36), 0, 68, (10, 22)),
-    "neutral": Style(5, (0, 0), 50, 0, (0, 0)),
+    "ballet": styles.STYLES["ballet"],
+    "neutral": styles.STYLES["neutral"],
 }
+
+
+def for_signs(name: str) -> styles.Style:
+    """As it is for an arm that is written. Outside ballet, one with no elbow sign is straight."""
+    return STYLES[name] if name == "ballet" else STYLES[name]._replace(rounding=(0.0, 0.0))

@@ -5,15 +5,16 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from ...choreography.supports import NATURAL_STEP, SIDEWAYS
+from ...choreography.tempo import TempoMap
 from ...motion.capturing.observing import TICKS, Observed, Stay, turning_points
 from ...motion.cues import LASTING
 from ..cue_words import Note
-from .moves import NATURAL_STEP, SIDEWAYS
 from .notating import notated_on
 from .notes import note_line
 from .score import DIRECTIONS, STANCES, UNWRITTEN, Position
 from .stave import LimbStave
-from .styles import STYLES
+from .styles import for_signs
 from .writer import ARMS, LEGS, limb_lines, lines_of
 
 _RHYTHMS = ("", " te", " an", " ti")
@@ -26,13 +27,15 @@ _STRIDE = 0.55  # lengths of the leg
 def stave_lines(
     seen: Observed,
     detail: float,
-    beats: int,
+    time: TempoMap,
     aim: complex = 0j,
     notes: Sequence[tuple[float, Note]] = (),
+    is_lead: bool = True,
 ) -> Iterator[str]:
     """Its steps `aim` this far past where the dancer ends, to make up for their rounding.
 
-    Each of the `notes` comes with the beat on which it begins.
+    Each of the `notes` comes with the beat on which it begins. The lead's stave has the changes
+    of metre and of tempo, which must fall on ticks.
     """
     noted: dict[int, list[str]] = {}
     for start, note in notes:
@@ -45,14 +48,21 @@ def stave_lines(
     for stay in (stay for stay in seen.stays if stay.first):
         landings.setdefault(int(stay.first), []).append(stay)
     lifts = {int(stay.last) for stay in seen.stays}
-    kept = sorted({*range(0, len(seen), TICKS), len(seen) - 1, *landings, *lifts, *noted})
+    tempos = {round(beat * TICKS): tempo for beat, tempo in time.tempos[1:] if is_lead}
+    metres = dict(time.metres[1:] if is_lead else ())
+    kept = sorted({*range(0, len(seen), TICKS), len(seen) - 1, *landings, *lifts, *noted, *tempos})
     stave = _Stave(seen, tolerance, aim)
     for tick in turning_points(np.concatenate(limbs, axis=1), tolerance, kept):
         beat, part = divmod(tick, TICKS)
-        yield from [f"\nbar {beat // beats + 1}"] * (
-            not part and beat % beats == 1 % beats and beat > 0
-        )
+        # A bar's first frame is where the movement of its first beat arrives.
+        bar, count = time.bar_of(beat - 1)
+        if beat and not part and count == 1:
+            yield f"\nbar {bar}"
+            if beat - 1 in metres:
+                yield f"beats {metres[beat - 1]}"
         yield f"frame{_RHYTHMS[part]}"
+        if tick in tempos:
+            yield f"  tempo {tempos[tick]:g}"
         yield from (f"  {line}" for line in stave.frame(tick, landings.get(tick, [])))
         yield from (f"  {line}" for line in noted.get(tick, ()))
 
@@ -73,7 +83,7 @@ class _Stave:
         turns = seen.posture.turns[tick].copy()
         turns[seen.dancer.part("shldrs")] = turns[seen.dancer.part("chest")]
         position = notated_on(
-            seen.dancer, turns, int(seen.eighths[tick]), seen.down[:, tick], STYLES["neutral"]
+            seen.dancer, turns, int(seen.eighths[tick]), seen.down[:, tick], for_signs("neutral")
         )
         if not tick:
             place = seen.places[0] / 1000

@@ -1,5 +1,7 @@
 """Warnings about signs that cannot be danced as they are written."""
 
+from bisect import bisect_left
+
 import numpy as np
 
 from ...geometry.arrays import Flags, Floats, dot
@@ -33,16 +35,19 @@ class Troubles:
     def nothing_to_touch(self, signs: list[LimbSigns], rows: Flags) -> None:
         self._tell(signs, rows, "the {end} has nothing to touch there, and takes the nearest place")
 
-    def cannot_touch(self, signs: list[LimbSigns], rows: Flags) -> None:
-        self._tell(signs, rows, "the {end} cannot reach its contact, which is pulled in")
+    def in_dancing(self, line: int, frame: float, message: str) -> None:
+        """Of what the engine could not do by that frame of film."""
+        row = min(bisect_left(self.times, frame - 0.05), len(self.times) - 1)
+        self._warn(row, line, message, line)
 
     def _tell(self, signs: list[LimbSigns], rows: Flags, message: str) -> None:
         for row in np.flatnonzero(rows[: len(self.frames)]).tolist():
             frame, sign = self.frames[row], signs[row]
             limb = next(limb for limb, each in frame.position.limbs.items() if each is sign)
             end, joint = (("left ", "right ")[part[0] == "r"] + part[1:] for part in LIMBS[limb])
-            place = (
-                f"bar {frame.bar}, beat {frame.count}" if frame.beat else "the starting position"
-            )
-            text = f"{place}: {message.format(end=end, joint=joint)}"
-            self.reporter.warn(sign.line or frame.line, text, (sign.line, limb), self.times[row])
+            self._warn(row, sign.line, message.format(end=end, joint=joint), (sign.line, limb))
+
+    def _warn(self, row: int, line: int, message: str, once_for: object) -> None:
+        frame = self.frames[row]
+        place = f"bar {frame.bar}, beat {frame.count}" if frame.beat else "the starting position"
+        self.reporter.warn(line or frame.line, f"{place}: {message}", once_for, self.times[row])

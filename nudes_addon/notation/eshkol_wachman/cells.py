@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ...motion.simulator.instructions import Part
+from ...choreography.parts import Part
 from ...problems import quoted
 from ..hints import hint
 from ..laban.score import DOWN, UP, Sign, Way

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...motion.simulator.instructions import Part
+from ...choreography.parts import Part
 from ...problems import NudesError, quoted
 from ..hints import EWMN, keyword_hint, likeliest_keyword
 from ..laban.reader import Reader

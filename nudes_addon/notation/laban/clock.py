@@ -1,12 +1,11 @@
 """When each sign is danced, and with what Effort."""
 
 from bisect import bisect_right
-from itertools import count
 
 import numpy as np
 
+from ...choreography.spans import LONG_AGO, Effort, Span
 from ...geometry.arrays import Floats
-from ...motion.simulator.instructions import LONG_AGO, Effort, When
 from .score import Sign
 from .vocabulary import EFFORTS
 
@@ -19,10 +18,9 @@ def qualities(sign: Sign, known: dict[str, tuple[int, int]], size: int) -> Float
 
 
 class Clock:
-    """One dancer's. `pace` is the seconds in a beat."""
+    """One dancer's."""
 
-    def __init__(self, pace: float, signs: list[Sign]) -> None:
-        self.pace, self._order = pace, count()
+    def __init__(self, signs: list[Sign]) -> None:
         changes = [(-np.inf, np.zeros(4))]
         for sign in (sign for sign in signs if sign.kind == "effort"):
             # One in the starting position colours the whole dance.
@@ -33,13 +31,13 @@ class Clock:
         totals = np.cumsum([amounts for _, amounts in changes], axis=0).clip(-1, 1)
         self._efforts = [Effort(*each) for each in totals.tolist()]
 
-    def seconds(self, beat: float) -> float:
-        return LONG_AGO if beat < 0 else beat * self.pace
-
-    def when(self, sign: Sign) -> When:
-        """The signs of a starting position are taken up in turn."""
+    def span(self, sign: Sign) -> Span:
         if sign.is_start:
-            time = LONG_AGO + 1e-4 * next(self._order)
-            return When(time, time, sign.line)
+            return Span.at_start(sign.line)
         effort = self._efforts[bisect_right(self._beats, (sign.beat + sign.end) / 2) - 1]
-        return When(sign.beat * self.pace, sign.end * self.pace, sign.line, effort)
+        return Span(sign.beat, sign.end, sign.line, effort)
+
+
+def between(start: float, end: float, line: int) -> Span:
+    """Of two beats, either of which may be before the double bar."""
+    return Span(LONG_AGO if start < 0 else start, LONG_AGO if end < 0 else end, line)

@@ -1,16 +1,19 @@
-"""Compiles a score's contacts: when each is made, and how long it lasts."""
+"""Lowers a score's contacts: when each is made, and how long it lasts."""
 
 import math
 from bisect import bisect_left
 from collections import defaultdict
 
-from ...motion.simulator import instructions as told
-from ...motion.simulator.instructions import Part, Program
-from .clock import Clock
+from ...choreography.contacts import BEARING, NEAR, RELATION, TOUCH, Contact
+from ...choreography.goals import vector_of
+from ...choreography.model import Choreography
+from ...choreography.parts import Part
+from ...choreography.supports import Flight
+from .clock import between
 from .gestures import GESTURES
 from .score import CONTACTS, PLACE, Sign
 
-_KINDS = {"addresses": told.RELATION, "nears": told.NEAR, "bears": told.BEARING}
+_KINDS = {"addresses": RELATION, "nears": NEAR, "bears": BEARING}
 
 
 def _is_hold(sign: Sign) -> bool:
@@ -23,8 +26,8 @@ def _is_hold(sign: Sign) -> bool:
 class Contacts:
     """One lasts until it is released or replaced; or if it is not held, until its limb moves."""
 
-    def __init__(self, danced: list[list[Sign]], clocks: list[Clock], end: float) -> None:
-        self.danced, self.clocks, self.end = danced, clocks, end
+    def __init__(self, danced: list[list[Sign]], end: float) -> None:
+        self.danced, self.end = danced, end
         # By dancer and limb.
         self.moves: dict[tuple[int, Part], list[float]] = defaultdict(list)
         self.arrivals: dict[tuple[int, Part], list[float]] = defaultdict(list)
@@ -72,38 +75,32 @@ class Contacts:
                 lasts += beats[(first := bisect_left(beats, sign.beat + after)) : first + 1]
         return min(lasts)
 
-    def add_to(self, programs: list[Program]) -> None:
-        for number, (signs, clock) in enumerate(zip(self.danced, self.clocks, strict=True)):
+    def add_to(self, dances: list[Choreography]) -> None:
+        for number, signs in enumerate(self.danced):
+            own = [sign for sign in signs if sign.kind in CONTACTS]
             # In a starting position, a hand's last contact stands.
-            starts = {
-                sign.part.limb: sign for sign in signs if sign.kind in CONTACTS and sign.is_start
-            }
-            for sign in (sign for sign in signs if sign.kind in CONTACTS):
-                if sign.is_start and starts[sign.part.limb] is not sign:
-                    continue
-                assert sign.other is not None
-                last = self._last_beat(number, sign)
-                when = told.When(
-                    clock.seconds(min(self._first_beat(number, sign), last)),
-                    clock.seconds(last),
-                    sign.line,
-                )
-                surface = sign.ways[0].vector if sign.ways and sign.ways[0] != PLACE else None
-                kind = _KINDS.get(sign.kind, told.TOUCH)
-                programs[number].contacts.append(
-                    told.Contact(
-                        sign.part,
-                        when,
-                        kind,
-                        sign.other,
-                        sign.partner,
-                        surface,
-                        sign.kind == "grasps",
-                        _is_hold(sign),
+            starts = {sign.part.limb: sign for sign in own if sign.is_start}
+            for sign in (
+                sign for sign in own if not sign.is_start or starts[sign.part.limb] is sign
+            ):
+                contact = self._contact(number, sign)
+                dances[number].contacts.append(contact)
+                if contact.kind == BEARING and sign.partner is not None:
+                    lift = between(
+                        max(contact.span.start, 0), min(contact.span.end, self.end), sign.line
                     )
-                )
-                if kind == told.BEARING and sign.partner is not None:
-                    lift = when._replace(
-                        start=max(when.start, 0), end=min(when.end, clock.seconds(self.end))
-                    )
-                    programs[sign.partner].flights.append(told.Flight(lift, is_carried=True))
+                    dances[sign.partner].flights.append(Flight(lift, may_last=True))
+
+    def _contact(self, number: int, sign: Sign) -> Contact:
+        assert sign.other is not None
+        last = self._last_beat(number, sign)
+        return Contact(
+            sign.part,
+            between(min(self._first_beat(number, sign), last), last, sign.line),
+            _KINDS.get(sign.kind, TOUCH),
+            sign.other,
+            sign.partner,
+            vector_of(sign.ways[0].vector) if sign.ways and sign.ways[0] != PLACE else None,
+            is_surrounding=sign.kind == "grasps",
+            is_hold=_is_hold(sign),
+        )

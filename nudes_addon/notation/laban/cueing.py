@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
+from ...choreography.parts import HAND_PARTS, Part
 from ...motion.cues import LASTING, Cue
-from ...motion.simulator.bodies import HAND_PARTS
-from ...motion.simulator.instructions import Part
 from ..cue_words import Note
 from .score import CUED, START, Sign
 from .vocabulary import HEAD
@@ -25,12 +24,13 @@ _TRUNK = {
     "head": "head",
 }
 NameOf: TypeAlias = Callable[[int, Part], str]  # a dancer's part in the motion
+FrameOf: TypeAlias = Callable[[float], float]  # a danced beat
 
 
 def cues_of(
-    signs: list[Sign], own: int, name_of: NameOf, pace: float, whole: tuple[float, float]
+    signs: list[Sign], own: int, name_of: NameOf, frame_of: FrameOf, whole: tuple[float, float]
 ) -> Iterator[Cue]:
-    """The signs are one dancer's, as danced. `pace` is the frames in a beat of the `whole`."""
+    """The signs are one dancer's, as danced. The `whole` is the first frame and the last."""
     shaped = set[int]()  # the sides whose fingers a cancelling sign has to undo
     for sign in signs:
         kind, part, word = sign.kind, sign.part, sign.text
@@ -42,7 +42,7 @@ def cues_of(
         if kind == "forms" or kind not in CUED:
             kind, part = "shape", Part("hand", part.side)
             shaped = shaped - {part.side} if word == "relaxed" else shaped | {part.side}
-        first, last = (1 + max(beat, 0) * pace for beat in (sign.beat, sign.end))
+        first, last = (frame_of(max(beat, 0)) for beat in (sign.beat, sign.end))
         if sign.is_start and kind not in ("say", "blink"):
             first, last = whole if kind == "emote" else (whole[0], whole[0])
         whose = own if sign.partner is None else sign.partner

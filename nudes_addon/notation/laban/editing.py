@@ -5,9 +5,9 @@ from pathlib import Path
 from ...problems import NudesError, UsageError
 from .editing_drawn import with_drawn_sign
 from .editing_typed import with_typed_sign
-from .score import VERSION, Score, Sign
+from .score import Score, Sign
 
-NEW_SCORE = f"""laban {VERSION}
+NEW_SCORE = """laban 1
 beats 4
 tempo 90
 

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
 
 from ...problems import NudesError
 from ..remarks import QUOTES, split_remark
-from ..typed_lines import indent_of, remark_alone, reworded, typed_words, words_in
+from ..typed_lines import indent_of, keyword_of, remark_alone, reworded, typed_words, words_in
 from .reader import read_laban
 from .score import VERSION, Score, Sign, Staff
 from .vocabulary import PLURALS
@@ -33,7 +35,31 @@ def with_typed_sign(
     if new:
         after, header = _place_for(new, score, own, lines)
         written[after - 1] += [*header, line]
-    return [line for each in written for line in each]
+    return _with_time_kept(written, score)
+
+
+def _with_time_kept(written: list[list[str]], score: Score) -> list[str]:
+    """`written` is what each line has become.
+
+    In version 1, the first sign ends the header, so an edit of it may change what `beats` means.
+    """
+    first = min((sign.line for staff in score.staffs for sign in staff.signs), default=0)
+    timing = [line for staff in score.staffs for _, _, line in staff.timing_lines]
+    is_top_intact = all(len(lines) == 1 for lines in written[:first])
+    if not timing or (first and is_top_intact and keyword_of(written[first - 1][0])):
+        return [*chain(*written)]
+    version = next(row for row, lines in enumerate(written) if lines and words_in(lines[0]))
+    newer, hoisted = ([lines[:] for lines in written] for _ in range(2))
+    newer[version][0] = reworded(newer[version][0], ["laban", str(VERSION)])
+    for line in sorted(timing, reverse=True):
+        if line < first and keyword_of(written[line - 1][0]).isalpha():
+            hoisted[version].insert(1, hoisted[line - 1].pop(0))
+    for trial in (written, newer, hoisted):
+        with suppress(NudesError):
+            if read_laban("\n".join(chain(*trial)), score.source).time == score.time:
+                return [*chain(*trial)]
+    read_laban("\n".join(chain(*written)), score.source)  # It tells its own error, if it has one.
+    raise NudesError("that would change the metre; edit the text", score.source)
 
 
 def _bar(score: Score, sign: Sign) -> int:
@@ -48,13 +74,14 @@ def _place_for(sign: Sign, score: Score, staff: Staff, lines: list[str]) -> tupl
         for each in staff.signs
         if not each.is_copy and _bar(score, each) == bar and each.beat <= sign.beat
     ]
+    earlier += [line for own, beat, line in staff.timing_lines if own == bar and beat <= sign.beat]
     if earlier or bar in staff.bar_lines:
         return max(earlier, default=staff.bar_lines.get(bar, 0)), []
     header = f"bar {bar}" if bar else "start"
     later = [line for other, line in staff.bar_lines.items() if other > bar]
     if not later:
         ends = [staff.line or 1, *staff.bar_lines.values(), *(each.line for each in staff.signs)]
-        return max(ends), [header]
+        return max([*ends, *(line for _, _, line in staff.timing_lines)]), [header]
     after = min(later) - 1
     while not words_in(lines[after - 1]):  # the later bar keeps its heading and its blank lines
         after -= 1

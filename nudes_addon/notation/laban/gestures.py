@@ -1,4 +1,4 @@
-"""Compiles the signs for parts of the body, with all that they leave unsaid."""
+"""Lowers the signs for parts of the body, with all that they leave unsaid."""
 
 import math
 from bisect import bisect_left, bisect_right
@@ -7,24 +7,22 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...geometry.arrays import Floats, unit
-from ...geometry.rotations import Y, Z
-from ...motion.simulator.instructions import (
-    ARM_PARTS,
-    FLOOR,
+from ...choreography.contacts import TOUCH, Contact
+from ...choreography.goals import (
     STANDARD,
-    TOUCH,
-    Contact,
     Contraction,
     Direction,
     Facing,
-    Gesture,
-    Part,
+    Goal,
+    Path,
     Revolution,
-    Shape,
     SpaceHold,
-    When,
+    vector_of,
 )
+from ...choreography.parts import ARM_PARTS, FLOOR, Part
+from ...choreography.spans import Span
+from ...geometry.arrays import Floats, unit
+from ...geometry.rotations import Y, Z
 from .clock import Clock
 from .score import PLACE, Sign, Way
 from .vocabulary import AXES, SOLES
@@ -43,10 +41,10 @@ _LOWERING = {1: 0.0, 0: -0.55, -1: -1.0}  # of the centre of weight, by level
 _CHEST, _WEIGHT = Part("chest"), Part("weight")
 
 
-def gestures_of(signs: list[Sign], clock: Clock, end: float) -> tuple[list[Gesture], list[Contact]]:
+def gestures_of(signs: list[Sign], clock: Clock, end: float) -> tuple[list[Goal], list[Contact]]:
     """And the touches of the floor. The signs are in order."""
-    compiler = _Compiler(signs, clock, end)
-    return [each for sign in signs for each in compiler.of(sign)], compiler.contacts
+    lowering = _Lowering(signs, clock, end)
+    return [each for sign in signs for each in lowering.of(sign)], lowering.contacts
 
 
 def _link(part: Part) -> Part:
@@ -57,7 +55,7 @@ def _bend(degrees: float | None) -> float | None:
     return max(degrees * _DEGREE, 0.0) if degrees else None
 
 
-class _Compiler:
+class _Lowering:
     def __init__(self, signs: list[Sign], clock: Clock, end: float) -> None:
         self.clock, self.end, self.contacts = clock, end, list[Contact]()
         self.by_link: dict[Part, list[Sign]] = defaultdict(list)
@@ -73,57 +71,57 @@ class _Compiler:
                 self.along[sign.beat].append(sign)
         self.beats = {link: [sign.beat for sign in own] for link, own in self.by_link.items()}
 
-    def of(self, sign: Sign) -> Iterator[Gesture]:
+    def of(self, sign: Sign) -> Iterator[Goal]:
         if sign.kind not in (*GESTURES, "fixed"):
             return
-        kind, part, when = sign.kind, sign.part, self.clock.when(sign)
+        kind, part, span = sign.kind, sign.part, self.clock.span(sign)
         axes = next((AXES[word] for word in sign.words if word in AXES), STANDARD)
         vectors = np.array([way.vector for way in sign.ways])
         if kind == "points":
-            yield from self._pointing(sign, when, axes)
+            yield from self._pointing(sign, span, axes)
         elif kind == "fixed":
             yield self._fixed(sign)
         elif kind == "normal":
-            yield from self._normal(part, when)
+            yield from self._normal(part, span)
         elif kind == "bent":
             yield Contraction(
-                part.limb if part.name in ("upper-arm", "thigh") else part, when, _bend(sign.amount)
+                part.limb if part.name in ("upper-arm", "thigh") else part, span, _bend(sign.amount)
             )
         elif kind == "faces":
-            yield Facing(part, when, vectors[0], axes)
+            yield Facing(part, span, vector_of(vectors[0]), axes)
         elif kind in ("moves", "draws", "traces"):
             size = (
                 1 if kind == "traces" else 1000 * (_STROKE if sign.amount is None else sign.amount)
             )
             is_one = kind == "moves"
             yield (
-                Direction(part, when, size * vectors[0], axes, True)
+                Direction(part, span, vector_of(size * vectors[0]), axes, True)
                 if is_one
-                else Shape(part, when, size * vectors, axes, kind == "draws")
+                else Path(part, span, tuple(map(vector_of, size * vectors)), axes, kind == "draws")
             )
         else:
-            yield self._revolution(sign, when, axes)
+            yield self._revolution(sign, span, axes)
 
-    def _revolution(self, sign: Sign, when: When, axes: str) -> Revolution:
+    def _revolution(self, sign: Sign, span: Span, axes: str) -> Revolution:
         free = _FREE_TWIST * (("right" in sign.words) - ("left" in sign.words))
         angle = math.radians(free if sign.amount is None else sign.amount)
         if sign.ways:
-            vector = sign.ways[0].vector
+            vector = vector_of(sign.ways[0].vector)
             axis, toward = (vector, None) if sign.kind == "circles" else (None, vector)
-            return Revolution(sign.part, when, angle, axis, toward, axes)
+            return Revolution(sign.part, span, angle, axis, toward, axes)
         is_from_neutral = sign.kind == "parallel" or "from-neutral" in sign.words
         return Revolution(
-            sign.part, when, angle, None, None, axes, sign.kind != "rotates", is_from_neutral
+            sign.part, span, angle, None, None, axes, sign.kind != "rotates", is_from_neutral
         )
 
-    def _normal(self, part: Part, when: When) -> Iterator[Gesture]:
-        yield Direction(part, when, None)
-        yield Revolution(part, when, 0.0, is_twist=True, is_from_neutral=True)
+    def _normal(self, part: Part, span: Span) -> Iterator[Goal]:
+        yield Direction(part, span, None)
+        yield Revolution(part, span, 0.0, is_twist=True, is_from_neutral=True)
         if part.name == "torso":
-            yield Revolution(part, when, 0.0, is_from_neutral=True)
+            yield Revolution(part, span, 0.0, is_from_neutral=True)
         if part.name in ("arm", "leg"):
-            yield Contraction(part, when, None)
-            yield from (Direction(Part(name, part.side), when, None) for name in _ends(part))
+            yield Contraction(part, span, None)
+            yield from (Direction(Part(name, part.side), span, None) for name in _ends(part))
 
     def _fixed(self, sign: Sign) -> SpaceHold:
         """From the end of any movement that it is in, until the part's next one."""
@@ -147,7 +145,7 @@ class _Compiler:
             if own[n].beat > sign.beat and own[n].kind in (*_AIMING, "held")
         )
         end = max(next((each.beat for each in later), self.end + 100), start)
-        return SpaceHold(part, When(self.clock.seconds(start), self.clock.seconds(end), sign.line))
+        return SpaceHold(part, Span(start, end, sign.line))
 
     def _is_kept(self, part: Part, during: Sign, kinds: tuple[str, ...] = GESTURES) -> bool:
         """Whether it has a sign of its own at that time, or is held."""
@@ -156,15 +154,18 @@ class _Compiler:
         is_held = bool(recent) and recent[-1].kind in ("held", "fixed") and kinds is GESTURES
         return is_held or any(each.kind in kinds and each.overlaps(during) > 0 for each in recent)
 
-    def _pointing(self, sign: Sign, when: When, axes: str) -> Iterator[Gesture]:
+    def _pointing(self, sign: Sign, span: Span, axes: str) -> Iterator[Goal]:
         part, (way,), degrees = sign.part, sign.ways, sign.amount
+        is_implied = way == PLACE or any(word in SOLES for word in sign.words)
         if way == PLACE and part.name in _FOLDED:
             way, degrees = _FOLDED[part.name][0], degrees or _FOLDED[part.name][1]
         if contact := next((word for word in sign.words if word in SOLES), ""):
             way = way if way.azimuth is None else way._replace(elevation=_TOUCHING[contact])
         vector = way.vector + _PINNED * Way(sign.pin).vector
         if part == _WEIGHT:
-            yield Direction(part, when, Way(way.azimuth).vector + _LOWERING[way.level] * Y)
+            yield Direction(
+                part, span, vector_of(Way(way.azimuth).vector + _LOWERING[way.level] * Y)
+            )
             return
         is_rigid, is_whole = "rigid" in sign.words, part.name in ("arm", "leg")
         lower = Part("forearm" if part.name == "arm" else "shin", part.side)
@@ -172,40 +173,41 @@ class _Compiler:
             part = part._replace(name="upper-arm" if part.name == "arm" else "thigh")
             is_whole = False
         is_rigid |= part.name == "upper-arm" and self._is_kept(lower, sign)
-        yield Direction(part, when, unit(vector) if vector.any() else None, axes, False, is_rigid)
+        line = vector_of(unit(vector)) if vector.any() else None
+        yield Direction(part, span, line, axes, is_rigid=is_rigid, is_implied=is_implied)
         if degrees is not None or (is_whole and not self._is_kept(part, sign, ("bent",))):
             yield Contraction(
-                part.limb if part.name in ("upper-arm", "thigh") else part, when, _bend(degrees)
+                part.limb if part.name in ("upper-arm", "thigh") else part, span, _bend(degrees)
             )
         if sign.part.name in ("arm", "leg") and "rigid" not in sign.words:
             ends = (Part(name, part.side) for name in _ends(part))
             yield from (
-                Direction(end, when, None)
+                Direction(end, span, None)
                 for end in ends
                 if not (contact or self._is_kept(end, sign))
             )
         if contact:
-            yield from self._touching(sign, when, contact, way)
+            yield from self._touching(sign, span, contact, way)
         if sign.part.name == "arm":
-            yield from self._taking_along(sign, when)
+            yield from self._taking_along(sign, span)
 
-    def _touching(self, sign: Sign, when: When, contact: str, way: Way) -> Iterator[Gesture]:
+    def _touching(self, sign: Sign, span: Span, contact: str, way: Way) -> Iterator[Goal]:
         foot, beats = Part("foot", sign.part.side), self.by_leg[sign.part.side]
         later = beats[(first := bisect_right(beats, sign.beat)) : first + 1]
-        last = max(self.clock.seconds(later[0]), when.end) if later else math.inf
-        self.contacts.append(Contact(foot, When(when.end, last, sign.line), TOUCH, FLOOR))
+        last = max(later[0], span.end) if later else math.inf
+        self.contacts.append(Contact(foot, Span(span.end, last, sign.line), TOUCH, FLOOR))
         if contact in ("toe", "ball"):
-            yield Direction(foot, when, unit(way.vector - 0.3 * Y + 0.1 * Z))
+            yield Direction(foot, span, vector_of(unit(way.vector - 0.3 * Y + 0.1 * Z)))
             return
         yield Direction(
-            foot, when, unit(np.array([0.3 * foot.side, 0.55 * (contact == "heel"), 1]))
+            foot, span, vector_of(unit(np.array([0.3 * foot.side, 0.55 * (contact == "heel"), 1])))
         )
         # A flat foot reaches the floor only if the other knee gives.
-        yield Direction(_WEIGHT, when, np.array([0, -0.34, 0]))
+        yield Direction(_WEIGHT, span, (0.0, -0.34, 0.0))
         if later:
-            yield Direction(_WEIGHT, When(last, last + 0.5), None)
+            yield Direction(_WEIGHT, Span(last, last + 1), None)
 
-    def _taking_along(self, sign: Sign, when: When) -> Iterator[Gesture]:
+    def _taking_along(self, sign: Sign, span: Span) -> Iterator[Goal]:
         """The chest leans after the arms, or twists between two that go opposite ways."""
         arms = self.along.get(sign.beat, [])
         if (arms and arms[0] is not sign) or not (arms or self.is_taken_along):
@@ -214,8 +216,8 @@ class _Compiler:
         ways: list[Floats] = [Way(each.ways[0].azimuth).vector for each in arms]
         lean: Floats = _TAKEN_ALONG * sum(ways, np.zeros(3)) / max(len(ways), 1)
         twist = -0.33 * sum(each.part.side * way[2] for each, way in zip(arms, ways, strict=True))
-        yield Direction(_CHEST, when, unit(lean + Y))
-        yield Revolution(_CHEST, when, float(twist), is_twist=True, is_from_neutral=True)
+        yield Direction(_CHEST, span, vector_of(unit(lean + Y)))
+        yield Revolution(_CHEST, span, float(twist), is_twist=True, is_from_neutral=True)
 
 
 def _ends(part: Part) -> tuple[str, ...]:

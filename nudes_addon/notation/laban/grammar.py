@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ...body.hand_shapes import HAND_SHAPES
+from ...choreography.parts import BODY, FLOOR, HAND_PARTS, Part
 from ...motion.cues import FACE_KINDS
-from ...motion.simulator.bodies import HAND_PARTS
-from ...motion.simulator.instructions import BODY, FLOOR, Part
 from ...problems import listed, quoted
 from ..cue_words import read_words
 from ..hints import LABAN, hint, keyword_hint
+from ..limits import TEMPOS
 from ..lines import Line
 from ..words import Word, is_number
 from .score import CONTACTS, DOWN, INSTANTS, MAX_BEATS, PLACE, TUMBLES, UP, Sign, Way
@@ -44,7 +44,7 @@ _PART_WORDS = (*SIDES, "both", *PAIRED, *SINGLE, *PLURALS)
 FIRST_WORDS = dict.fromkeys(
     [
         *("step", "hold", "jump", "turn", "curve", "front", "path", *TUMBLES, "effort", "shape"),
-        *(*FACE_KINDS, *_PART_WORDS, "comment", "do"),
+        *(*FACE_KINDS, *_PART_WORDS, "comment", "tempo", "do"),
     ]
 )
 _Partner = Callable[[Line, Collection[str]], int]
@@ -84,6 +84,8 @@ class _Phrase:
             sign = readers[word](word)
         elif line.peek() in _PART_WORDS:
             sign = self._gesture(self._part())
+        elif line.peek() == "beats":
+            line.fail("`beats` has no beat before it; it goes on the line after its `bar`")
         else:
             word = line.word("a sign after it, such as `step left forward`")
             line.fail(f"unknown word {quoted(word)}{keyword_hint(word, FIRST_WORDS, LABAN)}")
@@ -102,6 +104,7 @@ class _Phrase:
             "step": self._step,
             "hold": lambda kind: Sign(kind, Part("foot", self._side())),
             "jump": Sign,
+            "tempo": lambda kind: Sign(kind, amount=self.line.value("beats a minute", *TEMPOS)),
             "turn": self._turn,
             "curve": lambda kind: self._revolution(kind, BODY),
             "front": lambda kind: Sign(kind, amount=self._azimuth()),

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from ...choreography.parts import Part
 from ...geometry.arrays import Floats, apply, transposed, unit
 from ...motion.capturing.observing import TICKS, Observed, turning_points
-from ...motion.simulator.instructions import Part
 from .notating_steps import support_signs
 from .score import DOWN, START, UP, Sign, Staff, Way
 
@@ -73,8 +73,8 @@ def _gestures(seen: Observed, side: int, links: Floats) -> Iterator[list[int]]:
     """The spans in which a leg is free, and does more than swing to its next step."""
     edges = np.flatnonzero(np.diff(~seen.down[side], prepend=False, append=False)).reshape(-1, 2)
     for first, end in edges.tolist():
-        is_long = (end - first) * seen.tick > _GESTURE or end == len(seen) or not first
-        last = end - 1 if end == len(seen) else end - max(round(_LOWERING / seen.tick), 1)
+        is_long = (end - first) * seen.tick(first) > _GESTURE or end == len(seen) or not first
+        last = end - 1 if end == len(seen) else end - max(round(_LOWERING / seen.tick(end - 1)), 1)
         if last >= first and (is_long or -links[first:end, 0, 1].max() < _RAISED):
             yield [max(first - 1, 0), last]
 

@@ -7,10 +7,12 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
+from ...choreography.parts import Part
+from ...choreography.supports import NATURAL_STEP
+from ...engine.plan.strides import LEAPING, SPRINGING
 from ...motion.capturing.observing import TICKS, Observed, Stay
-from ...motion.simulator.instructions import Part, When
-from ...motion.simulator.strides import LEAPING, RISEN, SPRINGING, travel_of
 from .score import PLACE, START, Sign, Way
+from .steps import RISEN, stride_of
 from .vocabulary import SIZES
 
 _LOW, _HIGH = np.radians([42, 32])  # a knee's bend, and a foot's slope
@@ -126,11 +128,8 @@ def _step(
     scale *= RISEN if level == 1 and not is_pair else 1
 
     def gone(stride: tuple[Way, frozenset[str], float]) -> complex:
-        when = When(0, ticks * seen.tick)
-        return (
-            travel_of(stride[0].over_floor, seen.dancer.leg_length * stride[2] * scale, when)
-            * facing
-        )
+        steps = stride_of(stride[0].over_floor, ticks * seen.tick(tick)) * stride[2] * scale
+        return steps * NATURAL_STEP * seen.dancer.leg_length * facing
 
     # To a foot that is down already, place would only be a change of level.
     is_marking = not is_pair and group[0].side in standing

@@ -5,6 +5,7 @@ import json
 import numpy as np
 
 from ...body.rest import rest_of
+from ...choreography.parts import Part
 from ...files import writable
 from ...geometry.arrays import Floats, apply, transposed, unit
 from ...geometry.rotations import Y, about
@@ -12,7 +13,6 @@ from ...motion.blending import facings
 from ...motion.dancer import Dancer
 from ...motion.motion import FRAMES_PER_SECOND, Motion
 from ...motion.posture import Posture
-from ...motion.simulator.instructions import Part
 from ...problems import NudesError
 from .robots import DIRECTIONS, LEVELS, SUITE_PARTS
 from .score import Score, Way

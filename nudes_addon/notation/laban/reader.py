@@ -1,5 +1,6 @@
 """Reads a `.laban` text."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Collection
 
@@ -11,8 +12,8 @@ from ..lines import (
     dancer_names,
     figure_named,
     folded,
-    lines_after_version,
     other_dancer,
+    version_and_lines,
     warn_if_off_stage,
     warn_if_replacing,
 )
@@ -21,6 +22,7 @@ from .grammar import FIRST_WORDS, signs_of
 from .macros import Macros, Written
 from .score import MAX_BEATS, MAX_SIGNS, START, VERSION, Repeat, Score, Sign, Staff
 from .slips import warn_of_slips
+from .timing import Timing
 from .vocabulary import STYLES
 
 _FARTHEST = 1000  # metres
@@ -29,9 +31,9 @@ _FARTHEST = 1000  # metres
 def read_laban(text: str, source: str) -> Score:
     reporter = Reporter(source)
     with reporter.gathering():
-        lines = lines_after_version(text, LABAN, VERSION, reporter)
+        version, lines = version_and_lines(text, LABAN, VERSION, reporter)
         check_count(text, r"^[ \t]*[0-9]", MAX_SIGNS, "signs", reporter)
-        return Reader(reporter).read(list(lines))
+        return Reader(reporter, version).read(list(lines))
 
 
 def _respell(lines: list[Line], keywords: list[str]) -> None:
@@ -46,18 +48,22 @@ def _respell(lines: list[Line], keywords: list[str]) -> None:
 
 
 class Reader:
-    def __init__(self, reporter: Reporter) -> None:
+    def __init__(self, reporter: Reporter, version: int = 1) -> None:
         self.reporter, self.score = reporter, Score(reporter.source)
+        self.version, self.timing = version, Timing(reporter)
         self.macros = Macros(self._written)
         self.names: list[str] = []
         self.bar: int | None = None  # 0 is the starting position
+        self.has_bar_signs = False  # since the last `bar` line
+        self.is_past_first_bar = False  # on any staff
         self.present = 0  # the dancer
         self.size = 0  # in signs, with those of macros that are not written out yet
         # The lines that hold one value: the score's, and each dancer's.
         self.said: dict[str, Line] = {}
         self.said_of: dict[int, dict[str, Line]] = defaultdict(dict)
         self.settings: dict[str, Callable[[Line], None]] = {
-            **dict.fromkeys(("title", "beats", "tempo", "style"), self._header),
+            **{"title": self._title, "beats": self._beats, "tempo": self._tempo},
+            "style": self._style,
             **{"repeat": self._repeat, "dancer": self.dancer, "figure": self._figure},
             **{"at": self._place, "under-way": self._under_way},
         }
@@ -72,21 +78,35 @@ class Reader:
             try:
                 if line.keyword in self.settings:
                     self.settings[line.keyword](line)
+                    if self.bar and line.keyword in ("beats", "tempo", "style"):
+                        self.staff.timing_lines.append((self.bar, -math.inf, line.number))
                 elif line.keyword in ("start", "bar"):
                     self._open(line)
                 else:
                     written = self._timed(line)
-                    timed.append((self.staff, self.bar == 0, written))
+                    timed.append((self.staff, self.bar or 0, written))
             except NudesError as error:
                 self.reporter.keep(error)
                 self.reporter.unread.setdefault(line.keyword, line.number)
-        for staff, is_start, written in timed:
-            staff.signs += [sign.at(START) if is_start else sign for sign in written.signs()]
+        for staff, bar, written in timed:
+            signs = [sign if bar else sign.at(START) for sign in written.signs()]
+            staff.signs += self.without_tempos(signs)
+            staff.timing_lines += [(bar, e.beat, e.line) for e in signs if e.kind == "tempo"]
+        self.score.time = self.timing.tempo_map()
         warn_of_slips(self.score, self.reporter)
         return self.finished()
 
+    def without_tempos(self, signs: list[Sign]) -> list[Sign]:
+        """Those go to the score's time, as they are no one dancer's."""
+        for sign in signs:
+            if sign.kind == "tempo" and sign.amount:
+                self.timing.set_tempo(max(sign.beat, 0.0), sign.amount, sign.line)
+        return [sign for sign in signs if sign.kind != "tempo"]
+
     def finished(self) -> Score:
         score = self.score
+        score.time = self.timing.tempo_map()
+        self.timing.warn_of_idle_changes(score.end)
         if not (self.reporter.errors or any(staff.signs for staff in score.staffs)):
             self.reporter.fail(None, "the score has no signs")
         before = 0
@@ -103,20 +123,56 @@ class Reader:
             self.score.staffs.append(Staff())
         return self.score.staffs[self.present]
 
-    def _header(self, line: Line) -> None:
-        score = self.score
+    def _title(self, line: Line) -> None:
         warn_if_replacing(line, self.said)
-        if line.keyword == "title":
-            score.title = line.rest()
-        elif self.size or any(staff.signs for staff in score.staffs):
-            line.fail(f"`{line.keyword}` holds for the whole score, and goes before any sign")
-        elif line.keyword == "beats":
-            score.beats = line.whole("the beats in a bar", 1, MAX_BAR_BEATS)
-        elif line.keyword == "tempo":
-            score.tempo = line.value("beats a minute", *TEMPOS)
-        else:
-            score.style = line.choice(STYLES)
+        self.score.title = line.rest()
+
+    def _style(self, line: Line) -> None:
+        warn_if_replacing(line, self.said)
+        self._check_header(line)
+        self.score.style = line.choice(STYLES)
         line.end()
+
+    def _tempo(self, line: Line) -> None:
+        self._check_header(line, "for a change, begin with its beat in a bar, as in `1 tempo 60`")
+        self.timing.set_tempo(0.0, line.value("beats a minute", *TEMPOS), line.number)
+        line.end()
+
+    def _beats(self, line: Line) -> None:
+        if self._is_in_header() or not self.bar:
+            warn_if_replacing(line, self.said)
+            self._check_header(line, "for a change, put it straight after a `bar` line")
+            self.timing.begin_with(line.whole("the beats in a bar", 1, MAX_BAR_BEATS), line.number)
+            line.end()
+        elif self.has_bar_signs:
+            line.fail("the metre changes at a bar line, so `beats` goes straight after its `bar`")
+        else:
+            self.change_metre(line, self.bar, not self.present)
+
+    def change_metre(self, line: Line, bar: int, may_lead: bool = True) -> None:
+        """The line is past its `beats`."""
+        beats = line.whole("the beats in a bar", 1, MAX_BAR_BEATS)
+        line.end()
+        self.timing.set_metre(bar, beats, line, may_lead)
+
+    def _is_in_header(self) -> bool:
+        """In version 1, the header goes on past any `bar` line as far as the first sign."""
+        if self.size or any(staff.signs for staff in self.score.staffs):
+            return False
+        return self.version == 1 or not self.is_past_first_bar
+
+    def _check_header(self, line: Line, advice: str = "") -> None:
+        """`advice` tells how to change the value part of the way through a text."""
+        is_typed = any(staff.bar_lines for staff in self.score.staffs)
+        if not self._is_in_header():
+            message = f"this `{line.keyword}` is for the whole score, and goes before any sign"
+            line.fail(f"{message}; {advice}" if advice and is_typed else message)
+        if advice and (self.bar or 1) > 1:
+            cure = "begin with `laban 2`" if line.keyword == "beats" else "give it a beat"
+            line.warn(
+                f"with no sign above it, this `{line.keyword}` holds from bar 1; "
+                f"for a change in bar {self.bar}, {cure}"
+            )
 
     def _repeat(self, line: Line) -> None:
         line.optional(("bar", "bars"))
@@ -159,9 +215,11 @@ class Reader:
     def _open(self, line: Line) -> None:
         last = self.bar or 0
         self.bar = 0 if line.keyword == "start" else last + 1
+        self.has_bar_signs = False
         self.reporter.unread.pop("bar", None)
         if self.bar and line.peek():
-            self.bar = line.whole("its number", 1, MAX_BEATS // self.score.beats)
+            self.bar = line.whole("its number", 1, self.timing.most_bars)
+        self.is_past_first_bar |= self.bar > 1
         line.end()
         first_line = self.staff.bar_lines.setdefault(self.bar, line.number)
         if first_line != line.number:
@@ -181,12 +239,15 @@ class Reader:
             return self._without_beat(line)
         if not self.bar:
             self._lacks_bar(line, "a sign with a beat needs a `bar` line before it")
-        line, bar, beats = line.whole_again(), self.bar or 1, self.score.beats
-        line.keyword = f"bar {bar}"
-        if (beat := line.fraction("a beat", 0, MAX_BEATS)) >= beats + 1 or beat < 1:
-            line.error(f"a bar has {beats} beats from 1, and so no beat {beat:g}", ["beats"])
+        line, bar = line.whole_again(), self.bar or 1
+        line.keyword, metre = f"bar {bar}", self.timing.metre_of(bar)
+        if (beat := line.fraction("a beat", 0, MAX_BEATS)) >= metre.beats + 1 or beat < 1:
+            message = f"a bar has {metre.beats} beats from 1, and so no beat {beat:g}"
+            source = f"; the metre changes on line {metre.line}" * (metre.bar > 1)
+            line.error(message + source, ["beats"])
             beat = 1
-        return self._counted(line, (bar - 1) * beats + beat - 1)
+        self.has_bar_signs = True
+        return self._counted(line, self.timing.count_in(bar) + beat - 1)
 
     def _without_beat(self, line: Line) -> Written:
         """Reports a line outside `start` that begins with a word."""
@@ -205,8 +266,8 @@ class Reader:
         self.reporter.unread.setdefault("bar", line.number)
 
     def signs(self, line: Line, beat: float) -> list[Sign]:
-        """Of the words that are left."""
-        return self._counted(line, beat).signs()
+        """Of the words that are left, for a staff."""
+        return self.without_tempos(self._counted(line, beat).signs())
 
     def _counted(self, line: Line, beat: float) -> Written:
         written = self._written(line, beat)

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator, Sized
 from typing import Any, NamedTuple, NoReturn
 
+from ...choreography.parts import Part
+from ...choreography.tempo import TempoMap
 from ...files import parsed_json, writable
-from ...motion.simulator.instructions import Part
 from ...problems import NudesError, did_you_mean, listed, nearest, quoted, suggestion
 from ..limits import check_count
 from ..words import Reporter, Word, is_number
@@ -66,7 +67,7 @@ def read_gesture(text: str, source: str) -> Score:
         reader.reporter.fail(1, "the gesture has no poses")
     signs = list(_signs(sorted(moves, key=lambda move: move.end)))
     notices = list(reader.reporter.notices.values())
-    return Score(source, [Staff(signs)], writable(title), tempo=60.0, notices=notices)
+    return Score(source, [Staff(signs)], writable(title), TempoMap(((0.0, 60.0),)), notices=notices)
 
 
 class _Reader:

@@ -1,28 +1,35 @@
 """A Laban score: signs with their meanings, whichever file they came from. Angles are degrees."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from ...choreography.parts import BODY, Part
+from ...choreography.tempo import TempoMap
 from ...geometry.arrays import Floats
 from ...motion.cues import FACE_KINDS
-from ...motion.simulator.instructions import BODY, Part
 from ...problems import Notice
 from ..cue_words import mirrored_word
 
 START = -1.0  # the beat of the starting position
-VERSION = 1  # of the text
+VERSION = 2  # Version 1 of the text has one tempo and one metre.
+USUAL_TIME = TempoMap()
 MAX_SIGNS, MAX_BEATS = 200_000, 100_000
 CONTACTS = ("addresses", "nears", "touches", "grasps", "bears")
 TUMBLES = ("somersault", "cartwheel")
 SUPPORTS = ("step", "turn", *TUMBLES)  # with none of these, a staff has a gap
-INSTANTS = ("front", "hold", "held", "fixed", "releases", "comment", "say", "blink", *CONTACTS)
+INSTANTS = (
+    *("front", "hold", "held", "fixed", "releases", "comment", "say", "blink", "tempo"),
+    *CONTACTS,
+)
 CUED = ("forms", *FACE_KINDS)  # a hand `forms` a named shape. Their word is the `text`
 _SIDED = ("turn", "curve", "cartwheel", "twists", "rotates", "circles", "front")
 _TICKS = 6000  # in a beat: enough for thirds and for milliseconds
+_Value = TypeVar("_Value")
 
 
 def on_tick(beats: float) -> float:
@@ -149,6 +156,8 @@ class Staff:
     place: complex | None = None  # in metres: forward, and right
     is_under_way: bool = False
     bar_lines: dict[int, int] = field(default_factory=dict)  # in a text, where each bar opens
+    # In a text, the bar, the beat and the number of each other line that stands in a bar.
+    timing_lines: list[tuple[int, float, int]] = field(default_factory=list)
 
     def in_order(self) -> list[Sign]:
         return sorted(self.signs, key=order)
@@ -178,31 +187,72 @@ class Score:
     source: str
     staffs: list[Staff] = field(default_factory=list)
     title: str = ""
-    beats: int = 4  # in a bar
-    tempo: float = 120.0
+    time: TempoMap = USUAL_TIME  # in written beats; no staff has a sign for a tempo
     style: str = "neutral"
     repeats: list[Repeat] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
 
     @property
+    def tempo(self) -> float:
+        """The first."""
+        return self.time.tempos[0][1]
+
+    @property
+    def beats(self) -> int:
+        """In the first bar."""
+        return self.time.metres[0][1]
+
+    @property
+    def has_changes(self) -> bool:
+        """Of tempo or of metre."""
+        return len(self.time.tempos) > 1 or len(self.time.metres) > 1
+
+    @property
     def end(self) -> float:
         """The last written beat."""
         ends = [sign.end for staff in self.staffs for sign in staff.signs]
-        return max([0.0, *ends, *(each.last * self.beats for each in self.repeats)])
+        return max([0.0, *ends, *(self.span_of(each)[1] for each in self.repeats)])
 
     @property
     def bars(self) -> int:
-        return max(math.ceil(self.end / self.beats - 1e-9), 1)
+        return max(self.time.bar_of(self.end - 1e-6)[0], 1)
 
     def bar_of(self, beat: float) -> tuple[int, float]:
-        """And the beat in it, from 1."""
-        bar, within = divmod(beat + 1e-9, self.beats)
-        return int(bar) + 1, on_tick(within + 1)
+        """And the beat in it, from 1. All are as written."""
+        bar, within = self.time.bar_of(beat)
+        return bar, on_tick(within)
+
+    def span_of(self, repeat: Repeat) -> tuple[float, float]:
+        """In written beats."""
+        return self.time.start_of(repeat.first), self.time.start_of(repeat.last + 1)
+
+    def metre_changes(self) -> dict[int, int]:
+        """By bar, the beats that it and the next ones have."""
+        return {self.bar_of(beat)[0]: beats for beat, beats in self.time.metres[1:]}
+
+    def tempo_changes(self) -> list[Sign]:
+        """As the signs that they are written with."""
+        return [Sign("tempo", amount=tempo).at(beat, 0) for beat, tempo in self.time.tempos[1:]]
+
+    def danced_tempo(self) -> TempoMap:
+        """With the repeats written out. Each bar has its written tempo and metre, every time."""
+        return TempoMap(self._danced(self.time.tempos), self._danced(self.time.metres))
+
+    def _danced(
+        self, changes: tuple[tuple[float, _Value], ...]
+    ) -> tuple[tuple[float, _Value], ...]:
+        beats, danced = [beat for beat, _ in changes], [changes[0]]
+        for start, end, shift, _ in self.passages():
+            held = max(bisect_right(beats, start) - 1, 0)
+            for beat, value in changes[held : bisect_left(beats, end)]:
+                if value != danced[-1][1]:
+                    danced.append((on_tick(max(beat, start) + shift), value))
+        return tuple(danced)
 
     def passages(self) -> Iterator[Passage]:
         written, shift = -math.inf, 0.0
         for each in sorted(self.repeats):
-            start, end = (each.first - 1) * self.beats, each.last * self.beats
+            start, end = self.span_of(each)
             yield Passage(written, end, shift)
             for number in range(1, each.times):
                 shift += end - start

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import pairwise
 
-from ...motion.simulator.instructions import Part
+from ...choreography.parts import Part
 from ..words import Reporter
 from .score import TUMBLES, Score, Sign
 
@@ -23,7 +23,7 @@ def warn_of_slips(score: Score, reporter: Reporter) -> None:
         _check_twists(signs, reporter)
     last = max((sign.end for staff in score.staffs for sign in staff.signs), default=0.0)
     for repeat in score.repeats:
-        if (repeat.first - 1) * score.beats > last:
+        if score.span_of(repeat)[0] > last:
             message = f"the signs end before bar {repeat.first}, so this repeats only stillness"
             reporter.warn(repeat.lines[0], message)
 

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import replace
 from itertools import accumulate
 
-from ...motion.simulator.instructions import BODY
+from ...choreography.parts import BODY
 from ..words import Reporter
 from .score import Score, Sign, Staff, order
 

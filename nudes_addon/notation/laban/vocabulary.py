@@ -1,6 +1,6 @@
 """The words of the `.laban` text."""
 
-from ...motion.simulator.instructions import ARM_PARTS, LEG_PARTS, Part
+from ...choreography.parts import ARM_PARTS, LEG_PARTS, Part
 
 SIDES = {"left": -1, "right": 1}
 LEVELS = {"low": -1, "middle": 0, "high": 1}

@@ -1,11 +1,12 @@
 """Writes a `.laban` text."""
 
-from itertools import groupby
+from collections import defaultdict
+from collections.abc import Iterator
 
 from ...files import writable
 from ..cue_words import written_words
 from ..lines import plain
-from .score import CONTACTS, CUED, INSTANTS, VERSION, Repeat, Score, Sign, Staff, Way
+from .score import CONTACTS, CUED, INSTANTS, USUAL_TIME, VERSION, Repeat, Score, Sign, Staff, Way
 from .vocabulary import DIRECTIONS, LEVELS, SOLES, STRETCHES
 
 _DIRECTIONS = {azimuth: word for word, azimuth in DIRECTIONS.items()}
@@ -18,23 +19,37 @@ def number(value: float) -> str:
 
 
 def laban_text(score: Score) -> str:
-    lines = [f"laban {VERSION}", *header_lines(score), f"beats {score.beats}"]
+    lines = [version_line(score), *header_lines(score), f"beats {score.beats}"]
     for each in score.repeats:
         lines.append(repeat_line(each))
     for staff in score.staffs:
-        lines += ["", *staff_lines(staff, len(score.staffs) > 1)]
-        for bar, signs in groupby(
-            staff.in_order(), lambda sign: 0 if sign.is_start else score.bar_of(sign.beat)[0]
-        ):
-            lines += [f"bar {bar}" if bar else "start", *(line_of(sign, score) for sign in signs)]
+        lines += ["", *staff_lines(staff, len(score.staffs) > 1), *_bar_lines(staff, score)]
     return "\n".join(lines) + "\n"
+
+
+def version_line(score: Score) -> str:
+    """The oldest that will do, so that older releases can read all that they know."""
+    return f"laban {VERSION if score.has_changes else 1}"
+
+
+def _bar_lines(staff: Staff, score: Score) -> Iterator[str]:
+    """The first staff has the changes of tempo and metre."""
+    bars, signs = defaultdict[int, list[str]](list), staff.in_order()
+    if staff is score.staffs[0]:
+        bars.update({bar: [f"  beats {beats}"] for bar, beats in score.metre_changes().items()})
+        signs = sorted([*score.tempo_changes(), *signs], key=lambda sign: sign.beat)
+    for sign in signs:
+        bars[0 if sign.is_start else score.bar_of(sign.beat)[0]].append(line_of(sign, score))
+    for bar, lines in sorted(bars.items()):
+        yield f"bar {bar}" if bar else "start"
+        yield from lines
 
 
 def header_lines(score: Score) -> list[str]:
     """Those that differ from what is assumed."""
     return [
         *[f"title {plain(score.title)}"] * bool(score.title),
-        *[f"tempo {number(score.tempo)}"] * (score.tempo != Score.tempo),
+        *[f"tempo {number(score.tempo)}"] * (score.tempo != USUAL_TIME.tempos[0][1]),
         *[f"style {score.style}"] * (score.style != Score.style),
     ]
 
@@ -76,7 +91,7 @@ def words_of(sign: Sign, names: list[str] | None = None) -> str:
 
 _WHOLE = (
     *("step", "hold", "jump", "turn", "curve", "front", "path", "somersault", "cartwheel"),
-    *("effort", "shape", "comment"),
+    *("effort", "shape", "comment", "tempo"),
 )
 _SPOKEN = {"left", "right", "stay"}  # words that have a place of their own
 
@@ -117,6 +132,7 @@ def _of_body(sign: Sign) -> list[str]:
             "turn": lambda: [_sense(sign), f"on {_side(part.side)}" * bool(part.side)],
             "curve": lambda: [_sense(sign)],
             "front": lambda: [number(amount)],
+            "tempo": lambda: [number(amount)],
             "path": lambda: [_azimuth(sign.ways[0].azimuth or 0)],
             "somersault": lambda: ["forward" if amount > 0 else "back", many],
             "cartwheel": lambda: [_side(amount), many],

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ....motion.simulator.instructions import Part
+from ....choreography.parts import Part
 from ..score import START, Sign, Way
 from .glyphs import Glyph
 from .sheet import Sheet

@@ -76,9 +76,9 @@ class Glyph(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """From heights to beats."""
+    """From heights to beats. Every beat is as high as those of the first bar."""
 
-    beats: int = 4  # in a bar
+    beats: int = 4  # in the first bar
     bar: float = 4 * BEAT + 1  # its height
     start: int = DOUBLE_BAR
 

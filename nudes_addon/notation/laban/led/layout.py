@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ....motion.simulator.instructions import Part
+from ....choreography.parts import Part
 from ..score import CONTACTS, TUMBLES, Repeat, Score, Sign
 from .gaps import gaps_in
 from .glyphs import Glyph, Grid
@@ -89,6 +89,10 @@ class Layout:
     def outside(self, staff: int, side: int, distance: int) -> int:
         return self.centres[staff] + side * (self.lanes[staff].reaches[side > 0] + distance)
 
+    def bar_y(self, bar: int) -> int:
+        """The height at which it begins."""
+        return self.grid.y(self.score.time.start_of(bar))
+
     def drawn(self) -> Iterator[Drawn]:
         for number, staff in enumerate(self.score.staffs):
             for sign in staff.in_order():
@@ -165,12 +169,12 @@ class Layout:
             for item, x in enumerate((centre - EDGE, centre, centre + EDGE)):
                 yield Glyph("Stav", item, x, low, 1, high - low, "L" if x == centre else "B")
         for bar in bars:
-            y = self.grid.y((bar - 1) * self.grid.beats) - 1 if bar else self.grid.y(-1) - 25
+            y = self.bar_y(bar) - 1 if bar else self.grid.y(-1) - 25
             yield Glyph("Bars", bar, left, y, right - left, 3, "L" if bar == 1 else "B")
 
     def repeats(self) -> Iterator[tuple[Repeat, list[Glyph]]]:
         for each in self.score.repeats:
-            low, high = (self.grid.y(bar * self.grid.beats) for bar in (each.first - 1, each.last))
+            low, high = map(self.grid.y, self.score.span_of(each))
             places = (
                 (self.outside(0, -1, 40), low + 6),
                 (self.outside(len(self.centres) - 1, 1, 40), high - 18),

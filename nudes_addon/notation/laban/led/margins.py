@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from ....choreography.tempo import TempoMap
 from ..score import MAX_SIGNS, START, Repeat, Score, Sign, Way
 from .glyphs import FLOOR_LINE, Glyph
 from .movements import pins_in, turning
@@ -105,13 +106,13 @@ def read_repeats(sheet: Sheet, score: Score, marks: list[list[Glyph]]) -> None:
         if marks and sheet.side(first[0]) < 0 < sheet.side(marks[0][0]):
             second = marks.pop(0)
             bars = [
-                max(int(grid.beat(mark[0].height) // grid.beats) + 1, 1) for mark in (first, second)
+                max(sheet.time.bar_of(grid.beat(mark[0].height))[0], 1) for mark in (first, second)
             ]
             lines = tuple(glyph.line for glyph in first + second)
             score.repeats.append(Repeat(bars[0], bars[1], 2, is_other_side, lines))
             continue
         signs = score.staffs[sheet.staff(first[0])].signs
-        copies = list(islice(_filling(signs, grid.beat(first[0].height), grid.beats), MAX_SIGNS))
+        copies = list(islice(_filling(signs, grid.beat(first[0].height), sheet.time), MAX_SIGNS))
         if sum(len(staff.signs) for staff in score.staffs) + len(copies) > MAX_SIGNS:
             sheet.reporter.fail(first[0].line, f"over the limit of {MAX_SIGNS:,} signs")
         if copies:
@@ -121,12 +122,13 @@ def read_repeats(sheet: Sheet, score: Score, marks: list[list[Glyph]]) -> None:
                 sheet.reject(glyph, "a lone repeat sign needs a blank to fill, and bars before it")
 
 
-def _filling(signs: list[Sign], beat: float, beats: int) -> Iterator[Sign]:
+def _filling(signs: list[Sign], beat: float, time: TempoMap) -> Iterator[Sign]:
+    bar = time.bar_of(beat)[0]
+    bar_end = time.start_of(bar + 1)
+    beats = bar_end - time.start_of(bar)
     moves = [sign for sign in signs if sign.length and not sign.is_start]
     start = max((sign.end for sign in moves if sign.beat <= beat), default=0.0)
-    end = min(
-        (sign.beat for sign in moves if sign.beat > beat), default=beats * (beat // beats + 1)
-    )
+    end = min((sign.beat for sign in moves if sign.beat > beat), default=bar_end)
     period = min(beats * math.ceil((end - start) / beats), start)
     if start > beat or period <= 0:
         return

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from ....motion.simulator.instructions import Part
+from ....choreography.parts import Part
 from ..score import START, Sign, Way
 from .glyphs import Glyph
 from .presigns import Columns, Presign

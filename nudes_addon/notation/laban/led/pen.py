@@ -1,6 +1,6 @@
 """Draws one sign as LED's glyphs, in the column that it is given."""
 
-from ....motion.simulator.instructions import Part
+from ....choreography.parts import Part
 from ..score import TUMBLES, Sign, Way
 from . import tables
 from .glyphs import BEAT, Glyph, Grid

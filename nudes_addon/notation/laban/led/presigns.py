@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ....motion.simulator.instructions import Part
+from ....choreography.parts import Part
 from .glyphs import Glyph
 from .sheet import Sheet
 from .tables import BACK_OF_HAND, CIRCLE, FRAME, HEAD, JOINTS, PALM, STROKE

@@ -53,11 +53,15 @@ def _read(text: str, is_strict: bool, reporter: Reporter) -> Score:
         reporter.raise_errors()
     sheet, reader = sheet_of(glyphs, reporter), Reader(reporter)
     score = reader.score
-    score.title, score.beats = "".join(comments[:1]), sheet.grid.beats
+    score.title = "".join(comments[:1])
+    reader.timing.begin_with(sheet.grid.beats)
     score.staffs = [Staff() for _ in sheet.centres]
     labelled = _read_labels(
         sheet, reader, [g for g in glyphs if g.is_("Keys", 0) and g.text.startswith(LABEL)]
     )
+    score.time = reader.timing.tempo_map()
+    if score.metre_changes():
+        sheet.time = score.time
     has_pauses = any(glyph.text == LABEL + PAUSES for glyph in glyphs)
     marks = margins.repeat_marks(sheet)
     for staff, sign in list(contact_signs(sheet)):
@@ -90,7 +94,21 @@ def _read_labels(sheet: Sheet, reader: Reader, labels: list[Glyph]) -> list[list
     for label, line in zip(labels, lines, strict=True):
         reader.present = number = sheet.staff_at(label.x)
         signs[number] += sheet.reporter.attempt(_read_label, line, reader) or []
+    _read_metres([line for line in lines if line.keyword == "bar"], reader)
     return signs
+
+
+def _read_metres(lines: list[Line], reader: Reader) -> None:
+    """Labels such as `bar 3 beats 2`, which may stand in the file in any order."""
+
+    def bar_of(line: Line) -> int:
+        bar = line.whole("the number of a bar after the first", 2, MAX_BEATS)
+        line.keyword = line.choice(("beats",))
+        return bar
+
+    bars = [(bar, line) for line in lines if (bar := reader.reporter.attempt(bar_of, line))]
+    for bar, line in sorted(bars, key=lambda each: each[0]):
+        reader.reporter.attempt(reader.change_metre, line, bar)
 
 
 def _read_label(line: Line, reader: Reader) -> list[Sign]:
@@ -100,7 +118,7 @@ def _read_label(line: Line, reader: Reader) -> list[Sign]:
         return [sign.at(START) for sign in reader.signs(line, 0.0)]
     elif line.keyword in reader.settings:
         reader.settings[line.keyword](line)
-    elif line.keyword not in (PAUSES, "laban"):
+    elif line.keyword not in (PAUSES, "laban", "bar"):
         line = line.whole_again()
         return reader.signs(line, line.fraction("a beat", 0, MAX_BEATS))
     return []

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
+from ....choreography.tempo import TempoMap
 from ...words import Reporter
 from ..score import START
 from .glyphs import Glyph, Grid
@@ -20,6 +21,7 @@ class Sheet:
     ) -> None:
         """`glyphs` are its movement signs."""
         self.centres, self.grid, self.reporter = centres, grid, reporter
+        self.time = TempoMap(metres=((0.0, grid.beats),))  # until labels change the metre
         self.glyphs = sorted(glyphs, key=lambda glyph: (glyph.y, glyph.x))
         self.unused = set(glyphs)
         self.reasons: dict[Glyph, str] = {}
@@ -109,7 +111,7 @@ class Sheet:
     def report(self) -> None:
         """Each sign that is not danced, by line, bar and column."""
         for glyph in sorted({*self.unused, *self.reasons}, key=lambda each: each.line):
-            bar = max(int(self.grid.beat(glyph.y + min(glyph.h / 2, 6)) // self.grid.beats) + 1, 0)
+            bar = max(self.time.bar_of(self.grid.beat(glyph.y + min(glyph.h / 2, 6)))[0], 0)
             staff = f"staff {self.staff(glyph) + 1}, " * (len(self.centres) > 1)
             place = f"{staff}bar {bar}, column {self.side(glyph) * self.column(glyph):+d}"
             reason = self.reasons.get(glyph, "it has no known meaning there")

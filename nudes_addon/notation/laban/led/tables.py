@@ -1,6 +1,6 @@
 """What LED's items stand for."""
 
-from ....motion.simulator.instructions import Part
+from ....choreography.parts import Part
 
 AZIMUTHS = dict(
     enumerate((0.0, 45.0, 90.0, 135.0, 180.0, 180.0, 225.0, 270.0, 315.0, 0.0, None), 1)

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from ....problems import NudesError
-from ..score import VERSION, Score, Sign
-from ..writer import header_lines, number, repeat_line, staff_lines, words_of
+from ..score import Score, Sign
+from ..writer import header_lines, number, repeat_line, staff_lines, version_line, words_of
 from .gaps import without_idle_holds
 from .glyphs import BEAT, FLOOR_LINE, Glyph, Grid
 from .layout import Drawn, Layout
@@ -60,10 +60,11 @@ def _text(
     layout: Layout, drawn: list[Drawn], labelled: set[tuple[int, Sign]], has_pauses: bool
 ) -> str:
     score, grid = layout.score, layout.grid
-    top = grid.y((score.bars + 1) * grid.beats)
+    top = layout.bar_y(score.bars + 2)
     glyphs = [*layout.frame(range(score.bars + 3), FLOOR_LINE, top), *_settings(layout)]
+    glyphs += _changes(layout)
     glyphs += [
-        Glyph("Keys", 1, 18, grid.y((bar - 1) * grid.beats), 10, 12, "L", str(bar))
+        Glyph("Keys", 1, 18, layout.bar_y(bar), 10, 12, "L", str(bar))
         for bar in range(1, score.bars + 1)
     ]
     for staff, sign, own, _ in drawn:
@@ -77,10 +78,18 @@ def _text(
         glyphs += layout.gap_holds(each, signs)
     glyphs += [_label(PAUSES, 18, 30)] * has_pauses
     if any(glyph.text.startswith(LABEL) for glyph in glyphs):
-        glyphs.append(_label(f"laban {VERSION}", 18, 15))
+        glyphs.append(_label(version_line(score), 18, 15))
     comment = [f"# {' '.join(score.title.split())}"] * bool(score.title)
     lines = [glyph.written(serial) for serial, glyph in enumerate(glyphs, 1)]
     return "\n".join(comment + lines) + "\n"
+
+
+def _changes(layout: Layout) -> Iterator[Glyph]:
+    """Of metre and of tempo, beside the bar numbers."""
+    for bar, beats in layout.score.metre_changes().items():
+        yield _label(f"bar {bar} beats {beats}", 18, layout.bar_y(bar) + 12)
+    for sign in layout.score.tempo_changes():
+        yield label_of(sign, 32, layout.grid)
 
 
 def _settings(layout: Layout) -> Iterator[Glyph]:

@@ -1,1 +1,0 @@
-"""Badler and Smoliar's movement simulator: timed instructions for each joint, danced."""
