@@ -116,6 +116,6 @@ def _stays(change: stack.Layer) -> bool:
     """Whether it leaves any difference after its last frame."""
     for curve in stack.curves_in(change.action):
         rest = REST_VALUES.get(curve.data_path.rpartition(".")[2])
-        if rest and not np.allclose(keys_of(curve)[-1:, 1], rest[curve.array_index]):
+        if rest and not np.allclose(keys_of(curve)[-1:, 1], rest[curve.array_index], atol=1e-5):
             return True
     return False

@@ -152,6 +152,8 @@ def reached(
         if len(fades) > 1:
             fading = Body(dancer, times[fades], base.only(fades))
             shown.put(fades, fading.eased(shown.only(fades), legs, share[fades]))
+    # A reach that has faded must leave nothing, not even rounding.
+    shown.put(share <= 0, base.only(share <= 0))
     return shown, misses
 
 
