@@ -126,7 +126,9 @@ def test_a_tendu_keeps_its_knee_straight(dance):
 
 
 def test_a_developpe_keeps_its_knee_up(dance):
-    knee = joints(dance("position retire", "position leg-front"), "rknee")[:, 1]
+    knee = joints(dance("position retire; position arms-second", "position leg-front"), "rknee")[
+        :, 1
+    ]
     assert np.diff(knee).min() > -5
 
 

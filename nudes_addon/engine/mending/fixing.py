@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ...body.limits import excess, within_limits
 from ...geometry.arrays import Flags, Floats, apply, length, transposed
 from ...geometry.contact import distances
 from ...geometry.ellipsoids import Ellipsoids
@@ -21,6 +22,7 @@ from .scene import Scene
 _SAMPLES = 40  # a second
 _DOWN = 3.0  # units from the floor
 _STILL = 60.0  # units a second
+_PAST = 0.5  # degrees
 _SAME_FRAME = 0.02
 
 
@@ -76,6 +78,11 @@ def fix_of(finder: Finder, hits: Hits) -> Fix:
                 transposed(e.orientations[:, parent]) @ e.orientations[:, part]
                 for e in (before, shapes)
             )
+        if limits := scene.limits.get(part):
+            # What stays stuck may have been pressed a little past a limit.
+            was_past, is_past = (excess(each, limits).max(axis=1) for each in (was, now))
+            rows = (was_past == 0) & (is_past > _PAST) & (is_past < 10 * _PAST)
+            now[rows] = within_limits(now[rows], limits)
         shifts = (shapes.centres[:, part] - before.centres[:, part]) * float(parent < 0)
         if np.abs(now - was).max() > 1e-9 or shifts.any():
             fix.turns[part] = transposed(was) @ now
