@@ -42,6 +42,7 @@ def test_an_option_of_no_use_is_told_of_by_name(script, tmp_path, monkeypatch, c
         "check a.ben --clip walk",
         "describe a.ben --strict-gaps",
         "collisions a.ben --skin smooth",
+        "convert a.ben b.csv --clip walk",
         "convert a.ben b.svg --clip walk",
         "convert a.ben b.laban --strict-gaps",
         "render a.ben b.svg -s --frame 1 --clip walk",
@@ -53,7 +54,14 @@ def test_an_option_that_the_source_or_the_command_cannot_use_is_told_of(
     monkeypatch.chdir(script(DANCE, "a.ben").parent)
     assert main(call.split()) == 0
     option = [word for word in call.split() if word.startswith("--")][-1]
-    assert f"has no use for {option}" in capsys.readouterr().err
+    assert capsys.readouterr().err.count(f"has no use for {option}") == 1
+
+
+@pytest.mark.parametrize("edits", ["", "linear 1 5 flex head throat 10\n"])
+def test_read_motion_tells_of_an_option_that_the_source_cannot_use(script, edits):
+    script(edits, "a.ben.edits")
+    (notice,) = api.read_motion(script(DANCE, "a.ben"), clip="walk").notices
+    assert notice.is_warning and "has no use for --clip" in notice.message
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ from ..notation.settings import ReadOptions, Settings
 from ..problems import NudesError
 from .arguments import File, Progress, check_scale, checked_skin, rig_of
 from .inputs import Reading, performed, unshown
+from .unused_options import unused_in
 
 if TYPE_CHECKING:
     from ..blender.importing import Imported
@@ -37,7 +38,8 @@ def read_for_scene(
     from ..blender.scenes import frame_rate
 
     fps = min(max(frame_rate(), 1), 1000)
-    return performed(path, Settings(progress, fps, _cast(onto), **options))
+    settings = Settings(progress, fps, _cast(onto), **options)
+    return performed(path, settings, unused_in(path, options))
 
 
 def _cast(onto: Any) -> tuple[Cast, ...]:

@@ -1,6 +1,7 @@
 """Reading and performing a file."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, Unpack
@@ -20,6 +21,7 @@ from ..notation.settings import SCORE_OPTIONS, ReadOptions, Settings, overridden
 from ..problems import Notice
 from .arguments import File, Progress
 from .recordings import read_recording
+from .unused_options import unused_in
 
 
 def read_motion(
@@ -31,7 +33,7 @@ def read_motion(
     **options: Unpack[ReadOptions],
 ) -> Motion:
     """Reads and performs a file. Its warnings are in the result's `notices`."""
-    motion = performed(path, Settings(progress, fps, **options))
+    motion = performed(path, Settings(progress, fps, **options), unused_in(path, options))
     if not fix_collisions:
         return motion
     # An import keys the source as it is written, and lays the fix over that.
@@ -50,10 +52,15 @@ class Reading(NamedTuple):
     is_fixed: bool = False
 
 
-def performed(path: File, settings: Settings) -> Motion:
-    """With any edits and options that are saved beside the file. Those in `settings` go first."""
+def performed(path: File, settings: Settings, unused: Sequence[Notice] = ()) -> Motion:
+    """With any edits and options that are saved beside the file. Those in `settings` go first.
+
+    The warnings of `unused` options join its own.
+    """
     if Path(path).suffix.lower() in CAPTURES:
-        return read_recording(path, settings)
+        motion = read_recording(path, settings)
+        motion.notices.extend(unused)
+        return motion
     source, text = os.fspath(path), read_text(Path(path))
     notation = format_of(Path(path), text)
     edits_path = Path(f"{source}.edits")
@@ -62,6 +69,7 @@ def performed(path: File, settings: Settings) -> Motion:
     folder = settings.folder_of(source)
     settings = with_saved_options(replace(settings, folder=folder), edits, source)
     motion = unedited = notation.perform(text, source, settings)
+    motion.notices.extend(unused)
     recipe = Recipe(
         os.path.abspath(source),  # noqa: PTH100 - it keeps links, and so the folder that they are in
         text,

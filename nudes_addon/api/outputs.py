@@ -78,8 +78,9 @@ def convert(
     }
     given = [name for name in is_given if is_given[name]]
     settings = Settings(fps=fps, **options)
-    unused = unused_in(source, options, is_drafted=suffix in DRAFTED)
-    unused += _unused_by_output(given, target, onto is not None)
+    unused = _unused_by_output(given, target, onto is not None)
+    if suffix in (*WRITTEN, *PRINTED):  # For the others, the motion that is read tells of them.
+        unused = unused_in(source, options, is_drafted=suffix in DRAFTED) + unused
     with protecting(source, onto):
         check_output(target, overwrite)
         _check_not_a_take(source, target, overwrite)

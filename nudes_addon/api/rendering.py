@@ -14,7 +14,6 @@ from ..rendering.options import Film, FilmOptions, Look, LookOptions
 from .arguments import File, Progress, checked_skin
 from .inputs import read_motion, unshown
 from .saved_options import is_duration_kept
-from .unused_options import unused_in
 
 
 class RenderOptions(LookOptions, FilmOptions, ReadOptions, total=False):
@@ -51,7 +50,7 @@ def render(
         motion = read_motion(source, fps=fps, **others)
         film = replace(film, keep_duration=film.keep_duration or is_duration_kept(motion))
         notices = render_film(motion, Path(target), look, film, fps, progress)
-    return unused_in(source, others) + notices + _undrawn(motion, look)
+    return notices + _undrawn(motion, look)
 
 
 def _undrawn(motion: Motion, look: Look) -> list[Notice]:

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from .. import api
-from ..api.unused_options import unused_in
 from ..files import ANOTHER_OUTPUT, check_output, protect, protecting
 from ..motion.describing.wording import counted
 from ..motion.motion import FRAMES_PER_SECOND
@@ -114,9 +113,7 @@ def _warn_of_skin(skin: str) -> None:
 
 def _read(source: str, options: dict[str, Any]) -> api.Motion:
     with quiet_blender():  # which a recording needs
-        motion = api.read_motion(source, **options)
-    motion.notices.extend(unused_in(source, options))
-    return motion
+        return api.read_motion(source, **options)
 
 
 def _report(notices: Iterable[api.Notice]) -> None:
