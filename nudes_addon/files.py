@@ -15,7 +15,8 @@ from .stamps import can_be_stamped, is_unchanged, stamped
 
 MAX_FILE_BYTES = 8_000_000
 # Of the files that people write themselves: scores, scripts and the presets of a face.
-_TYPED = (".ben", ".laban", ".lbn", ".json", ".ewmn", ".n", ".edits", ".expression", ".mouth")
+_SCORES = (".ben", ".laban", ".lbn", ".json", ".ewmn")
+_TYPED = (*_SCORES, ".n", ".edits", ".layers", ".expression", ".mouth")
 ANOTHER_OUTPUT = "another output of this command"
 _ANY_WRITE_BIT = 0o222
 
@@ -30,13 +31,13 @@ class UsersFileError(HandEditedError):
         return f"{super().__str__()}; to write it anyway, give --force (in Python, overwrite=True)"
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
     """Bytes that are not UTF-8 become U+FFFD: harmless in comments, refused in words."""
     try:
         if path.exists() and not path.is_file():
             raise NudesError("this is not a file", str(path))
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise NudesError(f"the file is over the limit of {MAX_FILE_BYTES:,} bytes", str(path))
+        if path.stat().st_size > most_bytes:
+            raise NudesError(f"the file is over the limit of {most_bytes:,} bytes", str(path))
         protect(path)
         return path.read_text(encoding="utf-8-sig", errors="replace")
     except OSError as error:

@@ -26,11 +26,14 @@ from nudes_addon.notation.laban.writer import laban_text
 from nudes_addon.notation.layers import with_edits
 from nudes_addon.notation.notating import score_text
 from nudes_addon.notation.nudes import limits
-from nudes_addon.notation.nudes.edits_file import Timing, read_edits
+from nudes_addon.notation.nudes.edits_file import EditsFile, Timing, read_edits
 from nudes_addon.notation.nudes.reader import read_script
+from nudes_addon.notation.nudes.renaming import unchanged
+from nudes_addon.notation.recipe import Recipe
 from nudes_addon.notation.recordings import limits as recording_limits
 from nudes_addon.notation.recordings.bvh import read_bvh
 from nudes_addon.notation.recordings.gltf_clip import clip_alone
+from nudes_addon.notation.saved_layers import SavedLayers, with_layers
 from nudes_addon.notation.settings import Settings
 from nudes_addon.problems import NudesError
 
@@ -63,6 +66,20 @@ linear 1 3 observe 0 90 0
 linear 1 5 shape lhand fist 0.5
 linear 1 1 say head "Hello, 21st friend!"
 linear 1 3 gaze head lhand
+"""
+_LAYERS = """layers 1
+figure woman
+cover 2 6 walk
+support lfoot 2 4
+arms pelvis 2 0 0 0 6 0 10 300
+turns pelvis 2 1 0 0 0 6 0.8 0 0.6 0
+change 1 1 later commands
+command linear 1 4 flex head throat 20
+change 3 7 reach
+turns luarm 3 1 0 0 0 5.5 0.6 0.8 0 0
+sizes head 3 1 1 1 7 1.2 1.2 1.2
+grips head 3 0 0 0 7 0 -9 0
+fingers index1.L 3 0 0 0 7 0.5 0 0
 """
 _GLTF = """{"asset": {"version": "2.0"}, "extensionsUsed": ["EXT_meshopt_compression"],
 "nodes": [{"name": "Hips", "children": [1]}, {"translation": [0, 1, 0], "mesh": 0}],
@@ -151,6 +168,15 @@ def _perform_edits(path: Path) -> None:
     _check(with_edits(_woman().scene.held(np.arange(1.0, 9)), _timed(read_text(path), str(path))))
 
 
+def _read_layers(text: str, source: str) -> SavedLayers:
+    return SavedLayers.of(text, EditsFile(timing=Timing(24, 1)), Recipe(source, "", 20))
+
+
+def _play_layers(path: Path) -> None:
+    saved = _read_layers(read_text(path), str(path))
+    _check(with_layers(_woman().scene.held(np.arange(1.0, 9)), saved, "", unchanged))
+
+
 def _play_recording(path: Path) -> None:
     """Any recording that can be played must give both drafts."""
     _check(motion := api.read_motion(path))
@@ -165,6 +191,7 @@ _read_laban = partial(_read, partial(read_laban_score, settings=Settings()))
 TARGETS = {
     "nudes": Target(".n", partial(_read, read_script), _perform),
     "edits": Target(".edits", partial(_read, _read_edits), _perform_edits, (_EDITS,)),
+    "layers": Target(".layers", partial(_read, _read_layers), _play_layers, (_LAYERS,)),
     "benesh": Target(".ben", partial(_read, read_score), _perform),
     "laban": Target(".laban", _read_laban, _perform_and_write),
     "lbn": Target(".lbn", _read_laban, _perform_and_write),

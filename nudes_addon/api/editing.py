@@ -34,6 +34,7 @@ def reload(figure: Any, *, overwrite: bool = False, allow: Sequence[File] = ()) 
     from ..blender.editing.sources import digest, every_source
     from ..blender.editing.updating import rigs_of, update
     from ..blender.figure_tracks import redraw_tracks
+    from ..blender.generators.restoring import restore_layers, set_aside_layers
 
     try:
         taken = take_in(source)
@@ -49,6 +50,9 @@ def reload(figure: Any, *, overwrite: bool = False, allow: Sequence[File] = ()) 
     if (heir := next(heirs, None)) is None:
         return taken.notices + notices
     source = heir
+    if taken.layers:
+        set_aside_layers(source)
+        notices += restore_layers(source, taken.layers, overwrite)
     redraw_tracks(rigs_of(source.company()))
     if taken.edits_file is not None:
         place = digest(recipe.path)

@@ -18,6 +18,7 @@ from ..notation.formats import format_of
 from ..notation.nudes.edits_file import EditsFile, read_edits
 from ..notation.nudes.notating import script_text
 from ..notation.recipe import Recipe
+from ..notation.saved_layers import SavedLayers
 from ..notation.settings import ReadOptions, Settings
 from ..problems import NudesError
 from .arguments import File, Progress, check_scale, checked_skin, rig_of
@@ -78,7 +79,7 @@ def import_file(
     from ..blender.altering import change_features, check_features
     from ..blender.onto import build_onto
 
-    recipe, edits_text, unedited, is_fixed = motion.reading or _as_script(motion)
+    recipe, edits_text, unedited, is_fixed, layers_text = motion.reading or _as_script(motion)
     edits = read_edits(edits_text, recipe.edits_path)
     keep_duration = keep_duration or "keep_duration" in edits.options
     written_keys = written_keys or "written_keys" in edits.options
@@ -102,6 +103,7 @@ def import_file(
         scenes.replace_markers((), motion.markers)
         if edits_text:
             _import_edits(imported, edits, edits_text)
+            _import_layers(imported, edits, layers_text, overwrite)
         if fix_collisions or is_fixed:
             _fix_collisions(imported, motion.source)
         if floor_track:
@@ -166,3 +168,18 @@ def _import_edits(imported: "Imported", edits: EditsFile, text: str) -> None:
     source.note_disk(edits_file=text, edits=digest(source.edits.as_string()))
     ends = [track.frames[[0, -1]] for track in present_layers(source).tracks]
     imported.frames = float(np.min(ends)), float(np.max(ends))
+
+
+def _import_layers(imported: "Imported", edits: EditsFile, text: str, overwrite: bool) -> None:
+    from ..blender.editing.sources import Source
+    from ..blender.generators.playing import keyed_range
+    from ..blender.generators.restoring import restore_layers
+
+    if not text:
+        return
+    source = next(filter(None, map(Source.of, imported.armatures)))
+    imported.notices += restore_layers(
+        source, SavedLayers.of(text, edits, source.state.recipe), overwrite
+    )
+    ends = [*imported.frames, *(keyed_range(*imported.armatures) or ())]
+    imported.frames = min(ends), max(ends)

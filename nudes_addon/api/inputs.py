@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Unpack
 
@@ -15,8 +16,10 @@ from ..notation.folder import Folder
 from ..notation.formats import format_of
 from ..notation.layers import with_edits
 from ..notation.nudes.edits_file import EditsFile, read_edits
+from ..notation.nudes.layers_file import layers_beside
 from ..notation.nudes.renaming import by_name, for_cast
 from ..notation.recipe import Recipe
+from ..notation.saved_layers import SavedLayers, with_layers
 from ..notation.settings import SCORE_OPTIONS, ReadOptions, Settings, overridden
 from ..problems import Notice
 from .arguments import File, Progress
@@ -50,6 +53,7 @@ class Reading(NamedTuple):
     edits: str = ""  # the text of the file beside the source
     unedited: Motion | None = None
     is_fixed: bool = False
+    layers: str = ""  # the text of the file of layers
 
 
 def performed(path: File, settings: Settings, unused: Sequence[Notice] = ()) -> Motion:
@@ -77,13 +81,17 @@ def performed(path: File, settings: Settings, unused: Sequence[Notice] = ()) -> 
         options=_options_of(settings, folder) if notation.is_score else {},
         stand_ins=settings.stand_ins,
     )
-    if edits.lines:
-        successors = by_name(edits.dancers, motion.cast) if notation.is_score else {}
-        lines = edits.lines_for(recipe.timing)
-        lines, notices = for_cast(lines, str(edits_path), successors, motion.figure)
+    successors = by_name(edits.dancers, motion.cast) if notation.is_score else {}
+    renamed = partial(for_cast, source=str(edits_path), successors=successors, figure=motion.figure)
+    lines, notices = renamed(edits.lines_for(recipe.timing))
+    if lines:
         motion = with_edits(motion, lines, folder)
         motion.notices.extend(notices)
-    reading = Reading(recipe.holding(folder), edits_text, unedited if edits.lines else None)
+    layers = SavedLayers.of(layers_beside(source), edits, replace(recipe, path=source))
+    if layers.stacks:
+        motion = with_layers(motion, layers, lines, renamed)
+    beneath = None if motion is unedited else unedited
+    reading = Reading(recipe.holding(folder), edits_text, beneath, layers=layers.text)
     return replace(motion, reading=reading)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from ..files import edits_beside, read_text
 from ..motion.motion import Motion
 from ..notation.nudes.edits_file import read_edits
+from ..notation.nudes.layers_file import layers_beside
 from ..notation.settings import Settings
 from ..problems import Notice
 from .inputs import with_saved_options
@@ -16,7 +17,8 @@ def settings_for_signs(source: Path, settings: Settings) -> tuple[Settings, list
         return settings, []
     edits = read_edits(read_text(path), str(path))
     left_out = Notice("these edits are not signs, and are left out", str(path))
-    return with_saved_options(settings, edits, str(source)), [left_out] if edits.lines else []
+    is_edited = edits.lines or layers_beside(source)
+    return with_saved_options(settings, edits, str(source)), [left_out] if is_edited else []
 
 
 def is_duration_kept(motion: Motion) -> bool:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ..files import UsersFileError, check_output, is_garbled, read_text, replacing, write_score
 from ..notation.folder import digest_of_file, is_inside
 from ..notation.nudes.edits_file import read_edits
+from ..notation.nudes.layers_file import MAX_BYTES, layers_path, layers_text
 from ..notation.recipe import Recipe
 from ..problems import Notice, NudesError, UsageError, quoted
 from .arguments import File
@@ -20,13 +21,14 @@ if TYPE_CHECKING:
 def save_source(figure: Any, path: File, *, overwrite: bool = False) -> list[Notice]:
     """Writes the source, and beside it `PATH.edits`, with its edits and its import's options.
 
-    Into another folder go the positions, figures and pictures that it names too. It refuses to
-    replace a file that has changed since Blender read it, or is another score's, unless told to
-    `overwrite` it.
+    Whatever plays over those, such as a walk, goes in `PATH.layers`. Into another folder go the
+    positions, figures and pictures that it names too. It refuses to replace a file that has changed
+    since Blender read it, or is another score's, unless told to `overwrite` it.
     """
     source = source_of(figure)
+    from ..blender.editing.layer_saving import layers_digest
     from ..blender.editing.paths import absolute
-    from ..blender.editing.saved_cast import saved_edits
+    from ..blender.editing.saved_cast import saved_beside
     from ..blender.editing.sources import OnDisk, digest
 
     source.company()  # A duplicate needs texts of its own first.
@@ -34,10 +36,12 @@ def save_source(figure: Any, path: File, *, overwrite: bool = False) -> list[Not
     recipe, text = state.recipe, source.text.as_string()
     if target.suffix.lower() != source.suffix:
         raise UsageError(f"the name must end in {source.suffix!r}", str(target))
-    edits, stand_ins = saved_edits(source, target)
-    beside = Path(f"{target}.edits")
-    edits_text = edits.text() if edits.is_needed or beside.exists() else ""
-    files = {target: text, beside: edits_text} if edits_text else {target: text}
+    edits, stacks, stand_ins = saved_beside(source, target)
+    files, beside, layered = {target: text}, Path(f"{target}.edits"), layers_path(target)
+    if stacks or layered.exists():
+        files[layered] = layers_text(stacks)
+    if edits.is_needed or beside.exists() or layered in files:
+        files[beside] = edits.text()
     for each, contents in files.items():
         _check_replaceable(source, each, contents, overwrite)
     for each in stand_ins:
@@ -45,7 +49,7 @@ def save_source(figure: Any, path: File, *, overwrite: bool = False) -> list[Not
     named, notices = _named_files(recipe, target)
     with ExitStack() as stack:  # None is replaced until all are whole.
         for each, contents in files.items():
-            if not each.is_file() or read_text(each) != contents:
+            if not each.is_file() or read_text(each, MAX_BYTES) != contents:
                 scratch = stack.enter_context(replacing(each))
                 scratch.write_text(contents, encoding="utf-8", newline=_line_end(each))
         for each, data in named.items():
@@ -53,25 +57,22 @@ def save_source(figure: Any, path: File, *, overwrite: bool = False) -> list[Not
         for each, script in stand_ins.items():
             write_score(each, script)
     on_disk = OnDisk(
-        digest(text), edits_text, digest(source.edits.as_string()), digest(str(target))
+        source=digest(text),
+        edits_file=files.get(beside, ""),
+        edits=digest(source.edits.as_string()),
+        place=digest(str(target)),
+        layers_file=digest(files[layered]) if layered in files else "",
+        layers=layers_digest(source.company()),
     )
     source.save(replace(state, recipe=recipe.moved_to(target), on_disk=on_disk), source.notices)
-    return notices + _unsaved_commands(source, target)
-
-
-def _unsaved_commands(source: "Source", target: Path) -> list[Notice]:
-    from ..blender.editing.later_commands import texts_of
-
-    told = "is kept only in the .blend, with the generated motion that it plays over"
-    texts = (text for member in source.company() for text in texts_of(member.armature))
-    return [Notice(f"{quoted(text.name)} {told}", str(target)) for text in texts]
+    return notices
 
 
 def _check_replaceable(source: "Source", path: Path, text: str, overwrite: bool) -> None:
     """Refuses to write the text there if anything in the file would be lost."""
     from ..blender.editing.sources import digest
 
-    if not path.exists() or (present := read_text(path)) == text:
+    if not path.exists() or (present := read_text(path, MAX_BYTES)) == text:
         return
     if is_garbled(present) and is_garbled(text):
         raise NudesError(
@@ -80,16 +81,18 @@ def _check_replaceable(source: "Source", path: Path, text: str, overwrite: bool)
             str(path),
         )
     state = source.state
-    is_edits = path.suffix == ".edits"
-    own = Path(state.recipe.edits_path if is_edits else state.recipe.path)
+    ending = path.suffix if path.suffix in (".edits", ".layers") else ""
+    own = Path(state.recipe.path + ending)
     is_own = state.recipe.has_file and own.exists() and own.samefile(path)
-    if is_edits:
+    if ending == ".edits":
         known = state.on_disk.edits_file or ""
         # A line that the user has taken out of the file must not be put back unasked.
         has_lost_none = not is_own or _is_continued(known, present, path)
         is_known = present == known or (has_lost_none and _is_continued(present, text, path))
     else:
-        is_known = digest(present) == state.on_disk.source
+        is_known = digest(present) == (
+            state.on_disk.layers_file if ending else state.on_disk.source
+        )
     if overwrite or is_known:
         return
     if is_own:

@@ -70,6 +70,15 @@ def layers_above(owner: Any, action: Any) -> list[Layer]:
     return layers[max(heights, default=-1) + 1 :]
 
 
+def layers_with(owner: Any, action: Any) -> list[Layer]:
+    """The others that show while this action plays."""
+    layers = layers_of(owner)
+    own = [layer for layer in layers if layer.action == action]
+    if own and adds(own[-1]):  # It was begun over tracks that were there already.
+        return [layer for layer in layers if layer not in own]
+    return layers_above(owner, action)
+
+
 def marked_layer(owner: Any, key: str) -> Layer | None:
     """The uppermost whose action has this custom property."""
     return next((layer for layer in reversed(layers_of(owner)) if key in layer.action), None)

@@ -47,6 +47,7 @@ class Project:
         self.names, self.tempo = iter(NAMES), 240
         self.dancers = [self.newcomer() for _ in range(2)]
         (folder / "positions").mkdir()
+        self.absent = []
         self.change_own_position()
         self.change_own_figure()
         self.write()
@@ -87,7 +88,12 @@ class Project:
 
     def remove_a_dancer(self):
         if len(self.dancers) > 1:
-            self.dancers.remove(self.anyone())
+            self.absent.append(self.anyone())
+            self.dancers.remove(self.absent[-1])
+
+    def add_one_who_has_left(self):
+        if self.absent:
+            self.dancers.append(self.absent.pop())
 
     def reorder_the_dancers(self):
         self.dancers.reverse()
@@ -124,13 +130,25 @@ def dancing():
     return {source.armature.name: source.armature for source in every_source()}
 
 
-def give_a_command(project, monkeypatch):
-    rig = dancing()[project.anyone().name]
+def give_a_command(project, monkeypatch, name=None):
+    rig = dancing()[name or project.anyone().name]
     ending = Rig.of(rig).rest.figure.parts[0].partition(".")[2]
     ending = ending and f".{ending}"
     lines = f"linear 2 8 flex llarm{ending} lelbow{ending} 20\n"
     lines += f"linear 3 9 moveby {rig.name.replace(' ', '_')} world 40.5 0 0"
     api.command(rig, lines)
+    api.save_source(rig, project.path)
+
+
+def walk(project, monkeypatch):
+    rig = dancing()[project.anyone().name]
+    api.walk(rig, 0.6, frame=project.random.choice([1, 6]))
+    give_a_command(project, monkeypatch, rig.name)
+
+
+def reach(project, monkeypatch):
+    rig = dancing()[project.anyone().name]
+    api.reach(rig, "rhand", (rig.location.x - 0.3, -0.4, 1.3), frame=2, length=6)
     api.save_source(rig, project.path)
 
 
@@ -169,7 +187,7 @@ def check_against_the_files(project, history):
 def test_reload_equals_a_fresh_import_after_any_changes(tmp_path, monkeypatch, suffix, seed):
     project, history = Project(tmp_path, suffix, seed), []
     api.import_file(project.path, skin="STICK")
-    changes = [*ON_DISK, give_a_command, give_a_command, change_the_edits_file, reopen]
+    changes = [*ON_DISK, give_a_command, give_a_command, walk, reach, change_the_edits_file, reopen]
     for change in project.random.sample(changes, 10):
         history.append(getattr(change, "__name__", change))
         if callable(change):
@@ -178,11 +196,18 @@ def test_reload_equals_a_fresh_import_after_any_changes(tmp_path, monkeypatch, s
             getattr(project, change)()
             project.write()
         api.reload(next(iter(dancing().values())))
+        if change == "add_one_who_has_left":  # Their layers have waited in the .blend.
+            api.save_source(next(iter(dancing().values())), project.path)
         check_against_the_files(project, history)
-        if "dancer" in history[-1] and text_named(".edits").as_string():
+        if "dancer" in history[-1]:
             # A file can follow one change of cast, but cannot know of a name that came and went.
             api.save_source(next(iter(dancing().values())), project.path)
             check_against_the_files(project, history)
+    shown, frames = dancing(), range(1, 40, 3)
+    fresh = api.import_file(project.path, skin="STICK").armatures
+    for dancer, rig in zip(project.dancers, fresh, strict=True):
+        wanted = motion_of(shown[dancer.name], frames).centres
+        assert np.abs(motion_of(rig, frames).centres - wanted).max() < 2, history
 
 
 def trio(script, *names):
@@ -200,7 +225,8 @@ def test_each_rig_keeps_its_own_part_and_edits_when_the_first_dancer_leaves(scri
     # In a row of two, each stands half a place, which is 600 mm, further over than in one of three.
     for rig, was in zip((fred, gus), before, strict=True):
         assert poses(rig, [13]) - was == pytest.approx(0 * was + [[600], [0], [0]], abs=1)
-    assert text_named(".edits").as_string().startswith("* linear 1 9 flex head throat 30\nlinear")
+    remark = "* linear 1 9 flex head throat 30   * waits for Ann 1\n"
+    assert text_named(".edits").as_string().startswith(f"{remark}linear")
     assert any("'Ann' has left" in each.message and each.line == 1 for each in notices)
     assert not ann.visible_get() and all(skin.hide_render for skin in ann.children)
 
@@ -223,6 +249,26 @@ def test_a_dancer_who_comes_back_has_the_same_figure(tmp_path, monkeypatch, suff
     assert "mine" in skin.vertex_groups and not skin.hide_render and len(bpy.data.armatures) == 2
     give_a_command(project, monkeypatch)
     check_against_the_files(project, "a command after Ann's return")
+
+
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_a_dancer_who_comes_back_has_their_commands_again(script, is_saved):
+    path = trio(script, "Ann", "Fred")
+    ann, fred = api.import_file(path, skin="STICK").armatures
+    before = [poses(rig, [13]) for rig in (ann, fred)]
+    api.command(ann, "linear 1 9 moveby Ann world 0 100 0\nlinear 1 9 flex head throat 0")
+    api.command(fred, "linear 1 9 moveby Fred world 0 50 0")
+    trio(script, "Fred")
+    api.reload(fred)
+    if is_saved:  # The file now knows Fred as the first dancer.
+        api.save_source(fred, path)
+    trio(script, "Ann", "Fred")
+    api.reload(fred)
+    assert "*" not in text_named(".edits").as_string()
+    casts = [(ann, fred), api.import_file(path, skin="STICK").armatures][: 1 + is_saved]
+    for cast in casts:
+        for rig, was, rise in zip(cast, before, (100, 50), strict=True):
+            assert poses(rig, [13]) - was == pytest.approx(0 * was + [[0], [0], [rise]], abs=1)
 
 
 def test_a_dancer_whose_return_would_replace_hand_keys_stays_away_until_that_is_agreed(script):

@@ -178,12 +178,3 @@ def test_a_line_that_was_taken_out_in_an_editor_is_not_put_back(script, line):
         api.save_source(rig, path)
     assert edits.read_text() == typed
     assert any("which is kept" in each.message for each in api.reload(rig)) == (line == NOD)
-
-
-def test_save_tells_of_the_commands_that_it_cannot_write(script):
-    rig = imported(path := script(SCORE, "a.ben"))
-    api.walk(rig, 1, frame=1)
-    assert api.save_source(rig, path) == []
-    api.command(rig, NOD)
-    (notice,) = api.save_source(rig, path)
-    assert "'woman later commands' is kept only in the .blend" in notice.message

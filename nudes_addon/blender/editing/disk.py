@@ -9,10 +9,13 @@ from ...files import read_text
 from ...motion.motion import FRAMES_PER_SECOND, Billing
 from ...notation.figures import DEFAULT_FIGURE, built_in_figures
 from ...notation.nudes.edits_file import EditsFile, read_edits
+from ...notation.nudes.layers_file import layers_beside, layers_path
 from ...notation.recipe import Recipe
+from ...notation.saved_layers import SavedLayers
 from ...notation.settings import overridden
 from ...problems import Notice, NudesError
 from ..scenes import frame_rate
+from .layer_saving import has_own_work, layers_digest
 from .sources import Source, State, digest, fill
 from .updating import cast_of
 
@@ -25,6 +28,7 @@ class Taken:
     notices: list[Notice] = field(default_factory=list)
     edits_file: str | None = None  # its text, if the edits have just been read from it
     dancers: list[Billing] = field(default_factory=list)  # whom those edits name
+    layers: SavedLayers | None = None  # to take the place of those that play now
 
 
 def take_in(source: Source) -> Taken:
@@ -34,6 +38,7 @@ def take_in(source: Source) -> Taken:
     if taken.recipe.has_file:
         _take_source(source, taken)
         _take_edits(source, taken)
+        _take_layers(source, taken)
         taken.recipe = _with_fresh_copies(taken.recipe, source)
     taken.recipe = replace(taken.recipe, text=source.text.as_string())
     return taken
@@ -44,7 +49,7 @@ def has_newer_files(source: Source) -> bool:
     recipe = state.recipe
     if not recipe.has_file:
         return False
-    if newer_source(source) is not None or newer_edits(state) is not None:
+    if (newer_source(source), newer_edits(state), _newer_layers(state)) != (None, None, None):
         return True
     return recipe.holding(recipe.folder().refreshed()) != recipe
 
@@ -53,7 +58,8 @@ def watched_files(recipe: Recipe) -> list[Path]:
     """All that a reload reads."""
     folder = recipe.folder()
     names = [*folder.texts, *folder.pictures, *folder.positions()]
-    return [Path(recipe.path), Path(recipe.edits_path), *map(folder.path_of, names)]
+    own = Path(recipe.path), Path(recipe.edits_path), layers_path(recipe.path)
+    return [*own, *map(folder.path_of, names)]
 
 
 def newer_source(source: Source) -> str | None:
@@ -74,8 +80,19 @@ def newer_edits(state: State) -> str | None:
     if Path(recipe.edits_path).is_file():
         text = read_text(Path(recipe.edits_path))
         return None if text == on_disk.edits_file else text
-    has_stayed = on_disk.place == digest(recipe.path) and Path(recipe.path).is_file()
-    return "" if on_disk.edits_file and has_stayed else None
+    return "" if on_disk.edits_file and _has_stayed(state) else None
+
+
+def _newer_layers(state: State) -> str | None:
+    """As `newer_edits`, for the `.layers` file."""
+    text = layers_beside(state.recipe.path)
+    is_newer = (text and digest(text)) != state.on_disk.layers_file
+    return text if is_newer and (text or _has_stayed(state)) else None
+
+
+def _has_stayed(state: State) -> bool:
+    path = state.recipe.path
+    return state.on_disk.place == digest(path) and Path(path).is_file()
 
 
 def _take_source(source: Source, taken: Taken) -> None:
@@ -105,6 +122,19 @@ def _take_edits(source: Source, taken: Taken) -> None:
     fill(source.edits, lines)
     source.note_disk(edits=digest(lines))
     taken.edits_file, taken.dancers = text, newer.dancers
+
+
+def _take_layers(source: Source, taken: Taken) -> None:
+    state, company = source.state, source.company()
+    if (text := _newer_layers(state)) is None:
+        return
+    if layers_digest(company) != state.on_disk.layers or any(map(has_own_work, company)):
+        message = "the file has changed, but the layers in Blender hold your work, and are kept"
+        taken.notices.append(Notice(message, str(layers_path(state.recipe.path))))
+        return
+    path = state.recipe.edits_path
+    edits = read_edits(read_text(Path(path)) if text else "", path)
+    taken.layers = SavedLayers.of(text, edits, taken.recipe)
 
 
 def _conflict(path: str) -> Notice:

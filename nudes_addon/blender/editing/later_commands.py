@@ -17,9 +17,9 @@ from ...motion.motion import Motion
 from ...motion.overlay import overlaid
 from ...motion.tracks import Track
 from ...notation.layers import Layers
-from ...notation.nudes.edits import Edits, perform_edits
+from ...notation.nudes.edits import NO_VIEW, Edits, perform_edits
 from ...notation.nudes.passages import Subject, definitions, passages
-from ...notation.nudes.renaming import as_word
+from ...notation.nudes.renaming import Renaming, with_one_word_titles
 from ...problems import HandEditedError, Notice, NudesError, listed
 from .. import compat, stack, stored
 from ..changes import change_curves, keyed_tracks, keyed_values, sampled_frames, track_changes
@@ -33,11 +33,6 @@ from .sources import Source, fill, new_text
 
 _TEXT_KEY = "nudes_commands"  # on the action that shows them
 
-# The camera and the light belong to the edits, so these commands are performed without any.
-_NO_VIEW = Track(np.zeros(1), np.eye(3)[None], *np.zeros((4, 1, 3)))
-
-
-Renaming = Callable[[str], tuple[str, list[Notice]]]  # gives a text its dancers' present names
 Keying = Callable[[], list[Notice]]  # keys what has been worked out, and gives its warnings
 
 
@@ -49,10 +44,15 @@ def has_commands(action: Any) -> bool:
     return action.get(_TEXT_KEY) is not None
 
 
-def texts_of(armature: Any) -> list[Any]:
-    """Those of the figure's later commands, from the bottom up."""
-    actions = (layer.action for layer in stack.layers_of(armature))
-    return [action[_TEXT_KEY] for action in actions if has_commands(action)]
+def commands_in(action: Any) -> str:
+    return str(action[_TEXT_KEY].as_string())
+
+
+def add_unperformed(rig: Rig, lines: str) -> None:
+    """A new layer of commands, which `redo_commands` will key."""
+    action = _new_action(rig, f"{rig.object.name} later commands")
+    fill(action[_TEXT_KEY], lines)
+    stack.add_layer(rig.object, action, is_change=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,8 +66,7 @@ class Cast:
     @property
     def figure(self) -> Figure:
         """All of them as one, each with the single word by which a line names it."""
-        figure = Figure.together([rest.figure for rest in self.layers.rests])
-        return replace(figure, titles={part: as_word(each) for part, each in figure.titles.items()})
+        return with_one_word_titles(Figure.together([rest.figure for rest in self.layers.rests]))
 
     def rig(self, number: int) -> Rig:
         rig = Rig.of(self.members[number].armature)
@@ -183,7 +182,7 @@ def _perform(
     first = np.floor(acted.min())
 
     before = cast.tracks(number, sampled_frames(first, np.ceil(acted.max()) + 1), hidden)
-    edits = perform_edits(f"{text}\n{defined}", name, figure, tree, before, _NO_VIEW)
+    edits = perform_edits(f"{text}\n{defined}", name, figure, tree, before, NO_VIEW)
     after = overlaid(tree, before, edits.history)
     root = own.start + rig.rest.root
     if after[root] is not before[root]:

@@ -32,14 +32,9 @@ def layers_over(member: Source) -> list[stack.Layer]:
     The user's adding layers and collision fixes are not among them, as they are meant to ride on
     whatever is beneath.
     """
-    above = stack.layers_above(member.armature, member.action)
-    layers = stack.layers_of(member.armature)
-    own = [layer for layer in layers if layer.action == member.action]
-    if own and stack.adds(own[-1]):  # It was begun over tracks that were there already.
-        above = [layer for layer in layers if layer not in own]
     return [
         layer
-        for layer in above
+        for layer in stack.layers_with(member.armature, member.action)
         if stored.is_ours(layer.action) or not stack.adds(layer)
         if any(path.startswith("pose.bones") for path in stack.keyed_paths([layer]))
     ]

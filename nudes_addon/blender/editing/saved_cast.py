@@ -1,7 +1,9 @@
-"""Tells a source's options and dancers as its `.edits` file does."""
+"""Tells a source's options, dancers and layers as the files beside it do."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from ...body.figure import Figure
 from ...body.rest import Rest
@@ -10,22 +12,30 @@ from ...motion.motion import Billing
 from ...notation.figures import DEFAULT_FIGURE, built_in_figures, read_figure, read_figure_in
 from ...notation.folder import is_inside
 from ...notation.nudes.edits_file import EditsFile
-from ...notation.nudes.renaming import for_cast
+from ...notation.nudes.layers_file import Stack
+from ...notation.nudes.renaming import Renaming, for_cast, unchanged
 from ...notation.nudes.writer import figure_script
 from ...notation.recipe import Recipe
 from ...notation.settings import StandIn
 from ...problems import NudesError
 from ..dressing.skins import part_colours
+from .layer_saving import layers_to_save
 from .sources import Source
-from .updating import cast_of, rigs_of, titles_of
+from .updating import cast_of, in_order_of_source, rigs_of, titles_of
 
 
-def saved_edits(source: Source, target: Path) -> tuple[EditsFile, dict[Path, str]]:
-    """The file for a source that is saved as `target`, and the scripts of any stand-ins."""
+class Saved(NamedTuple):
+    edits: EditsFile
+    stacks: list[Stack]  # none, unless some figure has layers
+    scripts: dict[Path, str]  # of the stand-ins
+
+
+def saved_beside(source: Source, target: Path) -> Saved:
+    """What goes beside a source that is saved as `target`."""
     recipe = source.state.recipe
     edits = EditsFile(source.edits.as_string(), recipe.timing, _options(recipe))
     if not recipe.is_score:
-        return edits, {}
+        return Saved(edits, _stacks(source, unchanged), {})
     rigs = rigs_of(source.company())
     cast = cast_of(source)
     # An import numbers the dancers in the order of their staves.
@@ -33,8 +43,8 @@ def saved_edits(source: Source, target: Path) -> tuple[EditsFile, dict[Path, str
     rests = [rig.rest for rig in rigs]
     successors = {each: saved.get(each.number) for each in titles_of(rests)}
     figure = Figure.together([rest.figure for rest in rests])
-    edits.lines = for_cast(edits.lines, recipe.edits_path, successors, figure)[0]
-    scripts = {}
+    renamed = partial(for_cast, source=recipe.edits_path, successors=successors, figure=figure)
+    edits.lines, stacks, scripts = renamed(edits.lines)[0], _stacks(source, renamed), {}
     for rig in rigs:
         billing = saved[number_of(rig.rest.figure)]
         script = target.with_name(f"{target.name}.dancer-{billing.number + 1}.n".replace('"', ""))
@@ -47,9 +57,18 @@ def saved_edits(source: Source, target: Path) -> tuple[EditsFile, dict[Path, str
             scripts[script] = figure_script(rest, part_colours(rig), rest.figure.title)
         if name != asked:
             edits.stand_ins.append(StandIn(billing.name, name, asked))
-    if edits.lines.strip() or edits.stand_ins:
+    if edits.lines.strip() or edits.stand_ins or stacks:
         edits.dancers = list(saved.values())
-    return edits, scripts
+    return Saved(edits, stacks, scripts)
+
+
+def _stacks(source: Source, renamed: Renaming) -> list[Stack]:
+    members = in_order_of_source(source)
+    stacks = [
+        Stack(rig.rest.figure.title, layers_to_save(member, renamed))
+        for member, rig in zip(members, rigs_of(members), strict=True)
+    ]
+    return stacks if any(each.layers for each in stacks) else []
 
 
 def _options(recipe: Recipe) -> dict[str, object]:

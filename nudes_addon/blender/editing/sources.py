@@ -36,6 +36,8 @@ class OnDisk:
     edits_file: str | None = ""  # the whole of the `.edits`; version 1 did not note it
     edits: str = ""  # a digest of the edits in Blender then
     place: str = ""  # a digest of the source's path, which tells if the project has moved since
+    layers_file: str = ""  # a digest of the `.layers`, if there was one
+    layers: str = ""  # a digest of the layers in Blender then
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from ...motion.company import number_of
 from ...motion.cues import Cue, lost, option_for
 from ...motion.motion import Billing, Motion
 from ...notation.layers import Layers, keep, layers_for
-from ...notation.nudes.renaming import by_name, for_cast
+from ...notation.nudes.renaming import Renaming, by_name, for_cast, unchanged
 from ...notation.recipe import Recipe
 from ...problems import HandEditedError, Notice, NudesError, listed
 from .. import stored
@@ -49,6 +50,17 @@ def cast_of(source: Source) -> tuple[Billing, ...]:
     return source.state.recipe.cast or present_layers(source).source.cast
 
 
+def in_order_of_source(source: Source) -> list[Source]:
+    """Its company. A score's dancers keep their places in that when their staves move."""
+    company = source.company()
+    if not source.state.recipe.is_score:
+        return company
+    places = {each.number: place for place, each in enumerate(cast_of(source))}
+    return sorted(
+        company, key=lambda each: places.get(number_of(rigs_of([each])[0].rest.figure), 0)
+    )
+
+
 def titles_of(rests: list[Rest]) -> list[Billing]:
     """The names and the numbers by which the edits know these figures."""
     return [Billing(rest.figure.title, "", number_of(rest.figure)) for rest in rests]
@@ -74,7 +86,7 @@ def update(
     plan, new, back = planned_with_returns(source.edits, rigs, old, recipe, state.owned)
     company += [each.source for each in back]
     rigs += [each.rig for each in back]
-    edits, left_out = _for_new_cast(edits, named, old, new)
+    edits, left_out = renaming(named, old, new)(edits)
     new = keep(new.edited(edits, new.recipe.folder()))
     dressed = replace(new, source=plan.dressed) if plan.dressed else new
 
@@ -117,7 +129,7 @@ def update(
     if tell_unshown and new.cues:
         known = set() if is_reload else {cue._replace(line=0) for cue in old.cues}
         notices += _unshown(rigs_of([member for member, _ in work]), new, known)
-    notices += redo_commands([member for member, _ in work], new, overwrite)
+    notices += redo_commands([member for member, _ in work], new, overwrite, renaming((), old, new))
     told = {(notice.message, notice.source) for notice in old.notices}
     return notices + [n for n in new.notices if is_reload or (n.message, n.source) not in told]
 
@@ -157,12 +169,10 @@ def _untouched_rows(member: Source, rig: Rig) -> dict[int, slice]:
     return dict.fromkeys(set(parts).difference(hand_edited(rig, member.action, parts)), ALL)
 
 
-def _for_new_cast(
-    edits: str, named: Sequence[Billing], old: Layers, new: Layers
-) -> tuple[str, list[Notice]]:
-    """The edits, with each line still its own dancer's."""
+def renaming(named: Sequence[Billing], old: Layers, new: Layers) -> Renaming:
+    """For a text that knows the dancers as they are `named`, or else as they were in `old`."""
     if not (new.recipe.is_score and new.rests):
-        return edits, []
+        return unchanged
     titles = {each.number: each for each in titles_of(new.rests)}
     if named:
         billed = by_name(named, new.source.cast)
@@ -170,7 +180,7 @@ def _for_new_cast(
     else:
         successors = {was: titles.get(was.number) for was in titles_of(old.rests)}
     figure = Figure.together([rest.figure for rest in new.rests])
-    return for_cast(edits, new.recipe.edits_path, successors, figure)
+    return partial(for_cast, source=new.recipe.edits_path, successors=successors, figure=figure)
 
 
 def _unshown(rigs: list[Rig], layers: Layers, known: Collection[Cue]) -> list[Notice]:

@@ -47,7 +47,7 @@ def lay_cover(rig: Rig, name: str, clip: Clip, touches: tuple[Touch, ...] = ()) 
         for index, value in enumerate(REST_VALUES[kind])
     ]
     curves[0] = _spanning(curves[0], frames)
-    return _lay(rig, name, motion, curves, is_change=False)
+    return lay(rig, name, motion, curves, is_change=False)
 
 
 def lay_change(
@@ -62,10 +62,11 @@ def lay_change(
     old, new = (tracks_of(motion, rig.rest.tree) for motion in motions)
     change = [each for _, own in track_changes(rig, old, new, _NO_SHIFT) for each in own]
     curves = change_curves(frames, as_seen(rig.object, frames, change))
-    return _lay(rig, name, motions[1], [*curves, *fingers], is_change=True)
+    return lay(rig, name, motions[1], [*curves, *fingers], is_change=True)
 
 
-def _lay(rig: Rig, name: str, motion: Motion, curves: list[Curve], is_change: bool) -> Generated:
+def lay(rig: Rig, name: str, motion: Motion, curves: list[Curve], is_change: bool) -> Generated:
+    """As a new action, which keeps the motion's notes."""
     action = compat.new_action(rig.object, f"{rig.object.name} {name}")
     write_curves(action, curves)
     stored.save(action, stored.motion_notes(motion, set(motion.parts)))

@@ -11,17 +11,18 @@ from ...geometry.arrays import Floats
 from ...motion.cues import Cue
 from ...motion.flow import ease
 from ...motion.hands.timeline import QUICKEST
+from ...motion.laid_layers import Keys
 from ...skin.hands.weights import LINK
 from .. import stack
 from ..changes import change_curves, keyed_values, sampled_frames
 from ..keys import Curve
 from ..pose_curves import Channel, bone_path
-from ..rig import Rig
+from ..rig import FINGER_KEY, Rig
 from ..scenes import frame_rate
 from .bones import bone_eulers, finger_bones
 
 _ANGLES = "rotation_euler"
-_FINGER_LENGTH = 100.0  # units
+FINGER_LENGTH = 100.0  # units
 _STILL = 1e-3  # radians
 
 
@@ -72,9 +73,22 @@ def finger_changes(
             sets_off = frames[end + has_moved.argmax() - 1]
             wanted += _eased(frames, sets_off, sets_off + giving_way) * (beneath - wanted)
     differences = (wanted - beneath).swapaxes(0, 1)
-    leverage = np.array(_FINGER_LENGTH)
+    leverage = np.array(FINGER_LENGTH)
     pairs = zip(links.values(), differences, strict=True)
     return change_curves(frames, (Channel(name, _ANGLES, each, leverage) for name, each in pairs))
+
+
+def saved_finger_curves(rig: Rig, changes: dict[str, Keys]) -> list[Curve]:
+    """For changes that go by the names that the fingers' bones store."""
+    leverage = np.array(FINGER_LENGTH)
+    return [
+        curve
+        for bone in rig.armature.bones
+        if (keys := changes.get(bone.get(FINGER_KEY)))
+        for curve in change_curves(
+            keys.frames, [Channel(bone.name, _ANGLES, keys.values, leverage)]
+        )
+    ]
 
 
 def _frames_for(rig: Rig, hand: Hand, moves: list[FingerMove], giving_way: float) -> Floats:

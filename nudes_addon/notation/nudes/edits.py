@@ -18,7 +18,7 @@ from ...problems import Notice
 from ..folder import Folder
 from .performer import Performer
 from .reader import read_script
-from .renaming import as_word
+from .renaming import with_one_word_titles
 from .scene import Scene
 from .script import Line, Script
 from .stage import Side, Stage
@@ -26,6 +26,9 @@ from .stage import Side, Stage
 _RUN = 64  # frames of the motion that are looked up together
 _NOTICEABLE = 0.5  # degrees past a limit
 _STATEFUL = {"attach", "detach", "texture", "allow", "forbid"}
+
+# The camera and the light belong to the edits, so later commands are performed without any.
+NO_VIEW = Track(np.zeros(1), np.eye(3)[None], *np.zeros((4, 1, 3)))
 
 
 @dataclass(eq=False)
@@ -96,8 +99,7 @@ def perform_edits(
 
     `view` is a track whose arms, grips and sizes are OBSERVE, PLACE and the light.
     """
-    words = {part: as_word(title) for part, title in figure.titles.items()}
-    script = read_script(text, source, replace(figure, titles=words))
+    script = read_script(text, source, with_one_word_titles(figure))
     script.folder = folder
     stage = _Stage(script, tree)
     performer = Performer(script, stage)
