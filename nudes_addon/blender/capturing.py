@@ -17,7 +17,7 @@ from ..notation.recordings.gltf_clip import clip_alone
 from ..notation.recordings.limits import SAMPLE_RATE, check_seconds, stride_for
 from ..problems import NudesError
 from .bone_tracks import played_span, tracks_of
-from .foreign import import_foreign
+from .foreign import import_foreign, straighten_keys
 from .scenes import frame_rate, scratch_scene
 from .skeletons import bones_of, has_own_map, skeleton_of
 from .space import from_points, from_rotations
@@ -61,6 +61,7 @@ def _import_gltf_clip(path: Path, clip: str | None) -> None:
     with tempfile.TemporaryDirectory() as folder:
         (copy := Path(folder, "clip.glb")).write_bytes(content)
         try:
+            straighten_keys(copy)
             import_foreign(copy)
         except NudesError as error:
             raise NudesError(error.message, str(path)) from None

@@ -1,6 +1,7 @@
 """Brings in other programs' FBX and glTF files, through Blender's own importers."""
 
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from importlib import import_module
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import bpy
 
 from ..notation.recordings.gltf_file import read_gltf, refusing_damage
+from ..notation.recordings.gltf_keys import straighten
 from ..notation.recordings.limits import reading
 from ..problems import NudesError, quoted
 
@@ -44,6 +46,25 @@ def import_foreign(path: Path) -> None:
         told = [line for line in str(error).strip().splitlines() if not line.startswith("Location")]
         message = f"Blender cannot import it; is it cut short or damaged? ({quoted(told[-1])})"
         raise NudesError(message, str(path)) from None
+
+
+def straighten_keys(path: Path) -> None:
+    """Rewrites a .glb file of one clip with keys that Blender plays as their maker meant.
+
+    Blender's own reader unpacks the numbers. What that refuses is left for the import to explain.
+    """
+    with refusing_damage(path), suppress(ImportError, RuntimeError), redirect_stderr(StringIO()):
+        files = import_module("io_scene_gltf2.io.imp.gltf2_io_gltf")
+        binary = import_module("io_scene_gltf2.io.imp.gltf2_io_binary").BinaryData
+        reader, gltf = (
+            files.glTFImporter(str(path), {"import_user_extensions": []}),
+            read_gltf(path),
+        )
+        reader.log.flush()  # Otherwise its handler would stay, and repeat all later imports' news.
+        reader.read()
+        reader.checks()
+        straighten(gltf.json, lambda n: binary.decode_accessor(reader, n).astype(float), str(path))
+        path.write_bytes(gltf.as_glb())
 
 
 def _check_fbx(path: Path) -> None:

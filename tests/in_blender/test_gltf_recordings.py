@@ -92,13 +92,10 @@ def test_a_file_with_no_skin_is_read(is_short, beside, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("interpolation", "degrees"), [("LINEAR", 22.5), ("STEP", 0), ("CUBICSPLINE", 13.46)]
+    ("interpolation", "degrees"), [("LINEAR", 22.5), ("STEP", 0), ("CUBICSPLINE", 13.21)]
 )
 def test_each_kind_of_key_is_followed(interpolation, degrees, tmp_path):
-    """A quarter of the way through a quarter turn. The spline is 5/32 along the chord there.
-
-    Blender goes along the chord between linear keys too, which puts it 0.9 degrees behind the arc.
-    """
+    """A quarter of the way through a quarter turn. The spline is 5/32 along the chord there."""
     keys = np.array([(0, 0, 0, 1), (0, 0, 0.5**0.5, 0.5**0.5)])
     if interpolation == "CUBICSPLINE":
         keys = np.stack([0 * keys, keys, 0 * keys], axis=1).reshape(-1, 4)
@@ -106,7 +103,52 @@ def test_each_kind_of_key_is_followed(interpolation, degrees, tmp_path):
     motion = api.read_motion(file.saved(tmp_path))
     arm = (joints(motion, "lelbow") - joints(motion, "lshldr"))[[at(motion, 6)]]
     assert motion.frames[-1] == 21
-    assert angle(arm, np.array([(1, 0, 0)]) * MIRROR) == pytest.approx(degrees, abs=1)
+    assert angle(arm, np.array([(1, 0, 0)]) * MIRROR) == pytest.approx(degrees, abs=0.1)
+
+
+def hermite(times, keys, moment):
+    """By the specification's Appendix C. Each key is a tangent in, a value and a tangent out."""
+    k = min(np.searchsorted(times, moment, side="right") - 1, len(times) - 2)
+    gap = times[k + 1] - times[k]
+    t = (moment - times[k]) / gap
+    return (
+        (2 * t**3 - 3 * t**2 + 1) * keys[k, 1]
+        + gap * (t**3 - 2 * t**2 + t) * keys[k, 2]
+        + (-2 * t**3 + 3 * t**2) * keys[k + 1, 1]
+        + gap * (t**3 - t**2) * keys[k + 1, 0]
+    )
+
+
+def test_cubic_keys_follow_their_tangents(tmp_path):
+    random, times = np.random.default_rng(0), np.array([0.5, 0.8, 2.0, 2.5])
+    turns, moves = random.normal(size=(4, 3, 4)), random.normal(size=(4, 3, 3)) * (40, 0, 40)
+    turns[:, 1] = 0.2 * turns[:, 1] + (0, 0, 0, 1)
+    turns[:, 1] /= np.linalg.norm(turns[:, 1], axis=1, keepdims=True)
+    keys = {"LeftArm": turns.reshape(-1, 4), "Hips": moves.reshape(-1, 3)}
+    file = Gltf().clip("wave", times, keys, "CUBICSPLINE")
+    file.json["animations"][0]["channels"][1]["target"]["path"] = "translation"
+    motion = api.read_motion(file.saved(tmp_path))
+
+    rows = motion.frames % 1 == 0
+    moments = times[0] + motion.seconds[rows]
+    turn, place = (np.array([hermite(times, e, t) for t in moments]) for e in (turns, moves))
+    x, y, z, w = turn.T
+    along = np.column_stack(
+        [w * w + x * x - y * y - z * z, 2 * (x * y + w * z), 2 * (x * z - w * y)]
+    )
+    arm = (joints(motion, "lelbow") - joints(motion, "lshldr"))[rows]
+    assert angle(arm, along * MIRROR).max() < 0.1
+    hip, knee, ankle = (joints(motion, name)[rows] for name in ("lhip", "lknee", "lankle"))
+    scale = np.linalg.norm([hip[0] - knee[0], knee[0] - ankle[0]], axis=1).sum() / (42 + 41)
+    assert (hip - hip[0])[:, ::2] == pytest.approx(
+        scale * ((place - place[0]) * MIRROR)[:, ::2], abs=2
+    )
+
+
+def test_keys_that_are_out_of_order_are_refused(tmp_path):
+    file = Gltf().clip("lift", [1, 0], {"LeftArm": np.array([(0, 0, 0, 1)] * 2)})
+    with pytest.raises(api.NudesError, match=r"take.gltf: .*out of order"):
+        api.read_motion(file.saved(tmp_path))
 
 
 @pytest.fixture
@@ -168,7 +210,7 @@ def test_a_bvh_file_is_one_clip(tmp_path):
     ("damage", "cause"),
     [
         (lambda file: file["animations"].clear(), "no skeleton that moves"),
-        (lambda file: file["accessors"][1].update(count=10**9), "cut short or damaged"),
+        (lambda file: file["accessors"][1].update(count=10**9), "damaged: buffer is smaller"),
         (lambda file: file["accessors"][1].pop("type"), "cut short or damaged"),
         (lambda file: file["nodes"][3]["children"].append(1), "two parents"),
         (lambda file: file["nodes"][3].update(translation=[0, None, 0]), "cut short or damaged"),
