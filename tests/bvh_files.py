@@ -109,6 +109,18 @@ class Bvh:
         self.turns[self.names.index(name)] @= turns_about(axis, degrees)
         return self
 
+    def with_joint(self, name, parent, offset):
+        """With one more, which does not move against its parent."""
+        count = self.turns.shape[1]
+        return replace(
+            self,
+            names=[*self.names, name],
+            parents=[*self.parents, self.names.index(parent)],
+            offsets=np.vstack([self.offsets, offset]),
+            places=np.concatenate([self.places, np.tile(offset, (1, count, 1))]),
+            turns=np.concatenate([self.turns, np.tile(np.eye(3), (1, count, 1, 1))]),
+        )
+
     def only(self, frames):
         return replace(self, places=self.places[:, frames], turns=self.turns[:, frames])
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from nudes_addon import api
 
 CASES, MOCAP = SHARED / "cases/recordings", SHARED / "mocap"
 TAKE = dance()
+WAVE = np.sin(np.linspace(0, 2 * np.pi, 21))  # by which that dance turns its head and a hand
 PLANTING = 5  # degrees by which a leg may be adjusted, to put the figure's own foot on the floor
 
 
@@ -50,6 +52,54 @@ def test_a_twist_that_is_held_throughout_is_kept(played):
         assert_is(played(each), take)
 
 
+def twisted():
+    """It holds its head and its left hand far round."""
+    return dance().bend("Head", "y", 75 - 50 * WAVE).bend("LeftHand", "x", 85 - 50 * WAVE)
+
+
+def sitting(take):
+    """With a zero pose that has its thighs and its forearms to the front."""
+    bends = {"UpLeg": turn("x", 90), "LeftForeArm|LeftHand": turn("y", 70)}
+    bends["RightForeArm|RightHand"] = turn("y", -70)
+    found = ([each for word, each in bends.items() if re.search(word, n)] for n in take.names)
+    return take.with_axes([own[0] if own else np.eye(3) for own in found])
+
+
+@pytest.mark.parametrize("zero_pose", [lambda take: take.along("x"), sitting])
+def test_a_far_twist_is_kept_where_bones_share_their_neighbours_axes(zero_pose, played):
+    take = twisted().bend("RightForeArm", "x", -70)
+    assert_is(played(zero_pose(take)), take)
+
+
+def test_a_straight_arm_has_the_mirror_image_of_the_other_ones_hinge(played):
+    take = dance().bend("RightArm", "x", 60)
+    assert_is(played(take.along("x")), take)
+
+
+def test_hands_and_a_head_that_are_rolled_on_their_bones_are_not_taken_for_twisted(played):
+    rolls = [turn("x", 180 * bool(re.search("Hand|Head", name))) for name in TAKE.names]
+    assert_is(played(TAKE.along("x").with_axes(rolls)), TAKE)
+
+
+@pytest.mark.parametrize(
+    ("face", "digits"),
+    [
+        ({"LeftEye": (3, 8, 8), "RightEye": (-3, 8, 8)}, {"Index": (9, 0, 3), "Mid": (9, 0, 0)}),
+        ({"Jaw": (0, 1, 5)}, {"Thumb": (0, 0, 0)}),
+    ],
+)
+@pytest.mark.parametrize("seed", range(2))
+def test_the_face_and_the_fingers_show_a_held_twist_on_any_axes(face, digits, seed, played):
+    take = twisted().bend("RightHand", "x", -70)
+    for name, offset in face.items():
+        take = take.with_joint(name, "Head", offset)
+    for (side, sign), (name, (x, y, z)) in product((("Left", 1), ("Right", -1)), digits.items()):
+        take = take.with_joint(side + name, f"{side}Hand", (sign * x, y, z))
+        take = take.with_joint(f"{side}{name}_site", side + name, (sign * 4, 0, 4 * (x == 0)))
+    errors = facing_errors(played(random_axes(take, seed)), take)
+    assert max(errors[part] for part in ("face", "crown", "lthumb", "rthumb")) < PLANTING, errors
+
+
 def test_an_opening_t_pose_serves_as_the_zero_pose(played):
     held = dance().only([10] * 10).bend("Head", "y", 50).bend("RightHand", "x", 60)
     pose = Bvh.standing(1)
@@ -72,12 +122,8 @@ def test_feet_that_are_tipped_out_with_the_legs_in_the_zero_pose_stand_flat(play
 def test_the_thumbs_show_which_way_the_palms_face_in_the_zero_pose(played):
     take = dance()
     for side, sign in (("Left", 1), ("Right", -1)):
-        take.names += [f"{side}Thumb", f"{side}Thumb_site"]
-        take.parents += [take.names.index(f"{side}Hand"), len(take.parents)]
-        thumb = np.array([(2 * sign, 0, 3)] * 2)
-        take.offsets = np.concatenate([take.offsets, thumb])
-        take.places = np.concatenate([take.places, np.tile(thumb[:, None], (1, 21, 1))])
-        take.turns = np.concatenate([take.turns, np.tile(np.eye(3), (2, 21, 1, 1))])
+        take = take.with_joint(f"{side}Thumb", f"{side}Hand", (2 * sign, 0, 3))
+        take = take.with_joint(f"{side}Thumb_site", f"{side}Thumb", (2 * sign, 0, 3))
     palms_forward = [turn("x", 90 * bool(re.search("Hand|Thumb", name))) for name in take.names]
     assert_is(played(take.with_axes(palms_forward)), take)
 

@@ -4,9 +4,10 @@ A recording says only how far each bone has turned from the zero pose. A part's 
 right, up and forward, as they are in someone who stands with the arms hanging and the thumbs to the
 front. That frame is fixed in the bone, so it is found once, and the bone's turns then carry it.
 
-Joints give much of it: the line of a limb, and the hinge of an elbow that bends. The rest, such as
-which way the head looks, comes from a *neutral* pose. That is the zero pose if it is a standing
-body. Otherwise it is the mean of the movement, in which the straightest moments count the most.
+Joints give much of it: the line of a limb, the hinge of an elbow that bends, the eyes and the
+knuckles. A bone may also share its axes with its parent, or mirror those of the other side. The
+rest comes from a *neutral* pose. That is the zero pose if it is a standing body. Otherwise it is
+the mean of the movement, in which the straightest moments count the most.
 """
 
 from functools import cached_property
@@ -25,6 +26,11 @@ _QUARTER_TURNS = np.array([frame_of(a, b) for a, b in product(_AXES, _AXES) if n
 _ON_AN_AXIS = np.cos(np.radians(5))
 _IN_LINE = np.cos(np.radians(50))  # a landmark that is further out is not what it was taken for
 _HELD_TURN = np.radians(65)  # no head or wrist is turned further than this on average
+_MOST_HEAD_TURN, _MOST_WRIST_TURN = np.radians([100, 125])  # that last for more than a moment
+_MOST_LIMB_TURN = np.radians(80)  # at which a straight limb is held throughout
+_SAME_AXES = np.radians(20)  # a knee twists by less
+# A rig mirrors a bone by reversing one of its axes, or all three.
+_MIRRORS = np.array([*(1 - 2 * np.eye(3)), -np.ones(3)])
 _CLEARLY_BENT = np.sin(np.radians(25))
 _OFF_THE_MIDDLE = np.sin(np.radians(15))  # a thumb that starts nearer to it shows no side
 _NEARLY_STRAIGHT = 0.25  # the sine of a bend that is too slight to show its own plane
@@ -49,7 +55,12 @@ class Anatomy:
     def trunk(self, role: str) -> Floats:
         """For the pelvis, the chest, the shoulders or the head."""
         role = role if role in self.take.turns else "chest"
-        return times_one(self.take.turns[role], self._trunk_frames[role])
+        return times_one(self.take.turns[role], self._trunk_frame(role))
+
+    def _trunk_frame(self, role: str) -> Floats:
+        if self.standing is not None:
+            return self.standing
+        return self._head_frame if role == "head" else self._trunk_frames[role]
 
     def arm(self, side: str) -> tuple[Floats, Floats]:
         """The upper arm's frames, and the radians by which the elbow is bent."""
@@ -62,9 +73,7 @@ class Anatomy:
     def hand(self, side: str) -> Floats:
         _, forearm, hand = ARMS[side]
         if self.standing is None:
-            upper, bend = self.arm(side)
-            usual = self._squared(self._fixed_in(forearm, upper @ about(X, -bend)))
-            frame = self._squared(self._fixed_in(hand, upper @ about(X, -bend)), usual)
+            frame = self._hand_seen(side)
         else:
             frame = _swung(self.standing, self._line(self.neutral, forearm, hand)[0])
         frames = times_one(self.take.turns[hand], frame @ about(Y, self._thumb_twist(side, frame)))
@@ -115,11 +124,63 @@ class Anatomy:
         nearest: Floats = _QUARTER_TURNS[angle_between(_QUARTER_TURNS, frame).argmin()]
         return nearest
 
+    def _hand_seen(self, side: str) -> Floats:
+        """The hand's frame but for its thumb, in a take with no standing zero pose."""
+        _, forearm, hand = ARMS[side]
+        mean = self._fixed_in(hand, self._forearm(side))
+        usual = self._squared(self._fixed_in(forearm, self._forearm(side)))
+        frame = self._shared_by_hands[side] if self._shared_by_hands else self._squared(mean, usual)
+        along = self._direction_to(hand, f"{side}knuckle", -mean[:, 1])
+        if along is None or along @ -frame[:, 1] > np.cos(_SAME_AXES):
+            return frame
+        # The bone does not lie along the hand, unless the knuckle is carried by another that bends.
+        lines = self._line(self.take, hand, f"{side}knuckle")
+        is_fixed = dot(self.take.turns[hand] @ along, lines).min() > _ON_AN_AXIS
+        return shortest_turn(-mean[:, 1], along) @ mean if is_fixed else frame
+
+    def _forearm(self, side: str) -> Floats:
+        """Its frames, if it did not twist."""
+        upper, bend = self.arm(side)
+        return upper @ about(X, -bend)
+
+    def _passed_down(self, roles: tuple[str, ...], upper: Floats) -> Floats:
+        """The frame of a limb's lower bone, if the zero pose does not twist it on the upper."""
+        lines = unit(np.diff([self.take.resting[role] for role in roles], axis=0))
+        return shortest_turn(lines[0], lines[1]) @ self._fixed_in(roles[0], upper)
+
+    @cached_property
+    def _shares_axes(self) -> bool:
+        """Whether the zero pose leaves joints untwisted. Knees show it, as they cannot twist."""
+        for side, roles in LEGS.items():
+            thigh, bend = self.leg(side)
+            seen = self._fixed_in(roles[1], thigh @ about(X, bend))
+            if angle_between(seen, self._passed_down(roles, thigh)) > _SAME_AXES:
+                return False
+        return True
+
+    def _is_possible(self, role: str, frame: Floats, carriers: Floats, most: float) -> bool:
+        """Whether a body could make the turns against its `carriers` that this frame implies."""
+        turns = angle_between(times_one(self.take.turns[role], frame), carriers)
+        is_in_line = self._mean_in(role, carriers[..., 1]) @ frame[:, 1] > np.cos(_HELD_TURN)
+        return bool(is_in_line and np.percentile(turns, 95) < most)
+
+    @cached_property
+    def _shared_by_hands(self) -> dict[str, Floats]:
+        """By side, if they have their arms' axes. A rig gives both hands those, or neither."""
+        frames = {
+            side: self._squared(self._passed_down(roles, self.arm(side)[0]))
+            for side, roles in ARMS.items()
+        }
+        is_shared = self._shares_axes and all(
+            self._is_possible(ARMS[side][2], frame, self._forearm(side), _MOST_WRIST_TURN)
+            for side, frame in frames.items()
+        )
+        return frames if is_shared else {}
+
     @cached_property
     def _trunk_frames(self) -> dict[str, Floats]:
-        roles = [role for role in ("pelvis", "chest", "shldrs", "head") if role in self.take.turns]
-        if self.standing is not None:
-            return dict.fromkeys(roles, self.standing)
+        """From the pelvis up to the shoulders, for a take with no standing zero pose."""
+        roles = [role for role in ("pelvis", "chest", "shldrs") if role in self.take.turns]
         joints = self.take.joints
         spine = middle(joints, "uarm") - middle(joints, "thigh")
         frames: dict[str, Floats] = {}
@@ -127,13 +188,35 @@ class Anatomy:
         for role in roles:
             right = across(joints, "thigh" if role == "pelvis" else "uarm")
             frame = self._fixed_in(role, frame_of(spine, right))
-            if (
-                role == "head"
-                and (up := self._direction_to(role, "crown", frame[:, 1])) is not None
-            ):
-                frame = frame_of(up, frame[:, 0])
             below = frames[role] = self._squared(frame, below)
         return frames
+
+    @cached_property
+    def _head_frame(self) -> Floats:
+        """For a take with no standing zero pose."""
+        shoulders = self.trunk("shldrs")
+        frame, below = self._fixed_in("head", shoulders), list(self._trunk_frames.values())[-1]
+        if (crown := self._direction_to("head", "crown", frame[:, 1])) is not None:
+            frame = frame_of(crown, frame[:, 0])
+        if (right := self._across_face(frame)) is not None:
+            seen = frame_of(cross(cross(right, frame[:, 1]), right), right)
+            squared = self._squared(seen)
+            return squared if angle_between(seen, squared) < _SAME_AXES else seen
+        is_alike = crown is None or crown @ below[:, 1] > np.cos(_SAME_AXES)
+        is_shared = is_alike and self._shares_axes
+        if is_shared and self._is_possible("head", below, shoulders, _MOST_HEAD_TURN):
+            return below
+        return self._squared(frame, below)
+
+    def _across_face(self, frame: Floats) -> Floats | None:
+        """The head's right, if its eyes or its jaw show it. Its `frame` is about right."""
+        if "eye" in self.take.joints:
+            line = self._mean_in("head", self._line(self.take, "eye", "other eye"))
+        elif "jaw" in self.take.joints:
+            line = cross(frame[:, 1], self._mean_in("head", self._line(self.take, "head", "jaw")))
+        else:
+            return None
+        return unit(line) * np.sign(line @ frame[:, 0]) if length(line) > _OFF_THE_MIDDLE else None
 
     def _carrier(self, role: str) -> Floats:
         """The frames of a part of the trunk, in the neutral pose."""
@@ -145,12 +228,10 @@ class Anatomy:
         turns = self.take.turns[roles[0]]
         normal = front * cross(upper, lower)
         sine = length(normal)
-        if (is_bent := sine > _CLEARLY_BENT).any():
-            axis = unit(apply(transposed(turns[is_bent]), normal[is_bent]).sum(axis=0))
-        else:
+        if (axis := self._hinge_seen(roles, front)) is None:
             untwisted = _swung(carrier, self._line(self.neutral, *roles[:2]))
             frame = self._fixed_in(roles[0], untwisted)
-            axis = (self._squared(frame) if self.standing is None else frame)[:, 0]
+            axis = frame[:, 0] if self.standing is not None else self._hinge_of(roles, front, frame)
         # A limb that is all but straight has no plane of its own, and takes its bone's.
         own = turns @ axis
         is_locked_back = (dot(normal, own) < 0) & (sine < _NEARLY_STRAIGHT)
@@ -159,18 +240,42 @@ class Anatomy:
         frames = frame_of(-upper, hinge)
         return frames, np.arctan2(dot(normal, frames[..., 0]), dot(upper, lower))
 
+    def _hinge_seen(self, roles: tuple[str, ...], front: int) -> Floats | None:
+        """As it is fixed in the upper bone, if the limb ever bends."""
+        normal = front * cross(*(self._line(self.take, *link) for link in pairwise(roles)))
+        is_bent = length(normal) > _CLEARLY_BENT
+        unturn = transposed(self.take.turns[roles[0]][is_bent])
+        return unit(apply(unturn, normal[is_bent]).sum(axis=0)) if is_bent.any() else None
+
+    def _hinge_of(self, roles: tuple[str, ...], front: int, mean: Floats) -> Floats:
+        """Of a limb that never bends: its twin's in a mirror, or else its `mean` frame's."""
+        twin = tuple("lr"[role[0] == "l"] + role[1:] for role in roles)
+        links = (np.diff([self.take.resting[r] for r in each], axis=0) for each in (roles, twin))
+        own, other = map(unit, links)
+        mirrors = [signs for signs in _MIRRORS if dot(own, signs * other).min() > _ON_AN_AXIS]
+        if mirrors and (seen := self._hinge_seen(twin, front)) is not None:
+            images = -np.array(mirrors) * seen
+            axis: Floats = images[(images @ mean[:, 0]).argmax()]
+            if axis @ mean[:, 0] > np.cos(_MOST_LIMB_TURN):
+                return axis
+        return self._squared(mean)[:, 0]
+
     def _thumb_twist(self, side: str, frame: Floats) -> float:
         """Radians about a hand's length that bring the front of its frame round to the thumb."""
         hand, joints = ARMS[side][2], self.take.joints
         has_knuckles = f"{side}index" in joints and f"{side}little" in joints
-        start, end = (f"{side}little", f"{side}index") if has_knuckles else (hand, f"{side}thumb")
-        if end not in joints:
-            return 0.0
-        right, _, forward = self._mean_in(hand, self._line(self.neutral, start, end)) @ frame
-        if np.hypot(right, forward) < _OFF_THE_MIDDLE:
+        is_guessed = self.standing is None and not (self._is_axial or self._shared_by_hands)
+        # A thumb's tip wanders, so it is better only than a guess.
+        ends = [f"{side}thumb", f"{side}thumb tip"][: 1 + is_guessed]
+        thumbs = [(hand, end) for end in ends if end in joints]
+        for link in [(f"{side}little", f"{side}index")] if has_knuckles else thumbs:
+            right, _, forward = self._mean_in(hand, self._line(self.neutral, *link)) @ frame
+            if np.hypot(right, forward) > _OFF_THE_MIDDLE:
+                break
+        else:
             return 0.0
         twist = float(np.arctan2(right, forward))
-        if has_knuckles or (self.standing is None and not self._is_axial):
+        if has_knuckles or is_guessed:
             return twist
         # A thumb lies well toward the palm, so it can only choose among quarter turns.
         return 0.0 if abs(twist) < _HELD_TURN else round(twist / (np.pi / 2)) * np.pi / 2
