@@ -52,10 +52,9 @@ class NudesOperator(bpy.types.Operator):
     def report_notices(self, notices: Iterable[Notice]) -> None:
         notices = sorted(notices, key=lambda notice: not notice.is_warning)
         for notice in notices[:_MOST_NOTICES]:
-            self.report(
-                {"WARNING" if notice.is_warning else "INFO"},
-                str(replace(notice, source=Path(notice.source).name)),
-            )
+            # Blender labels a warning itself.
+            bare = replace(notice, source=Path(notice.source).name, is_warning=False)
+            self.report({"WARNING" if notice.is_warning else "INFO"}, str(bare))
         if len(notices) > _MOST_NOTICES:
             self.report({"INFO"}, f"{len(notices) - _MOST_NOTICES} more; `nudes check` lists all")
 
