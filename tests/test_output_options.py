@@ -117,6 +117,11 @@ def test_a_script_is_notated_at_its_frame_rate(script, tmp_path, keep_duration, 
     assert api.read_motion(tmp_path / "a.ben").seconds[-1] == pytest.approx(seconds, abs=0.5)
 
 
+def test_frames_that_are_given_as_numbers_are_refused_with_an_example(script, tmp_path):
+    with pytest.raises(api.NudesError, match="such as '10-50'"):
+        api.render(script(BALLS), tmp_path / "a####.svg", style="stick", frames=(1, 2))
+
+
 def test_a_line_style_tells_of_what_it_cannot_draw(script, tmp_path):
     options = {"style": "stick", "frame": 1, "skin": "smooth"}
     (notice,) = api.render(script(BALLS), tmp_path / "a.svg", **options)

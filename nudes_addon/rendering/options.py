@@ -106,6 +106,8 @@ class Film:
         check_range("the slow motion", self.slow, 0.01, 100)
         check_range("the hold", self.hold, 0, 600)
         check_range("the number of jobs", self.jobs, 1, 256)
+        if not isinstance(self.frames, str | None):
+            raise UsageError("give the frames as a text, such as '10-50' or '1,20,40'")
         if self.frame is not None and self.frames:
             raise UsageError("give one frame or a list of frames, but not both")
         if self.sheet and self.exposure:
