@@ -33,7 +33,7 @@ from nudes_addon.notation.recipe import Recipe
 from nudes_addon.notation.recordings import limits as recording_limits
 from nudes_addon.notation.recordings.bvh import read_bvh
 from nudes_addon.notation.recordings.gltf_clip import clip_alone
-from nudes_addon.notation.saved_layers import SavedLayers, with_layers
+from nudes_addon.notation.saved_layers import SavedLayers, with_layers, with_proportions
 from nudes_addon.notation.settings import Settings
 from nudes_addon.problems import NudesError
 
@@ -69,6 +69,8 @@ linear 1 3 gaze head lhand
 """
 _LAYERS = """layers 1
 figure woman
+proportions 0.7 1 1 1.1 1 0
+segment lthigh 1.2 1
 cover 2 6 walk
 support lfoot 2 4
 arms pelvis 2 0 0 0 6 0 10 300
@@ -174,7 +176,8 @@ def _read_layers(text: str, source: str) -> SavedLayers:
 
 def _play_layers(path: Path) -> None:
     saved = _read_layers(read_text(path), str(path))
-    _check(with_layers(_woman().scene.held(np.arange(1.0, 9)), saved, "", unchanged))
+    motion = with_proportions(_woman().scene.held(np.arange(1.0, 9)), saved)
+    _check(with_layers(motion, saved, "", unchanged))
 
 
 def _play_recording(path: Path) -> None:

@@ -52,6 +52,7 @@ def test_layers_that_nobody_can_take_are_told_of(path):
         ("arms head 2 0 0 0 1 0 0 0", "later than the one before"),
         ("arms head 1 nan 0 0", "must lie between"),
         ("cover 1 900000 walk", "200,000"),
+        ("proportions 20 1 1 1 1 0", "height"),
         ("command ground Ann", "of their own"),
         ("change 1 2 x\ncommand linear 1 2 flex hed throat 9", "hed"),
     ],

@@ -123,7 +123,7 @@ def import_file(
 def _as_script(motion: Motion) -> Reading:
     """A recording has no text, so the scene keeps a script of it to edit."""
     name = Path(motion.source).with_suffix(".n").name
-    return Reading(Recipe(name, script_text(motion), motion.rate or FRAMES_PER_SECOND))
+    return Reading(Recipe(name, script_text(motion), FRAMES_PER_SECOND))
 
 
 def import_text(text: str, name: str, onto: Any, **options: Any) -> "Imported":

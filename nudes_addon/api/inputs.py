@@ -19,7 +19,7 @@ from ..notation.nudes.edits_file import EditsFile, read_edits
 from ..notation.nudes.layers_file import layers_beside
 from ..notation.nudes.renaming import by_name, for_cast
 from ..notation.recipe import Recipe
-from ..notation.saved_layers import SavedLayers, with_layers
+from ..notation.saved_layers import SavedLayers, with_layers, with_proportions
 from ..notation.settings import SCORE_OPTIONS, ReadOptions, Settings, overridden
 from ..problems import Notice
 from .arguments import File, Progress
@@ -84,10 +84,12 @@ def performed(path: File, settings: Settings, unused: Sequence[Notice] = ()) -> 
     successors = by_name(edits.dancers, motion.cast) if notation.is_score else {}
     renamed = partial(for_cast, source=str(edits_path), successors=successors, figure=motion.figure)
     lines, notices = renamed(edits.lines_for(recipe.timing))
+    layers = SavedLayers.of(layers_beside(source), edits, replace(recipe, path=source))
+    if layers.stacks and not notation.is_score:
+        motion = with_proportions(motion, layers)
     if lines:
         motion = with_edits(motion, lines, folder)
         motion.notices.extend(notices)
-    layers = SavedLayers.of(layers_beside(source), edits, replace(recipe, path=source))
     if layers.stacks:
         motion = with_layers(motion, layers, lines, renamed)
     beneath = None if motion is unedited else unedited

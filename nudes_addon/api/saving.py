@@ -11,8 +11,7 @@ from ..notation.nudes.edits_file import read_edits
 from ..notation.nudes.layers_file import MAX_BYTES, layers_path, layers_text
 from ..notation.recipe import Recipe
 from ..problems import Notice, NudesError, UsageError, quoted
-from .arguments import File
-from .editing import source_of
+from .arguments import File, rig_of
 
 if TYPE_CHECKING:
     from ..blender.editing.sources import Source
@@ -25,7 +24,14 @@ def save_source(figure: Any, path: File, *, overwrite: bool = False) -> list[Not
     positions, figures and pictures that it names too. It refuses to replace a file that has changed
     since Blender read it, or is another score's, unless told to `overwrite` it.
     """
-    source = source_of(figure)
+    rig = rig_of(figure)
+    from ..blender.editing.beginning import begun
+
+    with begun(rig) as source:
+        return _save(source, path, overwrite)
+
+
+def _save(source: "Source", path: File, overwrite: bool) -> list[Notice]:
     from ..blender.editing.layer_saving import layers_digest
     from ..blender.editing.paths import absolute
     from ..blender.editing.saved_cast import saved_beside

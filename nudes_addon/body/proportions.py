@@ -71,7 +71,7 @@ def find_part(rest: Rest, name: str) -> int:
 
 def instance_of(template: Rest, proportions: Proportions) -> Rest:
     """Only `height` and the segments change the figure's stature."""
-    _check(proportions)
+    check_proportions(proportions)
     if proportions == Proportions():
         return template
     edited = _scaled(template, _segment_factors(template, proportions.segments))
@@ -96,7 +96,7 @@ def long_axes(figure: Figure) -> list[int]:
     return axes
 
 
-def _check(proportions: Proportions) -> None:
+def check_proportions(proportions: Proportions) -> None:
     values = [(name, value) for name, value in vars(proportions).items() if name in RANGES]
     for factors in proportions.segments.values():
         values += zip(("length", "girth"), factors, strict=True)

@@ -11,6 +11,7 @@ from ..body.rest import Rest, rest_of
 from ..geometry.arrays import Floats, transposed
 from ..geometry.ellipsoids import Ellipsoids
 from ..problems import NudesError
+from .balance import LEVEL
 from .between import with_betweens
 from .cues import Cue, renamed
 from .motion import Motion
@@ -71,6 +72,27 @@ def fitted(motion: Motion, target: Rest) -> Motion:
     return with_betweens(fit, target.tree)
 
 
+def with_refitted(motion: Motion, group: list[int], target: Rest) -> Motion:
+    """With one of its figures as the target, which has the same parts at other sizes."""
+    fit = refit(motion.only(group), target, {part: part for part in range(len(group))})
+    figure, joints = motion.figure, motion.figure.only(group)[1]
+
+    def put(whole: Floats, places: list[int], own: Floats, axis: int) -> Floats:
+        result = whole.copy()
+        result.swapaxes(0, axis)[places] = own.swapaxes(0, axis)
+        return result
+
+    sizes = put(figure.semi_axes, group, target.figure.semi_axes, 0)
+    offsets = put(figure.offsets, joints, target.figure.offsets, 0)
+    return replace(
+        motion,
+        figure=replace(figure, semi_axes=sizes, offsets=offsets),
+        centres=put(motion.centres, group, fit.centres, 1),
+        semi_axes=put(motion.semi_axes, group, fit.semi_axes, 1),
+        offsets=put(motion.offsets, joints, fit.offsets, 1),
+    )
+
+
 def refit(motion: Motion, target: Rest, matches: dict[int, int]) -> Motion:
     """The target turns its parts as their matches do, with its travel scaled to its size.
 
@@ -93,6 +115,8 @@ def refit(motion: Motion, target: Rest, matches: dict[int, int]) -> Motion:
     source_rest = rest_of(motion.figure, motion.orientations[:1])
     ratio = size_ratio(target, source_rest)
     centres += travel(motion.ellipsoids(), shape, matches, ratio)[:, None]
+    # It sets out from the same place, as a figure in the scene does when its proportions change.
+    centres += (motion.centres[0, matches[target.root]] - centres[0, target.root]) * LEVEL
     still = Motion.of_rest(target).held(motion.frames)
     fixed = ("semi_axes", "colours", "opacities", "joints", "offsets", "joined", "textures")
     moved = {"figure": figure, "centres": centres, "orientations": orientations}

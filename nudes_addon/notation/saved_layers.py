@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from ..body.proportions import Proportions, instance_of
 from ..body.rest import Rest, rests_of
 from ..motion.company import unnumbered
 from ..motion.laid_layers import Layer, laid
 from ..motion.motion import Billing, Motion, Touch
 from ..motion.overlay import overlaid
+from ..motion.refit import with_refitted
 from ..motion.tracks import Track, motion_of, tracks_of
 from ..problems import Notice, listed, quoted
 from .casting import same_dancers
@@ -34,21 +36,28 @@ class SavedLayers(NamedTuple):
         path = str(layers_path(recipe.path))
         return cls(text, path, read_layers(text, path, edits.timing, recipe.timing), edits.dancers)
 
+    def stacks_for(self, rests: Sequence[Rest]) -> list[Stack]:
+        """By figure, in the order of their source. Each is known by name, as a dancer is."""
+        titles = [each.figure.title for each in rests]
+        matches = same_dancers([each.title for each in self.stacks], titles)
+        return [
+            self.stacks[matches[place]] if place in matches else Stack(title, [])
+            for place, title in enumerate(titles)
+        ]
+
 
 def dealt(
     saved: SavedLayers, rests: Sequence[Rest], renamed: Renaming
 ) -> tuple[list[list[Layer]], list[Notice]]:
     """By figure, its own layers. The figures are in the order of their source."""
-    stacks = saved.stacks
-    matches = same_dancers([each.title for each in stacks], [each.figure.title for each in rests])
+    stacks = saved.stacks_for(rests)
     told = [
-        f"{quoted(title)} is not there, so that figure's layers are left out"
-        for place, (title, layers) in enumerate(stacks)
-        if layers and place not in matches.values()
+        f"{quoted(each.title)} is not there, so that figure's layers are left out"
+        for each in saved.stacks
+        if each.layers and not any(each is own for own in stacks)
     ]
     found = []
-    for place, rest in enumerate(rests):
-        layers = stacks[matches[place]].layers if place in matches else []
+    for rest, (_, layers, _) in zip(rests, stacks, strict=True):
         found.append([replace(each, commands=renamed(each.commands)[0]) for each in layers])
         named = {name for each in layers for kind, name in each.channels if kind != "fingers"}
         if lacked := sorted(named.difference(unnumbered(rest.figure).parts)):
@@ -66,6 +75,18 @@ def supports_of(layer: Layer, rest: Rest, parts: Sequence[int]) -> tuple[Touch, 
         for name, first, last in layer.supports
         if name in numbers
     )
+
+
+def with_proportions(motion: Motion, saved: SavedLayers) -> Motion:
+    """Of a script, whose figures move as a reload has them do at those proportions."""
+    rests = rests_of(motion.figure, motion.orientations)[0]
+    for rest, group, stack in zip(
+        rests, motion.figure.groups, saved.stacks_for(rests), strict=True
+    ):
+        proportions = stack.proportions.of_parts(rest.figure.parts)
+        if proportions != Proportions():
+            motion = with_refitted(motion, group, instance_of(rest, proportions))
+    return motion
 
 
 def with_layers(motion: Motion, saved: SavedLayers, edits: str, renamed: Renaming) -> Motion:

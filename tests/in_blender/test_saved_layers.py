@@ -3,6 +3,7 @@
 import bpy
 import numpy as np
 import pytest
+from bvh_files import dance
 from evaluated import motion_of, poses, text_named
 
 from nudes_addon import api
@@ -62,6 +63,43 @@ def test_keys_made_by_hand_come_back(rig, path, blend_type, influence):
     rig.animation_data.action_blend_type = blend_type
     rig.animation_data.action_influence = influence
     check_round_trip(rig, path)
+
+
+def test_written_keys_that_were_edited_come_back(path):
+    rig = imported(path, written_keys=True)
+    (arm,) = (each for each in rig.pose.bones if each.bone.get("nudes_part") == "luarm")
+    arm.rotation_quaternion = (1, 0.4, 0, 0)
+    arm.keyframe_insert("rotation_quaternion", frame=5)
+    wanted, actions = poses(rig, range(1, 10)), len(bpy.data.actions)
+    api.save_source(rig, path)
+    assert len(bpy.data.actions) == actions
+    assert poses(imported(path), range(1, 10)) == pytest.approx(wanted, abs=1.5)
+
+
+def test_a_scripts_figure_keeps_its_proportions_and_needs_no_command_to_be_saved(tmp_path):
+    rig = api.add_figure("man", skin="STICK").armatures[0]
+    api.set_proportions(rig, height=0.7)
+    api.set_segment(rig, "lthigh", length=1.2)
+    api.walk(rig, 0.5, frame=4)
+    api.save_source(rig, tmp_path / "a.n")
+    again = imported(tmp_path / "a.n")
+    assert poses(again, FRAMES) == pytest.approx(poses(rig, FRAMES), abs=1.5)
+    api.command(again, "linear 1 9 moveby man world 0 90 0")
+    check_round_trip(again, tmp_path / "a.n")
+
+
+def test_a_scripts_figure_of_another_height_stands_in_the_same_place(tmp_path):
+    rig = api.add_figure("man", skin="STICK").armatures[0]
+    api.command(rig, "linear 1 9 flex llarm lelbow 40")
+    api.set_proportions(rig, height=0.7)
+    check_round_trip(rig, tmp_path / "a.n")
+
+
+def test_a_recording_is_saved_as_a_script_with_its_layers_in_time(tmp_path):
+    rig = imported(dance().saved(tmp_path / "take.bvh"))
+    api.command(rig, "linear 5 20 moveby woman world 200 0 0")
+    api.walk(rig, 0.5, frame=25)
+    check_round_trip(rig, tmp_path / "a.n")
 
 
 def test_a_grasp_keeps_its_fingers(rig, path):

@@ -3,10 +3,14 @@
 Each is taken from what Blender plays with it and without it, so its settings do not matter.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
+import bpy
 import numpy as np
 
+from ...body.proportions import Proportions
 from ...geometry.arrays import Floats, transposed
 from ...geometry.rotations import continuous, to_quaternion
 from ...motion.company import unnumbered
@@ -14,7 +18,7 @@ from ...motion.laid_layers import UNCHANGED, Keys, Layer, merged
 from ...motion.thinning import thin
 from ...motion.tracks import Track
 from ...notation.nudes.renaming import Renaming
-from .. import stack, stored
+from .. import compat, stack, stored
 from ..changes import keyed_tracks, keyed_values, sampled_frames
 from ..hands.finger_changes import FINGER_LENGTH
 from ..keys import keys_of
@@ -22,8 +26,8 @@ from ..pose_curves import reaches
 from ..rig import FINGER_KEY, Rig
 from ..written_keys import Rewrite
 from .later_commands import commands_in, has_commands
-from .rekeying import digest_of, hand_edited
-from .sources import Source, actions_of, digest
+from .rekeying import ALL, digest_of, hand_edited, rekey
+from .sources import Source, actions_of, digest, holders
 from .updating import present_layers, rigs_of
 
 _TOLERANCE = 0.05  # units that a surface may stray for each channel
@@ -43,9 +47,15 @@ def layers_to_save(member: Source, renamed: Renaming) -> list[Layer]:
     return [layer for layer in found if layer.channels or layer.commands.strip()]
 
 
+def own_proportions(member: Source) -> Proportions:
+    """Those that the user has given a script's own figure."""
+    return rigs_of([member])[0].proportions() if member.state.owned else Proportions()
+
+
 def layers_digest(company: list[Source]) -> str:
-    """It changes with any of their layers, and is empty if they have none."""
-    facts = [
+    """It changes with anything that would be saved of them, and is empty if nothing would."""
+    facts: list[object] = [each for each in map(own_proportions, company) if each != Proportions()]
+    facts += [
         (commands_in(action) if has_commands(action) else digest_of(stack.curves_in(action)))
         for member in company
         for action in (each.action for each in stack.layers_with(member.armature, member.action))
@@ -95,7 +105,7 @@ def _sampled(member: Source, rig: Rig, name: str, hidden: list[stack.Layer]) -> 
         _add_cover(saved, rig, after, stored.load(layer.action)["touches"])
         return saved
     beneath = keyed_values(rig.object, frames, hidden)
-    _add_change(saved, rig, dict(enumerate(keyed_tracks(rig, frames, beneath, origin))), after)
+    _add_change(saved, rig, keyed_tracks(rig, frames, beneath, origin), after)
     for bone in (each for each in rig.armature.bones if FINGER_KEY in each):
         key = bone.name, "rotation_euler"
         _add(saved, "fingers", bone[FINGER_KEY], frames, values[key] - beneath[key], FINGER_LENGTH)
@@ -106,13 +116,30 @@ def _hand_keys(member: Source, rig: Rig, others: list[stack.Layer]) -> Layer:
     """As a change to what the source and its edits give."""
     saved = Layer("keys by hand", False, _whole_span(rig))
     if parts := _hand_edited_parts(member, rig):
-        layers = present_layers(member)
-        written = layers.tracks[layers.of_figure(member.role.member)]
-        frames = _frames_for(member.action, *saved.span)
-        values = keyed_values(rig.object, frames, others)
-        after = keyed_tracks(rig, frames, values, np.array(member.role.origin))
-        _add_change(saved, rig, {part: written[part].at(frames) for part in parts}, after)
+        frames, origin = _frames_for(member.action, *saved.span), np.array(member.role.origin)
+        with _as_written(member, rig, parts, others) as copy:
+            before = keyed_tracks(rig, frames, keyed_values(copy, frames), origin)
+        after = keyed_tracks(rig, frames, keyed_values(rig.object, frames, others), origin)
+        _add_change(saved, rig, before, after)
     return saved
+
+
+@contextmanager
+def _as_written(
+    member: Source, rig: Rig, parts: list[int], hidden: list[stack.Layer]
+) -> Iterator[Any]:
+    """A passing copy of the armature, on which these parts have the keys that an import gives."""
+    layers, role, action = present_layers(member), member.role, member.action.copy()
+    tracks, rows = layers.tracks[layers.of_figure(role.member)], dict.fromkeys(parts, ALL)
+    try:
+        rekey(rig, action, np.array(role.origin), tracks, rows, layers.recipe.written_keys)
+        with stack.without(rig.object, hidden) as copy:
+            for holder in (each for each in holders(copy) if each.action == member.action):
+                compat.swap_action(holder, action)
+            stack.fit_strips(copy, action)
+            yield copy
+    finally:
+        bpy.data.actions.remove(action)
 
 
 def _whole_span(rig: Rig) -> tuple[float, float]:
@@ -141,10 +168,9 @@ def _add_cover(layer: Layer, rig: Rig, tracks: list[Track], touches: list[dict[s
     ]
 
 
-def _add_change(layer: Layer, rig: Rig, before: dict[int, Track], after: list[Track]) -> None:
+def _add_change(layer: Layer, rig: Rig, before: list[Track], after: list[Track]) -> None:
     names, reach = unnumbered(rig.rest.figure).parts, reaches(rig, after, by_sample=False)
-    for part, old in before.items():
-        name, new = names[part], after[part]
+    for part, (name, old, new) in enumerate(zip(names, before, after, strict=True)):
         turns = to_quaternion(transposed(old.turns) @ new.turns)
         growth = np.divide(new.sizes, old.sizes, out=np.ones(new.sizes.shape), where=old.sizes != 0)
         _add(layer, "turns", name, new.frames, turns, 2 * reach[part][0])

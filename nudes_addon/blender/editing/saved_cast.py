@@ -19,7 +19,7 @@ from ...notation.recipe import Recipe
 from ...notation.settings import StandIn
 from ...problems import NudesError
 from ..dressing.skins import part_colours
-from .layer_saving import layers_to_save
+from .layer_saving import layers_to_save, own_proportions
 from .sources import Source
 from .updating import cast_of, in_order_of_source, rigs_of, titles_of
 
@@ -65,10 +65,10 @@ def saved_beside(source: Source, target: Path) -> Saved:
 def _stacks(source: Source, renamed: Renaming) -> list[Stack]:
     members = in_order_of_source(source)
     stacks = [
-        Stack(rig.rest.figure.title, layers_to_save(member, renamed))
+        Stack(rig.rest.figure.title, layers_to_save(member, renamed), own_proportions(member))
         for member, rig in zip(members, rigs_of(members), strict=True)
     ]
-    return stacks if any(each.layers for each in stacks) else []
+    return stacks if any(each != Stack(each.title, []) for each in stacks) else []
 
 
 def _options(recipe: Recipe) -> dict[str, object]:

@@ -11,13 +11,13 @@ from ...motion.tracks import stacked, tracks_of
 from ...notation.saved_layers import SavedLayers, dealt, supports_of
 from ...problems import Notice
 from .. import stack
-from ..altering import change_features
+from ..altering import change_features, change_proportions
 from ..changes import change_curves, track_changes
 from ..editing.later_commands import add_unperformed, redo_commands
 from ..editing.layer_saving import layers_digest
 from ..editing.rebuilding import allow_for, check_allowing
 from ..editing.sources import Source, actions_of, digest, remember_actions
-from ..editing.updating import in_order_of_source, present_layers, renaming, rigs_of
+from ..editing.updating import in_order_of_source, present_layers, renaming, rigs_of, update
 from ..hands.finger_changes import saved_finger_curves
 from ..rig import Rig
 from .laying import lay, lay_cover
@@ -25,7 +25,10 @@ from .laying import lay, lay_cover
 
 def restore_layers(source: Source, saved: SavedLayers, overwrite: bool) -> list[Notice]:
     """They go over whatever the figures now play."""
-    present, members = present_layers(source), in_order_of_source(source)
+    members = in_order_of_source(source)
+    if source.state.owned:
+        _restore_proportions(members, saved, overwrite)
+    present = present_layers(source)
     rigs, renamed = rigs_of(members), renaming(saved.dancers, present, present)
     dealings, notices = dealt(saved, [rig.rest for rig in rigs], renamed)
     for member, rig, layers in zip(members, rigs, dealings, strict=True):
@@ -51,6 +54,15 @@ def set_aside_layers(source: Source) -> None:
         for action in actions:
             action.use_fake_user = True
             stack.remove_layers(armature, action)
+
+
+def _restore_proportions(members: list[Source], saved: SavedLayers, overwrite: bool) -> None:
+    rigs, state = rigs_of(members), members[0].state
+    for rig, own in zip(rigs, saved.stacks_for([rig.rest for rig in rigs]), strict=True):
+        proportions = own.proportions.of_parts(rig.rest.figure.parts)
+        if proportions != rig.proportions():
+            change_proportions(rig, proportions)
+            update(members[0], state.recipe, state.edits, overwrite)
 
 
 def _restore_cover(rig: Rig, layer: Layer, origin: Floats) -> None:

@@ -4,11 +4,13 @@ It goes with the `.edits` file, which tells how its frames are counted and whom 
 """
 
 from collections.abc import Iterator
+from dataclasses import astuple, replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from ...body.proportions import Proportions, check_proportions
 from ...files import check_encoding, edits_beside, read_text
 from ...geometry.arrays import Floats, length
 from ...motion.laid_layers import UNCHANGED, Keys, Layer
@@ -21,7 +23,8 @@ MAX_BYTES = 500_000_000
 MAX_SPAN = 200_000  # frames of one layer
 _LAST_FRAME = 1_048_574  # that Blender has
 _LARGEST = 1e9
-_WORDS = ("layers", "figure", "cover", "change", "command", "support", *UNCHANGED)
+_OF_A_LAYER = ("command", "support", *UNCHANGED)
+_WORDS = ("layers", "figure", "proportions", "segment", "cover", "change", *_OF_A_LAYER)
 
 
 class Stack(NamedTuple):
@@ -29,6 +32,7 @@ class Stack(NamedTuple):
 
     title: str
     layers: list[Layer]
+    proportions: Proportions = Proportions()  # of a script's figure; a score's has a stand-in
 
 
 def layers_path(source: str | Path) -> Path:
@@ -43,8 +47,12 @@ def layers_beside(source: str | Path) -> str:
 
 def layers_text(stacks: list[Stack]) -> str:
     lines = [f"layers {VERSION}"]
-    for title, layers in stacks:
+    for title, layers, proportions in stacks:
         lines.append(f"figure {title}")
+        if proportions != Proportions():
+            *factors, segments = astuple(proportions)
+            lines.append(f"proportions {_written(np.array(factors))}")
+            lines += [f"segment {name} {_written(np.array(f))}" for name, f in segments.items()]
         lines += [line for layer in layers for line in _lines_of(layer)]
     return "\n".join(lines) + "\n"
 
@@ -100,6 +108,17 @@ def _numbers(text: str, count: int, repeats: bool = False) -> Floats:
     return numbers.reshape(-1, count)
 
 
+def _reshaped(stack: Stack, word: str, others: str) -> Stack:
+    own = stack.proportions
+    if word == "segment":
+        name, factors = _first_word(others)
+        own = replace(own, segments=own.segments | {name: _numbers(factors, 2)[0].tolist()})
+    else:
+        own = replace(Proportions(*_numbers(others, 6)[0].tolist()), segments=own.segments)
+    check_proportions(own)
+    return stack._replace(proportions=own)
+
+
 class _Reader:
     def __init__(self, own: Timing, timing: Timing) -> None:
         self.own, self.timing, self.stretch = own, timing, timing.rate / own.rate
@@ -114,6 +133,8 @@ class _Reader:
             self.stacks.append(Stack(others, []))
         elif not self.stacks:
             raise UsageError("a line `figure NAME` must come before this one")
+        elif word in ("proportions", "segment"):
+            self.stacks[-1] = _reshaped(self.stacks[-1], word, others)
         elif word in ("cover", "change"):
             words = others.split(maxsplit=2)
             span = self._span(" ".join(words[:2]))
