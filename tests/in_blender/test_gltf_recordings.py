@@ -145,9 +145,12 @@ def test_cubic_keys_follow_their_tangents(tmp_path):
     )
 
 
-def test_keys_that_are_out_of_order_are_refused(tmp_path):
-    file = Gltf().clip("lift", [1, 0], {"LeftArm": np.array([(0, 0, 0, 1)] * 2)})
-    with pytest.raises(api.NudesError, match=r"take.gltf: .*out of order"):
+@pytest.mark.parametrize(
+    ("times", "value", "told"), [([1, 0], 1, "out of order"), ([0, 1], np.inf, "not a number")]
+)
+def test_keys_that_cannot_be_played_are_refused(times, value, told, tmp_path):
+    file = Gltf().clip("lift", times, {"LeftArm": np.full((6, 4), value)}, "CUBICSPLINE")
+    with pytest.raises(api.NudesError, match=rf"take.gltf: .*{told}"):
         api.read_motion(file.saved(tmp_path))
 
 

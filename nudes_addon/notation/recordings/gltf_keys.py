@@ -27,6 +27,8 @@ def straighten(gltf: dict[str, Any], numbers: Callable[[int], Floats], source: s
     frames = first + np.arange(np.ceil((last - first) * SAMPLE_RATE)) / SAMPLE_RATE
     for channel, sampler, own in zip(clip["channels"], clip["samplers"], times, strict=True):
         kind, values = sampler.get("interpolation", "LINEAR"), numbers(sampler["output"])
+        if not np.isfinite(values).all():
+            raise ValueError("the value of a key is not a number")
         is_turn = channel["target"]["path"] == "rotation"
         seconds = np.union1d(own[[0, -1]], frames[(frames > own[0]) & (frames < own[-1])])
         if kind == "CUBICSPLINE":
