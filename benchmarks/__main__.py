@@ -33,6 +33,7 @@ BENCHMARKS = {
     "dancing": dancing.imports,
     "reloading": dancing.edits,
     "lengths": dancing.lengths,
+    "longest": dancing.longest,
     "travelling": travelling.measure,
     "laban": laban.measure,
     "readers": readers.measure,

@@ -1,5 +1,8 @@
 """Importing travelling scores in each notation, changing one sign, and dancing longer ones."""
 
+import resource
+import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -8,9 +11,10 @@ from pathlib import Path
 
 from nudes_addon import api
 
-from .measuring import LINEAR, Result, empty_scene, seconds
+from .measuring import LINEAR, ROOT, Result, empty_scene, seconds
 
-_MINUTES = 3
+_MINUTES, _LONGEST = 3, 166
+_DANCE = "import sys; from nudes_addon import api; api.read_motion(sys.argv[1], fps=24)"
 _BARS = 30  # in a minute, of four beats at the usual tempo
 _IMPORT, _EDIT = 0.025, 0.1
 
@@ -87,20 +91,27 @@ def _edits(path: Path, dancers: int) -> Iterator[Result]:
     path.write_text(_text(path.suffix, bars, dancers), "utf-8")
     (whole,) = seconds(lambda: rigs.extend(api.import_file(path).armatures), rounds=1)
     for what, change in _CHANGES[path.suffix].items():
-        (ours,) = seconds(
-            partial(api.reload, rigs[0]), before=_typing(path, dancers, change), rounds=2
-        )
+        typing = _typing(path, dancers, bars, change)
+        # The slower place counts, since the target holds wherever the change is.
+        ours = max(seconds(partial(api.reload, rigs[0]), before=typing, rounds=1)[0] for _ in "12")
         name = f"reload `{path.suffix}` for {dancers} with {what} changed, against importing it"
         yield Result(name, ours, whole, _EDIT)
     empty_scene()
 
 
-def _typing(path: Path, dancers: int, change: tuple[str, str]) -> Callable[[], object]:
-    """It makes the change in the tenth bar, and the next time takes it back."""
-    bars = _bars(path.suffix, _MINUTES)
-    changed = [*bars[:9], bars[9].replace(*change, 1), *bars[10:]]
-    texts = cycle(_text(path.suffix, each, dancers, bars) for each in (changed, bars))
-    return lambda: path.write_text(next(texts), "utf-8")
+def _typing(
+    path: Path, dancers: int, bars: list[str], change: tuple[str, str]
+) -> Callable[[], None]:
+    """Each time, it makes the change in one more bar: early on, and then late."""
+    places = cycle(len(bars) * tenths // 10 for tenths in (1, 9, 5, 3, 7))
+
+    def type_one() -> None:
+        place = next(places)
+        bars[place] = bars[place].replace(*change, 1)
+        others = _bars(path.suffix, _MINUTES)
+        path.write_text(_text(path.suffix, bars, dancers, others), "utf-8")
+
+    return type_one
 
 
 def lengths() -> Iterator[Result]:
@@ -110,3 +121,14 @@ def lengths() -> Iterator[Result]:
             tenfold, usual = seconds(*(partial(api.read_motion, each) for each in paths), rounds=1)
             name = f"dance {10 * _MINUTES} minutes of `{suffix}`, against {_MINUTES}"
             yield Result(name, tenfold, usual, LINEAR)
+
+
+def longest() -> Iterator[Result]:
+    """In a process of its own, as it is the whole process's memory that counts."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = _written(folder, ".laban", _LONGEST)
+        subprocess.run([sys.executable, "-c", _DANCE, path], check=True, cwd=ROOT)
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e3
+    yield Result(
+        f"memory to dance {_LONGEST} minutes of `.laban`, against 2 GB", peak, 2e3, 1, "MB"
+    )

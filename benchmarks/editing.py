@@ -38,7 +38,7 @@ def _edits(path: Path) -> Iterator[Result]:
     (whole,) = seconds(partial(operators.import_scene.benesh, filepath=str(path)))
     empty_scene()
     api.import_file(path)
-    frames, heights = itertools.count(300, 200), itertools.cycle((2.5, 3.5))
+    frames, heights = itertools.count(300, 200), itertools.count(2.5, 0.2)
 
     def command() -> None:
         start = next(frames)

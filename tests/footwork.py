@@ -2,10 +2,23 @@
 
 import numpy as np
 
+from nudes_addon.choreography.model import Choreography
+from nudes_addon.choreography.parts import FOOT
+from nudes_addon.choreography.spans import LONG_AGO, Span
+from nudes_addon.choreography.styles import Style
+from nudes_addon.choreography.supports import Footprint, Turn
+from nudes_addon.choreography.tempo import SECONDS
+from nudes_addon.engine.dance import dance
 from nudes_addon.engine.stepping.progression import Carriage, progress
-from nudes_addon.engine.stepping.supports import FEET, Support, Swivel, on_samples, stays_of
-from nudes_addon.engine.stepping.walking import _hang, clear
-from nudes_addon.geometry.rotations import Y, about
+from nudes_addon.engine.stepping.supports import (
+    Support,
+    Swivel,
+    on_samples,
+    stays_of,
+    with_samples_at,
+)
+from nudes_addon.geometry.rotations import Y, Z, about
+from nudes_addon.motion.limbs import Angles
 from nudes_addon.motion.segments import Poses
 
 END = np.inf
@@ -92,20 +105,35 @@ PHRASES = {
 }
 
 
-def performed(dancer, name, seconds=4.0, is_cleared=False):
-    """A Motion whose frames are seconds."""
-    scaled = [
-        each._replace(place=each.place and np.multiply(each.place, dancer.leg_length))
+TIMES = np.linspace(0, 4, 385)
+
+
+def scaled(dancer, name):
+    return [
+        each._replace(place=each.place and tuple(np.multiply(each.place, dancer.leg_length)))
         for each in PHRASES[name]
     ]
-    supports, times = on_samples(scaled, np.linspace(0, seconds, round(96 * seconds) + 1))
+
+
+def performed(dancer, name):
+    """By the footstep engine alone. It is a Motion whose frames are seconds."""
+    times = with_samples_at(TIMES, np.array([each[1:3] for each in PHRASES[name]]))
     share = np.sin(np.interp(times, (0.9, 1.8), (0, np.pi / 2))) ** 2
     facing, nothing = np.pi * share * (name == "pivot"), 0 * times
-    stays = stays_of(dancer, supports, times, [Swivel(nothing, nothing), Swivel(facing, nothing)])
-    posture = progress(dancer, stays, standing_carriage(dancer, facing))
-    if is_cleared:
-        clear(dancer, posture, [stays[part] for part in FEET])
-    return posture.motion(times)
+    swivels = [Swivel(nothing, nothing), Swivel(facing, nothing)]
+    stays = stays_of(dancer, on_samples(scaled(dancer, name), times), times, swivels)
+    return progress(dancer, stays, standing_carriage(dancer, facing)).motion(times)
+
+
+def danced(dancer, name):
+    """The same by the whole engine, for a phrase on the feet."""
+    footprints = [
+        Footprint(FOOT[each.part == "rfoot"], Span(each.start or LONG_AGO, each.end), each.place, 0)
+        for each in scaled(dancer, name)
+    ]
+    turns = [Turn(Span(0.9, 1.8), np.pi)] * (name == "pivot")
+    choreography = Choreography(SECONDS, Style(turnout=0), footprints=footprints, turns=turns)
+    return dance([dancer], [choreography], TIMES, (), [None])[0].pieces[0].posture.motion(TIMES)
 
 
 def standing_carriage(dancer, facing):
@@ -114,5 +142,6 @@ def standing_carriage(dancer, facing):
     for part in dancer.trunk:
         poses.place(part, about(Y, facing))
     for arm in dancer.arms:
-        _hang(dancer, poses, arm, nothing, nothing + np.radians(12), nothing)
+        line = np.tile(about(Z, arm.side * dancer.hanging_spread(arm)) @ -Y, (len(facing), 1))
+        dancer.place_arm(poses, arm, Angles(line, nothing + 1, nothing + 0.2), nothing, nothing)
     return Carriage(facing, poses)

@@ -75,9 +75,9 @@ CASES = {
     "cues.ben": ("100,000 actions", lambda: repeated(f'say "{"la " * 340}"\n', 1000)),
     "times.ben": ("2 to 1000", lambda: repeated("", 1001)),
     "nesting.ben": ("20 deep", lambda: BEN + "repeat\n" * 21),
-    "film.ben": ("minutes", lambda: BEN + "hold 40000"),
+    "film.ben": ("400,000 frames of film", lambda: BEN + "hold 40000"),
     "part-frames.ben": (
-        "minutes",
+        "frames of film",
         lambda: "benesh 1\n" + each(10, "dancer d{n}\nframe\nhold 9000"),
     ),
     "tempo.ben": ("1 to 1000", lambda: BEN + "tempo 1001"),

@@ -1,6 +1,5 @@
 """How well a score is danced, measured on its ellipsoids."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -137,10 +136,8 @@ def slides(motion, own, parts, allows_tips=False):
 
 def _jumps(own):
     """A quick movement gathers speed over several frames, and a jump does not."""
-    marks = np.arange(0, own.seconds[-1], _FRAME)
-    rows = np.unique(np.searchsorted(own.seconds, marks - 1e-9))
-    own = replace(own.resampled(lambda array: array[rows]))
-    for joint in own.joints if len(rows) > 3 else ():
+    own = own.at_frames(1 + own.rate * np.arange(0, own.seconds[-1], _FRAME))
+    for joint in own.joints if len(own.frames) > 3 else ():
         child, parent = (own.orientations[:, part] for part in joint.parts)
         chords = np.linalg.norm(np.diff(parent.swapaxes(1, 2) @ child, axis=0), axis=(1, 2))
         speeds = np.degrees(2 * np.arcsin((chords / 8**0.5).clip(0, 1))) / np.diff(own.seconds)

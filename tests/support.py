@@ -123,5 +123,5 @@ def posed(figure, *lines):
 
 
 def is_same(first, second):
-    """But for the last bits, which differ between two readings, and which the solver magnifies."""
-    return first.shape == second.shape and np.allclose(first, second, rtol=0, atol=1e-4)
+    """But for the last bits, which differ between two readings of one file."""
+    return first.shape == second.shape and np.allclose(first, second, rtol=0, atol=1e-6)

@@ -228,6 +228,7 @@ def test_a_mirrored_score_gives_the_mirrored_dance_and_is_whole(suffix, texts, t
 @given(POSES)
 def test_any_benesh_positions_are_mirrored_on_their_beats_whichever_foot_stepped(frames):
     text = score("position first", *frames)
+    # As written, since of two arms that cross, the right one lies on top.
     motion, twin = (danced(each, ".ben", is_literal=True) for each in (text, benesh_twin(text)))
     assert_whole(motion)
     beats = 1 + 5.0 * np.arange(len(frames) + 1)  # at 10 frames a second and 120 beats a minute

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 from dancing import centres, flexion, foot_roles, heights, joints, tips
-from footwork import PHRASES, performed
+from footwork import PHRASES, danced, performed
 from support import needs_shared
 from travelling import (
     bottoms,
@@ -22,9 +22,9 @@ from travelling import (
 
 from nudes_addon import api
 from nudes_addon.body.proportions import Proportions, instance_of
-from nudes_addon.engine.stepping.gaits import GAITS, footsteps, speeds_of
-from nudes_addon.engine.stepping.paths import Path
-from nudes_addon.engine.stepping.walking import walk
+from nudes_addon.engine.walking.gaits import GAITS, footsteps, speeds_of
+from nudes_addon.engine.walking.lowering import walk
+from nudes_addon.engine.walking.paths import Path
 from nudes_addon.geometry.contact import contact
 from nudes_addon.geometry.ellipsoids import Ellipsoids
 from nudes_addon.motion.dancer import Dancer
@@ -122,7 +122,7 @@ def test_a_step_goes_from_heel_to_toe():
 
 @pytest.mark.parametrize("name", ["crossing", "side and back", "pivot"])
 def test_the_free_foot_goes_round_the_other_leg(name):
-    motion = performed(dancer_of(), name, is_cleared=True)
+    motion = danced(dancer_of(), name)
     assert legs_gap(motion) > -6
     assert_sound(motion)
 

@@ -32,12 +32,6 @@ READ_WITH = {"score.ben.edits": "score.ben", "positions/salute.ben": "score.ben"
 OPENED = [name for name in TEXTS if name not in READ_WITH]
 
 
-@pytest.fixture(autouse=True)
-def without_the_solver(monkeypatch):
-    """It would magnify the last bits, which differ between two readings of one file."""
-    monkeypatch.setattr("nudes_addon.engine.windows.mend", lambda *_: None)
-
-
 def _in_notepad(text, name):
     return "\ufeff" + text.rstrip("\n").replace("\n", "\r\n")
 

@@ -38,7 +38,7 @@ def walk(
     """
     rig = rig_of(figure)
     from ..blender.generators import walk as generator
-    from ..engine.stepping.gaits import GAITS
+    from ..engine.walking.gaits import GAITS
 
     if distance is None and curve is None:
         raise UsageError("give a distance or a curve")
@@ -68,7 +68,7 @@ def reach(
 
     check_range("the length", length, 1, MOST_FRAMES)
     check_range("the hold", hold, 0, MOST_FRAMES)
-    part = choice("part", part, REACHERS)
+    part = choice("part", part, list(REACHERS))
     return generator.reach(rig, part, target, frame, length, hold, release)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..body.rest import rests_of
+from ..geometry.arrays import length
 from ..motion.between import with_betweens
 from ..motion.motion import Motion
 from ..motion.refit import best_group, fitted
@@ -22,6 +23,8 @@ from .keys import Curve, write_curves
 from .pose_curves import REST_VALUES
 from .rig import Rig
 
+_ON_THE_SPOT = 0.15  # in statures
+
 
 def build_onto(motion: Motion, rig: Rig, recipe: Recipe, overwrite: bool) -> Imported:
     """The dance starts from where the figure stands."""
@@ -37,7 +40,10 @@ def build_onto(motion: Motion, rig: Rig, recipe: Recipe, overwrite: bool) -> Imp
     needed = dict(enumerate(tracks_of(movement, rig.rest.tree)))
     check_allowing(rig, needed, overwrite)
     allow_for(rig, needed)
-    stands = movement.centres[0, rig.rest.root] * (1, 0, 1) + (0, rig.setting("lift"), 0)
+    stands = movement.centres[0, rig.rest.root] * (1, 0, 1)
+    # A dancer who starts on the spot has the weight there, which the pelvis may be a little off.
+    is_on_the_spot = bool(motion.cast) and length(stands) < _ON_THE_SPOT * rig.rest.stature()
+    stands = stands * (not is_on_the_spot) + (0, rig.setting("lift"), 0)
     layers, name = stack.layers_of(rig.object), action_name(rig, motion)
     earlier = [layer.action for layer in layers if not stack.adds(layer)]
     # A lone action is swapped for the new one. In a stack, every layer goes on playing.

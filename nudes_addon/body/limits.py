@@ -5,7 +5,7 @@ import numpy as np
 from ..geometry.arrays import Floats, length, unit
 from ..geometry.rotations import Y, about
 
-_OVERTURNED = 120  # degrees
+OVERTURNED = 120  # degrees of swing
 
 
 def joint_angles(turns: Floats) -> Floats:
@@ -48,7 +48,7 @@ def limited_angles(turns: Floats, limits: tuple[float, ...] | Floats) -> tuple[F
     # An arm overhead may have come there the long way round.
     other = angles * (1 - np.array([360, 0, 360]) / np.maximum(swing, 1))
     past = [length(each - each.clip(low, high))[..., None] for each in (angles, other)]
-    angles = np.where((swing > _OVERTURNED) & (past[1] < past[0]), other, angles)
+    angles = np.where((swing > OVERTURNED) & (past[1] < past[0]), other, angles)
     # With a limb turned right over, the least sway is a great twist.
-    is_free = (swing >= _OVERTURNED) & (False, True, False)
+    is_free = (swing >= OVERTURNED) & (False, True, False)
     return angles, np.where(is_free, angles, angles.clip(low, high))

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from .tree import Tree
 
 _ARM_SPREAD = math.radians(45)
 _LEG_SPREAD = math.radians(5)
+_FEW_PARTS = 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +39,49 @@ class Rest:
         centres[:, 1] -= shape.lowest().min()
         return shape
 
+    def centres(self, orientations: Floats) -> Floats:
+        """Of its parts when they are turned so, (S, P, 3), with the root's at the origin."""
+        if len(self.figure.parts) > _FEW_PARTS:
+            return centres_of(self.tree, self.figure.offsets, orientations)
+        count, parts = orientations.shape[:2]
+        flat = orientations.reshape(count, 9 * parts) @ self._centres_matrix
+        return flat.reshape(count, parts, 3)
+
+    @cached_property
+    def _centres_matrix(self) -> Floats:
+        """The centres are linear in the orientations, and one product is quicker than a chain."""
+        parts = len(self.figure.parts)
+        basis = np.eye(9 * parts).reshape(-1, parts, 3, 3)
+        return centres_of(self.tree, self.figure.offsets, basis).reshape(-1, 3 * parts)
+
+    @cached_property
+    def limits(self) -> dict[int, tuple[float, ...]]:
+        """By the part that hangs on each joint that has any."""
+        joints = ((part, self.figure.joints[e]) for part, e in enumerate(self.tree.joint) if e >= 0)
+        return {part: joint.limits for part, joint in joints if joint.limits}
+
     def is_like(self, other: "Rest") -> bool:
         same = self.root == other.root and self.figure.is_like(other.figure)
         return same and np.allclose(self.figure.masses(), other.figure.masses())
+
+    def moves_like(self, other: "Rest") -> bool:
+        """Whether one dance would do for both, whatever their parts are called."""
+
+        def numbers(rest: Rest) -> Floats:
+            arrays = (
+                rest.figure.semi_axes,
+                rest.figure.offsets,
+                rest.figure.masses(),
+                rest.orientations,
+            )
+            return np.concatenate([each.ravel() for each in arrays])
+
+        is_alike = (self.tree, self.roles.parts, self.limits) == (
+            other.tree,
+            other.roles.parts,
+            other.limits,
+        )
+        return is_alike and np.allclose(numbers(self), numbers(other), rtol=0, atol=1e-9)
 
     def heads(self) -> Floats:
         return heads(self.tree, self.figure.offsets, self.ellipsoids().centres, self.orientations)

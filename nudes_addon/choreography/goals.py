@@ -116,6 +116,18 @@ class Path(NamedTuple):
         ]
 
 
+class Reach(NamedTuple):
+    """A hand or a foot goes to a place in the room, or the face looks there. The body helps.
+
+    It is there throughout the span. It sets off as `within` starts, and is back by the end of that.
+    """
+
+    part: Part
+    span: Span
+    within: Span
+    places: tuple[Vector, ...]  # which it follows; one for each of the samples that are danced
+
+
 class Shaping(NamedTuple):
     """The trunk widens, rises and advances, each from -1 to 1."""
 

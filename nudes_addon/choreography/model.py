@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ..motion.balance import Ground
 from .contacts import Contact
-from .goals import Goal, Revolution, Shaping
+from .goals import Goal, Reach, Revolution, Shaping
 from .spans import LONG_AGO, Span
 from .styles import Style
-from .supports import Elevation, Flight, Location, Step, Turn
-from .tempo import TempoMap
+from .supports import Elevation, Flight, Footprint, Location, Step, Turn
+from .tempo import SECONDS, TempoMap
 
 
 @dataclass
@@ -20,10 +21,13 @@ class Choreography:
     front: float = 0.0
     is_under_way: bool = False  # It is already moving as it begins.
     is_literal: bool = False  # Its arms heed neither the body nor their joints' limits.
+    ground: Ground | None = None  # None is a level floor
     goals: list[Goal] = field(default_factory=list)
     shapings: list[Shaping] = field(default_factory=list)
     contacts: list[Contact] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
+    footprints: list[Footprint] = field(default_factory=list)  # in place of steps
+    reaches: list[Reach] = field(default_factory=list)
     flights: list[Flight] = field(default_factory=list)
     elevations: list[Elevation] = field(default_factory=list)
     turns: list[Turn] = field(default_factory=list)
@@ -39,7 +43,7 @@ class Choreography:
         def timed(span: Span) -> Span:
             return Span(seconds(span.start), seconds(span.end), span.line, span.effort)
 
-        return replace(self._with_spans(timed), tempo=TempoMap(((0.0, 60.0),)))
+        return replace(self._with_spans(timed), tempo=SECONDS)
 
     def _with_spans(self, change: Callable[[Span], Span]) -> "Choreography":
         def changed(event: Any) -> Any:

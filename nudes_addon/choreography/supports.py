@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from .goals import Vector
 from .parts import Part
 from .spans import Span
 
@@ -46,6 +47,23 @@ class Step(NamedTuple):
     is_pivot: bool = False  # It only names the feet that a turn is on.
     slides: bool = False  # The foot keeps to the floor.
     within: Span | None = None  # the time that the foot has for getting there
+
+
+class Footprint(NamedTuple):
+    """A foot's place and time, settled already. It bears weight for the span.
+
+    One that begins as the same foot's last one ends goes on from it, and only changes its level.
+    """
+
+    part: Part
+    span: Span
+    place: Vector  # of its tip, on the ground
+    yaw: float
+    level: Level = Level()
+    normal: Vector = (0.0, 1.0, 0.0)  # of the ground
+    strike: float | None = None  # its pitch as it lands; under 0 is heel first
+    push: float | None = None  # and as it leaves
+    lift: float = 0.0  # how much more the knee bends on its way here than it must
 
 
 class Flight(NamedTuple):

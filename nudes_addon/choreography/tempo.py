@@ -54,3 +54,6 @@ class TempoMap:
     def _change_bars(self) -> list[int]:
         spans = (round((end - start) / beats) for (start, beats), (end, _) in pairwise(self.metres))
         return list(accumulate(spans, initial=1))
+
+
+SECONDS = TempoMap(((0.0, 60.0),))  # Its beats are seconds.

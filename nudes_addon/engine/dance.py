@@ -17,16 +17,16 @@ from .changes import Change, change_between
 from .plan.agenda import Trouble
 from .plan.contacts import weight_of
 from .plan.guide import Anchor
-from .plan.limbs import NOTICEABLE
 from .plan.plan import Plan, plans_of
 from .plan.timing import row_at
-from .windows import Piece, dance_window, is_written_line
+from .windows import Piece, dance_window, is_written_line, miss_on_floor
 
 # Seconds.
 _LONGEST_WINDOW = 60.0  # This bounds the memory that a long score needs.
-_MARGIN = 2.0  # beyond which nothing that a dancer does depends on what comes before or after
+_MARGIN = 1.5  # beyond which nothing that a dancer does depends on what comes before or after
 _SEAM = 0.3  # in which one window fades into another
 _FEWEST_SAMPLES = 400  # in a window
+_TOLD = np.radians(1.6)  # The guide may be a little off too, and 2 degrees in all must be told.
 _TOUCHING = 0.012  # the widest gap that is a touch, in lengths of the leg
 
 
@@ -140,7 +140,7 @@ def _fade(piece: Piece, rows: slice, other: Piece, theirs: slice, shares: Floats
 def _dance_again(plans: list[Plan], pieces: list[Piece], old: Performance, change: Change) -> None:
     """What comes before the change stays, and what comes after it moves as one piece."""
     times, old_times = plans[0].times, old.plans[0].times
-    # A mending is all of a piece, so one that reaches the change is made again whole.
+    # A way round is all of a piece, so one that reaches the change is made again whole.
     unmended = old_times[old.pieces[0].mended == 0]
     start = unmended[unmended < change.start - _MARGIN].max(initial=-np.inf) - _SEAM
     later = unmended + (times[-1] - old_times[-1])
@@ -164,13 +164,15 @@ def _dance_again(plans: list[Plan], pieces: list[Piece], old: Performance, chang
 
 
 def _missed_directions(plan: Plan, piece: Piece) -> Iterator[Trouble]:
-    for goal in plan.agenda.goals if piece.misses.max() > NOTICEABLE else ():
+    is_floored = len(plan.stays) > 2 or plan.dance.tumbles
+    for goal in plan.agenda.goals if is_floored or piece.misses.max() > _TOLD else ():
         if is_written_line(goal):
             row = row_at(plan.times, max(goal.span.end, 0) - 0.002)
+            miss = piece.miss(goal.part, row)
+            if is_floored and goal.part.limb.name == "arm":
+                miss = max(miss, miss_on_floor(plan, piece, goal.part, row))
             # A contact outranks a direction, and takes the limb wherever it must.
-            if (miss := piece.miss(goal.part, row)) > NOTICEABLE and not piece.gaps_of(goal.part)[
-                row
-            ]:
+            if miss > _TOLD and not piece.gaps_of(goal.part)[row]:
                 message = f"the {goal.part} cannot go so far, by {np.degrees(miss):.0f} degrees"
                 yield Trouble(goal.span, message)
 

@@ -7,23 +7,27 @@ import numpy as np
 
 from ..choreography.model import Choreography
 from ..choreography.supports import CURVE, Step
-from ..geometry.arrays import Floats
+from ..geometry.arrays import Floats, nearest_rows
 
-SAMPLES = 40  # a second, at the least
+SAMPLES = 40  # a second, at the least, as far as memory allows
 SAME_FRAME = 0.021  # Blender cannot tell keys apart that are nearer than this.
 _RUN_UP = 1.5  # seconds before the first frame and after the last, for a dance that needs them
 _SOON = 0.27  # seconds; a foot that lands sooner has to set off before the first frame
-_TOUCHING = 0.04  # seconds about a landing, in which the foot stops very quickly
+_TOUCHING = 0.06  # seconds about a flight, in which a foot rolls very quickly
 _MOST_TURN = math.radians(7)  # on average, from one sample to the next
 _MOST_DIVISIONS = 6
 
 
-def frames_for(dances: list[Choreography], written: Floats, last: float, fps: float) -> Floats:
+def frames_for(
+    dances: list[Choreography], written: Floats, last: float, fps: float, most: int
+) -> Floats:
     """From frame 1 to the `last`, with the `written` ones. The `dances` are in seconds.
 
     They begin earlier for a dance that is already moving, and end later for one that ends aloft.
+    A dance that would need more than the `most` samples has fewer between its frames.
     """
-    split, more = math.ceil(SAMPLES / fps), math.ceil(_RUN_UP * fps)
+    split = max(min(math.ceil(SAMPLES / fps), int(most / max(last, 1))), 1)
+    more = math.ceil(_RUN_UP * fps)
     events = [each.span for dance in dances for each in dance.steps if _lifts_a_foot(each)]
     events += [each.span for dance in dances for each in dance.flights]
     is_moving = any(dance.is_under_way for dance in dances)
@@ -39,10 +43,10 @@ def frames_for(dances: list[Choreography], written: Floats, last: float, fps: fl
             quick.append(
                 np.arange(math.ceil((1 + start * fps) * rate), (1 + end * fps) * rate) / rate
             )
-    if quick:
+    if quick and len(even) + sum(map(len, quick)) < most:
         even = np.unique(np.concatenate([even, *quick]).round(9).clip(even[0], even[-1]))
         even = even[(np.diff(even, prepend=-np.inf) > SAME_FRAME) | (even % 1 == 0)]
-    nearest = written[np.interp(even, written, np.arange(len(written))).round().astype(int)]
+    nearest = written[nearest_rows(written, even)]
     steps = np.diff(even, append=np.inf).clip(2 * SAME_FRAME, 1 / split)
     # A written frame stands in for a whole one only where Blender could not tell the two apart.
     least = np.where(even % 1 == 0, SAME_FRAME, np.maximum(0.3 * steps, SAME_FRAME))
@@ -50,13 +54,13 @@ def frames_for(dances: list[Choreography], written: Floats, last: float, fps: fl
 
 
 def _quick_spans(dances: list[Choreography], rate: float) -> Iterator[tuple[float, float, int]]:
-    """Turns and landings, each with the number of parts into which it cuts a usual sample."""
+    """Turns and jumps, each with the number of parts into which it cuts a usual sample."""
     for dance in dances:
         for span, angle, kind in dance.turns:
             needed = math.ceil(abs(angle) / _MOST_TURN / (span.lasting * rate + 1e-9))
             yield span.start, span.end, 1 if kind == CURVE else min(needed, _MOST_DIVISIONS)
         for span, _ in dance.flights:
-            yield span.end - _TOUCHING, span.end + _TOUCHING, math.ceil(2 * SAMPLES / rate)
+            yield span.start - _TOUCHING, span.end + 3 * _TOUCHING, math.ceil(2 * SAMPLES / rate)
 
 
 def _lifts_a_foot(step: Step) -> bool:

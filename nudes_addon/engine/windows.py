@@ -8,11 +8,11 @@ import numpy as np
 
 from ..choreography.goals import Direction, Goal
 from ..choreography.parts import ARM_PARTS, LEG_PARTS, Part
-from ..geometry.arrays import Flags, Floats, cross, dot, length
-from ..geometry.contact import distances
+from ..geometry.arrays import Flags, Floats, apply, cross, dot, length, unit
+from ..geometry.rotations import Y, about
 from ..motion.collisions.events import Hits
 from ..motion.collisions.finding import Finder
-from ..motion.collisions.rules import Search, Things
+from ..motion.collisions.rules import FLOOR, Rule, Search, Things
 from ..motion.company import together
 from ..motion.dancer import Dancer
 from ..motion.motion import Motion
@@ -32,6 +32,8 @@ from .stepping.supports import FEET, HANDS, HIPS, KNEES
 _RATE = 100.0  # frames a second, for the collision finder; any would do
 _ASKEW = 20.0  # degrees
 _POLISHINGS = 2
+_LOOKING = 0.15 * _RATE  # frames about a mending, in which collisions are looked for again
+_FAR = 60.0  # units by which a limb may have been taken another way round
 _DOWN = 3.0  # units from the floor
 LIMBS = [Part(name, side) for name in ("arm", "leg") for side in (-1, 1)]
 # The lines that a Direction can be about, each from one of a limb's three joints to another.
@@ -50,7 +52,7 @@ class Piece:
     posture: Posture
     misses: Floats  # by limb and line: the radians by which it is off its guide
     gaps: Floats  # by limb, and last for any other part: the units by which its touch is open
-    mended: Floats  # 1 within reach of anything that the solver has changed
+    mended: Floats  # 1 within reach of anything that the solver has moved far
 
     @property
     def arrays(self) -> tuple[Floats, ...]:
@@ -70,6 +72,18 @@ def is_written_line(goal: Goal) -> TypeGuard[Direction]:
     return goal.vector is not None and goal.part.name in LINES
 
 
+def miss_on_floor(plan: Plan, piece: Piece, part: Part, row: int) -> float:
+    """The radians by which bearing weight, or a tumble, takes an arm off where it is written."""
+    if plan.free_arms[part.number][row] == 1:
+        return 0.0
+    times, arm = plan.times[[row]], plan.dancer.arms[part.number]
+    start, end = (arm.parts[place] for place in LINES[part.name])
+    written, danced = plan.upper_body(times, plan.trunk.at(times)).joints, piece.posture.only([row])
+    line = about(Y, plan.spins[row]) @ (written[end] - written[start])[0]
+    joints = danced.joints()[0]
+    return float(np.arccos(dot(unit(line), unit(joints[end] - joints[start])).clip(-1, 1)))
+
+
 def dance_window(party: list[Plan], rows: slice, anchors: list[Anchor | None]) -> list[Piece]:
     postures, touches = guide(party, rows, anchors)
     befores = [_lines(plan, posture) for plan, posture in zip(party, postures, strict=True)]
@@ -83,22 +97,46 @@ def dance_window(party: list[Plan], rows: slice, anchors: list[Anchor | None]) -
     motion = replace(
         motion, rate=_RATE, is_dense=True, collision_rules=tuple(allowances(party, parts))
     )
+    for plan, own_parts in zip(party, parts, strict=True):
+        motion = shrugged(motion, plan, own_parts, rows)
     gaps = [_in_scene(touch, parts) for touch in touches]
-    guided = motion.orientations.copy()
+    guided = motion.centres.copy()
     if not all(plan.dance.is_literal for plan in party):
-        mend(motion, postures, _demands(party, rows, motion, Gaps.together(gaps)))
+        # The solver knows only a level floor.
+        search = Search(rules=[Rule(FLOOR)] if party[0].dance.ground else [])
+        mend(motion, postures, _demands(party, rows, motion, Gaps.together(gaps)), search)
+        # The solver keeps the limits and the floor only nearly, and this makes that exact.
+        for plan, posture in zip(party, postures, strict=True):
+            for limb in plan.dancer.arms + plan.dancer.legs:
+                posture.unlock(limb)
+            if not plan.dance.ground:
+                posture.origins[:, 1] -= posture.ellipsoids().lowest().min(axis=1).clip(-1, 0)
 
-    is_changed = (motion.orientations != guided).any(axis=(1, 2, 3))
+    is_changed = length(motion.centres - guided).max(axis=1) > _FAR
     pieces, mended = [], 1.0 * (time_from(party[0].times[rows], is_changed) < REACH)
     for plan, posture, before in zip(party, postures, befores, strict=True):
         after = _lines(plan, posture)
         misses = np.arctan2(length(cross(before, after)), dot(before, after))
         pieces.append(Piece(posture, misses, np.zeros((len(frames), len(LIMBS) + 1)), mended))
-    for touch, (samples, first, second, sizes) in zip(touches, gaps, strict=True):
-        one, other = (motion.ellipsoids().only(samples, each) for each in (first, second))
-        left = distances(one, other, np.inf, np.inf)[0] - sizes
-        pieces[touch.dancer].gaps_of(touch.contact.part)[samples] = left
+    for touch, own_gaps in zip(touches, gaps, strict=True):
+        left = own_gaps.misses(motion.ellipsoids())
+        pieces[touch.dancer].gaps_of(touch.contact.part)[own_gaps.samples] = left
     return pieces
+
+
+def shrugged(motion: Motion, plan: Plan, parts: list[int], rows: slice) -> Motion:
+    """A figure has no collar bones, so an arm's joint slides on the shoulders."""
+    if not plan.trunk.may_shrug:
+        return motion
+    tree, offsets = plan.dancer.rest.tree, motion.offsets.copy()
+    for arm, is_free in zip(plan.dancer.arms, plan.free_arms, strict=True):
+        shrug = plan.trunk.shrug(arm.side, plan.times[rows]) * is_free[rows, None]
+        upper, carrier = parts[arm.parts[0]], parts[tree.parent[arm.parts[0]]]
+        joint = next(n for n, each in enumerate(motion.joints) if {*each.parts} == {upper, carrier})
+        offsets[:, joint, motion.joints[joint].parts.index(carrier)] += shrug
+        carried = [parts[part] for part in tree.branch(arm.parts[0])]
+        motion.centres[:, carried] += apply(motion.orientations[:, carrier], shrug)[:, None]
+    return replace(motion, offsets=offsets)
 
 
 def _prepare(plan: Plan, rows: slice, posture: Posture) -> None:
@@ -110,17 +148,17 @@ def _prepare(plan: Plan, rows: slice, posture: Posture) -> None:
     wrap_arms(posture, plan.dancer, freedoms)
 
 
-def mend(
-    motion: Motion, postures: list[Posture], demands: Demands, search: Search | None = None
-) -> None:
+def mend(motion: Motion, postures: list[Posture], demands: Demands, search: Search) -> None:
     """Mends the motion of these dancers, and their postures with it."""
-    finder = Finder(Things(motion, [each.rest for each in postures]), search or Search())
+    finder = Finder(Things(motion, [each.rest for each in postures]), search)
     hits, shapes = finder.hits(), motion.ellipsoids()
     scene = Scene(finder, motion.frames, shapes, demands, Hits.none())
-    Mender(scene, hits.only(hits.depths > finder.search.depth), moves_partners=False).mend()
-    for _ in range(_POLISHINGS * (hits.depths > finder.search.depth).any()):
-        hits = finder.hits()
-        if not Mender(scene, hits.only(hits.depths > finder.search.depth), False).polish():
+    Mender(scene, hits.only(hits.depths > finder.search.depth)).mend()
+    # What was only between two samples is still to be mended.
+    scene.is_mended[scene.rows_at(hits.frames)] = True
+    for _ in range(_POLISHINGS * scene.is_mended.any()):
+        hits = finder.hits(time_from(motion.frames, scene.is_mended) < _LOOKING)
+        if not Mender(scene, hits.only(hits.depths > finder.search.depth), is_nimble=True).polish():
             break
     for posture, own in zip(postures, motion.dancers, strict=True):
         posture.origins, posture.turns = (
@@ -146,7 +184,11 @@ def _demands(party: list[Plan], rows: slice, motion: Motion, touches: Gaps) -> D
     is_still, is_written = np.zeros((2, *motion.centres.shape[:2]), dtype=bool)
     for plan, own in zip(party, motion.dancers, strict=True):
         is_still[:, own], is_written[:, own] = _still(plan, rows), _written(plan, rows)
-    bears = is_still & (motion.ellipsoids().lowest() < _DOWN)
+    heights = motion.ellipsoids().lowest()
+    if party[0].dance.ground:  # On a slope or a stair, it is enough that a foot stands.
+        heights = np.full(heights.shape, np.inf)
+        heights[:, [foot.part for foot in party[0].dancer.feet]] = 0
+    bears = is_still & (heights < _DOWN)
     pairs = zip(party, motion.dancers, strict=True)
     unlimited = (part for plan, own in pairs if not _has_true_limits(plan.dancer) for part in own)
     return Demands(bears, is_still, is_written, touches, frozenset(unlimited))

@@ -54,6 +54,21 @@ def transposed(matrices: Floats) -> Floats:
     return np.swapaxes(matrices, -1, -2)
 
 
+def flags_at(rows: Indices, count: int) -> Flags:
+    """So many flags, of which these are set."""
+    return np.bincount(rows, minlength=count) > 0
+
+
+def runs_of(flags: Flags) -> Indices:
+    """A row for each run of them that is set: its first, and the one after its last."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+
+
+def nearest_rows(samples: Floats, times: Floats) -> Indices:
+    """Of rising samples, the one that is nearest to each of these times."""
+    return np.interp(times, samples, np.arange(len(samples))).round().astype(np.intp)
+
+
 def batches(count: int, width: int) -> list[slice]:
     """Runs of rows that fit the processor's cache, when each has this many vectors or matrices."""
     step = max(_BATCH // max(width, 1), _FEWEST_ROWS)

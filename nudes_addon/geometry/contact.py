@@ -80,7 +80,8 @@ def distances(
 
     Outside these bounds it saves work: a gap over `widest` may be understated, and an overlap over
     `deepest` overstated, but neither is taken for one inside them. A `guess` has normals that
-    were found for nearly these pairs, after the gaps along them. It is written to.
+    were found for nearly these pairs, after the gaps along them. It is written to. Since it is
+    for a search that will ask again, its normals are then found ten times less exactly.
     """
     a = _thickened(first).shapes()
     b = _thickened(second).shapes()
@@ -104,6 +105,8 @@ def distances(
         slope -= gaps[near, None] * normals[near]
         margin = np.minimum(widest - gaps[near], np.abs(gaps[near] + deepest[near]))
         enough = np.minimum(1e-3 * length(a[near].reshape(-1, 9)), margin)
+        if guess:
+            enough = 1e-2 * length(a[near].reshape(-1, 9))
         near = near[(length(slope) > enough) & (gaps[near] <= widest)]
     # An overlap has one solution until it is as deep as the bodies' tips are round.
     # At the rim of a needle or a disc, a false one may lie beside a gap.

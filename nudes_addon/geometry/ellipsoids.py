@@ -17,6 +17,10 @@ class Ellipsoids(NamedTuple):
     def only(self, *index: Any) -> "Ellipsoids":
         return Ellipsoids(*(array[index] for array in self))
 
+    def flat(self) -> "Ellipsoids":
+        """In one row, from any array of them."""
+        return Ellipsoids(*(e.reshape(-1, *e.shape[self.centres.ndim - 1 :]) for e in self))
+
     def shapes(self) -> Floats:
         """The matrices that take the unit sphere to each ellipsoid, about its centre."""
         return self.orientations * self.semi_axes[..., None, :]

@@ -9,6 +9,7 @@ from ..body.humanoid import ARMS, LEGS
 from ..body.limits import joint_angles
 from ..body.rest import Rest
 from ..geometry.arrays import Floats, times_one
+from ..geometry.contact import contact
 from ..geometry.rotations import X, Y, Z, about
 from .feet import Foot
 from .limbs import ARM, LEG, Angles, Hinge, Limb
@@ -18,6 +19,7 @@ SIDES = {"l": -1, "r": 1}
 # A hand's twist, and the forearm's part of it. The wrist takes the rest.
 _TWISTS = np.radians([(0, 110, 140, 360), (0, 92, 94, 240)])
 _MOST_TWIST = np.radians(138)
+_SPREADS = np.linspace(0.08, 0.2, 7)  # radians, at which an arm may hang
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,13 +91,24 @@ class Dancer:
         return poses
 
     def hanging_spread(self, arm: Limb) -> float:
-        """The angle at which an arm clears the hip."""
+        """The angle at which an arm clears the hip and the ribs."""
         thigh = self.segments[self.legs[0].parts[0]].shape.semi_axes[0, 0]
         pelvis = self.segments[self.trunk[0]].shape.semi_axes[0, 0]
         girth = self.segments[arm.parts[1]].shape.semi_axes[0, 0]
         room = max(self.hip_width / 2 + thigh, pelvis) + 1.9 * girth
         out = (room - abs(self.standing.joints[arm.parts[0]][0, 0])) / arm.lengths.sum()
-        return float(np.clip(out, 0.08, 0.6))
+        return float(np.clip(out, self._off_the_ribs, 0.6))
+
+    @cached_property
+    def _off_the_ribs(self) -> float:
+        """The least of the spreads at which an upper arm is clear of the chest."""
+        upper, standing = self.arms[1].parts[0], self.standing
+        turns = about(Z, _SPREADS) @ self.arms[1].alignments[0]
+        arm = self.segments[upper].placed(np.tile(standing.joints[upper], (len(turns), 1)), turns)
+        gaps = contact(arm, standing.ellipsoids([self.part("chest")]).only(0, [0])).distance
+        # What is in the chest however the arm hangs, such as a round shoulder, does not count.
+        is_clear = ((gaps > 0) | (gaps[-1] < 0)).all(axis=1)
+        return float(_SPREADS[is_clear.argmax()])
 
     def place_leg(self, poses: Poses, leg: Limb, facing: Floats, angles: Angles) -> Floats:
         """As far as the ankle. Gives the shin's orientation."""

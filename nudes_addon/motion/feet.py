@@ -14,7 +14,7 @@ from ..geometry.rotations import X, Y, about, blended
 from .segments import Poses, Segment
 
 FLAT, DEMI, POINTE = 0, 1, 2
-TOES_UP = np.radians(3)  # for a turn on the heel
+TOES_UP, HEEL_UP = np.radians([3, 10])  # for a turn on the heel, and for one on the ball
 _DEMI_PITCH = np.radians(62)
 _DEMI_PITCH_WITHOUT_TOES = np.radians(45)
 
@@ -130,16 +130,18 @@ class Foot:
         return float(self.bearing(np.array(DEMI)))
 
     def pivot(self, rise: Floats) -> Floats:
-        """How far behind its tip it turns: on its ball, and above demi-pointe on what touches."""
+        """How far behind its tip it turns: on what touches, when its heel is just off the floor."""
         return np.interp(rise, *self._pivots)
 
     @cached_property
     def _pivots(self) -> tuple[Floats, Floats]:
-        rises = np.linspace(DEMI, POINTE, 21)
-        poses = self.alone(*self.standing(0 * rises, rises))
+        rises = np.linspace(FLAT, POINTE, 41)
+        foot, toes = self.pitches(rises)
+        poses = self.alone(*self.pitched(0 * rises, foot.clip(HEEL_UP), toes))
         bottoms = poses.ellipsoids(self.parts).bottoms()
         lowest = bottoms[np.arange(len(rises)), bottoms[..., 1].argmin(axis=1)]
-        return rises, np.append(self.ball, (self.tip(poses) - lowest)[1:, 2])
+        pivots = (self.tip(poses) - lowest)[:, 2]
+        return rises, pivots if self.toes else np.where(rises > DEMI, pivots, self.ball)
 
     @cached_property
     def heel(self) -> float:

@@ -10,7 +10,7 @@ from .motion import Camera, Motion
 WALLS = (5, 1, 8, 4, 7, 3, 6, 2)  # clockwise from the audience
 _DOWNWARD, _STEEPER = -6.0, -22.0  # degrees
 _MARGIN = 1.12
-_MOST_SAMPLES = 4000
+_MOST_SAMPLES = 1200  # The margin holds what is between them.
 _FOLLOWING_SPREAD = 10.0  # frames either way over which a following camera is smoothed
 
 

@@ -254,8 +254,8 @@ def is_constant(array: NDArray[Any]) -> bool:
 
 
 def _columns(array: NDArray[Any], columns: list[int]) -> Any:
-    if columns == list(range(array.shape[1])):
-        return array
+    if columns and columns == list(range(columns[0], columns[-1] + 1)):
+        return array[:, columns[0] : columns[-1] + 1]
     if is_constant(array):
         return np.broadcast_to(array[0, columns], (len(array), len(columns), *array.shape[2:]))
     return array[:, columns]

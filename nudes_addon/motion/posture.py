@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..body.kinematics import centres_of, heads
+from ..body.kinematics import heads
 from ..body.limits import excess, within_limits
 from ..body.rest import Rest, against_parents
 from ..geometry.arrays import Floats, apply, dot, length, transposed, unit
@@ -83,7 +83,7 @@ class Posture:
 
     def ellipsoids(self) -> Ellipsoids:
         figure = self.rest.figure
-        centres = centres_of(self.rest.tree, figure.offsets, self.turns) + self.origins[:, None]
+        centres = self.rest.centres(self.turns) + self.origins[:, None]
         return Ellipsoids(centres, self.turns, np.broadcast_to(figure.semi_axes, centres.shape))
 
     def joints(self) -> Floats:
@@ -121,9 +121,8 @@ class Posture:
 
     def strain(self, parts: Iterable[int]) -> Floats:
         """By sample, the most degrees that the joints which these hang on are past a limit."""
-        local, joints = self.local(), self.rest.figure.joints
-        limits = {part: joints[self.rest.tree.joint[part]].limits for part in parts}
-        found = [excess(local[:, part], own).max(axis=1) for part, own in limits.items() if own]
+        local, limits = self.local(), self.rest.limits
+        found = [excess(local[:, e], limits[e]).max(axis=1) for e in parts if e in limits]
         most: Floats = np.max([np.zeros(len(self)), *found], axis=0)
         return most
 
@@ -131,13 +130,22 @@ class Posture:
         """Brings the joints that these hang on inside their limits."""
         tree = self.rest.tree
         for part in parts:
-            if tree.joint[part] >= 0 and (
-                limits := self.rest.figure.joints[tree.joint[part]].limits
-            ):
+            if limits := self.rest.limits.get(part):
                 parent = self.turns[:, tree.parent[part]]
                 self.orient(
                     part, parent @ within_limits(transposed(parent) @ self.turns[:, part], limits)
                 )
+
+    def unlock(self, limb: Limb) -> None:
+        """Straightens an elbow or a knee where it is bent a little backward. Its end stays."""
+        upper, lower, end = limb.parts
+        (first, second), kept = self.links(limb), self.turns[:, end].copy()
+        hinge = limb.hinge.front * self.turns[:, upper] @ limb.alignments[0, 0]
+        bends = np.arctan2(dot(np.cross(first, second), hinge), dot(first, second))
+        if (back := (-bends).clip(0)).max() > 1e-9:
+            self.turn(upper, about(hinge, -back * limb.lengths[1] / limb.lengths.sum()))
+            self.turn(lower, about(hinge, back))
+            self.orient(end, kept)
 
     def move_end(self, limb: Limb, goals: Floats) -> None:
         """Takes a wrist or an ankle as near these places as it goes, with the least change.

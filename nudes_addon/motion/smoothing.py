@@ -48,9 +48,7 @@ def covering(times: Floats, needs: Floats, width: float) -> Floats:
 
 def nearness(chosen: Flags, reach: float) -> Floats:
     """By sample: 1 on the chosen ones, easing to 0 that many samples from any."""
-    rows, samples = np.r_[-np.inf, np.flatnonzero(chosen), np.inf], np.arange(len(chosen))
-    after = np.searchsorted(rows, samples)
-    away = np.minimum(rows[after] - samples, samples - rows[after - 1])
+    away = time_from(np.arange(len(chosen), dtype=float), chosen)
     result: Floats = 0.5 + 0.5 * np.cos(np.pi * (away / reach).clip(0, 1))
     return result
 

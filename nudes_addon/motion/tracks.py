@@ -10,7 +10,7 @@ import numpy as np
 
 from ..body.kinematics import joint_offsets
 from ..body.tree import Tree
-from ..geometry.arrays import Floats, Indices, apply, transposed
+from ..geometry.arrays import Floats, Indices, apply, batches, transposed
 from ..geometry.ellipsoids import Ellipsoids
 from ..geometry.rotations import blended
 from .motion import Motion, is_constant
@@ -62,8 +62,11 @@ def differing(old: Track, new: Track, fields: tuple[str, ...]) -> slice | None:
         return None
     count = min(len(old.frames), len(new.frames))
     pairs = [(getattr(old, name), getattr(new, name)) for name in fields]
-    if all(is_constant(a) and is_constant(b) and np.allclose(a[0], b[0]) for a, b in pairs):
+    if all(_is_same_constant(a, b) for a, b in pairs):
         return None
+
+    # What is the same array, or is the same throughout, need not be looked through.
+    pairs = [(a, b) for a, b in pairs if a is not b and not _is_same_constant(a, b)]
 
     def alike(step: int) -> int:
         """How many samples are, from the start or from the end."""
@@ -81,6 +84,10 @@ def differing(old: Track, new: Track, fields: tuple[str, ...]) -> slice | None:
     return slice(max(leading - 1, 0), len(new.frames) - max(trailing - 1, 0))
 
 
+def _is_same_constant(first: Floats, second: Floats) -> bool:
+    return is_constant(first) and is_constant(second) and np.allclose(first[0], second[0])
+
+
 def tracks_of(motion: Motion, tree: Tree) -> list[Track]:
     count, tracks = len(motion.frames), []
 
@@ -94,10 +101,7 @@ def tracks_of(motion: Motion, tree: Tree) -> list[Track]:
     fixed = is_constant(motion.colours) and is_constant(motion.opacities)
     looks = np.dstack([each[: 1 if fixed else None] for each in (motion.colours, motion.opacities)])
     looks = np.broadcast_to(looks, (count, *looks.shape[1:]))
-    axes, centres = (
-        [column(array, part) for part in range(len(tree.parent))]
-        for array in (motion.orientations, motion.centres)
-    )
+    axes, centres = (_by_part(each) for each in (motion.orientations, motion.centres))
     joints = [c + apply(axes[part], column(grips, part)) for part, c in enumerate(centres)]
     for part, parent in enumerate(tree.parent):
         turns, arms, grip = axes[part], joints[part], column(grips, part)
@@ -107,6 +111,54 @@ def tracks_of(motion: Motion, tree: Tree) -> list[Track]:
         sizes = column(motion.semi_axes, part)
         tracks.append(Track(motion.frames, turns, arms, grip, sizes, column(looks, part)))
     return tracks
+
+
+def tracks_after(motion: Motion, tree: Tree, earlier: Motion, tracks: list[Track]) -> list[Track]:
+    """As `tracks_of`, for one figure whose joints are whole, which had these tracks earlier.
+
+    Only the samples in which it is turned otherwise are worked out again.
+    """
+    fixed = motion.offsets, motion.semi_axes, motion.colours, motion.opacities
+    if not all(map(is_constant, fixed)):
+        return tracks_of(motion, tree)
+    count, root = len(motion.frames), tree.order[0]
+    leading = _alike(motion.orientations, earlier.orientations)
+    trailing = _alike(motion.orientations[leading:][::-1], earlier.orientations[leading:][::-1])
+    first = min(leading, count - 1)
+    rows = slice(first, max(count - trailing, first + 1))
+    fresh = tracks_of(motion.resampled(lambda array: array[rows]), tree)
+    is_same = leading == count == len(earlier.frames)
+
+    def joined(old: Track, new: Track) -> Track:
+        after = old.turns[len(old.turns) - (count - rows.stop) :]
+        turns = (
+            old.turns if is_same else np.concatenate([old.turns[: rows.start], new.turns, after])
+        )
+        return Track(
+            motion.frames, turns, *(np.broadcast_to(e[0], (count, e.shape[1])) for e in new[2:])
+        )
+
+    found = list(map(joined, tracks, fresh))
+    found[root] = found[root]._replace(arms=motion.centres[:, root].copy())
+    return found
+
+
+def _alike(first: Floats, second: Floats) -> int:
+    """How many rows are, from the start."""
+    count = min(len(first), len(second))
+    for rows in batches(count, first.shape[1]):
+        unlike = (first[:count][rows] != second[:count][rows]).any(axis=(1, 2, 3))
+        if unlike.any():
+            return int(rows.start + unlike.argmax())
+    return count
+
+
+def _by_part(array: Floats) -> Floats:
+    """With each part's samples side by side. It is copied in runs that fit the cache."""
+    result = np.empty(array.swapaxes(0, 1).shape)
+    for rows in batches(*array.shape[:2]):
+        result[:, rows] = array[rows].swapaxes(0, 1)
+    return result
 
 
 def placed(tree: Tree, turns: Floats, arms: Floats, grips: Floats) -> tuple[Floats, Floats]:

@@ -13,8 +13,8 @@ from ..motion.company import number_of
 from ..motion.cues import Cue
 from ..motion.motion import Camera, Motion
 from ..motion.overlay import overlaid
-from ..motion.refit import fitted, fitted_cues
-from ..motion.tracks import Track, motion_of, tracks_of
+from ..motion.refit import best_group, fitted, fitted_cues
+from ..motion.tracks import Track, motion_of, tracks_after, tracks_of
 from ..problems import Notice
 from .folder import Folder
 from .nudes.edits import Edits, perform_edits
@@ -161,13 +161,32 @@ def layers_for(recipe: Recipe, rests: list[Rest], edits: str) -> Layers:
     return keep(layers.edited(edits, recipe.folder(as_held=True)))
 
 
-def layers_of(recipe: Recipe, rests: list[Rest], motion: Motion) -> Layers:
-    """With no edits. `motion` is the recipe's performance."""
+def layers_of(
+    recipe: Recipe, rests: list[Rest], motion: Motion, earlier: Layers | None = None
+) -> Layers:
+    """With no edits. `motion` is the recipe's performance, which may be much like an `earlier`."""
     if len(motion.dancers) > 1:
         movements = [with_betweens(fitted(motion, rest), rest.tree) for rest in rests]
     else:
         motion = with_betweens(motion, rests_of(motion.figure, motion.orientations[:1])[1])
         movements = [fitted(motion, rest) for rest in rests]
-    pairs = zip(movements, rests, strict=True)
-    tracks = [track for movement, rest in pairs for track in tracks_of(movement, rest.tree)]
+    tracks = []
+    for number, (movement, rest) in enumerate(zip(movements, rests, strict=True)):
+        if earlier and (was := _danced_by(earlier, number, rest)):
+            own = earlier.unedited[earlier.of_figure(number)]
+            tracks += tracks_after(movement, rest.tree, was, own)
+        else:
+            tracks += tracks_of(movement, rest.tree)
     return Layers.of(recipe, rests, motion, tracks)
+
+
+def _danced_by(layers: Layers, number: int, rest: Rest) -> Motion | None:
+    """The movement that a figure's tracks were made from, if a score was danced on just that."""
+    if (
+        layers.source.rehearsal
+        and number < len(layers.rests)
+        and rest.is_like(layers.rests[number])
+    ):
+        movement = layers.source.only(best_group(layers.source, rest))
+        return movement if movement.figure.is_like(rest.figure) else None
+    return None

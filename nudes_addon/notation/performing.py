@@ -15,13 +15,14 @@ from ..engine.plan.plan import Plan
 from ..engine.plan.timing import rows_in
 from ..engine.sampling import SAME_FRAME, frames_for
 from ..engine.stepping.supports import FEET, HANDS, HIPS, KNEES
-from ..geometry.arrays import Floats, apply, batches
+from ..engine.windows import shrugged
+from ..geometry.arrays import Floats, batches, nearest_rows, runs_of
 from ..motion.cues import Cue
 from ..motion.dancer import Dancer
 from ..motion.motion import Motion, Touch
 from ..motion.posture import Posture
 from .figures import Cast
-from .staging import dancers_for, on_stage, with_camera
+from .staging import dancers_for, most_frames, on_stage, with_camera
 
 _ROLES = dict(
     zip((*FEET, *KNEES, *HANDS, HIPS), (*FEET, "lleg", "rleg", *HANDS, "pelvis"), strict=True)
@@ -63,11 +64,11 @@ class Company:
     ) -> Performed:
         """From frame 1 to the `last`. It has a sample on each of the rising `written` frames."""
         dances, last = [each.in_seconds() for each in dances], float(np.ceil(last - SAME_FRAME))
-        exact = frames_for(dances, np.array(written), last, fps)
+        exact = frames_for(dances, np.array(written), last, fps, most_frames(self.casts))
         # A written moment that is very near a whole frame is keyed on that.
         wholes = np.unique(exact.round())
         frames = exact.copy()
-        frames[np.interp(wholes, exact, np.arange(len(exact))).round().astype(int)] = wholes
+        frames[nearest_rows(exact, wholes)] = wholes
         rows = slice(*np.searchsorted(frames, (1, last + 1e-6)))
 
         stills = [cast.scene.held(frames) for cast in self.casts]
@@ -113,7 +114,7 @@ def _with_party(motion: Motion, performance: Performance, rows: slice) -> Motion
             motion.centres[run, own] = (
                 Posture(plan.dancer.rest, origins[run], turns[run]).ellipsoids().centres
             )
-        motion = _shrugged(motion, plan, own, rows)
+        motion = shrugged(motion, plan, own, rows)
         touches += _on_floor(plan, own, motion.frames, rows)
     cues: dict[Cue, Cue] = {}
     for contact, part, other in touches_of(performance.plans, parts):
@@ -139,21 +140,5 @@ def _on_floor(plan: Plan, parts: list[int], frames: Floats, rows: slice) -> Iter
         is_upright[rows_in(plan.times, *tumble.span[:2])] = False
     for support, stay in plan.stays.items():
         stays = (stay.down & (stay.sliding < 1e-9) & is_upright)[rows]
-        edges = np.flatnonzero(np.diff(stays, prepend=False, append=False)).reshape(-1, 2)
-        for first, last in frames[edges - (0, 1)].tolist():
+        for first, last in frames[runs_of(stays) - (0, 1)].tolist():
             yield Touch(parts[plan.dancer.part(_ROLES[support])], None, first, last, 0)
-
-
-def _shrugged(motion: Motion, plan: Plan, parts: list[int], rows: slice) -> Motion:
-    """A figure has no collar bones, so an arm's joint slides on the shoulders."""
-    if not plan.trunk.may_shrug:
-        return motion
-    tree, offsets = plan.dancer.rest.tree, motion.offsets.copy()
-    for arm, is_free in zip(plan.dancer.arms, plan.free_arms, strict=True):
-        shrug = plan.trunk.shrug(arm.side, plan.times[rows]) * is_free[rows, None]
-        upper, carrier = parts[arm.parts[0]], parts[tree.parent[arm.parts[0]]]
-        joint = next(n for n, each in enumerate(motion.joints) if {*each.parts} == {upper, carrier})
-        offsets[:, joint, motion.joints[joint].parts.index(carrier)] += shrug
-        carried = [parts[part] for part in tree.branch(arm.parts[0])]
-        motion.centres[:, carried] += apply(motion.orientations[:, carrier], shrug)[:, None]
-    return replace(motion, offsets=offsets)

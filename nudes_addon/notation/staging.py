@@ -26,7 +26,7 @@ def dancers_for(casts: list[Cast], known: Sequence[Dancer] = ()) -> tuple[list[C
     dancers = {
         cast.rest: dancer
         for cast, dancer in zip(casts, known, strict=False)
-        if cast.rest.is_like(dancer.rest)
+        if cast.rest.moves_like(dancer.rest)
     }
     dancers |= {rest: Dancer.of(rest) for rest in {cast.rest for cast in casts} - dancers.keys()}
     return casts, [dancers[cast.rest] for cast in casts]

@@ -45,9 +45,9 @@ def speeds(motion, role):
 
 def check_dancing(motion):
     assert np.isfinite(motion.centres).all()
-    assert np.abs(heights(motion)).max() < 1
+    assert np.abs(heights(motion)).max() < 0.2
     assert max(slides(motion, motion, motion.dancers[0], allows_tips=True))[0] < 5
-    assert min(flexion(motion, limb).min() for limb in LIMBS) > -2
+    assert min(flexion(motion, limb).min() for limb in LIMBS) > -0.01
 
 
 @pytest.mark.parametrize("figure", ["woman", "man"])
@@ -77,7 +77,7 @@ def test_real_figures_keep_their_footing(dance, name):
     steps = ("first", "demi-plie", "releve", "stand", "tendu-side", "retire", "fifth", "grand-plie")
     motion = dance(*(f"position {step}" for step in steps), figure=REAL / f"{name}.n")
     # Ginger's heels are on her shins, and lift a little as those lean.
-    assert heights(motion).min() > -2 and heights(motion).max() < 3
+    assert heights(motion).min() > -2 and heights(motion).max() < (3 if name == "Ginger" else 2)
     # The tip of the left foot, or on a figure that has toes the middle of one.
     points = [tips(motion, "l"), *motion.centres.swapaxes(0, 1)]
     assert min(np.ptp(each[:, ::2], axis=0).max() for each in points) < 5
@@ -89,7 +89,7 @@ def test_written_positions_are_reached_on_their_beat(dance):
         "position attitude",
         "position arabesque-first",
     ]
-    frames += ["position second; position demi-plie; position arms-second; facing 1"]
+    frames += ["position second; position demi-plie; position hands-on-waist; facing 1"]
     motion = dance(*frames, fps=25)
     for beat in range(len(frames)):
         alone = dance("; ".join(frames[: beat + 1]))

@@ -129,7 +129,7 @@ def test_flat_demi_pointe_and_pointe(dance, figure):
     stances = ["flat", "demi", "pointe", f"pointe{knees}"]
     motions = [dance(f"feet first {stance}", figure=figure) for stance in stances]
     pitches = [angle(axes(motion, "lfoot")[0, :, 1], UP) for motion in motions]
-    assert pitches[0] == pytest.approx(90) and 20 < pitches[1] < 50 and max(pitches[2:]) < 0.1
+    assert pitches[0] == pytest.approx(90) and 20 < pitches[1] < 50 and max(pitches[2:]) < 0.01
     flat, demi, pointe, plie = (centres(motion, "pelvis")[0, 1] for motion in motions)
     assert flat < demi < pointe and plie < 0.95 * pointe
     assert [heights(motion)[0] for motion in motions] == pytest.approx([0] * 4, abs=0.2)

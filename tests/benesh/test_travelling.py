@@ -18,7 +18,7 @@ from dancing import (
     turns_per_sample,
 )
 from pypdf import PdfReader
-from support import EXAMPLES, warnings
+from support import EXAMPLES, is_same, warnings
 from travelling import foot_slip, knee_snap, off_balance, past_limits, sinking, slip
 
 from nudes_addon import api
@@ -250,7 +250,7 @@ def test_a_repeat_is_danced_as_if_written_out(script, repeated, in_full):
     first, second = (
         api.read_motion(script(score("") + each, "a.ben")) for each in (repeated, in_full)
     )
-    assert np.abs(first.centres - second.centres).max() < 1e-3
+    assert is_same(first.centres, second.centres)
 
 
 def test_each_dancer_has_a_stave_a_figure_and_the_first_ones_time(script):

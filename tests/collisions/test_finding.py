@@ -153,8 +153,7 @@ def test_the_depths_in_a_real_script_are_exact():
     "example", [p for p in sorted(EXAMPLES.iterdir()) if p.is_file()], ids=lambda path: path.name
 )
 def test_the_examples_have_none(example):
-    # Partners' toes may brush, and a closing foot the other.
-    assert api.collisions(example, depth=2 if example.suffix == ".n" else 10) == []
+    assert api.collisions(example) == []
 
 
 def test_the_command_prints_a_table_or_json_and_fails_only_if_asked(script, capsys):

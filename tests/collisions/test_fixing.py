@@ -24,17 +24,15 @@ def test_two_hundred_random_gestures():
         fixed = without_collisions(motion)
         left, moved = api.collisions(fixed), moves(fixed, motion)
         assert len(fixed.notices) - len(motion.notices) == len(left)
-        assert max(past_limits(fixed).values(), default=0) < 1
+        assert past_limits(fixed) == {}
         first, last = min(e.first for e in events), max(e.last for e in events)
         assert moved[(motion.frames < first - 12) | (motion.frames > last + 12)].max() < 1e-6
         for side in "lr":
             foot = motion.parts.index(f"{side}foot")
             if np.ptp(motion.centres[:, foot], axis=0).max() < 1e-6:
-                assert moved[:, foot].max() < 0.05  # The whole body may give way over it.
+                assert moved[:, foot].max() < 1e-6
         cleared += not left and hardest_jolt(fixed) < 1.3 * hardest_jolt(motion) + 5
-    assert cleared >= 0.93 * 200
-    if cleared < 0.95 * 200:
-        pytest.xfail(f"{cleared} are cleared, and the target is 190")
+    assert cleared >= 0.95 * 200
 
 
 def test_the_change_is_no_more_than_is_needed(script):

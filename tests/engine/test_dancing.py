@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from dancing import POSITIONS, angle, joints, score
+from dancing import POSITIONS, angle, centres, joints, score
 from scorecard import faults
 from simulated import danced, landings, line
 from support import EXAMPLES, SHARED, needs_shared, warnings
@@ -60,6 +60,48 @@ def test_a_step_on_the_first_beat_is_on_time():
     ]
 
 
+@pytest.mark.parametrize(
+    "signs",
+    [
+        "1 right arm back middle\n2 right arm left middle",
+        "1 right arm left low pin back\n2 right arm left low pin forward",
+        "1 right leg right middle\n2 right leg forward middle",
+        "1 step right left low pin forward for 2",
+        "1 left leg twists right\n1 right leg twists left",
+        "1 torso right middle\n1 left leg left middle\n2 step left place",
+    ],
+)
+@pytest.mark.parametrize("figure", ["woman", "man"])
+def test_a_limb_finds_its_way_round_the_body(signs, figure):
+    assert faults(danced(f"bar 1\n{signs}", figure=figure)) == {}
+
+
+def test_an_arm_that_is_pinned_back_crosses_behind():
+    motion = danced("bar 1\n1 right arm left low pin back")
+    assert (joints(motion, "rwrist") - centres(motion, "stomach"))[-1, 2] < -80
+
+
+def test_the_front_foot_of_a_fifth_passes_through_first_to_go_behind(dance):
+    motion = dance("position fifth; position arms-second", "position arabesque-first")
+    apart = joints(motion, "rankle") - joints(motion, "lankle")
+    assert apart[0, 0] < 0 < apart[0, 2]
+    assert apart[np.argmax(apart[:, 2] < 0), 0] > 60
+
+
+def test_rounding_does_not_change_a_dance_that_keeps_the_solver_busy():
+    signs = "bar 1\n1 both arms across\n2 step right left pin forward\n3 right hand touches waist"
+    here, there = (danced(f"at {x} 0\n{signs}") for x in (0, 0.7))
+    shifts = there.centres - here.centres
+    assert np.abs(shifts[0, 0]).max() == pytest.approx(700)
+    assert np.abs(shifts - shifts[0, 0]).max() < 1e-3
+
+
+def test_a_dance_has_no_more_samples_than_its_memory_allows(monkeypatch):
+    monkeypatch.setattr("nudes_addon.notation.staging.MAX_FILM_FRAMES", 250)
+    motion = danced("bar 1\n1 turn right 720\n2 turn left 720 for 3", fps=30)
+    assert motion.frames[-1] > 120 and len(motion.frames) <= 250
+
+
 BAR = """bar
 1 step right forward
 2 step left forward
@@ -84,11 +126,11 @@ def performed(name, text, **options):
 
 
 @pytest.mark.parametrize("name", LONG)
-def test_windows_give_the_whole_guide(name, monkeypatch):
-    whole = performed(name, LONG[name], is_literal=True)
+def test_windows_give_the_whole_dance(name, monkeypatch):
+    whole = performed(name, LONG[name])
     monkeypatch.setattr("nudes_addon.engine.dance._LONGEST_WINDOW", 5.0)
     monkeypatch.setattr("nudes_addon.engine.dance._FEWEST_SAMPLES", 100)
-    assert np.abs(performed(name, LONG[name], is_literal=True).centres - whole.centres).max() < 3
+    assert np.abs(performed(name, LONG[name]).centres - whole.centres).max() < 3
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,14 @@ import pytest
 from dancing import angle, axes, centres, tips
 from travelling import foot_slip, off_balance, past_limits
 
-from nudes_addon.engine.reaching.reach import reached
-from nudes_addon.engine.stepping.gaits import GAITS, footsteps
-from nudes_addon.engine.stepping.paths import Path
-from nudes_addon.engine.stepping.walking import walk
+from nudes_addon.choreography.goals import Reach
+from nudes_addon.choreography.model import Choreography
+from nudes_addon.choreography.spans import Span
+from nudes_addon.choreography.tempo import SECONDS
+from nudes_addon.engine.reaching.reach import REACHERS, dance_over
+from nudes_addon.engine.walking.gaits import GAITS, footsteps
+from nudes_addon.engine.walking.lowering import walk
+from nudes_addon.engine.walking.paths import Path
 from nudes_addon.motion.dancer import Dancer
 from nudes_addon.motion.posture import Posture
 from nudes_addon.notation.figures import read_figure
@@ -21,11 +25,16 @@ def dancer(request):
     return Dancer.of(read_figure(request.param).rest)
 
 
+def reached(dancer, times, base, part, goals, arrives):
+    reach = Reach(REACHERS[part], Span(arrives, np.inf), Span(0, np.inf), tuple(map(tuple, goals)))
+    return dance_over(dancer, times, base, Choreography(SECONDS, reaches=[reach]))[0].motion(times)
+
+
 def standing_reach(dancer, part, goal):
     base = Posture.at_rest(dancer.rest).only([0] * len(TIMES))
     base.origins[:, 1] -= base.ellipsoids().lowest().min()
     goals = np.tile(np.array(goal, dtype=float), (len(TIMES), 1))
-    return reached(dancer, TIMES, base, part, goals, TIMES / TIMES[-1])[0].motion(TIMES)
+    return reached(dancer, TIMES, base, part, goals, TIMES[-1])
 
 
 @pytest.mark.parametrize(
@@ -53,6 +62,6 @@ def test_a_walker_keeps_a_hand_on_a_goal_that_goes_along(dancer, offset):
     gait, path = GAITS["WALK"], Path.through(np.array([(0, 0, 0), (0, 0, 5000.0)]), 0.0)
     times, base, _ = walk(dancer, gait, footsteps(dancer, gait, path, 1300, None), 24)
     goals = base.origins * (0, 0, 1) + offset
-    motion = reached(dancer, times, base, "rhand", goals, times.clip(0, 1))[0].motion(times)
+    motion = reached(dancer, times, base, "rhand", goals, 1)
     assert np.linalg.norm(centres(motion, "rhand") - goals, axis=1)[times >= 1].max() < 10
     assert foot_slip(motion) < 5

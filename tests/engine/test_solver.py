@@ -1,17 +1,19 @@
 """The whole-body solver, by its laws."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from nudes_addon.body.kinematics import heads
 from nudes_addon.body.limits import excess
 from nudes_addon.engine.solver.banded import solve_tridiagonal
-from nudes_addon.engine.solver.gaps import GapTask, PlaneTask
+from nudes_addon.engine.solver.gaps import GapTask, PlaneTask, TouchTask
 from nudes_addon.engine.solver.kinematics import Freedom, Linkage
 from nudes_addon.engine.solver.limits import LimitTask
 from nudes_addon.engine.solver.solve import Problem
 from nudes_addon.engine.solver.spline import Windows
-from nudes_addon.engine.solver.tasks import CentreOfMassTask, OrientationTask, PointTask
+from nudes_addon.engine.solver.tasks import CentreOfMassTask, OrientationTask, PointTask, Priority
 from nudes_addon.geometry.contact import contact
 from nudes_addon.geometry.rotations import from_rotation_vector
 from nudes_addon.motion.posture import Posture
@@ -51,28 +53,31 @@ def each(samples, value):
 
 def hand_to(samples, goals, weight=30.0):
     parts, offsets = each(samples, PARTS["rhand"]), np.zeros((len(samples), 3))
-    return PointTask(samples, each(samples, weight), parts, offsets, goals)
+    return PointTask(samples, Priority(weight), parts, offsets, goals)
+
+
+def corrected(linkage, windows, tasks):
+    problem = Problem(linkage, windows, tasks)
+    return problem.spline.at_samples(problem.solve())
 
 
 def solved(linkage, tasks, seconds=SECONDS):
-    correction = (
-        Problem(linkage, Windows.whole(seconds), tasks, is_thorough=True).solve().correction
-    )
+    correction = corrected(linkage, Windows.whole(seconds), tasks)
     return linkage.pose(correction).shapes, correction
 
 
 def every_task(linkage, chance):
     samples = np.arange(len(linkage.joints))
     ones, hand = np.ones(len(samples)), each(samples, PARTS["rhand"])
-    places = chance.normal(0, 300, (len(samples), 3))
+    places, usual = chance.normal(0, 300, (len(samples), 3)), Priority(1.0)
     turns = from_rotation_vector(chance.normal(0, 0.5, (len(samples), 3)))
     return {
-        "point": PointTask(samples, ones, hand, places / 10, places),
-        "orientation": OrientationTask(samples, ones, hand, turns),
-        "centre of mass": CentreOfMassTask(samples, ones, tuple(REST.figure.masses()), places),
-        "gap": GapTask(samples, ones, hand, each(samples, PARTS["lleg"]), ones, ones > 0),
-        "plane": PlaneTask(samples, ones, hand, turns[:, 0], 5000 * ones, ones),
-        "limits": LimitTask.of(linkage, dict.fromkeys(LIMITS, (-1.0, 1.0) * 3), 1.0),
+        "point": PointTask(samples, usual, hand, places / 10, places),
+        "orientation": OrientationTask(samples, usual, hand, turns),
+        "centre of mass": CentreOfMassTask(samples, usual, tuple(REST.figure.masses()), places),
+        "gap": TouchTask.of(samples, usual, hand, each(samples, PARTS["lleg"]), ones),
+        "plane": PlaneTask(samples, usual, hand, turns[:, 0], 5000 * ones, ones),
+        "limits": LimitTask.of(linkage, dict.fromkeys(LIMITS, (-1.0, 1.0) * 3), usual),
     }
 
 
@@ -106,7 +111,10 @@ def test_a_correction_keeps_every_joint_whole():
 def test_a_feasible_guide_is_unchanged():
     linkage, samples = waving(SECONDS), np.arange(len(SECONDS))
     there = hand_to(samples, linkage.guide.centres[:, PARTS["rhand"]])
-    assert np.abs(solved(linkage, [there, LimitTask.of(linkage, LIMITS, 100.0)])[1]).max() < 1e-9
+    assert (
+        np.abs(solved(linkage, [there, LimitTask.of(linkage, LIMITS, Priority(100.0))])[1]).max()
+        < 1e-9
+    )
 
 
 def test_a_goal_in_reach_is_met_by_a_smooth_correction():
@@ -122,7 +130,10 @@ def test_a_goal_in_reach_is_met_by_a_smooth_correction():
 def test_limits_hold_whatever_is_asked(seed):
     linkage, samples = waving(SECONDS, ARM), np.arange(60, 100)
     goal = linkage.joints[0, PARTS["ruarm"]] + np.random.default_rng(seed).normal((0, 0, -600), 300)
-    tasks = [hand_to(samples, each(samples, goal), 3.0), LimitTask.of(linkage, LIMITS, 1000.0)]
+    tasks = [
+        hand_to(samples, each(samples, goal), 3.0),
+        LimitTask.of(linkage, LIMITS, Priority(1000.0)),
+    ]
     shapes = solved(linkage, tasks)[0]
     before, after = (
         np.linalg.norm(each.centres[80, PARTS["rhand"]] - goal) for each in (linkage.guide, shapes)
@@ -136,11 +147,27 @@ def test_limits_hold_whatever_is_asked(seed):
 def test_a_gap_outranks_a_goal():
     linkage, samples = waving(SECONDS, ARM), np.arange(len(SECONDS))
     pair = each(samples, PARTS["rhand"]), each(samples, PARTS["stomach"])
-    apart = GapTask(samples, each(samples, 300.0), *pair, 0.0 * samples, samples < 0)
+    apart = GapTask.of(samples, Priority(300.0), *pair, 0.0 * samples)
     inside = linkage.guide.centres[60:100, PARTS["stomach"]] + (0, 0, 60)
     shapes = solved(linkage, [apart, hand_to(samples[60:100], inside, 10.0)])[0]
     gaps = contact(*(shapes.only(samples, parts) for parts in pair)).distance
     assert gaps.min() > -1 and gaps[80] < 3
+
+
+def test_a_goal_that_gives_does_not_drag_a_limit_along():
+    linkage, samples = waving(SECONDS, ARM), np.arange(60, 100)
+    behind = each(samples, linkage.joints[0, PARTS["ruarm"]] + (-900, 0, -900))
+    pull = replace(hand_to(samples, behind), priority=Priority(1000.0, give=0.01))
+    limits = LimitTask.of(linkage, LIMITS, Priority(1000.0))
+    assert limits.excess(linkage, solved(linkage, [pull, limits])[0]).max() < 0.5
+
+
+def test_a_place_where_tasks_conflict_does_not_hold_up_the_rest():
+    linkage, early, late = waving(SECONDS, ARM), np.arange(5, 15), np.arange(130, 150)
+    goal = linkage.joints[0, PARTS["ruarm"]] + (150, -100, 400)
+    torn = [hand_to(early, each(early, (way, 1000.0, 0)), 300.0) for way in (3000, -3000)]
+    shapes = solved(linkage, [*torn, hand_to(late, each(late, goal), 300.0)])[0]
+    assert np.abs(shapes.centres[late, PARTS["rhand"]] - goal).max() < 1
 
 
 def lifted_now_and_then(seconds):
@@ -162,14 +189,14 @@ def test_windows_that_are_solved_together_do_not_touch_each_other():
     windows = Windows(seconds, np.repeat([0, 1], [161, 100]), np.ones(len(seconds)))
     linkage, tasks = lifted_now_and_then(seconds)
     tasks[0].goals[tasks[0].samples > 160] += (200, 0, 0)
-    together = Problem(linkage, windows, tasks).solve().correction
+    together = corrected(linkage, windows, tasks)
     assert together[:161] == pytest.approx(solved(*lifted_now_and_then(SECONDS))[1], abs=1e-4)
 
 
 def test_nothing_moves_outside_the_envelope():
     linkage, tasks = lifted_now_and_then(SECONDS)
     windows = Windows.whole(SECONDS)._replace(envelope=np.sin(SECONDS).clip(0) ** 2)
-    correction = Problem(linkage, windows, tasks).solve().correction
+    correction = corrected(linkage, windows, tasks)
     assert correction[SECONDS < 3].any() and not correction[np.pi < SECONDS].any()
 
 

@@ -124,7 +124,7 @@ def test_a_pose_made_with_bones_is_written_as_signs(script, turns, watched):
     go_to(1)
     assert np.linalg.norm(place() - wanted) > 100
     go_to(13)
-    assert np.linalg.norm(place() - wanted) < 50
+    assert np.linalg.norm(place() - wanted) < 45
     with pytest.raises(RuntimeError, match="as the score has it"):
         nudes.write_pose()
 

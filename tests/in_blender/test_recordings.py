@@ -110,8 +110,7 @@ def test_another_programs_file_gives_the_same_dance(through, tmp_path):
 def test_a_score_goes_into_another_notation(name, suffix, tmp_path):
     api.convert(EXAMPLES / name, target := tmp_path / f"score{suffix}")
     source, again = api.read_motion(EXAMPLES / name), api.read_motion(target)
-    # The solo is quicker than the recordings, and a draft has only four frames to a beat.
-    assert limb_errors(source, again).mean() < MOST_DEGREES[suffix] + 1
+    assert limb_errors(source, again).mean() < MOST_DEGREES[suffix]
     assert travel_error(source, again) < 0.1
 
 

@@ -211,7 +211,7 @@ def test_reload_equals_a_fresh_import_after_any_changes(tmp_path, monkeypatch, s
 
 
 def trio(script, *names):
-    arms = {"Ann": "arms-fifth", "Fred": "arms-second", "Gus": "arms-demi-seconde"}
+    arms = {"Ann": "arms-fifth", "Fred": "arms-second", "Gus": "hands-on-waist"}
     staves = (f"dancer {name}\nframe\nframe\n  position {arms[name]}\n" for name in names)
     return script("benesh 1\n" + "".join(staves), "trio.ben")
 

@@ -18,10 +18,10 @@ def imported(path, **options):
     return api.import_file(path, skin="STICK", **options).armatures[0]
 
 
-def check_round_trip(rig, target, within=1):
+def check_round_trip(rig, target):
     wanted = poses(rig, FRAMES)
     api.save_source(rig, target)
-    assert poses(imported(target), FRAMES) == pytest.approx(wanted, abs=within)
+    assert poses(imported(target), FRAMES) == pytest.approx(wanted, abs=1)
 
 
 @pytest.mark.parametrize(
@@ -70,11 +70,10 @@ def test_a_figure_from_elsewhere_or_of_new_proportions_is_saved_as_a_stand_in(sc
     assert api.read_motion(target).figure.title == "frog"
 
 
-def test_a_score_that_went_onto_a_figure_is_saved_with_it(script):
+@pytest.mark.parametrize("figure", ["man", "frog"])
+def test_a_score_that_went_onto_a_figure_is_saved_with_it(script, figure):
     path = script(SCORE, "a.ben")
-    rig = imported(path, onto=api.add_figure("man", skin="STICK").armatures[0])
-    # His sleeves brush his chest, and the solver magnifies the rounding of a rig's measures.
-    check_round_trip(rig, path, within=2.5)
+    check_round_trip(imported(path, onto=api.add_figure(figure, skin="STICK").armatures[0]), path)
 
 
 def test_a_changed_option_is_reloaded(script):

@@ -51,8 +51,7 @@ def test_feet_stay_planted_between_the_keys(script):
     (rig,) = api.import_file(script(score(*frames), "a.ben")).armatures
     motion = motion_of(rig, np.arange(1, 73, 0.13))
     assert foot_slip(motion) < 5
-    # For a tenth of a frame, as it lands from the jump, a toe dips by nearly 3.
-    assert sinking(motion) < 3
+    assert sinking(motion) < 2
 
 
 def test_a_floor_track_of_generated_movement():
@@ -99,8 +98,7 @@ def test_the_stave_editor_writes_every_sign():
     ):
         assert line in text()
     motion = motion_of(rig, [1, 20, 37, 49])
-    # It is the weight that stands on a location, and the pelvis is a little behind that.
-    assert centres(motion, "pelvis")[0, ::2] == pytest.approx((1000, -1000), abs=20)
+    assert motion.centres_of_mass()[0, ::2] == pytest.approx((1000, -1000), abs=1)
     assert centres(motion, "pelvis")[-1, 2] < -1150
     assert heights(motion)[1] > 20
     assert centres(motion, "rhand")[2, 0] < centres(motion, "pelvis")[2, 0] - 600

@@ -15,12 +15,10 @@ pytestmark = needs_shared
 NAMES = sorted(path.name for path in (CORPUS / "lbn").glob("*.lbn"))
 NOTHING_TO_DANCE = {"new.lbn": "no staff", "leg_gestures.lbn": "no movement signs"}
 DANCED = [name for name in NAMES if name not in NOTHING_TO_DANCE]
-# These miss a bound of the scorecard, mostly as they send one limb right through another.
-FALLING_SHORT = {
-    *("arm_gestures", "ayu1", "barn", "elbow1", "elbow_swing", "feets", "floor_paths", "grapewine"),
-    *("jump_rotate", "kau1", "laban2", "laban3", "laban4", "laban8", "laban9", "new_file2"),
-    *("repeat", "suryanamaskar", "turn2", "weight_shift", "wrist2"),
-}
+# With her hands clasped before her shins, the dancer has to swing a leg through them.
+FALLING_SHORT = {"suryanamaskar.lbn": {"overlap"}}
+# A knee snaps a little in a hurried step, at this many frames a second and not at 24.
+FALLING_SHORT |= {"barn.lbn": {"jump"}, "kau1.lbn": {"jump"}}
 SIGN = re.compile(r"(?m)^(?:Dirn|Volm|Limb|Pins|Rotn|Face|Area|Misc|Ways|Keys +(?:[2-9]|\d\d))\b")
 
 
@@ -29,13 +27,11 @@ def refused(name):
 
 
 @pytest.mark.parametrize("name", DANCED)
-def test_it_dances_on_the_floor_and_converts_both_ways(name, tmp_path, monkeypatch):
-    assert np.isfinite(real(name).centres).all()
-    assert -2 < heights(real(name)).min() < 0.1
-    assert name.removesuffix(".lbn") in FALLING_SHORT or faults(real(name)) == {}
-    # The guides are compared, since the solver would magnify the rounding of a typed number.
-    monkeypatch.setattr("nudes_addon.engine.windows.mend", lambda *_: None)
-    motion = api.read_motion(CORPUS / "lbn" / name)
+def test_it_dances_by_the_scorecard_and_converts_both_ways(name, tmp_path):
+    motion = real(name)
+    assert np.isfinite(motion.centres).all()
+    assert -2 < heights(motion).min() < 0.1
+    assert faults(motion).keys() <= FALLING_SHORT.get(name, set())
     api.convert(CORPUS / "lbn" / name, tmp_path / "typed.laban")
     api.convert(tmp_path / "typed.laban", tmp_path / "drawn.lbn")
     for copy in ("typed.laban", "drawn.lbn"):

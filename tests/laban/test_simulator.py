@@ -348,7 +348,7 @@ def test_what_each_effort_does():
     [
         (("rising", "sinking"), lambda m: centres(m, "nose")[:, 1]),
         (("advancing", "retreating"), lambda m: (centres(m, "chest") - centres(m, "pelvis"))[:, 2]),
-        (("widening", "narrowing"), lambda m: (centres(m, "ruarm") - centres(m, "luarm"))[:, 0]),
+        (("widening", "narrowing"), lambda m: (joints(m, "rshldr") - joints(m, "lshldr"))[:, 0]),
     ],
 )
 def test_shape_colours_the_trunk(pair, measure):

@@ -26,7 +26,7 @@ from ..pose_curves import reaches
 from ..rig import FINGER_KEY, Rig
 from ..written_keys import Rewrite
 from .later_commands import commands_in, has_commands
-from .rekeying import ALL, digest_of, hand_edited, rekey
+from .rekeying import ALL, KnownKeys, digest_of, hand_edited, rekey
 from .sources import Source, actions_of, digest, holders
 from .updating import present_layers, rigs_of
 
@@ -132,7 +132,15 @@ def _as_written(
     layers, role, action = present_layers(member), member.role, member.action.copy()
     tracks, rows = layers.tracks[layers.of_figure(role.member)], dict.fromkeys(parts, ALL)
     try:
-        rekey(rig, action, np.array(role.origin), tracks, rows, layers.recipe.written_keys)
+        rekey(
+            rig,
+            action,
+            np.array(role.origin),
+            tracks,
+            rows,
+            layers.recipe.written_keys,
+            KnownKeys(),
+        )
         with stack.without(rig.object, hidden) as copy:
             for holder in (each for each in holders(copy) if each.action == member.action):
                 compat.swap_action(holder, action)

@@ -75,7 +75,7 @@ def planned(rigs: list[Rig], old: Layers, recipe: Recipe, is_owned: bool) -> tup
     recipe, rests = recipe.holding(folder), plan.rests(rigs)
     if plan.dressed:  # Each dancer keeps any proportions that the user has given.
         motion = recipe.perform(rests)
-    return plan, layers_of(recipe, rests, motion)
+    return plan, layers_of(recipe, rests, motion, earlier=old)
 
 
 def _for_script(rigs: list[Rig], before: Motion, motion: Motion) -> Plan:

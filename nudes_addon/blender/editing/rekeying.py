@@ -44,9 +44,17 @@ def _curves_by_bone(action: Any) -> dict[str, list[Any]]:
     return found
 
 
-def digest_of(curves: Iterable[Any]) -> int:
+class KnownKeys(dict[tuple[str, int], Floats]):
+    """The keys of one action's curves, as far as they have been read. Blender reads them slowly."""
+
+    def of(self, curve: Any) -> Floats:
+        channel = curve.data_path, curve.array_index
+        return self[channel] if channel in self else self.setdefault(channel, keys_of(curve))
+
+
+def digest_of(curves: Iterable[Any], known: KnownKeys | None = None) -> int:
     """Of their keys and shapes, whatever the bone is called."""
-    total = 0
+    total, read = 0, keys_of if known is None else known.of
     for curve in curves:
         kinds = np.empty(len(curve.keyframe_points), dtype="i")
         curve.keyframe_points.foreach_get("interpolation", kinds)
@@ -56,28 +64,37 @@ def digest_of(curves: Iterable[Any]) -> int:
             else b""
         )
         name = f"{curve.data_path.rpartition('.')[2]}{curve.array_index}".encode()
-        total ^= zlib.crc32(name + keys_of(curve).tobytes() + kinds.tobytes() + handles)
+        total ^= zlib.crc32(name + read(curve).tobytes() + kinds.tobytes() + handles)
     return total
 
 
-def _digests(rig: Rig, action: Any, parts: Iterable[int]) -> dict[str, int]:
+def _digests(
+    rig: Rig, action: Any, parts: Iterable[int], known: KnownKeys | None
+) -> dict[str, int]:
     curves, bones = _curves_by_bone(action), (rig.bones(), rig.bones(SIZE_KEY))
     owners = {p: [bone_path(each[p].name, "")[:-1] for each in bones if p in each] for p in parts}
     return {
-        rig.rest.figure.parts[part]: digest_of(c for owner in own for c in curves.get(owner, ()))
+        rig.rest.figure.parts[part]: digest_of(
+            (c for owner in own for c in curves.get(owner, ())), known
+        )
         for part, own in owners.items()
     }
 
 
-def hand_edited(rig: Rig, action: Any, parts: Iterable[int]) -> list[int]:
+def hand_edited(
+    rig: Rig, action: Any, parts: Iterable[int], known: KnownKeys | None = None
+) -> list[int]:
     """Those whose keys are not as they were written."""
     written, names = _written(action), rig.rest.figure.parts
-    found = _digests(rig, action, parts)
+    found = _digests(rig, action, parts, known)
     return [names.index(name) for name, digest in found.items() if digest != written.get(name, 0)]
 
 
-def note_written(rig: Rig, action: Any, parts: Iterable[int]) -> None:
-    stored.save(action, {"written": _written(action) | _digests(rig, action, parts)}, _DIGESTS_KEY)
+def note_written(
+    rig: Rig, action: Any, parts: Iterable[int], known: KnownKeys | None = None
+) -> None:
+    written = _written(action) | _digests(rig, action, parts, known)
+    stored.save(action, {"written": written}, _DIGESTS_KEY)
 
 
 def _written(action: Any) -> dict[str, str]:
@@ -85,7 +102,13 @@ def _written(action: Any) -> dict[str, str]:
 
 
 def rekey(
-    rig: Rig, action: Any, origin: Floats, tracks: list[Track], rows: dict[int, slice], sparse: bool
+    rig: Rig,
+    action: Any,
+    origin: Floats,
+    tracks: list[Track],
+    rows: dict[int, slice],
+    sparse: bool,
+    known: KnownKeys,
 ) -> None:
     """Those rows of those parts' tracks. If `sparse`, each sample gets a Bézier key."""
     bones, reach = BoneSpace(rig, origin), reaches(rig, tracks, by_sample=False)
@@ -101,12 +124,18 @@ def rekey(
         tolerance = np.array([piece.channel.tolerance(_TOLERANCE) for piece in pieces])
         keep = thin(pieces[0].frames, values, tolerance, on_sphere=name == TURN)[0] | sparse
         for piece, kept in zip(pieces, keep, strict=True):
-            _splice(rig, action, present, piece, kept, BEZIER if sparse else LINEAR)
-    note_written(rig, action, rows)
+            _splice(rig, action, present, piece, kept, BEZIER if sparse else LINEAR, known)
+    note_written(rig, action, rows, known)
 
 
 def _splice(
-    rig: Rig, action: Any, present: dict[tuple[str, int], Any], piece: _Piece, kept: Any, kind: int
+    rig: Rig,
+    action: Any,
+    present: dict[tuple[str, int], Any],
+    piece: _Piece,
+    kept: Any,
+    kind: int,
+    known: KnownKeys,
 ) -> None:
     (bone, name, values, _), frames = piece.channel, piece.frames[kept]
     path, at_rest, values = bone_path(bone, name), REST_VALUES[name], values[kept]
@@ -122,7 +151,7 @@ def _splice(
         values = values * (-1 if not piece.is_first and values[0] @ ends[0] < 0 else 1)
         later_sign = -1.0 if values[-1] @ ends[1] < 0 else 1.0
     for index, (curve, rest) in enumerate(zip(curves, at_rest, strict=True)):
-        old = keys_of(curve) if curve else np.empty((0, 2))
+        old = known.of(curve) if curve else np.empty((0, 2))
         before = old[: 0 if piece.is_first else np.searchsorted(old[:, 0], frames[0] - 0.011)]
         after = old[len(old) if piece.is_last else np.searchsorted(old[:, 0], frames[-1] + 0.011) :]
         pairs = _needed(
@@ -130,6 +159,7 @@ def _splice(
                 [before, np.column_stack([frames, values[:, index]]), after * (1, later_sign)]
             )
         )
+        known[path, index] = pairs.astype(np.float32)
         if len(pairs) == 1 and abs(pairs[0, 1] - rest) < 1e-6:
             if curve:
                 compat.channels(action).fcurves.remove(curve)

@@ -27,7 +27,7 @@ from ..stack import fit_strips
 from . import rebuilding
 from .later_commands import redo_commands
 from .recolouring import check_recolouring, recolour
-from .rekeying import ALL, changed_rows, hand_edited, rekey
+from .rekeying import ALL, KnownKeys, changed_rows, hand_edited, rekey
 from .returning import planned_with_returns, readmitting
 from .scenery import change_scenery
 from .sources import VIEW_KEY, Source, State, fill, shape_of
@@ -90,7 +90,7 @@ def update(
     new = keep(new.edited(edits, new.recipe.folder()))
     dressed = replace(new, source=plan.dressed) if plan.dressed else new
 
-    work = []
+    work, knowns = [], dict[int, KnownKeys]()
     carrier, scale, views = source.action.get(VIEW_KEY), rigs[0].scale, _changed_view(old, new)
     with readmitting(back, source):
         for place, number in enumerate(n for n in range(len(rigs)) if n not in plan.gone):
@@ -98,7 +98,8 @@ def update(
             is_remade = number in plan.templates
             is_stale = is_remade or number >= len(old.rests) or member.role.shape != shape_of(rig)
             rows = changed_rows(None if is_stale else old.tracks[old.of_figure(number)], tracks)
-            rows = _with_hand_edits(member, rig, rows, is_stale, overwrite)
+            known = KnownKeys()
+            rows = _with_hand_edits(member, rig, rows, is_stale, overwrite, known)
             if not is_comparable and not is_stale:
                 rows |= _untouched_rows(member, rig)
             if is_remade:
@@ -107,6 +108,8 @@ def update(
                 rebuilding.check_allowing(rig, {part: tracks[part] for part in rows}, overwrite)
             check_recolouring(replace(rig, rest=plan.rest_of(number, rig)), old, dressed, overwrite)
             work.append((member, rows))
+            # A figure that is made again has other curves by the time that it is keyed.
+            knowns[place] = KnownKeys() if is_stale else known
         if views:
             check_view(carrier, *views, scale, overwrite)
 
@@ -119,7 +122,7 @@ def update(
         for n, member in enumerate(arrivals, len(work))
     ]
     for place, (member, rows) in enumerate(work):
-        _write(member, place, rows, old, new)
+        _write(member, place, rows, old, new, knowns.get(place, KnownKeys()))
         notices += recolour(rigs_of([member])[0], old, dressed)
     _write_shared(work[0][0], old, new, version() if is_reload else state.release)
     change_scenery(work[0][0], rigs_of([work[0][0]])[0], old.recipe, new.recipe)
@@ -127,8 +130,8 @@ def update(
         key_view(carrier, views[1], scale, before=views[0])
     _key_cues(work, old, new)
     if tell_unshown and new.cues:
-        known = set() if is_reload else {cue._replace(line=0) for cue in old.cues}
-        notices += _unshown(rigs_of([member for member, _ in work]), new, known)
+        heard = set() if is_reload else {cue._replace(line=0) for cue in old.cues}
+        notices += _unshown(rigs_of([member for member, _ in work]), new, heard)
     notices += redo_commands([member for member, _ in work], new, overwrite, renaming((), old, new))
     told = {(notice.message, notice.source) for notice in old.notices}
     return notices + [n for n in new.notices if is_reload or (n.message, n.source) not in told]
@@ -152,11 +155,16 @@ def _as_keyed(
 
 
 def _with_hand_edits(
-    member: Source, rig: Rig, rows: dict[int, slice], is_stale: bool, overwrite: bool
+    member: Source,
+    rig: Rig,
+    rows: dict[int, slice],
+    is_stale: bool,
+    overwrite: bool,
+    known: KnownKeys,
 ) -> dict[int, slice]:
     """The rows to key, with the whole of each part among them that was edited by hand."""
     parts = rig.rest.figure.parts
-    edited = hand_edited(rig, member.action, range(len(parts)) if is_stale else rows)
+    edited = hand_edited(rig, member.action, range(len(parts)) if is_stale else rows, known)
     if edited and not overwrite:
         names = listed((parts[part] for part in edited), "and")
         raise HandEditedError(f"this would replace the keys that were edited by hand on {names}")
@@ -208,10 +216,12 @@ def _key_cues(work: list[tuple[Source, dict[int, slice]]], old: Layers, new: Lay
             fit_strips(member.armature, member.action)
 
 
-def _write(member: Source, place: int, rows: dict[int, slice], old: Layers, new: Layers) -> None:
+def _write(
+    member: Source, place: int, rows: dict[int, slice], old: Layers, new: Layers, known: KnownKeys
+) -> None:
     (rig,), role, tracks = rigs_of([member]), member.role, new.tracks[new.of_figure(place)]
     rebuilding.allow_for(rig, {part: tracks[part] for part in rows})
-    rekey(rig, member.action, np.array(role.origin), tracks, rows, new.recipe.written_keys)
+    rekey(rig, member.action, np.array(role.origin), tracks, rows, new.recipe.written_keys, known)
     if new.source is not old.source:
         stored.save(member.action, stored.motion_notes(new.source, set(rig.rest.figure.parts)))
     if (cues := new.cues_of(rig.rest)) or old.cues:

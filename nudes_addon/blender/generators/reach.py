@@ -5,7 +5,11 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...engine.reaching.reach import reached
+from ...choreography.goals import Reach, vector_of
+from ...choreography.model import Choreography
+from ...choreography.spans import Span
+from ...choreography.tempo import SECONDS
+from ...engine.reaching.reach import REACHERS, dance_over
 from ...motion.blending import Clip
 from ...problems import Notice, UsageError
 from ..changes import sampled_frames, still_until
@@ -40,11 +44,18 @@ def reach(
     goals = now.points(now.watched if watched else np.array(target, dtype=float), slice(None))
     if not release:
         goals[frames > followed] = goals[frames <= followed][-1]
-    to_go = np.inf if leaves is None else leaves + lasting - frames
-    share = (np.minimum(frames - first, to_go) / lasting).clip(0, 1)
-    posture, misses = reached(dancer, frames / frame_rate(), now.posture, part, goals, share)
+    marks = [
+        first,
+        first + lasting,
+        *(np.inf if leaves is None else leaves + e for e in (0, lasting)),
+    ]
+    sets_off, arrives, goes, is_back = np.divide(marks, frame_rate()).tolist()
+    goal = Reach(
+        REACHERS[part], Span(arrives, goes), Span(sets_off, is_back), tuple(map(vector_of, goals))
+    )
+    dance = Choreography(SECONDS, reaches=[goal])
+    posture, (misses,) = dance_over(dancer, frames / frame_rate(), now.posture, dance)
     made = lay_change(rig, "reach", now.posture, Clip(frames, posture))
-    misses = misses * (share >= share.max())
     size = (
         f"{np.degrees(misses.max()):.0f} degrees"
         if part == "gaze"

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from ...engine.reaching.arms import keep_arm
-from ...engine.stepping import walking
-from ...engine.stepping.gaits import GAITS, footsteps, speeds_of
-from ...engine.stepping.paths import Path
-from ...engine.stepping.setting_off import from_pose, stance_of
+from ...engine.walking import lowering
+from ...engine.walking.gaits import GAITS, footsteps, speeds_of
+from ...engine.walking.paths import Path
+from ...engine.walking.setting_off import from_pose, stance_of
 from ...geometry.arrays import length
 from ...geometry.rotations import Y
 from ...motion.balance import LEVEL, heading
@@ -66,15 +66,16 @@ def walk(
     if steps.steepest > _HIGHEST_STEP * dancer.leg_length:
         height = f"{steps.steepest / now.metre:.2f} m"
         raise NudesError(f"{surface.name!r} rises or drops {height} in one step, which is too much")
-    made = walking.walk(dancer, gait, steps, frame_rate(), ground)
+    made = lowering.walk(dancer, gait, steps, frame_rate(), ground)
     if any(stance) or (goes_on and is_posed and (ground is None)):
         from_pose(dancer, pose, made, stance)
     for side in {side for own in carried_by(rig, first).values() for side in own}:
         keep_arm(dancer, dancer.arms[side == "r"], pose, made.posture)
-    stays = first + frame_rate() * np.array([(each.start, each.end) for each in made.supports])
+    spans = np.clip([each.span[:2] for each in made.footprints], 0, made.times[-1])
+    stays = first + frame_rate() * spans
     touches = tuple(
-        Touch(dancer.part(each.part), None, start, end, 0)
-        for each, (start, end) in zip(made.supports, stays.tolist(), strict=True)
+        Touch(dancer.feet[each.part.number].part, None, start, end, 0)
+        for each, (start, end) in zip(made.footprints, stays.tolist(), strict=True)
     )
     clip = Clip(first + made.times * frame_rate(), made.posture)
     return lay_cover(rig, style.lower(), clip, touches=touches)

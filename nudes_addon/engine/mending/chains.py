@@ -1,6 +1,6 @@
 """The sets of joints that are solved together: one limb, or whole bodies."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,6 +31,8 @@ class Chain:
     parts: list[int]  # all that it moves; a trunk has only those that are in no other chain
     freedoms: list[Freedom]
     size: float  # about how far it reaches from its first joint
+    solids: tuple[int, ...] = ()  # of a limb: its parts, without such details as a heel
+    side: int = 1  # -1 for one on the left
 
 
 def chains_of(rest: Rest, figure: int, numbers: list[int]) -> list[Chain]:
@@ -45,12 +47,14 @@ def chains_of(rest: Rest, figure: int, numbers: list[int]) -> list[Chain]:
     return [*limbs, Chain(TRUNK, figure, inner, freedoms, rest.stature() / 2)]
 
 
-def joined(chains: Iterable[Chain]) -> Chain:
+def joined(every: Sequence[Chain]) -> Chain:
     """Several, to be solved as one."""
-    every = list(chains)
+    if len(every) == 1:
+        return every[0]
     parts = [part for each in every for part in each.parts]
     freedoms = [freedom for each in every for freedom in each.freedoms]
-    return Chain(OTHER, every[0].figure, parts, freedoms, max(each.size for each in every))
+    kind = every[0].kind if all(each.kind == every[0].kind for each in every) else OTHER
+    return Chain(kind, every[0].figure, parts, freedoms, max(each.size for each in every))
 
 
 def _limb_joints(rest: Rest) -> Iterator[tuple[str, list[int]]]:
@@ -77,4 +81,7 @@ def _limb(rest: Rest, figure: int, numbers: list[int], kind: str, joints: list[i
         for place, (joint, axes) in enumerate(zip(joints, _AXES[kind], strict=False))
         for axis in axes
     ]
-    return Chain(kind, figure, [numbers[part] for part in parts], freedoms, size)
+    details = rest.details()
+    solids = tuple(numbers[part] for part in parts if not details[part])
+    side = -1 if rest.heads()[joints[0], 0] < 0 else 1
+    return Chain(kind, figure, [numbers[part] for part in parts], freedoms, size, solids, side)

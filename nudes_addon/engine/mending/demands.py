@@ -6,16 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from ...geometry.arrays import Flags, Floats, Indices
+from ...geometry.contact import distances
+from ...geometry.ellipsoids import Ellipsoids
+from ..solver.tasks import Priority
 
-# The solver's weights, against moving a limb by one unit. Each outranks those that follow it.
-BEARING = 3000.0  # for a unit by which a support moves
-FLOOR = 2500.0  # for a unit in the floor
-LIMIT = 1200.0  # for a degree past a limit
-GAP = 316.0  # for a unit of overlap
-TOUCH = 250.0  # for a unit by which a touch is open
-WRITTEN = 240.0  # for a unit by which a limb is off where it is written
-UNATTAINABLE = 20.0  # the same, where it cannot be just there
-BALANCE = 4.0  # for a unit by which the centre of mass moves
+# Each outranks those that follow it. An error is in units, and a limit's in degrees.
+BEARING = Priority(1000.0, give=1.5)  # a support that moves
+FLOOR = Priority(800.0, give=1.5)
+LIMIT = Priority(1000.0, give=3.0)
+KEPT_TOUCH = Priority(2000.0, give=0.2)  # one that a movement has made already
+GAP = Priority(120.0, give=6.0)  # an overlap
+TOUCH = Priority(200.0, give=1.0)  # one that is still open
+WRITTEN = Priority(60.0, give=1.5)  # a limb that is off where it is written
+BALANCE = Priority(4.0)  # a centre of mass that moves
 
 
 class Gaps(NamedTuple):
@@ -34,6 +37,13 @@ class Gaps(NamedTuple):
 
     def only(self, rows: Flags | Indices) -> "Gaps":
         return Gaps._make(each[rows] for each in self)
+
+    def misses(self, shapes: Ellipsoids) -> Floats:
+        """By how much each is too wide, in these shapes by sample and part."""
+        if not len(self.samples):
+            return self.sizes
+        one, other = (shapes.only(self.samples, parts) for parts in (self.first, self.second))
+        return distances(one, other, np.inf, np.inf)[0] - self.sizes
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,8 +5,8 @@ import numpy as np
 from ...geometry.arrays import dot, length, unit
 from ...motion.collisions.events import Hits
 from ..solver.gaps import PlaneTask
-from . import demands as weights
 from .chains import Chain
+from .demands import GAP
 from .scene import Scene
 
 _ROOM = 3.0  # units
@@ -35,5 +35,4 @@ def dodges_of(scene: Scene, limb: Chain, collisions: list[Hits]) -> PlaneTask:
     samples, parts = np.append(after - 1, after), np.tile(own, 2)
     normals = np.tile(unit(aside), (2, 1))
     levels = dot(scene.shapes.only(samples, parts).farthest(-normals), normals)
-    each = np.full(len(samples), weights.LIMIT)
-    return PlaneTask(samples, each, parts, normals, levels, np.tile(amounts, 2))
+    return PlaneTask(samples, GAP, parts, normals, levels, np.tile(amounts, 2))

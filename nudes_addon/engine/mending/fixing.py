@@ -4,8 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ...body.limits import excess, within_limits
-from ...geometry.arrays import Flags, Floats, apply, length, transposed
+from ...geometry.arrays import Flags, Floats, apply, length, nearest_rows, transposed
 from ...geometry.contact import distances
 from ...geometry.ellipsoids import Ellipsoids
 from ...motion.collisions.events import Hits
@@ -13,16 +12,13 @@ from ...motion.collisions.finding import Finder, find_collisions, things_of
 from ...motion.collisions.rules import Search
 from ...motion.motion import FRAMES_PER_SECOND, Motion
 from ...motion.tracks import motion_of, tracks_of
-from .chains import TRUNK
 from .demands import Demands, Gaps
 from .mender import REACH, Mender
-from .restoring import close_touches, replant
 from .scene import Scene
 
 _SAMPLES = 40  # a second
 _DOWN = 3.0  # units from the floor
 _STILL = 60.0  # units a second
-_PAST = 0.5  # degrees
 _SAME_FRAME = 0.02
 
 
@@ -63,12 +59,7 @@ def fix_of(finder: Finder, hits: Hits) -> Fix:
     frames = _with_samples_about(finder.motion, hits.frames)
     before, shapes = finder.shapes(frames), finder.shapes(frames)
     scene = Scene(finder, frames, shapes, _demands(finder, frames, shapes), on_objects)
-    mender = Mender(scene, hits, moves_partners=True)
-    mender.mend()
-    for group, rest in zip(finder.motion.figure.groups, finder.things.rests, strict=True):
-        replant(scene, before, rest, group)
-    for limb in (chain for chain in mender.chains if chain.kind != TRUNK):
-        close_touches(scene, limb, mender.seconds)
+    Mender(scene, hits).mend()
 
     fix = Fix(frames)
     for part, parent in enumerate(finder.tree.parent):
@@ -78,11 +69,6 @@ def fix_of(finder: Finder, hits: Hits) -> Fix:
                 transposed(e.orientations[:, parent]) @ e.orientations[:, part]
                 for e in (before, shapes)
             )
-        if limits := scene.limits.get(part):
-            # What stays stuck may have been pressed a little past a limit.
-            was_past, is_past = (excess(each, limits).max(axis=1) for each in (was, now))
-            rows = (was_past == 0) & (is_past > _PAST) & (is_past < 10 * _PAST)
-            now[rows] = within_limits(now[rows], limits)
         shifts = (shapes.centres[:, part] - before.centres[:, part]) * float(parent < 0)
         if np.abs(now - was).max() > 1e-9 or shifts.any():
             fix.turns[part] = transposed(was) @ now
@@ -97,7 +83,7 @@ def _with_samples_about(motion: Motion, frames: Floats) -> Floats:
     split, reach = np.ceil(_SAMPLES / rate), np.ceil(REACH * rate)
     near = np.unique(frames.round())[:, None] + np.arange(-reach, reach, 1 / split)
     extra = np.unique(np.append(near, frames).clip(*motion.frames[[0, -1]]))
-    nearest = np.interp(extra, motion.frames, range(len(motion.frames))).round().astype(int)
+    nearest = nearest_rows(motion.frames, extra)
     extra = extra[np.abs(extra - motion.frames[nearest]) > _SAME_FRAME]
     return np.union1d(motion.frames, extra[np.diff(extra, prepend=-np.inf) > _SAME_FRAME])
 

@@ -7,26 +7,36 @@ from typing import NamedTuple
 import numpy as np
 
 from ...body.kinematics import heads
-from ...geometry.arrays import Flags, Floats, Indices, apply, dot, length, transposed
-from ...geometry.contact import rough_gaps
+from ...geometry.arrays import (
+    Flags,
+    Floats,
+    Indices,
+    apply,
+    dot,
+    length,
+    nearest_rows,
+    runs_of,
+    transposed,
+)
 from ...geometry.ellipsoids import Ellipsoids
 from ...geometry.rotations import Y
 from ...motion.collisions.events import Hits
 from ...motion.collisions.finding import Finder
-from ..solver.gaps import GapTask, PlaneTask
+from ..solver.gaps import GapTask, PlaneTask, TouchTask
 from ..solver.kinematics import Linkage
 from ..solver.limits import LimitTask, allowed_angles
 from ..solver.solve import Problem
 from ..solver.spline import Spline, Windows
-from ..solver.tasks import CentreOfMassTask, OrientationTask, PointTask, Task
-from . import demands as weights
+from ..solver.tasks import CentreOfMassTask, OrientationTask, PointTask, Priority, Task
 from .chains import ARM, HEAD, Chain
-from .demands import Demands
+from .demands import BALANCE, BEARING, FLOOR, GAP, KEPT_TOUCH, LIMIT, TOUCH, WRITTEN, Demands
 
 _CLEAR = 0.4  # units by which a limb is taken out of anything
 _ALOFT = 5.0  # units; what is off the floor is brought no nearer, or it would skim along it
 _APART = (45.0, 0.08)  # the units and the seconds that each call for one more sample
-_SOLE = 80.0  # units; a support that turns by a radian is as bad as one that slides so far
+_HALF_FREE = 0.5  # of an envelope
+_BRIEF = 0.4  # seconds
+_SOLE = 80.0  # units; a part that turns by a radian is as bad as one that slides so far
 
 
 class Stretch(NamedTuple):
@@ -35,11 +45,6 @@ class Stretch(NamedTuple):
     rows: Indices  # by the windows' sample, the movement's
     windows: Windows
 
-    def only(self, chosen: Flags) -> "Stretch":
-        """With just these windows."""
-        samples = chosen[self.windows.numbers]
-        return Stretch(self.rows[samples], self.windows.only(samples))
-
 
 @dataclass(frozen=True, eq=False)
 class Scene:
@@ -47,52 +52,64 @@ class Scene:
     frames: Floats
     shapes: Ellipsoids  # by sample and part; it is mended in place
     demands: Demands
-    on_objects: Hits  # Each of these stands for a plane.
+    on_objects: Hits
 
     @cached_property
     def limits(self) -> dict[int, tuple[float, ...]]:
         """By the part that hangs on the joint."""
-        joints = self.finder.motion.figure.joints
-        own = (
-            (part, joints[joint]) for part, joint in enumerate(self.finder.tree.joint) if joint >= 0
-        )
-        limits = {part: joint.limits for part, joint in own if joint.limits}
-        limits = {part: limits[part] for part in limits if part not in self.demands.unlimited}
+        figures = zip(self.finder.motion.figure.groups, self.finder.things.rests, strict=True)
+        own = ((group[part], each) for group, rest in figures for part, each in rest.limits.items())
+        limits = {part: each for part, each in own if part not in self.demands.unlimited}
         return limits if self.demands.is_lenient else {p: _unlocked(e) for p, e in limits.items()}
 
     def rows_at(self, frames: Floats) -> Indices:
-        return np.interp(frames, self.frames, range(len(self.frames))).round().astype(np.intp)
+        return nearest_rows(self.frames, frames)
 
-    def past_limits(self, parts: list[int]) -> Floats:
-        """By sample, the most degrees by which the joints that these hang on are."""
-        parts = [part for part in parts if part in self.limits]
-        parents, turns = [self.finder.tree.parent[part] for part in parts], self.shapes.orientations
-        limits = np.reshape([self.limits[part] for part in parts], (-1, 6))
-        angles, allowed = allowed_angles(transposed(turns[:, parents]) @ turns[:, parts], limits)
-        past: Floats = np.abs(angles - allowed).max(axis=(1, 2), initial=0)
-        return past
+    @cached_property
+    def strains(self) -> Floats:
+        """By sample and part, the degrees by which its joint is past a limit that it must keep."""
+        return self._strains_in(slice(None))
 
-    def problem(self, chain: Chain, stretch: Stretch, margin: float, is_wrong: Flags) -> Problem:
-        """It minds what is within the margin of the chain. `is_wrong` is by the scene's sample."""
-        rows, linkage = stretch.rows, self._linkage(chain, stretch.rows)
-        guide, joints = linkage.guide, linkage.joints
+    def _strains_in(self, rows: Indices | slice) -> Floats:
+        turns, parts = self.shapes.orientations[rows], list(self.limits)
+        strains = np.zeros(turns.shape[:2])
+        if parts and not self.demands.is_lenient:
+            parents = [self.finder.tree.parent[part] for part in parts]
+            local = transposed(turns[:, parents]) @ turns[:, parts]
+            angles, allowed = allowed_angles(local, np.array(list(self.limits.values())))
+            strains[:, parts] = np.abs(angles - allowed).max(axis=2)
+        return strains
+
+    def put(self, rows: Indices, shapes: Ellipsoids) -> None:
+        self.shapes.centres[rows], self.shapes.orientations[rows] = shapes[:2]
+        self.strains[rows], self.is_mended[rows] = self._strains_in(rows), True
+
+    @cached_property
+    def is_mended(self) -> Flags:
+        """By sample, whether anything has been put there."""
+        return np.zeros(len(self.frames), dtype=bool)
+
+    def problem(self, chain: Chain, stretch: Stretch, margin: float) -> Problem:
+        """It minds what is within the margin of the chain."""
+        rows, linkage = stretch.rows, self.linkage(chain, stretch.rows)
+        guide = linkage.guide
         # By the windows' sample and part, whether it can move at all.
         moves = np.outer(stretch.windows.envelope > 0, linkage.carries.any(axis=1))
-        limits = LimitTask.of(linkage, self.limits, weights.LIMIT, self.demands.is_lenient)
+        limits = LimitTask.of(linkage, self.limits, LIMIT, self.demands.is_lenient)
         limits.leeway[limits.leeway < 1] = 0  # Or what each solve leaves would add up.
-        is_written, is_off = self.demands.is_written[rows] & moves, is_wrong[rows, None]
         tasks: list[Task] = [
             self._apart(guide, rows, moves, margin),
-            self._out_of_planes(guide, rows, moves, margin),
+            self._over_floor(guide, rows, moves, margin),
+            self._out_of_objects(guide, rows, moves),
             limits,
             self._touching(rows, moves),
-            _kept_points(guide, joints, is_written & ~is_off, weights.WRITTEN),
-            _kept_points(guide, joints, is_written & is_off, weights.UNATTAINABLE),
+            *self._as_written(linkage, self.demands.is_written[rows] & moves),
         ]
         if linkage.is_slide.any():
             tasks += self._standing(linkage, rows, moves)
         tasks = [task for task in tasks if len(task.samples)] or [limits]
-        return Problem(linkage, stretch.windows, tasks, is_thorough=self.demands.is_lenient)
+        _excuse(tasks, linkage, 1 - (stretch.windows.envelope / _HALF_FREE).clip(max=1))
+        return Problem(linkage, stretch.windows, tasks)
 
     def thinned(self, chain: Chain, stretch: Stretch, is_wrong: Flags) -> Stretch:
         """With samples enough to solve it by, which are few where the chain is slow."""
@@ -106,32 +123,36 @@ class Scene:
             places = (
                 places - self.shapes.centres[rows, self.finder.tree.parent[chain.parts[0]], None]
             )
-        travel = np.cumsum(length(np.diff(places, axis=0, prepend=places[:1])).max(axis=1))
-        travel -= travel[windows.firsts][windows.numbers]  # Each window is as if it were alone.
-        marks = np.floor(travel / _APART[0] + windows.seconds / _APART[1] + 1e-6)
-        is_kept = np.diff(marks, prepend=-np.inf) != 0
+        steps = length(np.diff(places, axis=0, prepend=places[:1])).max(axis=1)
+        speeds = steps / np.diff(windows.seconds, prepend=-np.inf)
+        # Each sample is judged by its own time and speed, so a window has those of the whole.
+        halvings = np.log2(1 + speeds * _APART[1] / _APART[0]).round()
+        spacings = _APART[1] / 2**halvings
+        times = np.array([windows.seconds, np.roll(windows.seconds, 1)])
+        is_kept = np.subtract(*np.floor(times / spacings + 1e-6)) != 0
         is_kept[np.append(windows.firsts, windows.firsts - 1)] = True
         is_kept |= self.demands.is_written[own].any(axis=1)
         # What is just off the floor would touch it between two samples.
         is_low = (self.shapes.only(*own).lowest() < 2 * _ALOFT) & ~self.demands.is_still[own]
         is_kept |= is_low.any(axis=1) & (windows.envelope > 0)
+        # Something that passes quickly would go through it between two samples.
+        for first, stop in runs_of(is_wrong[rows]):
+            if windows.seconds[stop - 1] - windows.seconds[first] < _BRIEF:
+                is_kept[max(first - 2, 0) : stop + 2] = True
         bears = self.demands.bears[own]
         states = np.column_stack([bears, is_wrong[rows]])
         changes = np.flatnonzero((states[1:] != states[:-1]).any(axis=1))
         is_kept[np.append(changes, changes + 1)] = True
         return Stretch(rows[is_kept], windows.only(is_kept))
 
-    def take(self, chain: Chain, stretch: Stretch, points: Floats, chosen: Flags) -> Floats:
-        """Corrects these windows by their control points. Gives by sample how far that moves."""
-        moves, samples = np.zeros(len(stretch.rows)), chosen[stretch.windows.numbers]
+    def take(self, chain: Chain, stretch: Stretch, points: Floats, chosen: Flags) -> None:
+        """Corrects these windows by their control points."""
+        samples = chosen[stretch.windows.numbers]
         if samples.any():
             rows, correction = stretch.rows[samples], Spline(stretch.windows).at_samples(points)
-            shapes = self._linkage(chain, rows).pose(correction[samples]).shapes
-            moves[samples] = length(shapes.centres - self.shapes.centres[rows]).max(axis=1)
-            self.shapes.centres[rows], self.shapes.orientations[rows] = shapes[:2]
-        return moves
+            self.put(rows, self.linkage(chain, rows).pose(correction[samples]).shapes)
 
-    def _linkage(self, chain: Chain, rows: Indices) -> Linkage:
+    def linkage(self, chain: Chain, rows: Indices) -> Linkage:
         guide, tree = self.shapes.only(rows), self.finder.tree
         joints = heads(tree, self.finder.motion.figure.offsets, guide.centres, guide.orientations)
         return Linkage(tree, guide, joints, chain.freedoms)
@@ -142,19 +163,14 @@ class Scene:
         counts = finder.hierarchy.counts(first, second)
         first, second = first[counts], second[counts]
         is_near = np.tile(moves.any(axis=1), (len(first), 1))
-        for places, reaches in zip(
-            guide.centres.T, guide.half_extents().T + margin / 2, strict=True
-        ):
+        extents = guide.half_extents() + margin / 2
+        for places, reaches in zip(guide.centres.T, extents.T, strict=True):
             is_near &= np.abs(places[first] - places[second]) < reaches[first] + reaches[second]
         samples, pairs = np.nonzero(is_near.T)
-        first, second = first[pairs], second[pairs]
-        gives = finder.gives(self.frames[rows[samples]], first, second)
-        apart, partings = rough_gaps(guide.only(samples, second), guide.only(samples, first))
-        counts = np.isfinite(gives) & (apart + gives < margin)
-        count, least = int(counts.sum()), _CLEAR - gives[counts]
-        pairing = first[counts], second[counts], least, np.zeros(count, bool), partings[counts]
-        task = GapTask(samples[counts], np.full(count, weights.GAP), *pairing)
-        least[:] = self._as_near(task.gaps(guide)[0], least)
+        gives = finder.gives(self.frames[rows[samples]], first[pairs], second[pairs])
+        samples, pairs, gives = (each[np.isfinite(gives)] for each in (samples, pairs, gives))
+        task = GapTask.of(samples, GAP, first[pairs], second[pairs], _CLEAR - gives)
+        task.least[:] = self._as_near(task.gaps(guide), task.least)
         return task
 
     def _as_near(self, gaps: Floats, least: Floats) -> Floats:
@@ -164,45 +180,43 @@ class Scene:
         is_touch = gaps > least - _CLEAR - 0.75 * self.finder.search.depth
         return np.where(is_touch, np.minimum(gaps, least), least)
 
-    def _out_of_planes(
-        self, guide: Ellipsoids, rows: Indices, moves: Flags, margin: float
-    ) -> PlaneTask:
-        """The floor, and the objects that were hit."""
-        finder, hits = self.finder, self.on_objects
-        samples, parts = np.nonzero(moves & finder.stands & (guide.lowest() < margin))
+    def _over_floor(self, guide: Ellipsoids, rows: Indices, moves: Flags, margin: float) -> Task:
+        finder, heights = self.finder, guide.lowest()
+        samples, parts = np.nonzero(moves & finder.stands & (heights < margin))
         gives = finder.gives(self.frames[rows[samples]], parts, 0 * parts + finder.things.floor)
         samples, parts, gives = (each[np.isfinite(gives)] for each in (samples, parts, gives))
+        gaps = heights[samples, parts]
+        least = np.maximum(self._as_near(gaps, _CLEAR - gives), np.minimum(gaps, _ALOFT))
+        # A support stays where it is, even in the floor.
+        least = np.where(self.demands.bears[rows[samples], parts], np.minimum(gaps, 0), least)
+        return PlaneTask(samples, FLOOR, parts, np.tile(Y, (len(parts), 1)), 0 * least, least)
 
-        places = np.searchsorted(rows, self.rows_at(hits.frames)).clip(max=len(rows) - 1)
-        own = (rows[places] == self.rows_at(hits.frames)) & moves[places, hits.first]
-        hits, places = hits.only(own), places[own]
-        found = finder.shapes(hits.frames).only(np.arange(len(places)), hits.first)
+    def _out_of_objects(self, guide: Ellipsoids, rows: Indices, moves: Flags) -> Task:
+        """Each place where one was hit stands for a plane."""
+        samples, is_own = _places_among(rows, self.rows_at(self.on_objects.frames))
+        is_own &= moves[samples, self.on_objects.first]
+        hits, samples = self.on_objects.only(is_own), samples[is_own]
+        found = self.finder.shapes(hits.frames).only(np.arange(len(samples)), hits.first)
         levels = dot(found.farthest(-hits.directions), hits.directions) + hits.depths
-        floor, aloft = (
-            (weights.GAP, -np.inf) if self.demands.is_lenient else (weights.FLOOR, _ALOFT)
-        )
-        task = PlaneTask(
-            np.append(samples, places),
-            np.repeat([floor, weights.GAP], [len(samples), len(places)]),
-            np.append(parts, hits.first),
-            np.vstack([np.tile(Y, (len(samples), 1)), hits.directions]),
-            np.append(np.zeros(len(samples)), levels),
-            _CLEAR - np.append(gives, 0 * levels),
-        )
-        gaps = task.gaps(guide)[0]
-        task.least[:] = np.maximum(self._as_near(gaps, task.least), np.minimum(gaps, aloft))
-        # A support rests on the floor, and not over it.
-        task.least[: len(samples)] -= _CLEAR * self.demands.bears[rows[samples], parts]
+        task = PlaneTask(samples, GAP, hits.first, hits.directions, levels, _CLEAR + 0 * levels)
+        task.least[:] = self._as_near(task.gaps(guide), task.least)
         return task
 
-    def _touching(self, rows: Indices, moves: Flags) -> GapTask:
+    def _touching(self, rows: Indices, moves: Flags) -> Task:
         touches = self.demands.touches
-        places = np.searchsorted(rows, touches.samples).clip(max=len(rows) - 1)
-        own = rows[places] == touches.samples
-        own &= moves[places, touches.first] | moves[places, touches.second]
-        count = int(own.sum())
-        pairing = *touches.only(own)[1:], np.ones(count, dtype=bool)
-        return GapTask(places[own], np.full(count, weights.TOUCH), *pairing)
+        samples, is_own = _places_among(rows, touches.samples)
+        is_own &= moves[samples, touches.first] | moves[samples, touches.second]
+        priority = KEPT_TOUCH if self.demands.is_lenient else TOUCH
+        return TouchTask.of(samples[is_own], priority, *touches.only(is_own)[1:])
+
+    def _as_written(self, linkage: Linkage, is_written: Flags) -> list[Task]:
+        """Joints stay where they are written. A part between two of those stays turned so too."""
+        samples, parts = np.nonzero(is_written & is_written[:, self.finder.tree.parent])
+        turning = Priority(_SOLE * WRITTEN.weight, WRITTEN.give / _SOLE)
+        return [
+            _kept_points(linkage.guide, linkage.joints, is_written, WRITTEN),
+            OrientationTask(samples, turning, parts, linkage.guide.orientations[samples, parts]),
+        ]
 
     def _standing(self, linkage: Linkage, rows: Indices, moves: Flags) -> list[Task]:
         """The supports stay as they are, and each body's weight stays over them."""
@@ -211,20 +225,42 @@ class Scene:
         is_alike = (linkage.carries[:, None] == linkage.carries).all(axis=2)
         is_small = length(guide.semi_axes[0]) < 2 * _SOLE
         bears &= ~((bears & is_small) @ np.triu(is_alike, 1))
-        # A script's supports are only guessed, and may be in each other.
-        weight = weights.GAP if self.demands.is_lenient else weights.BEARING
-        tasks: list[Task] = [_kept_points(guide, guide.bottoms(), bears, weight)]
+        tasks: list[Task] = [_kept_points(guide, guide.bottoms(), bears, BEARING)]
         # A long part, such as a kneeling shin, may rock on the floor.
         samples, parts = np.nonzero(bears & is_small)
-        turning = np.full(len(samples), _SOLE * weight)
+        turning = Priority(_SOLE * BEARING.weight)
         tasks.append(OrientationTask(samples, turning, parts, guide.orientations[samples, parts]))
         figure, every = self.finder.motion.figure, np.arange(len(rows))
         for group in (group for group in figure.groups if moves[:, group].any()):
             masses = figure.masses() * np.isin(range(len(figure.parts)), group)
             centres = masses @ guide.centres / masses.sum()
-            each = np.full(len(rows), weights.BALANCE)
-            tasks.append(CentreOfMassTask(every, each, tuple(masses), centres))
+            tasks.append(CentreOfMassTask(every, BALANCE, tuple(masses), centres))
         return tasks
+
+
+def _excuse(tasks: list[Task], linkage: Linkage, shares: Floats) -> None:
+    """Lets that share of each sample's faults be.
+
+    To mend them where a limb is hardly free would throw it far in the samples beside those.
+    """
+    is_excused = shares > 0
+    if not is_excused.any():
+        return
+    some = linkage.only(is_excused)
+    for task in tasks:
+        own = is_excused[task.samples]
+        excused = shares[task.samples[own]]
+        if isinstance(task, LimitTask):
+            task.leeway[own] += excused[:, None] * task.only(is_excused).excess(some, some.guide)
+        elif isinstance(task, GapTask | PlaneTask):
+            errors = task.only(is_excused).gaps(some.guide) - task.least[own]
+            task.least[own] += excused * np.copysign(task.misses(errors), errors)
+
+
+def _places_among(rows: Indices, wanted: Indices) -> tuple[Indices, Flags]:
+    """Where each wanted row is among these, and whether it is there at all."""
+    places = np.searchsorted(rows, wanted).clip(max=len(rows) - 1)
+    return places, rows[places] == wanted
 
 
 def _unlocked(limits: tuple[float, ...]) -> tuple[float, ...]:
@@ -235,9 +271,9 @@ def _unlocked(limits: tuple[float, ...]) -> tuple[float, ...]:
     return (*bends, *limits[2:])
 
 
-def _kept_points(guide: Ellipsoids, points: Floats, chosen: Flags, weight: float) -> PointTask:
+def _kept_points(guide: Ellipsoids, points: Floats, chosen: Flags, priority: Priority) -> PointTask:
     """Of points by sample and part, each is fixed in its part and is to stay where it is."""
     samples, parts = np.nonzero(chosen)
     own, goals = guide.only(samples, parts), points[samples, parts]
     offsets = apply(transposed(own.orientations), goals - own.centres)
-    return PointTask(samples, np.full(len(samples), weight), parts, offsets, goals)
+    return PointTask(samples, priority, parts, offsets, goals)

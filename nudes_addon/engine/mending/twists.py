@@ -25,7 +25,7 @@ def share_twists(posture: Posture, leg: Limb) -> None:
 def _unwind(posture: Posture, leg: Limb, chords: Floats) -> None:
     """The knee swivels back until the hip is inside its limit."""
     thigh = leg.parts[0]
-    if not (limits := _limits(posture, thigh)):
+    if not (limits := posture.rest.limits.get(thigh)):
         return
     twist, allowed = (each[:, 1] for each in limited_angles(_local(posture, thigh), limits))
     # A link that lies across the chord would be swung by this, and not twisted.
@@ -36,7 +36,7 @@ def _unwind(posture: Posture, leg: Limb, chords: Floats) -> None:
 def _follow_foot(posture: Posture, leg: Limb, shins: Floats) -> None:
     """The shin turns under the knee, so that the ankle is left little more than its hinge."""
     _, shin, foot = leg.parts
-    if not (limits := _limits(posture, shin)):
+    if not (limits := posture.rest.limits.get(shin)):
         return
     across = _local(posture, foot)[:, :, 0]
     wanted = np.degrees(np.arctan2(-across[:, 2], across[:, 0]))
@@ -52,11 +52,6 @@ def _turn_above_end(posture: Posture, leg: Limb, part: int, axes: Floats, degree
     parts = np.setdiff1d(tree.branch(part), tree.branch(leg.parts[2]))
     turns = about(axes[rows], np.radians(degrees[rows]))[:, None]
     posture.turns[np.ix_(rows, parts)] = turns @ posture.turns[np.ix_(rows, parts)]
-
-
-def _limits(posture: Posture, part: int) -> tuple[float, ...] | None:
-    rest = posture.rest
-    return rest.figure.joints[rest.tree.joint[part]].limits
 
 
 def _local(posture: Posture, part: int) -> Floats:

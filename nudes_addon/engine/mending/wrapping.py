@@ -1,4 +1,4 @@
-"""Takes an arm that crosses the body round the front of it.
+"""Takes an arm that crosses the body round the front of it, or round the back.
 
 The straight way lies through the trunk, and from there descent could not tell which way is out.
 """
@@ -11,8 +11,10 @@ from ...motion.dancer import Dancer
 from ...motion.flow import ease
 from ...motion.limbs import Limb
 from ...motion.posture import Posture
+from ..plan.limbs import BEHIND
 
 _AHEAD = 0.5  # how far forward its line is taken, against its length
+_EITHER = 0.1  # to either side of what is just behind, within which it could go either way
 # Radians.
 _ONE_OVER = 0.24  # by which one of two crossed arms is raised, and the other lowered
 _STRAIGHT = np.radians(36)  # across from ahead, past which the elbow bends
@@ -24,22 +26,25 @@ def wrap_arms(posture: Posture, dancer: Dancer, freedoms: list[Floats]) -> None:
     chest = posture.turns[:, dancer.part("shldrs")]
     lines = [apply(transposed(chest), unit(_chord(posture, arm))) for arm in dancer.arms]
     shares = [
-        ease(-arm.side * line[:, 0] / 0.3 - 0.1) * ease((line[:, 2] + 0.45) / 0.3) * freedom
+        ease(-arm.side * line[:, 0] / 0.3 - 0.1) * freedom
         for arm, line, freedom in zip(dancer.arms, lines, freedoms, strict=True)
     ]
-    for arm, line, share in zip(dancer.arms, lines, shares, strict=True):
+    # From -1 behind the back to 1 before the chest.
+    faces = [((line[:, 2] - BEHIND) / _EITHER).clip(-1, 1) for line in lines]
+    both = shares[0] * shares[1] * (faces[0] * faces[1]).clip(0)
+    for arm, line, share, face in zip(dancer.arms, lines, shares, faces, strict=True):
         if not share.any():
             continue
-        inward, ahead = (-arm.side * line[:, 0]).clip(0), line[:, 2]
+        inward, out = (-arm.side * line[:, 0]).clip(0), face * line[:, 2]
         # Overhead, nothing is in its way.
-        forward = _AHEAD * share * ease((ahead - 0.6) / -0.6) * ease((0.97 - line[:, 1]) / 0.2)
-        excess = (np.arctan2(inward, ahead.clip(0)) - _STRAIGHT).clip(0) * ease(inward / 0.8)
+        round_ = _AHEAD * share * ease((out - 0.6) / -0.6) * ease((0.97 - line[:, 1]) / 0.2)
+        excess = (np.arctan2(inward, out.clip(0)) - _STRAIGHT).clip(0) * ease(inward / 0.8)
         _bend(posture, arm, _BENDING * excess * share)
-        goal = apply(chest, unit(line + np.outer(forward, Z)))
+        goal = apply(chest, unit(line + np.outer(face * round_, Z)))
         posture.turn(arm.parts[0], shortest_turn(unit(_chord(posture, arm)), goal))
-        elbow = arm.sided(0.8, 0, -0.7) + np.outer(1.6 * inward, Z)
+        elbow = arm.sided(0.8, 0, -0.7) + np.outer(1.6 * inward * face.clip(0), Z)
         _swivel(posture, arm, apply(chest, elbow), share * ease(excess / 0.9))
-        over = -arm.side * _ONE_OVER * shares[0] * shares[1] * ease((ahead - 0.8) / -0.4)
+        over = -arm.side * _ONE_OVER * both * ease((out - 0.8) / -0.4)
         posture.turn(arm.parts[0], about(chest[:, :, 0], over))
 
 

@@ -7,18 +7,22 @@ import numpy as np
 from ...body.limits import bounds_of
 from ...geometry.arrays import Floats, apply, cross, dot, transposed, unit
 from ...geometry.rotations import Y, about
+from ...motion.balance import heading
 from ...motion.dancer import Dancer
 from ...motion.flow import ease
 from ...motion.limbs import Limb
 from ...motion.segments import Poses
 from ...motion.smoothing import blurred, covering
+from ..stepping.supports import FEET, Stay
 from .plan import Plan
 
 _ARM_SWING = 0.55  # against the opposite leg's
 _MAKING_ROOM = 0.42  # by which a hanging arm opens, against the thigh beside it
+_WIDE_CROSSING = 0.2  # of the ankles, in lengths of the leg
 # Radians.
 _WIDEST_SWING = 0.3
 _MOST_HELP = np.radians(38)  # by which the chest turns
+_MOST_CROSSING = np.radians(30)  # by which the hips turn
 _SPARE = np.radians(2)  # that are left to a shoulder's limit
 
 
@@ -44,11 +48,23 @@ def widen_arms(plan: Plan, rows: slice, poses: Poses, fronts: Floats) -> None:
         room = _MAKING_ROOM * covering(times, opening, 0.5)
         room -= (wide - 2 * dancer.hanging_spread(arm)).clip(0, room)
         hangs = ease(2 - np.arccos((-upper[:, 1]).clip(-1, 1)) / 0.45)
-        room *= hangs * is_free[rows] * curves.looseness.at(times)
+        room *= hangs * is_free[rows] * curves.ease_at(times)
         if room.any():
             _turn(poses, arm.parts, about(fronts[:, :, 2], arm.side * room))
             # It passes in front of a leg that is raised to the side.
             _turn(poses, arm.parts, about(fronts[:, :, 0], -room * ease(room / 0.15 - 1.6)))
+
+
+def crossing_turn(dancer: Dancer, stays: dict[str, Stay], facing: Floats) -> Floats:
+    """The radians to the right by which the hips turn, as one leg steps across the other."""
+    left, right = (stays[part] for part in FEET)
+    to_ankle = dancer.feet[0].flat_ankle[2]
+    apart = right.places - left.places + to_ankle * (heading(right.yaws) - heading(left.yaws))
+    ahead, aside = (dot(apart, heading(facing + each)) for each in (0, np.pi / 2))
+    crossing = ease(-aside / (_WIDE_CROSSING * dancer.leg_length) - 0.4) * (left.down & right.down)
+    # The hip of the leg that is in front comes forward.
+    needs = -_MOST_CROSSING * crossing * np.sign(ahead)
+    return covering(left.times, needs, 0.7) - covering(left.times, -needs, 0.7)
 
 
 def turn_chest(plan: Plan, times: Floats, poses: Poses) -> None:
@@ -77,8 +93,7 @@ def turn_chest(plan: Plan, times: Floats, poses: Poses) -> None:
 
 def _out_of_range(dancer: Dancer, arm: Limb, chest: Floats, poses: Poses) -> Floats:
     """The radians to the right by which the chest must turn, to bring that arm in range."""
-    rest = dancer.rest
-    if not (limits := rest.figure.joints[rest.tree.joint[arm.parts[0]]].limits):
+    if not (limits := dancer.rest.limits.get(arm.parts[0])):
         return np.zeros(len(chest))
     least, most = np.radians(bounds_of(limits))
     behind, across = most[0] - _SPARE, (-least[2] if arm.side > 0 else most[2]) - _SPARE

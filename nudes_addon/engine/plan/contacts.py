@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...body.limits import joint_angles, turns_of
 from ...choreography.contacts import NEAR, RELATION, Contact
 from ...choreography.model import Choreography
 from ...choreography.parts import FLOOR, HAND_PARTS, Part
 from ...geometry.arrays import Floats, apply, cross, dot, length, transposed, unit
-from ...geometry.contact import distances
+from ...geometry.contact import distances, gap_bounds
 from ...geometry.rotations import about, blended, continuous, shortest_turn, to_quaternion
 from ...motion.flow import ease
 from ..mending.demands import Gaps
@@ -68,11 +69,18 @@ def _blend_in(whole: Body, piece: Body, part: Part, rows: slice, weight: Floats)
     for each in parts:
         parent = poses.segments[each].parent
         old, new = (transposed(p.turns[parent]) @ p.turns[each] for p in (was, piece.poses))
+        blend = _steadily_blended if each == parts[0] else _blended_by_angles
         for ramp in (np.arange(peak), peak + np.flatnonzero(weight[peak:] < 1)):
-            new[ramp] = _steadily_blended(old[ramp], new[ramp], weight[ramp])
+            new[ramp] = blend(old[ramp], new[ramp], weight[ramp])
         mixed.place(each, mixed.turns[parent] @ new)
     for each in parts:
         poses.turns[each][rows], poses.joints[each][rows] = mixed.turns[each], mixed.joints[each]
+
+
+def _blended_by_angles(first: Floats, second: Floats, shares: Floats) -> Floats:
+    """Between two turns that are inside a joint's limits, this is too. So a hinge stays a hinge."""
+    start, end = joint_angles(first), joint_angles(second)
+    return turns_of(start + shares[:, None] * (end - start))
 
 
 def _steadily_blended(first: Floats, second: Floats, shares: Floats) -> Floats:
@@ -103,6 +111,8 @@ class _Meeting:
             self._lay_hand()
         elif contact.part.name in ("foot", "toes") and contact.site:
             self._point_foot(front)
+        elif contact.part.limb.name == "leg" and contact.is_mutual and self.own is self.other:
+            self._close_legs()
 
     def pair(self, row: int) -> tuple[int, int]:
         """The two ellipsoids that are to touch. At a site, they are the nearest in this sample."""
@@ -111,7 +121,7 @@ class _Meeting:
         if not contact.site:
             return first, segment_of(self.other.dancer, contact.other, contact.surface)
         ends = next((foot.parts for foot in dancer.feet if foot.part == first), [first])
-        sides = (self.own, ends), (self.other, [contact.site.segment])
+        sides = (self.own, ends), (self.other, self._surface())
         one, other = (body.poses.only([row], own).ellipsoids(own).only(0) for body, own in sides)
         mine, theirs = (
             [p for e in own for p in body.dancer.segments[e].parts] for body, own in sides
@@ -120,8 +130,16 @@ class _Meeting:
         nearest = distances(one.only(which), other.only(whose), np.inf, np.inf)[0].argmin()
         return mine[which[nearest]], theirs[whose[nearest]]
 
+    def _surface(self) -> list[int]:
+        """The segments that a site may be touched on. The trunk is all one."""
+        assert self.contact.site
+        segment, spine = self.contact.site.segment, self.other.dancer.rest.spine()
+        return spine if segment in spine else [segment]
+
     def _hand(self, body: Body, part: Part) -> Hand:
-        return Hand(body, body.dancer.arms[part.number], _WRAPPING * self.contact.is_surrounding)
+        wrapping, other = _WRAPPING * self.contact.is_surrounding, self.contact.other
+        is_over = self.own is not self.other and other.name in ("arm", "upper-arm")
+        return Hand(body, body.dancer.arms[part.number], wrapping, is_over)
 
     def _lay_hand(self) -> None:
         contact, is_alone = self.contact, self.own is self.other
@@ -138,11 +156,16 @@ class _Meeting:
         if contact.other.name == "waist":  # Each hand takes its own side.
             near = near + 5 * hand.reach * hand.arm.side * self.own.shoulders[:, :, 0]
         spot = self.other.spot(contact, near)
-        hand.lay(
-            spot if contact.site else self._in_reach(hand, spot),
-            self.gap,
-            keeps_elbow=bool(contact.site),
-        )
+        spot = spot if contact.site else self._in_reach(hand, spot)
+        hand.lay(spot, self.gap, keeps_elbow=bool(contact.site))
+        # A wrist cannot always lay its hand flat, and then the fingers sink in.
+        sunk = np.zeros(len(self.gap))
+        for _ in range(2 if contact.site else 0):
+            own = self.own.solids(slice(None), [hand.arm.parts[2]] * len(self._surface()))
+            other = self.other.solids(slice(None), self._surface())
+            gaps = gap_bounds(own.flat(), other.flat()).reshape(len(sunk), -1)
+            sunk = (sunk + 1.5 * (self.gap - gaps.min(axis=1))).clip(0)
+            hand.lay(spot, self.gap + sunk, keeps_elbow=True)
 
     def _point_foot(self, front: Floats) -> None:
         """Its tip goes beside the site, which is inside the other leg. Its knee stays turned."""
@@ -160,6 +183,19 @@ class _Meeting:
             sole = dancer.place_leg(poses, leg, front, angles) @ pointed
             foot.place(poses, sole, sole)
             vector = vector + 0.85 * (tips - foot.tip(poses))
+
+    def _close_legs(self) -> None:
+        """Both swing in from their hips, as for a click of the heels."""
+        dancer, poses = self.own
+        left, right = (poses.joints[leg.parts[2]] for leg in dancer.legs)
+        girth = dancer.segments[dancer.legs[0].parts[1]].shape.semi_axes[0].min()
+        across = poses.turns[dancer.trunk[0]][:, :, 0]
+        for leg, foot in zip(dancer.legs, dancer.feet, strict=True):
+            hips, ankles = (poses.joints[part] for part in leg.parts[::2])
+            goals = (left + right) / 2 + leg.side * (girth + self.gap / 2)[:, None] * across
+            turns = shortest_turn(unit(ankles - hips), unit(goals - hips))
+            for part in (*leg.parts, *foot.toes):
+                poses.place(part, turns @ poses.turns[part])
 
     def _in_reach(self, hand: Hand, spot: Spot) -> Spot:
         """A hand that cannot get so far round slides back along the surface."""

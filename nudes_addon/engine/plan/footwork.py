@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...choreography.spans import LONG_AGO, Span
-from ...choreography.supports import Level
+from ...choreography.supports import Footprint, Level
 from ...geometry.arrays import Floats
 from ...motion.feet import POINTE
 from ..stepping.supports import FEET, HANDS, HIPS, KNEES, Support
@@ -76,6 +76,7 @@ class Footwork:
     feet: tuple[list[Stance], list[Stance]] = field(default_factory=lambda: ([], []))
     others: dict[str, list[Support]] = field(default_factory=dict)
     track: list[tuple[float, complex]] = field(default_factory=list)  # where the middle is, when
+    settled: list[Support] = field(default_factory=list)  # in place of those of the feet's stances
 
     def __post_init__(self) -> None:
         self.foot = self.strides.dancer.feet[0]
@@ -129,6 +130,18 @@ class Footwork:
         if level != stance.last_level or ball is not None:
             stance.changes.append(Change(span.start, span.end, level, ball))
 
+    def take(self, footprint: Footprint, is_swung: bool) -> None:
+        """If it `is_swung`, the leg goes straight here from its last one, however slowly."""
+        part, (land, lift, *_), place, yaw, level, normal, strike, push, bend = footprint
+        support = Support(FEET[part.number], land, lift, place, yaw, *level)
+        self.settled.append(support._replace(normal=normal, strike=strike, push=push, lift=bend))
+        own = self.feet[part.number]
+        if not own or own[-1].lift < land:
+            stance = Stance(part.number, land, complex(place[2], place[0]), yaw, 0j, level)
+            stance.sets_off = own[-1].lift if own and is_swung else None
+            own.append(stance)
+        own[-1].lift = lift
+
     def is_down(self, part: str) -> bool:
         return part in self.others and self.others[part][-1].end == math.inf
 
@@ -172,6 +185,8 @@ class Footwork:
 
     def supports(self) -> list[Support]:
         """For the footstep engine."""
+        if self.settled:
+            return self.settled
         stances = (stance for own in self.feet for stance in own if not stance.is_before_start)
         feet = [each for stance in stances for each in self._of_stance(stance)]
         return feet + [each for own in self.others.values() for each in own]

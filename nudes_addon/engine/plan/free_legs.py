@@ -31,7 +31,7 @@ class Spell(NamedTuple):
     gone: float
     coming: float
     land: float
-    has_goals: bool
+    done: float | None  # when the last of its goals ends, if it has any
     line: int
 
 
@@ -59,14 +59,16 @@ def spells_of(stances: list[Stance], goals: list[Goal]) -> Iterator[Spell]:
         coming = min(sets_off, land - _SOONEST)
         if gone > coming:  # There is no time for all of it.
             gone = coming = max(coming, (lift + land) / 2)
-        yield Spell(lift, gone, coming, land, bool(own), met.line if met else 0)
+        yield Spell(
+            lift, gone, coming, land, own[-1].span.end if own else None, met.line if met else 0
+        )
 
 
 def returns(side: int, spells: list[Spell]) -> Iterator[Goal]:
     """A step cancels its leg's gesture, so the next one starts from under the body."""
     for spell in spells:
-        if spell.has_goals and spell.land < math.inf:
-            span = Span(spell.coming, spell.land, spell.line)
+        if spell.done is not None and spell.land < math.inf:
+            span = Span(spell.coming, max(spell.land, spell.done), spell.line)
             yield Direction(Part("leg", side), span, None)
             yield Contraction(Part("leg", side), span, None)
             yield Direction(Part("foot", side), span, None)
@@ -110,6 +112,7 @@ def _stirs(work: Footwork) -> list[tuple[float, float]]:
             if LONG_AGO < left.lift < math.inf and not left.lifts_quietly:
                 stirs.append((left.lift, left.lift))
             if met and not met.lands_quietly:
-                is_swing = met.land - left.lift < _IDLING and not left.lifts_quietly
+                is_swing = met.land - left.lift < _IDLING or met.sets_off == left.lift
+                is_swing &= not left.lifts_quietly
                 stirs.append((left.lift if is_swing else met.land - _COMING_DOWN[0], met.land))
     return stirs

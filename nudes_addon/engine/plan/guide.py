@@ -14,7 +14,7 @@ from ..mending.demands import Gaps
 from ..stepping.progression import Carriage, Lead, progress
 from ..stepping.swings import Gesture, LegPose
 from . import contacts
-from .accompaniment import swing_arms, turn_chest, widen_arms
+from .accompaniment import crossing_turn, swing_arms, turn_chest, widen_arms
 from .bodies import Body
 from .limbs import Links
 from .plan import Plan
@@ -73,6 +73,7 @@ def _alone(plan: Plan, rows: slice) -> Posture:
     thighs = (-(into_pelvis @ links.upper)[:, :, 1] for links in legs)
     stays = {part: stay.only(rows) for part, stay in plan.stays.items()}
     give = np.sum([give_to(*each) for each in zip(dancer.legs, thighs, strict=True)], axis=0)
+    give[:, 0] += crossing_turn(dancer, stays, facing)
     poses, lead = plan.upper_body(times, bearing, give if give.any() else None), None
     if not plan.dance.is_literal:
         turn_chest(plan, times, poses)
@@ -97,7 +98,7 @@ def _alone(plan: Plan, rows: slice) -> Posture:
         ],
         plan.in_plie[rows],
     )
-    posture = progress(dancer, stays, carriage)
+    posture = progress(dancer, stays, carriage, plan.dance.ground)
     tumble(dancer, posture, times, facing, plan.dance.tumbles)
     spin(posture, plan.spins[rows])
     return posture

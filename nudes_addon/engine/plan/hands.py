@@ -11,6 +11,8 @@ from .bodies import Body, Spot
 _STRETCH = 0.97  # of an arm, at which two hands meet
 _MOST_TWIST, _MOST_CURL = np.radians([135, 75])
 _LEAST_TWIST = np.radians(-150)  # A whole turn is counted from here.
+# The way that a right elbow points as a rule, and what raises it to rest on a partner's arm.
+_DROPPED, _RAISING = (0.55, -0.8, -0.3), (0.25, 0.9, 0)
 _RESTING_FINGERS = np.array([0, -0.5, 0.9])  # as on the hips
 
 
@@ -29,9 +31,9 @@ def palm_toward(
 
 
 class Hand:
-    def __init__(self, body: Body, arm: Limb, wrapping: float = 0.0) -> None:
-        """`wrapping` is how far it closes round what it holds."""
-        self.body, self.arm, self.wrapping = body, arm, wrapping
+    def __init__(self, body: Body, arm: Limb, wrapping: float = 0.0, is_over: bool = False) -> None:
+        """`wrapping` is how far it closes round what it holds. Its arm may lie over another."""
+        self.body, self.arm, self.wrapping, self.is_over = body, arm, wrapping, is_over
         self.shape = body.dancer.segments[arm.parts[2]].shape
         self.unturn = transposed(body.shoulders)
         self.base = body.poses.joints[arm.parts[0]]
@@ -62,11 +64,9 @@ class Hand:
         arm, fingers = self.arm, 0.3 * Y if pole is None else _RESTING_FINGERS
         if pole is None:
             # The elbow goes before the chest if the arm crosses it, and back if the arm hangs.
-            x, y = unit(vector)[:, :1], unit(vector)[:, 1:2]
-            pole = (
-                arm.sided(0.55, -0.8, -0.3)
-                + (2 * (-arm.side * x).clip(0) - 3 * ease(-4 * y - 2.8)) * Z
-            )
+            x, y, z = unit(vector).T[..., None]
+            pole = arm.sided(*_DROPPED) + self.is_over * ease(z / 0.6) * arm.sided(*_RAISING)
+            pole += (2 * (-arm.side * x).clip(0) - 3 * ease(-4 * y - 2.8)) * Z
         angles = arm.reaching(vector, arm.swivel_toward(unit(vector), pole))
         twist, curl = palm_toward(arm, angles, palm, fingers)
         twist = np.unwrap(twist)
@@ -84,7 +84,8 @@ def meeting_of(first: Hand, second: Hand) -> Spot:
         room, (_, up, ahead) = 0.5 * first.arm.lengths.sum(), first.unturn.swapaxes(0, 1)
         out = point - (first.base + second.base) / 2
         short = room * (1 - (dot(out, up) / room).clip(0, 1)) - dot(out, ahead)
-        point = point + (short.clip(0) * (dot(out, ahead) > -0.3 * room))[:, None] * ahead
+        is_behind = np.median(dot(out, ahead)) < -0.3 * room
+        point = point + (short.clip(0) * (not is_behind))[:, None] * ahead
     point[:, 1] = point[:, 1].clip(1.6 * length(first.shape.centres[0]))
     for hand in (first, second) * 4:
         point = (

@@ -14,6 +14,7 @@ from ...choreography.goals import (
     Orientation,
     Revolution,
     SpaceHold,
+    vector_of,
 )
 from ...choreography.model import Choreography
 from ...choreography.parts import ARM_PARTS, LEG_PARTS
@@ -33,6 +34,10 @@ _MOST_WRIST = math.radians(82)
 _UPPER_SHARE = 0.45  # of a whole arm's twist
 _TWISTS = {"upper": (110, 100), "lower": (135, 135), "leg": (45, 90)}  # degrees inward and outward
 _WRUNG = math.radians(100)  # A roll of more than this may be better made the other way round.
+BEHIND = -0.15  # the forward part of an arm's direction, under which it passes behind the back
+_ACROSS = 0.2  # and the inward part, past which it crosses the body
+_BOWING = 0.7  # how far a way that goes across the body bows out, against the arm's length
+_HANGING = 0.6  # radians from plumb, within which an arm goes wide of the hip
 _LIFTED = 0.25  # the sine of the angle from plumb, past which a leg is carried round at its height
 
 
@@ -61,7 +66,11 @@ class Links(NamedTuple):
 class LimbCurves:
     """It takes in its goals when it is made, and can then be read at any times."""
 
-    def __init__(self, limb: Limb, dance: Choreography, agenda: Agenda, axes: Axes) -> None:
+    def __init__(
+        self, limb: Limb, dance: Choreography, agenda: Agenda, axes: Axes, spread: float = 0.0
+    ) -> None:
+        """`spread` is the angle at which it clears the hip when it hangs."""
+        self.spread = spread
         self.limb, self.agenda, self.axes, self.style = limb, agenda, axes, dance.style
         self.is_arm, self.front = limb.hinge is ARM, limb.hinge.front
         self.most = math.pi if dance.is_literal else math.radians(limb.hinge.most_bend)
@@ -81,6 +90,7 @@ class LimbCurves:
             self._move_base(goal)
 
         self.hinge = Link(axes.carrying(self._upper_at), -Y, is_plain, self._bent(self.soft))
+        self.aiming = Amount(0.0, is_plain=True)  # 1 where the lower link is told where to point
         for goal in self._own(self.whole, self.lower):
             self._move_hinge(goal)
         self.shift = Amount(np.zeros(3), is_plain)
@@ -104,8 +114,8 @@ class LimbCurves:
     @property
     def curves(self) -> list[Amount | Link]:
         links = self.base, self.hinge, self.end
-        amounts = self.lean, self.twist, self.looseness, self.shift, self.end_twist, self.palm
-        return [*links, *(link.roll for link in links), *amounts]
+        amounts = self.lean, self.twist, self.looseness, self.aiming, self.shift
+        return [*links, *(link.roll for link in links), *amounts, self.end_twist, self.palm]
 
     def at(self, times: Floats) -> Links:
         links = self._links_at(times)
@@ -120,9 +130,17 @@ class LimbCurves:
             end = about(unit(trail), -0.6 * np.tanh(length(trail) / 0.6)) @ end
         return links._replace(end=_within_wrist(end))
 
+    def ease_at(self, times: Floats) -> Floats:
+        """How free it is to go a little wide, from 0 where it or its lower link is placed, to 1."""
+        return self.looseness.at(times) * (1 - self.aiming.at(times))
+
     def _upper_at(self, times: Floats) -> Floats:
         twisted = self.base.at(times) @ about(Y, self.twist.at(times))
-        return twisted @ about(X, -self.front * self.lean.at(times))
+        upper = twisted @ about(X, -self.front * self.lean.at(times))
+        if not self.spread:
+            return upper
+        spread = self.spread * hanging(upper) * self.looseness.at(times)
+        return about(Z, self.limb.side * spread) @ upper
 
     def _links_at(self, times: Floats) -> Links:
         """As far as the wrist or the ankle."""
@@ -143,7 +161,7 @@ class LimbCurves:
         # A straight limb has no plane, so there the roll is free, and is made smooth.
         roll = np.unwrap(np.angle(off + 0.004 - 0.002j * self.limb.side))
         smooth = blurred(times, roll, 0.5)
-        return smooth + ease(np.abs(off) / 0.4) * (roll - smooth), bend
+        return smooth + ease(np.abs(off) / 0.3) * (roll - smooth), bend
 
     def _shifted(self, times: Floats, links: Links) -> Links:
         """With its end moved along straight lines, and cutting the corner of a direct movement."""
@@ -209,7 +227,7 @@ class LimbCurves:
             level = unit((wanted + 0.1 * link.direction + 0.01 * Z) * (1, 0, 1))
             wanted = math.cos(_HIGHEST_LEG) * level + math.sin(_HIGHEST_LEG) * Y
         if self.is_arm:
-            via = _past_the_hip(self.limb, link.direction, wanted)
+            via = _round_the_trunk(self.limb, link.direction, wanted)
         else:
             via = _carried_round(link.direction, wanted)
         count, roll = len(link.spans), float(link.roll.now)
@@ -243,15 +261,29 @@ class LimbCurves:
 
     def _move_hinge(self, goal: Goal) -> None:
         if isinstance(goal, Contraction):
+            self.aiming.to(0.0, goal.span)
             bend = self.bends.get(id(goal), self.soft if goal.bend is None else goal.bend)
             self.hinge.aim(
                 -self._bent(min(bend, self.most))[:, 1], goal.span, ahead=-self.front * Z
             )
         elif goal.part.name == self.lower and not is_twisting(goal):
+            if isinstance(goal, Direction) and is_aiming(goal):
+                goal = self._hanging_wide(goal)
+                self.aiming.to(float(goal.vector is not None and goal.vector[1] > -0.95), goal.span)
             _follow(self.hinge, goal, self._bent(self.soft))
             if is_aiming(goal):
                 bend = math.acos(np.clip(-self.hinge.direction[1], -1, 1))
                 self._fall_short(goal, "bend", bend - self.most)
+
+    def _hanging_wide(self, goal: Direction) -> Direction:
+        """A forearm that is told to hang goes as wide of the hip as its upper arm does."""
+        if not self.spread or goal.vector is None or goal.vector[1] > -0.95:
+            return goal
+        upper = self.axes.carrier.then(goal.span.end).T @ self.hinge.axes.carrier.then(
+            goal.span.end
+        )
+        wide = about(Z, self.limb.side * self.spread * hanging(upper))
+        return goal._replace(vector=vector_of(wide @ goal.vector))
 
     def _move_shift(self, goal: Goal) -> None:
         if isinstance(goal, Direction) and goal.is_movement:
@@ -301,6 +333,11 @@ class LimbCurves:
             self.palm.to(np.zeros(2), goal.span)
 
 
+def hanging(upper: Floats) -> Floats:
+    """From 1 for an upper link that hangs plumb from what carries it, to 0."""
+    return ease(1 - np.arccos(upper[..., 1, 1].clip(-1, 1)) / _HANGING)
+
+
 @lru_cache(maxsize=512)
 def _lying_naturally(limb: Limb, swivel: float, *direction: float) -> Floats:
     """The frame of a straight limb that points that way."""
@@ -309,12 +346,24 @@ def _lying_naturally(limb: Limb, swivel: float, *direction: float) -> Floats:
     return frame
 
 
-def _past_the_hip(arm: Limb, start: Floats, end: Floats) -> Floats | None:
-    """The way between before the body and behind it, if the shortest one would go through it."""
-    if start[2] * end[2] > -0.01:
-        return None
-    x, y, _ = unit(abs(end[2]) * start + abs(start[2]) * end)
-    return unit(arm.sided(0.3, -1, 0)) if arm.side * x < -0.1 and y < 0.7 else None
+def _round_the_trunk(arm: Limb, start: Floats, end: Floats) -> Floats | None:
+    """A way for an arm whose shortest one would go through the body."""
+    across = [each for each in (start, end) if -arm.side * each[0] > _ACROSS and each[1] < 0.75]
+    first, second = (_face_of(arm, each) for each in (start, end))
+    if first * second < 0:
+        x, y, _ = unit(abs(end[2]) * start + abs(start[2]) * end)
+        is_through = arm.side * x < -0.1 and y < 0.7
+        return unit(arm.sided(0.3, -1, 0)) if is_through else None
+    if len(across) == 1 and min(start[1], end[1]) < -0.95:  # It hangs at one end.
+        return unit(start + end + np.sign(first + second) * _BOWING * Z)
+    return None
+
+
+def _face_of(arm: Limb, direction: Floats) -> int:
+    """1 if it points before the body, and -1 behind it. Straight across is before it."""
+    if direction[2] < BEHIND:
+        return -1
+    return int(direction[2] > 0.1 or -arm.side * direction[0] > _ACROSS)
 
 
 def _carried_round(start: Floats, end: Floats) -> Floats | None:

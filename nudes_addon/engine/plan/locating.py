@@ -19,6 +19,11 @@ _METRE = 1000.0
 def footwork_of(
     dance: Choreography, agenda: Agenda, strides: Strides
 ) -> tuple[Footwork, list[Trouble]]:
+    if dance.footprints:
+        work = Footwork(strides)
+        for footprint in dance.footprints:
+            work.take(footprint, is_swung=not agenda.freeing(footprint.part.side))
+        return work, []
     start, nudges = dance.place or 0j, dict[Span, complex]()
     is_free = dance.place is None  # to start wherever the first location calls for
     landings = {flight.span.end for flight in dance.flights}

@@ -5,6 +5,7 @@ to make. The costly part, which is posing the body, is done from it window by wi
 """
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from ...geometry.rotations import X, Z, about
 from ...motion.dancer import Dancer
 from ...motion.flow import ease
 from ...motion.segments import Poses
+from ..stepping.parting import Standing, part_feet
 from ..stepping.supports import FEET, HANDS, HIPS, Swivel, on_samples, stays_of
 from . import contacts, free_legs, partners
 from .agenda import Agenda, Trouble, is_twisting
@@ -26,7 +28,7 @@ from .bodies import Body
 from .curves import Axes
 from .footwork import Footwork
 from .front import Front, pivots_of
-from .limbs import LimbCurves
+from .limbs import LimbCurves, hanging
 from .locating import footwork_of
 from .strides import Strides
 from .timing import rows_in, window
@@ -36,7 +38,7 @@ _ON_ALL_FOURS = np.radians(75)
 _SETTING_OFF = 0.25  # seconds in which the poise of the starting position may be given up
 _HAND = 0.3  # against its arm
 _CLEARING = 0.06  # seconds in which a foot is too near the floor to be drawn to a contact
-_HANGING = 0.6  # radians from plumb, within which an arm goes wide of the hip
+_JOINING = 0.22  # seconds that it needs from the floor to a contact
 _SHORT_SWING = 1.0  # seconds; a window's margin holds the whole of one
 
 
@@ -50,7 +52,10 @@ class Plan:
         self.front = Front(dance, times, holding)
         self.spins = pivots_of(dance, SPIN).at(times)
         self.trunk = Trunk(dancer, dance, self.agenda, self.front)
-        self.arms = [LimbCurves(arm, dance, self.agenda, self.trunk.axes) for arm in dancer.arms]
+        self.arms = [
+            LimbCurves(arm, dance, self.agenda, self.trunk.axes, dancer.hanging_spread(arm))
+            for arm in dancer.arms
+        ]
         self.steering: partners.Steering | None = None
 
     def strides(self, length: float) -> Strides:
@@ -67,7 +72,7 @@ class Plan:
     def finish(self, work: Footwork, troubles: list[Trouble], held: dict[Part, Floats]) -> None:
         """Settles the legs. `held` is, by limb and sample, how fully it is in a contact."""
         dancer, times, agenda = self.dancer, self.times, self.agenda
-        self.supports = on_samples(work.supports(), times, np.inf)[0]
+        self.supports = on_samples(work.supports(), times)
         swivels = [Swivel(self.front.pivoting, each) for each in work.strides.turnouts]
         self.stays = stays_of(dancer, self.supports, times, swivels)
         calm = free_legs.calm(times, work, [e.span.end for e in self.dance.steps if e.keeps_other])
@@ -104,12 +109,9 @@ class Plan:
         poses = self.trunk.poses(times, bearing, give)
         for curves in self.arms:
             arm, links = curves.limb, curves.at(times)
-            # An arm that hangs clears the hip.
-            hangs = ease(1 - np.arccos(links.upper[:, 1, 1].clip(-1, 1)) / _HANGING)
             # The fingers of a rounded arm come in farther than its wrist.
             inward = arm.side * (links.lower(arm) @ links.end)[:, 0, 1].clip(-1, 1)
-            spread = self.dancer.hanging_spread(arm) + _HAND * inward.clip(0)
-            spread *= hangs * curves.looseness.at(times)
+            spread = _HAND * inward.clip(0) * hanging(links.upper) * curves.ease_at(times)
             upper = bearing.chest @ about(Z, arm.side * spread) @ links.upper
             self.dancer.place_links(poses, arm, upper, links.bend, links.end)
         return poses
@@ -119,12 +121,16 @@ class Plan:
         if contact.part.limb.name != "leg":
             return contact
         stay, span = self.stays[FEET[contact.part.number]], contact.span
-        lift = stay.ends[stay.ends <= span.start].max(initial=-np.inf)
-        land = stay.starts[stay.starts >= span.end].min(initial=np.inf)
+        middle = (span.start + min(span.end, self.times[-1])) / 2
+        lift = stay.ends[stay.ends <= middle].max(initial=-np.inf)
+        land = stay.starts[stay.starts >= middle].min(initial=np.inf)
+        if lift > span.start - _CLEARING:
+            span = span._replace(start=min(lift + _JOINING, middle))
+        if land < span.end + _CLEARING and not contact.site:
+            span = span._replace(end=max(land - _JOINING, middle))
         start, end = (contact.within or Span(-np.inf, np.inf))[:2]
-        return contact._replace(
-            within=Span(max(start, lift + _CLEARING), min(end, land - _CLEARING))
-        )
+        within = Span(max(start, lift + _CLEARING), min(end, land - _CLEARING))
+        return contact._replace(span=span, within=within)
 
     def _in_plie(self) -> Floats:
         """By sample, how near it is to a position that has a bent standing knee."""
@@ -169,8 +175,10 @@ class Plan:
         return releasing
 
     def _floor_touches(self, side: int) -> list[Contact]:
-        leg = Part("leg", side)
-        return [e for e in self.dance.contacts if e.other == FLOOR and e.part.limb == leg]
+        """Without those that would be made just as the dancer leaves the floor."""
+        leg, take_offs = Part("leg", side), np.array([e.span.start for e in self.dance.flights])
+        own = (e for e in self.dance.contacts if e.other == FLOOR and e.part.limb == leg)
+        return [e for e in own if not (np.abs(take_offs - e.span.start) < 0.05).any()]
 
     def _freedom(self, side: int, held: Floats) -> Floats:
         """By sample, how free an arm is of the floor and of its contacts."""
@@ -235,6 +243,11 @@ def plans_of(dancers: list[Dancer], dances: list[Choreography], times: Floats) -
             plan.steering, works[number] = steering, footwork_of(plan.dance, plan.agenda, steered)
     for plan, (work, troubles), limbs_held in zip(plans, works, held, strict=True):
         plan.finish(work, troubles, limbs_held)
+    feet = [Standing.both(plan.dancer, plan.stays) for plan in plans]
+    couples = {tuple(sorted((n, each.partner))) for n, each in every if each.partner is not None}
+    across = [pair for a, b in sorted(couples) for pair in product(feet[a], feet[b])]
+    for one, other in [*across, *feet]:
+        part_feet(one, other)
     return plans
 
 

@@ -1,6 +1,7 @@
 """The pelvis, the chest, the shoulders and the head."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from ...choreography.goals import (
     SpaceHold,
 )
 from ...choreography.model import Choreography
+from ...choreography.spans import Span
 from ...geometry.arrays import Floats, cross, length, transposed, unit
 from ...geometry.rotations import X, Y, Z, about, trunk_turn
 from ...motion.dancer import Dancer
@@ -29,10 +31,12 @@ from .limbs import NOTICEABLE
 from .timing import window
 
 # Degrees about x, y and z: the least, then the most. Positive is forward, right, and left.
-_PELVIS = np.array([[-38, -90, -55], [115, 90, 55]])
+_PELVIS = np.array([[-38.0, -90, -55], [115, 90, 55]])
 _SPINE = np.array([[-48, -55, -38], [58, 55, 38]])
 _NECK = np.array([[-60, -80, -42], [55, 80, 42]])
 _EASY = 0.75  # the share of its range that the spine takes before the hips help
+_STANDING_TILT = 0.35  # the share of its range aside that the pelvis has over two standing legs
+_LEVELLING = 0.6  # seconds in which it comes back to that, for a step
 _WAIST_SHARES, _NECK_SHARES = np.array([0.55, 0.37, 0.5]), np.array([0.55, 0.42, 0.55])
 _RIBS_TWIST = 38.0  # degrees; the shoulders turn on the chest for any more
 _HIPS_SHARE = np.array([0.75, 0.3, 0.3])  # of a whole torso's tilt: forward, back and aside
@@ -77,6 +81,7 @@ class Trunk:
         self.dancer, self.dance, self.agenda, self.front = dancer, dance, agenda, front
         self.troubles: list[Trouble] = []
         self._aims: list[tuple[Goal, Floats]] = []
+        self.raised = [self._raised(side) for side in (-1, 1)]
         self.fronts = Frame(lambda times: about(Y, front.at(times)), agenda.marks)
         self.hips = self._moved(Axes(self.fronts, self.fronts, self.fronts), "pelvis", "torso")
         written = self.fronts.carrying(self.hips.at)
@@ -91,7 +96,8 @@ class Trunk:
     @property
     def curves(self) -> list[Amount | Link]:
         joints = self.hips, self.back, self.head
-        return [e for j in joints for e in (j.link, j.link.roll, j.twist)] + [*self.shifts.values()]
+        own: list[Amount | Link] = [e for j in joints for e in (j.link, j.link.roll, j.twist)]
+        return [*own, *self.shifts.values(), *self.raised]
 
     def at(self, times: Floats) -> Bearing:
         fronts, hips, back = self.fronts.at(times), self.hips.at(times), self.back.at(times)
@@ -99,9 +105,32 @@ class Trunk:
         excess = asked - _softly(asked, _SPINE)
         # What the spine cannot do, the hips do.
         yielded = hips @ turns_of(excess) if excess.any() else hips
-        pelvis = _within(yielded, _PELVIS)
+        pelvis = _within(yielded, self._pelvis_limits(times))
         spine = _within(transposed(pelvis) @ hips @ back, _SPINE)
         return Bearing(fronts, fronts @ pelvis, fronts @ pelvis @ spine)
+
+    def _raised(self, side: int) -> Amount:
+        """From 0 while that leg stands, to 1 while it makes a gesture."""
+        placings = [(step.span, each.part) for step in self.dance.steps for each in step.placings]
+        if not self.agenda.of(0, "pelvis", "torso") or any(e.name != "foot" for _, e in placings):
+            return Amount(1.0)
+        changes = [(goal.span, 1.0) for goal in self.agenda.freeing(side)]
+        changes += [
+            (Span(span.start - _LEVELLING, span.start + 0.1), 0.0)
+            for span, part in placings
+            if part.side == side and not span.is_start
+        ]
+        raised = Amount(0.0, is_plain=True)
+        for span, value in sorted(changes, key=lambda change: change[0].end):
+            raised.to(value, span)
+        return raised
+
+    def _pelvis_limits(self, times: Floats) -> Floats:
+        """By sample. A hip can rise far only with its leg."""
+        limits = np.repeat(_PELVIS[:, None], len(times), axis=1)
+        for own, raised in zip(limits, self.raised, strict=True):
+            own[:, 2] *= _STANDING_TILT + (1 - _STANDING_TILT) * raised.at(times).clip(0, 1)
+        return limits
 
     def _moved(self, axes: Axes, own: str, *others: str) -> _Joint:
         joint = _Joint(axes, self.dance.style.is_plain)
@@ -138,12 +167,9 @@ class Trunk:
     def _point(self, link: Link, goal: Direction, is_share: bool) -> None:
         end = goal.span.end
         wanted = Y if goal.vector is None else link.axes.turn(goal.axes, end) @ goal.vector
-        tilt = np.degrees(np.arccos(np.clip(wanted[1], -1, 1))) * unit(cross(Y, wanted + 1e-6 * Z))
-        if is_share:
-            tilt *= (_HIPS_SHARE[int(tilt[0] < 0)], 0, _HIPS_SHARE[2])
-        elif goal.vector is not None:
+        if not is_share and goal.vector is not None:
             self._aims.append((goal, link.axes.carrier.then(end) @ wanted))
-        link.orient(turns_of(tilt.clip(-170, 170)), goal.span)
+        link.orient(_tilted(is_share, *wanted.round(12).tolist()), goal.span)
 
     def _twist(self, twist: Amount, goal: Revolution, own: str) -> None:
         most = math.radians(_MOST_TWISTS[own])
@@ -251,6 +277,16 @@ class Trunk:
         poses.place(self.dancer.part("neck"), _turned(top, neck))
         poses.place(self.dancer.part("head"), head)
         return poses
+
+
+@lru_cache(maxsize=512)
+def _tilted(is_share: bool, *direction: float) -> Floats:
+    """The turn that takes upright to this direction, or else the hips' share of that."""
+    wanted = np.array(direction)
+    tilt = np.degrees(np.arccos(np.clip(wanted[1], -1, 1))) * unit(cross(Y, wanted + 1e-6 * Z))
+    if is_share:
+        tilt *= (_HIPS_SHARE[int(tilt[0] < 0)], 0, _HIPS_SHARE[2])
+    return turns_of(tilt.clip(-170, 170))
 
 
 def give_to(leg: Limb, thighs: Floats) -> Floats:

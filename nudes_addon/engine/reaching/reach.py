@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...choreography.goals import Reach
+from ...choreography.model import Choreography
+from ...choreography.parts import Part
 from ...geometry.arrays import Floats, apply, dot, length, transposed, unit
 from ...geometry.rotations import X, Y, Z, about, blended, trunk_turn
 from ...motion.balance import LEVEL
@@ -17,7 +20,10 @@ from ...motion.smoothing import blurred
 from ..solver.tasks import PointTask
 from .solving import Body, to_places, to_turns
 
-REACHERS = ("lhand", "rhand", "lfoot", "rfoot", "gaze")
+REACHERS = {
+    **{"lhand": Part("hand", -1), "rhand": Part("hand", 1)},
+    **{"lfoot": Part("foot", -1), "rfoot": Part("foot", 1), "gaze": Part("face")},
+}
 _EASY_LOOK, _MOST_LOOK = np.radians([[58, 0, 38], [150, 0, 100]])  # turn, tilt and bend
 _LOOKING = 10_000.0  # the weight of a radian by which the face is off
 _ELBOW_DROP = np.radians(50)
@@ -116,18 +122,37 @@ class Tip(Palm):
             posture.orient(part, poses.turns[part])
 
 
-def reached(
-    dancer: Dancer, times: Floats, base: Posture, part: str, goals: Floats, share: Floats
-) -> tuple[Posture, Floats]:
-    """With that share of the reach made. Gives also how far a whole reach falls short.
+def dance_over(
+    dancer: Dancer, times: Floats, base: Posture, dance: Choreography
+) -> tuple[Posture, list[Floats]]:
+    """Adds the reaches of a Choreography in seconds to a movement that is danced already.
 
-    For the gaze that is in radians, and otherwise in units. Times are in seconds.
+    Gives also for each, by sample, how far it falls short when it has arrived. For the face that
+    is in radians, and otherwise in units.
     """
-    body, side, steps = Body(dancer, times, base), int(part[0] == "r"), None
-    if part == "gaze":
+    misses = []
+    for reach in dance.reaches:
+        share = _share_of(reach, times)
+        base, own = _reached(Body(dancer, times, base), reach.part, np.array(reach.places), share)
+        misses.append(own * (share >= share.max()))
+    return base, misses
+
+
+def _share_of(reach: Reach, times: Floats) -> Floats:
+    span, within = reach.span, reach.within
+    going = (times - within.start) / (span.start - within.start)
+    coming = (within.end - times) / (within.end - span.end) if within.end < np.inf else 1.0
+    share: Floats = np.minimum(going, coming).round(9).clip(0, 1)
+    return share
+
+
+def _reached(body: Body, part: Part, goals: Floats, share: Floats) -> tuple[Posture, Floats]:
+    """With that share of the reach made. Gives also how far a whole reach falls short."""
+    dancer, times, base, side, steps = body.dancer, body.times, body.base, part.number, None
+    if part.name == "face":
         full, misses = _looking(body, goals)
     else:
-        is_foot = part.endswith("foot")
+        is_foot = part.name == "foot"
         end = (
             Tip(dancer, dancer.legs[side], goals)
             if is_foot
@@ -142,7 +167,7 @@ def reached(
             # The weight is off the foot before it lifts.
             steps[side], share = ((share - 0.3) / 0.7).clip(0, 1), np.minimum(1.5 * share, 1)
     shown = crossfaded(dancer, times, (base, full), ease(share), steps)
-    if part != "gaze":  # A blend of two bends with different twists leaves a hinge's plane.
+    if part.name != "face":  # A blend of two bends with different twists leaves a hinge's plane.
         hinges = dancer.feet[side].toes if steps else [dancer.arms[side].parts[1]]
         rows, limited = base.strain(hinges) < 0.1, shown.only(slice(None))
         limited.limit(hinges)

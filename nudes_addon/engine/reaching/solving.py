@@ -19,7 +19,7 @@ from ..solver.kinematics import Freedom, Linkage
 from ..solver.limits import LimitTask
 from ..solver.solve import Problem
 from ..solver.spline import Windows
-from ..solver.tasks import CentreOfMassTask, OrientationTask, PointTask, Task
+from ..solver.tasks import CentreOfMassTask, OrientationTask, PointTask, Priority, Task
 
 _FOOTING = 100.0  # the weight of a unit by which a foot or the centre of mass is out of place
 _CLEARING = 12.0  # and of a unit of overlap, which is less than a goal's
@@ -46,37 +46,35 @@ class Body:
         dancer, count = self.dancer, len(guide)
         legs = [leg for leg in dancer.legs if leg.parts[0] not in joints]
         masses = tuple(dancer.rest.figure.masses())
-        tasks = [*tasks, CentreOfMassTask(np.arange(count), np.full(count, _FOOTING), masses, over)]
+        tasks = [*tasks, CentreOfMassTask(np.arange(count), Priority(_FOOTING), masses, over)]
         tasks += _footing(guide, self.base, legs)
         free = [*joints, *dancer.rest.spine(), *(part for leg in legs for part in leg.parts)]
-        problem = self._problem(guide, free, tasks, Windows.whole(self.times), LIMIT)
+        problem = self._problem(guide, free, tasks, Windows.whole(self.times), LIMIT.weight)
         # The trunk moves slowly, so two samples to a knot are enough.
         is_tried = np.diff(self.times // _LIMB_KNOTS, prepend=-np.inf) > 0
         is_tried[-1] = True
-        few = Problem(
-            problem.linkage.only(is_tried),
-            problem.windows.only(is_tried),
-            [task.only(is_tried) for task in problem.tasks],
-            is_thorough=True,
-        )
-        posture = self._corrected(problem, few.solve().points)
+        posture = self._corrected(problem, problem.only(is_tried).solve())
         self.plant(posture, legs)
         return posture
 
     def closed_in(
-        self, guide: Posture, joints: Sequence[int], tasks: Sequence[Task], limit: float = LIMIT
+        self,
+        guide: Posture,
+        joints: Sequence[int],
+        tasks: Sequence[Task],
+        limit: float = LIMIT.weight,
     ) -> Posture:
         """Moves only these joints. `limit` is the weight of a degree past one's limit."""
         windows = Windows.whole(self.times)._replace(spacing=_LIMB_KNOTS)
         problem = self._problem(guide, joints, tasks, windows, limit)
-        return self._corrected(problem, problem.solve().points)
+        return self._corrected(problem, problem.solve())
 
     def eased(self, guide: Posture, legs: Sequence[Limb], share: Floats) -> Posture:
         """While a reach fades by this share, these knees swivel to keep their ankles' limits."""
         windows = Windows.whole(self.times)._replace(envelope=4 * share * (1 - share))
         joints = [part for leg in legs for part in leg.parts]
         problem = self._problem(guide, joints, _footing(guide, guide, legs), windows, _FOOTING)
-        posture = self._corrected(problem, problem.solve().points)
+        posture = self._corrected(problem, problem.solve())
         replace(self, base=guide).plant(posture, legs)
         return posture
 
@@ -85,9 +83,8 @@ class Body:
         legs = [part for leg in self.dancer.legs if leg is not limb for part in leg.parts[:2]]
         grids = np.meshgrid(range(len(self.base)), limb.parts[1:], [*self.dancer.trunk, *legs])
         samples, first, second = (grid.ravel() for grid in grids)
-        weights, least = np.full(len(samples), _CLEARING), np.zeros(len(samples))
-        task = GapTask(samples, weights, first, second, least, np.zeros(len(samples), dtype=bool))
-        least[:] = task.gaps(self.base.ellipsoids())[0].clip(max=0)
+        task = GapTask.of(samples, Priority(_CLEARING), first, second, np.zeros(len(samples)))
+        task.least[:] = task.gaps(self.base.ellipsoids()).clip(max=0)
         return task
 
     def plant(self, posture: Posture, legs: Sequence[Limb]) -> None:
@@ -109,8 +106,7 @@ class Body:
     def _limits(self) -> dict[int, tuple[float, ...]]:
         """A knee or an elbow may not lock back, or it would go on that way as the reach fades."""
         rest, hinges = self.dancer.rest, [e.parts[1] for e in self.dancer.arms + self.dancer.legs]
-        joints = {p: rest.figure.joints[j] for p, j in enumerate(rest.tree.joint) if j >= 0}
-        limits = {part: _narrowed(joint.limits) for part, joint in joints.items() if joint.limits}
+        limits = {part: _narrowed(own) for part, own in rest.limits.items()}
         for part in limits.keys() & hinges:
             limits[part] = (0.0, max(limits[part][:2], key=abs), *limits[part][2:])
         return limits
@@ -125,7 +121,7 @@ class Body:
     ) -> Problem:
         freedoms = [each for each in self._freedoms if each.part in joints]
         linkage = Linkage(self.dancer.rest.tree, guide.ellipsoids(), guide.joints(), freedoms)
-        limits = LimitTask.of(linkage, self._limits, limit)
+        limits = LimitTask.of(linkage, self._limits, Priority(limit))
         # A joint that the dance takes past a limit may stay there.
         limits.leeway[:] = limits.excess(linkage, self.base.ellipsoids())
         return Problem(linkage, windows, [*tasks, limits])
@@ -157,9 +153,9 @@ def to_places(guide: Posture, part: int, points: Floats, goals: Floats, weight: 
     """By sample, a point that is fixed in the part goes from where the guide has it to a goal."""
     count, centres = len(guide), guide.ellipsoids().centres[:, part]
     offsets = apply(transposed(guide.turns[:, part]), points - centres)
-    return PointTask(np.arange(count), np.full(count, weight), np.full(count, part), offsets, goals)
+    return PointTask(np.arange(count), Priority(weight), np.full(count, part), offsets, goals)
 
 
 def to_turns(part: int, goals: Floats, weight: float) -> OrientationTask:
     count = len(goals)
-    return OrientationTask(np.arange(count), np.full(count, weight), np.full(count, part), goals)
+    return OrientationTask(np.arange(count), Priority(weight), np.full(count, part), goals)

@@ -4,72 +4,105 @@ Each error is a signed distance less the least that is wanted, in units. Shapes 
 `kinematics`.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from ...geometry.arrays import Flags, Floats, Indices, dot, length
-from ...geometry.contact import distances, gap_bounds
+from ...geometry.arrays import Floats, Indices, dot, length
+from ...geometry.contact import distances
 from ...geometry.ellipsoids import Ellipsoids
 from .kinematics import Pose
-from .tasks import Rows, Task
+from .tasks import Priority, Rows, Task
 
 NEAR = 25.0  # units; a wider gap is left out, as one step of the solver is unlikely to close it
+_NEAR_PLANE = 60.0  # likewise; these rows are cheap
+
+
+class Partings(NamedTuple):
+    """The directions (N, 3) that last parted some pairs. Nought is no direction.
+
+    The gap along one is quick to find, and is never more than the true gap. A task shares them with
+    the parts of it that `only` gives, so each round of the solver goes on from the last.
+    """
+
+    directions: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class GapTask(Task):
-    """Pairs of ellipsoids stay apart, or touch."""
+    """Pairs of ellipsoids stay apart."""
 
     first: Indices  # (N,), parts
     second: Indices  # (N,), parts
     least: Floats  # (N,); it is negative where the two may press together
-    is_touch: Flags  # (N,): the gap must be no wider either
+    partings: Partings
+    places: Indices  # (N,), among the partings
 
-    # (N, 3): the directions that last parted them. The gap along one is quick to find, and is never
-    # more than the true one. Nought is no direction.
-    partings: Floats = field(default_factory=lambda: np.zeros((0, 3)))
+    is_inequality = True
+    widest: ClassVar[float] = NEAR
 
-    def __post_init__(self) -> None:
-        if len(self.partings) != len(self.samples):
-            object.__setattr__(self, "partings", np.zeros((len(self.samples), 3)))
+    @classmethod
+    def of(
+        cls, samples: Indices, priority: Priority, first: Indices, second: Indices, least: Floats
+    ) -> Self:
+        partings, places = Partings(np.zeros((len(samples), 3))), np.arange(len(samples))
+        return cls(samples, priority, first, second, least, partings, places)
 
-    def gaps(self, shapes: Ellipsoids, is_rough: bool = False) -> tuple[Floats, Floats]:
-        """Each pair's signed distance, and the way to move its first part to widen that.
+    def gaps(self, shapes: Ellipsoids) -> Floats:
+        """Each pair's signed distance. One that is over the `widest` may be understated."""
+        every = shapes.flat()
+        starts = self.samples * shapes.centres.shape[1]
+        first, second = starts + self.first, starts + self.second
+        gaps = _between_boxes(every, first, second)
 
-        One that is not NEAR may be understated. Rough ones are quick, and have no directions.
-        """
-        gaps, normals = self._along_partings(shapes), self.partings
-        near = np.flatnonzero((gaps < (self.least if is_rough else NEAR)) | self.is_touch)
-        first, second = (
-            shapes.only(self.samples[near], p[near]) for p in (self.first, self.second)
-        )
-        if is_rough:
-            gaps[near] = gap_bounds(second, first)
-        else:
-            widest, guess = np.inf if self.is_touch.any() else NEAR, (gaps[near], normals[near])
-            gaps[near], normals[near] = distances(second, first, widest, 0, guess)
-        return gaps, normals.copy()
+        near = np.flatnonzero(gaps < self.widest)
+        normals = self.partings.directions[self.places[near]]
+        gaps[near] = _along(every, first[near], second[near], normals)
 
-    def _along_partings(self, shapes: Ellipsoids) -> Floats:
-        centres, axes = shapes.centres.reshape(-1, 3), shapes.orientations.reshape(-1, 3, 3)
-        sizes, starts = shapes.semi_axes.reshape(-1, 3), self.samples * shapes.centres.shape[1]
-        gaps = np.where(self.partings.any(axis=1), 0.0, -np.inf)
-        for sense, parts in ((1, starts + self.first), (-1, starts + self.second)):
-            own = np.einsum("nij,ni->nj", axes.take(parts, 0), self.partings) * sizes.take(parts, 0)
-            gaps += sense * dot(centres.take(parts, 0), self.partings) - length(own)
+        is_near = gaps[near] < self.widest
+        near, normals = near[is_near], normals[is_near]
+        one, other = every.only(first[near]), every.only(second[near])
+        gaps[near], normals = distances(other, one, self.widest, 0, (gaps[near], normals))
+        self.partings.directions[self.places[near]] = normals
         return gaps
 
     def rows(self, pose: Pose) -> Rows:
-        gaps, normals = self.gaps(pose.shapes)
-        near = np.flatnonzero((gaps < NEAR) | self.is_touch)
-        samples, first, normals = self.samples[near], self.first[near], normals[near]
+        gaps = self.gaps(pose.shapes)
+        near = np.flatnonzero(gaps < self.widest)
+        samples, first = self.samples[near], self.first[near]
+        normals = self.partings.directions[self.places[near]]
         # The two nearest points lie on one normal, so either gives the same speeds along it.
         points = pose.shapes.only(samples, first).farthest(-normals)
         parting = pose.linkage.carries[first] - pose.linkage.carries[self.second[near]]
         jacobian = pose.speeds_along(samples, points, normals) * parting
-        errors = gaps[near] - self.least[near]
-        return Rows(samples, errors, jacobian, self.weights[near], ~self.is_touch[near])
+        return Rows(samples, gaps[near] - self.least[near], jacobian)
+
+
+class TouchTask(GapTask):
+    """Pairs of ellipsoids are no farther apart than the `least` either."""
+
+    is_inequality = False
+    widest = np.inf
+
+
+def _between_boxes(every: Ellipsoids, first: Indices, second: Indices) -> Floats:
+    """By pair, the widest gap along an axis of the scene."""
+    gaps = np.full(len(first), -np.inf)
+    for places, reaches in zip(every.centres.T, every.half_extents().T, strict=True):
+        apart = np.abs(places[first] - places[second]) - reaches[first] - reaches[second]
+        gaps = np.maximum(gaps, apart)
+    return gaps
+
+
+def _along(every: Ellipsoids, first: Indices, second: Indices, normals: Floats) -> Floats:
+    """By pair, the gap along a direction from the second to the first."""
+    gaps = np.where(normals.any(axis=1), 0.0, -np.inf)
+    for sense, parts in ((1, first), (-1, second)):
+        centres, axes, sizes = (each.take(parts, 0) for each in every)
+        reaches = length(np.einsum("nij,ni->nj", axes, normals) * sizes)
+        gaps += sense * dot(centres, normals) - reaches
+    return gaps
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,16 +114,19 @@ class PlaneTask(Task):
     levels: Floats  # (N,): how far along its normal each plane lies from the scene's origin
     least: Floats  # (N,)
 
-    def gaps(self, shapes: Ellipsoids) -> tuple[Floats, Floats]:
-        """Each one's signed distance from its plane, and its point that is deepest."""
-        points = shapes.only(self.samples, self.parts).farthest(-self.normals)
-        return dot(points, self.normals) - self.levels, points
+    is_inequality = True
+
+    def gaps(self, shapes: Ellipsoids) -> Floats:
+        """Each one's signed distance from its plane."""
+        return dot(self._deepest(shapes), self.normals) - self.levels
 
     def rows(self, pose: Pose) -> Rows:
-        gaps, points = self.gaps(pose.shapes)
-        near = np.flatnonzero(gaps - self.least < NEAR)
-        samples = self.samples[near]
-        speeds = pose.speeds_along(samples, points[near], self.normals[near])
+        points = self._deepest(pose.shapes)
+        errors = dot(points, self.normals) - self.levels - self.least
+        near = np.flatnonzero(errors < _NEAR_PLANE)
+        speeds = pose.speeds_along(self.samples[near], points[near], self.normals[near])
         jacobian = speeds * pose.linkage.carries[self.parts[near]]
-        errors = gaps[near] - self.least[near]
-        return Rows(samples, errors, jacobian, self.weights[near], np.ones(len(near), dtype=bool))
+        return Rows(self.samples[near], errors[near], jacobian)
+
+    def _deepest(self, shapes: Ellipsoids) -> Floats:
+        return shapes.only(self.samples, self.parts).farthest(-self.normals)

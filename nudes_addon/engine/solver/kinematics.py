@@ -51,6 +51,11 @@ class Linkage:
     def only(self, samples: Flags | Indices) -> "Linkage":
         return Linkage(self.tree, self.guide.only(samples), self.joints[samples], self.freedoms)
 
+    def corrected(self, correction: Floats) -> "Linkage":
+        """With the guide as this correction (S, D) leaves it."""
+        pose = self.pose(correction)
+        return Linkage(self.tree, pose.shapes, pose.joints, self.freedoms)
+
     def by_part(self, correction: Floats) -> tuple[Floats, Floats]:
         """A correction (S, D) as each part's rotation vector and slide, both (S, P, 3)."""
         vectors = np.zeros((2, *self.joints.shape))
@@ -87,7 +92,7 @@ class Linkage:
             from_joint = guide.centres[:, part] - self.joints[:, part]
             centres[:, part] = joints[:, part] + apply(changes[part], from_joint)
         shapes = Ellipsoids(centres, orientations, guide.semi_axes)
-        return Pose(self, shapes, *self._screws(orientations, joints, vectors))
+        return Pose(self, shapes, joints, *self._screws(orientations, joints, vectors))
 
     def _screws(
         self, orientations: Floats, joints: Floats, vectors: Floats
@@ -112,6 +117,7 @@ class Pose:
 
     linkage: Linkage
     shapes: Ellipsoids  # (S, P)
+    joints: Floats  # (S, P, 3)
     angular: Floats  # (S, D, 3)
     linear: Floats  # (S, D, 3)
 

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...body.limits import bounds_of, limited_angles
+from ...body.limits import OVERTURNED, bounds_of, limited_angles
 from ...geometry.arrays import Floats, Indices, transposed
 from ...geometry.ellipsoids import Ellipsoids
 from ...geometry.rotations import about
 from .kinematics import Linkage, Pose
-from .tasks import Rows, Task
+from .tasks import Priority, Rows, Task
 
 _NEAR = 10.0  # degrees; a limit that is farther off is left out
 _OVERHEAD = 12.0  # degrees from straight up
+_EASING = 15.0  # degrees of swing, in which the limit on a twist fades
 _NUDGE = 1e-5  # radians, by which the slope of a joint's angles is measured
 _STEEPEST = 300.0  # degrees for each radian; a limb that is turned right over has no true slope
 _NUDGES = about(np.eye(3), np.full(3, _NUDGE))
@@ -22,9 +23,20 @@ _NUDGES = about(np.eye(3), np.full(3, _NUDGE))
 def allowed_angles(turns: Floats, limits: Floats) -> tuple[Floats, Floats]:
     """As `limited_angles`; but an arm that may be overhead may be so whichever way it leans."""
     angles, allowed = limited_angles(turns, limits)
-    is_overhead = np.abs(np.hypot(angles[..., 0], angles[..., 2]) - 180) < _OVERHEAD
+    is_overhead = np.abs(_swings(angles) - 180) < _OVERHEAD
     is_overhead &= np.abs(limits).max(axis=-1, initial=0) >= 180
     return angles, np.where(is_overhead[..., None], angles, allowed)
+
+
+def _swings(angles: Floats) -> Floats:
+    return np.hypot(angles[..., 0], angles[..., 2])
+
+
+def _eased(angles: Floats) -> Floats:
+    """With less and less of the twist, as the limb is turned right over."""
+    eased = angles.copy()
+    eased[..., 1] *= 1 - 0.7 * ((_swings(angles) - OVERTURNED) / _EASING).clip(0, 1)
+    return eased
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,19 +47,22 @@ class LimitTask(Task):
     limits: Floats  # (N, 6), as a Joint has them
     leeway: Floats  # (N, 3): degrees by which each angle may be past them
 
+    is_inequality = True
+    radian = float(np.degrees(1))
+
     @classmethod
     def of(
         cls,
         linkage: Linkage,
         limits: Mapping[int, tuple[float, ...]],
-        weight: float,
+        priority: Priority,
         is_lenient: bool = False,
     ) -> "LimitTask":
         """For the free parts with `limits`. A lenient one leaves them as far past as they are."""
         own, count = [part for part in linkage.free_parts if part in limits], len(linkage.joints)
         samples, parts = np.repeat(np.arange(count), len(own)), np.tile(own, count).astype(np.intp)
         each = np.tile(np.reshape([limits[part] for part in own], (-1, 6)), (count, 1))
-        task = cls(samples, np.full(len(parts), weight), parts, each, np.zeros((len(parts), 3)))
+        task = cls(samples, priority, parts, each, np.zeros((len(parts), 3)))
         if is_lenient:
             task.leeway[:] = task.excess(linkage, linkage.guide)
         return task
@@ -61,16 +76,19 @@ class LimitTask(Task):
     def rows(self, pose: Pose) -> Rows:
         local = self._against_parents(pose.linkage, pose.shapes)
         angles, allowed = allowed_angles(local, self.limits)
+        is_free = angles == allowed
+        # Past this a twist has no limit. Descent needs a slope there, and not a cliff.
+        is_free[:, 1] &= _swings(angles) > OVERTURNED + _EASING
+        angles = _eased(angles)
         least, most = bounds_of(self.limits)
         senses = np.where(angles - least < most - angles + 1e-3, 1.0, -1.0)
         room = np.minimum(angles - least, most - angles)
-        # A limb that is turned right over has no limit on its twist.
-        is_free = (room < 0) & (angles == allowed)
+        is_free &= room < 0
         room += self.leeway
         rows, axes = np.nonzero((room < _NEAR) & ~is_free)
 
         near, places = np.unique(rows, return_inverse=True)
-        nudged = limited_angles(local[near] @ _NUDGES[:, None], self.limits[near])[0]
+        nudged = _eased(limited_angles(local[near] @ _NUDGES[:, None], self.limits[near])[0])
         # The slopes are against turns about the part's own three axes.
         slopes = (nudged[:, places, axes] - angles[rows, axes]).T / _NUDGE
         samples, parts = self.samples[rows], self.parts[rows]
@@ -81,8 +99,7 @@ class LimitTask(Task):
             pose.linkage.parts == parts[:, None]
         )
         jacobian *= senses[rows, axes, None]
-        is_inequality = np.ones(len(rows), dtype=bool)
-        return Rows(samples, room[rows, axes], jacobian, self.weights[rows], is_inequality)
+        return Rows(samples, room[rows, axes], jacobian)
 
     def _against_parents(self, linkage: Linkage, shapes: Ellipsoids) -> Floats:
         parents = np.array(linkage.tree.parent, dtype=np.intp)[self.parts]

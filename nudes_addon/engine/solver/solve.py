@@ -1,148 +1,148 @@
-"""Levenberg-Marquardt descent to the least smooth correction that meets some tasks."""
+"""Gauss-Newton descent to the least smooth correction that meets some tasks.
+
+Each sample is damped by the forces that act in it, after Sugihara's "Solvability-unconcerned
+inverse kinematics" (2011). So no step is ever tried and taken back, and a place where the tasks
+conflict holds up neither the rest of its window nor the other limbs.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import Flags, Floats, dot, transposed
+from ...geometry.arrays import Flags, Floats, transposed
 from .kinematics import Linkage
 from .spline import Spline, Windows, padded
 from .tasks import Rows, Task
 
-_MOST_ROUNDS = (10, 14)  # as a rule, and in a thorough solve
-_LEAST_GAIN = (0.04, 0.02)  # likewise, the share of a cost that another round must promise to save
-_LONGEST_TURN = 0.4  # radians in one round, within which a task is nearly linear
-_RETREAT = 0.3  # A step that raises the cost is damped to about this share of its length.
+# By round, the most that a control point moves, in radians of a usual lever. The first are
+# short enough not to take a limb through anything, and the last make a wavering limb settle.
+_STRIDES = (0.24, 0.24, 0.24, 0.24, 0.2, 0.16, 0.12, 0.08, 0.05, 0.03, 0.02, 0.01)
+_LINEAR = (0.012, 0.002)  # likewise, within which a sample keeps its rows; less if it is thorough
+_SETTLING = 6  # knots about a sample that has moved, which may have to follow it
+_WORTH_CUTTING = 0.8  # the share of the samples that is left
+_CURVATURE = 0.25  # how fast an error's slope changes, against what one radian of a lever makes
 _ROUNDING = 1e-3  # A guide often lies just on a bound, and its last bits must not decide.
-_NOTHING = 1e-6  # a cost
-_MOST_GUESSES = 4  # at which inequalities bind, in one round
-_STICKINESS = 0.3  # A row goes on binding within this of its bound, or the guesses would chatter.
-
-
-class Solution(NamedTuple):
-    points: Floats  # the spline's control points, (K, D)
-    correction: Floats  # (S, D)
-    rows: Rows  # the tasks there
-    costs: Floats  # by window
-
-
-class _State(NamedTuple):
-    points: Floats  # the spline's control points, (K, D)
-    rows: Rows  # the tasks there
-    costs: Floats  # by window
-    dampings: Floats  # by window
+_SLIGHT = 0.2  # an error that is not worth another guess, or another round
+_MOST_GUESSES = 3  # at which inequalities bind, in one round
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """The cost of a correction is its effort, and the sum of its tasks' weighted squared errors.
+    """The cost of a correction is its effort, and the sum of what its tasks' errors cost.
 
-    So the guide's posture needs no task: it is what the effort is measured from. One task outranks
-    another by a much greater weight.
+    So the guide's posture needs no task: it is what the effort is measured from.
     """
 
     linkage: Linkage
     windows: Windows
     tasks: Sequence[Task]
-    is_thorough: bool = False
 
     @cached_property
     def spline(self) -> Spline:
         return Spline(self.windows)
 
-    def only(self, chosen: Flags) -> "Problem":
-        """With just these windows."""
-        samples = chosen[self.windows.numbers]
+    def only(self, samples: Flags) -> "Problem":
         tasks = [task.only(samples) for task in self.tasks]
-        linkage, windows = self.linkage.only(samples), self.windows.only(samples)
-        return Problem(linkage, windows, tasks, self.is_thorough)
+        return Problem(self.linkage.only(samples), self.windows.only(samples), tasks)
 
-    def solve(self, start: Floats | None = None) -> Solution:
-        """The nearest minimum to these control points, or to the guide itself.
+    def solve(self, start: Floats | None = None, is_thorough: bool = False) -> Floats:
+        """The spline's control points (K, D) at the minimum nearest to these, or to the guide.
 
         Descent cannot choose the way round an obstacle. The caller does, by the `start`.
         """
         shape = self.spline.size, len(self.linkage.freedoms)
         points = np.zeros(shape) if start is None else start.copy()
-        rows = self.rows(points)
-        costs = self.costs(points, rows)
-        dampings, is_open = np.zeros(len(costs)), costs > _NOTHING
-        part, was_open = self, np.ones(len(costs), dtype=bool)
-        samples, finished = np.arange(len(self.windows.seconds)), []
-        for _ in range(_MOST_ROUNDS[self.is_thorough]):
-            if not is_open.any():
+        part, own = self, np.arange(len(points))
+        is_held = np.zeros(len(points), dtype=bool)
+        # The correction at which each sample's rows were made.
+        linear_at = self.spline.at_samples(points)
+        rows = self._rows(linear_at)
+        for stride in _STRIDES:
+            step = part._step(points[own], rows, is_held)
+            step *= stride / np.maximum(part._sizes(step), stride)[:, None]
+            points[own] += step
+
+            change, correction = (part.spline.at_samples(each) for each in (step, points[own]))
+            is_stale = part._sizes(correction - linear_at) > _LINEAR[is_thorough]
+            for task, each in zip(part.tasks, rows, strict=True):
+                was, now = (task.misses(e.errors) for e in (each, each.after(change)))
+                is_stale[each.samples[(now > _SLIGHT) & (was - now > _SLIGHT)]] = True
+            if not is_stale.any() or stride == _STRIDES[-1]:
                 break
-            # A window that is finished costs no more time.
-            if not (going := is_open[was_open]).all():
-                kept = going[part.windows.numbers]
-                finished.append(
-                    rows._replace(samples=samples[rows.samples]).only(~kept[rows.samples])
-                )
-                rows, part, samples = rows.of_samples(kept), part.only(going), samples[kept]
-            own, was_open = is_open[self.spline.numbers], is_open.copy()
-            state = _State(points[own], rows, costs[was_open], dampings[was_open])
-            state, is_open[was_open] = part._improved(state)
-            points[own], rows, costs[was_open], dampings[was_open] = state
-        finished.append(rows._replace(samples=samples[rows.samples]))
-        return Solution(points, self.spline.at_samples(points), Rows.together(finished), costs)
+            linear_at[is_stale] = correction[is_stale]
+            rows = part._renewed([each.after(change) for each in rows], is_stale, correction)
 
-    def rows(self, points: Floats) -> Rows:
-        pose = self.linkage.pose(self.spline.at_samples(points))
-        return Rows.together([task.rows(pose) for task in self.tasks])
+            # What has settled costs no more time.
+            is_open = part.windows.near(is_stale, _SETTLING * part.windows.spacing)
+            if is_open.mean() < _WORTH_CUTTING:
+                rows, linear_at = [each.of_samples(is_open) for each in rows], linear_at[is_open]
+                rest = replace(part.only(is_open), windows=part.windows.cut(is_open))
+                kept = rest.spline.among(part.spline, is_open)
+                is_held = (is_held | part.spline.acting(~is_open))[kept]
+                own, part = own[kept], rest
+        return points
 
-    def costs(self, points: Floats, rows: Rows) -> Floats:
-        """By window."""
-        efforts = self.spline.efforts(points, self.linkage.costs)
-        return efforts + np.bincount(self.windows.numbers[rows.samples], rows.costs(), len(efforts))
+    @cached_property
+    def _lever(self) -> float:
+        """The units that the end of a usual lever moves for a radian."""
+        return float(np.median(self.linkage.costs[~self.linkage.is_slide]))
 
-    def _improved(self, state: "_State") -> tuple["_State", Flags]:
-        """After one more round; and by window, whether another is worth its time."""
-        (points, rows, costs, dampings), numbers = state, self.spline.numbers
-        step, expected = self._step(points, rows, dampings[numbers])
-        least = self.costs(points + step, expected)
-        turns = np.abs(self.spline.at_samples(step)[:, ~self.linkage.is_slide])
-        turns = np.maximum.reduceat(turns.max(axis=1, initial=0), self.windows.firsts)
-        shares = _LONGEST_TURN / np.maximum(turns, _LONGEST_TURN)
+    def _sizes(self, changes: Floats) -> Floats:
+        """Of each row of changes to the freedoms, in radians of a usual lever."""
+        sizes: Floats = np.abs(changes * self.linkage.costs).max(axis=1) / self._lever
+        return sizes
 
-        tried = points + shares[numbers, None] * step
-        new_rows = self.rows(tried)
-        new_costs = self.costs(tried, new_rows)
-        is_better = new_costs < costs
-        # A window is finished if the linear guess came true, or if that promised little.
-        gain = _LEAST_GAIN[self.is_thorough]
-        is_true = (np.abs(new_costs - least) < gain * new_costs) & (dampings == 0)
-        is_open = ~is_true & (np.abs(costs - least) > gain * costs)
+    def _rows(self, correction: Floats) -> list[Rows]:
+        pose = self.linkage.pose(correction)
+        return [task.rows(pose) for task in self.tasks]
 
-        # A damping as great as the cost's own curvature along a step would halve that step.
-        sizes = np.bincount(numbers, np.square(step * self.linkage.costs).sum(axis=1))
-        curvatures = np.abs(costs - least) / (sizes + _NOTHING)
-        retreat = (dampings + curvatures) * (1 / (_RETREAT * shares) - 1)
-        taken = is_better[self.windows.numbers]
-        state = _State(
-            np.where(is_better[numbers, None], tried, points),
-            Rows.together(
-                [new_rows.only(taken[new_rows.samples]), rows.only(~taken[rows.samples])]
-            ),
-            np.minimum(new_costs, costs),
-            np.where(is_better, _RETREAT * dampings, retreat),
+    def _renewed(self, rows: list[Rows], is_stale: Flags, correction: Floats) -> list[Rows]:
+        samples = np.flatnonzero(is_stale)
+        fresh = self.only(is_stale)._rows(correction[samples])
+        return [
+            Rows.together([old.only(~is_stale[old.samples]), new._replace(samples=samples[new[0]])])
+            for old, new in zip(rows, fresh, strict=True)
+        ]
+
+    def _step(self, points: Floats, by_task: list[Rows], is_held: Flags) -> Floats:
+        """The best change to the control points, if the tasks were linear."""
+        count, costs = len(self.windows.seconds), self.linkage.costs
+        rows = Rows.together(by_task)
+        order = np.argsort(rows.samples, kind="stable")
+        rows, traits = rows.only(order), np.vstack(list(map(self._traits, self.tasks, by_task)))
+        weights, curvatures, is_equality = traits[order].T
+        binds = (is_equality > 0) | (rows.errors < -_ROUNDING)
+
+        # A force that is at work bends the cost too, by as much as its own error is not linear.
+        forces = (weights**2 * np.abs(rows.errors) * curvatures)[binds, None]
+        bending = padded(
+            forces * (np.abs(rows.jacobian[binds]) > _ROUNDING), rows.samples[binds], count
         )
-        return state, is_open
+        dampings = bending.sum(axis=1) * (costs / self._lever) ** 2
 
-    def _step(self, points: Floats, rows: Rows, dampings: Floats) -> tuple[Floats, Rows]:
-        """The best change to the control points if the tasks were linear, and the rows then."""
-        rows = rows.only(np.argsort(rows.samples, kind="stable"))
-        weighted = rows.weights[:, None] * np.column_stack([rows.jacobian, rows.errors])
-        binds = ~rows.is_inequality | (rows.errors < -_ROUNDING)
-        for _ in range(_MOST_GUESSES):
-            by_sample = padded(weighted[binds], rows.samples[binds], len(self.windows.seconds))
+        weighted = weights[:, None] * np.column_stack([rows.jacobian, rows.errors])
+        diagonal = np.arange(len(costs))
+        for guess in range(_MOST_GUESSES):
+            by_sample = padded(weighted[binds], rows.samples[binds], count)
             squares = transposed(by_sample) @ by_sample
-            step = self.spline.best_step(points, self.linkage.costs, squares, dampings)
-            errors = rows.errors + dot(rows.jacobian, self.spline.at_samples(step)[rows.samples])
-            binding = ~rows.is_inequality | (errors < -_ROUNDING) | (binds & (errors < _STICKINESS))
-            if (binding == binds).all():
+            squares[:, diagonal, diagonal] += dampings
+            step = self.spline.best_step(points, costs, squares, is_held)
+            errors = rows.after(self.spline.at_samples(step)).errors
+            is_broken = ~binds & (errors < -_ROUNDING)
+            if not (errors[is_broken] < -_SLIGHT).any():
                 break
-            binds = binding
-        return step, rows._replace(errors=errors)
+            # Rows are let go only once, or the guesses could go round in a circle.
+            binds = is_broken | (
+                binds & ((is_equality > 0) | (errors < _ROUNDING**2) | (guess > 0))
+            )
+        return step
+
+    def _traits(self, task: Task, rows: Rows) -> Floats:
+        """By row: its weight, its curvature, and 1 if it is an equality."""
+        misses = task.misses(rows.errors)
+        curvature = _CURVATURE * (task.radian or self._lever)
+        traits = np.tile([0.0, curvature, not task.is_inequality], (len(misses), 1))
+        traits[:, 0] = task.priority.weights(misses)
+        return traits

@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import Flags, Floats, Indices, dot, transposed
+from ...geometry.arrays import Flags, Floats, Indices, flags_at, transposed
+from ...motion.smoothing import time_from
 from .banded import solve_tridiagonal
 
 _ORDER = 3  # control points that act at any one time
 # A row for each power of the time within a segment, from the lowest, and a column for each point.
 _BASIS = np.array([[1, 1, 0], [-2, 2, 0], [1, -2, 1]]) / 2
 _USUAL_RATE = 40.0  # samples a second at which a sample's effort counts as much as a task's row
+_HOLDING = 1e20
 _ANCHOR = 1e-4  # It holds a control point that acts on no sample.
 
 
@@ -43,6 +45,17 @@ class Windows(NamedTuple):
             seconds=self.seconds[samples], numbers=renumbered, envelope=self.envelope[samples]
         )
 
+    def cut(self, samples: Flags) -> "Windows":
+        """With only these samples, and a new window wherever any have been left out."""
+        rows = np.flatnonzero(samples)
+        breaks = (np.diff(rows, prepend=rows[0]) > 1) | np.isin(rows, self.firsts[1:])
+        return self.only(rows)._replace(numbers=np.cumsum(breaks) - breaks[0])
+
+    def near(self, chosen: Flags, reach: float) -> Flags:
+        """By sample, whether it is within these seconds of a chosen one in its own window."""
+        clock = self.seconds + self.numbers * (np.ptp(self.seconds) + 2 * reach)
+        return time_from(clock, chosen) < reach
+
 
 class Spline:
     """The corrections that are possible over some windows, and the effort of each.
@@ -59,11 +72,9 @@ class Spline:
         advances = np.where(is_first, _ORDER, np.diff(whole, prepend=0))
         self.segments = (np.cumsum(advances) - _ORDER).astype(np.intp)  # a sample's first point
         self.size = int(self.segments[-1]) + _ORDER
-        # By control point, its window and its time.
+        # By control point, its window.
         starts = self.segments[is_first]
         self.numbers = np.searchsorted(starts, np.arange(self.size), side="right") - 1
-        places = np.arange(self.size) + (whole[is_first] - starts)[self.numbers]
-        self.times = spacing * (places - 0.5)
 
         values, speeds, accelerations = (
             _powers(within, order) @ _BASIS / spacing**order for order in range(3)
@@ -86,9 +97,14 @@ class Spline:
         correction: Floats = (self.weights[:, None] @ acting)[:, 0]
         return correction
 
-    def efforts(self, points: Floats, costs: Floats) -> Floats:
-        """By window. `costs` are by freedom."""
-        return np.bincount(self.numbers, dot(points, self._pulls(points, costs))).astype(float)
+    def near(self, correction: Floats) -> Floats:
+        """Control points (K, D) that make about this correction (S, D)."""
+        acting = self.segments[:, None] + np.arange(_ORDER)
+        sums, shares = np.zeros((self.size, correction.shape[1])), np.full(self.size, _ANCHOR)
+        np.add.at(sums, acting, self.weights[..., None] ** 2 * correction[:, None])
+        np.add.at(shares, acting, self.weights**2 * self.weights.sum(axis=1, keepdims=True))
+        points: Floats = sums / shares[:, None]
+        return points
 
     def _pulls(self, points: Floats, costs: Floats) -> Floats:
         """Half of the effort's slope against each control point, (K, D)."""
@@ -102,11 +118,22 @@ class Spline:
             sums[place : place + len(by_segment)] += by_segment[:, place]
         return sums
 
-    def best_step(self, points: Floats, costs: Floats, squares: Floats, dampings: Floats) -> Floats:
+    def acting(self, samples: Flags) -> Flags:
+        """By control point, whether it acts on any of these samples."""
+        return flags_at((self.segments[samples, None] + np.arange(_ORDER)).ravel(), self.size)
+
+    def among(self, whole: "Spline", samples: Flags) -> Indices:
+        """By control point, its number in the whole, of which this is cut to those samples."""
+        offsets = np.zeros(self.numbers[-1] + 1, dtype=np.intp)
+        offsets[self.numbers[self.segments]] = whole.segments[samples] - self.segments
+        places: Indices = np.arange(self.size) + offsets[self.numbers]
+        return places
+
+    def best_step(self, points: Floats, costs: Floats, squares: Floats, is_held: Flags) -> Floats:
         """The change to the control points that makes their effort least, with a quadratic's.
 
         In each sample, the quadratic is [d 1] M [d 1]' for the change d in the correction.
-        `squares` holds each M, (S, D + 1, D + 1). `dampings`, by control point, hold it back.
+        `squares` holds each M, (S, D + 1, D + 1). The control points that are held stay.
         """
         count, segments = len(costs), len(self._efforts)
         weights = padded(self.weights, self.segments, segments)
@@ -121,7 +148,7 @@ class Spline:
         blocks[..., :: count + 1] += self._efforts[:, firsts, seconds, None] * costs**2
         for number, (first, second) in enumerate(zip(firsts, seconds, strict=True)):
             bands[second - first, first : first + segments] += blocks[:, number]
-        bands[0, : self.size, :: count + 1] += dampings[:, None] * costs**2
+        bands[0, np.flatnonzero(is_held), :: count + 1] += _HOLDING
         bands[0, self.size :] = np.eye(count).ravel()
         return -_solve_bands(bands.reshape(_ORDER, -1, count, count), forces)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import Flags, Floats, apply, dot, length, times_one, transposed, unit
+from ...geometry.arrays import Floats, apply, dot, length, runs_of, times_one, transposed, unit
 from ...geometry.rotations import Y, about
 from ...motion.balance import CARRIED, LEVEL, Ground, heading
 from ...motion.dancer import Dancer
@@ -20,7 +20,7 @@ from ...motion.segments import Poses
 from ...motion.smoothing import blurred, covering
 from .floorwork import Floorwork
 from .soles import Roll, Sole
-from .supports import FEET, Stay
+from .supports import FEET, Stay, aloft_of
 from .swings import Gesture, LegPose, Swings, dorsiflexion, idle_leg
 from .weight import carried, swayed, with_elevations, with_flights
 
@@ -28,6 +28,7 @@ _SHIFTING = 0.3  # seconds in which a support takes the weight, or gives it up
 _BRAKING = 0.4
 _LEANING = 0.3  # the farthest that a partner draws the weight off its feet, in lengths of the leg
 _SOFT, _EASY, _SPRUNG = np.radians([4, 7, 16])  # a knee: at its straightest, standing, taking off
+_READY = np.radians(24)  # and landing; a straighter one would buckle all at once
 _MOST_DORSIFLEXION = np.radians([28, 38])  # on the move, and in a plié
 _IDLE_BEND, _TRAILING, _LANDING = np.radians([55, 36, 7])
 _UNLOADING = 0.6  # the share of its weight that a foot gives up, midway to a new position
@@ -72,7 +73,7 @@ class _Progression:
         self.times = self.stays[0].times
         self.poised = carriage.poised + 0 * self.times
         self.floor = Floorwork(dancer, stays, carriage.facing)
-        self.aloft = _aloft(list(stays.values()))
+        self.aloft = aloft_of(list(stays.values()))
         self.rolls = self.floor.tucked(
             [Roll.of(*each, self.aloft) for each in zip(dancer.feet, self.stays, strict=True)]
         )
@@ -160,15 +161,30 @@ class _Progression:
         )
         return self.floor.gesture(Gesture(idle_leg(0 * self.times + _IDLE_BEND), is_idle))
 
-    def _heights(self, poses: Poses, places: Floats, bends: Sequence[Floats]) -> Floats:
-        """By leg and sample, the pelvis's height that gives this bend; infinite if it is free."""
+    def _heights(
+        self, poses: Poses, places: Floats, bends: Sequence[Floats], stage: int = 1
+    ) -> Floats:
+        """By leg and sample, the pelvis's height that gives this bend; infinite if it is free.
+
+        The heel is at that stage of its play.
+        """
         found = []
         for leg, ankles, bend in zip(self.dancer.legs, self.rolled, bends, strict=True):
             hips = poses.joint(leg.parts[0])
-            apart = (hips + places - ankles[1]) * LEVEL
+            apart = (hips + places - ankles[stage]) * LEVEL
             rise = np.sqrt(np.maximum(leg.span(bend) ** 2 - dot(apart, apart), 0))
-            found.append(ankles[1, :, 1] + rise - hips[:, 1])
+            found.append(ankles[stage, :, 1] + rise - hips[:, 1])
         return np.where(self.down, found, np.inf)
+
+    def _ceilings(self, poses: Poses, places: Floats, bends: Sequence[Floats]) -> Floats:
+        """The highest that the pelvis can be. A heel comes up for it only if that really helps."""
+        flat, raised = (
+            np.where(self.down, self._heights(poses, places, bends, e), 0) for e in (0, 1)
+        )
+        moves = np.array([length(ankles[1] - ankles[0]) for ankles in self.rolled]) + 1e-9
+        helped = flat + (raised - flat) * ease(2 * (raised - flat) / moves)
+        ceilings: Floats = np.where(self.down, np.minimum(helped, raised), np.inf).min(axis=0)
+        return ceilings
 
     @property
     def _bends(self) -> list[Floats]:
@@ -194,9 +210,7 @@ class _Progression:
         shift *= (1 - ease(np.abs(bends[0] - bends[1]) / 0.1)) * ease(3 - 3 * np.abs(shift) / most)
         shifts = shift[:, None] * unit(apart)
         # There is no time to shift again while the weight only passes over both.
-        for first, stop in np.flatnonzero(np.diff(both, prepend=False, append=False)).reshape(
-            -1, 2
-        ):
+        for first, stop in runs_of(both):
             if self.times[stop - 1] - self.times[first] < _SHIFTING:
                 shifts[first:stop] = shifts[first]
         carried = [swing.way.carried(shifts) for swing in self.swings]
@@ -216,7 +230,7 @@ class _Progression:
     ) -> Floats:
         places, leg, moving = self.floor.places(places), self.dancer.leg_length, 1 - self.poised
         soft = [moving * (_SOFT + _LANDING * roll.landing) for roll in self.rolls]
-        ceilings = self._heights(poses, places, soft).min(axis=0)
+        ceilings = self._ceilings(poses, places, soft)
         level = self._exact_level(poses, places)
         if moving.any():
             least = np.maximum(_EASY * moving, self.carriage.sinking)
@@ -231,7 +245,8 @@ class _Progression:
             exactness = np.maximum(self.poised, self.carriage.in_plie)
             level = smooth + exactness * np.where(np.isfinite(level), level - smooth, 0)
         if self.aloft.any():
-            reaches = self._heights(poses, places, [np.array(_SPRUNG)] * 2).min(axis=0)
+            sprung = [np.where(e.since < e.until, _READY, _SPRUNG) for e in self.stays]
+            reaches = self._heights(poses, places, sprung).min(axis=0)
             reaches = np.where(np.isfinite(reaches), reaches, level)
             level = with_flights(self.times, level, self.aloft, reaches, masses, leg)
             level = with_elevations(self.times, level, self.aloft, tops)
@@ -290,10 +305,3 @@ class _Progression:
         angles = leg.reaching(vector, leg.swivel_toward(unit(vector), pole))
         shin = frames @ times_one(leg.frames(angles)[1], leg.alignments[1])
         return LegPose(angles, transposed(shin) @ sole.foot, transposed(sole.foot) @ sole.toes)
-
-
-def _aloft(stays: list[Stay]) -> Flags:
-    """By the span after each sample."""
-    aloft: Flags = ~np.any([stay.down & (stay.until > 0) for stay in stays], axis=0)
-    aloft[-1] = False
-    return aloft

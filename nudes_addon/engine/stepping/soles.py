@@ -6,19 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import Flags, Floats, apply, dot, length
+from ...geometry.arrays import Flags, Floats, Indices, apply, dot, length
 from ...geometry.rotations import X, Y, about, shortest_turn
 from ...motion.balance import heading
-from ...motion.feet import TOES_UP, Foot
+from ...motion.feet import HEEL_UP, TOES_UP, Foot
 from ...motion.flow import ease
 from .supports import Stay
 
 _HEEL_FIRST, _BALL_FIRST, _PEEL, _SPRING = np.radians([-14, 24, 28, 60])
-_PIVOTING, _OVER_THE_TOES, _STEEPEST = np.radians([10, 42, 76])
+_OVER_THE_TOES, _STEEPEST = np.radians([42, 76])
 # Seconds, and the most of a stance's time.
 _SETTLING, _PUSHING, _RUNNING_OUT = (0.13, 0.35), (0.34, 0.55), (0.6, 1.0)
 _SPRINGING, _YIELDING = 0.17, 0.3
 _SLAP = 0.1  # seconds; a foot comes down no quicker, even in a short stance
+_TURNED = np.radians(2)
+_SPINNING = 2.0  # radians a second
 _STAGES = 4
 _ALL = slice(None)
 
@@ -42,6 +44,7 @@ class Roll:
     onward: Floats  # from 0 to 1, as the weight runs out to the toes for a step ahead
     pushing: Floats  # likewise, as the heel leaves for any step
     level: Floats  # the pitch that it stands at
+    rolling: Floats  # the pitch past which it rolls over its toes; it is later if it is turning
 
     @classmethod
     def of(cls, foot: Foot, stay: Stay, aloft: Flags) -> "Roll":
@@ -58,6 +61,10 @@ class Roll:
         ahead = dot(steps, heading(stay.yaws[last[:-1]])) / np.maximum(reach, 4 * foot.length)
         usual = np.where(lands, _SPRING, np.where(arrives, _HEEL_FIRST, _BALL_FIRST))
         usual_strikes = _chosen([each.strike for each in stay.firsts], usual)
+        # A foot that is to turn at once lands on the ball that it turns on.
+        soon = np.minimum(np.searchsorted(times, times[first] + _SETTLING[0]), last)
+        turns = (np.abs(stay.yaws[soon] - stay.yaws[first]) > _TURNED) & (usual_strikes <= 0)
+        usual_strikes[turns] = HEEL_UP
         strikes = usual_strikes[stance]
         usual = np.where(springs, _SPRING, _PEEL)
         pushes = _chosen([each.push for each in stay.lasts], usual)[stance]
@@ -70,7 +77,7 @@ class Roll:
             return result
 
         level, toes = foot.pitches(stay.rises)
-        level = np.maximum(level, _PIVOTING * ease(3 * stay.turning))
+        level = np.maximum(level, HEEL_UP * ease(3 * stay.turning))
         demi = foot.pitches(np.ones(1))[0]
         strikes = np.where(stay.rises > 0, np.maximum(strikes, level), strikes).clip(None, demi)
         # A heel is lowered from the ball more slowly than a sole comes down from the heel.
@@ -86,17 +93,21 @@ class Roll:
         ]
         onward = nearness(stay.until, *_RUNNING_OUT) * np.append(ahead, 0).clip(0, 1)[stance]
         onward *= pushes > 0
-        return cls(foot, stay, pitch, toes, ease(1.8 * onward), pushing * ~springs[stance], level)
+        before = (last - 1).clip(0)
+        spins = np.abs(stay.yaws[last] - stay.yaws[before]) / (times[last] - times[before] + 1e-9)
+        rolling = _OVER_THE_TOES + (demi - _OVER_THE_TOES) * ease(spins / _SPINNING)[stance]
+        pushing *= ~springs[stance]
+        return cls(foot, stay, pitch, toes, ease(1.8 * onward), pushing, level, rolling)
 
     @cached_property
     def _placing(self) -> Floats:
         return shortest_turn(Y, self.stay.normals) @ about(Y, self.stay.yaws)
 
-    def sole(self, raised: Floats | float = 0.0, rows: Flags | slice = _ALL) -> Sole:
+    def sole(self, raised: Floats | float = 0.0, rows: Flags | Indices | slice = _ALL) -> Sole:
         """In these samples, with its heel `raised` by this much more."""
         pitch, own, turn = (self.pitch + raised)[rows], self.toes[rows], self._placing[rows]
         # At the very end of a push, it rolls over its toes too.
-        over = (pitch - np.maximum(self.level[rows], _OVER_THE_TOES)).clip(0)
+        over = (pitch - np.maximum(self.level[rows], self.rolling[rows])).clip(0)
         toes = np.minimum(own + over * (0.6 * (own == 0) + 0.8 * self.pushing[rows] ** 2), pitch)
         turns = about(X, pitch - np.pi / 2), about(X, toes - np.pi / 2)
         ankles = self.foot.ankle(*turns)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import Flags, Floats, Indices, unit
+from ...geometry.arrays import Flags, Floats, Indices, nearest_rows, unit
 from ...motion.balance import heading
 from ...motion.dancer import Dancer
 from ...motion.feet import Foot
@@ -18,7 +18,7 @@ _SAME_TIME = 0.002
 _LEVEL = slice(4, 6)  # the rise and the bend, among the values of a support
 _BRISK = 1.3  # radians a second
 _ROLLING = 0.35  # seconds
-_UNWEIGHTING = 0.1  # seconds in which a heel or a toe comes up, for the foot to turn
+_UNWEIGHTING = 0.2  # seconds in which a heel or a toe comes up, for the foot to turn
 
 
 class Support(NamedTuple):
@@ -104,32 +104,32 @@ class Stay:
         return ease(1 + np.minimum(self.since, self.until) / lead)
 
 
-def on_samples(
-    supports: Sequence[Support], times: Floats, near: float = _SAME_TIME
-) -> tuple[list[Support], Floats]:
-    """The times with a sample for each start and end, and the supports in order and on those.
+def aloft_of(stays: list[Stay]) -> Flags:
+    """By the span after each sample, whether nothing bears weight."""
+    aloft: Flags = ~np.any([stay.down & (stay.until > 0) for stay in stays], axis=0)
+    aloft[-1] = False
+    return aloft
 
-    One that is this `near` a sample is moved to it.
-    """
+
+def with_samples_at(times: Floats, events: Floats) -> Floats:
+    """With one more for each of these moments that has none."""
+    events = events.clip(times[0], times[-1])
+    new = np.unique(events[np.abs(events - times[nearest_rows(times, events)]) > _SAME_TIME])
+    return np.union1d(times, new[np.diff(new, prepend=-np.inf) > _SAME_TIME])
+
+
+def on_samples(supports: Sequence[Support], times: Floats) -> list[Support]:
+    """In order, and with each start and end moved to its nearest sample."""
     events = np.array([(each.start, each.end) for each in supports]).clip(times[0], times[-1])
-
-    def nearest(samples: Floats) -> Floats:
-        found: Floats = samples[
-            np.interp(events, samples, np.arange(len(samples))).round().astype(int)
-        ]
-        return found
-
-    new = np.unique(events[np.abs(events - nearest(times)) > near])
-    times = np.union1d(times, new[np.diff(new, prepend=-np.inf) > _SAME_TIME])
-    timed = zip(supports, nearest(times).tolist(), strict=True)
+    timed = zip(supports, times[nearest_rows(times, events)].tolist(), strict=True)
     moved = (Support(each.part, start, end, *each[3:]) for each, (start, end) in timed)
-    return sorted(moved, key=lambda each: (each.start, each.end)), times
+    return sorted(moved, key=lambda each: (each.start, each.end))
 
 
 def stays_of(
     dancer: Dancer, supports: list[Support], times: Floats, swivels: Sequence[Swivel] = ()
 ) -> dict[str, Stay]:
-    """By part, with both feet first. The supports and times are as `on_samples` gives them."""
+    """By part, with both feet first. The supports are as `on_samples` gives them."""
     stays = {}
     for part in (*FEET, *KNEES, *HANDS, HIPS):
         if own := [each for each in supports if each.part == part]:
@@ -210,19 +210,23 @@ def _swivelled(stay: Stay, foot: Foot, side: int, swivel: Swivel) -> Stay:
     arms = np.array([ball, np.where(on_heel, foot.heel, ball)])
     moved = np.cumsum((arms[..., None] * np.diff(headings, axis=0)).sum(axis=0), axis=0)
     places = stay.places + moved - moved[is_new][stay.stance]
-    on_ball = _busy(times, np.abs(pivoting) + np.abs(opening) * ~on_heel)
-    turning = on_ball - _busy(times, np.abs(opening) * on_heel) * (1 - ease(3 * on_ball))
+    on_ball = _busy(stay, np.abs(pivoting) + np.abs(opening) * ~on_heel)
+    turning = on_ball - _busy(stay, np.abs(opening) * on_heel) * (1 - ease(3 * on_ball))
     return replace(stay, places=places, yaws=yaws, turning=turning)
 
 
-def _busy(times: Floats, turns: Floats) -> Floats:
+def _busy(stay: Stay, turns: Floats) -> Floats:
     """From 0 to 1, by the turn since the sample before. It is nought wherever the foot is still."""
     if not turns.any():
         return turns
-    still = times[(turns < 1e-9) | (np.append(turns[1:], 0) < 1e-9)]
-    nearest = still[np.interp(times, still, np.arange(len(still))).round().astype(int)]
+    times, is_still = stay.times, (turns < 1e-9) & (stay.since > 0)
+    is_still |= (np.append(turns[1:], 0) < 1e-9) & (stay.until > 0)
+    still = times[is_still & stay.down]
+    if not len(still):
+        still = times[:1]
+    nearest = still[nearest_rows(still, times)]
     speeds = blurred(times, turns / np.diff(times, prepend=times[0] - 1), 0.3)
     busy: Floats = (speeds / _BRISK).clip(max=1) * (np.abs(times - nearest) / _UNWEIGHTING).clip(
         max=1
     )
-    return busy
+    return busy * stay.down

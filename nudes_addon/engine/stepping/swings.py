@@ -21,7 +21,7 @@ from ...geometry.arrays import (
     transposed,
     unit,
 )
-from ...geometry.rotations import X, Y, about, blended
+from ...geometry.rotations import X, Y, about, blended, shortest_turn
 from ...motion.balance import LEVEL, Ground
 from ...motion.dancer import Dancer
 from ...motion.flow import ease
@@ -41,6 +41,9 @@ _SLANT = 0.25  # the sine of the angle from which a leg is lifted with no bend a
 _POINTING = 0.5  # the share of its way in which a foot that leaves the ground comes to point
 _FLATTENING = 0.35  # the least share of its way in which it goes from pointed to flat
 _FLICK = 0.2  # the least seconds for that
+_OPENING = 0.35  # the share of its way in which a crossed foot comes out beside the other
+_FAR = 1.0  # radians
+_READYING = 0.4  # seconds in which a knee bends for the ground that is coming
 _FITTINGS = 8
 
 
@@ -149,7 +152,7 @@ class Swings:
             at_goals = self.gesture.pose.only(way.goals)
             pose.put(way.goals, at_goals if is_rough else self._fitted(poses, at_goals))
         if len(way.rows):
-            swung = self._round_the_other(poses, self._swung(pose))
+            swung = self._round_the_other(poses, pose, self._swung(pose))
             pose.put(way.rows, self._lifted(poses, swung, is_rough))
         self._put(poses, frames, pose)
         return pose
@@ -185,6 +188,7 @@ class Swings:
         wanted = _LIFTED * self.dancer.leg_length * ~touches - self.origins[goals, 1]
         releasing = np.broadcast_to(self.gesture.releasing, len(self.origins))[goals]
         wanted += self.stay.places[goals, 1] + 2 * _BRUSH * self.dancer.leg_length * releasing
+        wanted += self._ahead_of_need(poses, wanted) * (1 - stiffness)
         for _ in range(_FITTINGS):
             rows, trial = goals[own], self._tried(poses, goals[own], pose.only(own))
             short = wanted[own] - trial.lowest(self.foot.parts)
@@ -204,15 +208,27 @@ class Swings:
             angles = pose.angles.only(own)
             slant = np.maximum(stiffness[own], ease(length(angles.direction * LEVEL) / _SLANT))
             share = slant * (1 - ease(angles.bend / 0.5 - 0.4))
-            pose.angles.put(
-                own,
-                _mixed(
-                    _drawn_up(leg, angles, np.outer(short, Y)),
-                    _swung_out(leg, angles, now - was),
-                    share,
-                ),
+            drawn, swung = (
+                _drawn_up(leg, angles, np.outer(short, Y)),
+                _swung_out(leg, angles, now - was),
             )
+            fitted = _mixed(drawn, swung, share)
+            level = _keeping_slope(leg, angles, fitted, pose.foot[own])
+            pose.foot[own] = blended(level, pose.foot[own], np.maximum(share, stiffness[own]))
+            pose.angles.put(own, fitted)
         return pose
+
+    def _ahead_of_need(self, poses: Poses, wanted: Floats) -> Floats:
+        """By goal, how much higher a hanging foot is drawn up, as the body is low about then."""
+        way, needs = self.way, np.zeros(len(self.origins))
+        rows = np.append(way.goals, way.rows[~way.lands])
+        pose = self.gesture.pose.only(rows)
+        heights = np.append(wanted, -self.origins[rows[len(wanted) :], 1])
+        hangs = 1 - ease(length(pose.angles.direction * LEVEL) / _SLANT)
+        needs[rows] = heights - self._tried(poses, rows, pose).lowest(self.foot.parts)
+        lifts = covering(self.stay.times, needs, _READYING)
+        more: Floats = ((lifts - needs) * (lifts > 0.1))[way.goals] * hangs[: len(wanted)]
+        return more
 
     def _swung(self, known: LegPose) -> LegPose:
         way, times, gesture = self.way, self.stay.times, self.gesture.pose
@@ -240,6 +256,10 @@ class Swings:
 
         first, last = values[left] - ends[0], values[met] - ends[1]
         swung = guide[rows] + first + ease(part)[:, None] * (last - first)
+        # A leg that is far from its gesture swings to it, where a straight way would whip it round.
+        far = np.flatnonzero(~way.is_step & (length(first[:, :3]) + length(last[:, :3]) > _FAR))
+        off, on = (shortest_turn(guide[e[far], :3], values[e[far], :3]) for e in (left, met))
+        swung[far, :3] = apply(blended(off, on, ease(part[far])), guide[rows[far], :3])
         swung += carried(speed(left, -1), way.after, values[left, 4])
         swung += carried(-speed(met, 1), way.before, values[met, 4])
         angles = Angles(unit(swung[:, :3]), swung[:, 3], swung[:, 4].clip(0))
@@ -261,21 +281,31 @@ class Swings:
             foot = blended(foot, np.eye(3), stretch)
         return LegPose(angles, foot, toes)
 
-    def _round_the_other(self, poses: Poses, pose: LegPose) -> LegPose:
-        """A foot that would go through the standing one swings out to its own side."""
-        leg, way, rows = self.leg, self.way, self.way.rows
-        ankles: Floats = pose.angles.direction * leg.span(pose.angles.bend)[:, None]
+    def _from_the_other(self, poses: Poses, rows: Indices, angles: Angles) -> Floats:
+        """From the other ankle to its own: outward, up and forward, in lengths of the leg."""
+        leg, unturn = self.leg, transposed(self.frames[rows])
         other = self.obstacles[rows] - self.origins[rows] - poses.joint(leg.parts[0])[rows]
-        x, y, z = (ankles - apply(transposed(self.frames[rows]), other)).T / self.dancer.leg_length
+        apart = angles.direction * leg.span(angles.bend)[:, None] - apply(unturn, other)
+        return apart * (leg.side, 1, 1) / self.dancer.leg_length
+
+    def _round_the_other(self, poses: Poses, known: LegPose, pose: LegPose) -> LegPose:
+        """A foot that would go through the standing one swings out to its own side."""
+        leg, way = self.leg, self.way
+        apart = self._from_the_other(poses, way.rows, pose.angles)
+        ends = [self._from_the_other(poses, e, known.angles.only(e)) for e in (way.left, way.met)]
+        shifts = _through_first(way, apart, *ends)
+        x, y, z = (apart + shifts).T
         nearness = ease(1.5 - np.abs(z) / _PASSING) * ease(2 - y / _PASSING) * way.lands
         swell = np.sin(np.pi * way.part) ** 2
-        needs = (_BESIDE - leg.side * x).clip(0, 2 * _BESIDE) * nearness * ease(swell / 0.5)
-        if not needs.any():
+        needs = (_BESIDE - x).clip(0, 2 * _BESIDE) * nearness * ease(swell / 0.5)
+        if not (needs.any() or shifts.any()):
             return pose
         amounts = np.zeros(way.number.max() + 1)
         np.maximum.at(amounts, way.number, needs / np.maximum(swell, 0.7))
-        aside: Floats = np.outer(leg.side * amounts[way.number] * swell * self.dancer.leg_length, X)
-        return pose._replace(angles=pose.angles._replace(direction=unit(ankles + aside)))
+        shifts[:, 0] += amounts[way.number] * swell
+        ankles: Floats = pose.angles.direction * leg.span(pose.angles.bend)[:, None]
+        direction = unit(ankles + shifts * (leg.side, 1, 1) * self.dancer.leg_length)
+        return pose._replace(angles=pose.angles._replace(direction=direction))
 
     def _lifted(self, poses: Poses, pose: LegPose, is_rough: bool) -> LegPose:
         """With one smooth bend of the knee in each step, as great as the ground calls for."""
@@ -333,7 +363,7 @@ class Swings:
     def _limit_ankle(self, pose: LegPose) -> bool:
         """Tells whether there was any need."""
         rest, declared = self.dancer.rest, self.foot.declared
-        limits = rest.figure.joints[rest.tree.joint[self.foot.part]].limits
+        limits = rest.limits.get(self.foot.part)
         if not limits or rest.tree.parent[self.foot.part] != self.leg.parts[1]:
             return False
         turns = times_one(pose.foot, declared)
@@ -375,7 +405,8 @@ class Swings:
         direction, _, bend = pose.angles
         span, slant = leg.span(bend), length(direction * LEVEL)
         is_passing = way.is_step | self._passes_under(direction * LEVEL)
-        share = ease(np.minimum(way.after, way.before) / 0.08) * is_passing
+        share = ease(np.minimum(way.after, way.before) / 0.08)
+        share *= np.maximum(is_passing, 1 - ease(slant / _SLANT - 1))
         lift = needs[way.rows] + share * (smooth - needs[way.rows])
         height = direction[:, 1] * span + lift
         wider = np.sqrt(np.maximum(span**2 - height**2, 0)) - slant * span
@@ -384,9 +415,7 @@ class Swings:
             direction * LEVEL
         )
         angles = _drawn_up(leg, pose.angles, shifts)
-        # The foot keeps its slope, or the knee's bend would tip its toes down again.
-        was, now = (times_one(leg.frames(e)[1], leg.alignments[1]) for e in (pose.angles, angles))
-        return LegPose(angles, transposed(now) @ was @ pose.foot, pose.toes)
+        return LegPose(angles, _keeping_slope(leg, pose.angles, angles, pose.foot), pose.toes)
 
     def _passes_under(self, slants: Floats) -> Flags:
         """By sample on its way, whether that goes under the body, from one side to the other."""
@@ -396,9 +425,34 @@ class Swings:
         return np.repeat(is_across & (np.minimum.reduceat(length(slants), firsts) < _SLANT), counts)
 
 
+def _through_first(way: Passages, apart: Floats, starts: Floats, ends: Floats) -> Floats:
+    """Shifts that take a crossed foot out beside the other, for a gesture on that one's far side.
+
+    So a foot that is in front in fifth passes through first to go behind. The arrays tell where it
+    is from the other: on its way, and as each way starts and ends.
+    """
+    closed, open_ = np.where(way.leaves[:, None], [starts, ends], [ends, starts])
+    is_crossed = (closed[:, 0] < _BESIDE / 2) & (length(closed) < 2 * _BESIDE)
+    is_opposite = open_[:, 2] * np.sign(closed[:, 2]) < -_PASSING
+    passes = is_crossed & is_opposite & (way.leaves != way.lands)
+    part = np.where(way.leaves, way.part, 1 - way.part)
+    beside = ease(part / _OPENING) * (1 - ease((part - _OPENING) / (1 - _OPENING)))
+    waiting = 1 - ease((part - _OPENING / 2) / (1 - _OPENING))
+    outward, back = beside * (_BESIDE - apart[:, 0]).clip(0), waiting * (closed - apart)[:, 2]
+    shifts: Floats = passes[:, None] * np.column_stack([outward, 0 * part, back])
+    return shifts
+
+
 def _drawn_up(leg: Limb, angles: Angles, shifts: Floats) -> Angles:
     """With its ankle shifted."""
     return leg.reaching(angles.direction * leg.span(angles.bend)[:, None] + shifts, angles.swivel)
+
+
+def _keeping_slope(leg: Limb, before: Angles, after: Angles, foot: Floats) -> Floats:
+    """The foot against the shin, so that the knee's bend does not tip its toes down again."""
+    was, now = (times_one(leg.frames(each)[1], leg.alignments[1]) for each in (before, after))
+    kept: Floats = transposed(now) @ was @ foot
+    return kept
 
 
 def _swung_out(leg: Limb, angles: Angles, more: Floats) -> Angles:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...body.rest import rests_of
 from ...body.tree import Tree
-from ...geometry.arrays import Flags, Floats, Indices, apply, length
+from ...geometry.arrays import Flags, Floats, Indices, apply, length, runs_of
 from ...geometry.contact import contact, distances, gap_bounds
 from ...geometry.ellipsoids import Ellipsoids
 from ...geometry.rotations import Y, angle_between
@@ -19,6 +19,7 @@ from .pairs import RUN, Boxes, Hierarchy
 from .rules import FLOOR, Ruling, Search, Things
 
 _AT_ONCE = 150_000  # parts in samples
+_NOT_WORTH_SKIPPING = 200  # samples
 _UNSEEN = 0.02  # opacity
 
 
@@ -100,13 +101,19 @@ class Finder:
         # A dip into the floor that no frame shows is no passing through.
         return [e for e in events if e.parts[1] != FLOOR or np.ceil(e.first) <= e.last]
 
-    def hits(self) -> Hits:
-        """Each spell's worst has its exact depth. Other deep ones may be overstated."""
-        step = max(_AT_ONCE // len(self.owners) // RUN, 1) * RUN
-        starts = range(0, max(len(self.motion.frames) - 1, 1), step)
-        hits = Hits.together(
-            [each for start in starts for each in self._hits(slice(start, start + step + 1))]
-        )
+    def hits(self, chosen: Flags | None = None) -> Hits:
+        """In the chosen samples, or in all. Only each spell's worst has its exact depth."""
+        step, count = max(_AT_ONCE // len(self.owners) // RUN, 1) * RUN, len(self.motion.frames)
+        runs = np.array([(0, count)]) if chosen is None else runs_of(chosen)
+        # Each look has a price of its own, so those that are near together are made as one.
+        is_apart = runs[1:, 0] - runs[:-1, 1] > _NOT_WORTH_SKIPPING
+        firsts, stops = runs[np.append(True, is_apart), 0], runs[np.append(is_apart, True), 1]
+        spans = [
+            slice(start, min(start + step + 1, stop))
+            for first, stop in zip(firsts, stops, strict=True)
+            for start in range(first, max(stop - 1, first + 1), step)
+        ]
+        hits = Hits.together([each for span in spans for each in self._hits(span)])
         return self._with_exact_worsts(hits)
 
     def gives(self, frames: Floats, first: Indices, second: Indices) -> Floats:

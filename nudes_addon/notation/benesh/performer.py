@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 
 from ...choreography.tempo import TempoMap
-from ...engine.sampling import SAMPLES
 from ...motion.cues import Cue, renamed
 from ...motion.dancer import Dancer
 from ...motion.motion import Count, Marker, Motion
@@ -41,7 +40,7 @@ def perform_score(score: Score, settings: Settings, pace: float) -> Motion:
     company = Company.of(settings.cast(staves), names, settings.rehearsal)
     frame_of = partial(_frame_of, tempo, score.frames[0].beat, fps)
     exact = [[frame_of(frame.beat) for frame in stave.frames] for stave in staves]
-    _check_length(staves, exact, most_frames(company.casts), fps, reporter)
+    _check_length(staves, exact, most_frames(company.casts), reporter)
     troubles = [
         Troubles(stave.frames, own, reporter) for stave, own in zip(staves, exact, strict=True)
     ]
@@ -97,15 +96,12 @@ def _frame_of(tempo: TempoMap, first: float, fps: float, beat: float) -> float:
 
 
 def _check_length(
-    staves: list[Score], frames: list[list[float]], samples: int, fps: float, reporter: Reporter
+    staves: list[Score], frames: list[list[float]], most: int, reporter: Reporter
 ) -> None:
-    most = int(samples * min(fps / SAMPLES, 1))
     for stave, own in zip(staves, frames, strict=True):
         if own[-1] > most:
             line = stave.frames[int(np.searchsorted(own, most, side="right"))].line
-            reporter.fail(
-                line, f"from here the dance is over the limit of {most / fps / 60:.3g} minutes"
-            )
+            reporter.fail(line, f"from here the dance is over the limit of {most:,} frames of film")
 
 
 def _counts(plans: list[Workings]) -> tuple[Count, ...]:

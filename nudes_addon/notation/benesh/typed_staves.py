@@ -58,10 +58,6 @@ class TypedFrame:
     def is_held(self) -> bool:
         return keyword_of(self.opener) == "hold"
 
-    @property
-    def is_empty(self) -> bool:
-        return not any(map(keyword_of, self.body))
-
     def find(self, subject: str) -> list[str]:
         """Returns the words of its first line on that subject, or none."""
         return next((words_in(line) for line in self.body if subject_of(line) == subject), [])

@@ -1,17 +1,19 @@
 """Ways of walking, and the footsteps that they take along a path."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from ...choreography.goals import vector_of
+from ...choreography.parts import FOOT
+from ...choreography.spans import LONG_AGO, Span
+from ...choreography.supports import Footprint, Level
 from ...geometry.arrays import Floats, length, unit
 from ...geometry.rotations import Y
 from ...motion.balance import GRAVITY, LEVEL, Ground, heading
 from ...motion.dancer import Dancer
 from .paths import Path, spaced
-from .supports import FEET, Support
 
 _WAITING = 0.45  # seconds before the first foot lifts
 _SETTLING = 0.9  # and after the last one lands
@@ -37,6 +39,10 @@ class Gait(NamedTuple):
     elbow: tuple[float, float] = (24, 11)
     spread: float = 0  # of the arms, more than they need to clear the hips
     knee_up: float = 0  # how far the thigh is raised in each step, if it is
+
+    @property
+    def is_run(self) -> bool:
+        return self.duty < 0.5
 
 
 GAITS = {
@@ -85,18 +91,17 @@ def step_length(dancer: Dancer, gait: Gait, speed: float) -> float:
     """A person's stride grows with the leg, and with the speed to the power of 0.6."""
     hip = _hip_height(dancer)
     step = 1.25 * gait.stride * hip * (speed**2 / (GRAVITY * hip)) ** 0.3
-    return float(min(step, 0.92 * dancer.leg_length) if gait.duty > 0.5 else step)
+    return float(step if gait.is_run else min(step, 0.92 * dancer.leg_length))
 
 
 def _hip_height(dancer: Dancer) -> float:
     return float(dancer.standing.joints[dancer.legs[0].parts[0]][0, 1])
 
 
-@dataclass(frozen=True, eq=False)
-class Footsteps:
+class Footsteps(NamedTuple):
     """The first row of each array is the start, and the others are the landings in turn."""
 
-    supports: list[Support]
+    footprints: list[Footprint]
     times: Floats
     facings: Floats
     strides: Floats  # against the usual one; positive with the right foot ahead
@@ -106,8 +111,8 @@ class Footsteps:
     @property
     def steepest(self) -> float:
         """The most that one step rises or drops."""
-        ordered = sorted(self.supports, key=lambda each: each.start)
-        return float(np.abs(np.diff([each.place[1] for each in ordered if each.place])).max())
+        ordered = sorted(self.footprints, key=lambda each: each.span.start)
+        return float(np.abs(np.diff([each.place[1] for each in ordered])).max())
 
     @property
     def duration(self) -> float:
@@ -120,18 +125,18 @@ def footsteps(
     path: Path,
     speed: float,
     ground: Ground | None = None,
-    stance: Sequence[Support | None] = (None, None),
+    stance: Sequence[Footprint | None] = (None, None),
 ) -> Footsteps:
     """From standing to standing. `stance` has the feet that are already placed."""
     usual = step_length(dancer, gait, speed)
     gaining = min(_MOST_ACCELERATION * usual / speed**2, 0.3)
-    ramps = (0.35, 0.28, gaining) if gait.duty < 0.5 else (0.7, 0.55, gaining)
+    ramps = (0.35, 0.28, gaining) if gait.is_run else (0.7, 0.55, gaining)
     points, yaws, shares = spaced(path, usual, ramps, ground, dancer.leg_length)
     advances = length(np.diff(points, axis=0, prepend=points[:1]) * LEVEL)
     period = float(max(advances.max(), 0.8 * usual) / speed)
     # A runner walks the first and the last steps, and goes under a leg's length on each foot.
     duties = np.full(len(points), gait.duty)
-    if gait.duty < 0.5:
+    if gait.is_run:
         flying = np.minimum(
             gait.duty + 0.1 * (1 - shares), 0.42 * dancer.leg_length / (advances + 1)
         )
@@ -140,46 +145,51 @@ def footsteps(
     times[0], first = 0.0, int(np.diff(yaws)[:2].sum() >= 0)
     sides = np.where((np.arange(len(points)) + first) % 2, -1.0, 1.0)
 
-    def support(row: int, side: float) -> Support:
+    def footprint(row: int, side: float) -> Footprint:
         index, share = int(side > 0), min(advances[row] / usual, 1.0)
         lifts = row + 2 if row or side == sides[0] else 1
         onward = min(advances[lifts - 1 : lifts + 1].sum() / usual, 1.0)
         end = times[lifts] - 2 * period * (1 - duties[lifts]) if lifts < len(times) else np.inf
-        place, yaw, normal = _footprint(dancer, gait, points[row], yaws[row], side, ground)
+        place, yaw, normal = _place_of(dancer, gait, points[row], yaws[row], side, ground)
         landing = max(gait.strike * min(1.3 * share, 1), gait.strike, 24 - 150 * share)
-        return Support(
-            FEET[index],
-            times[row],
-            end,
-            place,
+        bend = np.radians(gait.bend) * (duties[row] < 0.5 or not gait.is_run)
+        return Footprint(
+            FOOT[index],
+            Span(times[row] if row else LONG_AGO, end),
+            vector_of(place),
             yaw,
-            gait.rise,
-            np.radians(gait.bend) * (duties[row] < 0.5 or gait.duty > 0.5),
-            normal=normal,
+            Level(gait.rise, bend),
+            vector_of(normal),
             strike=np.radians(landing),
             push=np.radians(gait.push) * (0.45 + 0.55 * onward),
             lift=np.radians(gait.lift) * min(advances[max(row - 1, 0) : row + 1].mean() / usual, 1),
         )
 
-    supports = [support(row, sides[row]) for row in range(1, len(points))]
-    for side, given in zip((-1.0, 1.0), stance, strict=True):
-        supports += _from_standing(support(0, side), given)
-    return Footsteps(supports, times, yaws, sides * advances / usual, sides, period)
+    footprints = [
+        each
+        for side, given in zip((-1.0, 1.0), stance, strict=True)
+        for each in _from_standing(footprint(0, side), given)
+    ]
+    footprints += [footprint(row, sides[row]) for row in range(1, len(points))]
+    return Footsteps(footprints, times, yaws, sides * advances / usual, sides, period)
 
 
-def _from_standing(own: Support, given: Support | None) -> list[Support]:
+def _from_standing(own: Footprint, given: Footprint | None) -> list[Footprint]:
     """It takes up the gait's level before it sets off."""
     if given is None:
         return [own]
-    first = own._replace(place=given.place, yaw=given.yaw, normal=given.normal)
+    first, ready = (
+        own._replace(place=given.place, yaw=given.yaw, normal=given.normal),
+        0.9 * _WAITING,
+    )
     return [
-        first._replace(end=0.0, rise=0.0, bend=0.0),
-        first._replace(end=0.9 * _WAITING),
-        first._replace(start=0.9 * _WAITING),
+        first._replace(span=Span(LONG_AGO, 0.0), level=Level()),
+        first._replace(span=Span(0.0, ready)),
+        first._replace(span=Span(ready, own.span.end)),
     ]
 
 
-def _footprint(
+def _place_of(
     dancer: Dancer, gait: Gait, point: Floats, facing: float, side: float, ground: Ground | None
 ) -> tuple[list[float], float, list[float]]:
     """The place of the tip, the yaw, and the ground's normal, for the body to be over a point."""
