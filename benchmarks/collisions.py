@@ -11,11 +11,11 @@ import numpy as np
 from mathutils.bvhtree import BVHTree
 
 from nudes_addon import api
-from nudes_addon.blender.dressing.mesh_layers import carrying_bones
+from nudes_addon.analysis.collisions.detection import Finder, things_of
+from nudes_addon.analysis.collisions.rules import Search
 from nudes_addon.blender.generators.surroundings import triangles_of
-from nudes_addon.blender.rig import Rig
-from nudes_addon.motion.collisions.finding import Finder, things_of
-from nudes_addon.motion.collisions.rules import Search
+from nudes_addon.blender.rig.rig import Rig
+from nudes_addon.blender.skins.meshes.mesh_layers import carrying_bones
 from nudes_addon.motion.company import together
 
 from .measuring import ROOT, SHARED, Result, empty_scene, seconds

@@ -11,8 +11,8 @@ import bpy
 
 import nudes_addon
 from nudes_addon import api
-from nudes_addon.drawing.benesh_strip import Strip
-from nudes_addon.notation.benesh.reader import read_score
+from nudes_addon.drawing.benesh.strip import Strip
+from nudes_addon.notation.benesh.read.reader import read_score
 
 from .measuring import Result, empty_scene, seconds
 from .scores import repeated_adage

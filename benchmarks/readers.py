@@ -47,7 +47,7 @@ def _written(folder: str, suffix: str, minutes: int) -> Path:
 
 def _refusal_times() -> list[float]:
     printed = subprocess.check_output(
-        [sys.executable, ROOT / "tests/past_limits.py"],
+        [sys.executable, ROOT / "tests/helpers/inputs/past_limits.py"],
         env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
     )
     return [json.loads(line)[1] for line in printed.splitlines()]

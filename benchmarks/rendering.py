@@ -10,11 +10,11 @@ from typing import Any
 import bpy
 
 from nudes_addon import api
-from nudes_addon.blender.rendering import photograph, set_look
-from nudes_addon.drawing import halftones
-from nudes_addon.rendering.job import Job
-from nudes_addon.rendering.options import Look
-from nudes_addon.rendering.pictures import make_pictures
+from nudes_addon.blender.render.job import Job
+from nudes_addon.blender.render.options import Look
+from nudes_addon.blender.render.pictures import make_pictures
+from nudes_addon.blender.render.scene_setup import photograph, set_look
+from nudes_addon.drawing.figure import halftones
 
 from .measuring import ROOT, Result, empty_scene, seconds
 from .scores import repeated_adage

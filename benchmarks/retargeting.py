@@ -8,9 +8,9 @@ from typing import Any
 import bpy
 
 from nudes_addon import api
-from nudes_addon.blender.bone_tracks import played_span
+from nudes_addon.blender.animation.bone_tracks import played_span
 from nudes_addon.blender.context import pose
-from nudes_addon.blender.skeletons import bones_of
+from nudes_addon.blender.rig.skeletons import bones_of
 
 from .measuring import ROOT, Result, empty_scene, seconds
 

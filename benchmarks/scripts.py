@@ -11,7 +11,7 @@ import numpy as np
 
 from nudes_addon import api
 from nudes_addon.blender import compat
-from nudes_addon.blender.keys import Curve, write_curves
+from nudes_addon.blender.animation.fcurves import Curve, write_curves
 
 from .measuring import LINEAR, SHARED, Result, empty_scene, megabytes, seconds
 

@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 
 from nudes_addon import api
-from nudes_addon.notation.figures import built_in_figures
+from nudes_addon.notation.stage.figures import built_in_figures
 
 from .measuring import ROOT, Result, empty_scene, seconds
 

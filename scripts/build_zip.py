@@ -21,7 +21,9 @@ def build_zip(folder: Path) -> Path:
         # The builder wants the manifest beside the package's __init__.py.
         staged = Path(scratch, "extension")
         shutil.copytree(ROOT / "nudes_addon", staged, ignore=shutil.ignore_patterns("__pycache__"))
-        (staged / "rendering/cluster.py").unlink()  # the extension has no leave to use the network
+        (
+            staged / "blender/render/cluster.py"
+        ).unlink()  # the extension has no leave to use the network
         shutil.copytree(ROOT / "presets", staged / "presets")
         for name in ("blender_manifest.toml", "LICENSE"):
             shutil.copy(ROOT / name, staged)

@@ -10,31 +10,31 @@ from xml.etree import ElementTree
 import numpy as np
 
 from nudes_addon import api
-from nudes_addon.body.bone_map_file import bone_map_text, read_bone_map
-from nudes_addon.drawing import laban_pages
-from nudes_addon.drawing.svg import svg_of
+from nudes_addon.body.skeletons.bone_map_file import bone_map_text, read_bone_map
+from nudes_addon.drawing.laban import pages as laban_pages
+from nudes_addon.drawing.output.svg import svg_of
+from nudes_addon.engine.face.presets import read_preset
+from nudes_addon.engine.face.speech import read_table, spoken
 from nudes_addon.files import read_text
-from nudes_addon.motion.faces.presets import read_preset
-from nudes_addon.motion.faces.speech import read_table, spoken
 from nudes_addon.motion.motion import Motion
-from nudes_addon.notation import staging
-from nudes_addon.notation.benesh.reader import read_score
-from nudes_addon.notation.figures import Cast, read_figure
+from nudes_addon.notation.benesh.read.reader import read_score
 from nudes_addon.notation.formats import format_of, read_laban_score
-from nudes_addon.notation.laban.led.writing import lbn_text
-from nudes_addon.notation.laban.writer import laban_text
-from nudes_addon.notation.layers import with_edits
-from nudes_addon.notation.notating import score_text
+from nudes_addon.notation.laban.write.writer import laban_text
+from nudes_addon.notation.led.write.writer import lbn_text
 from nudes_addon.notation.nudes import limits
-from nudes_addon.notation.nudes.edits_file import EditsFile, Timing, read_edits
-from nudes_addon.notation.nudes.reader import read_script
-from nudes_addon.notation.nudes.renaming import unchanged
-from nudes_addon.notation.recipe import Recipe
+from nudes_addon.notation.nudes.dancer_names import unchanged
+from nudes_addon.notation.nudes.read.reader import read_script
 from nudes_addon.notation.recordings import limits as recording_limits
 from nudes_addon.notation.recordings.bvh import read_bvh
 from nudes_addon.notation.recordings.gltf_clip import clip_alone
-from nudes_addon.notation.saved_layers import SavedLayers, with_layers, with_proportions
-from nudes_addon.notation.settings import Settings
+from nudes_addon.notation.sources.edited_motion import with_edits
+from nudes_addon.notation.sources.edits_file import EditsFile, Timing, read_edits
+from nudes_addon.notation.sources.recipe import Recipe
+from nudes_addon.notation.sources.saved_layers import SavedLayers, with_layers, with_proportions
+from nudes_addon.notation.stage import placement
+from nudes_addon.notation.stage.figures import Cast, read_figure
+from nudes_addon.notation.stage.settings import Settings
+from nudes_addon.notation.transcribe import score_text
 from nudes_addon.problems import NudesError
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -106,7 +106,7 @@ class Target(NamedTuple):
 def shrink_limits() -> None:
     """So that whatever is performed is over soon."""
     limits.MAX_FRAMES, limits.MAX_FRAME_WORK, limits.MAX_FILM_WORK = 200, 100_000, 2_000_000
-    staging.MAX_FILM_FRAMES = 2_000
+    placement.MAX_FILM_FRAMES = 2_000
     recording_limits.MAX_SECONDS = 20
 
 

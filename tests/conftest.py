@@ -1,5 +1,6 @@
 import pytest
-from dancing import score
+from helpers.dancing import score
+from helpers.support import ROOT
 
 from nudes_addon import api
 
@@ -24,7 +25,7 @@ def perform(script):
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "in_blender" in item.path.parts:
+        if item.path.relative_to(ROOT / "tests").parts[0] in ("blender", "ui"):
             item.add_marker(pytest.mark.blender)
 
 

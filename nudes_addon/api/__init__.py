@@ -1,14 +1,17 @@
 """What scripts call. Every other module is internal. Blender loads only when a call needs it."""
 
-from ..motion.collisions.events import Collision
+from ..analysis.collisions.events import Collision
 from ..motion.motion import Motion
 from ..problems import HandEditedError, Notice, NudesError
-from .colliding import collisions, find_collisions, fix_collisions
-from .commands import command
-from .describing import describe
-from .editing import reload
-from .faces import clear_face, emote, gaze, say, set_blinking
-from .figures import (
+from .inputs.read import read_motion
+from .outputs.convert import convert
+from .outputs.describe import describe
+from .outputs.render import render
+from .outputs.scores import notate
+from .scene.collisions import collisions, find_collisions, fix_collisions
+from .scene.commands import command
+from .scene.faces import clear_face, emote, gaze, say, set_blinking
+from .scene.figures import (
     add_figure,
     centre_of_mass,
     save_figure,
@@ -18,15 +21,12 @@ from .figures import (
     set_segment,
     set_skin,
 )
-from .grasping import grasp, release
-from .importing import import_file
-from .inputs import read_motion
-from .moving import add_floor_track, add_handles, bake_handles, blend, fall, reach, walk
-from .outputs import convert
-from .rendering import render
-from .retargeting import retarget
-from .saving import save_source
-from .transcribing import notate
+from .scene.generators import add_floor_track, add_handles, bake_handles, blend, fall, reach, walk
+from .scene.grasp import grasp, release
+from .scene.import_file import import_file
+from .scene.reload import reload
+from .scene.retarget import retarget
+from .scene.save import save_source
 
 __all__ = [
     "Collision",

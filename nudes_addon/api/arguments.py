@@ -9,7 +9,7 @@ from ..loading import need_blender
 from ..problems import UsageError, check_range, listed
 
 if TYPE_CHECKING:
-    from ..blender.rig import Rig
+    from ..blender.rig.rig import Rig
 
 File: TypeAlias = str | os.PathLike[str]
 Progress: TypeAlias = Callable[[float], None]
@@ -36,7 +36,7 @@ def check_scale(global_scale: float) -> None:
 def rig_of(figure: Any) -> "Rig":
     """`figure` is its armature or one of its skin's objects."""
     need_blender()
-    from ..blender.rig import Rig
+    from ..blender.rig.rig import Rig
 
     rig = Rig.of(figure)
     if rig is None:

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..problems import HandEditedError
 from . import stored
-from .builds import build_targets
+from .rig.build_property import build_targets
 
 Fingerprint = dict[str, int]
 

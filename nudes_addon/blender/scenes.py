@@ -1,21 +1,14 @@
 """Scene settings, and a scene apart from the user's for writing files."""
 
 import math
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 
 from ..motion.motion import Marker
-from ..processes import run_python
-from . import blend_files
 from .context import transaction, view_layer
-
-if TYPE_CHECKING:
-    from .importing import Imported
 
 
 def frame_rate() -> float:
@@ -47,15 +40,6 @@ def replace_markers(old: Iterable[Marker], new: Iterable[Marker]) -> None:
             scene.timeline_markers.new(name, frame=frame).select = False
     for marker in (each for each in stale if not each.camera):
         scene.timeline_markers.remove(marker)
-
-
-def fit_scene(imports: list["Imported"]) -> None:
-    """Sets the frame range to cover them all, and looks through the last camera."""
-    scene: Any = bpy.context.scene
-    scene.frame_start = math.floor(min(each.frames[0] for each in imports))
-    scene.frame_end = math.ceil(max(each.frames[1] for each in imports) - 1e-6)
-    scene.camera = next((each.camera for each in reversed(imports) if each.camera), scene.camera)
-    scene.frame_set(scene.frame_start)
 
 
 def go_to(frame: float) -> None:
@@ -121,17 +105,3 @@ def images_in(scene: Any) -> set[Any]:
     trees = (each.node_tree for each in materials if each and each.node_tree)
     nodes = (node for tree in trees for node in tree.nodes if node.type == "TEX_IMAGE")
     return {node.image for node in nodes if node.image}
-
-
-def save_scene(scene: Any, path: Path, text_paths: dict[str, str] | None = None) -> None:
-    """As an ordinary .blend file, with nothing else that is open in this Blender.
-
-    Blender can write a part of its data only as a library, so another one saves that again. By
-    their names, texts get the `text_paths`, which are relative to the file; any other gets none.
-    """
-    with tempfile.TemporaryDirectory() as folder:
-        library = str(Path(folder, "scene.blend"))
-        bpy.data.libraries.write(library, {scene}, path_remap="ABSOLUTE")
-        resave = f"runpy.run_path({blend_files.__file__!a})['resave']"
-        arguments = library, str(path), text_paths or {}
-        run_python(f"import runpy; {resave}{arguments!a}", "saving the .blend")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..motion.balance import Ground
+from ..motion.poses.balance import Ground
 from .contacts import Contact
 from .goals import Goal, Reach, Revolution, Shaping
 from .spans import LONG_AGO, Span

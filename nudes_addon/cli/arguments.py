@@ -4,11 +4,11 @@ import argparse
 import re
 
 from ..api.arguments import SKINS
+from ..blender.render.options import NUMBERS
+from ..blender.render.options import STYLES as RENDER_STYLES
 from ..bundled import version
 from ..drawing.pages import PAPERS
-from ..notation.benesh.styles import STYLES
-from ..rendering.options import NUMBERS
-from ..rendering.options import STYLES as RENDER_STYLES
+from ..notation.stage.settings import DANCE_STYLES
 from . import commands
 
 _INPUT = (
@@ -135,7 +135,7 @@ def _add_score_options(command: argparse.ArgumentParser) -> None:
         help="begin at the score's own frame N, from 0; in Laban, its beat",
     )
     add("-l", "--length", type=int, metavar="N", help="take only N of the score's own frames")
-    add("--dance-style", type=str.lower, choices=STYLES, help="in place of the score's")
+    add("--dance-style", type=str.lower, choices=DANCE_STYLES, help="in place of the score's")
     add(
         "--strict-gaps", action="store_true", help="in an .lbn file, any gap with no hold is a jump"
     )

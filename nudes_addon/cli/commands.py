@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from .. import api
+from ..analysis.describe.words import counted
 from ..files import ANOTHER_OUTPUT, check_output, protect, protecting
-from ..motion.describing.wording import counted
 from ..motion.motion import FRAMES_PER_SECOND
 from ..problems import UsageError
 from .console import quiet_blender
-from .reporting import as_json, as_table
+from .reports import as_json, as_table
 from .wildcards import expanded, only_file
 
 _SEARCH = ("depth", "exclude", "include", "sensors", "touches")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..geometry.arrays import Floats
-from ..notation.staging import METRE
+from ..notation.stage.placement import METRE
 from .marks import GREY, Mark, Point, Stroke, Text, ring
 
 _COLOURS = (

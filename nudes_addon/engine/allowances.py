@@ -7,8 +7,8 @@ import numpy as np
 
 from ..choreography.contacts import BEARING, TOUCH, Contact
 from ..choreography.parts import FLOOR
-from ..motion.dancer import Dancer
 from ..motion.motion import CollisionRule
+from ..motion.poses.dancer import Dancer
 from .plan.bodies import segment_of
 from .plan.plan import Plan
 

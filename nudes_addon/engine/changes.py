@@ -12,7 +12,7 @@ from ..choreography.spans import Span
 from ..choreography.supports import Elevation
 from ..geometry.arrays import Floats
 from ..geometry.rotations import Y, about
-from .plan.curves import Amount, Link
+from .plan.curves.joint_curves import Amount, Link
 from .plan.plan import Plan
 
 _SAME = 1e-6

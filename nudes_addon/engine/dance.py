@@ -10,15 +10,15 @@ from ..choreography.contacts import RELATION
 from ..choreography.model import Choreography
 from ..choreography.parts import FLOOR
 from ..geometry.arrays import Floats
-from ..motion.dancer import Dancer
-from ..motion.flow import ease
-from ..motion.posture import Posture
+from ..motion.easing import ease
+from ..motion.poses.dancer import Dancer
+from ..motion.poses.posture import Posture
 from .changes import Change, change_between
 from .plan.agenda import Trouble
 from .plan.contacts import weight_of
+from .plan.curves.timing import row_at
 from .plan.guide import Anchor
 from .plan.plan import Plan, plans_of
-from .plan.timing import row_at
 from .windows import Piece, dance_window, is_written_line, miss_on_floor
 
 # Seconds.

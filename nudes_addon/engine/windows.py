@@ -6,28 +6,28 @@ from typing import TypeGuard
 
 import numpy as np
 
+from ..analysis.collisions.detection import Finder
+from ..analysis.collisions.events import Hits
+from ..analysis.collisions.rules import FLOOR, Rule, Search, Things
 from ..choreography.goals import Direction, Goal
 from ..choreography.parts import ARM_PARTS, LEG_PARTS, Part
 from ..geometry.arrays import Flags, Floats, apply, cross, dot, length, unit
 from ..geometry.rotations import Y, about
-from ..motion.collisions.events import Hits
-from ..motion.collisions.finding import Finder
-from ..motion.collisions.rules import FLOOR, Rule, Search, Things
 from ..motion.company import together
-from ..motion.dancer import Dancer
+from ..motion.filters import time_from
 from ..motion.motion import Motion
-from ..motion.posture import Posture
-from ..motion.smoothing import time_from
+from ..motion.poses.dancer import Dancer
+from ..motion.poses.posture import Posture
 from .allowances import allowances
-from .mending.demands import Demands, Gaps
-from .mending.mender import REACH, Mender
-from .mending.scene import Scene
-from .mending.twists import share_twists
-from .mending.wrapping import wrap_arms
+from .correction.corrector import REACH, Mender
+from .correction.demands import Demands, Gaps
+from .correction.leg_twist import share_twists
+from .correction.problem import Scene
+from .locomotion.supports import FEET, HANDS, HIPS, KNEES
+from .plan.arm_wrap import wrap_arms
+from .plan.curves.timing import row_at
 from .plan.guide import Anchor, Touch, guide
 from .plan.plan import Plan
-from .plan.timing import row_at
-from .stepping.supports import FEET, HANDS, HIPS, KNEES
 
 _RATE = 100.0  # frames a second, for the collision finder; any would do
 _ASKEW = 20.0  # degrees

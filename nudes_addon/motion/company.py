@@ -10,11 +10,11 @@ import numpy as np
 
 from ..body.figure import Figure
 from ..geometry.arrays import Floats, length
-from .balance import LEVEL
+from .camera_framing import dancers_of
 from .cues import renamed
-from .framing import dancers_of
+from .filters import blurred
 from .motion import Motion, is_constant
-from .smoothing import blurred
+from .poses.balance import LEVEL
 
 _SUFFIX = re.compile(r"\.([2-9]|[1-9]\d{1,3})$")
 _ARRAYS = ("centres", "orientations", "semi_axes", "colours", "opacities", "offsets", "joined")

@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 from ..motion.motion import Motion
 from ..problems import Notice, NudesError, listed
-from .benesh.performer import perform_score
-from .benesh.reader import read_score
-from .captured import CAPTURES
-from .eshkol_wachman.reader import read_ewmn
-from .laban.labanwriter import decline_labanwriter
-from .laban.led.reading import read_lbn
-from .laban.performer import perform_laban
-from .laban.reader import read_laban
-from .laban.robots import read_gesture
-from .laban.score import Score
-from .nudes.performer import perform
-from .nudes.reader import read_script
-from .settings import SCORE_OPTIONS, Settings
+from .benesh.perform import perform_score, with_options
+from .benesh.read.reader import read_score
+from .eshkol_wachman.read import read_ewmn
+from .laban.model import Score
+from .laban.perform import perform_laban
+from .laban.read.labanwriter import decline_labanwriter
+from .laban.read.reader import read_laban
+from .led.read.reader import read_lbn
+from .nudes.perform.performer import perform
+from .nudes.read.reader import read_script
+from .recordings.perform import CAPTURES
+from .robot.read import read_gesture
+from .stage.settings import SCORE_OPTIONS, Settings
 
 
 class Format(NamedTuple):
@@ -42,7 +42,7 @@ def _perform_script(text: str, source: str, settings: Settings) -> Motion:
 def _perform_benesh(text: str, source: str, settings: Settings) -> Motion:
     score = read_score(text, source, settings.folder_of(source))
     pace = settings.pace(score.frames[0].tempo)
-    motion = perform_score(settings.applied_to(score), settings, pace)
+    motion = perform_score(with_options(score, settings), settings, pace)
     motion.notices.extend(settings.unused_figure((each.figure for each in score.staves), source))
     return motion
 

@@ -5,7 +5,7 @@ import numpy as np
 from ..body.fingers import hands_of
 from ..body.rest import Rest
 from ..geometry.arrays import Flags, Floats, Indices, apply, length
-from .faces.head import parts_of_head
+from .face.head import parts_of_head
 from .hands.surfaces import CUT
 
 _HEAD_REACH = 1.2  # in the head's semi-axes: how far it draws a smooth skin toward itself

@@ -8,7 +8,7 @@ from typing import Any
 
 import bpy
 
-from ..blender.editing.paths import remove_save_handlers
+from ..blender.sources.paths import remove_save_handlers
 from ..cli import main
 from . import (
     adding,

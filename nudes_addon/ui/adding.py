@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, StringProperty
 
 from .. import api
 from ..blender.compat import path_options
-from ..notation.figures import DEFAULT_FIGURE, built_in_figures
+from ..notation.stage.figures import DEFAULT_FIGURE, built_in_figures
 from ..problems import HandEditedError, NudesError, UsageError
 from .base import FigureOperator, NudesOperator, selected_figure
 from .folders import preset_path, user_folder

@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty
 
-from ..blender.rig import PART_KEY, armature_of
+from ..blender.rig.rig import PART_KEY, armature_of
 from ..problems import HandEditedError, Notice, NudesError
 
 _MOST_NOTICES = 50

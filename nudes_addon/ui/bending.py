@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from bpy.props import BoolProperty, FloatProperty
 
-from ..blender.rig import Rig
+from ..blender.rig.rig import Rig
 from ..body.proportions import find_part
 from ..geometry.arrays import Floats
 from ..geometry.rotations import to_quaternion

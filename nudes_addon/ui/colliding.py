@@ -13,15 +13,15 @@ from bpy.props import (
     StringProperty,
 )
 
+from ..analysis.collisions.events import Collision
+from ..analysis.collisions.rules import GROUPS, Rule, Search
 from ..api.arguments import rig_of
-from ..api.colliding import check_of
+from ..api.scene.collisions import check_of
 from ..blender import space
-from ..blender.colliding.checking import Check
-from ..blender.colliding.stage import SENSOR_KEY
-from ..blender.rig import Rig
+from ..blender.collisions.check import Check
+from ..blender.collisions.stage import SENSOR_KEY
+from ..blender.rig.rig import Rig
 from ..blender.scenes import go_to
-from ..motion.collisions.events import Collision
-from ..motion.collisions.rules import GROUPS, Rule, Search
 from .base import FigureOperator, NudesOperator, active_part, selected_figure
 
 _MARK = "\u00d7 "  # begins the name of each of our timeline markers

@@ -7,11 +7,11 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, St
 
 from .. import api
 from ..api.arguments import rig_of
-from ..blender.rig import Rig
+from ..blender.rig.rig import Rig
 from ..body.hand_shapes import HAND_SHAPES
 from ..body.proportions import find_part
-from ..notation.cue_words import written_words
 from ..notation.nudes.grammar import DISTRIBUTIONS, FORMS, KEYWORD_BY_PREFIX
+from ..notation.text.cue_words import written_words
 from ..problems import UsageError, quoted, suggestion
 from .base import Rekeying, active_part, selected_figure
 from .properties import distribution_property, part_property

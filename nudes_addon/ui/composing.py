@@ -5,12 +5,12 @@ from typing import Any
 
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
-from ..api.composing import Stave, dances_a_score
-from ..blender.editing.sources import Source
-from ..notation.benesh.editing import ScoreText
-from ..notation.benesh.excerpts import copied, with_pasted
-from ..notation.benesh.score import DEPTHS, RHYTHMS, Place
-from ..notation.benesh.writer import changed_units
+from ..api.editors.benesh import Stave, dances_a_score
+from ..blender.sources.source import Source
+from ..notation.benesh.edit.editor import ScoreText
+from ..notation.benesh.edit.excerpts import copied, with_pasted
+from ..notation.benesh.model import DEPTHS, RHYTHMS, Place
+from ..notation.benesh.write.writer import changed_units
 from ..problems import UsageError
 from . import settings
 from .base import Rekeying, selected_figure

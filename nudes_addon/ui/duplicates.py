@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..blender.dressing.metaballs import separate_families
+from ..blender.skins.metaballs import separate_families
 
 
 @bpy.app.handlers.persistent  # type: ignore[untyped-decorator]

@@ -8,15 +8,15 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 
 from ..api.arguments import rig_of
-from ..api.composing import dances_a_score
-from ..api.printing import PRINTED, Layout, print_score
-from ..api.saved_options import settings_for_signs
-from ..api.symbols import dances_laban
-from ..api.transcribing import DETAIL, WRITTEN, notate
+from ..api.editors.benesh import dances_a_score
+from ..api.editors.laban import dances_laban
+from ..api.inputs.saved_options import settings_for_signs
+from ..api.outputs.pages import PRINTED, Layout, print_score
+from ..api.outputs.scores import DETAIL, WRITTEN, notate
 from ..blender.compat import path_options
-from ..blender.editing.sources import Source
+from ..blender.sources.source import Source
 from ..files import read_text
-from ..notation.settings import Settings
+from ..notation.stage.settings import Settings
 from ..problems import UsageError
 from .base import NudesOperator, selected_figure
 from .overwriting import Overwriting

@@ -7,9 +7,9 @@ from bpy.props import (
     StringProperty,
 )
 
-from ..blender.faces.characters import key_names, meshes_of
+from ..blender.face.face_meshes import key_names, meshes_of
+from ..engine.face import presets
 from ..files import write_score
-from ..motion.faces import presets
 from ..problems import UsageError
 from .faces import FaceOperator, selected_character
 from .folders import preset_path

@@ -13,12 +13,12 @@ from bpy.props import (
 )
 
 from .. import api
-from ..blender.faces.characters import meshes_of, owner_of
-from ..blender.faces.directing import Cued, remove_cues
-from ..blender.faces.keying import Direction
-from ..blender.rig import armature_of
-from ..motion.faces import presets
-from ..motion.faces.vocabulary import GAZES, expression_names
+from ..blender.face.face_keys import Direction
+from ..blender.face.face_meshes import meshes_of, owner_of
+from ..blender.figures.face_cues import Cued, remove_cues
+from ..blender.rig.rig import armature_of
+from ..engine.face import presets
+from ..engine.face.vocabulary import GAZES, expression_names
 from ..problems import HandEditedError, NudesError
 from .base import Rekeying
 from .folders import user_folder

@@ -6,9 +6,9 @@ from bpy.props import BoolProperty, FloatProperty
 
 from .. import api
 from ..api.arguments import rig_of
-from ..blender.altering import check_features, check_skin
-from ..blender.builds import build_of
-from ..blender.rig import armature_of
+from ..blender.figures.alterations import check_features, check_skin
+from ..blender.rig.build_property import build_of
+from ..blender.rig.rig import armature_of
 from ..body.proportions import RANGES
 from ..problems import UsageError
 from .base import FigureOperator, Rekeying, active_part, selected_figure

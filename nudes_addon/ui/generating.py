@@ -5,7 +5,7 @@ from typing import Any
 
 from bpy.props import IntProperty
 
-from ..blender.generators.laying import Generated
+from ..blender.animation.generated_layers import Generated
 from .base import FigureOperator, selected_figure
 
 

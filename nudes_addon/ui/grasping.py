@@ -5,8 +5,8 @@ from typing import Any
 from bpy.props import BoolProperty, EnumProperty, IntProperty
 
 from .. import api
-from ..blender.generators.laying import Generated
-from ..blender.rig import Rig
+from ..blender.animation.generated_layers import Generated
+from ..blender.rig.rig import Rig
 from ..problems import UsageError
 from .base import selected_figure
 from .generating import Generator, also_selected

@@ -8,7 +8,7 @@ from bpy.props import (
 
 from .. import api
 from ..blender.context import select_only
-from ..blender.generators.handles import HANDLED, handles_of, remove_handles
+from ..blender.handles.ik_handles import HANDLED, handles_of, remove_handles
 from .base import FigureOperator, selected_figure
 
 LIMBS = [

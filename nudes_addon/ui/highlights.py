@@ -8,7 +8,7 @@ import numpy as np
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 
 from ..blender import space
-from ..blender.rig import Rig
+from ..blender.rig.rig import Rig
 from ..drawing.marks import Colour, Mark, Stroke, Text, arrow_head
 from ..geometry.arrays import Floats
 from .painting import paint

@@ -13,12 +13,12 @@ from bpy.props import (
 from bpy_extras.io_utils import ImportHelper
 
 from .. import api
-from ..api.importing import read_for_scene
+from ..api.scene.import_file import read_for_scene
 from ..blender.compat import path_options
 from ..blender.context import select_only, transaction
-from ..blender.scenes import fit_scene
+from ..blender.figures.scene_builder import fit_scene
 from ..files import check_name
-from ..notation.settings import ScoreOptions
+from ..notation.stage.settings import ScoreOptions
 from ..problems import UsageError
 from .allowing import allow_property, allowed_folders
 from .base import selected_figure

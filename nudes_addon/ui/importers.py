@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, St
 from bpy_extras.io_utils import poll_file_object_drop
 
 from ..notation.formats import FORMATS, Format
-from ..notation.settings import ScoreOptions
+from ..notation.stage.settings import ScoreOptions
 from .adding import figure_path, known_figures
 from .importer import Importer
 

@@ -14,8 +14,8 @@ from bpy.props import (
 )
 
 from .. import api
-from ..blender.editing.sources import actions_of
-from ..blender.generators.laying import Generated
+from ..blender.animation.generated_layers import Generated
+from ..blender.sources.source import actions_of
 from ..problems import UsageError
 from .base import FigureOperator, active_part, selected_figure
 from .generating import Generator, also_selected

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ..api.importing import import_text
-from ..notation.benesh import editing as benesh
-from ..notation.laban import editing as laban
+from ..api.scene.import_file import import_text
+from ..notation import staff_edit as laban
+from ..notation.benesh.edit import editor as benesh
 from .base import NudesOperator, selected_figure
 
 

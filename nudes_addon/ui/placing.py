@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty
 
-from ..blender.rig import Rig
+from ..blender.rig.rig import Rig
 from ..blender.scenes import at_frame
-from ..notation.benesh.score import FACINGS
-from ..notation.nudes.renaming import as_word
+from ..notation.benesh.model import FACINGS
+from ..notation.nudes.dancer_names import as_word
 from ..notation.nudes.senses import sense_of, way_of
 from .bending import angle_property, draw_with_word
 from .commands import Command, PartCommand, degrees

@@ -12,12 +12,12 @@ from bpy.props import (
     StringProperty,
 )
 
-from ..api.rendering import render_scene
+from ..api.outputs.render import render_scene
 from ..blender.compat import path_options
-from ..blender.music import music_of
+from ..blender.io.music import music_of
+from ..blender.render.gif import can_write_gif
+from ..blender.render.options import STYLES
 from ..problems import UsageError
-from ..rendering.gif import can_write_gif
-from ..rendering.options import STYLES
 from .base import NudesOperator, selected_figure
 from .placing import WALLS
 

@@ -6,11 +6,11 @@ import bpy
 from bpy.props import BoolProperty, StringProperty
 
 from .. import api
-from ..blender.editing.sources import Source
-from ..blender.rig import armature_of
-from ..blender.skeletons import bones_of, correct_bones
-from ..body.bone_map_file import bone_map_text, read_bone_map
+from ..blender.rig.rig import armature_of
+from ..blender.rig.skeletons import bones_of, correct_bones
+from ..blender.sources.source import Source
 from ..body.humanoid import ROLE_WORDS
+from ..body.skeletons.bone_map_file import bone_map_text, read_bone_map
 from ..files import write_score
 from .base import NudesOperator, Rekeying
 from .folders import preset_path, user_folder

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
-from ..api.library import entries
+from ..api.scene.library import entries
 from .folders import user_folder
 from .properties import distribution_property
 from .symbols import degrees_property, level_property, shape_property

@@ -7,11 +7,11 @@ from typing import Any
 import bpy
 
 from ..api.arguments import rig_of
-from ..api.composing import dances_a_score
-from ..api.symbols import dances_laban
-from ..blender import builds
-from ..blender.editing.sources import TEXT_KEY, Source
-from ..blender.music import music_of
+from ..api.editors.benesh import dances_a_score
+from ..api.editors.laban import dances_laban
+from ..blender.io.music import music_of
+from ..blender.rig import build_property
+from ..blender.sources.source import TEXT_KEY, Source
 from ..notation.nudes.senses import axis_of, sense_of
 from ..problems import NudesError
 from . import colliding
@@ -98,8 +98,8 @@ class NUDES_PT_body(_Panel):
         column = layout.column(align=True)
         column.operator("nudes.set_proportions", text="Proportions...")
         column.operator("nudes.set_segment", text="Segment...")
-        if figure and builds.is_keyed(rig_of(figure)):
-            column.prop(figure.data, builds.BUILD_PATH, text="Build", slider=True)
+        if figure and build_property.is_keyed(rig_of(figure)):
+            column.prop(figure.data, build_property.BUILD_PATH, text="Build", slider=True)
         else:
             column.operator("nudes.set_build", text="Build...")
         layout.operator("nudes.centre_of_mass", icon="PIVOT_CURSOR")

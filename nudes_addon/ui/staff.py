@@ -5,11 +5,11 @@ from typing import Any
 
 import bpy
 
-from ..api.symbols import Symbols, dances_laban
-from ..blender.editing.sources import Source
-from ..drawing.laban_staffs import BEAT, BELOW, Staffs
+from ..api.editors.laban import Symbols, dances_laban
+from ..blender.sources.source import Source
+from ..drawing.laban.staffs import BEAT, BELOW, Staffs
 from ..drawing.marks import Point, Stroke, placed
-from ..notation.laban.led.layout import Drawn
+from ..notation.led.write.layout import Drawn
 from ..problems import NudesError
 from .base import selected_figure
 from .composing import go_to

@@ -6,12 +6,12 @@ from typing import Any
 
 import bpy
 
-from ..api.composing import Stave, dances_a_score
-from ..blender.editing.sources import Source
-from ..drawing.benesh_staves import FRAME_WIDTH
-from ..drawing.benesh_strip import BOTTOM, TOP, Sign, Strip
+from ..api.editors.benesh import Stave, dances_a_score
+from ..blender.sources.source import Source
+from ..drawing.benesh.staves import FRAME_WIDTH
+from ..drawing.benesh.strip import BOTTOM, TOP, Sign, Strip
 from ..drawing.marks import Point, Stroke, placed
-from ..notation.benesh.score import DEPTHS, STANCES, Frame, Place
+from ..notation.benesh.model import DEPTHS, STANCES, Frame, Place
 from ..problems import NudesError
 from .base import selected_figure
 from .composing import go_to

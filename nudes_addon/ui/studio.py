@@ -9,14 +9,14 @@ from bpy.props import BoolProperty, IntProperty, StringProperty
 from mathutils import Euler
 
 from .. import api
-from ..api import library
-from ..api.composing import Stave, dances_a_score
+from ..api.editors.benesh import Stave, dances_a_score
+from ..api.scene import library
 from ..blender.compat import path_options
 from ..blender.context import pose
-from ..blender.editing.sources import Source
-from ..blender.music import set_music
-from ..notation.benesh.excerpts import Excerpt
-from ..notation.benesh.score import FACINGS
+from ..blender.io.music import set_music
+from ..blender.sources.source import Source
+from ..notation.benesh.edit.excerpts import Excerpt
+from ..notation.benesh.model import FACINGS
 from .base import FigureOperator, NudesOperator, Rekeying, selected_figure
 from .composing import OnStave, go_to
 from .folders import preset_path, user_folder

@@ -5,10 +5,10 @@ from typing import Any
 
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
-from ..api.symbols import Symbols, dances_laban
-from ..blender.editing.sources import Source
+from ..api.editors.laban import Symbols, dances_laban
+from ..blender.sources.source import Source
 from ..choreography.parts import BODY, Part
-from ..notation.laban.score import MAX_BEATS, Sign, Way
+from ..notation.laban.model import MAX_BEATS, Sign, Way
 from ..notation.laban.vocabulary import AXES, DIRECTIONS, LEVELS
 from ..problems import UsageError
 from .base import Rekeying, selected_figure

@@ -7,10 +7,10 @@ import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
 from .. import api
-from ..api.editing import source_of
+from ..api.scene.reload import source_of
 from ..blender.compat import path_options
-from ..blender.editing.disk import has_newer_files, watched_files
-from ..blender.editing.sources import EDITS_KEY, TEXT_KEY, Source, every_source
+from ..blender.reload.disk import has_newer_files, watched_files
+from ..blender.sources.source import EDITS_KEY, TEXT_KEY, Source, every_source
 from .allowing import allow_property, allowed_folders
 from .base import NudesOperator, Rekeying, selected_figure
 from .overwriting import Overwriting

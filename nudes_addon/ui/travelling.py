@@ -11,11 +11,11 @@ from bpy.props import (
     StringProperty,
 )
 
-from ..api.composing import Stave
+from ..api.editors.benesh import Stave
 from ..blender.context import select_only, transaction
-from ..notation.benesh import editing_phrases
-from ..notation.benesh.editing import ScoreText
-from ..notation.benesh.score import DIRECTIONS
+from ..notation.benesh.edit import phrases
+from ..notation.benesh.edit.editor import ScoreText
+from ..notation.benesh.model import DIRECTIONS
 from . import settings
 from .base import selected_figure
 from .composing import FrameOperator
@@ -165,7 +165,7 @@ class NUDES_OT_set_legato(Asking):
 
     def edit(self, text: ScoreText, stave: Stave, context: Any) -> tuple[str, int]:
         last = min(self.number + self.count, len(text.score.frames) - 1)
-        return editing_phrases.with_legato(text, self.number, last), self.number
+        return phrases.with_legato(text, self.number, last), self.number
 
 
 class NUDES_OT_set_repeat(Asking):
@@ -185,11 +185,9 @@ class NUDES_OT_set_repeat(Asking):
 
     def edit(self, text: ScoreText, stave: Stave, context: Any) -> tuple[str, int]:
         if self.times == 1:
-            return editing_phrases.without_repeat(text, self.number), self.number
+            return phrases.without_repeat(text, self.number), self.number
         last = min(self.number + self.count, len(text.score.frames)) - 1
-        return editing_phrases.with_repeat(
-            text, self.number, last, self.times, self.mirror
-        ), self.number
+        return phrases.with_repeat(text, self.number, last, self.times, self.mirror), self.number
 
 
 class NUDES_OT_add_dancer(Asking):
@@ -204,9 +202,7 @@ class NUDES_OT_add_dancer(Asking):
     def edit(self, text: ScoreText, stave: Stave, context: Any) -> tuple[str, int]:
         x, z = self.given("location").get("location", (1.2 * len(stave.layers.source.dancers), 0))
         self.location = x, z = round(x, 2), round(z, 2)
-        return editing_phrases.with_dancer(
-            text, self.dancer, _word(self.figure), (x, z)
-        ), self.number
+        return phrases.with_dancer(text, self.dancer, _word(self.figure), (x, z)), self.number
 
     def run(self, context: Any) -> None:
         """The new dancer is selected, for what is written next is likely to be theirs."""

@@ -8,16 +8,16 @@ import pytest
 from nudes_addon.body.kinematics import heads
 from nudes_addon.body.limits import excess
 from nudes_addon.engine.solver.banded import solve_tridiagonal
-from nudes_addon.engine.solver.gaps import GapTask, PlaneTask, TouchTask
+from nudes_addon.engine.solver.collision_tasks import GapTask, PlaneTask, TouchTask
+from nudes_addon.engine.solver.gauss_newton import Problem
 from nudes_addon.engine.solver.kinematics import Freedom, Linkage
-from nudes_addon.engine.solver.limits import LimitTask
-from nudes_addon.engine.solver.solve import Problem
+from nudes_addon.engine.solver.limit_task import LimitTask
 from nudes_addon.engine.solver.spline import Windows
 from nudes_addon.engine.solver.tasks import CentreOfMassTask, OrientationTask, PointTask, Priority
 from nudes_addon.geometry.contact import contact
 from nudes_addon.geometry.rotations import from_rotation_vector
-from nudes_addon.motion.posture import Posture
-from nudes_addon.notation.figures import read_figure
+from nudes_addon.motion.poses.posture import Posture
+from nudes_addon.notation.stage.figures import read_figure
 
 REST = read_figure("woman").rest
 PARTS = {name: number for number, name in enumerate(REST.figure.parts)}

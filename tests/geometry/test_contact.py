@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from support import searched_gap, turn
+from helpers.support import searched_gap, turn
 
 from nudes_addon.geometry.contact import contact
 from nudes_addon.geometry.ellipsoids import Ellipsoids

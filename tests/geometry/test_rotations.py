@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
+from helpers.support import turn
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import turn
 
 from nudes_addon.geometry import rotations
-from nudes_addon.motion.thinning import thin
+from nudes_addon.motion.key_reduction import thin
 
 axes = st.tuples(*[st.floats(-1, 1)] * 3).filter(lambda v: np.linalg.norm(v) > 0.1)
 

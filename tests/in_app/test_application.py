@@ -12,8 +12,8 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from manual import PAGES, SHORT_SCORE, samples_in
-from support import ROOT
+from helpers.manual import PAGES, SHORT_SCORE, samples_in
+from helpers.support import ROOT
 
 CHROOT = os.environ.get("NUDES_BLENDER_ROOT")
 MISSING = (

@@ -359,7 +359,7 @@ def save_and_reopen():
         nudes.follow()
         bpy.ops.wm.save_as_mainfile(filepath=str(FOLDER / "saved.blend"))
     height, edits = hand_height(), text(".edits")
-    module("notation.layers")._kept.clear()
+    module("notation.sources.edited_motion")._kept.clear()
     bpy.ops.wm.open_mainfile(filepath=str(FOLDER / "saved.blend"))
     yield from screenshot("reopened")
     assert abs(hand_height() - height) < 1e-4 and text(".edits") == edits

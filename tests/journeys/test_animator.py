@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from helpers.support import ROOT
 from PIL import Image
-from support import ROOT
 
 
 @pytest.mark.blender

@@ -14,11 +14,11 @@ from pathlib import Path
 
 import bpy
 import pytest
-from manual import FENCE, PAGES, SHORT_SCORE, samples_in
-from support import EXAMPLES, ROOT, warnings
+from helpers.manual import FENCE, PAGES, SHORT_SCORE, samples_in
+from helpers.support import EXAMPLES, ROOT, warnings
 
 from nudes_addon import api
-from nudes_addon.motion.faces import presets
+from nudes_addon.engine.face import presets
 
 # Added to a command, so that it is quick and installs nothing.
 SPARING = {

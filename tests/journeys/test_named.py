@@ -10,14 +10,14 @@ from typing import get_args, get_type_hints
 
 import bpy
 import pytest
-from manual import FENCE, SHORT_SCORE
-from support import ROOT
+from helpers.manual import FENCE, SHORT_SCORE
+from helpers.support import ROOT
 
 import nudes_addon
 from nudes_addon import api
-from nudes_addon.blender.faces.directing import Cued
-from nudes_addon.blender.generators.laying import Generated
-from nudes_addon.blender.importing import Imported
+from nudes_addon.blender.animation.generated_layers import Generated
+from nudes_addon.blender.figures.face_cues import Cued
+from nudes_addon.blender.figures.scene_builder import Imported
 from nudes_addon.cli.arguments import parser
 
 FOR_DEVELOPERS = ("architecture.md", "measurements.md")

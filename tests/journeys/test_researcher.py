@@ -7,7 +7,7 @@ import sys
 
 import numpy as np
 import pytest
-from support import EXAMPLES, ROOT
+from helpers.support import EXAMPLES, ROOT
 
 from nudes_addon import api
 

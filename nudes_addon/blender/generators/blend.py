@@ -7,15 +7,15 @@ import bpy
 import numpy as np
 
 from ...body.humanoid import ARMS, LEGS
-from ...motion.blending import joined, layered
-from ...motion.dancer import Dancer
+from ...motion.poses.blend import joined, layered
+from ...motion.poses.dancer import Dancer
 from ...problems import UsageError
-from ..changes import sampled_frames
-from ..rig import Rig
+from ..animation.combine_keys import sampled_frames
+from ..animation.generated_layers import Generated, lay_cover
+from ..animation.playback import clip_of
+from ..rig.rig import Rig
 from ..scenes import frame_rate
-from .laying import Generated, lay_cover
-from .playing import clip_of
-from .preparing import check_ready, part_named
+from .setup import check_ready, part_named
 
 
 def blend(

@@ -8,11 +8,11 @@ import numpy as np
 
 from ...geometry.arrays import Floats, Indices, length
 from ...geometry.rotations import continuous, to_matrix, to_quaternion
-from ...motion.balance import GRAVITY
-from ...motion.posture import Posture
-from ...motion.ragdoll import Ragdoll
+from ...motion.poses.balance import GRAVITY
+from ...motion.poses.posture import Posture
+from ...motion.poses.ragdoll import Ragdoll
 from .. import space
-from ..keys import CONSTANT, Curve, animate
+from ..animation.fcurves import CONSTANT, Curve, animate
 from ..scenes import scratch_scene
 
 _METRES = 0.001  # to a unit

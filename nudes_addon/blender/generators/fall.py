@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 
 from ...geometry.rotations import Y
-from ...motion.balance import LEVEL
-from ...motion.blending import Clip
-from ...motion.flow import ease
-from ...motion.posture import Posture
-from ...motion.ragdoll import Ragdoll
-from ..changes import sampled_frames, still_until
-from ..rig import Rig
+from ...motion.easing import ease
+from ...motion.poses.balance import LEVEL
+from ...motion.poses.blend import Clip
+from ...motion.poses.posture import Posture
+from ...motion.poses.ragdoll import Ragdoll
+from ..animation.combine_keys import sampled_frames, still_until
+from ..animation.generated_layers import Generated, lay_change, lay_cover
+from ..animation.nla_stack import own_layers
+from ..animation.playback import keyed_range, played, played_without
+from ..rig.rig import Rig
 from ..scenes import frame_rate
-from ..stack import own_layers
 from . import bullet
-from .laying import Generated, lay_change, lay_cover
-from .playing import keyed_range, played, played_without
-from .preparing import first_frame, floor_level, ground_under, part_named
+from .setup import first_frame, floor_level, ground_under, part_named
 from .surroundings import triangles_of
 
 _LONGEST_FALL = 6  # seconds

@@ -8,24 +8,24 @@ import bpy
 import numpy as np
 
 from ...body.fingers import Hand, hands_of
-from ...engine.reaching.fetching import Fetcher, Timing, Way
+from ...engine.hands.grips import Hold, Thing, box_of
+from ...engine.reach.grasp import Fetcher, Timing, Way
 from ...geometry.arrays import Floats, apply, length
-from ...motion.blending import Clip
-from ...motion.hands.grips import Hold, Thing, box_of
+from ...motion.poses.blend import Clip
 from ...problems import Notice, NudesError, UsageError
-from ..altering import change_features
-from ..changes import sampled_frames, still_until
-from ..hands import carrying
-from ..hands.bones import pose_of
+from ..animation.combine_keys import sampled_frames, still_until
+from ..animation.fcurves import Curve
+from ..animation.generated_layers import Generated, lay_change
+from ..animation.playback import Played, keyed_range, played
+from ..figures.alterations import change_features
+from ..hands import held_objects
 from ..hands.finger_changes import FingerMove, finger_changes
 from ..hands.holds import nearest_on
-from ..hands.targets import Target, object_target, target_of
-from ..keys import Curve
-from ..rig import Rig
+from ..rig.finger_bones import pose_of
+from ..rig.rig import Rig
 from ..scenes import at_frame, frame_rate
-from .laying import Generated, lay_change
-from .playing import Played, keyed_range, played
-from .preparing import dancer_of, first_frame
+from .grasp_targets import Target, object_target, target_of
+from .setup import dancer_of, first_frame
 
 _MOST_POINTS = 4000  # that are kept of a thing, to size it by
 _OUT_OF_REACH = 1.5  # in the hand's units
@@ -77,9 +77,9 @@ def grasp(rig: Rig, chosen: Any, wish: Wish) -> Generated:
     ]
     made = lay_change(rig, "grasp", now.posture, Clip(frames, posture), fingers)
     if is_free and not chosen.library:
-        carrying.pick_up(chosen, rig, [hand.part for hand in holds], timing.closed)
+        held_objects.pick_up(chosen, rig, [hand.part for hand in holds], timing.closed)
         if wish.release:
-            carrying.put_down(chosen, timing.opens)
+            held_objects.put_down(chosen, timing.opens)
     if misses.any():
         worst = float(frames[misses.argmax()])
         message = f"the hand falls short by {misses.max():.2f} m in frame {worst:.0f}"
@@ -96,7 +96,7 @@ def _timing(rig: Rig, chosen: Any, target: Target, first: float, wish: Wish) -> 
     if wish.to is not None and not is_free:
         raise UsageError(f"{target.name} moves by itself, so it cannot be carried anywhere")
     if carries := is_free and (wish.carry or wish.to is not None):
-        carrying.check_movable(chosen)
+        held_objects.check_movable(chosen)
     carried = closed + each * carries
     waits = 0 if wish.release and is_free else max(keyed[1] - carried, 0)
     opens = carried + np.ceil(waits if wish.hold is None else wish.hold)

@@ -9,15 +9,15 @@ from ...choreography.goals import Reach, vector_of
 from ...choreography.model import Choreography
 from ...choreography.spans import Span
 from ...choreography.tempo import SECONDS
-from ...engine.reaching.reach import REACHERS, dance_over
-from ...motion.blending import Clip
+from ...engine.reach.reach import REACHERS, dance_over
+from ...motion.poses.blend import Clip
 from ...problems import Notice, UsageError
-from ..changes import sampled_frames, still_until
-from ..rig import Rig
+from ..animation.combine_keys import sampled_frames, still_until
+from ..animation.generated_layers import Generated, lay_change
+from ..animation.playback import keyed_range, played
+from ..rig.rig import Rig
 from ..scenes import frame_rate
-from .laying import Generated, lay_change
-from .playing import keyed_range, played
-from .preparing import dancer_of, first_frame
+from .setup import dancer_of, first_frame
 
 
 def reach(

@@ -4,19 +4,19 @@ import numpy as np
 
 from ...body.fingers import RELAXED, Hand, hands_of
 from ...body.hand_shapes import shaped
-from ...motion.blending import Clip
 from ...motion.cues import Cue
-from ...motion.posture import Posture
+from ...motion.poses.blend import Clip
+from ...motion.poses.posture import Posture
 from ...problems import NudesError
 from .. import stored
-from ..editing.sources import Source
-from ..hands import carrying
-from ..hands.bones import pose_of
+from ..animation.generated_layers import Generated, lay_change
+from ..hands import held_objects
 from ..hands.finger_changes import FingerMove, finger_changes
-from ..rig import Rig
+from ..rig.finger_bones import pose_of
+from ..rig.rig import Rig
 from ..scenes import at_frame, frame_rate
-from .laying import Generated, lay_change
-from .preparing import dancer_of, first_frame
+from ..sources.source import Source
+from .setup import dancer_of, first_frame
 
 _OPENING = 0.25  # seconds
 
@@ -26,14 +26,16 @@ def release(rig: Rig, side: str | None, frame: float | None) -> Generated:
     first, lasting = first_frame(rig, frame), max(round(_OPENING * frame_rate()), 1)
     dancer_of(rig, "let go")
     hands = [hand for hand in hands_of(rig.rest) if side in (None, hand.side)]
-    held = [each for each, own in carrying.carried_by(rig, first).items() if side in (None, *own)]
+    held = [
+        each for each, own in held_objects.carried_by(rig, first).items() if side in (None, *own)
+    ]
     with at_frame(first):
         poses = {hand: pose_of(rig, hand) for hand in hands}
     closed = [hand for hand, pose in poses.items() if np.abs(pose - RELAXED).max() > 1]
     if not (held or closed):
         raise NudesError(f"{rig.object.name!r} holds nothing in frame {first:g}")
     for each in held:
-        carrying.put_down(each, first)
+        held_objects.put_down(each, first)
     opened, last = first + lasting, first + 3 * lasting
     opening = [FingerMove(first, opened, shaped("spread", 0.6)), FingerMove(opened, last, RELAXED)]
     fingers = [

@@ -7,7 +7,7 @@ import numpy as np
 from mathutils.bvhtree import BVHTree
 
 from ...geometry.arrays import Floats, Indices, length
-from ...motion.balance import Ground
+from ...motion.poses.balance import Ground
 from ...problems import UsageError
 from ..context import view_layer
 

@@ -4,24 +4,24 @@ from typing import Any
 
 import numpy as np
 
-from ...engine.reaching.arms import keep_arm
-from ...engine.walking import lowering
-from ...engine.walking.gaits import GAITS, footsteps, speeds_of
-from ...engine.walking.paths import Path
-from ...engine.walking.setting_off import from_pose, stance_of
+from ...engine.reach.arms import keep_arm
+from ...engine.walk import lower
+from ...engine.walk.gaits import GAITS, footsteps, speeds_of
+from ...engine.walk.paths import Path
+from ...engine.walk.start import from_pose, stance_of
 from ...geometry.arrays import length
 from ...geometry.rotations import Y
-from ...motion.balance import LEVEL, heading
-from ...motion.blending import Clip, facings
 from ...motion.motion import Touch
+from ...motion.poses.balance import LEVEL, heading
+from ...motion.poses.blend import Clip, facings
 from ...problems import NudesError, UsageError
-from ..hands.carrying import carried_by
-from ..rig import Rig
+from ..animation.generated_layers import Generated, lay_cover
+from ..animation.nla_stack import own_layers
+from ..animation.playback import keyed_range, played_without
+from ..hands.held_objects import carried_by
+from ..rig.rig import Rig
 from ..scenes import frame_rate
-from ..stack import own_layers
-from .laying import Generated, lay_cover
-from .playing import keyed_range, played_without
-from .preparing import dancer_of, first_frame, floor_level, ground_under
+from .setup import dancer_of, first_frame, floor_level, ground_under
 from .surroundings import curve_points
 
 _LONGEST_WALK = 1800  # seconds
@@ -66,7 +66,7 @@ def walk(
     if steps.steepest > _HIGHEST_STEP * dancer.leg_length:
         height = f"{steps.steepest / now.metre:.2f} m"
         raise NudesError(f"{surface.name!r} rises or drops {height} in one step, which is too much")
-    made = lowering.walk(dancer, gait, steps, frame_rate(), ground)
+    made = lower.walk(dancer, gait, steps, frame_rate(), ground)
     if any(stance) or (goes_on and is_posed and (ground is None)):
         from_pose(dancer, pose, made, stance)
     for side in {side for own in carried_by(rig, first).values() for side in own}:

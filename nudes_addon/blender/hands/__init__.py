@@ -1,1 +1,1 @@
-"""Fingers: their bones and keys, and grasping."""
+"""The keys of fingers, and the objects that hands hold."""

@@ -7,19 +7,19 @@ import numpy as np
 
 from ...body.fingers import Hand
 from ...body.hand_shapes import shaped
+from ...engine.hands.timeline import QUICKEST
 from ...geometry.arrays import Floats
 from ...motion.cues import Cue
-from ...motion.flow import ease
-from ...motion.hands.timeline import QUICKEST
-from ...motion.laid_layers import Keys
+from ...motion.easing import ease
+from ...motion.nla_layers import Keys
 from ...skin.hands.weights import LINK
-from .. import stack
-from ..changes import change_curves, keyed_values, sampled_frames
-from ..keys import Curve
-from ..pose_curves import Channel, bone_path
-from ..rig import FINGER_KEY, Rig
+from ..animation import nla_stack
+from ..animation.combine_keys import change_curves, keyed_values, sampled_frames
+from ..animation.fcurves import Curve
+from ..animation.pose_curves import Channel, bone_path
+from ..rig.finger_bones import bone_eulers, finger_bones
+from ..rig.rig import FINGER_KEY, Rig
 from ..scenes import frame_rate
-from .bones import bone_eulers, finger_bones
 
 _ANGLES = "rotation_euler"
 FINGER_LENGTH = 100.0  # units
@@ -50,7 +50,7 @@ def finger_changes(
     hand: Hand,
     moves: list[FingerMove],
     holds: bool = False,
-    hidden: Collection[stack.Layer] = (),
+    hidden: Collection[nla_stack.Layer] = (),
 ) -> list[Curve]:
     """A pose stays until the fingers beneath next move, or for good if the hand `holds` it.
 
@@ -95,9 +95,9 @@ def _frames_for(rig: Rig, hand: Hand, moves: list[FingerMove], giving_way: float
     """Those of the moves, and all later ones in which another layer may move the fingers."""
     knots = [frame for move in moves for frame in (move.first, move.last)]
     ends = [
-        stack.span_of(layer)[1] + giving_way
-        for layer in stack.layers_of(rig.object)
-        if stack.keyed_paths([layer]) & finger_paths(rig, hand)
+        nla_stack.span_of(layer)[1] + giving_way
+        for layer in nla_stack.layers_of(rig.object)
+        if nla_stack.keyed_paths([layer]) & finger_paths(rig, hand)
     ]
     last = max(knots + ends)
     between = sampled_frames(min(knots), last)

@@ -6,15 +6,15 @@ import numpy as np
 from mathutils.bvhtree import BVHTree
 
 from ...body.fingers import Hand
+from ...engine.hands.finger_contact import Nearest
+from ...engine.hands.grips import closed_on
+from ...engine.hands.timeline import Keys
 from ...geometry.arrays import Floats, Indices, length
 from ...motion.cues import Cue
-from ...motion.hands.closing import Nearest
-from ...motion.hands.grips import closed_on
-from ...motion.hands.timeline import Keys
 from ...skin.surface import sphere
 from .. import space
 from ..context import view_layer
-from ..rig import Rig
+from ..rig.rig import Rig
 from ..scenes import at_frame, frame_rate, go_to
 
 _EVERY = 0.4  # seconds between looks at a hold, whose parts may shift against each other

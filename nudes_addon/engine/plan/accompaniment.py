@@ -7,13 +7,13 @@ import numpy as np
 from ...body.limits import bounds_of
 from ...geometry.arrays import Floats, apply, cross, dot, transposed, unit
 from ...geometry.rotations import Y, about
-from ...motion.balance import heading
-from ...motion.dancer import Dancer
-from ...motion.flow import ease
-from ...motion.limbs import Limb
-from ...motion.segments import Poses
-from ...motion.smoothing import blurred, covering
-from ..stepping.supports import FEET, Stay
+from ...motion.easing import ease
+from ...motion.filters import blurred, covering
+from ...motion.poses.balance import heading
+from ...motion.poses.dancer import Dancer
+from ...motion.poses.segments import Poses
+from ...motion.poses.two_bone_ik import Limb
+from ..locomotion.supports import FEET, Stay
 from .plan import Plan
 
 _ARM_SWING = 0.55  # against the opposite leg's

@@ -9,9 +9,9 @@ from ...choreography.goals import Vector
 from ...choreography.parts import HAND_PARTS, Part
 from ...geometry.arrays import Floats, apply, dot, unit
 from ...geometry.ellipsoids import Ellipsoids
-from ...motion.dancer import Dancer
-from ...motion.limbs import Limb
-from ...motion.segments import Poses
+from ...motion.poses.dancer import Dancer
+from ...motion.poses.segments import Poses
+from ...motion.poses.two_bone_ik import Limb
 
 _PAIRED = {
     **{"arm": "uarm", "upper-arm": "uarm", "forearm": "larm", "shin": "leg", "knee": "leg"},

@@ -11,11 +11,11 @@ from ...choreography.parts import FLOOR, HAND_PARTS, Part
 from ...geometry.arrays import Floats, apply, cross, dot, length, transposed, unit
 from ...geometry.contact import distances, gap_bounds
 from ...geometry.rotations import about, blended, continuous, shortest_turn, to_quaternion
-from ...motion.flow import ease
-from ..mending.demands import Gaps
+from ...motion.easing import ease
+from ..correction.demands import Gaps
 from .bodies import Body, Spot, segment_of
+from .curves.timing import window
 from .hands import Hand, meeting_of
-from .timing import window
 
 _APPROACH, _PARTING = 0.55, 0.45  # seconds
 _NEAR, _OPENING = 0.07, 0.16  # in lengths of the leg

@@ -7,18 +7,18 @@ import numpy as np
 from ...choreography.contacts import Contact
 from ...geometry.arrays import Floats, transposed, unit
 from ...geometry.rotations import X, Y, Z, about, blended, from_rotation_vector
-from ...motion.flow import ease
-from ...motion.posture import Posture
-from ...motion.smoothing import blurred
-from ..mending.demands import Gaps
-from ..stepping.progression import Carriage, Lead, progress
-from ..stepping.swings import Gesture, LegPose
+from ...motion.easing import ease
+from ...motion.filters import blurred
+from ...motion.poses.posture import Posture
+from ..correction.demands import Gaps
+from ..locomotion.body_path import Carriage, Lead, progress
+from ..locomotion.swing_leg import Gesture, LegPose
 from . import contacts
 from .accompaniment import crossing_turn, swing_arms, turn_chest, widen_arms
 from .bodies import Body
+from .curves.timing import row_at
 from .limbs import Links
 from .plan import Plan
-from .timing import row_at
 from .trunk import give_to
 from .tumbling import spin, tumble
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from ...geometry.arrays import Floats, apply, dot, length, transposed, unit
 from ...geometry.rotations import Y, Z
-from ...motion.flow import ease
-from ...motion.limbs import Angles, Limb
+from ...motion.easing import ease
+from ...motion.poses.two_bone_ik import Angles, Limb
 from .bodies import Body, Spot
 
 _STRETCH = 0.97  # of an arm, at which two hands meet

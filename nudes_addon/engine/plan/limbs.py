@@ -21,12 +21,12 @@ from ...choreography.parts import ARM_PARTS, LEG_PARTS
 from ...geometry import single
 from ...geometry.arrays import Floats, apply, cross, length, transposed, unit
 from ...geometry.rotations import X, Y, Z, about, shortest_turn, trunk_turn
-from ...motion.flow import ease
-from ...motion.limbs import ARM, Angles, Limb
-from ...motion.smoothing import blurred
+from ...motion.easing import ease
+from ...motion.filters import blurred
+from ...motion.poses.two_bone_ik import ARM, Angles, Limb
 from .agenda import Agenda, Trouble, is_aiming, is_twisting
-from .curves import Amount, Axes, Link, roll_between
-from .timing import Timing
+from .curves.joint_curves import Amount, Axes, Link, roll_between
+from .curves.timing import Timing
 
 NOTICEABLE = math.radians(2)  # A goal that is missed by more is told of.
 _HIGHEST_LEG = math.radians(68)

@@ -11,10 +11,10 @@ import numpy as np
 from ...choreography.contacts import RELATION, Contact
 from ...choreography.parts import HAND_PARTS, Part
 from ...geometry.arrays import Floats, Indices
-from ...motion.smoothing import blurred
-from ..stepping.progression import Lead
+from ...motion.filters import blurred
+from ..locomotion.body_path import Lead
 from .bodies import Body
-from .timing import thinned, window
+from .curves.timing import thinned, window
 
 # Between two dancers' middles, in lengths of the leg: half of it before each, and beside each.
 _BEFORE, _BESIDE = 0.345, 0.35

@@ -17,21 +17,22 @@ from ...choreography.spans import Span
 from ...choreography.supports import SPIN
 from ...geometry.arrays import Flags, Floats
 from ...geometry.rotations import X, Z, about
-from ...motion.dancer import Dancer
-from ...motion.flow import ease
-from ...motion.segments import Poses
-from ..stepping.parting import Standing, part_feet
-from ..stepping.supports import FEET, HANDS, HIPS, Swivel, on_samples, stays_of
-from . import contacts, free_legs, partners
+from ...motion.easing import ease
+from ...motion.poses.dancer import Dancer
+from ...motion.poses.segments import Poses
+from ..locomotion.foot_clearance import Standing, part_feet
+from ..locomotion.supports import FEET, HANDS, HIPS, Swivel, on_samples, stays_of
+from . import contacts, partners
 from .agenda import Agenda, Trouble, is_twisting
 from .bodies import Body
-from .curves import Axes
-from .footwork import Footwork
-from .front import Front, pivots_of
+from .curves.facing import Front, pivots_of
+from .curves.joint_curves import Axes
+from .curves.timing import rows_in, window
+from .footsteps import free_legs
+from .footsteps.footwork import Footwork
+from .footsteps.stage_places import footwork_of
+from .footsteps.strides import Strides
 from .limbs import LimbCurves, hanging
-from .locating import footwork_of
-from .strides import Strides
-from .timing import rows_in, window
 from .trunk import Bearing, Trunk
 
 _ON_ALL_FOURS = np.radians(75)

@@ -20,15 +20,15 @@ from ...choreography.model import Choreography
 from ...choreography.spans import Span
 from ...geometry.arrays import Floats, cross, length, transposed, unit
 from ...geometry.rotations import X, Y, Z, about, trunk_turn
-from ...motion.dancer import Dancer
-from ...motion.flow import ease
-from ...motion.limbs import Limb
-from ...motion.segments import Poses
+from ...motion.easing import ease
+from ...motion.poses.dancer import Dancer
+from ...motion.poses.segments import Poses
+from ...motion.poses.two_bone_ik import Limb
 from .agenda import Agenda, Trouble
-from .curves import Amount, Axes, Frame, Link
-from .front import Front
+from .curves.facing import Front
+from .curves.joint_curves import Amount, Axes, Frame, Link
+from .curves.timing import window
 from .limbs import NOTICEABLE
-from .timing import window
 
 # Degrees about x, y and z: the least, then the most. Positive is forward, right, and left.
 _PELVIS = np.array([[-38.0, -90, -55], [115, 90, 55]])

@@ -6,14 +6,14 @@ from ...choreography.goals import Revolution
 from ...choreography.spans import Span
 from ...geometry.arrays import Floats, apply, cross, unit
 from ...geometry.rotations import X, Y, about
-from ...motion.balance import LEVEL
-from ...motion.dancer import Dancer
-from ...motion.flow import ease
-from ...motion.limbs import Angles
-from ...motion.posture import Posture
-from ...motion.segments import Poses
-from ...motion.smoothing import blurred, covering
-from .timing import rows_in, window
+from ...motion.easing import ease
+from ...motion.filters import blurred, covering
+from ...motion.poses.balance import LEVEL
+from ...motion.poses.dancer import Dancer
+from ...motion.poses.posture import Posture
+from ...motion.poses.segments import Poses
+from ...motion.poses.two_bone_ik import Angles
+from .curves.timing import rows_in, window
 
 _GATHERING = 0.3  # the share of its time in which the body takes its shape, and leaves it
 _JOINED = 0.05  # seconds

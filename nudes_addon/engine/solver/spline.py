@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...geometry.arrays import Flags, Floats, Indices, flags_at, transposed
-from ...motion.smoothing import time_from
+from ...motion.filters import time_from
 from .banded import solve_tridiagonal
 
 _ORDER = 3  # control points that act at any one time

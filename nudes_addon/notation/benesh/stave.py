@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...geometry.arrays import Flags, Floats, length, unit
-from ...motion.dancer import Dancer
-from ...motion.limbs import Limb
-from .score import LimbSigns, Place
+from ...motion.poses.dancer import Dancer
+from ...motion.poses.two_bone_ik import Limb
+from .model import LimbSigns, Place
 
 # A sign is out of reach when it is this far past both the dancer's limb and the notation's.
 _SLACK = 1.07

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from ...choreography.parts import Part
 from ...problems import quoted
-from ..hints import hint
-from ..laban.score import DOWN, UP, Sign, Way
+from ..laban.model import DOWN, UP, Sign, Way
 from ..laban.vocabulary import LEVELS, SIDES, SYNONYMS
-from ..lines import Line
+from ..text.hints import hint
+from ..text.lines import Line
 
 _PAIRED = ("arm", "upper-arm", "forearm", "hand", "leg", "thigh", "shin", "foot")
 ROWS = (*_PAIRED, "head", "chest", "torso", "pelvis", "front", "weight")

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .script import Kind
+from .model import Kind
 
 VERSION = 1
 

@@ -7,8 +7,8 @@ from ...body.figure import Figure
 from ...body.humanoid import find_roles
 from ...motion.cues import Cue
 from ...motion.motion import CollisionRule, Texture, Touch
-from ..words import Reporter
-from .script import Script, Value
+from ..text.words import Reporter
+from .model import Script, Value
 from .stage import Stage
 
 

@@ -10,7 +10,7 @@ from ...geometry.arrays import Floats, Indices
 from ...geometry.ellipsoids import Ellipsoids
 from ...geometry.single import Triple, turn_rows
 from .limits import MAX_PARTS
-from .script import EVERY, WORLD, Script
+from .model import EVERY, WORLD, Script
 
 _FIRST_COLOUR = (255.0, 128.0, 64.0)
 _ONES = np.ones(3)

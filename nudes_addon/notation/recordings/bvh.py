@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ...body.bone_map import Skeleton
+from ...analysis.capture.recording import Recording
+from ...body.skeletons.bone_map import Skeleton
 from ...files import check_encoding
 from ...geometry.arrays import Floats, length
 from ...geometry.rotations import X, Y, Z, about
-from ...motion.capturing.recording import Recording
 from ...problems import Notice, NudesError, quoted
 from .bvh_header import LARGEST_NUMBER, Header, Joint, Line, numbered_lines, read_header
 from .kinematics import recording_of

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from ...body.bone_map import Skeleton
+from ...analysis.capture.recording import MIRROR, Recording, Tracks
+from ...body.skeletons.bone_map import Skeleton
 from ...geometry.arrays import Floats, apply
 from ...geometry.rotations import mirrored
-from ...motion.capturing.recording import MIRROR, Recording, Tracks
 
 # For a bone and some samples: its place, and its rotation, both against its parent.
 LocalPose = Callable[[int, slice], tuple[Floats, Floats]]

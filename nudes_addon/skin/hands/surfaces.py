@@ -7,8 +7,8 @@ import numpy as np
 from ...body.fingers import RELAXED, Hand
 from ...body.rest import Rest
 from ...geometry.arrays import Floats, Indices, length
+from ..body.weights import strongest
 from ..surface import Surface, joined, sphere, wrapped
-from ..weights import strongest
 from .form import CUFF, form_of
 from .weights import LINK, carriers_of, digit_weights, rising
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from . import appearance, goals, posing, sizing, values
+from . import appearance, goals, joints, sizes, values
 
 ACTIONS: dict[str, Callable[..., None]] = {
     action.__name__.rstrip("_"): action
-    for module in (appearance, goals, posing, sizing, values)
+    for module in (appearance, goals, joints, sizes, values)
     for action in module.ACTIONS
 }

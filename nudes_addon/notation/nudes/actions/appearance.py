@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from ....geometry.arrays import Floats
 from ....motion.motion import CollisionRule, Texture
-from ...folder import Folder, OutsideError
+from ...text.folder import Folder, OutsideError
+from ..distributions import Step
+from ..model import WORLD
 from ..scene import Scene
-from ..script import WORLD
 from ..stage import SkippedError
-from ..timing import Step
 
 
 def _approach(s: Scene, name: str, now: Floats, step: Step, goal: tuple[float, ...]) -> None:

@@ -7,9 +7,9 @@ import numpy as np
 
 from ....geometry.approach import Approach, slide_to_touch, turn_to_level, turn_to_touch
 from ....geometry.contact import contact
+from ..distributions import Step
 from ..scene import Scene
-from ..timing import Step
-from .posing import moving_side
+from .joints import moving_side
 
 _CONTACT = 0.01  # units; a smaller gap is not worth a warning
 

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable
 
 from ....geometry.single import inverse, product, quaternion_of_axes
 from ....problems import Notice
-from ...words import MAX_NUMBER
+from ...text.words import MAX_NUMBER
+from ..distributions import Step
+from ..model import Kind, Name
 from ..scene import Scene
-from ..script import Kind, Name
 from ..stage import RefusedError
-from ..timing import Step
 from ..triples import triple_of
 
 

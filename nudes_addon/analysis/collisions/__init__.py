@@ -1,0 +1,1 @@
+"""Finds the parts that pass through each other, or through the floor."""

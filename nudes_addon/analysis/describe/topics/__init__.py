@@ -1,0 +1,1 @@
+"""What is told of a dancer, with one file for each topic."""

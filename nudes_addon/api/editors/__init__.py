@@ -1,0 +1,1 @@
+"""Changes to a figure's score, sign by sign. The sidebar calls these; they are not public."""

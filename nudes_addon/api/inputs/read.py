@@ -1,0 +1,124 @@
+"""Reading and performing a file."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple, Unpack
+
+from ...engine.correction.fix_collisions import without_collisions
+from ...files import read_text
+from ...motion.cues import lost, option_for
+from ...motion.motion import FRAMES_PER_SECOND, Motion
+from ...notation.formats import format_of
+from ...notation.nudes.dancer_names import by_name, for_cast
+from ...notation.recordings.perform import CAPTURES
+from ...notation.sources.edited_motion import with_edits
+from ...notation.sources.edits_file import EditsFile, read_edits
+from ...notation.sources.layers_file import layers_beside
+from ...notation.sources.recipe import Recipe
+from ...notation.sources.saved_layers import SavedLayers, with_layers, with_proportions
+from ...notation.stage.settings import SCORE_OPTIONS, ReadOptions, Settings, overridden
+from ...notation.text.folder import Folder
+from ...problems import Notice
+from ..arguments import File, Progress
+from .recordings import read_recording
+from .unused_options import unused_in
+
+
+def read_motion(
+    path: File,
+    *,
+    fps: float = FRAMES_PER_SECOND,
+    progress: Progress | None = None,
+    fix_collisions: bool = False,
+    **options: Unpack[ReadOptions],
+) -> Motion:
+    """Reads and performs a file. Its warnings are in the result's `notices`."""
+    motion = performed(path, Settings(progress, fps, **options), unused_in(path, options))
+    if not fix_collisions:
+        return motion
+    # An import keys the source as it is written, and lays the fix over that.
+    if motion.reading is None:
+        return without_collisions(motion)
+    reading = motion.reading._replace(unedited=motion.reading.unedited or motion, is_fixed=True)
+    return replace(without_collisions(motion), reading=reading)
+
+
+class Reading(NamedTuple):
+    """What a motion was read from, for an import to keep."""
+
+    recipe: Recipe
+    edits: str = ""  # the text of the file beside the source
+    unedited: Motion | None = None
+    is_fixed: bool = False
+    layers: str = ""  # the text of the file of layers
+
+
+def performed(path: File, settings: Settings, unused: Sequence[Notice] = ()) -> Motion:
+    """With any edits and options that are saved beside the file. Those in `settings` go first.
+
+    The warnings of `unused` options join its own.
+    """
+    if Path(path).suffix.lower() in CAPTURES:
+        motion = read_recording(path, settings)
+        motion.notices.extend(unused)
+        return motion
+    source, text = os.fspath(path), read_text(Path(path))
+    notation = format_of(Path(path), text)
+    edits_path = Path(f"{source}.edits")
+    edits_text = read_text(edits_path) if edits_path.exists() else ""
+    edits = read_edits(edits_text, str(edits_path))
+    folder = settings.folder_of(source)
+    settings = with_saved_options(replace(settings, folder=folder), edits, source)
+    motion = unedited = notation.perform(text, source, settings)
+    motion.notices.extend(unused)
+    recipe = Recipe(
+        os.path.abspath(source),  # noqa: PTH100 - it keeps links, and so the folder that they are in
+        text,
+        motion.rate or FRAMES_PER_SECOND,
+        options=_options_of(settings, folder) if notation.is_score else {},
+        stand_ins=settings.stand_ins,
+    )
+    successors = by_name(edits.dancers, motion.cast) if notation.is_score else {}
+    renamed = partial(for_cast, source=str(edits_path), successors=successors, figure=motion.figure)
+    lines, notices = renamed(edits.lines_for(recipe.timing))
+    layers = SavedLayers.of(layers_beside(source), edits, replace(recipe, path=source))
+    if layers.stacks and not notation.is_score:
+        motion = with_proportions(motion, layers)
+    if lines:
+        motion = with_edits(motion, lines, folder)
+        motion.notices.extend(notices)
+    if layers.stacks:
+        motion = with_layers(motion, layers, lines, renamed)
+    beneath = None if motion is unedited else unedited
+    reading = Reading(recipe.holding(folder), edits_text, beneath, layers=layers.text)
+    return replace(motion, reading=reading)
+
+
+def with_saved_options(settings: Settings, edits: EditsFile, source: str) -> Settings:
+    """A figure that is asked for, or already made, goes before any that is saved."""
+    given = {
+        name: value for name in SCORE_OPTIONS if (value := getattr(settings, name)) is not None
+    }
+    options = overridden(edits.options, given)
+    is_cast = bool(settings.figure or settings.dancers)
+    if not settings.figure and Path(options.get("figure", "")).suffix:
+        options["figure"] = settings.folder_of(source).path_of(options["figure"])
+    stand_ins = () if is_cast else tuple(edits.stand_ins)
+    return replace(settings, **options, stand_ins=stand_ins, is_figure_saved=not settings.figure)
+
+
+def _options_of(settings: Settings, folder: Folder) -> dict[str, Any]:
+    options = {name: getattr(settings, name) for name in SCORE_OPTIONS}
+    return overridden(options, {"figure": settings.chosen_figure(folder) or None})
+
+
+def unshown(motion: Motion, hands: bool = False, face: bool = False, why: str = "") -> list[Notice]:
+    """One warning, if it has lines for fingers or a face that are not there."""
+    is_on = {"hands": hands, "face": face}
+    missed = [cue for cue in motion.cues if not is_on.get(option_for(cue), True)]
+    unedited = motion.reading and motion.reading.unedited
+    is_edit = bool(missed and unedited and missed[0] not in unedited.cues)
+    return lost(missed, motion.source + ".edits" * is_edit, why)

@@ -1,0 +1,1 @@
+"""The calls that write files: scores, pages, tables, exports, pictures and films."""

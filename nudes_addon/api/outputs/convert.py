@@ -1,0 +1,153 @@
+"""Writing tables, Blender files, files for other programs and printed pages."""
+
+import math
+from pathlib import Path
+from typing import Any, Unpack
+
+import numpy as np
+
+from ...blender.render.options import Look
+from ...files import UsersFileError, check_name, check_output, protecting, read_text, replacing
+from ...loading import need_blender
+from ...motion.motion import FRAMES_PER_SECOND, Motion
+from ...notation.recordings.perform import CAPTURES
+from ...notation.stage.settings import ReadOptions, Settings
+from ...notation.table import write_table
+from ...problems import Notice, UsageError
+from ..arguments import File, checked_ending, checked_skin
+from ..inputs.read import read_motion, unshown
+from ..inputs.saved_options import is_duration_kept, settings_for_signs
+from ..inputs.unused_options import unused_by, unused_in
+from ..scene.import_file import import_file
+from ..scene.retarget import convert_onto
+from .export import EXPORTED, export
+from .pages import PRINTED, Layout, print_score
+from .scores import DETAIL, DRAFTED, WRITTEN, transcribe
+
+_BUILT = (".blend", ".glb", ".fbx")  # these hold whole figures
+_EVERY = (".csv", ".blend", *EXPORTED, *PRINTED, *WRITTEN)
+# For each option that not every output has a use for: the endings of those that do.
+_USED_BY = {
+    **dict.fromkeys(("skin", "hands", "face"), (*_BUILT, ".bvh")),  # BVH tells of the loss itself
+    "floor_track": (*_BUILT, *PRINTED),
+    "keep_duration": (*_BUILT, ".bvh", *DRAFTED, ".json"),
+    "fix_collisions": (*_BUILT, ".bvh", ".csv", *WRITTEN),
+    "detail": DRAFTED,
+    "paper": PRINTED,
+    "draw_figure": PRINTED,
+}
+_USED_ONTO = ("keep_duration", "fix_collisions", "face")  # a face is carried if it can be
+
+
+def convert(
+    source: File,
+    target: File,
+    *,
+    skin: str = "ELLIPSOID",
+    hands: bool = False,
+    face: bool = False,
+    fps: float = FRAMES_PER_SECOND,
+    keep_duration: bool = False,
+    paper: str = "A4",
+    draw_figure: bool = False,
+    floor_track: bool = False,
+    fix_collisions: bool = False,
+    detail: float | None = None,
+    onto: File | None = None,
+    overwrite: bool = False,
+    **options: Unpack[ReadOptions],
+) -> list[Notice]:
+    """Writes an ellipsoid table (.csv), a Blender file (.blend) or a score's pages (.svg, .pdf).
+
+    Or it writes the figures for other programs (.glb, .fbx, .bvh), a score (.ben, .laban, .lbn), a
+    script (.n) or a robot's gesture (.json). `detail`, from 0 to 1, is that of a score that is
+    written from movement. `onto` is the file of a character, which takes the figure's place.
+    A score or a script that was written or changed by hand is replaced only with `overwrite`.
+    Gives the warnings.
+    """
+    source, target = Path(source), Path(target)
+    suffix = checked_ending(target, _EVERY if onto is None else _BUILT)
+    moving = {"keep_duration": keep_duration, "fix_collisions": fix_collisions}
+    building = {"hands": hands, "face": face, "floor_track": floor_track, **moving}
+    is_given = {
+        **building,
+        "skin": checked_skin(skin) != "ELLIPSOID",
+        "detail": detail is not None,
+        "paper": paper.upper() != "A4",
+        "draw_figure": draw_figure,
+    }
+    given = [name for name in is_given if is_given[name]]
+    settings = Settings(fps=fps, **options)
+    unused = _unused_by_output(given, target, onto is not None)
+    if suffix in (*WRITTEN, *PRINTED):  # For the others, the motion that is read tells of them.
+        unused = unused_in(source, options, is_drafted=suffix in DRAFTED) + unused
+    with protecting(source, onto):
+        check_output(target, overwrite)
+        _check_not_a_take(source, target, overwrite)
+        if suffix in WRITTEN:
+            detail = DETAIL if detail is None else detail
+            return unused + transcribe(source, target, settings, detail, overwrite, **moving)
+        if suffix in PRINTED:
+            layout = Layout(paper, draw_figure, floor_track)
+            return unused + _print(source, target, layout, settings)
+        is_table = suffix == ".csv"  # the others fix collisions in their scene
+        if not is_table:
+            check_name(source)
+        motion = read_motion(source, fps=fps, fix_collisions=fix_collisions and is_table, **options)
+        if is_table:
+            return unused + _write_table(motion, target)
+        if onto is not None:
+            return unused + convert_onto(motion, Path(onto), target, fps, face, **moving)
+        write = export if suffix in EXPORTED else _write_blend
+        return unused + write(motion, target, skin, fps, **building)
+
+
+def _unused_by_output(given: list[str], target: Path, is_onto: bool) -> list[Notice]:
+    suffix = target.suffix.lower()
+    if is_onto:
+        return unused_by("a character", [name for name in given if name not in _USED_ONTO], target)
+    unused = [name for name in given if suffix not in _USED_BY[name]]
+    return unused_by(f"a file that ends in {suffix!r}", unused, target)
+
+
+def _check_not_a_take(source: Path, target: Path, overwrite: bool) -> None:
+    """With the output forgotten, `convert take?.bvh` names a recording in its place."""
+    suffix = target.suffix.lower()
+    if suffix in CAPTURES and suffix == source.suffix.lower() and target.exists() and not overwrite:
+        message = "this is a recording too, and the output would replace it"
+        raise UsersFileError(message, str(target))
+
+
+def _print(source: Path, target: Path, layout: Layout, settings: Settings) -> list[Notice]:
+    if source.suffix.lower() in CAPTURES:
+        raise UsageError("convert a recording to .ben or .laban, and print that", str(source))
+    settings, left_out = settings_for_signs(source, settings)
+    return left_out + print_score(read_text(source), source, target, layout, settings)
+
+
+def _write_table(motion: Motion, target: Path) -> list[Notice]:
+    with replacing(target) as scratch:
+        write_table(motion, scratch)
+    return motion.notices + unshown(motion, why="a table holds only ellipsoids")
+
+
+def _write_blend(
+    motion: Motion, target: Path, skin: str, fps: float, **options: Any
+) -> list[Notice]:
+    """`options` are those of `import_file`."""
+    need_blender()
+    from ...blender.io.scene_file import save_scene
+    from ...blender.render.scene_setup import set_look
+    from ...blender.scenes import scratch_scene
+    from ...blender.sources.source import Source, detach_paths
+
+    with scratch_scene(Path(motion.source).stem, fps) as scene:
+        imported = import_file(motion, skin=skin, fit_scene=True, **options)
+        set_look(scene, motion, Look.size)
+        if len(motion.frames) > 1 and not (options["keep_duration"] or is_duration_kept(motion)):
+            scene.frame_step = math.ceil(np.diff(motion.frames).min())  # a negative SPEED skips
+        detach_paths(imported.armatures, target)
+        texts = [source.text for source in filter(None, map(Source.of, imported.armatures))]
+        with replacing(target) as scratch:
+            save_scene(scene, scratch, {text.name: text.filepath for text in texts})
+    return imported.notices

@@ -1,0 +1,82 @@
+"""Rendering pictures and films."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Unpack
+
+from ...blender.render.films import render_film
+from ...blender.render.job import Staging
+from ...blender.render.options import Film, FilmOptions, Look, LookOptions
+from ...files import check_name, protecting
+from ...motion.motion import FRAMES_PER_SECOND, Motion
+from ...notation.stage.settings import ReadOptions
+from ...problems import Notice, UsageError
+from ..arguments import File, Progress, checked_skin
+from ..inputs.read import read_motion, unshown
+from ..inputs.saved_options import is_duration_kept
+
+
+class RenderOptions(LookOptions, FilmOptions, ReadOptions, total=False):
+    fix_collisions: bool
+
+
+def _sorted(options: dict[str, Any]) -> tuple[Look, Film]:
+    """Takes them out of the options."""
+    look, film = (
+        {name: options.pop(name) for name in kind.__annotations__ if name in options}
+        for kind in (LookOptions, FilmOptions)
+    )
+    look["skin"] = look.get("skin") and checked_skin(look["skin"])
+    return Look(**look), Film(**film)
+
+
+def render(
+    source: File,
+    target: File,
+    *,
+    fps: float = FRAMES_PER_SECOND,
+    progress: Progress | None = None,
+    **options: Unpack[RenderOptions],
+) -> list[Notice]:
+    """Renders a film (.mp4, .gif) or pictures (.png, .svg), and gives the warnings.
+
+    Pictures need one `frame`, or `####` in the name for each one's number.
+    """
+    others: dict[str, Any] = dict(options)
+    look, film = _sorted(others)
+    if not look.is_lines:
+        check_name(Path(source))
+    with protecting(source):
+        motion = read_motion(source, fps=fps, **others)
+        film = replace(film, keep_duration=film.keep_duration or is_duration_kept(motion))
+        notices = render_film(motion, Path(target), look, film, fps, progress)
+    return notices + _undrawn(motion, look)
+
+
+def _undrawn(motion: Motion, look: Look) -> list[Notice]:
+    if not look.is_lines:
+        return unshown(motion, look.hands, look.face)
+    why = f"the style {look.style!r} draws only ellipsoids"
+    asked = {
+        "--skin": look.skin not in (None, "ELLIPSOID"),
+        "--hands": look.hands,
+        "--face": look.face,
+    }
+    unused = [Notice(f"{why}, and has no use for {name}") for name in asked if asked[name]]
+    return unused + unshown(motion, why=why)
+
+
+def render_scene(figure: Any, target: File, progress: Progress, **options: Any) -> list[Notice]:
+    """All that can be seen, as Blender plays it. The bars and the view are the `figure`'s."""
+    from ...blender.render.snapshots import take_snapshot
+    from ...blender.scenes import frame_rate
+    from ...blender.sources.source import Source, every_source
+
+    look, film = _sorted(options)
+    blend, scale, motion = take_snapshot(
+        (figure and Source.of(figure)) or next(every_source(), None)
+    )
+    if look.is_lines and not motion.opacities.any():
+        raise UsageError(f"the style {look.style!r} draws only NUDES figures, and none can be seen")
+    staging = Staging(blend, scale)
+    return render_film(motion, Path(target), look, film, frame_rate(), progress, staging)

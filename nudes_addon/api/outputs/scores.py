@@ -1,0 +1,152 @@
+"""Writing a score, in another notation or from movement."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Unpack
+
+from ...engine.correction.fix_collisions import without_collisions
+from ...files import check_output, protecting, read_text, write_score
+from ...loading import need_blender
+from ...motion.motion import FRAMES_PER_SECOND, Motion
+from ...notation.formats import LABAN, format_of, read_laban_score
+from ...notation.laban.model import Score
+from ...notation.laban.read.reader import read_laban
+from ...notation.laban.write.writer import laban_text
+from ...notation.led.write.writer import lbn_text
+from ...notation.nudes.write.transcription import script_text
+from ...notation.recordings.perform import perform_take
+from ...notation.robot.write import gesture_text
+from ...notation.stage.figures import built_in_figures
+from ...notation.stage.settings import ReadOptions, Settings
+from ...notation.text.limits import TEMPOS
+from ...notation.transcribe import score_text, unwritten
+from ...problems import Notice, UsageError, check_range, listed
+from ..arguments import File, checked_ending
+from ..inputs.read import performed
+from ..inputs.saved_options import is_duration_kept, settings_for_signs
+from ..inputs.script_pictures import with_pictures_beside, write_copies
+from ..inputs.unused_options import unused_by, unused_in
+
+DRAFTED = (".ben", ".laban", ".lbn")
+WRITTEN = (*DRAFTED, ".json", ".n")
+DETAIL = 0.5
+
+
+def notate(
+    source: File | Motion | Any,
+    target: File,
+    *,
+    detail: float = DETAIL,
+    fps: float = FRAMES_PER_SECOND,
+    overwrite: bool = False,
+    **options: Unpack[ReadOptions],
+) -> list[Notice]:
+    """Writes a file, a motion or an armature's movement as a score, and gives the warnings.
+
+    A file that was written or changed by hand is replaced only with `overwrite`.
+    """
+    path, settings = Path(target), Settings(fps=fps, **options)
+    suffix = checked_ending(path, WRITTEN)
+    if isinstance(source, str | os.PathLike):
+        with protecting(source):
+            unused = unused_in(source, options, is_drafted=suffix in DRAFTED)
+            return unused + transcribe(Path(source), path, settings, detail, overwrite)
+    _check_output(path, detail, overwrite)
+    return _write_motion(_motion_of(source, settings), path, settings.tempo, detail, overwrite)
+
+
+def _motion_of(source: Motion | Any, settings: Settings) -> Motion:
+    if isinstance(source, Motion):
+        return source
+    if getattr(source, "type", "") != "ARMATURE":
+        raise UsageError(f"{getattr(source, 'name', source)!r} is not an armature or a path")
+    need_blender()
+    from ...blender.io.capture import take_of
+
+    return perform_take(take_of(source, source.name), source.name, settings)
+
+
+def transcribe(
+    source: Path,
+    target: Path,
+    settings: Settings,
+    detail: float,
+    overwrite: bool,
+    keep_duration: bool = False,
+    fix_collisions: bool = False,
+) -> list[Notice]:
+    """Writes one file in the notation of another, and gives the warnings."""
+    _check_output(target, detail, overwrite)
+    suffix, own = target.suffix.lower(), source.suffix.lower()
+    if own in LABAN.suffixes and suffix in (".laban", ".lbn"):
+        unused = ["detail"] * (detail != DETAIL) + ["fix_collisions"] * fix_collisions
+        text, notices = _sign_for_sign(source, suffix, settings)
+        notices = notices + unused_by("a score that is copied sign for sign", unused, target)
+        return notices + write_score(target, text, overwrite)
+    # A script has no beats of its own, so the tempo is only the new score's.
+    playing = replace(
+        settings, is_literal=suffix == ".json", tempo=None if own == ".n" else settings.tempo
+    )
+    motion = performed(source, playing)
+    if fix_collisions:
+        motion = without_collisions(motion)
+    keep_duration = keep_duration or is_duration_kept(motion)
+    if motion.rate is None and not keep_duration and settings.fps != FRAMES_PER_SECOND:
+        motion = replace(motion, rate=settings.fps)  # a script's frames run at the rate asked for
+    return _write_motion(motion, target, settings.tempo, detail, overwrite)
+
+
+def _check_output(target: Path, detail: float, overwrite: bool) -> None:
+    check_range("the detail", detail, 0, 1)
+    check_output(target, overwrite)
+
+
+def _write_motion(
+    motion: Motion, target: Path, tempo: float | None, detail: float, overwrite: bool
+) -> list[Notice]:
+    suffix, source = target.suffix.lower(), Path(motion.source)
+    notices = motion.notices + unwritten(motion, suffix)
+    if suffix == ".n":
+        motion, copies = with_pictures_beside(motion, target)
+        text = script_text(motion)
+        write_copies(copies)
+        notices += [Notice("holds a picture of the script", str(c), None, False) for c in copies]
+    elif suffix == ".json":
+        text = gesture_text(motion, source.stem)
+        told = "a gesture keeps one dancer's arms, head and front, to the nearest sign"
+        notices += [Notice(told, str(target), is_warning=False)] * (source.suffix.lower() != suffix)
+    else:
+        notation = ".ben" if suffix == ".ben" else ".laban"
+        text = score_text(motion, notation, tempo, detail)
+    if suffix == ".lbn":
+        text, labelled = _drawn(read_laban(text, str(target)))
+        notices += labelled
+    return notices + write_score(target, text, overwrite)
+
+
+def _sign_for_sign(source: Path, suffix: str, settings: Settings) -> tuple[str, list[Notice]]:
+    format_of(source, text := read_text(source))
+    is_figure_given = bool(settings.figure)
+    settings, left_out = settings_for_signs(source, settings)
+    score = read_laban_score(text, str(source), settings)
+    score.time = score.time.faster(settings.pace(score.tempo))
+    for _, tempo in score.time.tempos:
+        check_range(f"each tempo, of which one comes to {tempo:g},", round(tempo, 4), *TEMPOS)
+    score.style = (settings.dance_style or score.style).lower()
+    score.notices += settings.unused_figure((each.figure for each in score.staffs), str(source))
+    if (figure := os.fspath(settings.figure or "").lower()) in built_in_figures():
+        score.staffs = [replace(staff, figure=staff.figure or figure) for staff in score.staffs]
+    elif is_figure_given:
+        choices = listed(built_in_figures())
+        raise UsageError(f"for a score that is copied sign for sign, --figure is {choices}")
+    if settings.first or settings.length:
+        score.notices.append(Notice("the whole score is converted", str(source)))
+    score.notices += left_out
+    return (laban_text(score), score.notices) if suffix == ".laban" else _drawn(score)
+
+
+def _drawn(score: Score) -> tuple[str, list[Notice]]:
+    text, labels = lbn_text(score)
+    told = f"LED has no exact glyphs for {labels} of the signs, so they are written as labels"
+    return text, score.notices + [Notice(told, score.source, is_warning=False)] * bool(labels)

@@ -1,0 +1,1 @@
+"""The calls that build or change figures in Blender's scene."""

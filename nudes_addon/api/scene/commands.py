@@ -1,0 +1,20 @@
+"""Commands on a figure in the scene."""
+
+from typing import Any
+
+from ...problems import Notice
+from ..arguments import rig_of
+
+
+def command(figure: Any, lines: str, *, overwrite: bool = False) -> list[Notice]:
+    """Performs NUDES lines, in scene frames, over what the figure does, and gives their warnings.
+
+    They are added to its edits, or to its later commands where they lie over generated motion.
+    It refuses to replace keys that were edited by hand, unless told to `overwrite` them.
+    """
+    rig = rig_of(figure)
+    from ...blender.commands.first_command import begun
+    from ...blender.commands.perform import add_command
+
+    with begun(rig) as source:
+        return add_command(source, lines.strip() + "\n", overwrite)

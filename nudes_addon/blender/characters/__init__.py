@@ -1,0 +1,1 @@
+"""The user's own characters, and retargeting a movement to them."""

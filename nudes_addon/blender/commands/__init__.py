@@ -1,0 +1,1 @@
+"""The sidebar's commands, each performed in the layer in which it will show."""

@@ -1,0 +1,1 @@
+"""The animation of any character's face: its shape keys and its gaze."""

@@ -1,1 +1,0 @@
-"""A head that can speak and show feeling, and its animation."""

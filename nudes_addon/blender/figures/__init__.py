@@ -1,0 +1,1 @@
+"""Whole figures in the scene: building them from a Motion, and altering them."""

@@ -1,0 +1,1 @@
+"""IK handles, which drag a figure's hands and feet."""

@@ -1,0 +1,1 @@
+"""Reload and Save: keeping figures true to their sources. Begin at `update`."""

@@ -1,1 +1,0 @@
-"""One armature's movement on another."""

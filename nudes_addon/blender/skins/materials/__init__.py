@@ -1,0 +1,1 @@
+"""The materials of a figure's parts and of its face."""

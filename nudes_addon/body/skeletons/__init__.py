@@ -1,0 +1,1 @@
+"""Other programs' skeletons: which of their bones play the humanoid roles."""

@@ -1,0 +1,1 @@
+"""A Benesh score as marks: its signs, its staves and its pages."""

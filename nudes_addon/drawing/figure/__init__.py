@@ -1,0 +1,1 @@
+"""Flat pictures of a figure: outlines, small sketches and half-tones."""

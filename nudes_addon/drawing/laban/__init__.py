@@ -1,0 +1,1 @@
+"""A Laban score as marks: its signs, its staffs and its pages."""

@@ -1,0 +1,75 @@
+"""A Laban score as pages. Its staffs are read upward, and then from left to right."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from ...geometry.arrays import Floats
+from ...notation.laban.model import Score
+from ..floor_plan import floor_plan
+from ..marks import GREY, Page, Text, placed
+from ..pages import MARGIN, PAPERS, numbered, title_page
+from .staffs import BEAT, BELOW, Staffs
+
+_SCALE = 0.29  # millimetres in one of a glyph's measures, at the most
+_GAP = 4.0  # millimetres between two stretches
+_SIGN = 30  # the height that a symbol needs, with the sign of its part under it
+
+
+def pages_of(score: Score, paper: str, tracks: list[tuple[str, Floats]]) -> list[Page]:
+    """The floor plan comes last."""
+    (width, height), title = PAPERS[paper], score.title or Path(score.source).stem
+    first_page, top = title_page(title, paper)
+    time = f"{score.beats} beats in a bar, {score.tempo:g} a minute"
+    first_page.marks.append(
+        Text((MARGIN, top - 3), time + ", at first" * score.has_changes, 3, GREY)
+    )
+    beat = _beat_height(score)
+    staffs, pages, room = Staffs(score, beat), [first_page], width - 2 * MARGIN
+    left, right = staffs.edges()
+    # Two stretches side by side are worth a little shrinking.
+    across = max(math.floor((room + _GAP) / (0.78 * _SCALE * (right - left) + _GAP)), 1)
+    scale = min(_SCALE, ((room + _GAP) / across - _GAP) / (right - left))
+    start = scale * (beat + BELOW + 12)  # the double bar's height over the margin
+    fitting = max(int((top - 12 - MARGIN - start) / (scale * beat)), 1)
+    x, end = MARGIN, score.time.start_of(score.bars + 1)
+    for number, (first, last) in enumerate(_stretches(score, fitting, end)):
+        if number and not number % across:
+            pages.append(Page((width, height), []))
+        x = MARGIN + number % across * (room + _GAP) / across
+        marks = staffs.marks(first or -1, last + 0.45 * (last == end)) + [*staffs.names()] * (
+            not first
+        )
+        at = x - scale * left, MARGIN + start - scale * staffs.grid.y(first)
+        pages[-1].marks.extend(placed(marks, at, scale))
+    x += (room + _GAP) / across
+    if width - MARGIN - x < 0.3 * room:
+        pages.append(Page((width, height), []))
+        x = MARGIN
+    plan = floor_plan(tracks, (width - MARGIN - x, 0.7 * (top - MARGIN)))
+    pages[-1].marks.extend(placed(plan, (x, MARGIN + start)))
+    return numbered(pages, title)
+
+
+def _stretches(score: Score, fitting: int, end: float) -> Iterator[tuple[float, float]]:
+    """Each has at most so many beats, and ends at a bar line unless that bar is too long to fit."""
+    first = 0.0
+    while first < end:
+        bar = score.bar_of(first + fitting)[0]
+        start, after = score.time.start_of(bar), score.time.start_of(bar + 1)
+        last = min(start if after - start <= fitting else first + fitting, end)
+        yield first, last
+        first = last
+
+
+def _beat_height(score: Score) -> int:
+    """Longer where a part's symbols often follow each other too closely to be read."""
+    beats = defaultdict(set)
+    for number, staff in enumerate(score.staffs):
+        for sign in (each for each in staff.in_order() if each.kind in ("points", "faces")):
+            beats[number, sign.part].add(sign.beat)
+    gaps = [gap for own in beats.values() for gap in np.diff(sorted(own))]
+    return int(np.clip(_SIGN / np.percentile(gaps or [1.0], 10), BEAT, 3 * BEAT))

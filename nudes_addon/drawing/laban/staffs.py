@@ -1,0 +1,157 @@
+"""Any stretch of a Laban score's staffs, as marks. Time runs up."""
+
+import math
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ...notation.laban.model import Score, Sign
+from ...notation.laban.write.writer import number, words_of
+from ...notation.led.model import Glyph, Grid
+from ...notation.led.write.layout import EDGE, Drawn, Layout
+from ..marks import GREY, Mark, Stroke, Text, text_width
+from .signs import PEN, marks_of
+
+BEAT = 44
+BELOW = 62  # the room under the starting position
+_SIZE, _LETTERS = 7.5, 22  # of words beside a staff, and in one of their lines
+_WORDS = round(text_width("n" * _LETTERS, _SIZE))
+_TIMES = 48  # the room for tempos and metres, on the left of the bar numbers
+
+
+class Staffs:
+    def __init__(self, score: Score, beat: int = BEAT) -> None:
+        """`beat` is the height of one."""
+        self.score, self.grid = score, Grid(score.beats, score.beats * beat, 0)
+        self.has_words = any(_needs_words(each) for each in Layout(score, self.grid).drawn())
+        self.layout = Layout(score, self.grid, 0, _WORDS * self.has_words)
+        self._bars: dict[int, list[Drawn]] = defaultdict(list)
+        self._others: dict[int, list[Glyph]] = defaultdict(list)
+        for each in self.layout.drawn():
+            for bar in range(self._bar(each.sign.beat) - 1, self._bar(each.sign.end) + 1):
+                self._bars[bar].append(each)
+        holds = (hold for n in range(len(score.staffs)) for hold in self.layout.gap_holds(n))
+        for glyph in (*holds, *(glyph for _, own in self.layout.repeats() for glyph in own)):
+            self._others[self._bar(self.grid.beat(glyph.y))].append(glyph)
+        self._times: dict[int, list[tuple[float, str, bool]]] = defaultdict(list)
+        if score.has_changes:
+            for start, beats in score.time.metres:
+                words = f"{beats} beat{'s' * (beats > 1)}"
+                self._times[self._bar(start)].append((start, words, True))
+            for start, tempo in score.time.tempos:
+                words = f"beat = {number(round(tempo, 1))}"
+                self._times[self._bar(start)].append((start, words, False))
+
+    def _bar(self, beat: float) -> int:
+        """From 0."""
+        return self.score.time.bar_of(beat)[0] - 1
+
+    def edges(self, staff: int | None = None) -> tuple[int, int]:
+        """Left and right, of one staff or of all."""
+        first, last = (0, len(self.score.staffs) - 1) if staff is None else (staff, staff)
+        left = self.layout.outside(first, -1, 62 + _TIMES * self.score.has_changes)
+        return left, self.layout.outside(last, 1, 48 + _WORDS * self.has_words)
+
+    def drawn(self, first: float, last: float) -> list[Drawn]:
+        """About those beats."""
+        bars = range(self._bar(first), self._bar(last) + 1)
+        return list({id(each): each for bar in bars for each in self._bars.get(bar, ())}.values())
+
+    def marks(self, first: float, last: float, staff: int | None = None) -> list[Mark]:
+        """Between two beats. Beat -1 has the starting position."""
+        grid, layout = self.grid, self.layout
+        low, high = grid.y(first) - (BELOW if first <= -1 else 1), grid.y(last) - 1
+        bars = range(max(self._bar(first), 0) + 1, self._bar(last) + 2)
+        drawn = [each for each in self.drawn(first, last) if staff in (None, each.staff)]
+        glyphs = [*layout.frame(bars, max(low, grid.y(-1) - 6), high)]
+        glyphs += [glyph for bar in bars for glyph in self._others.get(bar - 1, ())]
+        glyphs += [glyph for each in drawn for glyph in each.glyphs]
+        # A front sign that ends a stretch states where it has got to.
+        marks = [
+            m
+            for g in glyphs
+            if g.top >= low and g.y <= high - 3 * (g.menu != "Bars")
+            for m in marks_of(g)
+        ]
+        marks += self._counts(first, last, staff or 0)
+        marks += self._time_marks(first, last, staff or 0)
+        for shown in range(len(layout.centres)) if staff is None else (staff,):
+            own = [
+                e.sign
+                for e in drawn
+                if e.staff == shown and _needs_words(e) and first <= e.sign.beat < last
+            ]
+            marks += self._words(shown, own)
+        return list(_within(marks, self.edges(staff), (low, high)))
+
+    def _counts(self, first: float, last: float, staff: int) -> Iterator[Mark]:
+        for beat in range(max(math.ceil(first), 0), math.ceil(last)):
+            y = self.grid.y(beat) - 1
+            bar, count = self.score.bar_of(beat)
+            if count > 1:
+                yield from (
+                    Stroke([(x - 2, y), (x + 2, y)], 0.7 * PEN) for x in self.layout.centres
+                )
+            else:
+                yield Text((self.layout.outside(staff, -1, 61), y + 3), str(bar), 9, GREY)
+
+    def _time_marks(self, first: float, last: float, staff: int) -> Iterator[Mark]:
+        """Each stands on its beat, or just over the one before it."""
+        x, y = self.edges(staff)[0] + 1, -math.inf
+        bars = range(self._bar(first), self._bar(last) + 1)
+        times = [each for bar in bars for each in self._times.get(bar, ())]
+        for beat, words, is_metre in sorted(times, key=lambda each: each[0]):
+            if first <= beat < last:
+                size = 9 if is_metre else _SIZE
+                y = max(y, self.grid.y(beat) + 2)
+                yield Text((x, y), words, size, bold=is_metre)
+                y += 1.2 * size
+
+    def _words(self, staff: int, signs: list[Sign]) -> Iterator[Mark]:
+        """For what has no glyph, or only one that comes near."""
+        x, y = self.layout.outside(staff, 1, 47), -math.inf
+        names = [each.name for each in self.score.staffs]
+        for sign in sorted(signs, key=lambda each: each.beat):
+            words = words_of(sign, names).removeprefix("effort ").removeprefix("shape ")
+            words = sign.text if sign.kind == "comment" and sign.text else words
+            y = max(y, self.grid.y(sign.beat) + 2)
+            for line in reversed(textwrap.wrap(words, _LETTERS, max_lines=4, placeholder="...")):
+                yield Text((x, y), line, _SIZE)
+                y += 1.1 * _SIZE
+            y += 0.35 * _SIZE
+            if sign.kind in ("effort", "shape"):
+                edge = x - (3 if sign.kind == "effort" else 6)
+                ends = (self.grid.y(sign.beat) + 1, self.grid.y(sign.end) - 3)
+                yield Stroke(
+                    [(edge + 2, ends[0]), (edge, ends[0]), (edge, ends[1]), (edge + 2, ends[1])],
+                    0.6 * PEN,
+                    GREY,
+                )
+
+    def names(self) -> Iterator[Mark]:
+        for staff, centre in zip(self.score.staffs, self.layout.centres, strict=True):
+            name = textwrap.shorten(
+                staff.name or staff.figure.title() * staff.figure.isalpha(), 2 * EDGE // 3
+            )
+            yield Text(
+                (centre - text_width(name, 9) / 2, self.grid.y(-1) - BELOW - 10), name, 9, bold=True
+            )
+
+
+def _needs_words(drawn: Drawn) -> bool:
+    return not (drawn.is_exact and drawn.glyphs) and drawn.sign.kind != "jump"
+
+
+def _within(
+    marks: list[Mark], across: tuple[float, float], up: tuple[float, float]
+) -> Iterator[Mark]:
+    (left, right), (low, high) = across, up
+    for mark in marks:
+        if isinstance(mark, Text):
+            yield from [mark] * (low <= mark.at[1] <= high + 30)
+            continue
+        xs, ys = zip(*mark.points, strict=True)
+        if max(ys) >= low - 0.5 and min(ys) <= high + 0.5 and max(xs) >= left and min(xs) <= right:
+            yield mark._replace(
+                points=[(min(max(x, left), right), min(max(y, low), high)) for x, y in mark.points]
+            )

@@ -1,0 +1,1 @@
+"""Marks as PDF, as SVG and as pixels."""

@@ -1,0 +1,41 @@
+"""Draws marks on a picture: an array by row (from the top), column and channel, from 0 to 1."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ...geometry.arrays import Floats, length
+from ..marks import Colour, Mark, Stroke
+
+
+def draw(picture: Floats, marks: Iterable[Mark]) -> None:
+    """In pixels. Texts are left out; `numerals` writes numbers as strokes."""
+    pens: dict[tuple[Colour, float], list[Floats]] = {}
+    for mark in marks:
+        if isinstance(mark, Stroke):
+            points = np.array(mark.points)
+            pens.setdefault((mark.colour, mark.width), []).append(
+                np.stack([points[:-1], points[1:]], 1)
+            )
+    for (colour, width), segments in sorted(pens.items(), key=lambda pen: -sum(pen[0][0])):
+        _draw_segments(picture, np.concatenate(segments), width, np.array(colour) / 255)
+
+
+def _draw_segments(picture: Floats, segments: Floats, width: float, colour: Floats) -> None:
+    height, breadth, _ = picture.shape
+    steps = segments[:, 1] - segments[:, 0]
+    counts = np.ceil(2 * length(steps)).astype(int) + 1
+    which = np.repeat(np.arange(len(counts)), counts)
+    shares = (np.arange(len(which)) - (np.cumsum(counts) - counts)[which]) / np.maximum(
+        counts - 1, 1
+    )[which]
+    points = segments[which, 0] + shares[:, None] * steps[which]
+    radius = int(np.ceil(width / 2))
+    about = np.mgrid[-radius : radius + 1, -radius : radius + 1].reshape(2, -1).T
+    pixels = np.floor(points).astype(int)[:, None] + about
+    cover = (width / 2 + 0.5 - length(pixels + 0.5 - points[:, None])).clip(0, min(width, 1))
+    used = (cover > 0) & (pixels >= 0).all(axis=2) & (pixels < (breadth, height)).all(axis=2)
+    ink = np.zeros(height * breadth)
+    np.maximum.at(ink, (height - 1 - pixels[used, 1]) * breadth + pixels[used, 0], cover[used])
+    rows, columns = np.divmod(places := np.flatnonzero(ink), breadth)
+    picture[rows, columns] += ink[places, None] * (colour - picture[rows, columns])

@@ -1,0 +1,1 @@
+"""The footstep planner: where and when each foot, knee or hand bears weight."""

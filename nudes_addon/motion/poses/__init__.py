@@ -1,0 +1,1 @@
+"""A humanoid's poses: its limbs and feet, and blending, refitting and retargeting them."""

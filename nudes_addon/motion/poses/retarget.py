@@ -1,0 +1,189 @@
+"""One skeleton's movement on another. All is in one space, with z up."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ...body.humanoid import ARMS, LEGS
+from ...geometry.arrays import Flags, Floats, apply, cross, dot, length, times_one, unit
+from ...geometry.rotations import blended, shortest_turn
+from ..filters import nearness
+
+SPINE = "spine"  # begins the roles of the bones between the pelvis and the chest
+_GIVE = 0.003  # of a leg: how far a straight one may miss its ankle's place
+_LANDING = 0.15  # seconds
+_TOES = 0.6  # their length, against that of the foot from the ankle to the ball
+_UPRIGHT = 0.1  # radians: a leg within this of the vertical gains no height by swinging
+_STAIR = 0.3  # of a leg: a foot that is still, but so far above the other, is held in the air
+_STILL = 0.1  # lengths of the leg a second
+
+
+class Movement(NamedTuple):
+    """By role."""
+
+    resting: dict[str, Floats]
+    joints: dict[str, Floats]  # by sample
+    turns: dict[str, Floats]  # by sample, from rest
+    rate: float  # samples a second
+    standing: float  # the height of an ankle whose foot is flat on the floor
+
+
+def retargeted(source: Movement, rest: dict[str, Floats]) -> Movement:
+    """On a skeleton whose joints rest there."""
+    facing = _axes(source.resting) @ _axes(rest).T
+    turns = {role: times_one(source.turns[role], facing) for role in rest if role in source.turns}
+    spine = sorted(role for role in rest if role.startswith(SPINE))
+    for number, role in enumerate(spine, start=1):
+        top = turns.get("chest", turns["pelvis"])
+        turns[role] = blended(turns["pelvis"], top, number / (len(spine) + 1))
+    for limb in (*ARMS.values(), *LEGS.values()):
+        for role, below in pairwise(limb):
+            own = unit(rest[below] - rest[role])
+            theirs = unit(source.resting[below] - source.resting[role])
+            match = shortest_turn(facing @ own, theirs) @ facing
+            along = source.joints[below] - source.joints[role]
+            turns[role] = _aimed(times_one(source.turns[role], match), own, along)
+        if limb in ARMS.values():  # a hand rests in line with its arm, but a foot rests flat
+            turns[limb[2]] = times_one(source.turns[limb[2]], match)
+    joints = {"pelvis": rest["pelvis"] + _stand(source, rest, turns)}
+    trunk = [role for role in ("pelvis", *spine, "chest", "shldrs") if role in turns]
+    chains = [trunk, [trunk[-1], *(role for role in ("neck", "head") if role in turns)]]
+    for side in "lr":
+        chains += [trunk[-1], *ARMS[side]], ["pelvis", *LEGS[side], f"{side}toes"]
+    for above, role in (pair for chain in chains for pair in pairwise(chain) if pair[1] in turns):
+        joints[role] = joints[above] + times_one(turns[above], rest[role] - rest[above])
+    return Movement(rest, joints, turns, source.rate, float(rest["lfoot"][2]))
+
+
+def reach_with(movement: Movement, arm: tuple[str, ...], wrists: Floats) -> None:
+    """In place. The hand keeps the way that it faces."""
+    rest, joints, turns = movement[:3]
+    _reach(arm, rest, turns, wrists - joints[arm[0]], turns[arm[0]] @ _axes(rest)[:, 1])
+    for above, role in pairwise(arm):
+        joints[role] = joints[above] + turns[above] @ (rest[role] - rest[above])
+
+
+def _axes(rest: dict[str, Floats]) -> Floats:
+    up = unit(rest["luarm"] + rest["ruarm"] - rest["lfoot"] - rest["rfoot"])
+    if np.abs(up).max() > 0.95:  # a slight lean is the character's own
+        up = np.where(np.abs(up) > 0.95, np.sign(up), 0.0)
+    back = unit(cross(up, rest["lthigh"] - rest["rthigh"]))
+    return np.column_stack([cross(back, up), back, up])
+
+
+def _aimed(turns: Floats, resting: Floats, along: Floats) -> Floats:
+    return shortest_turn(unit(times_one(turns, resting)), unit(along)) @ turns
+
+
+def leg_length(rest: dict[str, Floats]) -> float:
+    return float(length(np.diff([rest[role] for role in LEGS["l"]], axis=0)).sum())
+
+
+def _stand(source: Movement, rest: dict[str, Floats], turns: dict[str, Floats]) -> Floats:
+    """Gives the pelvis's travel, and bends the legs in `turns` to hold planted feet still."""
+    scale = leg_length(rest) / leg_length(source.resting)
+    middle = (source.joints["lthigh"] + source.joints["rthigh"]) / 2
+    own = (rest["lthigh"] + rest["rthigh"]) / 2
+    origin = np.array([*middle[0, :2], source.standing])
+    start = np.array([*own[:2], rest["lfoot"][2]])
+    centre = start + scale * (middle - origin)
+    hips, goals, lowest, misses, planted = {}, {}, {}, [], []
+    for side, (thigh, shin, foot) in LEGS.items():
+        hips[side] = centre + turns["pelvis"] @ (rest[thigh] - own)
+        ankle = hips[side] + turns[thigh] @ (rest[shin] - rest[thigh])
+        ankle += turns[shin] @ (rest[foot] - rest[shin])
+        scaled = start + scale * (source.joints[foot] - origin)
+        steps = length(np.diff(scaled, axis=0, append=scaled[-1:]))
+        still = steps * source.rate < _STILL * leg_length(rest)
+        still[1:] |= still[:-1].copy()
+        goals[side] = scaled + _held(ankle - scaled, still) * (1, 1, 0)
+        dips = _dip(rest, turns, side), scale * _dip(source.resting, source.turns, side)
+        goals[side][:, 2] += dips[0] - dips[1] if f"{side}toes" in turns else 0
+        lowest[side] = np.minimum(goals[side][:, 2], rest[foot][2] + dips[0])
+        misses.append(goals[side] - ankle)
+        lower = np.minimum(source.joints["lfoot"][:, 2], source.joints["rfoot"][:, 2])
+        is_low = source.joints[foot][:, 2] - lower < _STAIR * leg_length(source.resting)
+        planted.append((still & is_low)[:, None] + 1e-6)
+    # The pelvis takes up what it can, so that the legs keep their directions.
+    shift = np.average(misses, axis=0, weights=np.broadcast_to(planted, np.shape(misses)))
+    for side, leg in LEGS.items():
+        reach = goals[side] - hips[side] - shift
+        span = length(np.diff([rest[role] for role in leg], axis=0)).sum()
+        drop = -reach[:, 2] - np.sqrt(np.maximum(span**2 - dot(reach[:, :2], reach[:, :2]), 0))
+        shift[:, 2] -= drop.clip(0, 0.02 * span) * (planted["lr".index(side)][:, 0] > 1)
+    for (side, leg), miss, weight in zip(LEGS.items(), misses, planted, strict=True):
+        # In the air, a leg goes back to its own direction.
+        free = 1 - nearness(weight[:, 0] > 1, _LANDING * source.rate)
+        goal = goals[side] - free[:, None] * (miss - shift)
+        goal[:, 2] = np.maximum(goal[:, 2], lowest[side])
+        _reach(leg, rest, turns, goal - hips[side] - shift)
+        _raise(leg, rest, turns, lowest[side] - (hips[side] + shift)[:, 2])
+    travel: Floats = centre + shift + turns["pelvis"] @ (rest["pelvis"] - own) - rest["pelvis"]
+    return travel
+
+
+def _raise(
+    leg: tuple[str, ...], rest: dict[str, Floats], turns: dict[str, Floats], lowest: Floats
+) -> None:
+    """Swings a stretched leg up until its ankle is that high above the hip, as in a tendu."""
+    reach = np.sum([turns[a] @ (rest[b] - rest[a]) for a, b in pairwise(leg)], axis=0)
+    aside, span = reach * (1, 1, 0), length(reach)
+    slope = (length(aside) / span / _UPRIGHT - 1).clip(0, 1)
+    height = reach[:, 2] + slope * (lowest - reach[:, 2]).clip(0, 0.2 * span)
+    goal = unit(aside) * np.sqrt(np.maximum(span**2 - height**2, 0))[:, None]
+    goal[:, 2] = height
+    swing = shortest_turn(unit(reach), unit(goal))
+    turns |= {role: swing @ turns[role] for role in leg[:2]}
+
+
+def _dip(rest: dict[str, Floats], turns: dict[str, Floats], side: str) -> Floats:
+    """How far the ankle must be raised for the foot, as it is turned, to clear the floor."""
+    foot, toes = f"{side}foot", f"{side}toes"
+    if toes not in turns:
+        return np.zeros(len(turns[foot]))
+    ball = rest[toes] - rest[foot]
+    tip = turns[toes] @ (_TOES * ball * (1, 1, 0))
+    dip: Floats = (ball[2] - (turns[foot] @ ball)[:, 2] - tip[:, 2].clip(max=0)).clip(0)
+    return dip
+
+
+def _held(values: Floats, still: Flags) -> Floats:
+    """Their mean through each still run, and a straight line between runs."""
+    rows = np.flatnonzero(still)
+    starts = np.flatnonzero(np.diff(rows, prepend=-2) > 1)
+    counts = np.diff(starts, append=len(rows))
+    means = np.repeat(np.add.reduceat(values[rows], starts) / counts[:, None], counts, axis=0)
+    return np.column_stack([np.interp(np.arange(len(values)), rows, each) for each in means.T])
+
+
+def _reach(
+    limb: tuple[str, ...],
+    rest: dict[str, Floats],
+    turns: dict[str, Floats],
+    goal: Floats,
+    point: Floats | None = None,
+) -> None:
+    """Keeps the plane of its bend. A straight limb bends only if told which way to `point`."""
+    upper, lower = rest[limb[1]] - rest[limb[0]], rest[limb[2]] - rest[limb[1]]
+    first, second = apply(turns[limb[0]], upper), apply(turns[limb[1]], lower)
+    swing = shortest_turn(unit(first + second), unit(goal))
+    first, line = apply(swing, first), unit(goal)
+    aside = first - line * dot(first, line)[:, None]
+    a, b = length(upper), length(lower)
+    far = length(goal)
+    if point is None:  # near straight, the least change of length swings a knee far
+        give = _GIVE * (a + b) * np.exp(-((length(aside) / (0.2 * a)) ** 2))
+        far += (length(first + apply(swing, second)) - far).clip(-give, give)
+    far = far.clip(abs(a - b) + 1e-9, a + b)
+    along = (a * a - b * b + far * far) / (2 * far)
+    out = np.sqrt(np.maximum(a * a - along * along, 0))
+    if point is None:  # a slight miss is better than a sudden bend
+        out = np.minimum(out, 1.5 * length(aside))
+    else:
+        point = apply(swing, point)
+        point -= line * dot(point, line)[:, None]
+        aside += unit(point) * (0.05 * a - length(aside)).clip(0)[:, None]
+    knee = line * along[:, None] + unit(aside) * out[:, None]
+    turns[limb[0]] = _aimed(swing @ turns[limb[0]], upper, knee)
+    turns[limb[1]] = _aimed(swing @ turns[limb[1]], lower, goal - knee)

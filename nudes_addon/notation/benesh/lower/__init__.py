@@ -1,0 +1,1 @@
+"""Lowers a Benesh stave into a Choreography. Begin at `choreography`."""

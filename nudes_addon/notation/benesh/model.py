@@ -1,0 +1,209 @@
+"""A Score: each frame's time, and the whole position with all that is carried over."""
+
+import math
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from ...motion.camera_framing import WALLS
+from ...motion.cues import LASTING
+from ...problems import Notice, NudesError
+from ..text.cue_words import Note
+
+VERSION = 1  # of the text
+DEPTHS = {"behind": -1, "level": 0, "front": 1}
+STANCES = {"flat": -0.1, "demi": 0.0, "pointe": 0.1}  # and their heights on the stave
+RHYTHMS = {"pulse": 0, "te": 3, "dai": 4, "an": 6, "di": 8, "ti": 9}  # twelfths of a beat
+FACINGS = WALLS
+PALMS = {  # for the right hand
+    **{"up": (0, 1, 0), "down": (0, -1, 0), "forward": (0, 0, 1)},
+    **{"back": (0, 0, -1), "in": (-1, 0, 0), "out": (1, 0, 0)},
+}
+SIDES = {"left": "l", "right": "r"}
+SENSES = {"left": -1, "right": 1}
+DIRECTIONS = {  # eighths of a turn to the right of the facing
+    **{"forward": 0, "forward-right": 1, "right": 2, "back-right": 3},
+    **{"back": 4, "back-left": 5, "left": 6, "forward-left": 7},
+}
+TRUNK = ("pelvis", "torso", "head")
+LIMBS = {
+    f"{side}{limb}": (f"{side}{end}", f"{side}{joint}")
+    for limb, end, joint in (("arm", "hand", "elbow"), ("leg", "foot", "knee"))
+    for side in "lr"
+}
+_HIGHEST_ON_FLOOR = 0.125
+
+
+def twin(name: str) -> str:
+    """On the other side, if it begins with the letter of one."""
+    return {"l": "r", "r": "l"}.get(name[:1], name[:1]) + name[1:]
+
+
+def shorter_way(eighths: Any) -> Any:
+    """A half turn is to the right."""
+    return 4 - (4 - eighths) % 8
+
+
+class Place(NamedTuple):
+    depth: int
+    x: float
+    y: float
+
+    @property
+    def rise(self) -> int | None:
+        """As a foot's: 0 flat, 1 demi-pointe, 2 pointe, or None off the floor."""
+        return None if self.y > _HIGHEST_ON_FLOOR else (self.y > -0.05) + (self.y > 0.05)
+
+
+class Closed(NamedTuple):
+    """A sign for both feet."""
+
+    kind: str  # first, third, fifth or coudepied
+    side: str  # of the foot in front, or of the working one
+    depth: int  # of the working one
+    y: float
+
+    def half(self, side: str, line: int) -> "LimbSigns":
+        outward = 1 if side == "r" else -1
+        if self.kind == "coudepied" and side == self.side:
+            place = Place(self.depth, 0.1 * outward, 0.3)
+            return LimbSigns(place, contact=True, closed=self, line=line)
+        return LimbSigns(Place(0, 0.2 * outward, self.y), closed=self, line=line)
+
+
+@dataclass(frozen=True)
+class LimbSigns:
+    end: Place | None = None  # the hand or foot; without one, the joint masks it
+    joint: Place | None = None  # the elbow or knee; without one, the limb is straight
+    contact: bool = False
+    palm: str = ""
+    flexed: bool = False
+    closed: Closed | None = None  # the sign that this is one half of
+    line: int = field(default=0, compare=False)
+
+    @property
+    def rise(self) -> int | None:
+        return None if self.end is None or self.contact else self.end.rise
+
+
+@dataclass(frozen=True)
+class Position:
+    limbs: dict[str, LimbSigns]
+    trunk: dict[str, tuple[float, ...]]  # degrees of turn, tilt and bend
+    facing: int = 5
+    turnout: float | None = None  # the style's, if none is written
+
+    def bearing(self) -> tuple[bool, bool]:
+        """Which feet bear weight. Beside a lower one, a foot on pointe only touches the floor."""
+        legs = self.limbs["lleg"], self.limbs["rleg"]
+        rises = [None if leg.flexed else leg.rise for leg in legs]
+        lowest = min((rise for rise in rises if rise is not None), default=None)
+        left, right = (rise is not None and (rise < 2 or lowest == 2) for rise in rises)
+        if lowest is None:  # it stands even on flexed feet
+            left, right = (leg.rise is not None for leg in legs)
+        return left, right
+
+
+UNWRITTEN = Position(
+    {
+        **{"larm": LimbSigns(Place(0, -0.5, 1.5)), "rarm": LimbSigns(Place(0, 0.5, 1.5))},
+        **{f"{side}leg": Closed("first", "", 0, STANCES["flat"]).half(side, 0) for side in "lr"},
+    },
+    dict.fromkeys(TRUNK, (0.0, 0.0, 0.0)),
+)
+
+
+class Move(NamedTuple):
+    kind: str  # step, slide or jump
+    side: str  # of the foot; a jump has none
+    direction: int | None  # as in DIRECTIONS; None is on the spot
+    length: float  # in natural steps
+    line: int
+
+    @property
+    def way(self) -> tuple[float, float]:
+        """Forward, and to the right."""
+        angle, goes = (self.direction or 0) * math.pi / 4, self.direction is not None
+        return goes * round(math.cos(angle), 9), goes * round(math.sin(angle), 9)
+
+
+class Travel(NamedTuple):
+    direction: int | None  # None ends the one before
+    curve: int  # eighths of a turn to the right
+    line: int
+
+
+@dataclass
+class Frame:
+    line: int
+    beat: float  # from the starting position
+    rhythm: str
+    bar: int
+    count: int  # the beat of that bar that it is on or after, from 1
+    beats: int  # in that bar
+    tempo: float  # from here on
+    position: Position
+    comments: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)  # for the fingers and the face
+    # How the dancer comes to it.
+    move: Move | None = None
+    travel: Travel | None = None
+    location: tuple[float, float, int] | None = None  # metres across and forward, and its line
+    turn: int = 0  # eighths to the right, if a turn is written
+    laps: int = 0  # whole turns to the right, besides the shorter way from the last facing
+    veer: float = 0.0  # the eighths that a curve has turned the dancer past the position's facing
+    vias: dict[str, LimbSigns] = field(default_factory=dict)  # by limb
+    legato: int = 0  # the number of the phrase that the movement to it is in, if any
+    opens: int = 0  # how many repeats begin with it
+    closes: list[tuple[int, bool]] = field(default_factory=list)  # their times, and other side
+    is_repeated: bool = False
+
+    @property
+    def is_plain(self) -> bool:
+        """It is a position, reached in the usual way."""
+        return not (
+            self.move or self.turn or self.veer or self.location or self.vias or self.legato
+        )
+
+    @property
+    def begins_bar(self) -> bool:
+        return self.count == 1 and self.rhythm == "pulse" and self.beat > 0
+
+
+@dataclass
+class Score:
+    source: str
+    title: str = ""
+    style: str = "ballet"
+    frames: list[Frame] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    dancer: str = ""
+    figure: str = ""
+    figure_line: int = 0
+    number: int = 0  # of this stave
+    partners: list["Score"] = field(default_factory=list)  # the staves after it
+    is_excerpt: bool = False  # it begins part way through
+
+    @property
+    def staves(self) -> list["Score"]:
+        return [self, *self.partners]
+
+    def part(self, first: int, length: int | None) -> "Score":
+        """`length` frames from number `first`; the starting position is number 0."""
+        if first >= len(self.frames):
+            last = len(self.frames) - 1
+            raise NudesError(f"there is no frame {first}: they run from 0 to {last}", self.source)
+        frames = [self._opening(self.frames[first].beat), *self.frames[first + 1 :]][:length]
+        end = frames[-1].beat if length else math.inf
+        partners = [each._during(frames[0].beat, end) for each in self.partners]
+        return replace(self, frames=frames, partners=partners, is_excerpt=first > 0)
+
+    def _during(self, start: float, end: float) -> "Score":
+        frames = [self._opening(start), *(f for f in self.frames if start < f.beat <= end)]
+        return replace(self, frames=frames, is_excerpt=start > 0)
+
+    def _opening(self, beat: float) -> Frame:
+        """The frame that holds then, with the hand shapes and the gaze that earlier ones left."""
+        earlier = [frame for frame in self.frames if frame.beat <= beat]
+        left = {(n.kind, n.role): n for f in earlier for n in f.notes if n.kind in LASTING}
+        new = [n for n in earlier[-1].notes if n.kind not in LASTING and earlier[-1].beat == beat]
+        return replace(earlier[-1], beat=beat, notes=[*left.values(), *new])

@@ -1,0 +1,1 @@
+"""Reads a `.ben` text as a Score. Begin at `reader`."""

@@ -1,0 +1,105 @@
+"""Carries a position over from frame to frame, and reconciles double and single foot signs."""
+
+from dataclasses import replace
+from typing import Any
+
+from ...text.words import Reporter
+from ..model import LIMBS, TRUNK, UNWRITTEN, LimbSigns, Position
+from .signs import Mark, Signs, Stay
+from .slips import LostLines
+
+_KNEE_LINE = 1.05
+# The keywords of the lines that decide which feet bear weight.
+ON_WEIGHT = ("feet", "lfoot", "rfoot", "lknee", "rknee", "position", "step", "slide")
+
+
+class Carrier:
+    def __init__(self, reporter: Reporter) -> None:
+        self.reporter = reporter
+        self.position = UNWRITTEN
+        self.lost_lines = LostLines(reporter)
+        self._last_feet: dict[str, Any] = {}  # as written in the last frame that had any
+
+    def apply(self, signs: Signs) -> None:
+        values, was = signs.values, self.position
+        arms = {limb: _written(signs, limb) or was.limbs[limb] for limb in ("larm", "rarm")}
+        self.position = Position(
+            arms | self._legs(signs),
+            {part: values.get(part, was.trunk[part]) for part in TRUNK},
+            values.get("facing", was.facing),
+            values.get("turnout", was.turnout),
+        )
+        self.lost_lines.add(signs, was, self.position)
+
+    def _legs(self, signs: Signs) -> dict[str, LimbSigns]:
+        was = self.position
+        if signs.values.keys().isdisjoint(ON_WEIGHT):
+            return {limb: was.limbs[limb] for limb in ("lleg", "rleg")}
+        legs = {limb: self._leg(signs, limb) for limb in ("lleg", "rleg")}
+        if feet := {k: v for k, v in signs.values.items() if k in ("feet", "lfoot", "rfoot")}:
+            self._last_feet = feet
+        if not any(replace(was, limbs=legs).bearing()):
+            # A low knee alone would mask the last foot off the floor, so it is a plié.
+            for (limb, leg), bore in zip(legs.items(), was.bearing(), strict=True):
+                if bore and leg.end is None and leg.joint and leg.joint.y <= _KNEE_LINE:
+                    legs[limb] = replace(was.limbs[limb], joint=leg.joint, line=leg.line)
+        if all(leg.contact for leg in legs.values()):
+            line = max(leg.line for leg in legs.values())
+            message = "both feet are in contact, but each needs the other leg to touch"
+            self.reporter.error(line, message, relies_on=ON_WEIGHT)
+            self.reporter.unread.setdefault("feet", line)
+        return legs
+
+    def _leg(self, signs: Signs, limb: str) -> LimbSigns:
+        (foot, knee), was = LIMBS[limb], self.position.limbs[limb]
+        choices = {}
+        for keyword in (foot, "feet"):
+            value, line = signs.values.get(keyword), signs.lines.get(keyword, 0)
+            if isinstance(value, Mark):
+                choices[keyword] = LimbSigns(
+                    value.place, None, value.contact, "", value.flexed, line=line
+                )
+            elif isinstance(value, Stay):
+                if keyword == foot or self.position.bearing()[limb == "rleg"]:
+                    choices[keyword] = _stayed(was, value, line)
+            elif value:
+                choices[keyword] = value.half(limb[0], line)
+        if not choices:
+            return _written(signs, limb) or was
+        chosen = self._reconciled(choices, signs, was)
+        if bent := signs.values.get(knee):
+            return replace(chosen, joint=bent.place, flexed=chosen.flexed or bent.flexed)
+        return chosen
+
+    def _reconciled(self, choices: dict[str, LimbSigns], signs: Signs, was: LimbSigns) -> LimbSigns:
+        """The sign that has changed. If both have, the single one amends the double one."""
+        if len(choices) == 1:
+            return next(iter(choices.values()))
+        was = replace(was, joint=None)
+        rewritten = [k for k in choices if signs.values[k] != self._last_feet.get(k)]
+        changed = [k for k in rewritten if choices[k] != was]
+        return choices[changed[0]] if changed else replace(was, line=max(signs.lines.values()))
+
+
+def _written(signs: Signs, limb: str) -> LimbSigns | None:
+    end, joint = (signs.values.get(part) for part in LIMBS[limb])
+    marks = [mark for mark in (end, joint) if mark]
+    if not marks:
+        return None
+    return LimbSigns(
+        end and end.place,
+        joint and joint.place,
+        marks[0].contact,
+        marks[0].palm or marks[-1].palm,
+        marks[0].flexed or marks[-1].flexed,
+        line=next(signs.lines[part] for part in LIMBS[limb] if part in signs.lines),
+    )
+
+
+def _stayed(was: LimbSigns, stay: Stay, line: int) -> LimbSigns:
+    if was.end is None:
+        return was
+    if stay.y is None:
+        return replace(was, joint=None, line=line)
+    closed = was.closed and was.closed._replace(y=stay.y)
+    return LimbSigns(was.end._replace(y=stay.y), closed=None if was.contact else closed, line=line)

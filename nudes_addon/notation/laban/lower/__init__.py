@@ -1,0 +1,1 @@
+"""Lowers a Laban score into a Choreography for each staff. Begin at `choreography`."""

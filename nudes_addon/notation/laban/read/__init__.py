@@ -1,0 +1,1 @@
+"""Reads a `.laban` text as a Score. Begin at `reader`."""

@@ -1,0 +1,1 @@
+"""Writes Laban: a Score as text, and an observed movement as a staff."""

@@ -1,0 +1,1 @@
+"""Reads an `.lbn` drawing as a Laban Score. Begin at `reader`."""

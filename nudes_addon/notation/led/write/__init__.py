@@ -1,0 +1,1 @@
+"""Lays a Laban Score out as LED's glyphs, for a file, a page or the screen."""

@@ -1,0 +1,1 @@
+"""Performs a Script frame by frame, to give a Motion. Begin at `performer`."""

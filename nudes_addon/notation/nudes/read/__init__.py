@@ -1,0 +1,1 @@
+"""Reads the text of a NUDES script as a Script. Begin at `reader`."""

@@ -1,0 +1,1 @@
+"""Writes NUDES: a figure's declarations, a pose, or any motion."""

@@ -1,0 +1,1 @@
+"""Microsoft's JSON gestures for robots, which are read into a Laban Score."""

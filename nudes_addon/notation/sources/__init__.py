@@ -1,0 +1,1 @@
+"""A source with its edits and its saved layers, and the files that hold them."""

@@ -1,0 +1,1 @@
+"""The skin of the trunk and the limbs: solids, or one smooth surface with its weights."""

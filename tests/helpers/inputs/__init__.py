@@ -1,0 +1,1 @@
+"""Files and words for tests to read: damaged, untidy, odd or too large."""
