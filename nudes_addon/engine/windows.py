@@ -19,7 +19,7 @@ from ..motion.motion import Motion
 from ..motion.poses.dancer import Dancer
 from ..motion.poses.posture import Posture
 from .allowances import allowances
-from .correction.corrector import REACH, Mender
+from .correction.corrector import REACH, Corrector
 from .correction.demands import Demands, Gaps
 from .correction.leg_twist import share_twists
 from .correction.problem import Scene
@@ -153,12 +153,14 @@ def mend(motion: Motion, postures: list[Posture], demands: Demands, search: Sear
     finder = Finder(Things(motion, [each.rest for each in postures]), search)
     hits, shapes = finder.hits(), motion.ellipsoids()
     scene = Scene(finder, motion.frames, shapes, demands, Hits.none())
-    Mender(scene, hits.only(hits.depths > finder.search.depth)).mend()
+    Corrector(scene, hits.only(hits.depths > finder.search.depth)).mend()
     # What was only between two samples is still to be mended.
     scene.is_mended[scene.rows_at(hits.frames)] = True
     for _ in range(_POLISHINGS * scene.is_mended.any()):
         hits = finder.hits(time_from(motion.frames, scene.is_mended) < _LOOKING)
-        if not Mender(scene, hits.only(hits.depths > finder.search.depth), is_nimble=True).polish():
+        if not Corrector(
+            scene, hits.only(hits.depths > finder.search.depth), is_nimble=True
+        ).polish():
             break
     for posture, own in zip(postures, motion.dancers, strict=True):
         posture.origins, posture.turns = (

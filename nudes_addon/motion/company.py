@@ -12,7 +12,7 @@ from ..body.figure import Figure
 from ..geometry.arrays import Floats, length
 from .camera_framing import dancers_of
 from .cues import renamed
-from .filters import blurred
+from .filters import smoothed
 from .motion import Motion, is_constant
 from .poses.balance import LEVEL
 
@@ -120,7 +120,7 @@ def together(
 
 def floor_track(frames: Floats, centres: Floats) -> Floats:
     """The way over the floor of a centre of mass, less its sway, every 20 units."""
-    path = blurred(frames, centres * LEVEL, min(16.0, 1 + float(np.ptp(frames)) / 4))
+    path = smoothed(frames, centres * LEVEL, min(16.0, 1 + float(np.ptp(frames)) / 4))
     along = np.append(0, np.cumsum(length(np.diff(path, axis=0))))
     marks = np.linspace(0, along[-1], int(along[-1] / 20) + 2)
     return np.column_stack([np.interp(marks, along, each) for each in path.T])

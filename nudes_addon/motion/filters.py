@@ -19,10 +19,10 @@ def _evenly(times: Floats, values: Floats, width: float) -> tuple[Floats, Floats
     return even[half:-half], np.interp(even, times, values), half
 
 
-def blurred(times: Floats, values: Floats, width: float) -> Floats:
+def smoothed(times: Floats, values: Floats, width: float) -> Floats:
     """Numbers or vectors, each as a bell-shaped mean over this width."""
     if values.ndim > 1:
-        return np.column_stack([blurred(times, each, width) for each in values.T])
+        return np.column_stack([smoothed(times, each, width) for each in values.T])
     if len(times) < 2:
         return values
     even, padded, half = _evenly(times, values, width)
@@ -30,19 +30,19 @@ def blurred(times: Floats, values: Floats, width: float) -> Floats:
     return np.interp(times, even, np.convolve(padded, bell / bell.sum(), "valid"))
 
 
-def covering(times: Floats, needs: Floats, width: float) -> Floats:
+def upper_envelope(times: Floats, needs: Floats, width: float) -> Floats:
     """A smooth curve that is nowhere under these needs, and is nought far from any."""
     needs, cover = needs.clip(0), np.zeros(len(times))
     if len(times) < 2 or not needs.any():
         return needs
     for _ in range(_TIGHTENINGS):
-        cover += 1.5 * blurred(times, (needs - cover).clip(0), width)
+        cover += 1.5 * smoothed(times, (needs - cover).clip(0), width)
     left = (needs - cover).clip(0)
     even, padded, half = _evenly(times, left, width)
     # A peak may fall between the even samples.
     np.maximum.at(padded, half + np.searchsorted(even, times - 1e-9).clip(max=len(even) - 1), left)
     widened = np.interp(times, even, sliding_window_view(padded, 2 * half + 1).max(axis=1))
-    result: Floats = np.maximum(cover + blurred(times, widened, width), needs)
+    result: Floats = np.maximum(cover + smoothed(times, widened, width), needs)
     return result
 
 

@@ -9,7 +9,7 @@ from nudes_addon.choreography.styles import Style
 from nudes_addon.choreography.supports import Footprint, Turn
 from nudes_addon.choreography.tempo import SECONDS
 from nudes_addon.engine.dance import dance
-from nudes_addon.engine.locomotion.body_path import Carriage, progress
+from nudes_addon.engine.locomotion.body_path import BodyTargets, progress
 from nudes_addon.engine.locomotion.supports import (
     Support,
     Swivel,
@@ -144,4 +144,4 @@ def standing_carriage(dancer, facing):
     for arm in dancer.arms:
         line = np.tile(about(Z, arm.side * dancer.hanging_spread(arm)) @ -Y, (len(facing), 1))
         dancer.place_arm(poses, arm, Angles(line, nothing + 1, nothing + 0.2), nothing, nothing)
-    return Carriage(facing, poses)
+    return BodyTargets(facing, poses)

@@ -5,7 +5,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ...geometry.arrays import Floats, transposed
 from ...geometry.rotations import X, about, blended
-from ...motion.filters import blurred
+from ...motion.filters import smoothed
 from ...motion.poses.balance import LEVEL
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.posture import Posture
@@ -53,4 +53,4 @@ def _floor(seconds: Floats, lowest: Floats) -> Floats:
     windows = sliding_window_view(
         np.pad(lowest, half, mode="reflect" if half < len(lowest) else "edge"), 2 * half + 1
     )
-    return blurred(seconds, np.percentile(windows, 18, axis=1), _LONGEST_FLIGHT)
+    return smoothed(seconds, np.percentile(windows, 18, axis=1), _LONGEST_FLIGHT)

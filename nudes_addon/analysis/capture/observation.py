@@ -10,7 +10,7 @@ import numpy as np
 from ...body.rest import rest_of
 from ...geometry.arrays import Flags, Floats, Indices, dot, length, unit
 from ...geometry.rotations import Y, about
-from ...motion.filters import blurred, covering
+from ...motion.filters import smoothed, upper_envelope
 from ...motion.motion import Motion
 from ...motion.poses.balance import LEVEL
 from ...motion.poses.blend import facings
@@ -29,7 +29,7 @@ _CROUCHING = 0.2  # the least that a hip is above the ankle that bears it
 _BRIEF = 0.09  # seconds
 
 
-class Stay(NamedTuple):
+class Stance(NamedTuple):
     """A foot bears weight."""
 
     side: int  # 0 is the left
@@ -53,9 +53,9 @@ def humanoids(motion: Motion) -> list[tuple[Dancer, Posture]]:
     return found
 
 
-def stays_in(dancer: Dancer, posture: Posture, seconds: Floats) -> list[Stay]:
+def stays_in(dancer: Dancer, posture: Posture, seconds: Floats) -> list[Stance]:
     """In the order in which they begin. A foot is down while it is low and some of it is still."""
-    poses, leg, stays = posture.poses(dancer.segments), dancer.leg_length, list[Stay]()
+    poses, leg, stays = posture.poses(dancer.segments), dancer.leg_length, list[Stance]()
     lowest = poses.lowest(dancer.feet[0].parts + dancer.feet[1].parts)
     floor = lowest.min()
     for side, foot in enumerate(dancer.feet):
@@ -67,7 +67,7 @@ def stays_in(dancer: Dancer, posture: Posture, seconds: Floats) -> list[Stay]:
         slowest = np.min(speeds, axis=0) / leg
         down = (heights < _DOWN * leg) & (slowest < _STILL)
         # On a figure of other proportions, a recorded foot may hover or skid a little.
-        down |= (heights < _HOVERING * leg) & (blurred(seconds, slowest, 0.4) < _STILL / 4)
+        down |= (heights < _HOVERING * leg) & (smoothed(seconds, slowest, 0.4) < _STILL / 4)
         down |= heights < np.minimum(lowest - floor + 1e-6, _DOWN * leg)
         runs: list[list[int]] = []
         for first, end in (
@@ -81,7 +81,9 @@ def stays_in(dancer: Dancer, posture: Posture, seconds: Floats) -> list[Stay]:
                 runs[-1][1] = end - 1
             elif seconds[end - 1] - seconds[first] > _BRIEF or first == 0 or end == len(down):
                 runs.append([first, end - 1])
-        stays += [Stay(side, seconds[a], seconds[b], complex(ball[min(a + 2, b)])) for a, b in runs]
+        stays += [
+            Stance(side, seconds[a], seconds[b], complex(ball[min(a + 2, b)])) for a, b in runs
+        ]
     return sorted(stays, key=lambda stay: stay.first)
 
 
@@ -104,7 +106,7 @@ def plant(dancer: Dancer, posture: Posture, seconds: Floats) -> None:
         length(a - poses.joints[leg.parts[0]]) - leg.lengths.sum()
         for a, leg in zip(ankles, dancer.legs, strict=True)
     ]
-    posture.origins[:, 1] -= covering(seconds, np.max(shortfalls, axis=0), 0.3)
+    posture.origins[:, 1] -= upper_envelope(seconds, np.max(shortfalls, axis=0), 0.3)
     for leg, ankle in zip(dancer.legs, ankles, strict=True):
         posture.move_end(leg, ankle)
 
@@ -118,13 +120,13 @@ def _bearing(dancer: Dancer, posture: Posture, seconds: Floats) -> Floats:
         hip, _, ankle = (poses.joints[part][:, 1] for part in leg.parts)
         down[side] *= poses.lowest(foot.parts) < _HIGHEST_PLANTED * dancer.leg_length
         down[side] *= hip - ankle > _CROUCHING * dancer.leg_length
-    return blurred(seconds, down.T, 0.15).T
+    return smoothed(seconds, down.T, 0.15).T
 
 
 def _speeds(seconds: Floats, places: Floats) -> Floats:
     if len(seconds) < 2:
         return 0 * seconds
-    return length(np.gradient(blurred(seconds, places, 0.1), seconds, axis=0))
+    return length(np.gradient(smoothed(seconds, places, 0.1), seconds, axis=0))
 
 
 def _nearest(marks: Floats, second: float) -> int:
@@ -137,14 +139,14 @@ class Observed:
 
     dancer: Dancer
     posture: Posture
-    stays: list[Stay]
+    stays: list[Stance]
     seconds: Floats
     heading: Floats  # with no sway
 
     @classmethod
     def of(cls, dancer: Dancer, posture: Posture, seconds: Floats, marks: Floats) -> "Observed":
         """`seconds` are those of the posture's samples, and `marks` those of the ticks."""
-        stays, lasts = list[Stay](), [-1, -1]
+        stays, lasts = list[Stance](), [-1, -1]
         for each in stays_in(dancer, posture, seconds):
             # Each step needs a tick of its own to be lifted in.
             first = max(_nearest(marks, each.first), lasts[each.side] + 1)
@@ -152,7 +154,7 @@ class Observed:
             stays += [each._replace(first=first, last=min(last, len(marks) - 1))] * (
                 first < len(marks)
             )
-        heading = np.interp(marks, seconds, blurred(seconds, np.unwrap(facings(posture)), 0.5))
+        heading = np.interp(marks, seconds, smoothed(seconds, np.unwrap(facings(posture)), 0.5))
         return cls(dancer, posture.at(seconds, marks), stays, marks, heading)
 
     def __len__(self) -> int:

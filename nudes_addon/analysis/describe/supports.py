@@ -21,7 +21,7 @@ _PLANTED = 0.35  # lengths of the leg a second
 _AIRBORNE = 0.01
 
 
-class Stay(NamedTuple):
+class Stance(NamedTuple):
     first: float
     last: float
 
@@ -33,7 +33,7 @@ class Supports:
         # A script's TOUCH names one contact with the floor, and is silent on the others.
         if touches and body.motion.counts:
             found = {
-                role: [Stay(t.first, t.last) for t in touches if t.part == body.part(role)]
+                role: [Stance(t.first, t.last) for t in touches if t.part == body.part(role)]
                 for role in ROLES
             }
         else:
@@ -42,7 +42,7 @@ class Supports:
         for side, role in enumerate(FEET):
             self.stays[role] = self._without_stumbles(side, self.stays[role])
 
-    def _without_stumbles(self, side: int, stays: list[Stay]) -> list[Stay]:
+    def _without_stumbles(self, side: int, stays: list[Stance]) -> list[Stance]:
         """A foot that neither rose nor went anywhere has taken no step."""
         body, kept = self.body, stays[:1]
         for stay in stays[1:]:
@@ -54,12 +54,12 @@ class Supports:
                 body.soles[1 - side, rows].max() < ON_FLOOR and body.knees[side, rows].max() < 10
             )
             if ranged < 0.05 and (is_prised or body.soles[side, rows].max() < _AIRBORNE):
-                kept[-1] = Stay(kept[-1].first, stay.last)
+                kept[-1] = Stance(kept[-1].first, stay.last)
             else:
                 kept.append(stay)
         return kept
 
-    def around(self, role: str, frame: float) -> tuple[Stay | None, Stay | None]:
+    def around(self, role: str, frame: float) -> tuple[Stance | None, Stance | None]:
         """The last stay to have begun by this frame, and the next."""
         stays = self.stays[role]
         number = bisect_right(stays, frame + NEAR, key=lambda stay: stay.first)
@@ -76,28 +76,28 @@ class Supports:
         """Whether the dancer kneels, sits or lies."""
         return any(self.bears(role, frame) for role in (*KNEES, SEAT, TRUNK))
 
-    def flights(self) -> Iterator[Stay]:
+    def flights(self) -> Iterator[Stance]:
         """From each take-off to its landing."""
         body, clearance = self.body, self.body.clearance()
         borne = merged(stay for stays in self.stays.values() for stay in stays)
         for before, after in pairwise(borne):
             if clearance[body.row(before.last) : body.row(after.first) + 1].max() > _AIRBORNE:
-                yield Stay(before.last, after.first)
+                yield Stance(before.last, after.first)
 
 
-def merged(stays: Iterable[Stay], gap: float = NEAR) -> list[Stay]:
-    found: list[Stay] = []
+def merged(stays: Iterable[Stance], gap: float = NEAR) -> list[Stance]:
+    found: list[Stance] = []
     for stay in sorted(stays):
         if found and stay.first <= found[-1].last + gap:
-            found[-1] = Stay(found[-1].first, max(found[-1].last, stay.last))
+            found[-1] = Stance(found[-1].first, max(found[-1].last, stay.last))
         else:
             found.append(stay)
     return found
 
 
-def stays_of(frames: Floats, holds: Flags) -> list[Stay]:
+def stays_of(frames: Floats, holds: Flags) -> list[Stance]:
     edges = np.flatnonzero(np.diff(holds, prepend=False, append=False)).reshape(-1, 2)
-    return [Stay(float(frames[first]), float(frames[end - 1])) for first, end in edges]
+    return [Stance(float(frames[first]), float(frames[end - 1])) for first, end in edges]
 
 
 def _bears(body: Body, role: str) -> Flags:

@@ -11,7 +11,7 @@ from ...blender.sources.source import Source
 from ...motion.tracks import placed, stacked
 from ...notation.benesh.edit.editor import ScoreText
 from ...notation.benesh.model import Position
-from ...notation.benesh.perform import Workings, stave_times
+from ...notation.benesh.perform import DancedStave, stave_times
 from ...notation.benesh.styles import for_signs
 from ...notation.benesh.write.pose_signs import notated
 from ...notation.sources.edited_motion import Layers
@@ -52,9 +52,9 @@ class Stave:
         return stave_times(self.layers.source, self.workings)
 
     @property
-    def workings(self) -> Workings:
+    def workings(self) -> DancedStave:
         """Of this figure's own stave."""
-        plans: list[Workings] = self.layers.source.workings
+        plans: list[DancedStave] = self.layers.source.workings
         number = self.layers.stave_of(rig_of(self.source.armature).rest) if plans[1:] else 0
         return plans[min(number, len(plans) - 1)]
 

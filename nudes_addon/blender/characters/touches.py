@@ -13,7 +13,7 @@ import numpy as np
 
 from ...body.humanoid import ARMS, LEGS
 from ...geometry.arrays import Flags, Floats, apply, dot, length, unit
-from ...motion.filters import blurred, nearness
+from ...motion.filters import nearness, smoothed
 from ...motion.poses.retarget import Movement, leg_length, reach_with
 from .flesh import Piece
 
@@ -127,7 +127,7 @@ def _bring(theirs: _Body, own: _Body, side: str, touches: dict[str, Flags]) -> N
             moves[rows] = np.nan_to_num(move) / (2 if region == "rhand" else 1)
         moves = fade * np.column_stack([np.interp(samples, held, e) for e in moves[held].T])
         if model is theirs:
-            moves = blurred(samples / rate, moves, _APPROACH / 2)
+            moves = smoothed(samples / rate, moves, _APPROACH / 2)
         reach_with(own.movement, arm, own.movement.joints[hand] + moves)
         if "rhand" in touches and len(touches) == 1:
             break

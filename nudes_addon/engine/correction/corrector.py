@@ -46,7 +46,7 @@ class _Fault(NamedTuple):
     movers: list[Chain]  # the limbs that could give way, the readiest first
 
 
-class Mender:
+class Corrector:
     def __init__(self, scene: Scene, hits: Hits, is_nimble: bool = False) -> None:
         """A nimble one makes small, quick corrections."""
         self.scene, self.finder, self.demands = scene, scene.finder, scene.demands

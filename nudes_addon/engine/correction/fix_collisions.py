@@ -12,7 +12,7 @@ from ...geometry.contact import distances
 from ...geometry.ellipsoids import Ellipsoids
 from ...motion.motion import FRAMES_PER_SECOND, Motion
 from ...motion.tracks import motion_of, tracks_of
-from .corrector import REACH, Mender
+from .corrector import REACH, Corrector
 from .demands import Demands, Gaps
 from .problem import Scene
 
@@ -59,7 +59,7 @@ def fix_of(finder: Finder, hits: Hits) -> Fix:
     frames = _with_samples_about(finder.motion, hits.frames)
     before, shapes = finder.shapes(frames), finder.shapes(frames)
     scene = Scene(finder, frames, shapes, _demands(finder, frames, shapes), on_objects)
-    Mender(scene, hits).mend()
+    Corrector(scene, hits).mend()
 
     fix = Fix(frames)
     for part, parent in enumerate(finder.tree.parent):

@@ -13,15 +13,15 @@ import numpy as np
 from ...geometry.arrays import Floats, apply, dot, length, runs_of, times_one, transposed, unit
 from ...geometry.rotations import Y, about
 from ...motion.easing import ease
-from ...motion.filters import blurred, covering
+from ...motion.filters import smoothed, upper_envelope
 from ...motion.poses.balance import CARRIED, LEVEL, Ground, heading
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.posture import Posture
 from ...motion.poses.segments import Poses
-from .centre_of_mass import carried, swayed, with_elevations, with_flights
+from .centre_of_mass import carried, pendulum_path, with_elevations, with_flights
 from .floorwork import Floorwork
 from .foot_roll import Roll, Sole
-from .supports import FEET, Stay, aloft_of
+from .supports import FEET, SupportTrack, aloft_of
 from .swing_leg import Gesture, LegPose, Swings, dorsiflexion, idle_leg
 
 _SHIFTING = 0.3  # seconds in which a support takes the weight, or gives it up
@@ -44,7 +44,7 @@ class Lead(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Carriage:
+class BodyTargets:
     """What the body does above its supports, by sample."""
 
     facing: Floats
@@ -59,7 +59,10 @@ class Carriage:
 
 
 def progress(
-    dancer: Dancer, stays: dict[str, Stay], carriage: Carriage, ground: Ground | None = None
+    dancer: Dancer,
+    stays: dict[str, SupportTrack],
+    carriage: BodyTargets,
+    ground: Ground | None = None,
 ) -> Posture:
     """Some part bears weight in the first sample and in the last."""
     return _Progression(dancer, stays, carriage, ground).run()
@@ -67,7 +70,11 @@ def progress(
 
 class _Progression:
     def __init__(
-        self, dancer: Dancer, stays: dict[str, Stay], carriage: Carriage, ground: Ground | None
+        self,
+        dancer: Dancer,
+        stays: dict[str, SupportTrack],
+        carriage: BodyTargets,
+        ground: Ground | None,
     ) -> None:
         self.dancer, self.carriage, self.stays = dancer, carriage, [stays[part] for part in FEET]
         self.times = self.stays[0].times
@@ -128,7 +135,7 @@ class _Progression:
             pressures = (loads[..., None] * points).sum(axis=0) / (
                 loads.sum(axis=0)[:, None] + 1e-300
             )
-            moving = swayed(self.times, pressures, self.aloft, 1.1 * leg)
+            moving = pendulum_path(self.times, pressures, self.aloft, 1.1 * leg)
             path = moving + self.poised[:, None] * (path - moving)
         if lead := self.carriage.lead:
             off, most = lead.places - path, _LEANING * leg
@@ -148,7 +155,7 @@ class _Progression:
 
     def _steadied(self, masses: Floats) -> Floats:
         """The pelvis makes way for what is held out, but not for each swing of a leg."""
-        steady = blurred(self.times, masses, 0.7)
+        steady = smoothed(self.times, masses, 0.7)
         result: Floats = steady + self.poised[:, None] * (masses - steady)
         return result
 
@@ -273,7 +280,7 @@ class _Progression:
             excess = (dorsiflexion(pose.foot) - most) * self.down[side]
             if excess.max() < 0.02:
                 break
-            raised += 0.9 * covering(self.times, excess, 0.2)
+            raised += 0.9 * upper_envelope(self.times, excess, 0.2)
             pose = self._over(side, self.rolls[side].sole(raised), poses, origins, frames)
         return pose
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...geometry.arrays import Flags, Floats
 from ...motion.easing import ease
-from ...motion.filters import blurred, covering
+from ...motion.filters import smoothed, upper_envelope
 from ...motion.poses.balance import GRAVITY
 
 _SETTLING = 0.45  # seconds at either end, in which the body comes to rest over its supports
@@ -16,7 +16,7 @@ _SINKING = 0.25  # lengths of the leg a second
 _HIGHEST = 0.7  # of a jump, in lengths of the leg; a longer one floats
 
 
-def swayed(times: Floats, pressures: Floats, aloft: Flags, height: float) -> Floats:
+def pendulum_path(times: Floats, pressures: Floats, aloft: Flags, height: float) -> Floats:
     """The path over the ground of a centre of mass that these centres of pressure carry.
 
     It falls away from each, as an upturned pendulum does, and flies straight. The one such path
@@ -29,7 +29,7 @@ def swayed(times: Floats, pressures: Floats, aloft: Flags, height: float) -> Flo
     setting_off = 1 - ease((times - times[0]) / _SETTLING)
     pressures = pressures + setting_off[:, None] * (pressures[0] - pressures)
     # Between flights, the ground pushes harder.
-    force = 1 / blurred(times, 1.0 - aloft, 1.4).clip(0.3)
+    force = 1 / smoothed(times, 1.0 - aloft, 1.4).clip(0.3)
     borne = np.pad(steps * (force * ~aloft)[:-1], 1)
     pull = GRAVITY / height * (borne[:-1] + borne[1:]) / 2 / (1 - 0.999 * pins) ** 2
     links = np.pad(1 / steps, 1).tolist()
@@ -54,8 +54,8 @@ def carried(times: Floats, wishes: Floats, ceilings: Floats, leg: float) -> Floa
     # Nor does it spring up as soon as a foot that was far behind has left.
     ceilings = np.minimum.accumulate(ceilings - 2 * sunk) + 2 * sunk
     wishes = np.minimum(wishes, ceilings)
-    heights = blurred(times, np.interp(times, times[known], wishes[known]), _BOB)
-    return heights - covering(times, heights - ceilings, _BOB)
+    heights = smoothed(times, np.interp(times, times[known], wishes[known]), _BOB)
+    return heights - upper_envelope(times, heights - ceilings, _BOB)
 
 
 def with_flights(

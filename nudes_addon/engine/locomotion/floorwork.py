@@ -12,7 +12,7 @@ from ...body.limits import joint_angles
 from ...geometry.arrays import Floats, apply, dot, length, transposed, unit
 from ...geometry.rotations import X, Y, Z, about, blended
 from ...motion.easing import ease
-from ...motion.filters import blurred, covering
+from ...motion.filters import smoothed, upper_envelope
 from ...motion.poses.balance import LEVEL, heading
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.posture import Posture
@@ -20,7 +20,7 @@ from ...motion.poses.segments import Poses
 from ...motion.poses.two_bone_ik import Angles
 from .foot_roll import Roll
 from .line_search import boundary
-from .supports import FEET, HANDS, HIPS, KNEES, Stay
+from .supports import FEET, HANDS, HIPS, KNEES, SupportTrack
 from .swing_leg import Gesture
 
 _LEAD = 1.0  # seconds for going down to a support, and for coming up from it
@@ -34,7 +34,7 @@ _HEAVY = 4.0  # the load on a knee or the hips, against a foot's
 class Floorwork:
     """Each round of the engine uses what the last one left in it. With feet alone, it is idle."""
 
-    def __init__(self, dancer: Dancer, stays: dict[str, Stay], facing: Floats) -> None:
+    def __init__(self, dancer: Dancer, stays: dict[str, SupportTrack], facing: Floats) -> None:
         self.dancer, self.feet, self.facing = dancer, [stays[part] for part in FEET], facing
         self.times = self.feet[0].times
         self.stays = {part: stay for part, stay in stays.items() if part not in FEET}
@@ -143,11 +143,11 @@ class Floorwork:
             free = 1 - np.max([stay.nearness(0.25) for stay in self._others()], axis=0)
             level = level + free * (np.minimum(over, 9 * self.dancer.leg_length) - level)
             short = (level - over).clip(0) * (self.lean > 0.97 * _MOST_LEANS[1]) * (1 - self._low())
-            self.stooped = covering(self.times, short, _LEAD)
+            self.stooped = upper_envelope(self.times, short, _LEAD)
             level = level - self.stooped
         return level + self.sunk
 
-    def _others(self) -> list[Stay]:
+    def _others(self) -> list[SupportTrack]:
         return [*self.feet, *(stay for part, stay in self.stays.items() if part not in HANDS)]
 
     def _low(self) -> Floats:
@@ -245,7 +245,7 @@ class Floorwork:
         known = np.any([self.stays[HANDS[side]].down for side in self.hands], axis=0)
         known &= np.any([stay.down for stay in self._others()], axis=0)
         lean = np.interp(self.times, self.times[known], lean[known]) if known.any() else lean
-        lean = blurred(self.times, lean, 0.1) * nears.max(axis=0)
+        lean = smoothed(self.times, lean, 0.1) * nears.max(axis=0)
         result: Floats = lean + self.inverted * (np.pi - lean)
         return result
 

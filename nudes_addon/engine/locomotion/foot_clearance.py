@@ -14,7 +14,7 @@ from ...motion.poses.balance import LEVEL
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.feet import Foot
 from .foot_roll import Roll
-from .supports import FEET, Stay, aloft_of
+from .supports import FEET, SupportTrack, aloft_of
 
 # In lengths of the foot.
 _OVERLAP = 0.016  # that is let be, so that a closed position stays closed
@@ -27,11 +27,11 @@ class Standing(NamedTuple):
     """One foot of a dancer."""
 
     foot: Foot
-    stay: Stay
+    stay: SupportTrack
     aloft: Flags  # as `aloft_of` gives it
 
     @classmethod
-    def both(cls, dancer: Dancer, stays: dict[str, Stay]) -> list["Standing"]:
+    def both(cls, dancer: Dancer, stays: dict[str, SupportTrack]) -> list["Standing"]:
         aloft = aloft_of(list(stays.values()))
         return [cls(foot, stays[part], aloft) for foot, part in zip(dancer.feet, FEET, strict=True)]
 

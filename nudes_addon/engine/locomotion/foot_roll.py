@@ -11,7 +11,7 @@ from ...geometry.rotations import X, Y, about, shortest_turn
 from ...motion.easing import ease
 from ...motion.poses.balance import heading
 from ...motion.poses.feet import HEEL_UP, TOES_UP, Foot
-from .supports import Stay
+from .supports import SupportTrack
 
 _HEEL_FIRST, _BALL_FIRST, _PEEL, _SPRING = np.radians([-14, 24, 28, 60])
 _OVER_THE_TOES, _STEEPEST = np.radians([42, 76])
@@ -38,7 +38,7 @@ class Roll:
     """A foot's pitches by sample: positive with the heel up, and negative with the toes up."""
 
     foot: Foot
-    stay: Stay
+    stay: SupportTrack
     pitch: Floats
     toes: Floats
     onward: Floats  # from 0 to 1, as the weight runs out to the toes for a step ahead
@@ -47,7 +47,7 @@ class Roll:
     rolling: Floats  # the pitch past which it rolls over its toes; it is later if it is turning
 
     @classmethod
-    def of(cls, foot: Foot, stay: Stay, aloft: Flags) -> "Roll":
+    def of(cls, foot: Foot, stay: SupportTrack, aloft: Flags) -> "Roll":
         """`aloft` tells, by the span after each sample, whether the body flies."""
         times, stance = stay.times, stay.stance
         first, last = (

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...geometry.arrays import Flags, Floats, Indices, nearest_rows, unit
 from ...motion.easing import ease
-from ...motion.filters import blurred
+from ...motion.filters import smoothed
 from ...motion.poses.balance import heading
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.feet import Foot
@@ -50,7 +50,7 @@ class Swivel(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Stay:
+class SupportTrack:
     """One part's supports. Off the ground, a sample has the values of the nearest stance.
 
     A stance is a run of supports with no lifting between them.
@@ -71,12 +71,12 @@ class Stay:
     sliding: Floats  # from 0 to 1 and back, in each slide
     turning: Floats  # likewise in each turn on the ball, and to -1 in one on the heel
 
-    def only(self, rows: slice) -> "Stay":
+    def only(self, rows: slice) -> "SupportTrack":
         stance = self.stance[rows]
         own = slice(stance[0], stance[-1] + 1)
         by_stance = (getattr(self, each.name)[own] for each in fields(self)[:4])
         by_sample = (getattr(self, each.name)[rows] for each in fields(self)[5:])
-        return Stay(*by_stance, stance - stance[0], *by_sample)  # type: ignore[call-arg]
+        return SupportTrack(*by_stance, stance - stance[0], *by_sample)  # type: ignore[call-arg]
 
     @property
     def since(self) -> Floats:
@@ -104,7 +104,7 @@ class Stay:
         return ease(1 + np.minimum(self.since, self.until) / lead)
 
 
-def aloft_of(stays: list[Stay]) -> Flags:
+def aloft_of(stays: list[SupportTrack]) -> Flags:
     """By the span after each sample, whether nothing bears weight."""
     aloft: Flags = ~np.any([stay.down & (stay.until > 0) for stay in stays], axis=0)
     aloft[-1] = False
@@ -128,7 +128,7 @@ def on_samples(supports: Sequence[Support], times: Floats) -> list[Support]:
 
 def stays_of(
     dancer: Dancer, supports: list[Support], times: Floats, swivels: Sequence[Swivel] = ()
-) -> dict[str, Stay]:
+) -> dict[str, SupportTrack]:
     """By part, with both feet first. The supports are as `on_samples` gives them."""
     stays = {}
     for part in (*FEET, *KNEES, *HANDS, HIPS):
@@ -142,7 +142,7 @@ def stays_of(
     return stays
 
 
-def _stay_of(supports: list[Support], times: Floats) -> Stay:
+def _stay_of(supports: list[Support], times: Floats) -> SupportTrack:
     """Of one part's supports, in order."""
     table: list[list[float]] = [[0.0] * 12]
     for each in supports:
@@ -169,7 +169,7 @@ def _stay_of(supports: list[Support], times: Floats) -> Stay:
     values[:, _LEVEL] += (bow * (1 - part))[:, None] * passing[number]
     values[:, _LEVEL] -= (bow * part)[:, None] * passing[number + 1]
     opens, closes = ~goes_on, np.append(~goes_on[1:], True)
-    return Stay(
+    return SupportTrack(
         [supports[each] for each in np.flatnonzero(opens)],
         [supports[each] for each in np.flatnonzero(closes)],
         np.where(starts <= times[0], -np.inf, starts)[opens],
@@ -194,7 +194,7 @@ def _passing_speeds(speeds: Floats) -> Floats:
     return np.pad(means, ((1, 1), (0, 0)))
 
 
-def _swivelled(stay: Stay, foot: Foot, side: int, swivel: Swivel) -> Stay:
+def _swivelled(stay: SupportTrack, foot: Foot, side: int, swivel: Swivel) -> SupportTrack:
     times = stay.times
     held = times.clip(stay.starts[stay.stance], stay.ends[stay.stance])
     pivot, turnout = (np.interp(held, times, each) for each in swivel)
@@ -215,7 +215,7 @@ def _swivelled(stay: Stay, foot: Foot, side: int, swivel: Swivel) -> Stay:
     return replace(stay, places=places, yaws=yaws, turning=turning)
 
 
-def _busy(stay: Stay, turns: Floats) -> Floats:
+def _busy(stay: SupportTrack, turns: Floats) -> Floats:
     """From 0 to 1, by the turn since the sample before. It is nought wherever the foot is still."""
     if not turns.any():
         return turns
@@ -225,7 +225,7 @@ def _busy(stay: Stay, turns: Floats) -> Floats:
     if not len(still):
         still = times[:1]
     nearest = still[nearest_rows(still, times)]
-    speeds = blurred(times, turns / np.diff(times, prepend=times[0] - 1), 0.3)
+    speeds = smoothed(times, turns / np.diff(times, prepend=times[0] - 1), 0.3)
     busy: Floats = (speeds / _BRISK).clip(max=1) * (np.abs(times - nearest) / _UNWEIGHTING).clip(
         max=1
     )

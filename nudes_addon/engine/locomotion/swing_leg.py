@@ -23,12 +23,12 @@ from ...geometry.arrays import (
 )
 from ...geometry.rotations import X, Y, about, blended, shortest_turn
 from ...motion.easing import ease
-from ...motion.filters import covering
+from ...motion.filters import upper_envelope
 from ...motion.poses.balance import LEVEL, Ground
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.segments import Poses
 from ...motion.poses.two_bone_ik import Angles, Limb
-from .supports import Stay
+from .supports import SupportTrack
 
 _CARRYING = 0.45  # seconds for which a joint's speed carries on
 # How far a foot clears the ground, in lengths of the leg: in a step, at a goal, and on the way.
@@ -86,7 +86,7 @@ def idle_leg(bend: Floats) -> LegPose:
 class Passages:
     """The samples in which a leg is on its way, each between two in which its pose is known."""
 
-    def __init__(self, stay: Stay, is_at_goal: Flags) -> None:
+    def __init__(self, stay: SupportTrack, is_at_goal: Flags) -> None:
         times, self.down = stay.times, stay.down
         is_known = self.down | is_at_goal
         is_known[[0, -1]] = True
@@ -115,7 +115,7 @@ class Swings:
         self,
         dancer: Dancer,
         side: int,
-        stay: Stay,
+        stay: SupportTrack,
         gesture: Gesture,
         aloft: Flags,
         ground: Ground | None,
@@ -226,7 +226,7 @@ class Swings:
         heights = np.append(wanted, -self.origins[rows[len(wanted) :], 1])
         hangs = 1 - ease(length(pose.angles.direction * LEVEL) / _SLANT)
         needs[rows] = heights - self._tried(poses, rows, pose).lowest(self.foot.parts)
-        lifts = covering(self.stay.times, needs, _READYING)
+        lifts = upper_envelope(self.stay.times, needs, _READYING)
         more: Floats = ((lifts - needs) * (lifts > 0.1))[way.goals] * hangs[: len(wanted)]
         return more
 
@@ -401,7 +401,7 @@ class Swings:
         leg, way, frames = self.leg, self.way, self.frames[self.way.rows]
         needs = np.zeros(len(self.frames))
         needs[way.rows] = shortfalls.clip(0)
-        smooth = covering(self.stay.times, needs, 0.16)[way.rows]
+        smooth = upper_envelope(self.stay.times, needs, 0.16)[way.rows]
         direction, _, bend = pose.angles
         span, slant = leg.span(bend), length(direction * LEVEL)
         is_passing = way.is_step | self._passes_under(direction * LEVEL)

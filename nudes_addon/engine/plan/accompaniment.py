@@ -8,12 +8,12 @@ from ...body.limits import bounds_of
 from ...geometry.arrays import Floats, apply, cross, dot, transposed, unit
 from ...geometry.rotations import Y, about
 from ...motion.easing import ease
-from ...motion.filters import blurred, covering
+from ...motion.filters import smoothed, upper_envelope
 from ...motion.poses.balance import heading
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.segments import Poses
 from ...motion.poses.two_bone_ik import Limb
-from ..locomotion.supports import FEET, Stay
+from ..locomotion.supports import FEET, SupportTrack
 from .plan import Plan
 
 _ARM_SWING = 0.55  # against the opposite leg's
@@ -33,7 +33,7 @@ def swing_arms(plan: Plan, rows: slice, poses: Poses, fronts: Floats) -> None:
     unturn = transposed(fronts)
     left, right = ((unturn @ poses.turns[leg.parts[0]])[:, 2, 1] for leg in plan.dancer.legs)
     swing = _WIDEST_SWING * np.tanh(_ARM_SWING * (left - right) / (2 * _WIDEST_SWING))
-    swing, axis = blurred(plan.times[rows], swing, 0.3), unit(cross(Y, fronts[:, :, 2]))
+    swing, axis = smoothed(plan.times[rows], swing, 0.3), unit(cross(Y, fronts[:, :, 2]))
     for arm, swinging in zip(plan.dancer.arms, plan.swinging, strict=True):
         _turn(poses, arm.parts, about(axis, arm.side * swing * swinging[rows]))
 
@@ -45,7 +45,7 @@ def widen_arms(plan: Plan, rows: slice, poses: Poses, fronts: Floats) -> None:
         arm = curves.limb
         thigh, upper = (-poses.turns[limb.parts[0]][:, :, 1] for limb in (leg, arm))
         opening, wide = (arm.side * dot(each, fronts[:, :, 0]) for each in (thigh, upper))
-        room = _MAKING_ROOM * covering(times, opening, 0.5)
+        room = _MAKING_ROOM * upper_envelope(times, opening, 0.5)
         room -= (wide - 2 * dancer.hanging_spread(arm)).clip(0, room)
         hangs = ease(2 - np.arccos((-upper[:, 1]).clip(-1, 1)) / 0.45)
         room *= hangs * is_free[rows] * curves.ease_at(times)
@@ -55,7 +55,7 @@ def widen_arms(plan: Plan, rows: slice, poses: Poses, fronts: Floats) -> None:
             _turn(poses, arm.parts, about(fronts[:, :, 0], -room * ease(room / 0.15 - 1.6)))
 
 
-def crossing_turn(dancer: Dancer, stays: dict[str, Stay], facing: Floats) -> Floats:
+def crossing_turn(dancer: Dancer, stays: dict[str, SupportTrack], facing: Floats) -> Floats:
     """The radians to the right by which the hips turn, as one leg steps across the other."""
     left, right = (stays[part] for part in FEET)
     to_ankle = dancer.feet[0].flat_ankle[2]
@@ -64,7 +64,7 @@ def crossing_turn(dancer: Dancer, stays: dict[str, Stay], facing: Floats) -> Flo
     crossing = ease(-aside / (_WIDE_CROSSING * dancer.leg_length) - 0.4) * (left.down & right.down)
     # The hip of the leg that is in front comes forward.
     needs = -_MOST_CROSSING * crossing * np.sign(ahead)
-    return covering(left.times, needs, 0.7) - covering(left.times, -needs, 0.7)
+    return upper_envelope(left.times, needs, 0.7) - upper_envelope(left.times, -needs, 0.7)
 
 
 def turn_chest(plan: Plan, times: Floats, poses: Poses) -> None:
@@ -83,7 +83,7 @@ def turn_chest(plan: Plan, times: Floats, poses: Poses) -> None:
     ).clip(-_MOST_HELP, _MOST_HELP)
     if not needs.any():
         return
-    help_ = covering(times, needs, 0.5) - covering(times, -needs, 0.5)
+    help_ = upper_envelope(times, needs, 0.5) - upper_envelope(times, -needs, 0.5)
     spine, up = dancer.rest.spine()[1:], chest[:, :, 1]
     shares = dict(zip(spine, np.linspace(0, 1, len(spine) + 1)[1:], strict=True))
     shares[dancer.part("neck")] = 0.5

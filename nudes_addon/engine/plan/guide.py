@@ -8,10 +8,10 @@ from ...choreography.contacts import Contact
 from ...geometry.arrays import Floats, transposed, unit
 from ...geometry.rotations import X, Y, Z, about, blended, from_rotation_vector
 from ...motion.easing import ease
-from ...motion.filters import blurred
+from ...motion.filters import smoothed
 from ...motion.poses.posture import Posture
 from ..correction.demands import Gaps
-from ..locomotion.body_path import Carriage, Lead, progress
+from ..locomotion.body_path import BodyTargets, Lead, progress
 from ..locomotion.swing_leg import Gesture, LegPose
 from . import contacts
 from .accompaniment import crossing_turn, swing_arms, turn_chest, widen_arms
@@ -84,7 +84,7 @@ def _alone(plan: Plan, rows: slice) -> Posture:
         )
         for part in list(poses.turns):
             poses.place(part, lean @ poses.turns[part])
-    carriage = Carriage(
+    carriage = BodyTargets(
         facing,
         poses,
         [_gesture(plan, rows, side, links) for side, links in enumerate(legs)],
@@ -115,7 +115,7 @@ def _gesture(plan: Plan, rows: slice, side: int, links: Links) -> Gesture:
     low = ease(1.1 - height / 0.2) * looseness
     low *= (1 - touching) * (1 - seated)
     if plan.pitch.any():
-        low *= blurred(times, 1.0 * (plan.pitch[rows] == 0), 0.6)
+        low *= smoothed(times, 1.0 * (plan.pitch[rows] == 0), 0.6)
     angles = links.angles(leg)
     raising = np.outer(seated * (-angles.direction[:, 1]).clip(0), Y + Z)
     angles = angles._replace(direction=unit(angles.direction + raising))

@@ -22,7 +22,7 @@ from ...geometry import single
 from ...geometry.arrays import Floats, apply, cross, length, transposed, unit
 from ...geometry.rotations import X, Y, Z, about, shortest_turn, trunk_turn
 from ...motion.easing import ease
-from ...motion.filters import blurred
+from ...motion.filters import smoothed
 from ...motion.poses.two_bone_ik import ARM, Angles, Limb
 from .agenda import Agenda, Trouble, is_aiming, is_twisting
 from .curves.joint_curves import Amount, Axes, Link, roll_between
@@ -160,7 +160,7 @@ class LimbCurves:
             return 0 * bend, bend
         # A straight limb has no plane, so there the roll is free, and is made smooth.
         roll = np.unwrap(np.angle(off + 0.004 - 0.002j * self.limb.side))
-        smooth = blurred(times, roll, 0.5)
+        smooth = smoothed(times, roll, 0.5)
         return smooth + ease(np.abs(off) / 0.3) * (roll - smooth), bend
 
     def _shifted(self, times: Floats, links: Links) -> Links:

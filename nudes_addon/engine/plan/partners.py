@@ -11,7 +11,7 @@ import numpy as np
 from ...choreography.contacts import RELATION, Contact
 from ...choreography.parts import HAND_PARTS, Part
 from ...geometry.arrays import Floats, Indices
-from ...motion.filters import blurred
+from ...motion.filters import smoothed
 from ..locomotion.body_path import Lead
 from .bodies import Body
 from .curves.timing import thinned, window
@@ -81,7 +81,7 @@ def _in_space(places: Any) -> Floats:
 
 
 def _smooth(times: Floats, places: Any, width: float) -> Any:
-    return blurred(times, places.real, width) + 1j * blurred(times, places.imag, width)
+    return smoothed(times, places.real, width) + 1j * smoothed(times, places.imag, width)
 
 
 def _wanted(
@@ -122,12 +122,12 @@ def _wanted(
     # In the leader's own frame, a couple that turns keeps its distance.
     turn = np.exp(1j * first.front)
     # The faster they go round, the more room their free legs need.
-    whirling = blurred(times, np.abs(np.gradient(first.front, times)), 0.6)
+    whirling = smoothed(times, np.abs(np.gradient(first.front, times)), 0.6)
     own = _clear(wanted, first.front, second.front, leg * (1 + _FLYING_OUT * whirling)) / turn
     return (
         _smooth(times, own, 0.6) * turn,
-        blurred(times, weights.clip(0, 1), 1.0),
-        blurred(times, strain, 1.0),
+        smoothed(times, weights.clip(0, 1), 1.0),
+        smoothed(times, strain, 1.0),
     )
 
 

@@ -7,7 +7,7 @@ from ...choreography.spans import Span
 from ...geometry.arrays import Floats, apply, cross, unit
 from ...geometry.rotations import X, Y, about
 from ...motion.easing import ease
-from ...motion.filters import blurred, covering
+from ...motion.filters import smoothed, upper_envelope
 from ...motion.poses.balance import LEVEL
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.posture import Posture
@@ -62,10 +62,10 @@ def _go_over(
     depth = -own.ellipsoids().lowest().min(axis=1)
     edge = ease(np.minimum(part, 1 - part) / 0.1)
     if is_flying:
-        own.origins[:, 1] += np.maximum(edge * covering(times, depth, 0.5), depth)
+        own.origins[:, 1] += np.maximum(edge * upper_envelope(times, depth, 0.5), depth)
         posture.put(rows, own)
         return np.zeros((len(times), 3))
-    own.origins[:, 1] += np.maximum(depth + edge * (blurred(times, depth, 0.1) - depth), depth)
+    own.origins[:, 1] += np.maximum(depth + edge * (smoothed(times, depth, 0.1) - depth), depth)
     posture.put(rows, own)
     # With no slip, it goes on by its height for each radian.
     heights = own.centre_of_mass()[:, 1] * (1 - 0.45 * (abs(given.axis[0]) < 0.5))

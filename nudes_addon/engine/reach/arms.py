@@ -6,7 +6,7 @@ import numpy as np
 
 from ...geometry.arrays import Floats, Indices, apply, length, transposed, unit
 from ...geometry.rotations import Y, Z, about, shortest_turn, to_quaternion
-from ...motion.filters import blurred
+from ...motion.filters import smoothed
 from ...motion.poses.blend import facings
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.posture import Posture
@@ -70,7 +70,7 @@ def place(body: Body, posture: Posture, goal: Goal) -> Floats:
     arm, (vectors, hands) = goal.arm, _from_shoulder(dancer, posture, goal)
     costs = strains(dancer, posture, goal)
     liking = np.exp(-4 * (costs - costs.min(axis=0)))
-    angles = arm.reaching(vectors, blurred(times, _SWIVELS @ liking / liking.sum(axis=0), 0.4))
+    angles = arm.reaching(vectors, smoothed(times, _SWIVELS @ liking / liking.sum(axis=0), 0.4))
     (upper, lower), poses = arm.frames(angles), posture.poses(dancer.segments)
     upper = posture.turns[:, dancer.part("shldrs")] @ upper
     dancer.place_links(poses, arm, upper, angles.bend, transposed(lower) @ hands)

@@ -9,7 +9,7 @@ from ...body.fingers import Hand
 from ...geometry.arrays import Floats, apply, length, unit
 from ...geometry.rotations import Y, about, blended
 from ...motion.easing import ease
-from ...motion.filters import blurred
+from ...motion.filters import smoothed
 from ...motion.poses.balance import LEVEL
 from ...motion.poses.blend import crossfaded, facings
 from ...motion.poses.dancer import Dancer
@@ -94,7 +94,7 @@ class Fetcher:
         arms, turn = [self._arm(hand) for hand in hands], facings(self.base)
         shoulders = self.base.joints()[:, [arm.parts[0] for arm in arms]].mean(axis=1)
         upper, lower = arms[0].lengths
-        ahead = about(Y, blurred(self.frames / self.rate, np.unwrap(turn), 0.5))[..., 2]
+        ahead = about(Y, smoothed(self.frames / self.rate, np.unwrap(turn), 0.5))[..., 2]
         is_watched = to is not None
         if to is None:
             depth = hands[0].size * length(thing.points * LEVEL).max()

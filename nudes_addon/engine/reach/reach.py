@@ -11,7 +11,7 @@ from ...choreography.parts import Part
 from ...geometry.arrays import Floats, apply, dot, length, transposed, unit
 from ...geometry.rotations import X, Y, Z, about, blended, trunk_turn
 from ...motion.easing import ease
-from ...motion.filters import blurred
+from ...motion.filters import smoothed
 from ...motion.poses.balance import LEVEL
 from ...motion.poses.blend import crossfaded, facings, footholds
 from ...motion.poses.dancer import Dancer
@@ -64,7 +64,7 @@ class Palm:
         lacking = (1.2 * behind - arm.side * vectors[:, 0]).clip(0, 3 * behind)
         vectors[:, 0] += arm.side * lacking * ease(4 * behind / arm.lengths.sum())
         vectors += ease(8 * behind / arm.lengths.sum())[:, None] * (
-            blurred(times, vectors, 0.8) - vectors
+            smoothed(times, vectors, 0.8) - vectors
         )
         pole = arm.pole(Angles(unit(vectors), nothing + _ELBOW_DROP, nothing))
         poses, angles = (
@@ -194,10 +194,10 @@ def within_reach(body: Body, ends: Sequence[Palm]) -> Posture:
         over = 0.35 * tips + 0.65 * ankles
         posture.origins += (over - base.centre_of_mass()) * LEVEL
     else:
-        over = _ventured(body, goals, blurred(body.times, effort, 0.5))
+        over = _ventured(body, goals, smoothed(body.times, effort, 0.5))
     # Descent cannot bend a knee that is quite straight, so any effort unlocks them.
     drop = (base.origins[:, 1] - goals[:, 1] - 0.1 * leg).clip(0.02 * leg, first.deepest * leg)
-    posture.origins[:, 1] -= blurred(body.times, drop * effort, 0.5)
+    posture.origins[:, 1] -= smoothed(body.times, drop * effort, 0.5)
     body.plant(posture, dancer.legs)
     free = [part for end in ends for part in end.limb.parts[: end.free]]
 
@@ -233,7 +233,7 @@ def _ventured(body: Body, goals: Floats, effort: Floats) -> Floats:
     way, leg = unit((goals - centres) * LEVEL), body.dancer.leg_length
     is_down = tips[..., 1] - tips[..., 1].min(axis=0) < 0.01 * leg
     rooms = dot(np.array([0.75 * tips + 0.25 * ankles, ankles]) - centres, way) * is_down
-    room = blurred(body.times, rooms.max(axis=(0, 1)), 0.5).clip(0, 0.15 * leg)
+    room = smoothed(body.times, rooms.max(axis=(0, 1)), 0.5).clip(0, 0.15 * leg)
     result: Floats = centres + (0.7 * effort * room)[:, None] * way
     return result
 
@@ -271,7 +271,7 @@ def _facing(body: Body, posture: Posture, goals: Floats, share: float, most: Flo
     # A goal that passes behind must not whip the head round.
     passes = np.abs(np.diff(wanted[:, 0], prepend=wanted[0, 0])) > np.pi * share
     away = np.abs(body.times[:, None] - body.times[passes]).min(axis=1, initial=np.inf)
-    angles += ease(2 - away / 0.4)[:, None] * (blurred(body.times, angles, 0.8) - angles)
+    angles += ease(2 - away / 0.4)[:, None] * (smoothed(body.times, angles, 0.8) - angles)
     result: Floats = frames @ trunk_turn(angles)
     return result
 

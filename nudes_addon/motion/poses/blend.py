@@ -8,7 +8,7 @@ import numpy as np
 from ...geometry.arrays import Flags, Floats, length
 from ...geometry.rotations import Y, about, blended
 from ..easing import ease
-from ..filters import covering
+from ..filters import upper_envelope
 from .balance import LEVEL
 from .dancer import Dancer
 from .posture import Posture
@@ -99,7 +99,7 @@ def stand_on(
         height = np.sqrt(np.maximum(most**2 - length((goals - hips) * LEVEL) ** 2, most**2 / 4))
         sinking = np.maximum(sinking, hips[:, 1] - goals[:, 1] - height)
     if eased is not None:
-        sinking = np.maximum(covering(times, sinking, 0.25) * eased, sinking)
+        sinking = np.maximum(upper_envelope(times, sinking, 0.25) * eased, sinking)
     posture.origins[:, 1] -= sinking
     for leg, goals in zip(dancer.legs, ankles, strict=True):
         posture.move_end(leg, goals)

@@ -25,7 +25,7 @@ _APART = 1.2 * METRE  # Dancers who have no location stand in a row.
 
 
 @dataclass(frozen=True, eq=False)
-class Workings:
+class DancedStave:
     """One stave, as it was danced."""
 
     score: Score
@@ -77,7 +77,7 @@ def perform_score(score: Score, settings: Settings, pace: float) -> Motion:
 
     on_film = dict(zip(written, keyed, strict=True))
     plans = [
-        Workings(stave, dancer, [on_film[frame] for frame in own])
+        DancedStave(stave, dancer, [on_film[frame] for frame in own])
         for stave, dancer, own in zip(staves, company.dancers, exact, strict=True)
     ]
     notices = [*dict.fromkeys(notice for stave in staves for notice in stave.notices)]
@@ -93,7 +93,7 @@ def perform_score(score: Score, settings: Settings, pace: float) -> Motion:
     )
 
 
-def stave_times(motion: Motion, workings: Workings) -> list[float]:
+def stave_times(motion: Motion, workings: DancedStave) -> list[float]:
     """Of one stave's frames, in a motion that may have been retimed since it was danced."""
     if len(motion.workings) == 1:
         return [count.frame for count in motion.counts]
@@ -115,7 +115,7 @@ def _check_length(
             reporter.fail(line, f"from here the dance is over the limit of {most:,} frames of film")
 
 
-def _counts(plans: list[Workings]) -> tuple[Count, ...]:
+def _counts(plans: list[DancedStave]) -> tuple[Count, ...]:
     """Where staves have a frame together, the first one's is counted."""
     counts = {
         time: Count(time, frame.bar, frame.count + frame.beat % 1, frame.line)
@@ -125,7 +125,7 @@ def _counts(plans: list[Workings]) -> tuple[Count, ...]:
     return tuple(sorted(counts.values()))
 
 
-def _markers(plans: list[Workings]) -> tuple[Marker, ...]:
+def _markers(plans: list[DancedStave]) -> tuple[Marker, ...]:
     markers = (
         Marker(time, text)
         for plan in plans
@@ -136,7 +136,7 @@ def _markers(plans: list[Workings]) -> tuple[Marker, ...]:
 
 
 def _cues(
-    motion: Motion, plans: list[Workings], frame_of: Callable[[float], float]
+    motion: Motion, plans: list[DancedStave], frame_of: Callable[[float], float]
 ) -> tuple[Cue, ...]:
     names = {
         part_key(number, role): motion.parts[own[part]]

@@ -8,7 +8,7 @@ from helpers.inputs.bvh_files import Bvh, dance
 from helpers.support import SHARED, needs_shared
 
 from nudes_addon import api
-from nudes_addon.analysis.capture.observation import Observed, Stay, humanoids
+from nudes_addon.analysis.capture.observation import Observed, Stance, humanoids
 from nudes_addon.notation.benesh.read.reader import read_score
 from nudes_addon.notation.benesh.write.transcription import stave_lines
 from nudes_addon.notation.laban.model import USUAL_TIME, Score
@@ -42,7 +42,7 @@ def random_stays(random, count):
         first = int(random.choice([0, 0, 1, 3, 9]))
         while first < count:
             last = min(first + int(random.choice([0, 0, 1, 3, 8])), count - 1)
-            stays.append(Stay(side, first, last, complex(*random.normal(0, 400, 2))))
+            stays.append(Stance(side, first, last, complex(*random.normal(0, 400, 2))))
             first = last + int(random.choice([1, 1, 2, 4, 12]))
     return sorted(stays, key=lambda stay: stay.first)
 

@@ -8,7 +8,7 @@ import numpy as np
 from ....geometry.arrays import Indices
 from ..body import Body
 from ..clock import NEAR, Told
-from ..supports import FEET, Stay, Supports
+from ..supports import FEET, Stance, Supports
 from ..words import graded, sided
 
 _BENT, _DEEP = 24.0, 100.0  # degrees at the knee
@@ -30,7 +30,7 @@ class Level(NamedTuple):
         return cls(sides, *(float(each[sides, row].min()) for each in (body.knees, body.heels)))
 
     @classmethod
-    def of_step(cls, body: Body, side: int, stay: Stay, key: int) -> "Level":
+    def of_step(cls, body: Body, side: int, stay: Stance, key: int) -> "Level":
         """Any knee gives as the weight comes onto it. That is a plié if it lasts, or is deep."""
         clock, frames = body.clock, body.clock.frames
         first, last = frames[key], frames[min(key + (stay.first > frames[key] - NEAR), clock.last)]
@@ -59,7 +59,7 @@ class Level(NamedTuple):
 
 
 def level_changes(
-    supports: Supports, flights: list[Stay], known: dict[int, Level]
+    supports: Supports, flights: list[Stance], known: dict[int, Level]
 ) -> Iterator[Told]:
     """`known` are the levels that have been told with a step or a landing, by key."""
     body, clock = supports.body, supports.body.clock
@@ -81,7 +81,7 @@ def level_changes(
             was, told = level, key
 
 
-def _arrivals(supports: Supports, flights: list[Stay]) -> tuple[dict[int, int], Indices]:
+def _arrivals(supports: Supports, flights: list[Stance]) -> tuple[dict[int, int], Indices]:
     """The keys at which changes end, each with its first; and by key, the sample to look at."""
     body, clock = supports.body, supports.body.clock
     bears = np.zeros(body.knees.shape, dtype=bool)

@@ -9,11 +9,11 @@ from ...collisions.detection import find_collisions
 from ...collisions.rules import Search
 from ..clock import NEAR, START, Clock, Told
 from ..names import Names
-from ..supports import Stay, merged, stays_of
+from ..supports import Stance, merged, stays_of
 
 
 def contacts(motion: Motion, names: Names, clock: Clock) -> Iterator[tuple[int, Told]]:
-    spells: dict[tuple[int, str, str], list[Stay]] = {}
+    spells: dict[tuple[int, str, str], list[Stance]] = {}
     for part, other, stay in _written(motion):
         teller, one, two = _pair(names, part, other)
         two = two.replace("chest", _face_of_chest(motion, part, other, stay))
@@ -21,7 +21,7 @@ def contacts(motion: Motion, names: Names, clock: Clock) -> Iterator[tuple[int, 
         spells.setdefault(known, []).append(stay)
     for (teller, one, two), stays in spells.items():
         # One that is made again by the key of its release has only shifted.
-        keys = (Stay(clock.key_by(first), _release(clock, last)) for first, last in stays)
+        keys = (Stance(clock.key_by(first), _release(clock, last)) for first, last in stays)
         for made, released in merged(keys):
             # It is made on its beat, whichever end of a movement names that.
             when = float(clock.frames[int(made)]) if made else START
@@ -30,7 +30,7 @@ def contacts(motion: Motion, names: Names, clock: Clock) -> Iterator[tuple[int, 
                 yield teller, clock.told(f"{one} {_agreeing('leaves', one)} {two}", int(released))
 
 
-def _face_of_chest(motion: Motion, part: int, other: int, stay: Stay) -> str:
+def _face_of_chest(motion: Motion, part: int, other: int, stay: Stance) -> str:
     row = min(int(np.searchsorted(motion.frames, stay.first)), len(motion.frames) - 1)
     offset = motion.centres[row, part] - motion.centres[row, other]
     x, _, z = offset @ motion.orientations[row, other]
@@ -41,11 +41,11 @@ def _release(clock: Clock, last: float) -> int:
     return clock.key_after(last) + bool(last > clock.frames[-1] - NEAR)
 
 
-def _written(motion: Motion) -> Iterator[tuple[int, int, Stay]]:
+def _written(motion: Motion) -> Iterator[tuple[int, int, Stance]]:
     """Touches, and the joints that are made or broken."""
     for touch in motion.touches:
         if touch.other is not None:
-            yield touch.part, touch.other, Stay(touch.first, touch.last)
+            yield touch.part, touch.other, Stance(touch.first, touch.last)
     if not is_constant(motion.joined):
         for joint in np.flatnonzero(~motion.joined.all(axis=0)):
             part, other = motion.joints[joint].parts

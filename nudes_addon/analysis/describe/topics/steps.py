@@ -8,7 +8,7 @@ from ....geometry.arrays import Floats
 from ....geometry.rotations import Y, about
 from ....motion.poses.balance import LEVEL
 from ..clock import NEAR, START, Told
-from ..supports import FEET, KNEES, Stay, Supports
+from ..supports import FEET, KNEES, Stance, Supports
 from ..words import SIDES, sided, way
 from .levels import Level, level_changes
 
@@ -75,7 +75,7 @@ class Footwork:
                     text += f", and lands{details}" if placing else details
             yield self._in_flight(text, flight, key)
 
-    def _in_flight(self, text: str, flight: Stay, key: int) -> Told:
+    def _in_flight(self, text: str, flight: Stance, key: int) -> Told:
         """It is told ahead of any shape that it has in the air."""
         clock = self.clock
         first = clock.key_after(flight.first)
@@ -99,7 +99,7 @@ class Footwork:
             elif text := self._footfall(side, stay, key):
                 yield clock.told(text, key)
 
-    def _footfall(self, side: int, stay: Stay, key: int) -> str:
+    def _footfall(self, side: int, stay: Stance, key: int) -> str:
         body, supports, frame = self.body, self.supports, self.clock.frames[key]
         came = supports.around(FEET[side], stay.first - 2 * NEAR)[0]
         rows = slice(body.row(came.last) if came else 0, body.row(stay.first) + 1)
@@ -129,14 +129,14 @@ class Footwork:
             return f"closes {sided([side], 'foot')} {place}"
         return self._step(side, stay, key, "steps in place")
 
-    def _is_shared(self, side: int, stay: Stay, key: int) -> bool:
+    def _is_shared(self, side: int, stay: Stance, key: int) -> bool:
         """Whether the other foot stays. In a walk, too, both are down for a moment."""
         frames, settled = self.clock.frames, stay.first + _SETTLED * self.clock.rate
         until = min(max(frames[min(key + 1, len(frames) - 1)], settled), stay.last)
         until = min(max(until, frames[key] + 2 * NEAR), frames[-1])
         return self.supports.bears(FEET[1 - side], stay.first, until)
 
-    def _step(self, side: int, stay: Stay, key: int, how: str) -> str:
+    def _step(self, side: int, stay: Stance, key: int, how: str) -> str:
         foot = sided([side], "foot")
         self.steps.add((side, stay.first))
         if self._is_shared(side, stay, key):

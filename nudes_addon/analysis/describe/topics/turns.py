@@ -10,7 +10,7 @@ from ....geometry.rotations import to_quaternion
 from ..arrivals import Movement
 from ..body import UPSIDE_DOWN, Body
 from ..clock import START, Told
-from ..supports import FEET, Stay, merged, stays_of
+from ..supports import FEET, Stance, merged, stays_of
 from ..words import SIDES, facing, mixed, sided
 from .levels import Level
 from .steps import Footwork
@@ -78,7 +78,7 @@ def _laps(eighths: int) -> str:
     return f"{whole}{' ⅛ ⅜ ⅝ ⅞'[part]}" if part % 2 else mixed(eighths / 8)
 
 
-def tumbles_of(body: Body) -> list[Stay]:
+def tumbles_of(body: Body) -> list[Stance]:
     """The spells away from upright in which the body is upside down."""
     frames, height = body.motion.frames, body.axes("pelvis")[:, 1, 1]
     return [
@@ -88,7 +88,7 @@ def tumbles_of(body: Body) -> list[Stay]:
     ]
 
 
-def told_tumbles(body: Body, tumbles: list[Stay]) -> Iterator[Told]:
+def told_tumbles(body: Body, tumbles: list[Stance]) -> Iterator[Told]:
     clock = body.clock
     for stay in tumbles:
         axes = body.axes("pelvis")[max(body.row(stay.first) - 1, 0) : body.row(stay.last) + 2]

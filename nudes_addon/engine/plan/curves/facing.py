@@ -6,7 +6,7 @@ from ....choreography.model import Choreography
 from ....choreography.supports import CURVE, PIVOT
 from ....geometry.arrays import Floats
 from ....motion.easing import ease
-from ....motion.filters import blurred
+from ....motion.filters import smoothed
 from .joint_curves import Amount
 from .timing import rows_in
 
@@ -30,7 +30,7 @@ class Front:
         self.times, self.start = times, dance.front
         self.pivoting = pivots_of(dance).at(times)  # on the feet
         if holding.any():
-            self.pivoting += holding * (blurred(times, self.pivoting, _SPREADING) - self.pivoting)
+            self.pivoting += holding * (smoothed(times, self.pivoting, _SPREADING) - self.pivoting)
         steps, self._spots = np.zeros(len(times) + 1), np.full(len(times), np.nan)
         for span, angle, kind in dance.turns:
             rows = rows_in(times, span.start, span.end)
@@ -41,7 +41,7 @@ class Front:
                 self._spots[rows] = np.interp(span.end, times, self.pivoting)
         self.curving = np.cumsum(steps[:-1])  # by the steps of a path, which curves evenly
         if steps.any():
-            self.curving = blurred(times, self.curving, _BENDING)
+            self.curving = smoothed(times, self.curving, _BENDING)
         self.yaws = dance.front + self.pivoting + self.curving
 
     def at(self, times: Floats) -> Floats:

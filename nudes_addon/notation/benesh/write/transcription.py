@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ....analysis.capture.observation import TICKS, Observed, Stay, turning_points
+from ....analysis.capture.observation import TICKS, Observed, Stance, turning_points
 from ....choreography.supports import NATURAL_STEP, SIDEWAYS
 from ....choreography.tempo import TempoMap
 from ....motion.cues import LASTING
@@ -44,7 +44,7 @@ def stave_lines(
         noted.setdefault(ends[note.kind in LASTING], []).append(note_line(note))
     tolerance = float(np.interp(detail, (0, 0.5, 1), (0.6, 0.16, 0.06)))
     limbs = [seen.links(limb.parts) for limb in seen.dancer.arms + seen.dancer.legs]
-    landings: dict[int, list[Stay]] = {}
+    landings: dict[int, list[Stance]] = {}
     for stay in (stay for stay in seen.stays if stay.first):
         landings.setdefault(int(stay.first), []).append(stay)
     lifts = {int(stay.last) for stay in seen.stays}
@@ -77,7 +77,7 @@ class _Stave:
         for stay in (stay for stay in seen.stays if not stay.first):
             self.places[stay.side] = stay.place
 
-    def frame(self, tick: int, landings: list[Stay]) -> Iterator[str]:
+    def frame(self, tick: int, landings: list[Stance]) -> Iterator[str]:
         seen = self.seen
         # The stave has one sign for the torso, and arms are written against that.
         turns = seen.posture.turns[tick].copy()
@@ -123,7 +123,7 @@ class _Stave:
         self.written[unit] = lines, tick
         return lines * (lines != was)
 
-    def _supports(self, tick: int, landings: list[Stay], position: Position) -> Iterator[str]:
+    def _supports(self, tick: int, landings: list[Stance], position: Position) -> Iterator[str]:
         seen = self.seen
         move = self._kind_of_move(landings)
         if move:
@@ -150,7 +150,7 @@ class _Stave:
             self.written[limb] = lines, tick
             yield from lines * (lines != was)
 
-    def _kind_of_move(self, landings: list[Stay]) -> str:
+    def _kind_of_move(self, landings: list[Stance]) -> str:
         """By the reader's rules, which go by the frames that are written, and not by the ticks.
 
         A step is taken from the other foot, and a jump needs a frame on the floor to spring from.
@@ -178,7 +178,7 @@ class _Stave:
         x, y = stave.place(np.array([stave.root[0], ankle + leg.lengths[1] * np.cos(lean), 0]))
         return [f"{'lr'[side]}knee front {x:.1f} {y:.2f}"]
 
-    def _move(self, tick: int, landings: list[Stay], is_jump: bool) -> str:
+    def _move(self, tick: int, landings: list[Stance], is_jump: bool) -> str:
         seen, place = self.seen, sum(each.place for each in landings) / len(landings)
         # A move is measured from the feet that it is taken from.
         springing = seen.down[:, self.last_down] if is_jump else np.arange(2) != landings[0].side

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from ....analysis.capture.observation import TICKS, Observed, Stay
+from ....analysis.capture.observation import TICKS, Observed, Stance
 from ....choreography.parts import Part
 from ....choreography.supports import NATURAL_STEP
 from ....engine.plan.footsteps.strides import LEAPING, SPRINGING
@@ -80,7 +80,7 @@ def _facing(seen: Observed, tick: float) -> complex:
     return cmath.rect(1, seen.eighths[int(tick)] * np.pi / 4)
 
 
-def _middle(seen: Observed, group: list[Stay]) -> complex:
+def _middle(seen: Observed, group: list[Stance]) -> complex:
     """Of the track that those feet are on."""
     homes = [
         0.42j * (2 * e.side - 1) * seen.dancer.hip_width * _facing(seen, e.first) for e in group
@@ -92,12 +92,12 @@ def _level(seen: Observed, side: int, tick: int) -> int:
     return -1 if seen.bends[side, tick] > _LOW else int(seen.rises[side, tick] > _HIGH)
 
 
-def _settled(seen: Observed, stay: Stay) -> int:
+def _settled(seen: Observed, stay: Stance) -> int:
     """The level that a step comes to."""
     return _level(seen, stay.side, int(min((stay.first + stay.last) // 2, stay.first + TICKS)))
 
 
-def _position(seen: Observed, group: list[Stay], tick: int) -> list[Sign]:
+def _position(seen: Observed, group: list[Stance], tick: int) -> list[Sign]:
     # The balls of turned-out feet are apart, though the feet are together.
     ankles = [seen.poses.joints[seen.dancer.feet[each.side].part][tick] for each in group]
     gap = complex((ankles[-1] - ankles[0]) @ (1j, 0, 1)) / _facing(seen, tick)
@@ -119,7 +119,7 @@ def _position(seen: Observed, group: list[Stay], tick: int) -> list[Sign]:
 
 
 def _step(
-    seen: Observed, group: list[Stay], wanted: complex, ticks: int, standing: set[int]
+    seen: Observed, group: list[Stance], wanted: complex, ticks: int, standing: set[int]
 ) -> tuple[list[Sign], complex]:
     """And how far they take the dancer. `standing` are the feet that the score has down."""
     tick, is_pair = int(group[0].first), len(group) == 2
