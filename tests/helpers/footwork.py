@@ -121,8 +121,8 @@ def performed(dancer, name):
     share = np.sin(np.interp(times, (0.9, 1.8), (0, np.pi / 2))) ** 2
     facing, nothing = np.pi * share * (name == "pivot"), 0 * times
     swivels = [Swivel(nothing, nothing), Swivel(facing, nothing)]
-    stays = stays_of(dancer, on_samples(scaled(dancer, name), times), times, swivels)
-    return progress(dancer, stays, standing_carriage(dancer, facing)).motion(times)
+    tracks = stays_of(dancer, on_samples(scaled(dancer, name), times), times, swivels)
+    return progress(dancer, tracks, standing_targets(dancer, facing)).motion(times)
 
 
 def danced(dancer, name):
@@ -136,7 +136,7 @@ def danced(dancer, name):
     return dance([dancer], [choreography], TIMES, (), [None])[0].pieces[0].posture.motion(TIMES)
 
 
-def standing_carriage(dancer, facing):
+def standing_targets(dancer, facing):
     """Upright, with the arms hanging."""
     poses, nothing = Poses(dancer.segments), 0 * facing
     for part in dancer.trunk:

@@ -1,7 +1,12 @@
-"""Carries a body over its supports.
+"""Carries a body over its supports. This is the footstep engine's main loop.
 
-While it travels, its weight sways as a pendulum does and its knees are soft. While it is *poised*,
-its weight is right over its supports and its knees are exactly as they are asked to be.
+While the body travels, its weight sways as an inverted pendulum does and its knees are soft. While
+it is *poised*, its weight is right over its supports and its knees are exactly as they are asked
+to be.
+
+The centre of mass's level path comes first, from the supports alone. The pelvis's place depends on
+where the limbs put the centre of mass, and the legs depend on the pelvis, so the body is then posed
+several times over, as a fixed-point iteration.
 """
 
 from collections.abc import Sequence
@@ -10,305 +15,242 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import Floats, apply, dot, length, runs_of, times_one, transposed, unit
-from ...geometry.rotations import Y, about
+from ...geometry.arrays import Floats, length, unit
+from ...geometry.rotations import Y
 from ...motion.easing import ease
-from ...motion.filters import smoothed, upper_envelope
-from ...motion.poses.balance import CARRIED, LEVEL, Ground, heading
+from ...motion.filters import smoothed
+from ...motion.poses.balance import CARRIED, LEVEL, Ground
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.posture import Posture
 from ...motion.poses.segments import Poses
-from .centre_of_mass import carried, pendulum_path, with_elevations, with_flights
+from .centre_of_mass import pendulum_path
 from .floorwork import Floorwork
-from .foot_roll import Roll, Sole
-from .supports import FEET, SupportTrack, aloft_of
-from .swing_leg import Gesture, LegPose, Swings, dorsiflexion, idle_leg
+from .foot_roll import FootRoll
+from .pelvis import WEIGHT_TRANSFER_TIME, Pelvis
+from .stance_leg import StanceLeg
+from .supports import FEET, SupportTrack, airborne_intervals
+from .swing.posing import clear_ground, pose_leg
+from .swing_leg import BodyPose, Gesture, LegPose, SwingLeg, idle_leg
 
-_SHIFTING = 0.3  # seconds in which a support takes the weight, or gives it up
-_BRAKING = 0.4
-_LEANING = 0.3  # the farthest that a partner draws the weight off its feet, in lengths of the leg
-_SOFT, _EASY, _SPRUNG = np.radians([4, 7, 16])  # a knee: at its straightest, standing, taking off
-_READY = np.radians(24)  # and landing; a straighter one would buckle all at once
-_MOST_DORSIFLEXION = np.radians([28, 38])  # on the move, and in a plié
-_IDLE_BEND, _TRAILING, _LANDING = np.radians([55, 36, 7])
-_UNLOADING = 0.6  # the share of its weight that a foot gives up, midway to a new position
-_MOST_EVENING = 0.06  # how far the body goes off balance to have both legs alike, in lengths of one
-_LEAST_JUMP = 0.12  # by which the pelvis is up in a position in the air, likewise
+# How many times the body is posed.
+_TRAVELLING_ITERATIONS = 2
+_EXACT_ITERATIONS = 3  # If it is ever poised or in flight.
+_FLOORWORK_ITERATIONS = 14
+
+# Balance.
+_UPPER_BODY_SHARE = 0.7  # Of the mass. The first posing goes by it, since there are no legs yet.
+_MASS_SMOOTHING = 0.7  # Seconds over which a travelling body averages out its limbs' swings.
+_PENDULUM_HEIGHT = 1.1  # Leg lengths.
+_MOST_LEAD = 0.3  # Leg lengths by which a partner can draw the weight off its feet.
+_UNLOADING = 0.6  # The share of its load that a poised foot gives up, midway to a new position.
+
+# A step that stops takes more than its share of the load at first, which brakes the body.
+_BRAKING_LOAD = 3  # Against a standing foot's.
+_BRAKING_ONSET = 0.06  # Seconds.
+_BRAKING_TIME = 0.4  # Seconds.
+_STOPPING_DELAY = 0.7  # In weight transfers. It is no stop if the other foot lifts sooner.
+
+_IDLE_FLEXION = np.radians(55)  # Of the knee of a free leg that has no gesture.
+_LEAST_ELEVATION = 0.12  # Leg lengths above its standing height, for a pelvis held in the air.
 
 
 class Lead(NamedTuple):
-    """By sample: where a partner needs the weight to be, and how firmly, from 0 to 1."""
+    """Where a partner needs a dancer's weight to be."""
 
-    places: Floats
-    firmness: Floats
+    places: Floats  # (S, 3), level.
+    firmness: Floats  # (S,), from 0 to 1.
 
 
 @dataclass(frozen=True, eq=False)
 class BodyTargets:
-    """What the body does above its supports, by sample."""
+    """What the body does above its supports. Each number is (S,), or one value for all samples."""
 
-    facing: Floats
-    poses: Poses  # the trunk and the arms
-    gestures: Sequence[Gesture | None] = (None, None)
-    poised: Floats | float = 0.0  # from 0 to 1
-    sinking: Floats | float = 0.0  # the least bend of a standing knee
+    facing: Floats  # The yaw of the dancer's front.
+    poses: Poses  # The trunk and the arms, measured from the pelvis.
+    gestures: Sequence[Gesture | None] = (None, None)  # What each leg does while it is free.
+    poised: Floats | float = 0.0  # From 0, travelling, to 1, poised.
+    sinking: Floats | float = 0.0  # The least flexion of a standing knee.
     lead: Lead | None = None
-    # Samples in the air, each with the height of the body's lowest point.
+    # Rows in the air, each with the height that the body's lowest point is to have there.
     elevations: Sequence[tuple[int, float]] = ()
-    in_plie: Floats | float = 0.0  # At 1 the knees are exactly as asked, even on the move.
+    in_plie: Floats | float = 0.0  # At 1 the knees are exactly as asked, even while it travels.
 
 
 def progress(
     dancer: Dancer,
-    stays: dict[str, SupportTrack],
-    carriage: BodyTargets,
+    tracks: dict[str, SupportTrack],
+    targets: BodyTargets,
     ground: Ground | None = None,
 ) -> Posture:
-    """Some part bears weight in the first sample and in the last."""
-    return _Progression(dancer, stays, carriage, ground).run()
+    """Returns the whole body's movement over its support tracks.
+
+    Some part must bear weight in the first sample and in the last. With no `ground`, the floor is
+    level at each support's own height.
+    """
+    return _Locomotion(dancer, tracks, targets, ground).run()
 
 
-class _Progression:
+class _Locomotion:
+    """One run of the engine. Its pairs are left, then right."""
+
     def __init__(
         self,
         dancer: Dancer,
-        stays: dict[str, SupportTrack],
-        carriage: BodyTargets,
+        tracks: dict[str, SupportTrack],
+        targets: BodyTargets,
         ground: Ground | None,
     ) -> None:
-        self.dancer, self.carriage, self.stays = dancer, carriage, [stays[part] for part in FEET]
-        self.times = self.stays[0].times
-        self.poised = carriage.poised + 0 * self.times
-        self.floor = Floorwork(dancer, stays, carriage.facing)
-        self.aloft = aloft_of(list(stays.values()))
-        self.rolls = self.floor.tucked(
-            [Roll.of(*each, self.aloft) for each in zip(dancer.feet, self.stays, strict=True)]
+        self.dancer = dancer
+        self.targets = targets
+        self.feet = [tracks[part] for part in FEET]
+        self.times = self.feet[0].times
+        self.poised = targets.poised + np.zeros(len(self.times))
+        self.airborne = airborne_intervals(list(tracks.values()))
+        self.floorwork = Floorwork(dancer, tracks, targets.facing)
+        self.stance_legs = [self._stance_leg(side) for side in (0, 1)]
+        self.swing_legs = [self._swing_leg(side, ground) for side in (0, 1)]
+        left, right = self.feet
+        self.loads = np.array([_foot_load(left, right), _foot_load(right, left)])
+        self.pelvis = Pelvis(
+            dancer=dancer,
+            times=self.times,
+            legs=self.stance_legs,
+            phases=[swing.phases for swing in self.swing_legs],
+            floorwork=self.floorwork,
+            airborne=self.airborne,
+            loads=self.loads,
+            poised=self.poised,
+            sinking=targets.sinking,
+            in_plie=targets.in_plie,
         )
-        self.rolled = [roll.ankles() for roll in self.rolls]
-        self.down = np.array([stay.down for stay in self.stays])
-        standing = [
-            ankles[0] - np.outer(~down, Y) * dancer.leg_length
-            for ankles, down in zip(self.rolled, self.down, strict=True)
-        ]
-        self.swings = [
-            Swings(dancer, side, stay, self._gesture(side), self.aloft, ground, standing[1 - side])
-            for side, stay in enumerate(self.stays)
-        ]
-        self.loads = np.array([stay.load(_SHIFTING) for stay in self.stays])
-        for load, stay, other in zip(self.loads, self.stays, self.stays[::-1], strict=True):
-            # A step that stops takes more than its share at first, which brakes the body.
-            braking = ease(stay.since / 0.06) * (1 - ease(stay.since / _BRAKING))
-            load += 3 * braking * ease(stay.until / 0.3) * ease(other.until / 0.3 - 0.7) * stay.down
+
+    def _stance_leg(self, side: int) -> StanceLeg:
+        roll = FootRoll.of(self.dancer.feet[side], self.feet[side], self.airborne)
+        return StanceLeg(self.dancer, side, self.floorwork.tuck_toes(side, roll), self.floorwork)
+
+    def _swing_leg(self, side: int, ground: Ground | None) -> SwingLeg:
+        other = self.stance_legs[1 - side]
+        # A foot that is not down is no obstacle, so it is put far below the ground.
+        other_ankles = other.staged_ankles[0] - np.outer(~other.down, Y) * self.dancer.leg_length
+        track = self.feet[side]
+        gesture = self.targets.gestures[side] or self._idle_gesture(track)
+        return SwingLeg(self.dancer, side, track, gesture, self.airborne, ground, other_ankles)
+
+    def _idle_gesture(self, track: SupportTrack) -> Gesture:
+        """Returns the gesture of a leg that only hangs, before its first stance and after all."""
+        is_before = self.times < track.starts[0] - WEIGHT_TRANSFER_TIME
+        is_after = self.times > track.ends[-1] + WEIGHT_TRANSFER_TIME
+        hanging = idle_leg(np.full(len(self.times), _IDLE_FLEXION))
+        return Gesture(self.floorwork.adapt_idle_leg(hanging), is_before | is_after)
 
     def run(self) -> Posture:
-        path, carriage = self._path(), self.carriage
-        # Each round puts the pelvis where the last one's body would be in balance.
-        masses, poses = 0.7 * carriage.poses.centre_of_mass(), self.dancer.standing
-        rounds = 14 if self.floor.stays else 2 + bool(self.aloft.any() or self.poised.any())
-        for turn in range(rounds):
-            tops = self._tops(poses) if turn else {}
-            poses, frames = self.floor.trunk(carriage.poses)
-            places = self._evened(poses, path - self._steadied(masses) * LEVEL)
-            origins = self._pelvis(poses, places, masses[:, 1], tops)
-            legs = [
-                swing.place(
-                    poses, origins, frames, self._standing(side, poses, origins, frames), not turn
-                )
-                for side, swing in enumerate(self.swings)
-            ]
-            self.floor.settle(poses, origins)
-            # The feet stay behind as the pelvis moves, so a poised body has a little farther to go.
-            found = poses.centre_of_mass()
-            masses = found + (1 / CARRIED - 1) * self.poised[:, None] * (found - masses) * LEVEL
-        for swing, leg in zip(self.swings, legs, strict=True):
-            swing.clear_ground(poses, leg)
-        posture = Posture.of_poses(self.dancer.rest, poses, origins)
-        self.floor.ease_wrists(posture)
+        path = self._centre_of_mass_path()
+        # From the pelvis to the centre of mass, (S, 3).
+        mass_offsets = _UPPER_BODY_SHARE * self.targets.poses.centre_of_mass()
+        elevations: dict[int, float] = {}
+        for iteration in range(self._iterations()):
+            body = self._place_trunk(path, mass_offsets, elevations)
+            legs = self._pose_legs(body, is_rough=iteration == 0)
+            self.floorwork.settle(body, self.targets.poses)
+            mass_offsets = self._next_mass_offsets(body.poses, mass_offsets)
+            elevations = self._pelvis_elevations(body.poses)
+        for swing, leg in zip(self.swing_legs, legs, strict=True):
+            clear_ground(swing, body, leg)
+        posture = Posture.of_poses(self.dancer.rest, body.poses, body.origins)
+        for hand in self.floorwork.hands:
+            hand.limit_wrist(posture)
         return posture
 
-    def _path(self) -> Floats:
-        """Of the centre of mass, over the ground."""
-        bearings, leg = [roll.bearing() for roll in self.rolls], self.dancer.leg_length
-        path = self._at_rest(bearings)
+    def _iterations(self) -> int:
+        if self.floorwork.is_used:
+            return _FLOORWORK_ITERATIONS
+        if self.airborne.any() or self.poised.any():
+            return _EXACT_ITERATIONS
+        return _TRAVELLING_ITERATIONS
+
+    def _centre_of_mass_path(self) -> Floats:
+        """Returns the level places (S, 3) that the centre of mass is to have."""
+        leg_length = self.dancer.leg_length
+        foot_pressures = [leg.roll.centres_of_pressure() for leg in self.stance_legs]
+        path = self._poised_path(foot_pressures)
         if self.poised.min() < 1:
-            loads, points = self.floor.bearing(self.loads, bearings)
-            pressures = (loads[..., None] * points).sum(axis=0) / (
-                loads.sum(axis=0)[:, None] + 1e-300
-            )
-            moving = pendulum_path(self.times, pressures, self.aloft, 1.1 * leg)
-            path = moving + self.poised[:, None] * (path - moving)
-        if lead := self.carriage.lead:
-            off, most = lead.places - path, _LEANING * leg
-            path += (lead.firmness * most * np.tanh(length(off) / most))[:, None] * unit(off)
+            loads, points = self.floorwork.all_loads(self.loads, foot_pressures)
+            moments = (loads[..., None] * points).sum(axis=0)
+            pressures = moments / (loads.sum(axis=0)[:, None] + 1e-300)
+            height = _PENDULUM_HEIGHT * leg_length
+            travelling = pendulum_path(self.times, pressures, self.airborne, height)
+            path = travelling + self.poised[:, None] * (path - travelling)
+        lead = self.targets.lead
+        if lead:
+            offsets = lead.places - path
+            most = _MOST_LEAD * leg_length
+            distances = lead.firmness * most * np.tanh(length(offsets) / most)
+            path += distances[:, None] * unit(offsets)
         return path
 
-    def _at_rest(self, bearings: list[Floats]) -> Floats:
-        """Over the feet. One that goes to a gesture gives up its share as it goes."""
-        moments, total = np.zeros((len(self.times), 3)), 1e-300 + 0 * self.times
-        for swing, points in zip(self.swings, bearings, strict=True):
-            way, kept = swing.way, np.ones(len(self.times))
-            kept[way.rows] -= _UNLOADING * way.is_step * np.sin(np.pi * way.part) ** 2
-            moments += kept[:, None] * way.carried(points * LEVEL)
-            total += kept * way.carried(np.ones(len(self.times)))
-        places: Floats = moments / total[:, None]
-        return places
+    def _poised_path(self, foot_pressures: list[Floats]) -> Floats:
+        """Returns the mean (S, 3) of the feet's centres of pressure.
 
-    def _steadied(self, masses: Floats) -> Floats:
-        """The pelvis makes way for what is held out, but not for each swing of a leg."""
-        steady = smoothed(self.times, masses, 0.7)
-        result: Floats = steady + self.poised[:, None] * (masses - steady)
-        return result
-
-    def _gesture(self, side: int) -> Gesture:
-        if gesture := self.carriage.gestures[side]:
-            return gesture
-        stay = self.stays[side]
-        is_idle = (self.times < stay.starts[0] - _SHIFTING) | (
-            self.times > stay.ends[-1] + _SHIFTING
-        )
-        return self.floor.gesture(Gesture(idle_leg(0 * self.times + _IDLE_BEND), is_idle))
-
-    def _heights(
-        self, poses: Poses, places: Floats, bends: Sequence[Floats], stage: int = 1
-    ) -> Floats:
-        """By leg and sample, the pelvis's height that gives this bend; infinite if it is free.
-
-        The heel is at that stage of its play.
+        A foot that goes to a gesture gives up its share as it goes.
         """
-        found = []
-        for leg, ankles, bend in zip(self.dancer.legs, self.rolled, bends, strict=True):
-            hips = poses.joint(leg.parts[0])
-            apart = (hips + places - ankles[stage]) * LEVEL
-            rise = np.sqrt(np.maximum(leg.span(bend) ** 2 - dot(apart, apart), 0))
-            found.append(ankles[stage, :, 1] + rise - hips[:, 1])
-        return np.where(self.down, found, np.inf)
+        count = len(self.times)
+        moments = np.zeros((count, 3))
+        total = np.full(count, 1e-300)
+        for swing, points in zip(self.swing_legs, foot_pressures, strict=True):
+            phases = swing.phases
+            mid_step = np.where(phases.is_step, np.sin(np.pi * phases.phase) ** 2, 0.0)
+            loads = np.ones(count)
+            loads[phases.rows] -= _UNLOADING * mid_step
+            moments += loads[:, None] * phases.bridge(points * LEVEL)
+            total += loads * phases.bridge(np.ones(count))
+        path: Floats = moments / total[:, None]
+        return path
 
-    def _ceilings(self, poses: Poses, places: Floats, bends: Sequence[Floats]) -> Floats:
-        """The highest that the pelvis can be. A heel comes up for it only if that really helps."""
-        flat, raised = (
-            np.where(self.down, self._heights(poses, places, bends, e), 0) for e in (0, 1)
-        )
-        moves = np.array([length(ankles[1] - ankles[0]) for ankles in self.rolled]) + 1e-9
-        helped = flat + (raised - flat) * ease(2 * (raised - flat) / moves)
-        ceilings: Floats = np.where(self.down, np.minimum(helped, raised), np.inf).min(axis=0)
-        return ceilings
+    def _place_trunk(
+        self, path: Floats, mass_offsets: Floats, elevations: dict[int, float]
+    ) -> BodyPose:
+        """Returns the body without its legs, placed so that its centre of mass is on the path."""
+        poses, frames = self.floorwork.lean_trunk(self.targets.poses)
+        # A travelling pelvis makes way for what is held out, but not for each swing of a leg.
+        steady = smoothed(self.times, mass_offsets, _MASS_SMOOTHING)
+        offsets = steady + self.poised[:, None] * (mass_offsets - steady)
+        origins = self.pelvis.origins(poses, path - offsets * LEVEL, mass_offsets[:, 1], elevations)
+        return BodyPose(poses, origins, frames)
 
-    @property
-    def _bends(self) -> list[Floats]:
-        return [np.maximum(stay.bends, self.carriage.sinking) for stay in self.stays]
+    def _pose_legs(self, body: BodyPose, is_rough: bool) -> list[LegPose]:
+        """Adds both legs to the body, and returns their poses."""
+        legs = []
+        for stance, swing in zip(self.stance_legs, self.swing_legs, strict=True):
+            standing = stance.pose(body, self.targets.facing, self.poised)
+            legs.append(pose_leg(swing, body, standing, is_rough))
+        return legs
 
-    def _evened(self, poses: Poses, places: Floats) -> Floats:
-        """A knee bends far for a few millimetres, so two like legs are given the same reach."""
-        both, bends, leg = self.down.all(axis=0), self._bends, self.dancer.leg_length
-        if not (both & (self.poised > 0)).any():
-            return places
-        left, right = (
-            poses.joint(e.parts[0]) - ankles[1]
-            for e, ankles in zip(self.dancer.legs, self.rolled, strict=True)
-        )
-        apart = (right - left) * LEVEL
-        shift, most = 0 * self.times, _MOST_EVENING * leg + 0.3 * length(apart)
-        for _ in range(4):
-            lower, higher = np.where(
-                both, self._heights(poses, places + shift[:, None] * unit(apart), bends), 0
-            )
-            shift = (shift + 0.95 * (higher - lower) * leg / (length(apart) + 1)).clip(-most, most)
-        # Legs that are meant to be unlike are left so, as are those that it would not make alike.
-        shift *= (1 - ease(np.abs(bends[0] - bends[1]) / 0.1)) * ease(3 - 3 * np.abs(shift) / most)
-        shifts = shift[:, None] * unit(apart)
-        # There is no time to shift again while the weight only passes over both.
-        for first, stop in runs_of(both):
-            if self.times[stop - 1] - self.times[first] < _SHIFTING:
-                shifts[first:stop] = shifts[first]
-        carried = [swing.way.carried(shifts) for swing in self.swings]
-        evened: Floats = places + self.poised[:, None] * np.where(self.down[1, :, None], *carried)
-        return evened
+    def _next_mass_offsets(self, poses: Poses, assumed: Floats) -> Floats:
+        """Returns the offsets (S, 3) from the pelvis to the centre of mass, for the next posing.
 
-    def _tops(self, poses: Poses) -> dict[int, float]:
-        """By sample, the height of the pelvis in each position in the air."""
-        if not self.carriage.elevations:
+        The feet stay behind as the pelvis moves, so a poised body has a little farther to go.
+        """
+        found = poses.centre_of_mass()
+        overshoot = (1 / CARRIED - 1) * self.poised[:, None] * (found - assumed) * LEVEL
+        offsets: Floats = found + overshoot
+        return offsets
+
+    def _pelvis_elevations(self, poses: Poses) -> dict[int, float]:
+        """Returns, by row, the pelvis's height that gives each position in the air its own."""
+        if not self.targets.elevations:
             return {}
-        dancer, lowest = self.dancer, poses.lowest(poses.turns)
-        least = dancer.standing.joints[dancer.trunk[0]][0, 1] + _LEAST_JUMP * dancer.leg_length
-        return {row: max(height - lowest[row], least) for row, height in self.carriage.elevations}
+        dancer = self.dancer
+        lowest = poses.lowest(poses.turns)
+        standing_height = dancer.standing.joints[dancer.trunk[0]][0, 1]
+        least = standing_height + _LEAST_ELEVATION * dancer.leg_length
+        return {row: max(height - lowest[row], least) for row, height in self.targets.elevations}
 
-    def _pelvis(
-        self, poses: Poses, places: Floats, masses: Floats, tops: dict[int, float]
-    ) -> Floats:
-        places, leg, moving = self.floor.places(places), self.dancer.leg_length, 1 - self.poised
-        soft = [moving * (_SOFT + _LANDING * roll.landing) for roll in self.rolls]
-        ceilings = self._ceilings(poses, places, soft)
-        level = self._exact_level(poses, places)
-        if moving.any():
-            least = np.maximum(_EASY * moving, self.carriage.sinking)
-            bends = [
-                np.maximum(r.stay.bends, least + 2 * _LANDING * r.landing * moving)
-                for r in self.rolls
-            ]
-            # A foot that has little of the weight does not draw the body down to its own level.
-            slack = 0.3 * leg * (1 - ease(2 * self.loads / (self.loads.max(axis=0) + 1e-300)))
-            wishes = np.minimum((self._heights(poses, places, bends) + slack).min(axis=0), ceilings)
-            smooth = carried(self.times, wishes, ceilings, leg)
-            exactness = np.maximum(self.poised, self.carriage.in_plie)
-            level = smooth + exactness * np.where(np.isfinite(level), level - smooth, 0)
-        if self.aloft.any():
-            sprung = [np.where(e.since < e.until, _READY, _SPRUNG) for e in self.stays]
-            reaches = self._heights(poses, places, sprung).min(axis=0)
-            reaches = np.where(np.isfinite(reaches), reaches, level)
-            level = with_flights(self.times, level, self.aloft, reaches, masses, leg)
-            level = with_elevations(self.times, level, self.aloft, tops)
-        origins: Floats = (
-            places + np.minimum(self.floor.level(poses, places, level), ceilings)[:, None] * Y
-        )
-        return origins
 
-    def _exact_level(self, poses: Poses, places: Floats) -> Floats:
-        """That of the lower leg. A leg that lifts or lands hands it over by degrees."""
-        heights, both = self._heights(poses, places, self._bends), self.down.all(axis=0)
-        lower = np.subtract(*np.where(both, heights, 0))
-        level: Floats = heights.min(axis=0)
-        for swing, sense in zip(self.swings, (-1, 1), strict=True):
-            level -= swing.way.carried((sense * lower).clip(0)) * ~swing.way.down
-        return level
-
-    def _standing(self, side: int, poses: Poses, origins: Floats, frames: Floats) -> LegPose:
-        """Where the shin would lean too far over the foot, the heel comes up."""
-        raised = self._trailing(side, origins + poses.joint(self.dancer.legs[side].parts[0]))
-        pose = self._over(side, self.rolls[side].sole(raised), poses, origins, frames)
-        most = np.interp(self.poised, (0, 1), _MOST_DORSIFLEXION)
-        for _ in range(4):
-            excess = (dorsiflexion(pose.foot) - most) * self.down[side]
-            if excess.max() < 0.02:
-                break
-            raised += 0.9 * upper_envelope(self.times, excess, 0.2)
-            pose = self._over(side, self.rolls[side].sole(raised), poses, origins, frames)
-        return pose
-
-    def _trailing(self, side: int, hips: Floats) -> Floats:
-        """How much higher a heel must come for its knee to go on bending into the next step."""
-        roll, leg = self.rolls[side], self.dancer.legs[side]
-        # Crossed behind the other, its knee would bend into that one's calf.
-        across = -leg.side * dot(
-            self.rolled[side][0] - hips, heading(self.carriage.facing + np.pi / 2)
-        )
-        room = 1 - ease(across / (0.15 * self.dancer.leg_length) - 0.5)
-        wanted = leg.span(_EASY + (_TRAILING - _EASY) * room * roll.pushing**4)
-        gaps = length(hips - self.rolled[side]) - wanted
-        # Each stretch of the roll counts for as much of it as the leg is too short in.
-        gains, moves = gaps[:-1] - gaps[1:], length(np.diff(self.rolled[side], axis=0)) + 1e-9
-        shares = (gaps[:-1] / np.maximum(gains, 0.5 * moves)).clip(0, 1) * ease(2 * gains / moves)
-        raised: Floats = shares.mean(axis=0) * roll.play()
-        return raised
-
-    def _over(
-        self, side: int, sole: Sole, poses: Poses, origins: Floats, frames: Floats
-    ) -> LegPose:
-        """The knee bends over the foot."""
-        leg, unturn, knees = self.dancer.legs[side], transposed(frames), self.stays[side].knees
-        vector = apply(unturn, sole.ankles - origins - poses.joint(leg.parts[0]))
-        across = apply(about(Y, knees), sole.foot[:, :, 0]) if knees.any() else sole.foot[:, :, 0]
-        pole = np.cross(unit(vector), apply(unturn, across))
-        pole = self.floor.knee_pole(side, pole, unturn, poses, origins)
-        angles = leg.reaching(vector, leg.swivel_toward(unit(vector), pole))
-        shin = frames @ times_one(leg.frames(angles)[1], leg.alignments[1])
-        return LegPose(angles, transposed(shin) @ sole.foot, transposed(sole.foot) @ sole.toes)
+def _foot_load(foot: SupportTrack, other: SupportTrack) -> Floats:
+    """Returns a foot's load (S,): 1 as it stands, and more as it brakes a step that stops."""
+    braking = ease(foot.since / _BRAKING_ONSET) * (1 - ease(foot.since / _BRAKING_TIME))
+    stays_down = ease(foot.until / WEIGHT_TRANSFER_TIME)
+    other_stays_down = ease(other.until / WEIGHT_TRANSFER_TIME - _STOPPING_DELAY)
+    extra = _BRAKING_LOAD * braking * stays_down * other_stays_down
+    loads: Floats = foot.load(WEIGHT_TRANSFER_TIME) + np.where(foot.down, extra, 0.0)
+    return loads

@@ -1,7 +1,7 @@
-"""Timed supports, and what they ask of each part at each sample."""
+"""Timed supports, and the track of values that they give each part at each sample."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,220 +13,317 @@ from ...motion.poses.balance import heading
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.feet import Foot
 
-FEET, KNEES, HANDS, HIPS = ("lfoot", "rfoot"), ("lknee", "rknee"), ("lhand", "rhand"), "hips"
-_SAME_TIME = 0.002
-_LEVEL = slice(4, 6)  # the rise and the bend, among the values of a support
-_BRISK = 1.3  # radians a second
-_ROLLING = 0.35  # seconds
-_UNWEIGHTING = 0.2  # seconds in which a heel or a toe comes up, for the foot to turn
+# The parts that can bear weight. Each pair is left, then right.
+FEET = ("lfoot", "rfoot")
+KNEES = ("lknee", "rknee")
+HANDS = ("lhand", "rhand")
+HIPS = "hips"
+
+# The columns of a support's values, while they are interpolated together.
+_PLACE = slice(0, 3)
+_YAW, _RISE, _BEND, _KNEE = range(3, 7)
+_NORMAL = slice(7, 10)
+_LEVEL = slice(_RISE, _BEND + 1)
+
+_SAME_TIME = 0.002  # Seconds. An event this near to a sample needs none of its own.
+_LEAST_LOAD = 1e-6  # A part that is down always has some load, so that loads can be normalised.
+_LEAST_SLIDE = 1  # Units of length. A smaller change of place does not count as a slide.
+_ROLLING_TIME = 0.35  # Seconds after a landing and before a lift in which a heel may be up.
+_UNWEIGHTING_TIME = 0.2  # Seconds in which a heel or a toe comes up, for the foot to turn.
+_BRISK_TURN = 1.3  # Radians a second, from which the heel or the toe is fully up.
+_TURN_SMOOTHING = 0.3  # Seconds over which that speed is averaged.
 
 
 class Support(NamedTuple):
-    """A part bears weight for a time.
+    """A part bears weight from `start` to `end`.
 
-    One that begins as the same part's last one ends goes on from it with no lifting: over its own
-    time it changes level, or slides to its place.
+    A support that starts as the same part's last one ends continues it with no lifting. Over its
+    own time, the part then changes to its level, or slides to its place.
     """
 
     part: str
     start: float
     end: float = np.inf
-    place: Sequence[float] | None = None  # on the ground; a foot's is its tip. None: where it is
+    # On the ground; a foot's place is its tip. None keeps the place, or the yaw, that it had.
+    place: Sequence[float] | None = None
     yaw: float | None = None
-    rise: float = 0.0  # as in `Foot`
-    bend: float = 0.0  # of the knee over a foot; or how far a kneeling thigh leans back
-    knee: float = 0.0  # how far to the right of its foot the knee points
-    normal: Sequence[float] = (0.0, 1.0, 0.0)  # of the ground
-    strike: float | None = None  # the foot's pitch as it lands; under 0 is heel first
-    push: float | None = None  # and as it leaves. None: what suits the step
-    lift: float = 0.0  # how much more the knee bends on its way here than it must
+    rise: float = 0.0  # 0 is flat, 1 is demi-pointe and 2 is pointe.
+    bend: float = 0.0  # The flexion of the knee over a foot, or the lean of a kneeling thigh.
+    knee: float = 0.0  # The angle by which the knee points to the right of its foot.
+    normal: Sequence[float] = (0.0, 1.0, 0.0)  # The ground's.
+    # The foot's pitch as it lands and as it leaves, negative with the toes up. None suits the step.
+    strike: float | None = None
+    push: float | None = None
+    lift: float = 0.0  # Knee flexion in the swing to this support, beyond what clears the ground.
 
 
 class Swivel(NamedTuple):
-    """By sample, what is added to a foot's yaw. It turns the foot while that is down."""
+    """Two angles, (S,) each, that add to a foot's yaw and so turn it while it is down."""
 
-    pivot: Floats  # It turns on its ball for this,
-    turnout: Floats  # and for this too, but on its heel if it is flat and turned out.
+    pivot: Floats  # The foot turns on its ball for this.
+    turnout: Floats  # For this it turns on its heel if it is flat and turned out, else on its ball.
 
 
 @dataclass(frozen=True, eq=False)
 class SupportTrack:
-    """One part's supports. Off the ground, a sample has the values of the nearest stance.
+    """One part's supports, sampled.
 
-    A stance is a run of supports with no lifting between them.
+    A stance is a run of supports with no lifting between them. A sample in which the part is off
+    the ground has the values of the stance that is nearest in time.
     """
 
-    firsts: list[Support]  # by stance
+    # By stance.
+    firsts: list[Support]
     lasts: list[Support]
-    starts: Floats  # minus infinity for one that is there from the first sample
-    ends: Floats
-    stance: Indices  # by sample, like all that follow
+    starts: Floats  # It is minus infinity for a stance that is there from the first sample.
+    ends: Floats  # It is infinity for one that lasts to the last sample.
+    # By sample. `Support` tells what the values mean.
+    stance: Indices
     times: Floats
-    places: Floats
+    places: Floats  # (S, 3)
     yaws: Floats
     rises: Floats
     bends: Floats
     knees: Floats
-    normals: Floats
-    sliding: Floats  # from 0 to 1 and back, in each slide
-    turning: Floats  # likewise in each turn on the ball, and to -1 in one on the heel
+    normals: Floats  # (S, 3)
+    sliding: Floats  # It goes from 0 to 1 and back in each slide.
+    turning: Floats  # It goes toward 1 in a turn on the ball, and toward -1 in one on the heel.
 
     def only(self, rows: slice) -> "SupportTrack":
+        """Returns those samples, with the stances that they belong to."""
         stance = self.stance[rows]
-        own = slice(stance[0], stance[-1] + 1)
-        by_stance = (getattr(self, each.name)[own] for each in fields(self)[:4])
-        by_sample = (getattr(self, each.name)[rows] for each in fields(self)[5:])
-        return SupportTrack(*by_stance, stance - stance[0], *by_sample)  # type: ignore[call-arg]
+        stances = slice(stance[0], stance[-1] + 1)
+        return SupportTrack(
+            firsts=self.firsts[stances],
+            lasts=self.lasts[stances],
+            starts=self.starts[stances],
+            ends=self.ends[stances],
+            stance=stance - stance[0],
+            times=self.times[rows],
+            places=self.places[rows],
+            yaws=self.yaws[rows],
+            rises=self.rises[rows],
+            bends=self.bends[rows],
+            knees=self.knees[rows],
+            normals=self.normals[rows],
+            sliding=self.sliding[rows],
+            turning=self.turning[rows],
+        )
 
     @property
     def since(self) -> Floats:
-        result: Floats = self.times - self.starts[self.stance]
-        return result
+        """The seconds since each sample's stance began, which are negative before it lands."""
+        seconds: Floats = self.times - self.starts[self.stance]
+        return seconds
 
     @property
     def until(self) -> Floats:
-        result: Floats = self.ends[self.stance] - self.times
-        return result
+        """The seconds until each sample's stance ends, which are negative after it lifts."""
+        seconds: Floats = self.ends[self.stance] - self.times
+        return seconds
 
     @property
     def down(self) -> Flags:
+        """Whether the part is on the ground. The samples of landing and of lifting count."""
         return (self.since >= 0) & (self.until >= 0)
 
-    def load(self, shift: float) -> Floats:
-        """From 0 to 1: it takes the weight, and gives it up, in this time."""
-        giving = np.minimum(shift, self.ends - self.times[0] + 1e-9)[self.stance]
-        shares = np.minimum(self.since / shift, self.until / giving.clip(1e-9))
-        result: Floats = (ease(shares) + 1e-6) * self.down
-        return result
+    def load(self, transfer_time: float) -> Floats:
+        """Returns a load that eases from 0 to 1 after each landing, and back before each lift."""
+        # A part that lifts early still has all of its load in the first sample.
+        unloading_times = np.minimum(transfer_time, self.ends - self.times[0] + 1e-9)
+        loading = self.since / transfer_time
+        unloading = self.until / unloading_times[self.stance].clip(1e-9)
+        loads = ease(np.minimum(loading, unloading)) + _LEAST_LOAD
+        return np.where(self.down, loads, 0.0)
 
     def nearness(self, lead: float) -> Floats:
-        """1 while it is down, and less and less for this time before and after."""
+        """Returns 1 while the part is down, fading to 0 in `lead` seconds before and after."""
         return ease(1 + np.minimum(self.since, self.until) / lead)
 
 
-def aloft_of(stays: list[SupportTrack]) -> Flags:
-    """By the span after each sample, whether nothing bears weight."""
-    aloft: Flags = ~np.any([stay.down & (stay.until > 0) for stay in stays], axis=0)
-    aloft[-1] = False
-    return aloft
+def airborne_intervals(tracks: list[SupportTrack]) -> Flags:
+    """Tells, for the interval after each sample, whether no part bears weight."""
+    is_bearing = [track.down & (track.until > 0) for track in tracks]
+    airborne: Flags = ~np.any(is_bearing, axis=0)
+    airborne[-1] = False
+    return airborne
 
 
 def with_samples_at(times: Floats, events: Floats) -> Floats:
-    """With one more for each of these moments that has none."""
+    """Returns the sample times, with one more for each of the event times that has none."""
     events = events.clip(times[0], times[-1])
-    new = np.unique(events[np.abs(events - times[nearest_rows(times, events)]) > _SAME_TIME])
-    return np.union1d(times, new[np.diff(new, prepend=-np.inf) > _SAME_TIME])
+    offsets = np.abs(events - times[nearest_rows(times, events)])
+    missing = np.unique(events[offsets > _SAME_TIME])
+    is_distinct = np.diff(missing, prepend=-np.inf) > _SAME_TIME
+    return np.union1d(times, missing[is_distinct])
 
 
 def on_samples(supports: Sequence[Support], times: Floats) -> list[Support]:
-    """In order, and with each start and end moved to its nearest sample."""
-    events = np.array([(each.start, each.end) for each in supports]).clip(times[0], times[-1])
-    timed = zip(supports, times[nearest_rows(times, events)].tolist(), strict=True)
-    moved = (Support(each.part, start, end, *each[3:]) for each, (start, end) in timed)
-    return sorted(moved, key=lambda each: (each.start, each.end))
+    """Returns the supports in order of time, each start and end moved to its nearest sample."""
+    spans = np.array([(support.start, support.end) for support in supports])
+    rows = nearest_rows(times, spans.clip(times[0], times[-1]))
+    snapped = [
+        support._replace(start=start, end=end)
+        for support, (start, end) in zip(supports, times[rows].tolist(), strict=True)
+    ]
+    return sorted(snapped, key=lambda support: (support.start, support.end))
 
 
 def stays_of(
     dancer: Dancer, supports: list[Support], times: Floats, swivels: Sequence[Swivel] = ()
 ) -> dict[str, SupportTrack]:
-    """By part, with both feet first. The supports are as `on_samples` gives them."""
-    stays = {}
+    """Returns the tracks of both feet, and then of each other part that ever bears weight.
+
+    The supports are as `on_samples` gives them. `swivels` are by foot.
+    """
+    tracks = {}
     for part in (*FEET, *KNEES, *HANDS, HIPS):
-        if own := [each for each in supports if each.part == part]:
-            stays[part] = _stay_of(own, times)
-        elif part in FEET:  # It never comes down, so it is taken to have left long ago.
+        own = [support for support in supports if support.part == part]
+        if own:
+            tracks[part] = _track_of(own, times)
+        elif part in FEET:
+            # A foot that never comes down is taken to have left the ground long before the start.
             gone = Support(part, times[0] - 11, times[0] - 10, supports[0].place, supports[0].yaw)
-            stays[part] = _stay_of([gone], times)
-    for part, side, foot, swivel in zip(FEET, (-1, 1), dancer.feet, swivels, strict=False):
-        stays[part] = _swivelled(stays[part], foot, side, swivel)
-    return stays
+            tracks[part] = _track_of([gone], times)
+    for part, sign, foot, swivel in zip(FEET, (-1, 1), dancer.feet, swivels, strict=False):
+        tracks[part] = _with_swivel(tracks[part], foot, sign, swivel)
+    return tracks
 
 
-def _stay_of(supports: list[Support], times: Floats) -> SupportTrack:
-    """Of one part's supports, in order."""
-    table: list[list[float]] = [[0.0] * 12]
-    for each in supports:
-        place = table[-1][2:5] if each.place is None else each.place
-        yaw = table[-1][5] if each.yaw is None else each.yaw
-        table.append(
-            [each.start, each.end, *place, yaw, each.rise, each.bend, each.knee, *each.normal]
-        )
-    rows = np.array(table[1:])
-    starts, ends, after = rows[:, 0], rows[:, 1], rows[:, 2:]
-    goes_on = np.append(False, starts[1:] <= ends[:-1])
-    before = np.where(goes_on[:, None], np.roll(after, 1, axis=0), after)
-    number = np.searchsorted((starts[1:] + ends[:-1]) / 2, times)
-    lastings = ends - starts + 1e-9
-    part = ((times - starts[number]) / lastings[number]).clip(0, 1)
-    # A level that is taken up in no time is there from that very sample.
-    number += np.append(goes_on & (ends == starts), False)[number + 1] & (times >= ends[number])
-    part[times >= ends[number]] = 1
-    change, share = after - before, ease(part)
-    values = before[number] + share[:, None] * change[number]
-    # A plié or a rise goes on through a position, without a stop.
-    passing = _passing_speeds(change[:, _LEVEL] / lastings[:, None])
-    bow = part * (1 - part) * lastings[number]
-    values[:, _LEVEL] += (bow * (1 - part))[:, None] * passing[number]
-    values[:, _LEVEL] -= (bow * part)[:, None] * passing[number + 1]
-    opens, closes = ~goes_on, np.append(~goes_on[1:], True)
+def _track_of(supports: list[Support], times: Floats) -> SupportTrack:
+    """Samples one part's supports, which are in order of time."""
+    starts = np.array([support.start for support in supports], dtype=float)
+    ends = np.array([support.end for support in supports], dtype=float)
+    continues = np.append(False, starts[1:] <= ends[:-1])
+    values, current, sliding = _sample_values(
+        _value_table(supports), starts, ends, continues, times
+    )
+    opens_stance = ~continues
+    closes_stance = np.append(opens_stance[1:], True)
+    stance_numbers = np.cumsum(opens_stance) - 1
     return SupportTrack(
-        [supports[each] for each in np.flatnonzero(opens)],
-        [supports[each] for each in np.flatnonzero(closes)],
-        np.where(starts <= times[0], -np.inf, starts)[opens],
-        np.where(ends >= times[-1], np.inf, ends)[closes],
-        (np.cumsum(opens) - 1)[number],
-        times,
-        values[:, :3],
-        values[:, 3],
-        values[:, 4],
-        values[:, 5],
-        values[:, 6],
-        unit(values[:, 7:]),
-        np.sin(np.pi * share) * (np.abs(change[:, :3]).max(axis=1) > 1)[number],
-        0 * times,
+        firsts=[supports[number] for number in np.flatnonzero(opens_stance)],
+        lasts=[supports[number] for number in np.flatnonzero(closes_stance)],
+        starts=np.where(starts <= times[0], -np.inf, starts)[opens_stance],
+        ends=np.where(ends >= times[-1], np.inf, ends)[closes_stance],
+        stance=stance_numbers[current],
+        times=times,
+        places=values[:, _PLACE],
+        yaws=values[:, _YAW],
+        rises=values[:, _RISE],
+        bends=values[:, _BEND],
+        knees=values[:, _KNEE],
+        normals=unit(values[:, _NORMAL]),
+        sliding=sliding,
+        turning=np.zeros(len(times)),
     )
 
 
-def _passing_speeds(speeds: Floats) -> Floats:
-    """Before each of these and after the last: harmonic means, so that nothing overshoots."""
-    before, after = speeds[:-1], speeds[1:]
-    means = 2 * (before * after).clip(0) / np.where(before * after > 0, before + after, 1)
+def _value_table(supports: list[Support]) -> Floats:
+    """Returns the values that each support ends with, as (supports, 10)."""
+    place: Sequence[float] = (0.0, 0.0, 0.0)
+    yaw = 0.0
+    table = []
+    for support in supports:
+        if support.place is not None:
+            place = support.place
+        if support.yaw is not None:
+            yaw = support.yaw
+        table.append([*place, yaw, support.rise, support.bend, support.knee, *support.normal])
+    return np.array(table, dtype=float)
+
+
+def _sample_values(
+    final: Floats, starts: Floats, ends: Floats, continues: Flags, times: Floats
+) -> tuple[Floats, Indices, Floats]:
+    """Eases from support to support within each stance. All but `times` are by support.
+
+    Returns, by sample: the values (S, 10), the number of the support, and the track's `sliding`.
+    """
+    initial = np.where(continues[:, None], np.roll(final, 1, axis=0), final)
+    changes = final - initial
+    durations = ends - starts + 1e-9
+    current = np.searchsorted((starts[1:] + ends[:-1]) / 2, times)
+    phase = ((times - starts[current]) / durations[current]).clip(0, 1)
+    # A level that is taken up in no time is there from that very sample.
+    is_instant = np.append(continues & (ends == starts), False)
+    current[is_instant[current + 1] & (times >= ends[current])] += 1
+    phase[times >= ends[current]] = 1
+    eased = ease(phase)
+    values = initial[current] + eased[:, None] * changes[current]
+
+    # A plié or a rise goes on through a position without a stop, as a cubic Hermite spline.
+    tangents = _monotone_tangents(changes[:, _LEVEL] / durations[:, None])
+    bow = phase * (1 - phase) * durations[current]
+    values[:, _LEVEL] += (bow * (1 - phase))[:, None] * tangents[current]
+    values[:, _LEVEL] -= (bow * phase)[:, None] * tangents[current + 1]
+
+    slides = np.abs(changes[:, _PLACE]).max(axis=1) > _LEAST_SLIDE
+    sliding = np.where(slides[current], np.sin(np.pi * eased), 0.0)
+    return values, current, sliding
+
+
+def _monotone_tangents(slopes: Floats) -> Floats:
+    """Returns a spline's tangents at the N + 1 ends of N segments that have these mean slopes.
+
+    Each is the harmonic mean of the slopes beside it, so that nothing overshoots. It is zero where
+    the direction changes, and at both ends.
+    """
+    before = slopes[:-1]
+    after = slopes[1:]
+    products = before * after
+    means = 2 * products.clip(0) / np.where(products > 0, before + after, 1)
     return np.pad(means, ((1, 1), (0, 0)))
 
 
-def _swivelled(stay: SupportTrack, foot: Foot, side: int, swivel: Swivel) -> SupportTrack:
-    times = stay.times
-    held = times.clip(stay.starts[stay.stance], stay.ends[stay.stance])
-    pivot, turnout = (np.interp(held, times, each) for each in swivel)
-    yaws, is_new = stay.yaws + pivot + turnout, np.diff(stay.stance, prepend=-1) > 0
-    pivoting, opening = (np.diff(each, prepend=0) * ~is_new for each in (pivot, turnout))
-    if not (pivoting.any() or opening.any()):
-        return replace(stay, yaws=yaws)
-    # In each sample, the tip swings about the point that the foot then turns on.
-    # A heel is off the floor as its foot comes down, and as it pushes off.
-    is_flat = (stay.rises == 0) & (np.minimum(stay.since, stay.until) > _ROLLING)
-    ball, on_heel = foot.pivot(stay.rises), (side * turnout > 0) & is_flat
-    headings = heading(np.array([yaws - opening - pivoting, yaws - opening, yaws]))
-    arms = np.array([ball, np.where(on_heel, foot.heel, ball)])
-    moved = np.cumsum((arms[..., None] * np.diff(headings, axis=0)).sum(axis=0), axis=0)
-    places = stay.places + moved - moved[is_new][stay.stance]
-    on_ball = _busy(stay, np.abs(pivoting) + np.abs(opening) * ~on_heel)
-    turning = on_ball - _busy(stay, np.abs(opening) * on_heel) * (1 - ease(3 * on_ball))
-    return replace(stay, places=places, yaws=yaws, turning=turning)
+def _with_swivel(track: SupportTrack, foot: Foot, sign: int, swivel: Swivel) -> SupportTrack:
+    """Turns a foot that is down. Its tip swings about the point that it turns on."""
+    stance_times = track.times.clip(track.starts[track.stance], track.ends[track.stance])
+    pivot = np.interp(stance_times, track.times, swivel.pivot)
+    turnout = np.interp(stance_times, track.times, swivel.turnout)
+    yaws = track.yaws + pivot + turnout
+    opens_stance = np.diff(track.stance, prepend=-1) > 0
+    pivot_steps = np.where(opens_stance, 0.0, np.diff(pivot, prepend=0))
+    turnout_steps = np.where(opens_stance, 0.0, np.diff(turnout, prepend=0))
+    if not (pivot_steps.any() or turnout_steps.any()):
+        return replace(track, yaws=yaws)
+
+    is_flat = (track.rises == 0) & (np.minimum(track.since, track.until) > _ROLLING_TIME)
+    is_on_heel = (sign * turnout > 0) & is_flat
+    # In each sample the foot first pivots and then turns out, each about its own centre.
+    pivot_radii = foot.pivot(track.rises)
+    turnout_radii = np.where(is_on_heel, foot.heel, pivot_radii)
+    before = heading(yaws - turnout_steps - pivot_steps)
+    pivoted = heading(yaws - turnout_steps)
+    tip_steps = pivot_radii[:, None] * (pivoted - before)
+    tip_steps += turnout_radii[:, None] * (heading(yaws) - pivoted)
+    travel = np.cumsum(tip_steps, axis=0)
+    places = track.places + travel - travel[opens_stance][track.stance]
+
+    heel_turns = np.where(is_on_heel, np.abs(turnout_steps), 0.0)
+    ball_turns = np.abs(pivot_steps) + np.where(is_on_heel, 0.0, np.abs(turnout_steps))
+    on_ball = _turning_weight(track, ball_turns)
+    # A foot cannot be on its ball and its heel at once, and the ball comes first.
+    on_heel = _turning_weight(track, heel_turns) * (1 - ease(3 * on_ball))
+    return replace(track, places=places, yaws=yaws, turning=on_ball - on_heel)
 
 
-def _busy(stay: SupportTrack, turns: Floats) -> Floats:
-    """From 0 to 1, by the turn since the sample before. It is nought wherever the foot is still."""
+def _turning_weight(track: SupportTrack, turns: Floats) -> Floats:
+    """Returns how briskly a foot is turning: 0 wherever it is still or off the ground, up to 1.
+
+    `turns` are the unsigned angles by which it has turned since the sample before.
+    """
     if not turns.any():
         return turns
-    times, is_still = stay.times, (turns < 1e-9) & (stay.since > 0)
-    is_still |= (np.append(turns[1:], 0) < 1e-9) & (stay.until > 0)
-    still = times[is_still & stay.down]
-    if not len(still):
-        still = times[:1]
-    nearest = still[nearest_rows(still, times)]
-    speeds = smoothed(times, turns / np.diff(times, prepend=times[0] - 1), 0.3)
-    busy: Floats = (speeds / _BRISK).clip(max=1) * (np.abs(times - nearest) / _UNWEIGHTING).clip(
-        max=1
-    )
-    return busy * stay.down
+    times = track.times
+    was_still = (turns < 1e-9) & (track.since > 0)
+    will_be_still = (np.append(turns[1:], 0) < 1e-9) & (track.until > 0)
+    still_times = times[(was_still | will_be_still) & track.down]
+    if not len(still_times):
+        still_times = times[:1]
+    time_from_still = np.abs(times - still_times[nearest_rows(still_times, times)])
+    intervals = np.diff(times, prepend=times[0] - 1)
+    speeds = smoothed(times, turns / intervals, _TURN_SMOOTHING)
+    briskness = (speeds / _BRISK_TURN).clip(max=1)
+    unweighted = (time_from_still / _UNWEIGHTING_TIME).clip(max=1)
+    return np.where(track.down, briskness * unweighted, 0.0)

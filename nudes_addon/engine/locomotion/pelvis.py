@@ -1,0 +1,184 @@
+"""Places the pelvis over the legs: how high it is, and how it is centred between them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...geometry.arrays import Flags, Floats, length, runs_of, unit
+from ...geometry.rotations import Y
+from ...motion.easing import ease
+from ...motion.poses.balance import LEVEL
+from ...motion.poses.dancer import Dancer
+from ...motion.poses.segments import Poses
+from .centre_of_mass import set_elevations, smooth_heights, with_flights
+from .floorwork import Floorwork
+from .stance_leg import STANCE_FLEXION, StanceLeg
+from .swing_leg import SwingPhases
+
+WEIGHT_TRANSFER_TIME = 0.3  # Seconds in which a support takes the weight, or gives it up.
+
+# The flexion of a knee, while the body travels.
+_LEAST_FLEXION = np.radians(4)
+_LOADING_FLEXION = np.radians(7)  # A knee yields by this at least after a step, and aims at twice.
+_TAKE_OFF_FLEXION = np.radians(16)
+_LANDING_FLEXION = np.radians(24)  # A straighter knee would buckle all at once after a flight.
+_UNLOADED_SLACK = 0.3  # Leg lengths that the pelvis may be above what a leg with no load asks for.
+
+# The shift of the pelvis toward one foot that makes two legs bend alike.
+_MOST_SHIFT = 0.06  # Leg lengths, with the feet under the hips.
+_MOST_SHIFT_PER_WIDTH = 0.3  # It may be greater by this share of the stance's width beyond that.
+_SHIFT_ITERATIONS = 4
+_SHIFT_GAIN = 0.95  # The share of Newton's step that each of those takes.
+_UNLIKE_BENDS = 0.1  # Radians. Knees that are asked to differ by this are left to.
+
+
+@dataclass(frozen=True, eq=False)
+class Pelvis:
+    """What decides the pelvis's place. Pairs are left, then right, and arrays are by sample.
+
+    In the methods, `places` (S, 3) are the pelvis's level places, and `poses` has the trunk.
+    """
+
+    dancer: Dancer
+    times: Floats
+    legs: list[StanceLeg]
+    phases: list[SwingPhases]
+    floorwork: Floorwork
+    airborne: Flags
+    loads: Floats  # (2, S): the feet's, against each other.
+    # These three are as `BodyTargets` has them.
+    poised: Floats
+    sinking: Floats | float
+    in_plie: Floats | float
+
+    def origins(
+        self, poses: Poses, places: Floats, mass_heights: Floats, elevations: dict[int, float]
+    ) -> Floats:
+        """Returns the pelvis's places (S, 3) in the room, from the level ones that balance it.
+
+        The centre of mass is above the pelvis by `mass_heights` (S,). `elevations` has the
+        pelvis's written heights in the air, by row.
+        """
+        places = self.floorwork.pelvis_places(self._centred(poses, places))
+        ceilings = self._ceilings(poses, places)
+        heights = self._exact_heights(poses, places)
+        if (self.poised != 1).any():
+            travelling = self._travelling_heights(poses, places, ceilings)
+            exactness = np.maximum(self.poised, self.in_plie)
+            corrections = np.where(np.isfinite(heights), heights - travelling, 0)
+            heights = travelling + exactness * corrections
+        if self.airborne.any():
+            heights = self._with_jumps(poses, places, heights, mass_heights)
+            set_elevations(self.times, heights, self.airborne, elevations)
+        heights = self.floorwork.pelvis_heights(poses, places, heights)
+        origins: Floats = places + np.minimum(heights, ceilings)[:, None] * Y
+        return origins
+
+    @property
+    def _asked_bends(self) -> list[Floats]:
+        """The flexion (S,) that is asked of each knee."""
+        return [np.maximum(leg.track.bends, self.sinking) for leg in self.legs]
+
+    @property
+    def _is_double_support(self) -> Flags:
+        return self.legs[0].down & self.legs[1].down
+
+    def _heights_by_leg(self, poses: Poses, places: Floats, bends: Sequence[Floats]) -> Floats:
+        """Returns the heights (2, S) that give the knees these bends. A free leg's is infinite."""
+        pairs = zip(self.legs, bends, strict=True)
+        return np.array([leg.pelvis_heights(poses, places, bend) for leg, bend in pairs])
+
+    def _ceilings(self, poses: Poses, places: Floats) -> Floats:
+        """Returns the highest (S,) that the pelvis can be. Only a poised knee may be straight."""
+        travelling = 1 - self.poised
+        by_leg = []
+        for leg in self.legs:
+            least_bends = _LEAST_FLEXION + _LOADING_FLEXION * leg.roll.loading_response
+            by_leg.append(leg.pelvis_ceilings(poses, places, travelling * least_bends))
+        ceilings: Floats = np.min(by_leg, axis=0)
+        return ceilings
+
+    def _exact_heights(self, poses: Poses, places: Floats) -> Floats:
+        """Returns the heights (S,) at which the lower leg's knee is exactly as it is asked to be.
+
+        If that leg lifts or lands, it hands the height over by degrees, in its swing.
+        """
+        by_leg = self._heights_by_leg(poses, places, self._asked_bends)
+        left, right = np.where(self._is_double_support, by_leg, 0)
+        heights: Floats = by_leg.min(axis=0)
+        for phases, lower_by in zip(self.phases, (right - left, left - right), strict=True):
+            heights -= np.where(phases.down, 0.0, phases.bridge(lower_by.clip(0)))
+        return heights
+
+    def _travelling_heights(self, poses: Poses, places: Floats, ceilings: Floats) -> Floats:
+        """Returns smooth heights (S,) over soft knees, which yield after each landing."""
+        travelling = 1 - self.poised
+        least_bends = np.maximum(STANCE_FLEXION * travelling, self.sinking)
+        bends = []
+        for leg in self.legs:
+            yielding = 2 * _LOADING_FLEXION * leg.roll.loading_response * travelling
+            bends.append(np.maximum(leg.track.bends, least_bends + yielding))
+        # A foot that has little of the weight does not draw the body down to its own level.
+        loaded = ease(2 * self.loads / (self.loads.max(axis=0) + 1e-300))
+        slack = _UNLOADED_SLACK * self.dancer.leg_length * (1 - loaded)
+        targets = (self._heights_by_leg(poses, places, bends) + slack).min(axis=0)
+        targets = np.minimum(targets, ceilings)
+        return smooth_heights(self.times, targets, ceilings, self.dancer.leg_length)
+
+    def _with_jumps(
+        self, poses: Poses, places: Floats, heights: Floats, mass_heights: Floats
+    ) -> Floats:
+        """Returns the heights (S,) with each flight, which leaves and lands on stretched legs."""
+        bends = []
+        for leg in self.legs:
+            is_landing = leg.track.since < leg.track.until
+            bends.append(np.where(is_landing, _LANDING_FLEXION, _TAKE_OFF_FLEXION))
+        on_legs = self._heights_by_leg(poses, places, bends).min(axis=0)
+        contact_heights = np.where(np.isfinite(on_legs), on_legs, heights)
+        leg_length = self.dancer.leg_length
+        return with_flights(
+            self.times, heights, self.airborne, contact_heights, mass_heights, leg_length
+        )
+
+    def _centred(self, poses: Poses, places: Floats) -> Floats:
+        """Returns the places of a poised pelvis shifted, so that two like legs reach equally far.
+
+        A knee that is nearly straight bends a long way for a few millimetres, so without this one
+        knee would be bent in a position that should have both alike.
+        """
+        is_double = self._is_double_support
+        if not (is_double & (self.poised > 0)).any():
+            return places
+        shifts = self._centring_shifts(poses, places)
+        # There is no time to shift again while the weight only passes over both feet.
+        for first, stop in runs_of(is_double):
+            if self.times[stop - 1] - self.times[first] < WEIGHT_TRANSFER_TIME:
+                shifts[first:stop] = shifts[first]
+        # While one leg swings, the shift fades or grows with that swing.
+        by_left, by_right = (phases.bridge(shifts) for phases in self.phases)
+        bridged = np.where(self.legs[1].down[:, None], by_left, by_right)
+        centred: Floats = places + self.poised[:, None] * bridged
+        return centred
+
+    def _centring_shifts(self, poses: Poses, places: Floats) -> Floats:
+        """Returns the level shifts (S, 3) at which both standing legs ask for the same height."""
+        leg_length = self.dancer.leg_length
+        bends = self._asked_bends
+        left_leg, right_leg = (leg.hips(poses) - leg.staged_ankles[1] for leg in self.legs)
+        spread = (right_leg - left_leg) * LEVEL
+        width = length(spread)
+        direction = unit(spread)
+        most = _MOST_SHIFT * leg_length + _MOST_SHIFT_PER_WIDTH * width
+        distances = np.zeros(len(self.times))
+        for _ in range(_SHIFT_ITERATIONS):
+            by_leg = self._heights_by_leg(poses, places + distances[:, None] * direction, bends)
+            left, right = np.where(self._is_double_support, by_leg, 0)
+            steps = _SHIFT_GAIN * (right - left) * leg_length / (width + 1)
+            distances = (distances + steps).clip(-most, most)
+        # Legs that are meant to be unlike are left so, as are those that it would not make alike.
+        meant_alike = 1 - ease(np.abs(bends[0] - bends[1]) / _UNLIKE_BENDS)
+        within_reach = ease(3 - 3 * np.abs(distances) / most)
+        distances *= meant_alike * within_reach
+        shifts: Floats = distances[:, None] * direction
+        return shifts

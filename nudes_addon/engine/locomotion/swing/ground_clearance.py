@@ -1,0 +1,159 @@
+"""Keeps a swinging foot off the ground. Each pose here is of the N swinging samples."""
+
+import numpy as np
+
+from ....geometry.arrays import Flags, Floats, apply, dot, length, transposed, unit
+from ....geometry.rotations import X, Y, about
+from ....motion.easing import ease
+from ....motion.filters import upper_envelope
+from ....motion.poses.balance import LEVEL
+from ..swing_leg import BodyPose, LegPose, SwingLeg, SwingPhases, dorsiflexion
+from .leg_adjustments import SWINGING_SLANT, foot_keeping_slope, with_ankle_shifted
+
+# A foot's height over the ground, in leg lengths, and the seconds in which it gets there.
+LEAST_CLEARANCE = 0.0026  # It has this in any swing, and at once, so that it never skims.
+_LEAST_CLEARANCE_TIME = 0.015
+_STEP_CLEARANCE = 0.016
+_STEP_CLEARANCE_TIME = 0.2  # In a quick step it gets there by mid-swing.
+
+# A step's flexion.
+_MOST_EXTRA_FLEXION = np.radians(80)  # The most that the knee adds for the sake of the ground.
+_FLEXION_ITERATIONS = 2
+_ASKED_FLEXION_GAIN = 1.8  # With this, the early bump of a support's `lift` peaks at about 1.
+_TOE_LIFT = np.radians(16)  # The most that the toes are drawn up,
+_MOST_DORSIFLEXION = np.radians(25)  # and the ankle's angle at which that stops.
+
+# The last lift, in seconds.
+_LIFT_SMOOTHING = 0.16
+_SMOOTHING_FADE = 0.08  # The smoothing fades so near a swing's ends, where the pose is known.
+
+
+def with_step_flexion(swing: SwingLeg, body: BodyPose, pose: LegPose, is_rough: bool) -> LegPose:
+    """Returns the pose with one smooth bend of the knee in each step, and the toes drawn up.
+
+    The bend is what the next support asks for, and as much more as the ground calls for. A rough
+    pose takes no heed of the ground.
+    """
+    phases = swing.phases
+    if not phases.is_step.any():
+        return pose
+    phase = phases.phase
+    bump = np.where(phases.is_step, 16 * (phase * (1 - phase)) ** 2, 0.0)  # It is 1 at mid-swing.
+    toe_lift = (_MOST_DORSIFLEXION - dorsiflexion(pose.foot)).clip(0, _TOE_LIFT)
+    pose = pose._replace(foot=pose.foot @ about(X, -toe_lift * bump * phase))
+
+    next_stance = swing.track.stance[phases.end_rows]
+    asked = np.array([support.lift for support in swing.track.firsts])
+    bends = pose.angles.bend + _ASKED_FLEXION_GAIN * (1 - phase) * bump * asked[next_stance]
+    amplitudes = np.zeros(len(asked))  # Of the bump of the step to each stance.
+    for _ in range(0 if is_rough else _FLEXION_ITERATIONS):
+        trial = _with_bends(swing, pose, bends + amplitudes[next_stance] * bump)
+        missing = _missing_flexion(swing, body, trial)
+        # The bump is too low near a step's ends to be of use there.
+        needs = np.zeros(len(amplitudes))
+        np.maximum.at(needs, next_stance, missing * ease(bump / 0.5) / np.maximum(bump, 0.5))
+        amplitudes = np.maximum(amplitudes, np.minimum(amplitudes + needs, _MOST_EXTRA_FLEXION))
+    return _with_bends(swing, pose, bends + amplitudes[next_stance] * bump)
+
+
+def _with_bends(swing: SwingLeg, pose: LegPose, bends: Floats) -> LegPose:
+    """Returns the pose with this knee flexion, as far as the knee can bend."""
+    bends = np.minimum(bends, np.radians(swing.leg.hinge.most_bend))
+    return pose._replace(angles=pose.angles._replace(bend=bends))
+
+
+def _missing_flexion(swing: SwingLeg, body: BodyPose, pose: LegPose) -> Floats:
+    """Returns how much more the knee must bend, to shorten the leg by its foot's shortfall."""
+    leg = swing.leg
+    spans = leg.span(pose.angles.bend) - _shortfalls(swing, body, pose).clip(0)
+    return leg.reaching(spans[:, None] * Y, pose.angles.swivel).bend - pose.angles.bend
+
+
+def raise_clear(swing: SwingLeg, body: BodyPose, pose: LegPose) -> LegPose:
+    """Returns the pose with its foot raised by whatever clearance it still lacks.
+
+    In a gesture, a leg that slants swings farther out. Any other leg bends its knee.
+    """
+    phases = swing.phases
+    direction = pose.angles.direction
+    level_direction = direction * LEVEL
+    slant = length(level_direction)
+    is_passing = phases.is_step | _passes_under_body(phases, level_direction)
+    bending = np.where(is_passing, 1.0, 1 - ease(slant / SWINGING_SLANT - 1))
+    lifts = _smoothed_lifts(swing, _shortfalls(swing, body, pose).clip(0), bending)
+
+    # To keep its length as it is lifted, the leg must take its ankle this much farther out.
+    span = swing.leg.span(pose.angles.bend)
+    height = direction[:, 1] * span + lifts
+    widening = np.sqrt(np.maximum(span**2 - height**2, 0)) - slant * span
+    may_widen = ~is_passing & body.is_upright(phases.rows)
+    widening *= np.where(may_widen, ease(slant / SWINGING_SLANT), 0.0)
+
+    up = apply(transposed(body.frames[phases.rows]), Y)
+    shifts = lifts[:, None] * up + widening[:, None] * unit(level_direction)
+    angles = with_ankle_shifted(swing.leg, pose.angles, shifts)
+    foot = foot_keeping_slope(swing.leg, pose.angles, angles, pose.foot)
+    return LegPose(angles, foot, pose.toes)
+
+
+def _smoothed_lifts(swing: SwingLeg, needs: Floats, smoothing: Floats) -> Floats:
+    """Returns lifts (N,) that cover the needs (N,): exactly at 0 `smoothing`, and smoothly at 1."""
+    phases = swing.phases
+    times = swing.track.times
+    all_needs = np.zeros(len(times))
+    all_needs[phases.rows] = needs
+    envelope = upper_envelope(times, all_needs, _LIFT_SMOOTHING)[phases.rows]
+    share = ease(phases.time_from_ends / _SMOOTHING_FADE) * smoothing
+    lifts: Floats = needs + share * (envelope - needs)
+    return lifts
+
+
+def _passes_under_body(phases: SwingPhases, level_directions: Floats) -> Flags:
+    """Tells (N,) whether a sample's swing goes through plumb, from one side to the opposite one."""
+    firsts = np.flatnonzero(np.diff(phases.swing_number, prepend=-1))
+    counts = np.diff(firsts, append=len(level_directions))
+    lasts = firsts + counts - 1
+    alignment = dot(level_directions[firsts], level_directions[lasts])
+    changes_side = alignment < -(SWINGING_SLANT**2) / 2
+    nears_plumb = np.minimum.reduceat(length(level_directions), firsts) < SWINGING_SLANT
+    return np.repeat(changes_side & nears_plumb, counts)
+
+
+def _shortfalls(swing: SwingLeg, body: BodyPose, pose: LegPose) -> Floats:
+    """Returns how much higher (N,) the foot must be. It is negative where there is room."""
+    rows = swing.phases.rows
+    foot = swing.foot
+    trial = swing.trial(body, rows, pose)
+    # The trial is measured from the pelvis.
+    targets: Floats = _clearances(swing.phases) * swing.dancer.leg_length - body.origins[rows, 1]
+    if swing.ground is None:
+        return targets + _floor_heights(swing) - trial.lowest(foot.parts)
+    points = np.hstack([trial.ellipsoids(foot.parts).bottoms(), foot.tip(trial)[:, None]])
+    in_room = points + body.origins[rows, None]
+    ground_heights = swing.ground(in_room.reshape(-1, 3)).reshape(len(rows), -1)
+    shortfalls: Floats = targets + (ground_heights - points[..., 1]).max(axis=1)
+    return shortfalls
+
+
+def _clearances(phases: SwingPhases) -> Floats:
+    """Returns the height (N,) that the foot should have over the ground, in leg lengths."""
+    time_from_ends = phases.time_from_ends
+    parabola = 4 * phases.phase * (1 - phases.phase)
+    arch = np.maximum(parabola, (time_from_ends / _STEP_CLEARANCE_TIME).clip(0, 1))
+    in_steps = np.where(phases.is_step, _STEP_CLEARANCE * arch, 0.0)
+    least = LEAST_CLEARANCE * (time_from_ends / _LEAST_CLEARANCE_TIME).clip(0, 1)
+    clearances: Floats = np.maximum(in_steps, least)
+    return clearances
+
+
+def _floor_heights(swing: SwingLeg) -> Floats:
+    """Returns the floor's height (N,) under the foot, where only the supports tell of it.
+
+    It rises in the first half of a step up, and drops in the second half of a step down.
+    """
+    phases = swing.phases
+    start = swing.track.places[phases.start_rows, 1]
+    end = swing.track.places[phases.end_rows, 1]
+    delay = np.where(end < start, 1.0, 0.0)
+    heights: Floats = start + (end - start) * ease(2 * phases.phase - delay)
+    return heights
