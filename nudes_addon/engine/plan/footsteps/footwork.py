@@ -1,4 +1,4 @@
-"""The places and the times at which each part bears weight. Times are in seconds."""
+"""The planner's record of the places and the times at which each part bears weight."""
 
 import cmath
 import math
@@ -16,16 +16,21 @@ from ....motion.poses.feet import POINTE
 from ...locomotion.supports import FEET, HANDS, HIPS, KNEES, Support
 from .strides import Strides
 
-_QUIET_LIFT = math.radians(34)  # by which the knee bends to carry a foot to a new position
+_QUIET_SWING_FLEXION = math.radians(34)  # By this a knee bends to carry a foot to a new position.
+
+# Seconds.
+_SHORTEST_SUPPORT = 0.05  # A knee, a hand or the hips stay down for this long at least.
+_SHORTEST_CHANGE = 0.05  # A change of level takes this long at least.
+_LAST_CHANGE = 0.04  # A change that would start nearer than this to the foot's lift is dropped.
 
 
-class Change(NamedTuple):
-    """Of a foot that stays down."""
+class StanceChange(NamedTuple):
+    """A foot that stays down goes to a new level, and may slide."""
 
     start: float
     end: float
     level: Level
-    ball: complex | None = None  # where it slides to
+    ball: complex | None = None  # Where its ball slides to.
 
 
 @dataclass(eq=False)
@@ -36,183 +41,253 @@ class Stance:
     the weight stays over the supports.
     """
 
-    side: int  # 0 is the left
+    side: int
     land: float
-    ball: complex
-    yaw: float  # without the dancer's pivots and its own turnout
-    offset: complex  # of its ankle from the middle of the dancer's track, against the front
-    level: Level
-    strike: float | None = None
+    ball: complex  # Where the ball of the foot lands, in the room.
+    yaw: float  # In the room, but without the dancer's pivots and the foot's own turnout.
+    offset: complex  # From the middle to its ankle, against the front.
+    level: Level  # As it lands.
+    strike: float | None = None  # Its pitch as it lands. None is whatever suits the step.
     lift: float = math.inf
     lands_quietly: bool = False
     lifts_quietly: bool = False
-    sets_off: float | None = None  # when the leg starts down to it, if that is written
-    line: int = 0
-    changes: list[Change] = field(default_factory=list)
+    swing_start: float | None = None  # When the leg starts toward it, if that is written.
+    line: int = 0  # Of its step, in the source.
+    changes: list[StanceChange] = field(default_factory=list)
 
     @property
     def is_before_start(self) -> bool:
-        """That of a foot which the starting position has off the floor."""
+        """Whether it only stands in for a foot that the starting position has off the floor."""
         return self.lift == LONG_AGO
 
     @property
     def last_level(self) -> Level:
+        """Its level after all the changes so far."""
         return self.changes[-1].level if self.changes else self.level
 
     @property
     def last_ball(self) -> complex:
-        return next((e.ball for e in reversed(self.changes) if e.ball is not None), self.ball)
+        """The place of its ball after all the slides so far."""
+        for change in reversed(self.changes):
+            if change.ball is not None:
+                return change.ball
+        return self.ball
 
 
-def on_floor(place: complex) -> tuple[float, float, float]:
+def _in_space(place: complex) -> tuple[float, float, float]:
     return place.imag, 0.0, place.real
 
 
 @dataclass(eq=False)
 class Footwork:
-    """A dancer's supports. `others` are the knees', the hands' and the hips'."""
+    """One dancer's supports, in order of time. The planner adds to them as it goes."""
 
     strides: Strides
     feet: tuple[list[Stance], list[Stance]] = field(default_factory=lambda: ([], []))
+    # By part, the supports of the knees, the hands and the hips.
     others: dict[str, list[Support]] = field(default_factory=dict)
-    track: list[tuple[float, complex]] = field(default_factory=list)  # where the middle is, when
-    settled: list[Support] = field(default_factory=list)  # in place of those of the feet's stances
+    # Times, each with the place of the middle then.
+    waypoints: list[tuple[float, complex]] = field(default_factory=list)
+    # The supports of a dance that came with its footprints. They replace those of the stances.
+    given_supports: list[Support] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.foot = self.strides.dancer.feet[0]
-        self.to_ball = -float(self.foot.flat_ankle[2]) - self.foot.ball  # from the ankle
+        self.ankle_to_ball = -float(self.foot.flat_ankle[2]) - self.foot.ball
+
+    # The feet.
 
     def pointing(self, side: int, yaw: float, time: float) -> complex:
-        """The way that a foot points which has this yaw of its own."""
+        """Returns the unit vector in the room along a foot whose stance has this yaw."""
         strides = self.strides
-        swivel = strides.at(strides.front.pivoting, time) + strides.at(strides.turnouts[side], time)
+        swivel = strides.value_at(strides.front.pivoting, time) + strides.turnout(side, time)
         return cmath.rect(1, yaw + swivel)
 
     def ankle(self, stance: Stance, time: float) -> complex:
-        """It turns on its ball; but on its tip on pointe, and on its heel to turn out when flat."""
-        side, rise, ball = stance.side, stance.last_level.rise, stance.last_ball
-        now = self.pointing(side, stance.yaw, time)
+        """Returns the ankle's place, after whatever the foot has turned by since it landed.
+
+        A foot turns on its ball, but on its tip on pointe, and on its heel to turn out when flat.
+        """
+        pointing = self.pointing(stance.side, stance.yaw, time)
+        rise = stance.last_level.rise
+        ball = stance.last_ball
         if rise == POINTE:
-            ball += self.foot.ball * (self.pointing(side, stance.yaw, stance.land) - now)
+            as_landed = self.pointing(stance.side, stance.yaw, stance.land)
+            ball += self.foot.ball * (as_landed - pointing)
         elif not rise:
-            was, out = (
-                self.strides.at(self.strides.turnouts[side], t) for t in (stance.land, time)
-            )
-            opening = max((2 * side - 1) * out, 0) - max((2 * side - 1) * was, 0)
-            ball += (
-                (self.foot.heel - self.foot.ball)
-                * now
-                * (1 - cmath.rect(1, (1 - 2 * side) * opening))
-            )
-        return ball - self.to_ball * now
+            heel_to_ball = (self.foot.heel - self.foot.ball) * pointing
+            ball += heel_to_ball * (1 - cmath.rect(1, -self._turn_on_heel(stance, time)))
+        return ball - self.ankle_to_ball * pointing
 
-    def bearing(self, stance: Stance, time: float) -> complex:
-        """Where that foot bears the weight."""
-        behind = float(self.foot.bearing(np.array(stance.last_level.rise)))
-        ahead = self.to_ball + self.foot.ball - behind
-        return self.ankle(stance, time) + ahead * self.pointing(stance.side, stance.yaw, time)
+    def _turn_on_heel(self, stance: Stance, time: float) -> float:
+        """Returns how far a flat foot has turned to the right by its turnout, since it landed."""
+        sign = 1 if stance.side else -1
+        as_landed = max(sign * self.strides.turnout(stance.side, stance.land), 0)
+        present = max(sign * self.strides.turnout(stance.side, time), 0)
+        return sign * (present - as_landed)
 
-    def add(
-        self, side: int, land: float, ankle: complex, offset: complex, level: Level, over: float = 0
+    def centre_of_pressure(self, stance: Stance, time: float) -> complex:
+        """Returns where that foot bears the weight."""
+        behind_tip = float(self.foot.bearing(np.array(stance.last_level.rise)))
+        before_ankle = self.ankle_to_ball + self.foot.ball - behind_tip
+        pointing = self.pointing(stance.side, stance.yaw, time)
+        return self.ankle(stance, time) + before_ankle * pointing
+
+    def add_stance(
+        self,
+        side: int,
+        land: float,
+        ankle: complex,
+        offset: complex,
+        level: Level,
+        look_ahead: float = 0,
     ) -> Stance:
-        """On a curve, a foot lands as the body will face when `over` it, so many seconds on."""
+        """Lands a foot. On a curve, it points as the body will face `look_ahead` seconds later."""
         front = self.strides.front
-        yaw = front.start + self.strides.at(front.curving, land + over)
-        ball = ankle + self.to_ball * self.pointing(side, yaw, land)
-        self.feet[side].append(Stance(side, land, ball, yaw, offset, level))
-        return self.feet[side][-1]
+        yaw = front.start + self.strides.value_at(front.curving, land + look_ahead)
+        ball = ankle + self.ankle_to_ball * self.pointing(side, yaw, land)
+        stance = Stance(side, land, ball, yaw, offset, level)
+        self.feet[side].append(stance)
+        return stance
 
-    def change(
+    def change_stance(
         self, side: int, level: Level | None, span: Span, ball: complex | None = None
     ) -> None:
+        """Takes a foot that is down to a level, and slides it to `ball`. None keeps either."""
         stance = self.feet[side][-1]
         level = level or stance.last_level
         if level != stance.last_level or ball is not None:
-            stance.changes.append(Change(span.start, span.end, level, ball))
+            stance.changes.append(StanceChange(span.start, span.end, level, ball))
 
-    def take(self, footprint: Footprint, is_swung: bool) -> None:
-        """If it `is_swung`, the leg goes straight here from its last one, however slowly."""
-        part, (land, lift, *_), place, yaw, level, normal, strike, push, bend = footprint
-        support = Support(FEET[part.number], land, lift, place, yaw, *level)
-        self.settled.append(support._replace(normal=normal, strike=strike, push=push, lift=bend))
-        own = self.feet[part.number]
-        if not own or own[-1].lift < land:
-            stance = Stance(part.number, land, complex(place[2], place[0]), yaw, 0j, level)
-            stance.sets_off = own[-1].lift if own and is_swung else None
-            own.append(stance)
-        own[-1].lift = lift
+    def add_footprint(self, footprint: Footprint, swings_directly: bool) -> None:
+        """Adds a support that needs no planning.
+
+        A leg that `swings_directly` goes straight here from its last stance, however slowly.
+        """
+        side = footprint.part.number
+        land = footprint.span.start
+        self.given_supports.append(_support_of_footprint(footprint))
+        stances = self.feet[side]
+        if not stances or stances[-1].lift < land:
+            x, _, z = footprint.place
+            stance = Stance(side, land, complex(z, x), footprint.yaw, 0j, footprint.level)
+            if stances and swings_directly:
+                stance.swing_start = stances[-1].lift
+            stances.append(stance)
+        stances[-1].lift = footprint.span.end
+
+    # The knees, the hands and the hips.
 
     def is_down(self, part: str) -> bool:
+        """Tells whether that knee or hand, or the hips, bear weight at this point of the plan."""
         return part in self.others and self.others[part][-1].end == math.inf
 
     @property
     def is_held_up(self) -> bool:
-        """By the hands or the hips, so that it needs no foot."""
-        return any(map(self.is_down, (*HANDS, HIPS)))
+        """Whether a hand or the hips bear weight, so that the dancer needs no foot."""
+        return any(self.is_down(part) for part in (*HANDS, HIPS))
 
     @property
-    def last_put(self) -> float:
+    def last_put_down(self) -> float:
         """When the last of the knees, hands and hips that are down got there."""
-        down = (own[-1].start for part, own in self.others.items() if self.is_down(part))
-        return max(down, default=LONG_AGO)
+        starts = [own[-1].start for part, own in self.others.items() if self.is_down(part)]
+        return max(starts, default=LONG_AGO)
 
-    def put(self, part: str, span: Span, place: complex, yaw: float, bend: float = 0.0) -> None:
-        """One that is down already goes there without lifting."""
-        is_down, time = self.is_down(part), span.end
-        own = self.others.setdefault(part, [])
-        here = Support(part, time, math.inf, on_floor(place), yaw, bend=bend)
-        if is_down:
-            own[-1] = own[-1]._replace(end=(start := max(span.start, own[-1].start)))
-            own.append(here._replace(start=start, end=max(time, start)))
-        own.append(here._replace(start=max(time, own[-1].end) if own else time))
+    def put_down(
+        self, part: str, span: Span, place: complex, yaw: float, bend: float = 0.0
+    ) -> None:
+        """Has a knee, a hand or the hips there by the span's end. One that is down slides there."""
+        was_down = self.is_down(part)
+        supports = self.others.setdefault(part, [])
+        support = Support(part, span.end, math.inf, _in_space(place), yaw, bend=bend)
+        if was_down:
+            slide_start = max(span.start, supports[-1].start)
+            supports[-1] = supports[-1]._replace(end=slide_start)
+            supports.append(support._replace(start=slide_start, end=max(span.end, slide_start)))
+        if supports:
+            support = support._replace(start=max(span.end, supports[-1].end))
+        supports.append(support)
 
     def take_up(self, time: float, *parts: str) -> bool:
-        """Those parts, or else all but the feet. Tells whether any was down."""
-        down = [part for part in parts or (*KNEES, *HANDS, HIPS) if self.is_down(part)]
+        """Lifts those parts, or with none given all but the feet. Tells whether any was down."""
+        parts = parts or (*KNEES, *HANDS, HIPS)
+        down = [part for part in parts if self.is_down(part)]
         for part in down:
             last = self.others[part][-1]
-            self.others[part][-1] = last._replace(end=max(time, last.start + 0.05))
+            self.others[part][-1] = last._replace(end=max(time, last.start + _SHORTEST_SUPPORT))
         return bool(down)
 
-    def pause(self, time: float) -> None:
-        """The middle has not moved by this time."""
-        if self.track[-1][0] < time:
-            self.track.append((time, self.track[-1][1]))
+    # The results.
 
     def middle(self, times: Floats) -> NDArray[np.complex128]:
-        marks = sorted(self.track, key=lambda mark: mark[0])
-        return np.interp(times, [time for time, _ in marks], [place for _, place in marks])
+        """Returns the middle's places at these times."""
+        waypoints = sorted(self.waypoints, key=lambda waypoint: waypoint[0])
+        known_times = [time for time, _ in waypoints]
+        places = [place for _, place in waypoints]
+        return np.interp(times, known_times, places)
 
     def supports(self) -> list[Support]:
-        """For the footstep engine."""
-        if self.settled:
-            return self.settled
-        stances = (stance for own in self.feet for stance in own if not stance.is_before_start)
-        feet = [each for stance in stances for each in self._of_stance(stance)]
-        return feet + [each for own in self.others.values() for each in own]
+        """Returns every part's supports, as the footstep engine takes them."""
+        if self.given_supports:
+            return self.given_supports
+        supports: list[Support] = []
+        for stance in (*self.feet[0], *self.feet[1]):
+            if not stance.is_before_start:
+                supports.extend(self._supports_of_stance(stance))
+        for own in self.others.values():
+            supports.extend(own)
+        return supports
 
-    def _of_stance(self, stance: Stance) -> Iterator[Support]:
-        to_tip = self.foot.ball * self.pointing(stance.side, stance.yaw, stance.land)
-        last = Support(
-            FEET[stance.side],
-            stance.land,
-            stance.land,
-            on_floor(stance.ball + to_tip),
-            stance.yaw,
-            *stance.level,
-            strike=0.0 if stance.lands_quietly and stance.strike is None else stance.strike,
-            push=0.0 if stance.lifts_quietly else None,
-            lift=_QUIET_LIFT * stance.lands_quietly,
-        )
+    def _supports_of_stance(self, stance: Stance) -> Iterator[Support]:
+        """Yields supports that follow on with no gap: the landing, each change and each hold."""
+        ball_to_tip = self.foot.ball * self.pointing(stance.side, stance.yaw, stance.land)
+        last = _landing_support(stance, stance.ball + ball_to_tip)
         yield last
-        for start, end, level, ball in stance.changes:
-            if start > stance.lift - 0.04:
+        for change in stance.changes:
+            if change.start > stance.lift - _LAST_CHANGE:
                 break
-            if (start := max(start, last.end)) > last.end:
+            start = max(change.start, last.end)
+            if start > last.end:
                 yield last._replace(start=last.end, end=start)
-            end = max(min(max(end, start + 0.05), stance.lift), start)
-            place = last.place if ball is None else on_floor(ball + to_tip)
-            last = last._replace(start=start, end=end, place=place, **level._asdict())
+            end = max(change.end, start + _SHORTEST_CHANGE)
+            end = max(min(end, stance.lift), start)
+            place = last.place if change.ball is None else _in_space(change.ball + ball_to_tip)
+            last = last._replace(start=start, end=end, place=place, **change.level._asdict())
             yield last
         if stance.lift > last.end:
             yield last._replace(start=last.end, end=stance.lift)
+
+
+def _landing_support(stance: Stance, tip: complex) -> Support:
+    """Returns the support, which lasts no time, that a stance begins with."""
+    lands_flat = stance.lands_quietly and stance.strike is None
+    return Support(
+        part=FEET[stance.side],
+        start=stance.land,
+        end=stance.land,
+        place=_in_space(tip),
+        yaw=stance.yaw,
+        rise=stance.level.rise,
+        bend=stance.level.bend,
+        knee=stance.level.knee,
+        strike=0.0 if lands_flat else stance.strike,
+        push=0.0 if stance.lifts_quietly else None,
+        lift=_QUIET_SWING_FLEXION if stance.lands_quietly else 0.0,
+    )
+
+
+def _support_of_footprint(footprint: Footprint) -> Support:
+    return Support(
+        part=FEET[footprint.part.number],
+        start=footprint.span.start,
+        end=footprint.span.end,
+        place=footprint.place,
+        yaw=footprint.yaw,
+        rise=footprint.level.rise,
+        bend=footprint.level.bend,
+        knee=footprint.level.knee,
+        normal=footprint.normal,
+        strike=footprint.strike,
+        push=footprint.push,
+        lift=footprint.lift,
+    )

@@ -15,104 +15,147 @@ from ..agenda import Agenda
 from ..curves.timing import rows_in
 from .footwork import Footwork, Stance
 
-# Seconds.
-_IDLING = 0.9  # off the floor, past which a leg with nothing to do hangs by the other
-_DRAWING_IN = 0.5  # in which it comes to hang so
-_COMING_DOWN = (0.2, 0.5)  # the least and the most that a gesture takes to become a step
-_SOONEST = 0.12  # after it lifts, at which a leg can be where a goal has it
-_SETTLING = (0.25, 0.6)  # the least and the most in which the body comes to rest
-_EXACT = 0.002  # within which a sample is at a goal's start or end
+# All of these are in seconds.
+_LONGEST_SWING = 0.9  # A leg with no goal that is off the floor for longer hangs by the other.
+_DRAWING_IN_TIME = 0.5  # In this it comes to hang so.
+_PROMPT = 0.3  # A goal or a written swing that starts so soon after a lift is what it lifts for.
+_GOAL_GRACE = 0.05  # A goal that ends so soon after a lift or a landing belongs before it.
+_QUICKEST_TRANSITION = 0.12  # From the floor to a goal, or from a goal to the floor.
+_QUICKEST_RETURN = 0.2  # The least and the most in which a gesture becomes a step,
+_SLOWEST_RETURN = 0.5  # where that is not written.
+_QUICKEST_SETTLING = 0.25  # The least and the most in which the body comes to rest.
+_SLOWEST_SETTLING = 0.6
+_TOO_SOON_TO_SETTLE = 0.1  # A position that comes sooner after a movement is not settled for.
+_SAME_TIME = 0.002  # A sample that is so near to a goal's start or end is at it.
 
 
 class Spell(NamedTuple):
-    """A leg is off the floor. It follows its goals once it has `gone`, until it is `coming`."""
+    """A time in which a leg is off the floor, and does more than swing to its next stance."""
 
-    lift: float
-    gone: float
-    coming: float
+    gesture_start: float  # From then the leg follows its goals,
+    gesture_end: float  # and from then it is on its way down.
     land: float
-    done: float | None  # when the last of its goals ends, if it has any
-    line: int
+    last_goal_end: float | None  # None if it has no goals, and only hangs.
+    line: int  # Of the step that ends it, in the source.
 
 
 def spells_of(stances: list[Stance], goals: list[Goal]) -> Iterator[Spell]:
-    """Without those in which the foot only goes from one place to the next."""
-    ends = [goal.span.end for goal in goals]
-    for left, met in zip(stances, [*stances[1:], None], strict=True):
-        lift, land = left.lift, met.land if met else math.inf
+    """Yields one leg's spells. `goals` take it off the floor, and are sorted by their ends."""
+    goal_ends = [goal.span.end for goal in goals]
+    for stance, next_stance in _with_next(stances):
+        lift = stance.lift
+        land = next_stance.land if next_stance else math.inf
         if lift >= land:
             continue
-        own = goals[
-            bisect_left(ends, lift + 0.05 * (lift > LONG_AGO)) : bisect_left(ends, land + 0.05)
-        ]
-        sets_off = met.sets_off if met else math.inf
-        if not own and (land - lift < _IDLING or (sets_off is not None and sets_off < lift + 0.3)):
+        first = bisect_left(goal_ends, _after_lift(lift, _GOAL_GRACE))
+        stop = bisect_left(goal_ends, land + _GOAL_GRACE)
+        own_goals = goals[first:stop]
+        swing_start = next_stance.swing_start if next_stance else math.inf
+        swings_at_once = swing_start is not None and swing_start < lift + _PROMPT
+        is_plain_step = land - lift < _LONGEST_SWING or swings_at_once
+        if is_plain_step and not own_goals:
             continue
-        gone = lift + _DRAWING_IN * (lift > LONG_AGO)
-        if own:
-            first = own[0].span
-            gone = first.end if first.start < lift + 0.3 else min(gone, first.end)
-        if sets_off is None:
-            arrival = own[-1].span.end if own else gone
-            sets_off = land - float(np.clip(land - arrival, *_COMING_DOWN))
-        gone = max(gone, lift + _SOONEST * (lift > LONG_AGO))
-        coming = min(sets_off, land - _SOONEST)
-        if gone > coming:  # There is no time for all of it.
-            gone = coming = max(coming, (lift + land) / 2)
-        yield Spell(
-            lift, gone, coming, land, own[-1].span.end if own else None, met.line if met else 0
-        )
+        gesture_start, gesture_end = _gesture_times(lift, land, swing_start, own_goals)
+        last_goal_end = own_goals[-1].span.end if own_goals else None
+        line = next_stance.line if next_stance else 0
+        yield Spell(gesture_start, gesture_end, land, last_goal_end, line)
 
 
-def returns(side: int, spells: list[Spell]) -> Iterator[Goal]:
-    """A step cancels its leg's gesture, so the next one starts from under the body."""
+def _with_next(stances: list[Stance]) -> Iterator[tuple[Stance, Stance | None]]:
+    return zip(stances, [*stances[1:], None], strict=True)
+
+
+def _after_lift(lift: float, delay: float) -> float:
+    """Returns the time so long after a lift. A leg that is free from the start needs no delay."""
+    return lift + delay if lift > LONG_AGO else lift
+
+
+def _gesture_times(
+    lift: float, land: float, swing_start: float | None, goals: list[Goal]
+) -> tuple[float, float]:
+    """Returns when a free leg has joined its goals, and when it leaves them for the floor."""
+    start = _after_lift(lift, _DRAWING_IN_TIME)
+    if goals:
+        first = goals[0].span
+        start = first.end if first.start < lift + _PROMPT else min(start, first.end)
+    if swing_start is None:
+        arrival = goals[-1].span.end if goals else start
+        swing_start = land - float(np.clip(land - arrival, _QUICKEST_RETURN, _SLOWEST_RETURN))
+    start = max(start, _after_lift(lift, _QUICKEST_TRANSITION))
+    end = min(swing_start, land - _QUICKEST_TRANSITION)
+    if start > end:
+        # There is no time for all of it, so the leg only passes through its gesture.
+        passing = max(end, (lift + land) / 2)
+        return passing, passing
+    return start, end
+
+
+def returns(sign: int, spells: list[Spell]) -> Iterator[Goal]:
+    """Yields goals that take a leg back to normal as it lands from each gesture.
+
+    A step cancels its leg's gesture, so that the next one starts from under the body.
+    """
     for spell in spells:
-        if spell.done is not None and spell.land < math.inf:
-            span = Span(spell.coming, max(spell.land, spell.done), spell.line)
-            yield Direction(Part("leg", side), span, None)
-            yield Contraction(Part("leg", side), span, None)
-            yield Direction(Part("foot", side), span, None)
+        if spell.last_goal_end is not None and spell.land < math.inf:
+            span = Span(spell.gesture_end, max(spell.land, spell.last_goal_end), spell.line)
+            yield Direction(Part("leg", sign), span, None)
+            yield Contraction(Part("leg", sign), span, None)
+            yield Direction(Part("foot", sign), span, None)
 
 
-def at_goals(times: Floats, side: int, spells: list[Spell], agenda: Agenda) -> Flags:
-    """By sample, whether the leg is free, and is resting at a goal or passing through one."""
-    is_free, is_moving, has_arrived = np.zeros((3, len(times)), dtype=bool)
-    for goal in agenda.of(side, *LEG_PARTS):
-        is_moving[rows_in(times, goal.span.start + _EXACT, goal.span.end - _EXACT)] = True
+def at_goals(times: Floats, sign: int, spells: list[Spell], agenda: Agenda) -> Flags:
+    """Tells, by sample, whether the leg is free and rests at a goal or passes through one."""
+    is_moving = np.zeros(len(times), dtype=bool)
+    for goal in agenda.of(sign, *LEG_PARTS):
+        is_moving[rows_in(times, goal.span.start + _SAME_TIME, goal.span.end - _SAME_TIME)] = True
+    is_at_goal = np.zeros(len(times), dtype=bool)
     for spell in spells:
-        rows = rows_in(times, spell.gone - _EXACT, spell.coming + _EXACT)
-        is_free[rows.start : max(rows.stop, rows.start + 1)] = True
-        has_arrived[rows.start : rows.start + 1] = True
-    result: Flags = is_free & (~is_moving | has_arrived)
-    return result
+        rows = rows_in(times, spell.gesture_start - _SAME_TIME, spell.gesture_end + _SAME_TIME)
+        is_at_goal[rows] |= ~is_moving[rows]
+        # The sample in which it joins its goals counts, even if it is moving then.
+        is_at_goal[rows.start : rows.start + 1] = True
+    return is_at_goal
 
 
 def calm(times: Floats, work: Footwork, positions: list[float]) -> Floats:
-    """By sample: 0 while the dancer is going somewhere, and 1 at rest.
+    """Returns, by sample, 0 while the dancer is going somewhere and 1 at rest, with ramps between.
 
-    It comes to rest sooner for a position, of which these are the times.
+    The dancer comes to rest sooner for a position, and `positions` are the times of those. A dance
+    with any floor work is never calm.
     """
     if work.others:
-        return 0 * times
-    starts, ends = np.array(sorted([(-np.inf, LONG_AGO), *_stirs(work), (np.inf, np.inf)])).T
-    after = np.searchsorted(starts, times, side="right")
-    stirred, due = np.maximum.accumulate(ends)[after - 1], np.sort([*positions, np.inf])
-    settling = (due[np.searchsorted(due, stirred + 0.1)] - stirred).clip(*_SETTLING)
-    shares: Floats = np.minimum(
-        (times - stirred) / settling, (starts[after] - times) / _SETTLING[1]
-    )
-    return shares.clip(0, 1)
+        return np.zeros(len(times))
+    movements = sorted([(-np.inf, LONG_AGO), *_movements(work), (np.inf, np.inf)])
+    starts, ends = np.array(movements).T
+    upcoming = np.searchsorted(starts, times, side="right")
+    last_ends = np.maximum.accumulate(ends)[upcoming - 1]
+
+    due = np.sort([*positions, np.inf])
+    next_positions = due[np.searchsorted(due, last_ends + _TOO_SOON_TO_SETTLE)]
+    settling_times = (next_positions - last_ends).clip(_QUICKEST_SETTLING, _SLOWEST_SETTLING)
+    settled = (times - last_ends) / settling_times
+    not_yet_leaving = (starts[upcoming] - times) / _SLOWEST_SETTLING
+    calmness: Floats = np.minimum(settled, not_yet_leaving).clip(0, 1)
+    return calmness
 
 
-def _stirs(work: Footwork) -> list[tuple[float, float]]:
-    stirs: list[tuple[float, float]] = []
-    for own in work.feet:
-        for left, met in zip(own, [*own[1:], None], strict=True):
-            stirs += [(each.start, each.end) for each in left.changes if each.ball is not None]
-            if LONG_AGO < left.lift < math.inf and not left.lifts_quietly:
-                stirs.append((left.lift, left.lift))
-            if met and not met.lands_quietly:
-                is_swing = met.land - left.lift < _IDLING or met.sets_off == left.lift
-                is_swing &= not left.lifts_quietly
-                stirs.append((left.lift if is_swing else met.land - _COMING_DOWN[0], met.land))
-    return stirs
+def _movements(work: Footwork) -> Iterator[tuple[float, float]]:
+    """Yields the start and end of each slide, and of each lift and landing that is not quiet."""
+    for stances in work.feet:
+        for stance, next_stance in _with_next(stances):
+            for change in stance.changes:
+                if change.ball is not None:
+                    yield change.start, change.end
+            if LONG_AGO < stance.lift < math.inf and not stance.lifts_quietly:
+                yield stance.lift, stance.lift
+            if next_stance and not next_stance.lands_quietly:
+                yield _step_start(stance, next_stance), next_stance.land
+
+
+def _step_start(stance: Stance, next_stance: Stance) -> float:
+    """Returns when the weight sets off to the next stance: at the lift, if the leg only swings."""
+    is_brief = next_stance.land - stance.lift < _LONGEST_SWING
+    swings_at_once = next_stance.swing_start == stance.lift
+    if (is_brief or swings_at_once) and not stance.lifts_quietly:
+        return stance.lift
+    return next_stance.land - _QUICKEST_RETURN

@@ -1,4 +1,4 @@
-"""Closed positions of the feet, in which they touch."""
+"""The closed positions of the feet, in which they touch: first, third and fifth."""
 
 from functools import lru_cache
 
@@ -12,36 +12,67 @@ from ....motion.poses.balance import heading
 from ....motion.poses.dancer import Dancer
 
 _LEAST_CROSSED_TURNOUT = np.radians(45)  # Third and fifth cannot be made with less.
-# Where the front heel is along the other foot, from its heel to its tip.
+# How far along the other foot the front heel is, from 0 at its heel to 1 at its tip.
 _CROSSINGS = {"third": 0.5, "fifth": 0.82}
+_LEAST_ANKLE_GAP = 1.9  # In radii of the shin, so that the calves have room in first.
+
+# The search for the place where the feet touch.
+_MOST_ITERATIONS = 12
+_TOLERANCE = 0.05  # Units of length.
+_LEAST_APPROACH = 1e-3  # The least rate at which a gap is taken to close, for a unit of sliding.
 
 
 @lru_cache(maxsize=64)
 def closed(dancer: Dancer, kind: str, front: str, turnout: float) -> tuple[Floats, Floats]:
-    """By foot, the place of its ankle and its yaw. `front` is the side of the foot that is."""
-    foot = dancer.feet[0]
-    if kind not in _CROSSINGS:
-        yaws = np.array([-turnout, turnout])
-        shins = dancer.segments[dancer.legs[0].parts[1]].shape.semi_axes[0, 0]
-        apart = X * max(_to_touch(dancer, yaws, 0 * X, X), 1.9 * shins)
-    else:
+    """Returns the ankles' level places (2, 3) and the feet's yaws (2,) in a closed position.
+
+    They are left, then right, for a dancer at the origin who faces +z. `kind` is "first", "third"
+    or "fifth". In the last two, `front` is "l" or "r" for the foot that is in front.
+    """
+    if kind in _CROSSINGS:
         yaws = np.array([-1, 1]) * max(turnout, _LEAST_CROSSED_TURNOUT)
-        heel = foot.length + foot.flat_ankle[2]  # behind the ankle
-        across = X * heading(yaws)[1, 0] * (2 * heel - _CROSSINGS[kind] * foot.length)
-        way = Z if front == "r" else -Z
-        apart = across + way * _to_touch(dancer, yaws, across, way)
-    return np.array([-apart / 2, apart / 2]), yaws
+        left_to_right = _crossed(dancer, yaws, _CROSSINGS[kind], front)
+    else:
+        yaws = np.array([-turnout, turnout])
+        left_to_right = _side_by_side(dancer, yaws)
+    return np.array([-left_to_right / 2, left_to_right / 2]), yaws
 
 
-def _to_touch(dancer: Dancer, yaws: Floats, start: Floats, way: Floats) -> float:
-    """How far that way from `start` the right foot is when, sliding in, it meets the left."""
+def _side_by_side(dancer: Dancer, yaws: Floats) -> Floats:
+    """Returns the vector from the left ankle to the right one in first position."""
+    shin_radius = dancer.segments[dancer.legs[0].parts[1]].shape.semi_axes[0, 0]
+    touching = _touching_distance(dancer, yaws, np.zeros(3), X)
+    apart: Floats = X * max(touching, _LEAST_ANKLE_GAP * shin_radius)
+    return apart
+
+
+def _crossed(dancer: Dancer, yaws: Floats, crossing: float, front: str) -> Floats:
+    """Returns the vector from the left ankle to the right one in third or fifth position."""
+    foot = dancer.feet[0]
+    heel_to_ankle = foot.length + foot.flat_ankle[2]
+    sideways_share = heading(yaws)[1, 0]
+    across = X * sideways_share * (2 * heel_to_ankle - crossing * foot.length)
+    direction = Z if front == "r" else -Z
+    apart: Floats = across + direction * _touching_distance(dancer, yaws, across, direction)
+    return apart
+
+
+def _touching_distance(dancer: Dancer, yaws: Floats, start: Floats, direction: Floats) -> float:
+    """Returns how far from `start` the right ankle is when, sliding in, its foot meets the left.
+
+    The left ankle is at the origin, and the right one comes from far off in that `direction`.
+    """
     left, right = (foot.shape(yaw) for foot, yaw in zip(dancer.feet, yaws, strict=True))
-    left, distance = Ellipsoids(*(array[:, None] for array in left)), 2 * dancer.feet[0].length
-    for _ in range(12):
-        found = contact(left, right._replace(centres=right.centres + start + distance * way))
-        # No pair can meet before the plane between them is crossed.
-        step = (found.distance / np.maximum(dot(found.normal, way), 1e-3)).min()
-        distance = max(distance - float(step), 0.0)
-        if step < 0.05 or not distance:
+    # With this axis, each part of the left foot is tested against each part of the right.
+    left = Ellipsoids(*(array[:, None] for array in left))
+    distance = 2 * dancer.feet[0].length
+    for _ in range(_MOST_ITERATIONS):
+        moved = right._replace(centres=right.centres + start + distance * direction)
+        gaps = contact(left, moved)
+        # This is conservative advancement: no pair meets before the plane between them is crossed.
+        approach = np.maximum(dot(gaps.normal, direction), _LEAST_APPROACH)
+        advance = (gaps.distance / approach).min()
+        distance = max(distance - float(advance), 0.0)
+        if advance < _TOLERANCE or not distance:
             break
     return distance
