@@ -1,4 +1,4 @@
-"""Lowers a walk's footsteps, with what the trunk and the arms do at each of them."""
+"""Lowers a walk's footsteps into a Choreography, with what the trunk and the arms do at each."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -31,16 +31,40 @@ from ..locomotion.supports import with_samples_at
 from .gaits import Footsteps, Gait
 
 _STYLE = Style(turnout=0, rounding=(12, 12), curl=(7, 7), elbow_drop=54, palm=9)
-_SAMPLES = (48, 96)  # a second: in a walk, and in a run
-# In steps, after a landing.
-_SWING_LAGS = (0.04, -0.2)  # at which the arms and the hips have swung farthest; likewise
-_ELBOW_LAG, _TILT_LAG = 0.08, 0.3  # after that, and after the landing itself
-_FRONT_LAG = -0.15  # at which the body faces as the foot does
-_KNEE_UP = 0.42  # the share of its swing by which a marching knee is up
-_SHIN = 0.15  # radians by which the shin then hangs back
+
+# The least samples a second with which keys keep the feet planted.
+_WALK_SAMPLE_RATE = 48
+_RUN_SAMPLE_RATE = 96
+
+# When each movement is at its extreme, in steps after a landing.
+_WALK_SWING_LAG = 0.04  # The swing of the arms and the turn of the hips, in a walk,
+_RUN_SWING_LAG = -0.2  # and in a run.
+_ELBOW_LAG = 0.08  # The elbow's bend. This one is counted from the arm's swing.
+_TILT_LAG = 0.3  # The tilt of the hips.
+_FACING_LAG = -0.15  # The body then faces as the foot that lands does.
+
+_LOOK_AHEAD = 0.6  # The share of the next step's turn that the face has made already.
+_FACE_LEAN = 0.25  # The share of the trunk's lean by which the face looks down.
+_KNEE_RAISING_SHARE = 0.42  # The share of its swing by which a marching knee is up.
+_SHIN_HANG_BACK = 0.15  # Radians by which the shin then hangs behind plumb.
+
+
+class _Sway(NamedTuple):
+    """How a part of the trunk moves with the right foot ahead, in multiples of a gait's angles."""
+
+    part: str
+    turn: float
+    tilt: float
+    lean: float
+
+
+# The hips turn with the legs, and the chest twists the other way.
+_SWAYS = (_Sway("pelvis", turn=-1, tilt=-1, lean=0.6), _Sway("chest", turn=1.8, tilt=0.25, lean=1))
 
 
 class Walk(NamedTuple):
+    """A walk that is danced. Its times are in seconds, and include some between the frames."""
+
     times: Floats
     posture: Posture
     footprints: list[Footprint]
@@ -49,85 +73,116 @@ class Walk(NamedTuple):
 def walk(
     dancer: Dancer, gait: Gait, steps: Footsteps, fps: float, ground: Ground | None = None
 ) -> Walk:
-    """It has samples between the frames, enough for keys to keep the feet planted."""
-    split = int(np.ceil(_SAMPLES[gait.is_run] / fps))
-    times = np.arange(np.ceil(steps.duration * fps) * split + 1) / (fps * split)
-    times = with_samples_at(times, np.array([each.span[:2] for each in steps.footprints]))
-    # The engine's level floor goes through the origin.
-    level = 0 * Y if ground else steps.footprints[0].place[1] * Y
-    prints = [each._replace(place=vector_of(each.place - level)) for each in steps.footprints]
-    dances = [choreography_of(gait, steps._replace(footprints=prints), ground)]
-    posture = dance([dancer], dances, times, (), [None])[0].pieces[0].posture
-    posture.origins += level
+    """Dances the footsteps."""
+    times = _sample_times(gait, steps, fps)
+    # The engine's level floor goes through the origin, so the walk is danced there and moved back.
+    floor = np.zeros(3) if ground else steps.footprints[0].place[1] * Y
+    lowered = [
+        footprint._replace(place=vector_of(footprint.place - floor))
+        for footprint in steps.footprints
+    ]
+    choreography = choreography_of(gait, steps._replace(footprints=lowered), ground)
+    posture = dance([dancer], [choreography], times, (), [None])[0].pieces[0].posture
+    posture.origins += floor
     return Walk(times, posture, steps.footprints)
 
 
+def _sample_times(gait: Gait, steps: Footsteps, fps: float) -> Floats:
+    """Returns times that divide each frame evenly, with one more at each landing and each lift."""
+    least_rate = _RUN_SAMPLE_RATE if gait.is_run else _WALK_SAMPLE_RATE
+    per_frame = int(np.ceil(least_rate / fps))
+    frame_count = np.ceil(steps.duration * fps)
+    times = np.arange(frame_count * per_frame + 1) / (fps * per_frame)
+    footfalls = [(footprint.span.start, footprint.span.end) for footprint in steps.footprints]
+    return with_samples_at(times, np.array(footfalls))
+
+
 def choreography_of(gait: Gait, steps: Footsteps, ground: Ground | None) -> Choreography:
-    """In seconds."""
-    bends = zip(_spans(steps, _FRONT_LAG)[1:], np.diff(steps.facings).tolist(), strict=True)
+    """Returns the walk as a Choreography whose beats are seconds."""
+    spans = _step_spans(steps, _FACING_LAG)[1:]
+    angles = np.diff(steps.facings).tolist()
+    turns = [Turn(span, angle, CURVE) for span, angle in zip(spans, angles, strict=True)]
     return Choreography(
         SECONDS,
         _STYLE,
         front=float(steps.facings[0]),
         ground=ground,
-        goals=[*_trunk(gait, steps), *_arms(gait, steps), *_knees(gait, steps)],
+        goals=[*_trunk_goals(gait, steps), *_arm_goals(gait, steps), *_knee_goals(gait, steps)],
         footprints=steps.footprints,
-        turns=[Turn(span, angle, CURVE) for span, angle in bends if abs(angle) > 1e-9],
+        turns=[turn for turn in turns if abs(turn.angle) > 1e-9],
     )
 
 
-def _spans(steps: Footsteps, lag: float) -> list[Span]:
-    """The starting position's, and then one that ends this many steps after each landing."""
-    ends = [0.0, *(steps.times[1:] + lag * steps.period).tolist()]
-    return [Span.at_start(), *(Span(*each) for each in pairwise(ends))]
+def _step_spans(steps: Footsteps, lag: float) -> list[Span]:
+    """Returns the starting position's span, and one that ends `lag` steps after each landing."""
+    ends = steps.times[1:] + lag * steps.period
+    spans = [Span(start, end) for start, end in pairwise([0.0, *ends.tolist()])]
+    return [Span.at_start(), *spans]
 
 
-def _held(gait: Gait, steps: Footsteps) -> Floats:
-    """By landing. A slow gait is held from start to end; a runner stands as anyone does."""
-    return np.abs(steps.strides).clip(0, 1) if gait.is_run else np.ones(len(steps.strides))
+def _swing_lag(gait: Gait) -> float:
+    return _RUN_SWING_LAG if gait.is_run else _WALK_SWING_LAG
 
 
-def _trunk(gait: Gait, steps: Footsteps) -> Iterator[Goal]:
+def _posture_weights(gait: Gait, steps: Footsteps) -> Floats:
+    """Returns how fully the gait's lean and arms are held, at the start and at each landing.
+
+    A walking gait is held from start to end, but a runner stands as anyone does.
+    """
+    if gait.is_run:
+        return np.abs(steps.signed_steps).clip(0, 1)
+    return np.ones(len(steps.signed_steps))
+
+
+def _trunk_goals(gait: Gait, steps: Footsteps) -> Iterator[Goal]:
     """The hips turn with the legs, the chest against them, and the face looks a step ahead."""
-    (turn, tilt), leans = np.radians(gait.sway), np.radians(gait.lean) * _held(gait, steps)
-    ahead = np.diff(steps.facings, append=steps.facings[-1])
-    spans = _spans(steps, _SWING_LAGS[gait.is_run]), _spans(steps, _TILT_LAG)
-    for turning, tilting, stride, lean, bend in zip(
-        *spans, steps.strides, leans, ahead, strict=True
-    ):
-        for name, turned, tilted, leaning in (("pelvis", -1, -1, 0.6), ("chest", 1.8, 0.25, 1)):
-            angle, up = (
-                turned * turn * stride,
-                np.array([0, tilted * tilt * stride, leaning * lean]),
-            )
-            yield Revolution(Part(name), turning, angle, is_twist=True, is_from_neutral=True)
-            yield Direction(Part(name), tilting, vector_of(trunk_turn(up) @ Y), is_implied=True)
-        look = about(Y, 0.6 * bend) @ about(X, 0.25 * lean) @ Z
-        yield Facing(Part("face"), turning, vector_of(look))
+    turn = np.radians(gait.pelvis_turn)
+    tilt = np.radians(gait.pelvis_tilt)
+    leans = np.radians(gait.trunk_lean) * _posture_weights(gait, steps)
+    next_turns = np.diff(steps.facings, append=steps.facings[-1])
+    turn_spans = _step_spans(steps, _swing_lag(gait))
+    tilt_spans = _step_spans(steps, _TILT_LAG)
+    for row, step in enumerate(steps.signed_steps):
+        for sway in _SWAYS:
+            part = Part(sway.part)
+            twist = sway.turn * turn * step
+            yield Revolution(part, turn_spans[row], twist, is_twist=True, is_from_neutral=True)
+            up = trunk_turn(np.array([0, sway.tilt * tilt * step, sway.lean * leans[row]])) @ Y
+            yield Direction(part, tilt_spans[row], vector_of(up), is_implied=True)
+        gaze = about(Y, _LOOK_AHEAD * next_turns[row]) @ about(X, _FACE_LEAN * leans[row]) @ Z
+        yield Facing(Part("face"), turn_spans[row], vector_of(gaze))
 
 
-def _arms(gait: Gait, steps: Footsteps) -> Iterator[Goal]:
-    """Each goes forward with the opposite leg, and its elbow bends as it does."""
-    (middle, sweep), (bent, flexing) = np.radians([gait.arm, gait.elbow])
-    lag, soft = _SWING_LAGS[gait.is_run], np.radians(_STYLE.rounding[0])
-    spans = _spans(steps, lag), _spans(steps, lag + _ELBOW_LAG)
-    for swinging, bending, stride, held in zip(
-        *spans, steps.strides, _held(gait, steps), strict=True
-    ):
-        for side in (-1, 1):
-            forward, spread = middle * held - side * sweep * stride, np.radians(gait.spread) * held
-            line = vector_of(about(Z, side * spread) @ about(X, -forward) @ -Y)
-            yield Direction(Part("upper-arm", side), swinging, line, BODY_AXES, is_implied=True)
-            bend = soft + (bent - soft) * held - side * flexing * stride
-            yield Contraction(Part("forearm", side), bending, bend)
+def _arm_goals(gait: Gait, steps: Footsteps) -> Iterator[Goal]:
+    """Each arm goes forward with the opposite leg, and its elbow bends as it does."""
+    swing_spans = _step_spans(steps, _swing_lag(gait))
+    elbow_spans = _step_spans(steps, _swing_lag(gait) + _ELBOW_LAG)
+    weights = _posture_weights(gait, steps)
+    resting_bend = np.radians(_STYLE.rounding[0])
+    mean_bends = resting_bend + (np.radians(gait.elbow_flexion) - resting_bend) * weights
+    mean_forwards = np.radians(gait.arm_forward) * weights
+    spreads = np.radians(gait.arm_spread) * weights
+    for row, step in enumerate(steps.signed_steps):
+        for sign in (-1, 1):
+            forward = mean_forwards[row] - sign * np.radians(gait.arm_swing) * step
+            pointing = vector_of(about(Z, sign * spreads[row]) @ about(X, -forward) @ -Y)
+            upper_arm = Part("upper-arm", sign)
+            yield Direction(upper_arm, swing_spans[row], pointing, BODY_AXES, is_implied=True)
+            bend = mean_bends[row] - sign * np.radians(gait.elbow_swing) * step
+            yield Contraction(Part("forearm", sign), elbow_spans[row], bend)
 
 
-def _knees(gait: Gait, steps: Footsteps) -> Iterator[Goal]:
-    raised = np.radians(gait.knee_up)
-    for side in (-1, 1) if raised else ():
-        own = (each.span for each in steps.footprints if each.part.side == side)
-        for lift, land in ((left.end, met.start) for left, met in pairwise(own)):
-            if land > lift:
-                span, thigh = Span(lift, lift + _KNEE_UP * (land - lift)), about(X, -raised) @ -Y
-                yield Direction(Part("thigh", side), span, vector_of(thigh), is_implied=True)
-                yield Contraction(Part("shin", side), span, raised + _SHIN)
+def _knee_goals(gait: Gait, steps: Footsteps) -> Iterator[Goal]:
+    """A marcher raises the thigh early in each swing, and lets the shin hang."""
+    if not gait.knee_raise:
+        return
+    raised = np.radians(gait.knee_raise)
+    thigh = vector_of(about(X, -raised) @ -Y)
+    for sign in (-1, 1):
+        stances = [footprint.span for footprint in steps.footprints if footprint.part.side == sign]
+        for stance, next_stance in pairwise(stances):
+            swing_time = next_stance.start - stance.end
+            if swing_time > 0:
+                span = Span(stance.end, stance.end + _KNEE_RAISING_SHARE * swing_time)
+                yield Direction(Part("thigh", sign), span, thigh, is_implied=True)
+                yield Contraction(Part("shin", sign), span, raised + _SHIN_HANG_BACK)
