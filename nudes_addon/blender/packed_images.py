@@ -1,4 +1,4 @@
-"""The pictures that are packed in the .blend."""
+"""Finds and reads the images that are packed in the .blend."""
 
 import hashlib
 
@@ -6,7 +6,7 @@ import bpy
 
 
 def packed_image(digest: str) -> bpy.types.Image | None:
-    """The one whose file had this digest."""
+    """Return the packed image whose file has this SHA-256 digest, if there is one."""
     for image in bpy.data.images:
         if image.packed_file and hashlib.sha256(packed_bytes(image)).hexdigest() == digest:
             return image
@@ -14,5 +14,6 @@ def packed_image(digest: str) -> bpy.types.Image | None:
 
 
 def packed_bytes(image: bpy.types.Image) -> bytes:
+    """Return the contents of the file that a packed image was loaded from."""
     assert image.packed_file is not None
     return bytes(image.packed_file.data)

@@ -10,18 +10,49 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, TypeAlias, TypeVar, cast
 
 import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ..geometry.arrays import Floats
 
 if TYPE_CHECKING:
     from collections.abc import Container
 
+    from mathutils import Vector
+
+    class PlayingStrip(bpy.types.NlaStrip):
+        """An NLA strip that is known to have an action."""
+
+        action: bpy.types.Action
+
+    class PlayingAnimData(bpy.types.AnimData):
+        """Animation data that is known to have an active action."""
+
+        action: bpy.types.Action
+
+else:
+    PlayingStrip = bpy.types.NlaStrip
+    PlayingAnimData = bpy.types.AnimData
+
 _T = TypeVar("_T")
 
+# Blender stores coordinates and keyframes in single precision.
+Singles: TypeAlias = NDArray[np.float32]
+
+# A data-block that has `animation_data`, which `bpy.types.ID` itself does not declare.
 Animatable: TypeAlias = (
-    "bpy.types.Object | bpy.types.Armature | bpy.types.Mesh | bpy.types.MetaBall | bpy.types.Key"
-    " | bpy.types.Camera | bpy.types.Light | bpy.types.Material | bpy.types.NodeTree"
-    " | bpy.types.World | bpy.types.Scene"
+    bpy.types.Object
+    | bpy.types.Armature
+    | bpy.types.Mesh
+    | bpy.types.MetaBall
+    | bpy.types.Key
+    | bpy.types.Camera
+    | bpy.types.Light
+    | bpy.types.Material
+    | bpy.types.NodeTree
+    | bpy.types.World
+    | bpy.types.Scene
 )
-"""A data-block that has `animation_data`, which `bpy.types.ID` itself does not declare."""
 
 
 def required(value: _T | None) -> _T:
@@ -58,3 +89,8 @@ def ensure_anim_data(owner: bpy.types.ID) -> bpy.types.AnimData:
 def has_property(owner: bpy.types.bpy_struct, name: str) -> bool:
     """Return whether a custom property is set. The stubs lack the `in` operator for this."""
     return name in cast("Container[str]", owner)
+
+
+def as_vector(values: Floats | tuple[float, ...]) -> Vector:
+    """Pass three numbers to Blender, which takes any sequence where the stubs ask for a Vector."""
+    return cast("Vector", values)

@@ -1,9 +1,10 @@
-"""Reads the poses that an action gives a rig's bones, without playing the scene."""
+"""Reads the poses that an action gives a rig's bones, without evaluating the scene."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from bpy.types import FCurve, PoseBone
 from mathutils import Euler, Quaternion
 
 from ...body.rest import Rest
@@ -11,63 +12,88 @@ from ...geometry.arrays import Floats, apply
 from ...geometry.ellipsoids import Ellipsoids
 from ...geometry.rotations import to_matrix
 from ..rig.rig import SIZE_KEY, Rig
+from .fcurves import CurveId, by_id
 from .pose_curves import REST_VALUES, bone_axes, bone_path
 
 
 @dataclass(frozen=True, eq=False)
-class Poses:
-    """By sample and part, in NUDES space: what its bone does against its parent's."""
+class LocalPoses:
+    """What each part's bone does relative to its parent, on NUDES axes and in NUDES units."""
 
-    turns: Floats
-    slides: Floats
-    leaf_slides: Floats
-    growth: Floats
+    rotations: Floats  # (samples, parts, 3, 3)
+    translations: Floats  # (samples, parts, 3)
+    size_translations: Floats  # (samples, parts, 3), of the size bones
+    growth: Floats  # (samples, parts, 3), the scale of the size bones
 
-    def on(self, rest: Rest, stretch: float = 1.0) -> Ellipsoids:
-        """On a figure with those bones' axes, and with every slide `stretch` times as long."""
-        shape, joints = rest.ellipsoids(), rest.heads()
-        turns, points = self.turns.copy(), joints + stretch * self.slides
+    def forward_kinematics(self, rest: Rest, stretch: float = 1.0) -> Ellipsoids:
+        """Pose a figure whose bones have the same axes, multiplying translations by `stretch`."""
+        ellipsoids = rest.ellipsoids()
+        rest_joints = rest.heads()
+        rotations = self.rotations.copy()
+        joints = rest_joints + stretch * self.translations
         for part in rest.tree.order[1:]:
             parent = rest.tree.parent[part]
-            arm = points[:, part] - joints[parent]
-            points[:, part] = points[:, parent] + apply(turns[:, parent], arm)
-            turns[:, part] = turns[:, parent] @ turns[:, part]
-        centres = points + apply(turns, shape.centres - joints + stretch * self.leaf_slides)
-        return Ellipsoids(centres, turns @ shape.orientations, shape.semi_axes * self.growth)
+            from_parent = joints[:, part] - rest_joints[parent]
+            joints[:, part] = joints[:, parent] + apply(rotations[:, parent], from_parent)
+            rotations[:, part] = rotations[:, parent] @ rotations[:, part]
+        to_centres = ellipsoids.centres - rest_joints + stretch * self.size_translations
+        centres = joints + apply(rotations, to_centres)
+        orientations = rotations @ ellipsoids.orientations
+        return Ellipsoids(centres, orientations, ellipsoids.semi_axes * self.growth)
 
 
-def sample_poses(rig: Rig, fcurves: Any, frames: Floats, from_rest: bool = False) -> Poses:
-    """A channel that has no curve keeps its present value, or else starts `from_rest`."""
-    curves, times = {(c.data_path, c.array_index): c for c in fcurves}, frames.tolist()
+@dataclass(frozen=True)
+class _Sampler:
+    """Evaluates the F-curves of pose bones at some frames."""
 
-    def values(bone: Any, name: str) -> Floats:
-        present = np.array(getattr(rig.object.pose.bones[bone.name], name))
-        if from_rest:
-            present = np.array(REST_VALUES.get(name, 0 * present), dtype=float)
-        found = np.tile(present, (len(times), 1))
-        for index in range(len(present)):
-            if curve := curves.get((bone_path(bone.name, name), index)):
-                found[:, index] = [curve.evaluate(time) for time in times]
-        return found
+    fcurves: dict[CurveId, FCurve]
+    frames: list[float]
+    from_rest: bool
 
-    def turn(bone: Any) -> Floats:
-        mode = rig.object.pose.bones[bone.name].rotation_mode
+    def values(self, bone: PoseBone, name: str) -> Floats:
+        """Return one property, as (samples, components)."""
+        unkeyed = np.array(getattr(bone, name))
+        if self.from_rest:
+            unkeyed = np.array(REST_VALUES.get(name, 0 * unkeyed), dtype=float)
+        values = np.tile(unkeyed, (len(self.frames), 1))
+        path = bone_path(bone.name, name)
+        for index in range(len(unkeyed)):
+            fcurve = self.fcurves.get((path, index))
+            if fcurve:
+                values[:, index] = [fcurve.evaluate(frame) for frame in self.frames]
+        return values
+
+    def rotations(self, bone: PoseBone) -> Floats:
+        """Return the rotation as (samples, 3, 3), whatever the bone's rotation mode."""
+        mode = bone.rotation_mode
         if mode == "QUATERNION":
-            return to_matrix(values(bone, "rotation_quaternion"))
+            return to_matrix(self.values(bone, "rotation_quaternion"))
         if mode == "AXIS_ANGLE":
-            rows = values(bone, "rotation_axis_angle").tolist()
-            return to_matrix(np.array([Quaternion(row[1:], row[0]) for row in rows]))
-        rows = values(bone, "rotation_euler").tolist()
-        return np.array([Euler(row, mode).to_matrix() for row in rows])
+            axis_angles = self.values(bone, "rotation_axis_angle").tolist()
+            return to_matrix(np.array([Quaternion(axis, angle) for angle, *axis in axis_angles]))
+        eulers = self.values(bone, "rotation_euler").tolist()
+        return np.array([Euler(angles, mode).to_matrix() for angles in eulers])
 
-    shape = len(times), len(rig.rest.figure.parts), 3
-    turns = np.eye(3) + np.zeros((*shape, 3))
-    poses = Poses(turns, np.zeros(shape), np.zeros(shape), np.ones(shape))
+
+def sample_poses(
+    rig: Rig, fcurves: Iterable[FCurve], frames: Floats, from_rest: bool = False
+) -> LocalPoses:
+    """Evaluate F-curves as poses of a rig.
+
+    A channel that has no F-curve keeps its current value, or takes its rest value if `from_rest`.
+    """
+    sampler = _Sampler(by_id(fcurves), frames.tolist(), from_rest)
+    shape = (len(frames), len(rig.rest.figure.parts), 3)
+    identities = np.eye(3) + np.zeros((*shape, 3))
+    poses = LocalPoses(identities, np.zeros(shape), np.zeros(shape), np.ones(shape))
     for part, bone in rig.bones().items():
         axes = bone_axes(bone)
-        poses.turns[:, part] = axes @ turn(bone) @ axes.T
-        poses.slides[:, part] = values(bone, "location") @ axes.T / rig.scale
-    for part, leaf in rig.bones(SIZE_KEY).items():
-        poses.leaf_slides[:, part] = values(leaf, "location") @ bone_axes(leaf).T / rig.scale
-        poses.growth[:, part] = values(leaf, "scale")
+        pose_bone = rig.pose_bone(bone)
+        poses.rotations[:, part] = axes @ sampler.rotations(pose_bone) @ axes.T
+        poses.translations[:, part] = sampler.values(pose_bone, "location") @ axes.T / rig.scale
+    for part, bone in rig.bones(SIZE_KEY).items():
+        pose_bone = rig.pose_bone(bone)
+        locations = sampler.values(pose_bone, "location")
+        poses.size_translations[:, part] = locations @ bone_axes(bone).T / rig.scale
+        poses.growth[:, part] = sampler.values(pose_bone, "scale")
     return poses

@@ -5,166 +5,212 @@ or an Euler angle by adding. A change is a list of Channels that hold such diffe
 """
 
 from collections.abc import Collection, Iterable, Iterator
-from typing import Any
 
 import numpy as np
+from bpy.types import Bone, Object
 
-from ...geometry.arrays import Floats, transposed
+from ...geometry.arrays import Flags, Floats, transposed
 from ...geometry.rotations import continuous, to_matrix, to_quaternion
-from ...motion.key_reduction import thin
 from ...motion.tracks import Track
-from ..rig.rig import SIZE_KEY, Rig
+from ..rig.rig import Rig
 from ..scenes import alone_in_a_scene, frame_rate
+from ..typed import Singles, pose_bones
 from . import nla_stack
-from .fcurves import Curve
+from .fcurves import Curve, reduced_keys
 from .pose_curves import REST_VALUES, TURN, BoneSpace, Channel, bone_axes, bone_path, reaches
 
-Values = dict[tuple[str, str], Floats]  # by bone's name and property, and then by sample
+# For each bone's name and property, its values as (samples, components).
+Values = dict[tuple[str, str], Floats]
 
-_SAMPLES = 48  # a second, at the least
-_TOLERANCE = 0.12  # units that a surface may stray for each bone; a whole limb's add up
-_AT_REST = 1e-4  # in a channel's own values: what solving in single precision leaves of no change
-_STILL = 1e-4  # in a channel's own values: a pose that changes by less has not moved
+_LEAST_SAMPLE_RATE = 48  # samples a second, which is enough for keys to keep a foot planted
+_FRAME_SLACK = 1e-6  # samples; rounding must not add one to a span that is whole
+_SURFACE_TOLERANCE = 0.12  # NUDES units that each bone may let the surface stray; a limb's add up
+
+# These are in a channel's own values.
+_REST_TOLERANCE = 1e-4  # what solving in single precision leaves of no change
+_STILL_TOLERANCE = 1e-4  # A pose that changes by less than this has not moved.
+_EXACT = 1e-9  # the tolerance for samples that keyframe reduction must not alter
+_LEAST_SCALE = 1e-9  # It keeps a part of no size from dividing by zero.
 
 
 def sampled_frames(first: float, last: float) -> Floats:
-    """With enough between the whole ones for keys to keep a foot planted."""
-    split = np.ceil(_SAMPLES / frame_rate())
-    frames: Floats = first + np.arange(np.ceil((last - first) * split - 1e-6) + 1) / split
+    """Return evenly spaced frames from `first` to at least `last`, with subframes if needed."""
+    samples_per_frame = np.ceil(_LEAST_SAMPLE_RATE / frame_rate())
+    steps = np.ceil((last - first) * samples_per_frame - _FRAME_SLACK)
+    frames: Floats = first + np.arange(steps + 1) / samples_per_frame
     return frames
 
 
 def _keyed_poses(
-    armature: Any, frames: Floats, hidden: Collection[nla_stack.Layer]
-) -> Iterator[dict[str, Floats]]:
-    """For each frame, by property and bone, what the layers give before any constraint acts."""
+    armature: Object, frames: Floats, hidden: Collection[nla_stack.Layer]
+) -> Iterator[dict[str, Singles]]:
+    """Yield, for each frame, every property as (bones, components) before constraints act."""
     with nla_stack.without(armature, hidden) as copy, alone_in_a_scene(copy) as evaluated_at:
         for frame in frames.tolist():
-            bones, pose = evaluated_at(frame).pose.bones, {}
+            bones = pose_bones(evaluated_at(frame))
+            pose = {}
             for name, rest in REST_VALUES.items():
-                flat = np.empty(len(bones) * len(rest), dtype="f")
+                flat = np.empty(len(bones) * len(rest), dtype=np.float32)
                 bones.foreach_get(name, flat)
                 pose[name] = flat.reshape(len(bones), -1)
             yield pose
 
 
-def keyed_values(armature: Any, frames: Floats, hidden: Collection[nla_stack.Layer] = ()) -> Values:
-    """What the armature's layers, but for the `hidden` ones, give each channel of each bone."""
+def keyed_values(
+    armature: Object, frames: Floats, hidden: Collection[nla_stack.Layer] = ()
+) -> Values:
+    """Return what the armature's layers, but for the `hidden` ones, give each bone's channels."""
     poses = list(_keyed_poses(armature, frames, hidden))
-    found = {}
+    values = {}
     for name in REST_VALUES:
-        values = np.array([pose[name] for pose in poses], dtype=float)
-        for number, bone in enumerate(armature.pose.bones):
-            found[bone.name, name] = values[:, number]
-    return found
+        of_all_bones = np.array([pose[name] for pose in poses], dtype=float)
+        for index, bone in enumerate(pose_bones(armature)):
+            values[bone.name, name] = of_all_bones[:, index]
+    return values
 
 
 def still_until(rig: Rig, frame: float) -> float | None:
-    """The last frame in which the body is as it is in this one, or None if it never moves again."""
+    """Return the last frame in which the body holds this frame's pose; None if it always does."""
     ends = [nla_stack.span_of(layer)[1] for layer in nla_stack.layers_of(rig.object)]
-    if max(ends, default=frame) <= frame:
+    last_keyed = max(ends, default=frame)
+    if last_keyed <= frame:
         return None
-    frames = frame + np.arange(np.ceil(max(ends) - frame) + 1)
-    body = [rig.object.pose.bones.find(bone.name) for bone in rig.bones().values()]
-    first = None
-    for before, pose in zip(frames - 1, _keyed_poses(rig.object, frames, ()), strict=True):
-        values = np.hstack([each[body] for each in pose.values()])
-        first = values if first is None else first
-        if np.abs(values - first).max() > _STILL:
-            return float(before)
+    frames = frame + np.arange(np.ceil(last_keyed - frame) + 1)
+    body_bones = [pose_bones(rig.object).find(bone.name) for bone in rig.bones().values()]
+    held = None
+    for later_frame, pose in zip(frames, _keyed_poses(rig.object, frames, ()), strict=True):
+        values = np.hstack([of_all_bones[body_bones] for of_all_bones in pose.values()])
+        if held is None:
+            held = values
+        if np.abs(values - held).max() > _STILL_TOLERANCE:
+            return float(later_frame - 1)
     return None
 
 
 def keyed_tracks(rig: Rig, frames: Floats, values: Values, origin: Floats) -> list[Track]:
-    """By part, the tracks that these values play. It undoes `BoneSpace.channels`."""
-    space, tracks = BoneSpace(rig, origin), []
-    shape, leaves = space.shape, rig.bones(SIZE_KEY)
-    for part, bone in sorted(rig.whole_bones().items()):
-        parent, own = rig.rest.tree.parent[part], shape.orientations[part]
-        carrier = shape.orientations[parent] if parent >= 0 else np.eye(3)
-        start = (space.heads[parent] if parent >= 0 else -origin) - space.heads[part]
-        axes = bone_axes(bone)
-        turns = carrier.T @ axes @ to_matrix(values[bone.name, TURN]) @ axes.T @ own
-        # Bones have single precision, and what is not quite a rotation grows from frame to frame.
-        turns = to_matrix(to_quaternion(turns))
-        arms = (values[bone.name, "location"] @ axes.T / rig.scale - start) @ carrier
-        slides, growth = np.zeros((len(frames), 3)), np.ones((len(frames), 3))
-        if leaf := leaves.get(part):
-            slides = values[leaf.name, "location"] @ bone_axes(leaf).T / rig.scale
-            growth = values[leaf.name, "scale"]
-        grips = (space.heads[part] - shape.centres[part] - slides) @ own
-        colours = np.ones((len(frames), 4))
-        tracks.append(Track(frames, turns, arms, grips, shape.semi_axes[part] * growth, colours))
-    return tracks
+    """Return the track that these values give each part. This inverts `BoneSpace.channels`."""
+    bone_space = BoneSpace(rig, origin)
+    bones = sorted(rig.whole_bones().items())
+    return [_keyed_track(bone_space, part, bone, frames, values) for part, bone in bones]
+
+
+def _keyed_track(
+    bone_space: BoneSpace, part: int, bone: Bone, frames: Floats, values: Values
+) -> Track:
+    scale = bone_space.rig.scale
+    ellipsoids = bone_space.ellipsoids
+    part_axes = ellipsoids.orientations[part]
+    parent_axes, to_parent = bone_space.parent_frame(part)
+    axes = bone_axes(bone)
+    turns = parent_axes.T @ axes @ to_matrix(values[bone.name, TURN]) @ axes.T @ part_axes
+    # Bones have single precision, and what is not quite a rotation grows from frame to frame.
+    turns = to_matrix(to_quaternion(turns))
+    arms = (values[bone.name, "location"] @ axes.T / scale - to_parent) @ parent_axes
+
+    size_bone = bone_space.size_bones.get(part)
+    if size_bone:
+        centre_shifts = values[size_bone.name, "location"] @ bone_axes(size_bone).T / scale
+        growth = values[size_bone.name, "scale"]
+    else:
+        centre_shifts = np.zeros((len(frames), 3))
+        growth = np.ones((len(frames), 3))
+    grips = (bone_space.heads[part] - ellipsoids.centres[part] - centre_shifts) @ part_axes
+    colours = np.ones((len(frames), 4))
+    return Track(frames, turns, arms, grips, ellipsoids.semi_axes[part] * growth, colours)
 
 
 def track_changes(
     rig: Rig, before: list[Track], after: list[Track], origin: Floats
 ) -> Iterator[tuple[int, list[Channel]]]:
-    """Each part, with what takes its bones from one track to the other in the latter's frames."""
-    space, reach = BoneSpace(rig, origin), reaches(rig, after, by_sample=False)
+    """Yield each part whose track was replaced, with the change at the new track's frames."""
+    bone_space = BoneSpace(rig, origin)
+    reach = reaches(rig, after, by_sample=False)
     for part, (old, new) in enumerate(zip(before, after, strict=True)):
-        if old is not new:
-            ends = (space.channels(part, each, reach[part]) for each in (old.at(new.frames), new))
-            yield part, [_difference(*pair) for pair in zip(*ends, strict=True)]
+        if old is new:
+            continue
+        old_channels = bone_space.channels(part, old.at(new.frames), reach[part])
+        new_channels = bone_space.channels(part, new, reach[part])
+        yield part, [_difference(*pair) for pair in zip(old_channels, new_channels, strict=True)]
 
 
 def _difference(before: Channel, after: Channel) -> Channel:
+    """Return the channel that gives `after` when Blender combines it with `before`."""
     if after.property == TURN:
         values = to_quaternion(transposed(to_matrix(before.values)) @ to_matrix(after.values))
     elif after.property == "scale":
-        values = after.values / np.maximum(before.values, 1e-9)
+        values = after.values / np.maximum(before.values, _LEAST_SCALE)
     else:
         values = after.values - before.values
     return after._replace(values=values)
 
 
-def as_seen(armature: Any, frames: Floats, change: list[Channel]) -> list[Channel]:
-    """Makes a change to the pose that is seen into one for the place where the next layer goes.
+def as_seen(armature: Object, frames: Floats, change: list[Channel]) -> list[Channel]:
+    """Convert a change to the visible pose into the one that the next layer has to hold.
 
-    That is beneath the user's adding layers, whose turns have to be allowed for. And Blender
-    combines with the rest pose where there are no keys, so a pose set by hand has to be added.
+    That layer goes beneath the user's additive layers, whose rotations have to be allowed for. And
+    Blender combines with the rest pose where there are no keys, so a pose set by hand is added in.
     """
-    layers, own = nla_stack.layers_of(armature), nla_stack.own_layers(armature)
-    keyed, turned = nla_stack.keyed_paths(layers), nla_stack.keyed_paths(own)
-    beneath = keyed_values(armature, frames, own) if own else {}
-    whole = keyed_values(armature, frames) if own else {}
-    found = []
+    layers = nla_stack.layers_of(armature)
+    user_layers = nla_stack.own_layers(armature)
+    keyed_paths = nla_stack.keyed_paths(layers)
+    user_paths = nla_stack.keyed_paths(user_layers)
+    beneath = keyed_values(armature, frames, hidden=user_layers) if user_layers else {}
+    visible = keyed_values(armature, frames) if user_layers else {}
+    converted = []
     for channel in change:
-        key, values = (channel.bone, channel.property), channel.values
-        # The first layer keys all of a hand pose, or a later cover would have it at rest.
-        if layers and at_rest(channel).all():
+        # The first layer keys all of a pose set by hand, or a later cover would have it at rest.
+        if layers and _is_at_rest(channel).all():
             continue
-        if bone_path(*key) not in keyed:
-            by_hand = np.array(getattr(armature.pose.bones[channel.bone], channel.property))
-            is_turn = channel.property == TURN
-            values = to_quaternion(to_matrix(by_hand) @ to_matrix(values)) if is_turn else values
-            values = values + by_hand if channel.property == "location" else values
-        elif channel.property == TURN and bone_path(*key) in turned:
-            added = transposed(to_matrix(beneath[key])) @ to_matrix(whole[key])
-            values = to_quaternion(added @ to_matrix(values) @ transposed(added))
-        found.append(channel._replace(values=values))
-    return found
+        key = (channel.bone, channel.property)
+        path = bone_path(*key)
+        if path not in keyed_paths:
+            channel = _with_unkeyed_pose(armature, channel)
+        elif channel.property == TURN and path in user_paths:
+            channel = _beneath_rotation(channel, beneath[key], visible[key])
+        converted.append(channel)
+    return converted
 
 
-def at_rest(channel: Channel) -> Any:
-    """By sample, whether it changes nothing."""
+def _with_unkeyed_pose(armature: Object, channel: Channel) -> Channel:
+    """Add in the rotation or the location that the bone has been given by hand."""
+    by_hand = np.array(getattr(pose_bones(armature)[channel.bone], channel.property))
+    if channel.property == TURN:
+        values = to_quaternion(to_matrix(by_hand) @ to_matrix(channel.values))
+        return channel._replace(values=values)
+    if channel.property == "location":
+        return channel._replace(values=channel.values + by_hand)
+    return channel
+
+
+def _beneath_rotation(channel: Channel, beneath: Floats, visible: Floats) -> Channel:
+    """Move a change C from above the user's rotation U to beneath it, where it is U C U^T."""
+    user_rotation = transposed(to_matrix(beneath)) @ to_matrix(visible)
+    conjugated = user_rotation @ to_matrix(channel.values) @ transposed(user_rotation)
+    return channel._replace(values=to_quaternion(conjugated))
+
+
+def _is_at_rest(channel: Channel) -> Flags:
+    """Flag the samples in which a channel of a change does nothing."""
+    # A quaternion and its negative are the same rotation.
     values = np.abs(channel.values) if channel.property == TURN else channel.values
-    return np.abs(values - REST_VALUES[channel.property]).max(axis=1) < _AT_REST
+    flags: Flags = np.abs(values - REST_VALUES[channel.property]).max(axis=1) < _REST_TOLERANCE
+    return flags
 
 
 def change_curves(frames: Floats, change: Iterable[Channel]) -> list[Curve]:
-    """The fewest keys that play it, and that change exactly nothing wherever it is at rest."""
+    """Return the fewest keys that play a change, and do exactly nothing wherever it is at rest."""
     curves = []
     for channel in change:
-        is_idle, is_turn = at_rest(channel), channel.property == TURN
-        if is_idle.all():
+        is_at_rest = _is_at_rest(channel)
+        if is_at_rest.all():
             continue
-        values = np.where(is_idle[:, None], REST_VALUES[channel.property], channel.values)
-        values = continuous(values) if is_turn else values
-        tolerance = np.where(is_idle, 1e-9, channel.tolerance(_TOLERANCE))
-        kept = thin(frames, values[None], tolerance, on_sphere=is_turn)[0][0]
+        is_rotation = channel.property == TURN
+        values = np.where(is_at_rest[:, None], REST_VALUES[channel.property], channel.values)
+        if is_rotation:
+            values = continuous(values)
+        tolerance = np.where(is_at_rest, _EXACT, channel.tolerance(_SURFACE_TOLERANCE))
+        kept = reduced_keys(frames, values, tolerance, on_sphere=is_rotation)
         path = bone_path(channel.bone, channel.property)
-        for component, each in enumerate(values[kept].T):
-            curves.append(Curve(path, component, frames[kept], each, channel.bone))
+        for component, key_values in enumerate(values[kept].T):
+            curves.append(Curve(path, component, frames[kept], key_values, channel.bone))
     return curves

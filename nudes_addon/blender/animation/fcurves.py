@@ -1,30 +1,58 @@
-"""Writes animation curves in bulk."""
+"""Reads and writes the keyframes of F-curves in bulk, as arrays."""
+
+from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import bpy
 import numpy as np
+from bpy.types import ID, Action, FCurve
+from numpy.typing import NDArray
 
 from ...geometry.arrays import Flags, Floats
 from ...motion.key_reduction import thin
 from .. import compat
+from ..typed import Singles
 
-CONSTANT, LINEAR, BEZIER = 0, 1, 2  # Blender's numbers for these interpolations
-_SAME = 1e-9
-_KEY_FIELDS = {  # the numbers to a key, and their type
-    **dict.fromkeys(("interpolation", "easing", "handle_left_type", "handle_right_type"), (1, "i")),
-    **dict.fromkeys(("co", "handle_left", "handle_right"), (2, "f")),
+# These are the numbers that Blender gives to a keyframe's interpolation.
+CONSTANT = 0
+LINEAR = 1
+BEZIER = 2
+
+REST_TOLERANCE = 1e-6  # A constant value that is this near its rest value needs no F-curve.
+_UNCHANGED = 1e-9  # Two values that are this near each other count as the same.
+
+# For each field of a keyframe that is saved, how many numbers it has and their NumPy type.
+_KEYFRAME_FIELDS = {
+    "interpolation": (1, "i"),
+    "easing": (1, "i"),
+    "handle_left_type": (1, "i"),
+    "handle_right_type": (1, "i"),
+    "co": (2, "f"),
+    "handle_left": (2, "f"),
+    "handle_right": (2, "f"),
 }
+
+# An F-curve's data path and array index, which identify it within an action.
+CurveId: TypeAlias = tuple[str, int]
+# An F-curve's path, index, group and keyframe fields, in a form that a custom property can hold.
+SavedCurve: TypeAlias = dict[str, Any]
 
 
 class Curve(NamedTuple):
+    """An F-curve that is yet to be written."""
+
     path: str
-    component: int
+    component: int  # its array index
     frames: Floats
     values: Floats
     group: str = ""
     interpolation: int = LINEAR
+
+    def keyframes(self) -> Floats:
+        """Return the frame and the value of each key, as (keys, 2)."""
+        return np.column_stack([self.frames, self.values])
 
 
 def curves_of(
@@ -34,33 +62,50 @@ def curves_of(
     keep: Flags,
     rest: Iterable[float],
     group: str = "",
-    same: float = _SAME,
+    same: float = _UNCHANGED,
 ) -> Iterator[Curve]:
-    """A curve for each component that leaves its rest value, keyed only where it changes."""
-    frames, values = frames[keep], values[keep]
-    moves = np.abs(np.diff(values, axis=0)) > same
-    needed = np.zeros(values.shape, dtype=bool)
-    needed[:-1] |= moves
-    needed[1:] |= moves
-    for component, (at_rest, moving) in enumerate(zip(rest, needed.any(axis=0), strict=True)):
-        if moving:
-            keys = needed[:, component]
+    """Yield a curve for each component of a property that leaves its rest value.
+
+    `values` is (samples, components), and `keep` flags the samples that may become keys. Of those,
+    a component is keyed only where it differs from a neighbour by more than `same`.
+    """
+    frames = frames[keep]
+    values = values[keep]
+    changes = np.abs(np.diff(values, axis=0)) > same
+    is_needed = np.zeros(values.shape, dtype=bool)
+    is_needed[:-1] |= changes
+    is_needed[1:] |= changes
+    is_moving = is_needed.any(axis=0)
+    for component, (rest_value, moves) in enumerate(zip(rest, is_moving, strict=True)):
+        if moves:
+            keys = is_needed[:, component]
             yield Curve(path, component, frames[keys], values[keys, component], group)
-        elif abs(values[0, component] - at_rest) > 1e-6:
+        elif abs(values[0, component] - rest_value) > REST_TOLERANCE:
             yield Curve(path, component, frames[:1], values[:1, component], group)
 
 
-def changing(path: str, frames: Floats, values: Floats, tolerance: Floats | float) -> list[Curve]:
-    """Curves for a property that has been set to its first value; none if it stays there."""
+def curves_if_changing(
+    path: str, frames: Floats, values: Floats, tolerance: Floats | float
+) -> list[Curve]:
+    """Return reduced curves for a property that is set to its first value, if it leaves that."""
     values = values.reshape(len(frames), -1)
-    if np.abs(values - values[0]).max() <= _SAME:
+    if np.abs(values - values[0]).max() <= _UNCHANGED:
         return []
-    keep, _ = thin(frames, values[None], tolerance)
-    return list(curves_of(path, frames, values, keep[0], values[0]))
+    keep = reduced_keys(frames, values, tolerance)
+    return list(curves_of(path, frames, values, keep, rest=values[0]))
 
 
-def animate(owner: Any, name: str, curves: list[Curve]) -> bpy.types.Action | None:
-    """Gives the owner a new action, if there is anything to put in it."""
+def reduced_keys(
+    frames: Floats, values: Floats, tolerance: Floats | float, on_sphere: bool = False
+) -> Flags:
+    """Flag the samples of one track, (samples, components), that keyframe reduction keeps."""
+    keep, _ = thin(frames, values[None], tolerance, on_sphere=on_sphere)
+    result: Flags = keep[0]
+    return result
+
+
+def animate(owner: ID, name: str, curves: list[Curve]) -> Action | None:
+    """Give the owner a new action with these curves, unless there are none."""
     if not curves:
         return None
     action = compat.assign_new_action(owner, name)
@@ -68,47 +113,8 @@ def animate(owner: Any, name: str, curves: list[Curve]) -> bpy.types.Action | No
     return action
 
 
-def keys_of(fcurve: Any, field: str = "co") -> Any:
-    """By key, the frame and the value."""
-    pairs = np.empty(2 * len(fcurve.keyframe_points), dtype=np.float32)
-    fcurve.keyframe_points.foreach_get(field, pairs)
-    return pairs.reshape(-1, 2)
-
-
-def set_keys(fcurve: Any, pairs: Floats, interpolation: int) -> None:
-    points = fcurve.keyframe_points
-    points.clear()
-    points.add(len(pairs))
-    points.foreach_set("co", pairs.astype(np.float32).ravel())
-    points.foreach_set("interpolation", np.full(len(pairs), interpolation, dtype="i"))
-    fcurve.update()
-
-
-def read_curve(fcurve: Any) -> dict[str, Any]:
-    """All of its keys, in a form that a custom property can hold."""
-    points, group = fcurve.keyframe_points, fcurve.group.name if fcurve.group else ""
-    curve = {"path": fcurve.data_path, "index": fcurve.array_index, "group": group}
-    for name, (width, kind) in _KEY_FIELDS.items():
-        curve[name] = np.empty(width * len(points), dtype=kind)
-        points.foreach_get(name, curve[name])
-    return curve
-
-
-def restore_curve(channels: Any, curve: dict[str, Any]) -> None:
-    """Gives the channel the keys that `read_curve` read."""
-    fcurve = channels.fcurves.find(curve["path"], index=curve["index"])
-    if fcurve is None:
-        fcurve = channels.fcurves.new(curve["path"], index=curve["index"])
-        fcurve.group = channels.groups.get(curve["group"])
-    points = fcurve.keyframe_points
-    points.clear()
-    points.add(len(curve["co"]) // 2)
-    for name, (_, kind) in _KEY_FIELDS.items():
-        points.foreach_set(name, np.array(curve[name], dtype=kind))
-    fcurve.update()
-
-
-def write_curves(action: bpy.types.Action, curves: Iterable[Curve]) -> None:
+def write_curves(action: Action, curves: Iterable[Curve]) -> None:
+    """Add curves to an action, which must not have them yet."""
     channels = compat.channels(action)
     groups = {group.name: group for group in channels.groups}
     for curve in curves:
@@ -117,4 +123,61 @@ def write_curves(action: bpy.types.Action, curves: Iterable[Curve]) -> None:
             if curve.group not in groups:
                 groups[curve.group] = channels.groups.new(curve.group)
             fcurve.group = groups[curve.group]
-        set_keys(fcurve, np.column_stack([curve.frames, curve.values]), curve.interpolation)
+        set_keys(fcurve, curve.keyframes(), curve.interpolation)
+
+
+def by_id(fcurves: Iterable[FCurve]) -> dict[CurveId, FCurve]:
+    return {(fcurve.data_path, fcurve.array_index): fcurve for fcurve in fcurves}
+
+
+def keys_of(fcurve: FCurve, field: str = "co") -> Singles:
+    """Return the frame and the value of each keyframe, or of one of its handles, as (keys, 2)."""
+    pairs = np.empty(2 * len(fcurve.keyframe_points), dtype=np.float32)
+    fcurve.keyframe_points.foreach_get(field, pairs)
+    return pairs.reshape(-1, 2)
+
+
+def interpolations_of(fcurve: FCurve) -> NDArray[np.intc]:
+    """Return each keyframe's interpolation, as a number such as LINEAR."""
+    interpolations = np.empty(len(fcurve.keyframe_points), dtype=np.intc)
+    fcurve.keyframe_points.foreach_get("interpolation", interpolations)
+    return interpolations
+
+
+def has_linear_keys(fcurve: FCurve) -> bool:
+    return bool((interpolations_of(fcurve) == LINEAR).all())
+
+
+def set_keys(fcurve: FCurve, pairs: Floats, interpolation: int) -> None:
+    """Replace all the keyframes with these frames and values, (keys, 2)."""
+    keyframes = fcurve.keyframe_points
+    keyframes.clear()
+    keyframes.add(len(pairs))
+    keyframes.foreach_set("co", pairs.astype(np.float32).ravel())
+    keyframes.foreach_set("interpolation", np.full(len(pairs), interpolation, dtype="i"))
+    fcurve.update()
+
+
+def read_curve(fcurve: FCurve) -> SavedCurve:
+    """Copy out an F-curve's keyframes, with their handles and interpolation."""
+    keyframes = fcurve.keyframe_points
+    group = fcurve.group.name if fcurve.group else ""
+    saved: SavedCurve = {"path": fcurve.data_path, "index": fcurve.array_index, "group": group}
+    for field, (width, dtype) in _KEYFRAME_FIELDS.items():
+        saved[field] = np.empty(width * len(keyframes), dtype=dtype)
+        keyframes.foreach_get(field, saved[field])
+    return saved
+
+
+def restore_curve(channels: bpy.types.ActionChannelbag, saved: SavedCurve) -> None:
+    """Put back the keyframes that `read_curve` copied, making the F-curve again if it is gone."""
+    fcurve = channels.fcurves.find(saved["path"], index=saved["index"])
+    if fcurve is None:
+        fcurve = channels.fcurves.new(saved["path"], index=saved["index"])
+        fcurve.group = channels.groups.get(saved["group"])
+    keyframes = fcurve.keyframe_points
+    keyframes.clear()
+    keyframes.add(len(saved["co"]) // 2)
+    for field, (_, dtype) in _KEYFRAME_FIELDS.items():
+        keyframes.foreach_set(field, np.array(saved[field], dtype=dtype))
+    fcurve.update()

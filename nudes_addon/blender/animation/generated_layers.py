@@ -1,10 +1,10 @@
-"""Lays generated movement on a figure, as one of the two kinds of layer in `stack`."""
+"""Lays generated movement on a figure, as a cover or a change. `nla_stack` explains the two."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
+from bpy.types import Action
 
 from ...geometry.arrays import Floats
 from ...motion.motion import Motion, Touch
@@ -20,63 +20,77 @@ from .combine_keys import as_seen, change_curves, track_changes
 from .fcurves import Curve, write_curves
 from .pose_curves import REST_VALUES, TURN, bone_path, pose_curves
 
-_NO_SHIFT = np.zeros(3)  # Generators work in the figure's own space.
+_ORIGIN = np.zeros(3)  # Generators work in the figure's own space.
 
 
 @dataclass
 class Generated:
     """What a generator made."""
 
-    action: Any
+    action: Action
     frames: tuple[float, float]  # the first and the last
     notices: list[Notice] = field(default_factory=list)
 
 
 def lay_cover(rig: Rig, name: str, clip: Clip, touches: tuple[Touch, ...] = ()) -> Generated:
-    """The whole body does this from its first frame on, and then keeps its last pose."""
-    frames, bones = clip.times, rig.bones()
+    """Add a layer in which the whole body plays a clip, and then holds its last pose."""
+    frames = clip.times
     motion = replace(clip.posture.motion(frames), touches=touches)
+    moving = pose_curves(rig, tracks_of(motion, rig.rest.tree), _ORIGIN)
+    curves = _with_rest_keys(rig, moving, frames)
+    curves[0] = _keyed_at_both_ends(curves[0], frames)
+    return lay(rig, name, motion, curves, is_change=False)
+
+
+def _with_rest_keys(rig: Rig, moving: list[Curve], frames: Floats) -> list[Curve]:
+    """Return a curve for each component of every rotation and of the root part's location.
+
+    One that is not among `moving` gets a key at rest, or the layers beneath would show through.
+    """
+    bones = rig.bones()
     channels = [(bone.name, TURN) for bone in bones.values()]
     channels.append((bones[rig.rest.root].name, "location"))
-    found = pose_curves(rig, tracks_of(motion, rig.rest.tree), _NO_SHIFT)
-    moving = {(curve.path, curve.component): curve for curve in found}
-    # Every channel has keys, or what lies under it would show through.
-    curves = [
-        moving.get((path, index)) or Curve(path, index, frames[:1], np.array([value]), bone)
-        for bone, kind in channels
-        for path in [bone_path(bone, kind)]
-        for index, value in enumerate(REST_VALUES[kind])
-    ]
-    curves[0] = _spanning(curves[0], frames)
-    return lay(rig, name, motion, curves, is_change=False)
+    moving_by_id = {(curve.path, curve.component): curve for curve in moving}
+    curves = []
+    for bone_name, property_name in channels:
+        path = bone_path(bone_name, property_name)
+        for component, rest_value in enumerate(REST_VALUES[property_name]):
+            curve = moving_by_id.get((path, component))
+            if curve is None:
+                curve = Curve(path, component, frames[:1], np.array([rest_value]), bone_name)
+            curves.append(curve)
+    return curves
+
+
+def _keyed_at_both_ends(curve: Curve, frames: Floats) -> Curve:
+    """Add keys at the first and the last frame, which tell Blender how long the action is."""
+    key_frames = np.union1d(curve.frames, frames[[0, -1]])
+    values = np.interp(key_frames, curve.frames, curve.values)
+    return curve._replace(frames=key_frames, values=values)
 
 
 def lay_change(
     rig: Rig, name: str, before: Posture, after: Clip, fingers: Sequence[Curve] = ()
 ) -> Generated:
-    """Keys only the difference from the posture that the figure had in the same frames.
+    """Add a layer that keys only the difference from the posture `before`, in the same frames.
 
     Whatever difference is left in the last frame stays.
     """
     frames = after.times
-    motions = before.motion(frames), after.posture.motion(frames)
-    old, new = (tracks_of(motion, rig.rest.tree) for motion in motions)
-    change = [each for _, own in track_changes(rig, old, new, _NO_SHIFT) for each in own]
+    motion = after.posture.motion(frames)
+    old_tracks = tracks_of(before.motion(frames), rig.rest.tree)
+    new_tracks = tracks_of(motion, rig.rest.tree)
+    by_part = track_changes(rig, old_tracks, new_tracks, _ORIGIN)
+    change = [channel for _, channels in by_part for channel in channels]
     curves = change_curves(frames, as_seen(rig.object, frames, change))
-    return lay(rig, name, motions[1], [*curves, *fingers], is_change=True)
+    return lay(rig, name, motion, [*curves, *fingers], is_change=True)
 
 
 def lay(rig: Rig, name: str, motion: Motion, curves: list[Curve], is_change: bool) -> Generated:
-    """As a new action, which keeps the motion's notes."""
+    """Add a layer with a new action, which holds these curves and the motion's notes."""
     action = compat.new_action(rig.object, f"{rig.object.name} {name}")
     write_curves(action, curves)
     stored.save(action, stored.motion_notes(motion, set(motion.parts)))
     nla_stack.add_layer(rig.object, action, is_change)
     remember_actions(rig.object, [*actions_of(rig.object), action])
     return Generated(action, (float(motion.frames[0]), float(motion.frames[-1])))
-
-
-def _spanning(curve: Curve, frames: Floats) -> Curve:
-    """With keys at both ends, which tell Blender how long the action is."""
-    keys = np.union1d(curve.frames, frames[[0, -1]])
-    return curve._replace(frames=keys, values=np.interp(keys, curve.frames, curve.values))

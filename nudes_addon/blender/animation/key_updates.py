@@ -1,177 +1,258 @@
-"""Replaces the keys of just those bones and frames that have changed, and guards the user's own."""
+"""Replaces the keys of just those bones and frames that have changed, and notices hand edits.
+
+An action stores a digest of the keys that were written for each part. A part whose keys give
+another digest has been edited by hand.
+"""
 
 import zlib
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from bpy.types import Action, FCurve
 
-from ...geometry.arrays import Floats
+from ...geometry.arrays import Flags, Floats
 from ...motion.key_reduction import thin
 from ...motion.tracks import Track, differing
 from .. import compat, stored
 from ..rig.rig import SIZE_KEY, Rig
-from .fcurves import BEZIER, LINEAR, Curve, keys_of, set_keys, write_curves
-from .pose_curves import REST_VALUES, TURN, BoneSpace, Channel, bone_path, reaches
+from ..typed import Singles, has_property, pose_bones
+from .fcurves import (
+    BEZIER,
+    LINEAR,
+    REST_TOLERANCE,
+    Curve,
+    CurveId,
+    by_id,
+    interpolations_of,
+    keys_of,
+    set_keys,
+    write_curves,
+)
+from .pose_curves import REST_VALUES, TURN, BoneSpace, Channel, bone_path, pose_bone_path, reaches
+
+ALL = slice(0, None)  # every sample of a track
 
 _DIGESTS_KEY = "nudes_digests"
-_TOLERANCE = 0.12  # units; a whole limb's add up
-_POSE = ("turns", "arms", "grips", "sizes")
-ALL = slice(0, None)
-
-
-class _Piece(NamedTuple):
-    channel: Channel
-    frames: Floats
-    is_first: bool  # there is nothing before it
-    is_last: bool
+_POSE_FIELDS = ("turns", "arms", "grips", "sizes")  # the fields of a Track that bones play
+_SURFACE_TOLERANCE = 0.12  # NUDES units that each bone may let the surface stray; a limb's add up
+_KEY_CLEARANCE = 0.011  # frames; Blender merges keys that are within 0.01 of each other
+_UNCHANGED = 1e-7  # Keys whose values are this near each other count as level.
 
 
 def changed_rows(old: list[Track] | None, new: list[Track]) -> dict[int, slice]:
-    """By part."""
+    """Return, for each part whose pose differs, the samples of its new track that do."""
     if old is None:
         return dict.fromkeys(range(len(new)), ALL)
-    found = (differing(before, after, _POSE) for before, after in zip(old, new, strict=True))
-    return {part: rows for part, rows in enumerate(found) if rows}
+    changed = {}
+    for part, (before, after) in enumerate(zip(old, new, strict=True)):
+        rows = differing(before, after, _POSE_FIELDS)
+        if rows:
+            changed[part] = rows
+    return changed
 
 
-def _curves_by_bone(action: Any) -> dict[str, list[Any]]:
-    found: dict[str, list[Any]] = {}
-    for curve in compat.channels(action).fcurves:
-        owner, _, name = curve.data_path.rpartition(".")
-        if name in REST_VALUES:
-            found.setdefault(owner, []).append(curve)
-    return found
+class KnownKeys(dict[CurveId, Singles]):
+    """A cache of the keyframes of one action's F-curves, which Blender is slow to read."""
+
+    def of(self, fcurve: FCurve) -> Singles:
+        curve_id = (fcurve.data_path, fcurve.array_index)
+        if curve_id not in self:
+            self[curve_id] = keys_of(fcurve)
+        return self[curve_id]
 
 
-class KnownKeys(dict[tuple[str, int], Floats]):
-    """The keys of one action's curves, as far as they have been read. Blender reads them slowly."""
-
-    def of(self, curve: Any) -> Floats:
-        channel = curve.data_path, curve.array_index
-        return self[channel] if channel in self else self.setdefault(channel, keys_of(curve))
-
-
-def digest_of(curves: Iterable[Any], known: KnownKeys | None = None) -> int:
-    """Of their keys and shapes, whatever the bone is called."""
-    total, read = 0, keys_of if known is None else known.of
-    for curve in curves:
-        kinds = np.empty(len(curve.keyframe_points), dtype="i")
-        curve.keyframe_points.foreach_get("interpolation", kinds)
-        handles = (
-            keys_of(curve, "handle_left").tobytes()
-            if kinds.any() and kinds.max() == BEZIER
-            else b""
-        )
-        name = f"{curve.data_path.rpartition('.')[2]}{curve.array_index}".encode()
-        total ^= zlib.crc32(name + read(curve).tobytes() + kinds.tobytes() + handles)
-    return total
-
-
-def _digests(
-    rig: Rig, action: Any, parts: Iterable[int], known: KnownKeys | None
-) -> dict[str, int]:
-    curves, bones = _curves_by_bone(action), (rig.bones(), rig.bones(SIZE_KEY))
-    owners = {p: [bone_path(each[p].name, "")[:-1] for each in bones if p in each] for p in parts}
-    return {
-        rig.rest.figure.parts[part]: digest_of(
-            (c for owner in own for c in curves.get(owner, ())), known
-        )
-        for part, own in owners.items()
-    }
+def digest_of(fcurves: Iterable[FCurve], known: KnownKeys | None = None) -> int:
+    """Return a digest of keyframes that ignores the order of the curves and the bones' names."""
+    digest = 0
+    for fcurve in fcurves:
+        _, _, property_name = fcurve.data_path.rpartition(".")
+        label = f"{property_name}{fcurve.array_index}".encode()
+        keys = keys_of(fcurve) if known is None else known.of(fcurve)
+        interpolations = interpolations_of(fcurve)
+        has_handles = interpolations.any() and interpolations.max() == BEZIER
+        handles = keys_of(fcurve, "handle_left").tobytes() if has_handles else b""
+        digest ^= zlib.crc32(label + keys.tobytes() + interpolations.tobytes() + handles)
+    return digest
 
 
 def hand_edited(
-    rig: Rig, action: Any, parts: Iterable[int], known: KnownKeys | None = None
+    rig: Rig, action: Action, parts: Iterable[int], known: KnownKeys | None = None
 ) -> list[int]:
-    """Those whose keys are not as they were written."""
-    written, names = _written(action), rig.rest.figure.parts
-    found = _digests(rig, action, parts, known)
-    return [names.index(name) for name, digest in found.items() if digest != written.get(name, 0)]
+    """Return those of the parts whose keys are not as they were written."""
+    written = _written_digests(action)
+    current = _current_digests(rig, action, parts, known)
+    edited = [name for name, digest in current.items() if digest != written.get(name, 0)]
+    return [rig.rest.figure.parts.index(name) for name in edited]
 
 
 def note_written(
-    rig: Rig, action: Any, parts: Iterable[int], known: KnownKeys | None = None
+    rig: Rig, action: Action, parts: Iterable[int], known: KnownKeys | None = None
 ) -> None:
-    written = _written(action) | _digests(rig, action, parts, known)
+    """Record that the keys of these parts, as they are, are the add-on's own."""
+    written = _written_digests(action) | _current_digests(rig, action, parts, known)
     stored.save(action, {"written": written}, _DIGESTS_KEY)
 
 
-def _written(action: Any) -> dict[str, str]:
-    return dict(stored.load(action, _DIGESTS_KEY)["written"]) if _DIGESTS_KEY in action else {}
+def _written_digests(action: Action) -> dict[str, int]:
+    if not has_property(action, _DIGESTS_KEY):
+        return {}
+    return dict(stored.load(action, _DIGESTS_KEY)["written"])
+
+
+def _current_digests(
+    rig: Rig, action: Action, parts: Iterable[int], known: KnownKeys | None
+) -> dict[str, int]:
+    """Return, by the part's name, a digest of the keys of its bone and its size bone."""
+    fcurves_by_bone = _transform_curves(action)
+    bone_tables = (rig.bones(), rig.bones(SIZE_KEY))
+    digests = {}
+    for part in parts:
+        paths = [pose_bone_path(bones[part].name) for bones in bone_tables if part in bones]
+        fcurves = [fcurve for path in paths for fcurve in fcurves_by_bone.get(path, ())]
+        digests[rig.rest.figure.parts[part]] = digest_of(fcurves, known)
+    return digests
+
+
+def _transform_curves(action: Action) -> dict[str, list[FCurve]]:
+    """Group the location, rotation and scale F-curves by the data path of their bone."""
+    groups: dict[str, list[FCurve]] = {}
+    for fcurve in compat.channels(action).fcurves:
+        owner_path, _, property_name = fcurve.data_path.rpartition(".")
+        if property_name in REST_VALUES:
+            groups.setdefault(owner_path, []).append(fcurve)
+    return groups
+
+
+class _Segment(NamedTuple):
+    """New samples for a stretch of one channel."""
+
+    channel: Channel
+    frames: Floats
+    is_first: bool  # whether it begins the track, so that no earlier key stays
+    is_last: bool  # whether it ends the track, so that no later key stays
 
 
 def rekey(
     rig: Rig,
-    action: Any,
+    action: Action,
     origin: Floats,
     tracks: list[Track],
     rows: dict[int, slice],
     sparse: bool,
     known: KnownKeys,
 ) -> None:
-    """Those rows of those parts' tracks. If `sparse`, each sample gets a Bézier key."""
-    bones, reach = BoneSpace(rig, origin), reaches(rig, tracks, by_sample=False)
-    batches: dict[tuple[str, bytes], list[_Piece]] = {}
-    for part, span in rows.items():
-        track, count = tracks[part].only(span), len(tracks[part].frames)
-        for channel in bones.channels(part, track, reach[part]):
-            piece = _Piece(channel, track.frames, span.start == 0, span.stop in (None, count))
-            batches.setdefault((channel.property, track.frames.tobytes()), []).append(piece)
-    present = {(c.data_path, c.array_index): c for c in compat.channels(action).fcurves}
-    for (name, _), pieces in batches.items():
-        values = np.array([piece.channel.values for piece in pieces])
-        tolerance = np.array([piece.channel.tolerance(_TOLERANCE) for piece in pieces])
-        keep = thin(pieces[0].frames, values, tolerance, on_sphere=name == TURN)[0] | sparse
-        for piece, kept in zip(pieces, keep, strict=True):
-            _splice(rig, action, present, piece, kept, BEZIER if sparse else LINEAR, known)
+    """Key again these `rows` of each part's track, and keep the keys before and after them.
+
+    If `sparse`, each sample gets a Bézier key. Otherwise the keys are linear, and are reduced.
+    """
+    batches = _segment_batches(rig, origin, tracks, rows)
+    fcurves = by_id(compat.channels(action).fcurves)
+    splicer = _Splicer(rig, action, fcurves, known, BEZIER if sparse else LINEAR)
+    for segments in batches:
+        channels = [segment.channel for segment in segments]
+        values = np.array([channel.values for channel in channels])
+        tolerances = np.array([channel.tolerance(_SURFACE_TOLERANCE) for channel in channels])
+        is_rotation = channels[0].property == TURN
+        keep, _ = thin(segments[0].frames, values, tolerances, on_sphere=is_rotation)
+        for segment, kept in zip(segments, keep | sparse, strict=True):
+            splicer.splice(segment, kept)
     note_written(rig, action, rows, known)
 
 
-def _splice(
-    rig: Rig,
-    action: Any,
-    present: dict[tuple[str, int], Any],
-    piece: _Piece,
-    kept: Any,
-    kind: int,
-    known: KnownKeys,
-) -> None:
-    (bone, name, values, _), frames = piece.channel, piece.frames[kept]
-    path, at_rest, values = bone_path(bone, name), REST_VALUES[name], values[kept]
-    curves = [present.get((path, index)) for index in range(len(at_rest))]
-    if not any(curves) and (values == at_rest).all():
-        return
-    later_sign = 1.0
-    if name == TURN:  # the same turn has two quaternions, and the keys must not jump between them
-        ends = [
-            [c.evaluate(f) if c else r for c, r in zip(curves, at_rest, strict=True)]
-            for f in frames[[0, -1]]
-        ]
-        values = values * (-1 if not piece.is_first and values[0] @ ends[0] < 0 else 1)
-        later_sign = -1.0 if values[-1] @ ends[1] < 0 else 1.0
-    for index, (curve, rest) in enumerate(zip(curves, at_rest, strict=True)):
-        old = known.of(curve) if curve else np.empty((0, 2))
-        before = old[: 0 if piece.is_first else np.searchsorted(old[:, 0], frames[0] - 0.011)]
-        after = old[len(old) if piece.is_last else np.searchsorted(old[:, 0], frames[-1] + 0.011) :]
-        pairs = _needed(
-            np.vstack(
-                [before, np.column_stack([frames, values[:, index]]), after * (1, later_sign)]
-            )
-        )
-        known[path, index] = pairs.astype(np.float32)
-        if len(pairs) == 1 and abs(pairs[0, 1] - rest) < 1e-6:
-            if curve:
-                compat.channels(action).fcurves.remove(curve)
-                getattr(rig.object.pose.bones[bone], name)[index] = rest
-        elif curve:
-            set_keys(curve, pairs, kind)
+def _segment_batches(
+    rig: Rig, origin: Floats, tracks: list[Track], rows: dict[int, slice]
+) -> list[list[_Segment]]:
+    """Return the new segments, in batches of one property and the same frames."""
+    bone_space = BoneSpace(rig, origin)
+    reach = reaches(rig, tracks, by_sample=False)
+    batches: dict[tuple[str, bytes], list[_Segment]] = {}
+    for part, span in rows.items():
+        track = tracks[part].only(span)
+        is_first = span.start == 0
+        is_last = span.stop in (None, len(tracks[part].frames))
+        for channel in bone_space.channels(part, track, reach[part]):
+            batch = batches.setdefault((channel.property, track.frames.tobytes()), [])
+            batch.append(_Segment(channel, track.frames, is_first, is_last))
+    return list(batches.values())
+
+
+@dataclass(frozen=True)
+class _Splicer:
+    """Splices segments into the F-curves of one action."""
+
+    rig: Rig
+    action: Action
+    fcurves: dict[CurveId, FCurve]
+    known: KnownKeys
+    interpolation: int
+
+    def splice(self, segment: _Segment, kept: Flags) -> None:
+        """Replace the keys in the segment's frames with its `kept` samples."""
+        channel = segment.channel
+        frames = segment.frames[kept]
+        values = channel.values[kept]
+        path = bone_path(channel.bone, channel.property)
+        rest = REST_VALUES[channel.property]
+        fcurves = [self.fcurves.get((path, index)) for index in range(len(rest))]
+        if not any(fcurves) and (values == rest).all():
+            return
+        later_sign = 1.0
+        if channel.property == TURN:
+            # A rotation has two quaternions, and the keys must not jump between them at a seam.
+            if not segment.is_first and values[0] @ _quaternion_at(fcurves, frames[0]) < 0:
+                values = -values
+            if values[-1] @ _quaternion_at(fcurves, frames[-1]) < 0:
+                later_sign = -1.0
+        for index, fcurve in enumerate(fcurves):
+            earlier, later = self._keys_around(fcurve, segment, frames)
+            new = np.column_stack([frames, values[:, index]])
+            keys = _without_level_keys(np.vstack([earlier, new, later * (1, later_sign)]))
+            self._write(channel, index, fcurve, keys)
+
+    def _keys_around(
+        self, fcurve: FCurve | None, segment: _Segment, frames: Floats
+    ) -> tuple[Singles, Singles]:
+        """Return the keys that stay before the segment, and those that stay after it."""
+        keys = self.known.of(fcurve) if fcurve else np.empty((0, 2), dtype=np.float32)
+        start = 0
+        stop = len(keys)
+        if not segment.is_first:
+            start = int(np.searchsorted(keys[:, 0], frames[0] - _KEY_CLEARANCE))
+        if not segment.is_last:
+            stop = int(np.searchsorted(keys[:, 0], frames[-1] + _KEY_CLEARANCE))
+        return keys[:start], keys[stop:]
+
+    def _write(self, channel: Channel, index: int, fcurve: FCurve | None, keys: Floats) -> None:
+        """Give one component these keys, or no F-curve at all if it stays at rest."""
+        path = bone_path(channel.bone, channel.property)
+        rest_value = REST_VALUES[channel.property][index]
+        self.known[path, index] = keys.astype(np.float32)
+        if len(keys) == 1 and abs(keys[0, 1] - rest_value) < REST_TOLERANCE:
+            if fcurve:
+                compat.channels(self.action).fcurves.remove(fcurve)
+                bone = pose_bones(self.rig.object)[channel.bone]
+                getattr(bone, channel.property)[index] = rest_value
+        elif fcurve:
+            set_keys(fcurve, keys, self.interpolation)
         else:
-            write_curves(action, [Curve(path, index, pairs[:, 0], pairs[:, 1], bone, kind)])
+            curve = Curve(path, index, keys[:, 0], keys[:, 1], channel.bone, self.interpolation)
+            write_curves(self.action, [curve])
 
 
-def _needed(pairs: Floats) -> Floats:
-    """Without the keys in the midst of a value that does not change."""
-    moves = np.abs(np.diff(pairs[:, 1])) > 1e-7
-    needed = np.append(moves, False) | np.append(False, moves)
-    return pairs[needed] if moves.any() else pairs[:1]
+def _quaternion_at(fcurves: list[FCurve | None], frame: float) -> list[float]:
+    """Evaluate the four F-curves of a rotation. A component that has none is at rest."""
+    return [
+        fcurve.evaluate(frame) if fcurve else rest_value
+        for fcurve, rest_value in zip(fcurves, REST_VALUES[TURN], strict=True)
+    ]
+
+
+def _without_level_keys(keys: Floats) -> Floats:
+    """Drop each key that has the same value as its neighbours, but keep at least one."""
+    changes = np.abs(np.diff(keys[:, 1])) > _UNCHANGED
+    if not changes.any():
+        return keys[:1]
+    is_needed: Flags = np.append(changes, False) | np.append(False, changes)
+    return keys[is_needed]

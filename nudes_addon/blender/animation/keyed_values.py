@@ -1,46 +1,70 @@
 """Sets or keys one property at a time, so that the user's keys on all the others stay."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 import bpy
 import numpy as np
+from bpy.types import FCurve, bpy_struct
 
 from ...geometry.arrays import Floats
 from .. import compat, fingerprints
-from .fcurves import Curve, changing, keys_of, set_keys
+from ..typed import Animatable, anim_data, required
+from .fcurves import Curve, curves_if_changing, has_linear_keys, keys_of, set_keys
 from .key_updates import digest_of
 
-_SAME = 1e-5  # a difference that single precision may cause, in a colour, an angle or a place
+_ROUNDING = 1e-5  # a difference that single precision may cause in a colour, an angle or a place
 
 
 class KeyedValue(NamedTuple):
-    """What a source asks of one property over time."""
+    """The values that a source asks of one property over time."""
 
-    holder: Any  # such as an object, a material or a node's socket
+    holder: bpy_struct  # what has the property, such as an object, a material or a node's socket
     name: str
     frames: Floats
     values: Floats  # (frames, components)
-    tolerance: Floats | float
+    tolerance: Floats | float  # for keyframe reduction, in the property's own values
+
+    @property
+    def owner(self) -> Animatable:
+        """The data-block whose action animates the property."""
+        return _owner_of(self.holder)
 
     @property
     def path(self) -> str:
-        return str(self.holder.path_from_id(self.name))
+        """The property's data path from its owner."""
+        return self.holder.path_from_id(self.name)
 
     def curves(self) -> list[Curve]:
-        return changing(self.path, self.frames, self.values, self.tolerance)
+        """Return the curves for the components that change."""
+        return curves_if_changing(self.path, self.frames, self.values, self.tolerance)
 
-    def is_like(self, other: "KeyedValue") -> bool:
+    def is_like(self, other: KeyedValue) -> bool:
+        """Return whether the two give the same values in all the frames of either."""
         frames = np.union1d(self.frames, other.frames)
-        return all(
-            np.allclose(np.interp(frames, self.frames, own), np.interp(frames, other.frames, its))
-            for own, its in zip(self.values.T, other.values.T, strict=True)
-        )
+        for own_values, other_values in zip(self.values.T, other.values.T, strict=True):
+            own_resampled = np.interp(frames, self.frames, own_values)
+            other_resampled = np.interp(frames, other.frames, other_values)
+            if not np.allclose(own_resampled, other_resampled):
+                return False
+        return True
+
+
+def _owner_of(holder: bpy_struct) -> Animatable:
+    return cast("Animatable", holder.id_data)
+
+
+def _existing_fcurves(owner: Animatable) -> bpy.types.ActionChannelbagFCurves:
+    """Return the F-curves of a data-block that is known to have some."""
+    return cast("bpy.types.ActionChannelbagFCurves", compat.fcurves_of(owner))
 
 
 def write(value: KeyedValue, action_name: str) -> None:
-    """Replaces the property's value and its keys. Drivers, strips and other curves stay."""
-    owner, first = value.holder.id_data, value.values[0].tolist()
+    """Replace the property's value and its keys. Drivers, strips and other F-curves stay."""
+    owner = value.owner
+    first = value.values[0].tolist()
     remove_keys(owner, [value.path])
     setattr(value.holder, value.name, first if len(first) > 1 else first[0])
     add_curves(value.holder, value.name, value.curves(), action_name)
@@ -48,64 +72,86 @@ def write(value: KeyedValue, action_name: str) -> None:
     owner.update_tag()
 
 
-def add_curves(holder: Any, name: str, curves: list[Curve], action_name: str) -> None:
-    """Adds a property's curves to the action that plays, or to a new one of that name."""
-    owner, is_array = holder.id_data, holder.bl_rna.properties[name].is_array
-    if curves and not (owner.animation_data and owner.animation_data.action):
+def add_curves(holder: bpy_struct, name: str, curves: list[Curve], action_name: str) -> None:
+    """Add a property's curves to the active action, or else to a new one of that name."""
+    owner = _owner_of(holder)
+    definition = cast("bpy.types.FloatProperty", holder.bl_rna.properties[name])
+    has_action = owner.animation_data and owner.animation_data.action
+    if curves and not has_action:
         compat.assign_new_action(owner, action_name)
     for curve in curves:
-        # This has Blender make the curve in the right slot, whoever made the action.
-        holder.keyframe_insert(name, index=curve.component if is_array else -1)
-        fcurve = compat.fcurves_of(owner).find(curve.path, index=curve.component)
-        set_keys(fcurve, np.column_stack([curve.frames, curve.values]), curve.interpolation)
+        # This has Blender make the F-curve in the right slot, whoever made the action.
+        holder.keyframe_insert(name, index=curve.component if definition.is_array else -1)
+        fcurve = _existing_fcurves(owner).find(curve.path, index=curve.component)
+        set_keys(fcurve, curve.keyframes(), curve.interpolation)
 
 
-def remove_keys(owner: Any, paths: Iterable[str]) -> None:
-    """Removes the curves whose paths begin so, and an action that this leaves empty."""
+def remove_keys(owner: Animatable, paths: Iterable[str]) -> None:
+    """Remove the F-curves whose paths begin with any of these, and an action that is left empty.
+
+    If another data-block plays the same F-curves, the owner first gets a copy of the action.
+    """
     if compat.shares_curves(owner):
-        compat.swap_action(owner.animation_data, owner.animation_data.action.copy())
-    fcurves, beginnings = compat.fcurves_of(owner), tuple(paths)
-    stale = [curve for curve in fcurves if curve.data_path.startswith(beginnings)]
-    for curve in stale:
-        fcurves.remove(curve)
-    if stale and not fcurves and owner.animation_data.action.users == 1:
-        bpy.data.actions.remove(owner.animation_data.action)
+        animation = anim_data(owner)
+        compat.swap_action(animation, required(animation.action).copy())
+    prefixes = tuple(paths)
+    stale = [curve for curve in compat.fcurves_of(owner) if curve.data_path.startswith(prefixes)]
+    if not stale:
+        return
+    fcurves = _existing_fcurves(owner)
+    for fcurve in stale:
+        fcurves.remove(fcurve)
+    action = required(anim_data(owner).action)
+    if not fcurves and action.users == 1:
+        bpy.data.actions.remove(action)
 
 
 def is_as_written(value: KeyedValue) -> bool:
-    """Whether the user has left the property alone, since it was given this value."""
-    made = fingerprints.noted(value.holder.id_data).get(value.path)
-    return _shows(value) if made is None else made == _digest(value)
+    """Return whether the user has left the property alone since it was given this value."""
+    written = fingerprints.noted(value.owner).get(value.path)
+    if written is None:
+        return _matches(value)
+    return written == _digest(value)
 
 
-def _fcurves(value: KeyedValue) -> dict[int, Any]:
-    """The property's, by component."""
-    path, every = value.path, compat.fcurves_of(value.holder.id_data)
-    return {curve.array_index: curve for curve in every if curve.data_path == path}
+def _fcurves_by_component(value: KeyedValue) -> dict[int, FCurve]:
+    path = value.path
+    fcurves = compat.fcurves_of(value.owner)
+    return {fcurve.array_index: fcurve for fcurve in fcurves if fcurve.data_path == path}
 
 
-def _unkeyed(value: KeyedValue) -> dict[int, float]:
-    """The components that have no curve, as the others change from frame to frame."""
-    present = np.ravel(getattr(value.holder, value.name)).tolist()
-    return {n: each for n, each in enumerate(present) if n not in _fcurves(value)}
+def _unkeyed_components(value: KeyedValue) -> dict[int, float]:
+    """Return the current values that have no F-curve. The others depend on the current frame."""
+    current = np.ravel(getattr(value.holder, value.name)).tolist()
+    keyed = _fcurves_by_component(value)
+    return {index: number for index, number in enumerate(current) if index not in keyed}
 
 
 def _digest(value: KeyedValue) -> int:
-    curves = _fcurves(value).values()
-    modifiers = sum(len(curve.modifiers) for curve in curves)
-    return fingerprints.digest(digest_of(curves), modifiers, _unkeyed(value))
+    """Return a digest of the property as it is in Blender."""
+    fcurves = _fcurves_by_component(value).values()
+    modifier_count = sum(len(fcurve.modifiers) for fcurve in fcurves)
+    return fingerprints.digest(digest_of(fcurves), modifier_count, _unkeyed_components(value))
 
 
-def _shows(value: KeyedValue) -> bool:
-    """Whether the property is as `write` would make it."""
-    found, wanted = _fcurves(value), {curve.component: curve for curve in value.curves()}
-    if found.keys() != wanted.keys():
+def _matches(value: KeyedValue) -> bool:
+    """Return whether the property is as `write` would make it."""
+    fcurves = _fcurves_by_component(value)
+    wanted = {curve.component: curve for curve in value.curves()}
+    if fcurves.keys() != wanted.keys():
         return False
-    for component, curve in wanted.items():
-        fcurve, pairs = found[component], np.column_stack([curve.frames, curve.values])
-        is_plain = all(key.interpolation == "LINEAR" for key in fcurve.keyframe_points)
-        if fcurve.modifiers or not is_plain or len(fcurve.keyframe_points) != len(pairs):
-            return False
-        if not np.allclose(keys_of(fcurve), pairs, atol=_SAME):
-            return False
-    return all(np.isclose(v, value.values[0, n], atol=_SAME) for n, v in _unkeyed(value).items())
+    if not all(_has_keys_of(fcurves[index], curve) for index, curve in wanted.items()):
+        return False
+    return all(
+        np.isclose(number, value.values[0, index], atol=_ROUNDING)
+        for index, number in _unkeyed_components(value).items()
+    )
+
+
+def _has_keys_of(fcurve: FCurve, curve: Curve) -> bool:
+    return (
+        not fcurve.modifiers
+        and has_linear_keys(fcurve)
+        and len(fcurve.keyframe_points) == len(curve.frames)
+        and np.allclose(keys_of(fcurve), curve.keyframes(), atol=_ROUNDING)
+    )

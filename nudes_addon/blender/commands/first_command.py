@@ -1,4 +1,4 @@
-"""Gives a figure that has no source one, on its first command."""
+"""Gives a figure that has no source a script of its own, when it gets its first command."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,21 +18,12 @@ from ..sources.source import Role, Source, State, new_text, shape_of
 
 @contextmanager
 def begun(rig: Rig) -> Iterator[Source]:
-    """The figure's source. Without one it gets a script of itself, which goes on an error."""
-    if source := Source.of(rig.object):
-        yield source
+    """Yield the figure's source. If it has none, one is made, and removed again on an error."""
+    existing = Source.of(rig.object)
+    if existing:
+        yield existing
         return
-    title = rig.rest.figure.title
-    recipe = Recipe(
-        f"{title}.n", figure_script(rig.template(), part_colours(rig), title), FRAMES_PER_SECOND
-    )
-    source = Source(rig.object, compat.new_action(rig.object, f"{title} commands"))
-    motion = recipe.perform([rig.rest])
-    stored.save(source.action, stored.motion_notes(motion, set(motion.parts)))
-    x, _, z = motion.centres[0, rig.rest.root]
-    texts = new_text(recipe.path, recipe.text), new_text(recipe.edits_path, "")
-    source.join(*texts, Role(0, [x, 0.0, z], shape_of(rig)))
-    source.save(State(recipe, "", owned=True), [])
+    source = _new_source(rig)
     add_base(rig.object, source.action)
     try:
         key_cues(rig, source.action)
@@ -41,3 +32,19 @@ def begun(rig: Rig) -> Iterator[Source]:
         bpy.data.batch_remove([source.text, source.edits])
         remove_layers(rig.object, source.action)
         raise
+
+
+def _new_source(rig: Rig) -> Source:
+    """Create a script that only defines the figure, with no edits and an empty action."""
+    title = rig.rest.figure.title
+    script = figure_script(rig.template(), part_colours(rig), title)
+    recipe = Recipe(f"{title}.n", script, FRAMES_PER_SECOND)
+    source = Source(rig.object, compat.new_action(rig.object, f"{title} commands"))
+    motion = recipe.perform([rig.rest])
+    stored.save(source.action, stored.motion_notes(motion, set(motion.parts)))
+    x, _, z = motion.centres[0, rig.rest.root]
+    text = new_text(recipe.path, recipe.text)
+    edits = new_text(recipe.edits_path, "")
+    source.join(text, edits, Role(member=0, origin=[x, 0.0, z], shape=shape_of(rig)))
+    source.save(State(recipe, edits="", owned=True), notices=[])
+    return source

@@ -1,11 +1,11 @@
-"""Keys a face by the cues that its sources hold, and by those that were given to it directly."""
+"""Keys a face from the cues that its sources hold, and from those that were given it directly."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
-from typing import Any
 
 import numpy as np
+from bpy.types import NlaStrip, Object
 
 from ...engine.face.presets import preset
 from ...engine.face.speech import Speech, spoken
@@ -13,109 +13,130 @@ from ...engine.face.timeline import MARGIN, Emotion, Look, Timeline
 from ...motion.cues import FACE_KINDS
 from ...problems import HandEditedError, NudesError, listed
 from .. import stored
+from ..animation import nla_stack
 from ..animation.fcurves import Curve
 from ..animation.playback import keyed_range
 from ..rig.rig import Rig
 from ..scenes import frame_rate
 from ..sources.source import holders
+from ..typed import has_property
 from . import shape_keys
-from .face_meshes import meshes_of
-from .gaze import angles_for
+from .face_meshes import meshes_of, shape_keys_of
+from .gaze import FaceCue, angles_for
 
-_KEY, _WATCHED_KEY = "nudes_face_cues", "nudes_watched"
-_MOST_FRAMES = 250_000
-_ATTACK, _RELEASE = 0.3, 0.5  # seconds, for an emotion in a source
+_DIRECTION_KEY = "nudes_face_cues"
+_WATCHED_KEY = "nudes_watched"  # the objects that gaze cues look at, by the index of the cue
+_MOST_FRAMES = 250_000  # The weights of every frame are held in memory at once.
+
+# An emotion in a source comes and goes in these times, but each takes at most a third of its cue.
+_ATTACK = 0.3  # seconds
+_RELEASE = 0.5  # seconds
 
 
 @dataclass
 class Direction:
-    """What was asked of a character itself. Each cue has a kind, a word, a first and a last."""
+    """What has been asked of a character's face directly, rather than through a source."""
 
-    cues: list[dict[str, Any]] = field(default_factory=list)
-    blinks: bool = True
-    name: str = ""  # that it first had, which times its blinks
+    cues: list[FaceCue] = field(default_factory=list)
+    blinks: bool = True  # whether it blinks by itself
+    name: str = ""  # the character's first name, which seeds the timing of its blinks
 
     @classmethod
-    def of(cls, owner: Any) -> "Direction":
-        if _KEY not in owner:
+    def of(cls, owner: Object) -> "Direction":
+        """Return the direction that is stored on a character, or else an empty one."""
+        if not has_property(owner, _DIRECTION_KEY):
             return cls(name=owner.name)
-        data = stored.load(owner, _KEY)
-        for number, watched in owner.get(_WATCHED_KEY, {}).items():
-            data["cues"][int(number)]["object"] = watched
+        data = stored.load(owner, _DIRECTION_KEY)
+        for index, watched in owner.get(_WATCHED_KEY, {}).items():
+            data["cues"][int(index)]["object"] = watched
         return cls(data["cues"], data["blinks"], data["name"])
 
-    def save(self, owner: Any) -> None:
-        """Objects are held as such, so that they may be renamed."""
-        plain = [cue | {"object": None} if "object" in cue else cue for cue in self.cues]
-        stored.save(owner, asdict(Direction(plain, self.blinks, self.name)), _KEY)
+    def save(self, owner: Object) -> None:
+        """Store it on a character. Watched objects are held by reference, to survive renaming."""
+        json_cues = [cue | {"object": None} if "object" in cue else cue for cue in self.cues]
+        stored.save(owner, asdict(Direction(json_cues, self.blinks, self.name)), _DIRECTION_KEY)
         owner[_WATCHED_KEY] = {
-            str(number): cue["object"] for number, cue in enumerate(self.cues) if cue.get("object")
+            str(index): cue["object"] for index, cue in enumerate(self.cues) if cue.get("object")
         }
 
 
-def key_face(rig: Rig) -> None:
-    """By all its cues. A shape key whose keys were edited by hand is left as it is."""
-    for mesh, curves in _curves(rig.object, Direction.of(rig.object)).items():
-        shape_keys.write(mesh, curves, overwrite=False)
-
-
-def check_cues(owner: Any, direction: Direction | None = None) -> None:
-    """Fails as keying would for a missing preset or too long a span, but before any change."""
-    cues = [*_source_cues(owner), *(direction or Direction.of(owner)).cues]
-    _ends(owner, cues)
-    for cue in cues:
-        for shape in set(Speech(*cue["speech"]).shapes) if cue["kind"] == "say" else ():
-            preset("mouths", shape)
-
-
-def has_cues(owner: Any) -> bool:
+def has_cues(owner: Object) -> bool:
+    """Return whether the character has been given any cue directly."""
     return bool(Direction.of(owner).cues)
 
 
-def direct(owner: Any, direction: Direction, overwrite: bool) -> None:
-    """Keeps the direction, and keys by it. Nothing changes if it fails."""
-    planned = _curves(owner, direction)
-    for mesh, curves in planned.items():
-        if not overwrite and (names := shape_keys.in_the_way(mesh.data.shape_keys, curves)):
-            raise HandEditedError(
-                f"the keys of {listed(names, 'and', 3)} on {mesh.name!r} were edited by hand"
-            )
+def key_face(rig: Rig) -> None:
+    """Key a figure's face from all its cues. A shape key that was keyed by hand is left alone."""
+    for mesh, curves in _plan_curves(rig.object, Direction.of(rig.object)).items():
+        shape_keys.write(mesh, curves, overwrite=False)
+
+
+def check_cues(owner: Object, direction: Direction | None = None) -> None:
+    """Raise the error that keying would, for a missing preset or too long a span."""
+    cues = [*_source_cues(owner), *(direction or Direction.of(owner)).cues]
+    _checked_span(owner, cues)
+    for cue in cues:
+        if cue["kind"] == "say":
+            for mouth_shape in set(Speech(*cue["speech"]).shapes):
+                preset("mouths", mouth_shape)
+
+
+def apply_direction(owner: Object, direction: Direction, overwrite: bool) -> None:
+    """Store a direction on a character, and key its face. Nothing changes if this fails."""
+    planned = _plan_curves(owner, direction)
+    if not overwrite:
+        for mesh, curves in planned.items():
+            names = shape_keys.conflicts(shape_keys_of(mesh), curves)
+            if names:
+                raise HandEditedError(
+                    f"the keys of {listed(names, 'and', 3)} on {mesh.name!r} were edited by hand"
+                )
     direction.save(owner)
     for mesh, curves in planned.items():
         shape_keys.write(mesh, curves, overwrite)
 
 
-def _ends(owner: Any, cues: list[dict[str, Any]]) -> list[float]:
-    """The frames at which the cues, the character's keys and what it watches begin and end."""
+def _checked_span(owner: Object, cues: list[FaceCue]) -> tuple[float, float] | None:
+    """Return the frames that cover the cues, the character's keys and those of what it watches."""
     ends = [cue[end] for cue in cues for end in ("first", "last")]
     ends += keyed_range(owner) or ()
-    for watched in filter(None, (cue.get("object") for cue in cues)):
-        ends += keyed_range(*filter(None, (watched, watched.parent))) or ()
-    if ends and max(ends) - min(ends) > _MOST_FRAMES:
+    for cue in cues:
+        watched = cue.get("object")
+        if watched:
+            ends += keyed_range(*filter(None, (watched, watched.parent))) or ()
+    if not ends:
+        return None
+    if max(ends) - min(ends) > _MOST_FRAMES:
         raise NudesError(f"a face's animation would span over the limit of {_MOST_FRAMES:,} frames")
-    return ends
+    return min(ends), max(ends)
 
 
-def _curves(owner: Any, direction: Direction) -> dict[Any, dict[str, Curve]]:
-    meshes, cues = meshes_of(owner), [*_source_cues(owner), *direction.cues]
-    if not (meshes and (ends := _ends(owner, cues))):
+def _plan_curves(owner: Object, direction: Direction) -> dict[Object, dict[str, Curve]]:
+    """Return, for each mesh of the face, the curve that each shape key should have."""
+    meshes = meshes_of(owner)
+    cues = [*_source_cues(owner), *direction.cues]
+    span = _checked_span(owner, cues) if meshes else None
+    if span is None:
         return {mesh: {} for mesh in meshes}
+    first, last = span
     rate = frame_rate()
     margin = MARGIN * rate + 1
-    frames = np.arange(math.floor(min(ends) - margin), math.ceil(max(ends) + margin) + 1.0)
+    frames = np.arange(math.floor(first - margin), math.ceil(last + margin) + 1.0)
     timeline = Timeline(frames, rate)
     for cue in cues:
-        _add(timeline, owner, cue)
-    if direction.blinks and not any(map(shape_keys.blinks_by_hand, meshes)):
-        timeline.blink_now_and_then(direction.name, min(ends), max(ends))
+        _add_to_timeline(timeline, owner, cue)
+    if direction.blinks and not any(shape_keys.blinks_by_hand(mesh) for mesh in meshes):
+        timeline.blink_now_and_then(direction.name, first, last)
     weights = timeline.weights()
     return {mesh: shape_keys.curves_for(mesh, frames, weights) for mesh in meshes}
 
 
-def _add(timeline: Timeline, owner: Any, cue: dict[str, Any]) -> None:
-    first, last = cue["first"], cue["last"]
+def _add_to_timeline(timeline: Timeline, owner: Object, cue: FaceCue) -> None:
+    first = cue["first"]
+    last = cue["last"]
     if cue["kind"] == "emote":
-        attack, release = cue["attack"], cue["release"]
+        attack = cue["attack"]
+        release = cue["release"]
         hold = last - first - attack - release
         timeline.emotions.append(Emotion(cue["weights"], first, attack, hold, release))
     elif cue["kind"] == "say":
@@ -127,32 +148,45 @@ def _add(timeline: Timeline, owner: Any, cue: dict[str, Any]) -> None:
         timeline.blinks.append(first)
 
 
-def _source_cues(owner: Any) -> Iterator[dict[str, Any]]:
-    """Of the action and the strips that play, in the form that a Direction's have."""
-    animation = owner.animation_data
-    tracks = animation.nla_tracks if animation else ()
-    muted = [strip for track in tracks for strip in track.strips if track.mute or strip.mute]
-    for holder in holders(owner):
-        if holder not in muted and stored.is_ours(holder.action):
-            for cue in stored.load(holder.action).get("cues", []):
-                if cue["kind"] in FACE_KINDS:
-                    ends = {end: _in_scene(holder, cue[end]) for end in ("first", "last")}
-                    yield _completed(cue | ends)
+def _source_cues(owner: Object) -> Iterator[FaceCue]:
+    """Yield the face cues of our unmuted actions, in scene frames and as a Direction has them."""
+    muted = _muted_strips(owner)
+    for layer in holders(owner):
+        if layer in muted or not stored.is_ours(layer.action):
+            continue
+        for cue in stored.load(layer.action).get("cues", []):
+            if cue["kind"] in FACE_KINDS:
+                first = _scene_frame(layer, cue["first"])
+                last = _scene_frame(layer, cue["last"])
+                yield _with_details(cue | {"first": first, "last": last})
 
 
-def _in_scene(holder: Any, frame: float) -> float:
-    if hasattr(holder, "action_frame_start"):
-        return float(holder.frame_start + (frame - holder.action_frame_start) * holder.scale)
-    return frame
+def _muted_strips(owner: Object) -> list[NlaStrip]:
+    if not owner.animation_data:
+        return []
+    tracks = owner.animation_data.nla_tracks
+    return [strip for track in tracks for strip in track.strips if track.mute or strip.mute]
 
 
-def _completed(cue: dict[str, Any]) -> dict[str, Any]:
-    rate, length = frame_rate(), cue["last"] - cue["first"]
+def _scene_frame(layer: nla_stack.Layer, action_frame: float) -> float:
+    """Return the frame of the scene in which a layer plays a frame of its action."""
+    if nla_stack.is_strip(layer):
+        return float(layer.frame_start + (action_frame - layer.action_frame_start) * layer.scale)
+    return action_frame
+
+
+def _with_details(cue: FaceCue) -> FaceCue:
+    """Add to a source's cue the weights of its expression, or the mouth shapes of its words."""
+    rate = frame_rate()
+    length = cue["last"] - cue["first"]
     if cue["kind"] == "emote":
-        weights = {n: w * cue["amount"] for n, w in preset("expressions", cue["word"]).items()}
-        attack, release = (min(seconds * rate, length / 3) for seconds in (_ATTACK, _RELEASE))
+        expression = preset("expressions", cue["word"])
+        weights = {name: weight * cue["amount"] for name, weight in expression.items()}
+        attack = min(_ATTACK * rate, length / 3)
+        release = min(_RELEASE * rate, length / 3)
         return cue | {"weights": weights, "attack": attack, "release": release}
     if cue["kind"] == "say":
         speech = spoken(cue["word"])
-        return cue | {"speech": speech, "last": cue["first"] + (length or speech.times[-1] * rate)}
+        length = length or speech.times[-1] * rate  # A cue of no length goes at its natural pace.
+        return cue | {"speech": speech, "last": cue["first"] + length}
     return cue

@@ -1,10 +1,10 @@
 """The angles by which a character's eyes turn to a direction, a point, an object or a part."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
-import bpy
 import numpy as np
+from bpy.types import Object
 
 from ...engine.face.actions import SIDES
 from ...engine.face.timeline import EYE_TURN
@@ -15,107 +15,157 @@ from ..context import view_layer
 from ..rig.rig import Rig
 from ..rig.skeletons import bones_of
 from ..scenes import alone_in_a_scene
-from .face_meshes import key_names, meshes_of, points_of
+from ..typed import armature_data, current_scene, pose_bones
+from .face_meshes import key_names, meshes_of, points_of, shape_keys_of
 
-_WAYS = {"left": (1, 0), "right": (-1, 0), "up": (0, 1), "down": (0, -1)}
-_GLANCE = 0.85 * EYE_TURN
+# A cue as JSON data. Each has a "kind", a "word", and its "first" and "last" frames. A gaze may
+# also have a "point" in the world, an "object", or the name of an "other" part to look at.
+FaceCue: TypeAlias = dict[str, Any]
+
+_AHEAD = (0, 0)
+_DIRECTIONS = {"left": (1, 0), "right": (-1, 0), "up": (0, 1), "down": (0, -1)}  # yaw and pitch
+_GLANCE = 0.85 * EYE_TURN  # radians that the eyes turn in a named direction
+_EYE_ACTIONS = ("eyeLookIn", "eyeLookOut", "eyeBlink")  # These move only what is about one eye.
 
 
-def angles_for(owner: Any, cue: dict[str, Any]) -> Callable[[Floats], Floats]:
-    """As a Look takes them. The eyes go ahead if what they were to watch has gone."""
+def angles_for(owner: Object, cue: FaceCue) -> Callable[[Floats], Floats]:
+    """Return the function that a Look needs, from frames to the eyes' angles.
+
+    The angles are (frames, 2, 2) in radians: for the left eye and the right, the yaw toward the
+    face's left and the pitch upward. The eyes look ahead if the object to watch has been deleted.
+    """
 
     def angles(frames: Floats) -> Floats:
-        view_layer().update()  # a figure that has just been placed is not there until then
+        view_layer().update()  # A figure that has just been placed is not there until this.
         target = _target(owner, cue, frames)
-        if target is None:
-            way = (0, 0) if "object" in cue else _WAYS.get(cue["word"], (0, 0))
-            return np.tile(_GLANCE * np.array(way), (len(frames), 2, 1))
-        eyes = _eyes(owner)
-        seen = apply(np.linalg.inv(_carried(owner, _head_bone(owner), frames)), target)[:, None, :3]
-        left, up, ahead = np.moveaxis((seen - eyes) @ _axes(owner, eyes).T, -1, 0)
-        # Eyes that followed a thing right round the back would flick from side to side.
-        across = np.arctan2(left, np.abs(ahead))
-        return np.stack([across, np.arctan2(up, np.hypot(left, ahead))], axis=-1)
+        if target is not None:
+            return _angles_toward(owner, target, frames)
+        direction = _AHEAD if "object" in cue else _DIRECTIONS.get(cue["word"], _AHEAD)
+        return np.tile(_GLANCE * np.array(direction), (len(frames), 2, 1))
 
     return angles
 
 
-def _target(owner: Any, cue: dict[str, Any], frames: Floats) -> Floats | None:
-    """In the world, with a 1 after it."""
+def _angles_toward(owner: Object, target: Floats, frames: Floats) -> Floats:
+    eyes = _eye_centres(owner)
+    world_to_head = np.linalg.inv(_rest_to_world(owner, _head_bone(owner), frames))
+    target_at_rest = apply(world_to_head, target)[:, None, :3]
+    sight_lines = (target_at_rest - eyes) @ _face_axes(owner, eyes).T
+    left, up, ahead = np.moveaxis(sight_lines, -1, 0)
+    # Eyes that followed a thing right round the back would flick from side to side.
+    yaw = np.arctan2(left, np.abs(ahead))
+    pitch = np.arctan2(up, np.hypot(left, ahead))
+    return np.stack([yaw, pitch], axis=-1)
+
+
+def _target(owner: Object, cue: FaceCue, frames: Floats) -> Floats | None:
+    """Return what a cue looks at, as homogeneous world coordinates: (4,) or (frames, 4)."""
     if "point" in cue:
         return np.array([*cue["point"], 1.0])
-    if watched := cue.get("object"):
-        bone = _head_bone(watched)
-        place = _eyes(watched).mean(axis=0) if bone else np.zeros(3)
-        point: Floats = np.append(place, 1)
-        return _carried(watched, bone, frames) @ point
-    if cue.get("other") and (rig := _rig_with(owner, cue["other"])):
+    watched = cue.get("object")
+    if watched:
+        # A character is looked in the eyes, and any other object at its origin.
+        head = _head_bone(watched)
+        local_point = _eye_centres(watched).mean(axis=0) if head else np.zeros(3)
+        homogeneous: Floats = np.append(local_point, 1)
+        return _rest_to_world(watched, head, frames) @ homogeneous
+    part_name = cue.get("other")
+    rig = _rig_with_part(owner, part_name) if part_name else None
+    if rig:
         part = rig.rest.figure.parts.index(cue["other"])
         centre: Floats = rig.part_frames()[part, :, 3]
-        return _carried(rig.object, rig.whole_bones()[part].name, frames) @ centre
+        return _rest_to_world(rig.object, rig.whole_bones()[part].name, frames) @ centre
     return None
 
 
-def _rig_with(owner: Any, part: str) -> Rig | None:
-    """Its own, or else one that was imported with it."""
-    scene: Any = bpy.context.scene
-    near = [owner, *(each for c in owner.users_collection for each in c.objects), *scene.objects]
-    rigs = (Rig.of(each) for each in near if each.type == "ARMATURE")
-    return next((rig for rig in rigs if rig and part in rig.rest.figure.parts), None)
+def _rig_with_part(owner: Object, part_name: str) -> Rig | None:
+    """Find a rig with this part: the owner, or one in its collections, or any in the scene."""
+    neighbours = [each for collection in owner.users_collection for each in collection.objects]
+    for candidate in [owner, *neighbours, *current_scene().objects]:
+        rig = Rig.of(candidate) if candidate.type == "ARMATURE" else None
+        if rig and part_name in rig.rest.figure.parts:
+            return rig
+    return None
 
 
-def _head_bone(owner: Any) -> str | None:
+def _head_bone(owner: Object) -> str | None:
     return bones_of(owner).get("head") if owner.type == "ARMATURE" else None
 
 
-def _carried(owner: Any, bone: str | None, frames: Floats) -> Floats:
-    """By frame, the matrix that takes a point of the object at rest to the world."""
+def _rest_to_world(owner: Object, bone_name: str | None, frames: Floats) -> Floats:
+    """Return the matrices, (frames, 4, 4), that take a point of the object at rest to the world.
+
+    The point is carried by the named bone, or by the object itself if there is none.
+    """
     with alone_in_a_scene(owner) as evaluated_at:
-        if bone and keyed_range(owner):
-            place = np.array(evaluated_at(frames[0]).matrix_world)
-            _, joints, turns = (each[0] for each in tracks_of(owner, [bone], frames))
-            moves = np.tile(place, (len(frames), 1, 1))
-            moves[:, :3, :3] = turns @ place[:3, :3]
-            moves[:, :3, 3] = joints - moves[:, :3, :3] @ np.array(
-                owner.data.bones[bone].head_local
-            )
-            return moves
-        return np.array([_placed(evaluated_at(frame), bone) for frame in frames.tolist()])
+        if bone_name and keyed_range(owner):
+            object_matrix = np.array(evaluated_at(frames[0]).matrix_world)
+            return _from_bone_track(owner, bone_name, frames, object_matrix)
+        return np.array([_as_evaluated(evaluated_at(each), bone_name) for each in frames.tolist()])
 
 
-def _placed(evaluated: Any, bone: str | None) -> Any:
-    if not bone:
+def _from_bone_track(
+    armature: Object, bone_name: str, frames: Floats, object_matrix: Floats
+) -> Floats:
+    _, heads, rotations = tracks_of(armature, [bone_name], frames)
+    rest_head = np.array(armature_data(armature).bones[bone_name].head_local)
+    matrices = np.tile(object_matrix, (len(frames), 1, 1))
+    matrices[:, :3, :3] = rotations[0] @ object_matrix[:3, :3]
+    matrices[:, :3, 3] = heads[0] - matrices[:, :3, :3] @ rest_head
+    return matrices
+
+
+def _as_evaluated(evaluated: Object, bone_name: str | None) -> Floats:
+    if not bone_name:
         return np.array(evaluated.matrix_world)
-    posed = evaluated.pose.bones[bone]
-    return np.array(evaluated.matrix_world @ posed.matrix @ posed.bone.matrix_local.inverted())
+    bone = pose_bones(evaluated)[bone_name]
+    return np.array(evaluated.matrix_world @ bone.matrix @ bone.bone.matrix_local.inverted())
 
 
-def _eyes(owner: Any) -> Floats:
-    """The left and the right, in the object at rest: the middle of what their shape keys move."""
-    found: dict[str, list[Floats]] = {side: [] for side in SIDES}
+def _eye_centres(owner: Object) -> Floats:
+    """Return the left eye and the right, (2, 3), in the object's space at rest.
+
+    Each is the middle of what its shape keys move. Failing that, both are the head bone's middle.
+    """
+    estimates: dict[str, list[Floats]] = {side: [] for side in SIDES}
     for mesh in meshes_of(owner):
-        keys = mesh.data.shape_keys
-        basis = points_of(keys.reference_key).reshape(-1, 3)
-        into = np.array(owner.matrix_world.inverted_safe() @ mesh.matrix_world)
-        for name, action in key_names(mesh).items():
-            if action.startswith(("eyeLookIn", "eyeLookOut", "eyeBlink")):
-                moved = length(points_of(keys.key_blocks[name]).reshape(-1, 3) - basis)
-                if moved.any():
-                    middle = into[:3] @ np.append(moved @ basis / moved.sum(), 1)
-                    found[SIDES[action.endswith("Right")]].append(middle)
-    if all(found.values()):
-        return np.array([np.mean(each, axis=0) for each in found.values()])
-    head = _head_bone(owner)
-    bone = head and owner.data.bones[head]
-    return np.tile((bone.head_local + bone.tail_local) / 2 if bone else np.zeros(3), (2, 1))
+        for side, centre in _eye_estimates(owner, mesh):
+            estimates[side].append(centre)
+    if all(estimates.values()):
+        return np.array([np.mean(centres, axis=0) for centres in estimates.values()])
+    head_name = _head_bone(owner)
+    if not head_name:
+        return np.zeros((2, 3))
+    head = armature_data(owner).bones[head_name]
+    return np.tile(np.array((head.head_local + head.tail_local) / 2), (2, 1))
 
 
-def _axes(owner: Any, eyes: Floats) -> Floats:
-    """The face's left, up and forward, in the object at rest."""
-    apart = eyes[0] - eyes[1]
-    left = unit(apart) if apart.any() else np.array([1.0, 0.0, 0.0])
-    # Any other character may have been modelled with another axis up, and then stood upright.
-    world = np.array(owner.matrix_world.inverted_safe())[:3, 2]
-    up = np.array([0.0, 0.0, 1.0]) if Rig.of(owner) else world
+def _eye_estimates(owner: Object, mesh: Object) -> list[tuple[str, Floats]]:
+    """Return the side of each eye shape key, and its vertices' mean weighted by displacement."""
+    left, right = SIDES
+    keys = shape_keys_of(mesh)
+    basis = points_of(keys.reference_key).reshape(-1, 3)
+    mesh_to_owner = np.array(owner.matrix_world.inverted_safe() @ mesh.matrix_world)
+    estimates = []
+    for name, action in key_names(mesh).items():
+        if not action.startswith(_EYE_ACTIONS):
+            continue
+        displacements = length(points_of(keys.key_blocks[name]).reshape(-1, 3) - basis)
+        if displacements.any():
+            centroid = displacements @ basis / displacements.sum()
+            side = right if action.endswith("Right") else left
+            estimates.append((side, mesh_to_owner[:3] @ np.append(centroid, 1)))
+    return estimates
+
+
+def _face_axes(owner: Object, eyes: Floats) -> Floats:
+    """Return the face's left, up and forward as rows, in the object's space at rest."""
+    right_to_left = eyes[0] - eyes[1]
+    left = unit(right_to_left) if right_to_left.any() else np.array([1.0, 0.0, 0.0])
+    if Rig.of(owner):
+        up = np.array([0.0, 0.0, 1.0])
+    else:
+        # Any other character may have been modelled with another axis up, and then stood upright.
+        up = np.array(owner.matrix_world.inverted_safe())[:3, 2]
     ahead = unit(np.cross(left, up))
     return np.array([left, np.cross(ahead, left), ahead])

@@ -1,134 +1,179 @@
-"""Writes weights on a mesh's shape keys, with care for what the user has keyed there."""
+"""Keys the values of a mesh's shape keys, with care for what the user has keyed there.
+
+The cues have an action of their own, which stores a digest of the keyframes written on each path.
+Any animation that was there first is pushed down to the NLA, and the cues are added to it.
+"""
 
 import hashlib
-from typing import Any
 
 import numpy as np
+from bpy.types import Action, FCurve, Key, Object
 
 from ...engine.face.actions import ACTIONS
-from ...geometry.arrays import Floats
-from ...motion.key_reduction import thin
+from ...geometry.arrays import Flags, Floats
 from .. import compat, stored
-from ..animation.fcurves import Curve, keys_of, write_curves
+from ..animation.fcurves import Curve, has_linear_keys, keys_of, reduced_keys, write_curves
 from ..animation.nla_stack import push_down
-from .face_meshes import key_names, make_own
+from ..typed import Singles, anim_data, has_property, required
+from .face_meshes import key_names, make_single_user, shape_keys_of
 
-CUES_KEY = "nudes_face_keys"  # on an action: by path, a digest of the keys that we wrote
-_TOLERANCE = 0.01
+CUES_KEY = "nudes_face_keys"  # It marks the cues' action, and holds the digests.
+
+# These are all in a shape key's value, which runs from 0 to 1.
+_TOLERANCE = 0.01  # for keyframe reduction
+_END_TOLERANCE = 1e-7  # for a value of 0 or 1, since lips and lids have to meet exactly
+_LEAST_USED = 1e-4  # A shape key that stays below this gets no F-curve.
+_UNCHANGED = 1e-9  # Values that are this near each other count as the same.
+
+_DIGEST_LENGTH = 16  # hexadecimal digits
 
 
-def curves_for(mesh: Any, frames: Floats, weights: Floats) -> dict[str, Curve]:
-    """By the shape key's name, for those that are ever used."""
-    curves, blocks = {}, mesh.data.shape_keys.key_blocks
-    for name, action in key_names(mesh).items():
-        values = weights[:, ACTIONS.index(action)]
-        if values.max(initial=0) > 1e-4:
-            # Lips and lids have to meet exactly.
-            tolerance = np.where((values < 1e-9) | (values > 1 - 1e-9), 1e-7, _TOLERANCE)
-            kept = thin(frames, values[None, :, None], tolerance)[0][0]
-            moves = np.flatnonzero(np.abs(np.diff(values)) > 1e-9)
-            first, last = (moves[0], moves[-1] + 1) if len(moves) else (0, 0)
-            kept[:first] = kept[last + 1 :] = False
-            kept[[first, last]] = True
-            curves[name] = Curve(blocks[name].path_from_id("value"), 0, frames[kept], values[kept])
+def curves_for(mesh: Object, frames: Floats, weights: Floats) -> dict[str, Curve]:
+    """Return, by name, a curve for each shape key that `weights`, (frames, ACTIONS), ever uses."""
+    key_blocks = shape_keys_of(mesh).key_blocks
+    curves = {}
+    for name, face_action in key_names(mesh).items():
+        values = weights[:, ACTIONS.index(face_action)]
+        if values.max(initial=0) > _LEAST_USED:
+            kept = _needed_keys(frames, values)
+            path = key_blocks[name].path_from_id("value")
+            curves[name] = Curve(path, 0, frames[kept], values[kept])
     return curves
 
 
-def edited(keys: Any) -> set[str]:
-    """The paths in our action whose keys are not as we wrote them."""
-    action = _our_action(keys)
+def _needed_keys(frames: Floats, values: Floats) -> Flags:
+    """Flag the samples to key, with none before the first change or after the last."""
+    is_at_end = (values < _UNCHANGED) | (values > 1 - _UNCHANGED)
+    tolerance = np.where(is_at_end, _END_TOLERANCE, _TOLERANCE)
+    kept = reduced_keys(frames, values[:, None], tolerance)
+    changes = np.flatnonzero(np.abs(np.diff(values)) > _UNCHANGED)
+    first, last = (changes[0], changes[-1] + 1) if len(changes) else (0, 0)
+    kept[:first] = False
+    kept[last + 1 :] = False
+    kept[[first, last]] = True
+    return kept
+
+
+def _edited_paths(keys: Key) -> set[str]:
+    """Return the paths in the cues' action whose keyframes are not as they were written."""
+    action = _cues_action(keys)
     if not action:
         return set()
-    written = stored.load(action, CUES_KEY)["written"]
-    return {
-        curve.data_path
-        for curve in compat.channels(action).fcurves
-        if written.get(curve.data_path) != _digest(keys_of(curve))
-        or curve.modifiers
-        or any(point.interpolation != "LINEAR" for point in curve.keyframe_points)
-    }
+    written = _written_digests(action)
+    fcurves = compat.channels(action).fcurves
+    return {fcurve.data_path for fcurve in fcurves if not _is_as_written(fcurve, written)}
 
 
-def in_the_way(keys: Any, curves: dict[str, Curve]) -> list[str]:
-    """The names of the shape keys that were edited by hand, and now need other keys."""
-    paths = edited(keys)
-    written = stored.load(_our_action(keys), CUES_KEY)["written"] if paths else {}
+def _is_as_written(fcurve: FCurve, written: dict[str, str]) -> bool:
+    return (
+        written.get(fcurve.data_path) == _digest(keys_of(fcurve))
+        and not fcurve.modifiers
+        and has_linear_keys(fcurve)
+    )
+
+
+def conflicts(keys: Key, curves: dict[str, Curve]) -> list[str]:
+    """Return the names of the shape keys that were keyed by hand, and whose curves would change."""
+    edited = _edited_paths(keys)
+    if not edited:
+        return []
+    written = _written_digests(required(_cues_action(keys)))
     return [
         name
         for name, curve in curves.items()
-        if curve.path in paths and written.get(curve.path) != _digest_of(curve)
+        if curve.path in edited and written.get(curve.path) != _digest(curve.keyframes())
     ]
 
 
-def blinks_by_hand(mesh: Any) -> bool:
-    keys, names = mesh.data.shape_keys, key_names(mesh)
-    lids = (keys.key_blocks[name] for name in names if names[name].startswith("eyeBlink"))
-    return bool(edited(keys) & {lid.path_from_id("value") for lid in lids})
+def blinks_by_hand(mesh: Object) -> bool:
+    """Return whether the user has edited the keyframes of either eyelid."""
+    keys = shape_keys_of(mesh)
+    lid_paths = {
+        keys.key_blocks[name].path_from_id("value")
+        for name, face_action in key_names(mesh).items()
+        if face_action.startswith("eyeBlink")
+    }
+    return bool(_edited_paths(keys) & lid_paths)
 
 
-def write(mesh: Any, curves: dict[str, Curve], overwrite: bool) -> None:
-    """Hand edits stay, but for those that are in the way if it may `overwrite`."""
-    if not (curves or _our_action(mesh.data.shape_keys)):
+def write(mesh: Object, curves: dict[str, Curve], overwrite: bool) -> None:
+    """Replace the cues' F-curves. Hand edits stay, except the `conflicts` if it may `overwrite`."""
+    if not (curves or _cues_action(shape_keys_of(mesh))):
         return
-    make_own(mesh)
-    keys = mesh.data.shape_keys
-    action, kept = _action_to_write(mesh), edited(keys)
+    make_single_user(mesh)
+    keys = shape_keys_of(mesh)
+    action = _ensure_cues_action(mesh)
+    kept_paths = _edited_paths(keys)
     if overwrite:
-        kept -= {curves[name].path for name in in_the_way(keys, curves)}
-    written = {p: d for p, d in stored.load(action, CUES_KEY)["written"].items() if p in kept}
-    fcurves = compat.channels(action).fcurves
-    stale = {curve.data_path for curve in fcurves} - kept
-    for path in stale:
-        fcurves.remove(fcurves.find(path))
-    for block in keys.key_blocks:
-        if block.path_from_id("value") in stale:
-            block.value = 0  # Blender would leave it as it last was
-    fresh = [curve for curve in curves.values() if curve.path not in kept]
+        kept_paths -= {curves[name].path for name in conflicts(keys, curves)}
+    _remove_curves(keys, action, kept_paths)
+    fresh = [curve for curve in curves.values() if curve.path not in kept_paths]
     write_curves(action, fresh)
-    stored.save(action, {"written": written | {c.path: _digest_of(c) for c in fresh}}, CUES_KEY)
+
+    earlier = _written_digests(action)
+    written = {path: digest for path, digest in earlier.items() if path in kept_paths}
+    written |= {curve.path: _digest(curve.keyframes()) for curve in fresh}
+    stored.save(action, {"written": written}, CUES_KEY)
     action.update_tag()
     keys.update_tag()
 
 
-def is_keyed_by_hand(keys: Any) -> bool:
-    """Whether they have any animation but that which their cues give."""
-    animation = keys and keys.animation_data
-    if not animation:
+def _remove_curves(keys: Key, action: Action, kept_paths: set[str]) -> None:
+    """Remove all F-curves but those kept, and zero the values that Blender would leave behind."""
+    fcurves = compat.channels(action).fcurves
+    stale_paths = {fcurve.data_path for fcurve in fcurves} - kept_paths
+    for path in stale_paths:
+        fcurves.remove(fcurves.find(path))
+    for shape_key in keys.key_blocks:
+        if shape_key.path_from_id("value") in stale_paths:
+            shape_key.value = 0
+
+
+def is_keyed_by_hand(keys: Key | None) -> bool:
+    """Return whether shape keys have any animation besides what their cues give them."""
+    if not (keys and keys.animation_data):
         return False
-    is_foreign = animation.action and not _our_action(keys)
-    return bool(is_foreign or animation.nla_tracks or animation.drivers or edited(keys))
+    animation = keys.animation_data
+    has_user_action = animation.action and not _cues_action(keys)
+    return bool(has_user_action or animation.nla_tracks or animation.drivers or _edited_paths(keys))
 
 
-def keep_if_edited(keys: Any) -> Any:
-    """Gives the action that they play, which will outlast them if the user has worked on it."""
-    action = keys and keys.animation_data and keys.animation_data.action
-    if action and (not _our_action(keys) or edited(keys)):
+def keep_if_edited(keys: Key | None) -> Action | None:
+    """Return the shape keys' active action, with a fake user if the user has worked on it."""
+    if not (keys and keys.animation_data):
+        return None
+    action = keys.animation_data.action
+    if action and (not _cues_action(keys) or _edited_paths(keys)):
         action.use_fake_user = True
     return action
 
 
-def _our_action(keys: Any) -> Any:
-    action = keys.animation_data and keys.animation_data.action
-    return action if action and CUES_KEY in action else None
+def _cues_action(keys: Key) -> Action | None:
+    """Return the active action, if it is the one that the cues are keyed in."""
+    action = keys.animation_data.action if keys.animation_data else None
+    return action if action and has_property(action, CUES_KEY) else None
 
 
-def _action_to_write(mesh: Any) -> Any:
-    keys = mesh.data.shape_keys
-    if action := _our_action(keys):
-        if action.users > 1 + action.use_fake_user:  # a duplicate plays it too
-            compat.swap_action(keys.animation_data, action.copy())
-        return keys.animation_data.action
-    is_covering = push_down(keys)
+def _ensure_cues_action(mesh: Object) -> Action:
+    """Return an action for the cues that nothing else plays, making one if need be."""
+    keys = shape_keys_of(mesh)
+    action = _cues_action(keys)
+    if action:
+        if compat.has_other_users(action):  # A duplicate plays it too.
+            action = action.copy()
+            compat.swap_action(anim_data(keys), action)
+        return action
+    has_layers_beneath = push_down(keys)
     action = compat.assign_new_action(keys, f"{mesh.name} cues")
-    if is_covering:
-        keys.animation_data.action_blend_type = "ADD"
+    if has_layers_beneath:
+        anim_data(keys).action_blend_type = "ADD"
     stored.save(action, {"written": {}}, CUES_KEY)
     return action
 
 
-def _digest_of(curve: Curve) -> str:
-    return _digest(np.column_stack([curve.frames, curve.values]))
+def _written_digests(action: Action) -> dict[str, str]:
+    return dict(stored.load(action, CUES_KEY)["written"])
 
 
-def _digest(pairs: Floats) -> str:
-    return hashlib.sha256(pairs.astype(np.float32).tobytes()).hexdigest()[:16]
+def _digest(keyframes: Floats | Singles) -> str:
+    return hashlib.sha256(keyframes.astype(np.float32).tobytes()).hexdigest()[:_DIGEST_LENGTH]

@@ -1,7 +1,8 @@
 """Changes to a figure that is in the scene: its skin, its proportions and its build.
 
-Each keeps the user's work where it can. Where it cannot, a check refuses it before anything has
-changed, unless the caller may `overwrite`.
+Each keeps the user's work where it can. Where it cannot, it raises a HandEditedError before
+anything has changed, unless the caller may `overwrite`. A `check_` function raises the same error
+and changes nothing, for callers that have several changes to make.
 """
 
 from collections.abc import Callable, Iterator
@@ -28,16 +29,18 @@ from ..skins.refit import refit, replace_skin
 from ..sources.source import actions_of, holders
 from .cues import key_cues
 
-_Losses = Callable[[Outfit], list[str]]  # names the user's work that a change would lose
+# A function that names the user's work which a change would lose.
+_Losses = Callable[[Outfit], list[str]]
 
 
 def check_skin(rig: Rig, skin: str, overwrite: bool) -> None:
+    """Raise an error if `change_skin` would lose the user's work."""
     if skin != rig.setting("skin"):
         _check(rig, lambda outfit: outfit.lost_to_skin(skin), overwrite)
 
 
 def change_skin(rig: Rig, skin: str, overwrite: bool = False) -> None:
-    """Asking for the skin that it has already loses nothing."""
+    """Give the figure this kind of skin. If it has that kind, the skin is only refitted."""
     if skin == rig.setting("skin"):
         with altering(rig) as before:
             refit(rig, before)
@@ -47,36 +50,43 @@ def change_skin(rig: Rig, skin: str, overwrite: bool = False) -> None:
 
 
 def check_features(rig: Rig, overwrite: bool, **features: bool) -> None:
+    """Raise an error if `change_features` would lose the user's work."""
     if any(is_on != bool(rig.setting(name)) for name, is_on in features.items()):
         _check(rig, lambda outfit: outfit.lost_to_features(features), overwrite)
 
 
 def change_features(rig: Rig, overwrite: bool = False, **features: bool) -> None:
-    """Gives it `hands` or a `face`, or takes them away."""
+    """Turn the figure's `hands` or `face` on or off, and key them from its actions' cues."""
     if features.get("face", rig.setting("face")):
         check_cues(rig.object)
     with altering(rig, lambda outfit: outfit.lost_to_features(features), overwrite) as before:
         rig.store(**features)
         refit(rig, before)
         playing = [holder.action for holder in holders(rig.object)]
-        for action in filter(stored.is_ours, dict.fromkeys(playing + actions_of(rig.object))):
-            key_cues(rig, action)
+        for action in dict.fromkeys(playing + actions_of(rig.object)):
+            if stored.is_ours(action):
+                key_cues(rig, action)
 
 
 def change_proportions(rig: Rig, proportions: Proportions) -> None:
-    changed = replace(rig, rest=instance_of(rig.template(), proportions))
-    old = rig.proportions()
+    """Give the figure new proportions, and adapt its bones, its actions and its skin to them."""
+    reshaped_rig = replace(rig, rest=instance_of(rig.template(), proportions))
+    old_proportions = rig.proportions()
     with altering(rig) as before:
         rig.store(proportions=asdict(proportions))
-        if proportions.shape() != old.shape():
-            bare = before.shape._replace(build=0.0)
-            moves = moves_between(rig.template(), bare, bare._replace(rest=changed.rest))
-            move_bones(changed, carried_ends(rig, moves))
-            keep_footing(changed, old)
-            refit(changed, before)
+        if proportions.shape() == old_proportions.shape():
+            return
+        # The build moves only the skin, so it has no say in where the bones go.
+        old_shape = before.shape._replace(build=0.0)
+        new_shape = old_shape._replace(rest=reshaped_rig.rest)
+        moves = moves_between(rig.template(), old_shape, new_shape)
+        move_bones(reshaped_rig, carried_ends(rig, moves))
+        keep_footing(reshaped_rig, old_proportions)
+        refit(reshaped_rig, before)
 
 
 def change_build(rig: Rig, build: float, frame: float | None) -> None:
+    """Set the figure's build, from lean (-1) to heavy (1), and key it if a frame is given."""
     with altering(rig) as before:
         build_property.store_build(rig, build, frame)
         if not before.is_build_keyed:
@@ -84,12 +94,16 @@ def change_build(rig: Rig, build: float, frame: float | None) -> None:
 
 
 def check_parting(rig: Rig, overwrite: bool) -> None:
-    """Before `change_joints` lets more of its joints come undone."""
+    """Raise an error if letting more joints come undone would lose the user's work."""
     _check(rig, Outfit.lost_to_parting, overwrite)
 
 
 def change_joints(rig: Rig, resized: list[int], growth: list[float], loose: list[int]) -> None:
-    """Lets these parts change size too. `growth` is by part, and `loose` lists joints."""
+    """Let the `resized` parts change size too, and refit the skin.
+
+    `growth` is the greatest factor by which each part grows, and `loose` lists the joints that come
+    undone.
+    """
     with altering(rig) as before:
         add_size_bones(rig, resized)
         rig.store(growth=growth, loose=loose)
@@ -97,7 +111,7 @@ def change_joints(rig: Rig, resized: list[int], growth: list[float], loose: list
 
 
 def check_remaking(rig: Rig, rest: Rest, overwrite: bool) -> None:
-    """Before its bones are built again for this other figure, and it is dressed anew."""
+    """Raise an error if rebuilding the bones and skin as this figure would lose the user's work."""
     _check(rig, lambda outfit: outfit.lost_to_figure(rest), overwrite)
 
 
@@ -109,7 +123,7 @@ def _check(rig: Rig, losses: _Losses, overwrite: bool) -> None:
 
 @contextmanager
 def inspecting(rig: Rig) -> Iterator[None]:
-    """Object mode, for a figure that can be changed."""
+    """Run a block in object mode, after checking that the figure is local and visible."""
     view_layer().update()
     if rig.object.library or rig.armature.library or rig.object.override_library:
         raise NudesError(f"{rig.object.name!r} is linked from another file; make it local first")
@@ -121,12 +135,14 @@ def inspecting(rig: Rig) -> Iterator[None]:
 
 @contextmanager
 def altering(rig: Rig, losses: _Losses | None = None, overwrite: bool = False) -> Iterator[Outfit]:
-    """For any change to its bones or skin. It gives what the rig wears before that change."""
+    """Wrap any change to a rig's bones or skin, and yield what the rig wears before it."""
     with inspecting(rig):
         before = Outfit.of(rig)
-        protect(losses(before) if losses else (), overwrite)
-        if sum(each.data == rig.armature for each in bpy.data.objects) > 1:
-            rig.object.data = rig.armature.copy()  # its linked duplicates stay as they are
+        if losses:
+            protect(losses(before), overwrite)
+        armature_users = [each for each in bpy.data.objects if each.data == rig.armature]
+        if len(armature_users) > 1:
+            rig.object.data = rig.armature.copy()  # Its linked duplicates stay as they are.
         if before.sculpt:
             rig.store(sculpt=before.sculpt)
         for part, bone in rig.bones().items():

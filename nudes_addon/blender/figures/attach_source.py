@@ -1,7 +1,9 @@
-"""Gives newly imported actions their source."""
+"""Links newly imported actions to the source that they were made from."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from bpy.types import Action, Object, Text
 
 from ...geometry.arrays import Floats
 from ...notation.sources.edited_motion import Layers, keep
@@ -22,44 +24,53 @@ from ..sources.source import (
 )
 from .cues import key_cues
 
+_COLOUR_DECIMALS = 2  # of sRGB values from 0 to 255
+
 
 class Keyed(NamedTuple):
-    """A rig, with the action that shows its figure of some layers."""
+    """A rig, with the action that plays its share of a source."""
 
     rig: Rig
-    action: Any
+    action: Action
     origin: Floats  # where its object stands, in the source's space
 
 
-def attach(layers: Layers, keyed: list[Keyed], owned: bool, view: Any = None) -> Any:
-    """Gives the edits text. `owned` figures are a script's own, and `view` carries the camera."""
+def attach(layers: Layers, keyed: list[Keyed], owned: bool, view: Object | None = None) -> Text:
+    """Create a source's two Texts, link the actions to them, and return the edits Text.
+
+    `owned` says that the script defines the figures, and `view` is the empty that carries its
+    camera.
+    """
     recipe = layers.recipe
     if not owned:
-        colours = colours_of([each.rig for each in keyed])
+        colours = _colours_by_part([figure.rig for figure in keyed])
         recipe = replace(recipe, colours=colours, cast=layers.source.cast)
         layers = Layers.of(recipe, layers.rests, layers.source, layers.tracks)
-    texts = new_source_text(recipe), new_text(recipe.edits_path, "")
+    text = new_source_text(recipe)
+    edits = new_text(recipe.edits_path, "")
     for member, (rig, action, origin) in enumerate(keyed):
         source = Source(rig.object, action)
-        source.join(*texts, Role(member, origin.tolist(), shape_of(rig)))
+        source.join(text, edits, Role(member, origin.tolist(), shape_of(rig)))
         if view:
-            source.action[VIEW_KEY] = view
-        note_written(rig, source.action, range(len(rig.rest.figure.parts)))
-        if cues := layers.cues_of(rig.rest):
-            stored.save_cues(source.action, cues)
-    on_disk = OnDisk(digest(recipe.text), edits=digest(""), place=digest(recipe.path))
+            action[VIEW_KEY] = view
+        note_written(rig, action, range(len(rig.rest.figure.parts)))
+        cues = layers.cues_of(rig.rest)
+        if cues:
+            stored.save_cues(action, cues)
+    # The figures share one state, so any of them can save it.
+    on_disk = OnDisk(source=digest(recipe.text), edits=digest(""), place=digest(recipe.path))
     source.save(State(recipe, "", owned, on_disk), layers.notices)
     keep(layers)
-    for rig, action, _ in keyed:  # last, as a grasp looks at the partner
-        key_cues(rig, action)
-    return texts[1]
+    # Cues are keyed last, since a grasp looks at where the partner is.
+    for figure in keyed:
+        key_cues(figure.rig, figure.action)
+    return edits
 
 
-def colours_of(rigs: list[Rig]) -> dict[str, list[float]]:
-    return {
-        name: rgb
-        for rig in rigs
-        for name, rgb in zip(
-            rig.rest.figure.parts, part_colours(rig).round(2).tolist(), strict=True
-        )
-    }
+def _colours_by_part(rigs: list[Rig]) -> dict[str, list[float]]:
+    """Return the colour of every part of these rigs, by the part's name."""
+    colours: dict[str, list[float]] = {}
+    for rig in rigs:
+        rounded = part_colours(rig).round(_COLOUR_DECIMALS).tolist()
+        colours.update(zip(rig.rest.figure.parts, rounded, strict=True))
+    return colours

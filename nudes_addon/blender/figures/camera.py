@@ -1,10 +1,15 @@
-"""The script's own camera and light."""
+"""A script's own camera and light.
+
+They form a chain of parents. An empty, called the target, has the script's PLACE as its location
+and its OBSERVE as its rotation. An orthographic camera looks at the target, and carries the light.
+"""
 
 import math
-from typing import Any
+from typing import cast
 
 import bpy
 import numpy as np
+from bpy.types import ID, Collection, Object, SunLight
 
 from ...geometry.arrays import Floats, length
 from ...motion.motion import Camera, Motion
@@ -12,102 +17,150 @@ from .. import space
 from ..animation.keyed_values import KeyedValue, is_as_written, write
 from ..fingerprints import protect
 from ..skins.materials.materials import colour_tolerance
+from ..typed import required
 
-_ORIGIN_KEY = "nudes_origin"
-_TOLERANCE = 0.25  # units in the picture
-_WHITE = 255.0  # a light's colour, where a script gives it none
+_ORIGIN_KEY = "nudes_origin"  # on the target
+_PICTURE_TOLERANCE = 0.25  # NUDES units by which keyframe reduction may shift the picture
+_WHITE = 255.0  # the light's colour, where a script gives it none
+
+# How large the two objects are drawn in the viewport, in NUDES units.
+_TARGET_DISPLAY_SIZE = 50
+_CAMERA_DISPLAY_SIZE = 200
+
+# A script clips nothing in depth, so the camera stands well clear of all that is on stage.
+_LEAST_DISTANCE = 4  # widths of the picture
+_DISTANCE_MARGIN = 1.05
+_NEAR_CLIP = 0.01  # of the camera's distance
+_FAR_CLIP = 2  # of the camera's distance
+
+_FACING_TARGET = (math.pi / 2, 0, math.pi)  # Euler angles that look along -Y with Z up
+_OVER_LEFT_SHOULDER = (math.radians(-25), math.radians(-15), 0)  # Euler angles, from the camera's
 
 
 def add_camera(
-    motion: Motion, view: Camera, scale: float, origin: Floats, collection: bpy.types.Collection
-) -> bpy.types.Object:
-    """A parallel camera on an empty that carries PLACE as its location and OBSERVE as its turn."""
-    name = collection.name
-    target = bpy.data.objects.new(f"{name} view", None)
-    target.rotation_mode, target.empty_display_size = "XZY", 50 * scale
-    target[_ORIGIN_KEY], depth = origin.tolist(), _depth(motion, view)
-    lens = bpy.data.cameras.new(f"{name} camera")
-    lens.type, lens.ortho_scale, lens.display_size = "ORTHO", view.width * scale, 200 * scale
-    lens.sensor_fit = "VERTICAL"  # a wide picture shows more than the square, not less
-    lens.clip_start, lens.clip_end = 0.01 * depth * scale, 2 * depth * scale
+    motion: Motion, view: Camera, scale: float, origin: Floats, collection: Collection
+) -> Object:
+    """Create and key the target, the camera and any light, and return the camera.
+
+    `origin` is where the script's origin is in the scene.
+    """
+    target = bpy.data.objects.new(f"{collection.name} view", None)
+    target.rotation_mode = "XZY"
+    target.empty_display_size = _TARGET_DISPLAY_SIZE * scale
+    target[_ORIGIN_KEY] = origin.tolist()
+
+    distance = _camera_distance(motion, view)
+    lens = _new_lens(f"{collection.name} camera", view.width, distance, scale)
     camera = bpy.data.objects.new(lens.name, lens)
     camera.parent = target
-    camera.location, camera.rotation_euler = (0, depth * scale, 0), (math.pi / 2, 0, math.pi)
+    camera.location = (0, distance * scale, 0)
+    camera.rotation_euler = _FACING_TARGET
+
     collection.objects.link(target)
     collection.objects.link(camera)
     key_view(target, motion, scale)
     return camera
 
 
-def origin_of(target: Any) -> Floats:
-    """Where the script's origin is in the scene, by the empty that carries its camera."""
+def _new_lens(name: str, width: float, distance: float, scale: float) -> bpy.types.Camera:
+    lens = bpy.data.cameras.new(name)
+    lens.type = "ORTHO"
+    lens.ortho_scale = width * scale
+    lens.display_size = _CAMERA_DISPLAY_SIZE * scale
+    lens.sensor_fit = "VERTICAL"  # A wide picture then shows more than the square, not less.
+    lens.clip_start = _NEAR_CLIP * distance * scale
+    lens.clip_end = _FAR_CLIP * distance * scale
+    return lens
+
+
+def add_light(camera: Object, collection: Collection) -> SunLight:
+    """Add a sun over the viewer's left shoulder. It casts no shadows, or a room would be dark."""
+    light = cast("SunLight", bpy.data.lights.new(f"{collection.name} light", "SUN"))
+    light.energy = math.pi
+    light.use_shadow = False
+    sun = bpy.data.objects.new(light.name, light)
+    sun.parent = camera
+    sun.rotation_euler = _OVER_LEFT_SHOULDER
+    collection.objects.link(sun)
+    return light
+
+
+def origin_of(target: Object) -> Floats:
+    """Return where a script's origin is in the scene, given its camera's target."""
     return np.array(target[_ORIGIN_KEY])
 
 
-def _depth(motion: Motion, view: Camera) -> float:
-    """Nothing is clipped in depth, so the camera stands well clear of all that is on stage."""
-    reach = length(motion.centres - view.place[:, None]) + np.abs(motion.semi_axes).max(axis=-1)
-    return 1.05 * max(float(reach.max()), 4 * view.width)
+def _camera_distance(motion: Motion, view: Camera) -> float:
+    """Return a distance from the target, in NUDES units, that no part ever reaches."""
+    to_centres = length(motion.centres - view.place[:, None])
+    radii = np.abs(motion.semi_axes).max(axis=-1)
+    farthest = float((to_centres + radii).max())
+    return _DISTANCE_MARGIN * max(farthest, _LEAST_DISTANCE * view.width)
 
 
-def check_view(target: Any, before: Motion, motion: Motion, scale: float, overwrite: bool) -> None:
-    """Refuses a change of view that would replace the user's own keys or settings."""
-    old, new = _values(target, before, scale), _values(target, motion, scale)
-    in_the_way = (
-        f"the {what} of {old[what].holder.name!r}"
-        for what in _differing(old, new)
-        if what in old and not is_as_written(old[what])
-    )
-    protect(in_the_way, overwrite)
+def check_view(
+    target: Object | None, before: Motion, motion: Motion, scale: float, overwrite: bool
+) -> None:
+    """Raise an error if a change of view would replace the user's own keys or settings."""
+    old = _view_values(target, before, scale)
+    new = _view_values(target, motion, scale)
+    edited = [
+        f"the {label} of {_holder_name(old[label])!r}"
+        for label in _differing(old, new)
+        if label in old and not is_as_written(old[label])
+    ]
+    protect(edited, overwrite)
 
 
-def key_view(target: Any, motion: Motion, scale: float, before: Motion | None = None) -> None:
-    """Sets or keys the empty that carries a camera, and that camera's light.
+def key_view(
+    target: Object | None, motion: Motion, scale: float, before: Motion | None = None
+) -> None:
+    """Set or key the target and the light, adding a light if the motion needs one.
 
-    What is the same as in the view `before` is left as the user has it.
+    A property that is the same as in the motion `before` is left as the user has it.
     """
     if target is None or motion.camera is None:
         return
-    old = _values(target, before, scale) if before else {}
-    camera = _child(target, "CAMERA")
-    if motion.light is not None and camera and not _child(camera, "LIGHT"):
+    old = _view_values(target, before, scale) if before else {}
+    camera = _child_of_type(target, "CAMERA")
+    if motion.light is not None and camera and not _child_of_type(camera, "LIGHT"):
         add_light(camera, target.users_collection[0])
-    new = _values(target, motion, scale)
-    for what in _differing(old, new):
-        write(new[what], new[what].holder.name)
+    new = _view_values(target, motion, scale)
+    for label in _differing(old, new):
+        write(new[label], action_name=_holder_name(new[label]))
 
 
-def _child(parent: Any, kind: str) -> Any:
-    return parent and next((each for each in parent.children if each.type == kind), None)
+def _holder_name(value: KeyedValue) -> str:
+    return cast("ID", value.holder).name
 
 
-def _values(target: Any, motion: Motion, scale: float) -> dict[str, KeyedValue]:
-    """What the motion asks of the empty and the light, by the name that a message gives it."""
-    if target is None or (view := motion.camera) is None:
+def _child_of_type(parent: Object | None, object_type: str) -> Object | None:
+    if parent is None:
+        return None
+    return next((child for child in parent.children if child.type == object_type), None)
+
+
+def _view_values(target: Object | None, motion: Motion, scale: float) -> dict[str, KeyedValue]:
+    """Return what the motion asks of the target and the light, by the label that messages use."""
+    view = motion.camera
+    if target is None or view is None:
         return {}
-    frames, angles = motion.frames, space.view_angles(view.angles)
-    places = space.points(view.place, scale) + origin_of(target)
-    least_turn = _TOLERANCE / _depth(motion, view)
+    frames = motion.frames
+    locations = space.points(view.place, scale) + origin_of(target)
+    angles = space.view_angles(view.angles)
+    angle_tolerance = _PICTURE_TOLERANCE / _camera_distance(motion, view)
     values = {
-        "location": KeyedValue(target, "location", frames, places, _TOLERANCE * scale),
-        "rotation": KeyedValue(target, "rotation_euler", frames, angles, least_turn),
+        "location": KeyedValue(target, "location", frames, locations, _PICTURE_TOLERANCE * scale),
+        "rotation": KeyedValue(target, "rotation_euler", frames, angles, angle_tolerance),
     }
-    if sun := _child(_child(target, "CAMERA"), "LIGHT"):
-        light = np.full((len(frames), 3), _WHITE) if motion.light is None else motion.light
-        colours, tolerance = space.linear_colours(light), colour_tolerance(light)
-        values["colour"] = KeyedValue(sun.data, "color", frames, colours, tolerance)
+    sun = _child_of_type(_child_of_type(target, "CAMERA"), "LIGHT")
+    if sun:
+        srgb = np.full((len(frames), 3), _WHITE) if motion.light is None else motion.light
+        colours = space.linear_colours(srgb)
+        light = required(sun.data)
+        values["colour"] = KeyedValue(light, "color", frames, colours, colour_tolerance(srgb))
     return values
 
 
 def _differing(old: dict[str, KeyedValue], new: dict[str, KeyedValue]) -> list[str]:
-    return [what for what in new if what not in old or not old[what].is_like(new[what])]
-
-
-def add_light(camera: bpy.types.Object, collection: bpy.types.Collection) -> Any:
-    """A sun over the viewer's left shoulder. It casts no shadows, or a room would be dark."""
-    light: Any = bpy.data.lights.new(f"{collection.name} light", "SUN")
-    light.energy, light.use_shadow = math.pi, False
-    sun = bpy.data.objects.new(light.name, light)
-    sun.parent, sun.rotation_euler = camera, (math.radians(-25), math.radians(-15), 0)
-    collection.objects.link(sun)
-    return light
+    return [label for label in new if label not in old or not old[label].is_like(new[label])]

@@ -1,14 +1,14 @@
 """Keys a figure's fingers and face by the cues that its actions hold."""
 
-from typing import Any
+from bpy.types import Action
 
 from ..face.face_keys import key_face
 from ..hands.finger_keys import key_fingers
 from ..rig.rig import Rig
 
 
-def key_cues(rig: Rig, action: Any) -> None:
-    """After the action's cues have been stored, or the figure has got hands or a face."""
+def key_cues(rig: Rig, action: Action) -> None:
+    """Key the cues. Call this when they change, and when the figure gets hands or a face."""
     if rig.setting("hands"):
         key_fingers(rig, action)
     if rig.setting("face"):

@@ -1,76 +1,95 @@
 """Adds cues to a character's face, and takes them away."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
-import bpy
+from bpy.types import Object
 
 from ...problems import Notice, NudesError, UsageError, listed
 from ..context import view_layer
-from ..face.face_keys import Direction, check_cues, direct
-from ..face.face_meshes import key_names, meshes_of, owner_of
+from ..face.face_keys import Direction, apply_direction, check_cues
+from ..face.face_meshes import key_names, meshes_of, owner_of, shape_keys_of
+from ..face.gaze import FaceCue
 from ..rig.rig import Rig
+from ..typed import Animatable, current_scene
 from .alterations import change_features
 
-_NEEDED = {"say": ["jawOpen"], "gaze": ["eyeLookInLeft", "eyeLookUpLeft"]}
+# The face actions without which a kind of cue does not show. An emotion needs those it weights.
+_NEEDED_ACTIONS = {"say": ["jawOpen"], "gaze": ["eyeLookInLeft", "eyeLookUpLeft"]}
 
 
 @dataclass
 class Cued:
+    """The result of adding a cue."""
+
     frames: tuple[float, float]  # the cue's first and last
     notices: list[Notice]
 
 
 def add_cue(
-    character: Any, cue: dict[str, Any], frame: float | None, length: float, overwrite: bool
+    character: object, cue: FaceCue, frame: float | None, length: float, overwrite: bool
 ) -> Cued:
-    """It takes the place of one like it that begins in the same frame."""
-    scene: Any = bpy.context.scene
-    owner, first = _owner(character), float(scene.frame_current if frame is None else frame)
-    cue = cue | {"first": first, "last": first + length}
-    direction, rig = Direction.of(owner), Rig.of(owner)
-    cues = [each for each in direction.cues if _identity(each) != _identity(cue)]
-    direction = replace(direction, cues=[*cues, cue])
+    """Add a cue that lasts `length` frames from `frame`, or from the current frame if that is None.
+
+    It replaces a cue like it that begins in the same frame. A human figure of ours that has no face
+    is given one.
+    """
+    owner = _editable_owner(character)
+    first = float(current_scene().frame_current if frame is None else frame)
+    last = first + length
+    cue = cue | {"first": first, "last": last}
+    direction = Direction.of(owner)
+    others = [other for other in direction.cues if _identity(other) != _identity(cue)]
+    direction = replace(direction, cues=[*others, cue])
+    rig = Rig.of(owner)
     if rig and not rig.rest.roles.missing and not meshes_of(owner):
         check_cues(owner, direction)
         change_features(rig, overwrite=overwrite, face=True)
-    _check_face(owner)
-    direct(owner, direction, overwrite)
-    return Cued((first, first + length), _notices(owner, cue))
+    _check_has_face(owner)
+    apply_direction(owner, direction, overwrite)
+    return Cued((first, last), _missing_shape_notices(owner, cue))
 
 
-def remove_cues(character: Any, numbers: list[int] | None, overwrite: bool) -> None:
-    """Those with these numbers, or all."""
-    owner = _owner(character)
+def remove_cues(character: object, numbers: list[int] | None, overwrite: bool) -> None:
+    """Remove the cues with these indices, or all of them if `numbers` is None."""
+    owner = _editable_owner(character)
     direction = Direction.of(owner)
-    kept = [c for n, c in enumerate(direction.cues) if numbers is not None and n not in numbers]
-    direct(owner, replace(direction, cues=kept), overwrite)
+    kept = []
+    if numbers is not None:
+        kept = [cue for index, cue in enumerate(direction.cues) if index not in numbers]
+    apply_direction(owner, replace(direction, cues=kept), overwrite)
 
 
-def set_blinking(character: Any, automatic: bool, overwrite: bool) -> None:
-    owner = _owner(character)
-    direct(owner, replace(Direction.of(owner), blinks=automatic), overwrite)
+def set_blinking(character: object, automatic: bool, overwrite: bool) -> None:
+    """Turn automatic blinking on or off."""
+    owner = _editable_owner(character)
+    apply_direction(owner, replace(Direction.of(owner), blinks=automatic), overwrite)
 
 
-def _identity(cue: dict[str, Any]) -> tuple[object, ...]:
-    """Emotions mix, but there is only one mouth and one gaze."""
-    return cue["kind"], cue["first"], cue["kind"] == "emote" and cue["word"]
+def _identity(cue: FaceCue) -> tuple[object, ...]:
+    """Return what two cues share if one replaces the other.
+
+    Different emotions mix, but there is only one mouth and one gaze.
+    """
+    emotion = cue["word"] if cue["kind"] == "emote" else None
+    return cue["kind"], cue["first"], emotion
 
 
-def _owner(character: Any) -> Any:
-    if not isinstance(character, bpy.types.Object):
+def _editable_owner(character: object) -> Object:
+    """Return the object that holds a character's cues, after checking that it can be keyed."""
+    if not isinstance(character, Object):
         raise UsageError(f"{character!r} is not an object")
     view_layer().update()
     owner = owner_of(character)
-    for each in (owner, *(mesh.data.shape_keys for mesh in meshes_of(owner))):
-        if each.library:
+    blocks: list[Animatable] = [owner, *(shape_keys_of(mesh) for mesh in meshes_of(owner))]
+    for block in blocks:
+        if block.library:
             raise NudesError(f"{owner.name!r} is linked from another file; make it local first")
-        if each.animation_data and each.animation_data.use_tweak_mode:
+        if block.animation_data and block.animation_data.use_tweak_mode:
             raise NudesError(f"{owner.name!r} has a strip that is being tweaked; end that first")
     return owner
 
 
-def _check_face(owner: Any) -> None:
+def _check_has_face(owner: Object) -> None:
     if not meshes_of(owner):
         raise UsageError(
             f"{owner.name!r} is not a human figure, and has no shape keys that are named as "
@@ -78,9 +97,11 @@ def _check_face(owner: Any) -> None:
         )
 
 
-def _notices(owner: Any, cue: dict[str, Any]) -> list[Notice]:
+def _missing_shape_notices(owner: Object, cue: FaceCue) -> list[Notice]:
+    """Warn if the character lacks any shape key that the cue needs."""
     present = {action for mesh in meshes_of(owner) for action in key_names(mesh).values()}
-    needed = cue["weights"] if "weights" in cue else _NEEDED[cue["kind"]]
+    needed = cue["weights"] if "weights" in cue else _NEEDED_ACTIONS[cue["kind"]]
     missing = [action for action in needed if action not in present]
-    message = missing and f"{owner.name!r} has no shape key for {listed(missing, most=4)}"
-    return [Notice(message)] if message else []
+    if not missing:
+        return []
+    return [Notice(f"{owner.name!r} has no shape key for {listed(missing, most=4)}")]

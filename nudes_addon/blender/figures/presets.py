@@ -1,4 +1,4 @@
-"""What a script can hold of a figure that is in the scene."""
+"""Reads as much of a figure in the scene as a script can hold, to save it as a preset."""
 
 from dataclasses import replace
 
@@ -14,14 +14,19 @@ from ..skins.sculpt import metaballs_in
 
 
 def preset_of(rig: Rig) -> tuple[Rest, Floats, list[Notice]]:
-    """Its figure with its build and its metaballs, its parts' colours, and any warning."""
-    with transaction(stand_in=rig.object):  # a skin in edit mode does not show its edits
-        outfit, colours = Outfit.of(rig), part_colours(rig)
-    builds, balls = {rig.rest.root: build_of(rig)}, metaballs_in(rig, outfit.sculpt)
-    figure = replace(rig.rest.figure, builds=builds, metaballs=balls)
+    """Return the figure with its build and metaballs, its parts' colours, and any warnings.
+
+    There is a warning for each mesh that the user has edited, since a script cannot hold that.
+    """
+    with transaction(stand_in=rig.object):  # A skin in edit mode does not show its edits.
+        outfit = Outfit.of(rig)
+        colours = part_colours(rig)
+    builds = {rig.rest.root: build_of(rig)}
+    metaballs = metaballs_in(rig, outfit.sculpt)
+    figure = replace(rig.rest.figure, builds=builds, metaballs=metaballs)
+    edited = [mesh.skin.name for mesh in (outfit.body, outfit.face) if mesh and mesh.changed]
     notices = [
-        Notice(f"a script cannot hold your work on {each.skin.name!r}; append that from the .blend")
-        for each in (outfit.body, outfit.face)
-        if each and each.changed
+        Notice(f"a script cannot hold your work on {name!r}; append that from the .blend")
+        for name in edited
     ]
     return replace(rig.rest, figure=figure), colours, notices

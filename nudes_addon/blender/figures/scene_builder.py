@@ -3,10 +3,11 @@
 import math
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
+from bpy.types import Action, Collection, Object
 
 from ...body.kinematics import joint_offsets
 from ...body.rest import Rest, rests_of
@@ -26,21 +27,31 @@ from ..rig.bones import build_bones
 from ..rig.rig import MATERIAL_KEY, Rig, new_rig
 from ..skins.builder import dress
 from ..skins.materials.materials import part_materials
+from ..typed import as_vector, current_scene
 from .attach_source import Keyed, attach
 from .camera import add_camera
 
-SCENERY_KEY = "nudes_scenery"  # On what came with a score's figure; it holds the edits text.
+SCENERY_KEY = "nudes_scenery"  # On what came with a score's figure; it holds the edits Text.
+
+_STILL = 1e-6  # NUDES units; a size or a place that changes by less is constant
+_TINY_SIZE = 1e-9  # NUDES units; it keeps a part of no size from dividing by zero
+_FRAME_SLACK = 1e-6  # frames; rounding must not add a frame to the scene
 
 
 @dataclass
 class Imported:
     """What an import made."""
 
-    collection: Any
-    armatures: list[Any]
-    camera: Any
+    collection: Collection
+    armatures: list[Object]
+    camera: Object | None
     frames: tuple[float, float]  # the first and the last, in the scene
     notices: list[Notice] = field(default_factory=list)
+
+
+class _KeyedFigure(NamedTuple):
+    keyed: Keyed
+    tracks: list[Track]
 
 
 def build(
@@ -52,73 +63,122 @@ def build(
     hands: bool = False,
     face: bool = False,
 ) -> Imported:
-    """The motion's frames are the scene's. `origin` is where its own goes, in Blender's space.
+    """Build every figure of a motion in a new collection, and select them.
 
+    The motion's frames are the scene's, and `origin` is where its origin goes in Blender's space.
     Without the `recipe` that made it, the figures stand at rest, with no actions and no camera.
     """
-    scene: Any = bpy.context.scene
+    scene = current_scene()
     collection = bpy.data.collections.new(Path(motion.source).stem or motion.figure.title)
     scene.collection.children.link(collection)
     rests, tree = rests_of(motion.figure, motion.orientations)
-    if len(motion.dancers) > 1:  # each takes the samples that it needs itself
-        groups = zip(motion.figure.groups, rests, strict=True)
-        movements = [with_betweens(motion.only(group), rest.tree) for group, rest in groups]
-    else:
-        motion = with_betweens(motion, tree)
-        movements = [motion.only(group) for group in motion.figure.groups]
-    pairs = list(zip(rests, movements, strict=True))
-    rigs = [
-        new_rig(rest, scale, collection, **_needs(rest, m), **features_for(rest, hands, face))
-        for rest, m in pairs
-    ]
-    build_bones([(rig, resized_parts(r.tree, m)) for rig, (r, m) in zip(rigs, pairs, strict=True)])
-    notices, places, tracks, keyed = list(motion.notices), {}, {}, {}
+    motion, movements = _split_by_figure(motion, rests, tree)
+    rigs = _build_rigs(rests, movements, scale, collection, hands, face)
+
+    notices = list(motion.notices)
     if (hands or face) and all(rest.roles.missing for rest in rests):
         message = "only a human figure can have fingers or a face, and there is none here"
         notices.append(Notice(message, motion.source))
+
+    figures = []
     for rig, movement in zip(rigs, movements, strict=True):
-        places[rig] = standing_place(rig.rest, movement)
-        rig.object.location = space.points(places[rig], scale) + origin
-        materials = part_materials(movement, notices)
-        for part, bone in rig.bones().items():
-            bone[MATERIAL_KEY] = materials[part]
+        place = standing_place(rig.rest, movement)
+        rig.object.location = as_vector(space.points(place, scale) + origin)
+        _assign_materials(rig, movement, notices)
         if recipe:
             action = compat.assign_new_action(rig.object, action_name(rig, motion))
-            tracks[rig] = key_action(rig, action, movement, places[rig], motion)
-            keyed[rig] = Keyed(rig, action, places[rig])
+            tracks = key_action(rig, action, movement, place, motion)
+            figures.append(_KeyedFigure(Keyed(rig, action, place), tracks))
         dress(rig, skin)
-    main, camera = max(rigs, key=lambda rig: len(rig.rest.roles.parts)), None
+
+    camera = None
     if recipe:
-        camera = motion.camera and add_camera(motion, motion.camera, scale, origin, collection)
-        # A score knows nothing of its scenery.
-        company = [rigs[motion.figure.groups.index(parts)] for parts in motion.dancers] or rigs
-        every = [track for rig in company for track in tracks[rig]]
-        layers = Layers.of(recipe, [rig.rest for rig in company], motion, every)
-        edits = attach(
-            layers, [keyed[rig] for rig in company], not recipe.is_score, camera and camera.parent
-        )
-        for rig in set(rigs) - set(company):
-            rig.object[SCENERY_KEY] = edits
+        if motion.camera:
+            camera = add_camera(motion, motion.camera, scale, origin, collection)
+        _attach_source(recipe, motion, figures, camera)
     scene.camera = scene.camera or camera
+
     armatures = [rig.object for rig in rigs]
-    select_only(armatures, main.object)
-    frames = float(motion.frames[0]), float(motion.frames[-1])
+    most_human = max(rigs, key=lambda rig: len(rig.rest.roles.parts))
+    select_only(armatures, most_human.object)
+    frames = (float(motion.frames[0]), float(motion.frames[-1]))
     return Imported(collection, armatures, camera, frames, notices)
 
 
+def _split_by_figure(motion: Motion, rests: list[Rest], tree: Tree) -> tuple[Motion, list[Motion]]:
+    """Return the whole motion and each figure's share of it, with the in-betweens they need.
+
+    Several dancers each get their own in-betweens, and the whole motion then gets none.
+    """
+    groups = motion.figure.groups
+    if len(motion.dancers) > 1:
+        movements = [
+            with_betweens(motion.only(group), rest.tree)
+            for group, rest in zip(groups, rests, strict=True)
+        ]
+        return motion, movements
+    motion = with_betweens(motion, tree)
+    return motion, [motion.only(group) for group in groups]
+
+
+def _build_rigs(
+    rests: list[Rest],
+    movements: list[Motion],
+    scale: float,
+    collection: Collection,
+    hands: bool,
+    face: bool,
+) -> list[Rig]:
+    """Create a rig for each figure, with the bones that its movement needs."""
+    rigs = []
+    resized = []
+    for rest, movement in zip(rests, movements, strict=True):
+        settings = _movement_settings(rest, movement) | features_for(rest, hands, face)
+        rigs.append(new_rig(rest, scale, collection, **settings))
+        resized.append(resized_parts(rest.tree, movement))
+    build_bones(list(zip(rigs, resized, strict=True)))
+    return rigs
+
+
+def _assign_materials(rig: Rig, movement: Motion, notices: list[Notice]) -> None:
+    materials = part_materials(movement, notices)
+    for part, bone in rig.bones().items():
+        bone[MATERIAL_KEY] = materials[part]
+
+
+def _attach_source(
+    recipe: Recipe, motion: Motion, figures: list[_KeyedFigure], camera: Object | None
+) -> None:
+    """Link the dancers to their source. A score knows nothing of scenery, which is only marked."""
+    dancers = [figures[motion.figure.groups.index(parts)] for parts in motion.dancers] or figures
+    dancer_rigs = [dancer.keyed.rig for dancer in dancers]
+    tracks = [track for dancer in dancers for track in dancer.tracks]
+    layers = Layers.of(recipe, [rig.rest for rig in dancer_rigs], motion, tracks)
+    keyed = [dancer.keyed for dancer in dancers]
+    edits = attach(layers, keyed, owned=not recipe.is_score, view=camera.parent if camera else None)
+    for figure in figures:
+        if figure.keyed.rig not in dancer_rigs:
+            figure.keyed.rig.object[SCENERY_KEY] = edits
+
+
 def features_for(rest: Rest, hands: bool, face: bool) -> dict[str, bool]:
-    """Those that are asked for and that it can have, as a rig's settings."""
+    """Return the rig settings for the features asked for, which only a human figure can have."""
+    if rest.roles.missing:
+        return {}
     asked = {"hands": hands, "face": face}
-    return {name: True for name, is_on in asked.items() if is_on and not rest.roles.missing}
+    return {name: True for name, is_on in asked.items() if is_on}
 
 
-def _needs(rest: Rest, movement: Motion) -> dict[str, Any]:
-    """What later actions and skins must know of the movement that a rig was made for."""
+def _movement_settings(rest: Rest, movement: Motion) -> dict[str, Any]:
+    """Return what later actions and skins must know of the movement that a rig was made for."""
+    height_above_floor = float(standing_place(rest, movement)[1])
+    joints_that_part = np.flatnonzero(~movement.joined.all(axis=0))
     sizes = np.abs(movement.semi_axes)
+    growth_by_axis = (sizes.max(axis=0) + _TINY_SIZE) / (sizes[0] + _TINY_SIZE)
     return {
-        "lift": float(standing_place(rest, movement)[1]),  # of the object, above the floor
-        "loose": np.flatnonzero(~movement.joined.all(axis=0)).tolist(),  # joints that come undone
-        "growth": ((sizes.max(axis=0) + 1e-9) / (sizes[0] + 1e-9)).max(axis=1).tolist(),
+        "lift": height_above_floor,
+        "loose": joints_that_part.tolist(),
+        "growth": growth_by_axis.max(axis=1).tolist(),
     }
 
 
@@ -127,9 +187,12 @@ def action_name(rig: Rig, motion: Motion) -> str:
 
 
 def key_action(
-    rig: Rig, action: Any, movement: Motion, stands: Floats, whole: Motion
+    rig: Rig, action: Action, movement: Motion, stands: Floats, whole: Motion
 ) -> list[Track]:
-    """`movement` is the rig's own share of the `whole` motion. Gives its tracks."""
+    """Key the rig's share, `movement`, of the `whole` motion in an empty action.
+
+    `stands` is where the rig's object is in the motion's space. Return the track of each part.
+    """
     tracks = tracks_of(movement, rig.rest.tree)
     write_curves(action, pose_curves(rig, tracks, stands, whole.is_sparse))
     stored.save(action, stored.motion_notes(whole, set(movement.parts)))
@@ -137,27 +200,34 @@ def key_action(
 
 
 def resized_parts(tree: Tree, movement: Motion) -> Flags:
-    """The parts that change size, or slide against their joint."""
-    own = joint_offsets(tree, movement.offsets)[0]
-    change = np.ptp(np.abs(movement.semi_axes), axis=0) + np.ptp(own, axis=0)
-    resized: Flags = change.max(axis=-1) > 1e-6
-    return resized
+    """Flag the parts that need a size bone: they change size, or slide against their joint."""
+    own_offsets = joint_offsets(tree, movement.offsets)[0]
+    size_range = np.ptp(np.abs(movement.semi_axes), axis=0)
+    slide_range = np.ptp(own_offsets, axis=0)
+    is_resized: Flags = (size_range + slide_range).max(axis=-1) > _STILL
+    return is_resized
 
 
 def standing_place(rest: Rest, movement: Motion) -> Floats:
-    """The floor under the first frame; or, for scenery, the place where it needs no keys."""
-    centres = movement.centres[:, rest.root]
-    if rest.roles.missing and np.ptp(centres, axis=0).max() < 1e-6:
-        place: Floats = centres[0] - rest.ellipsoids().centres[rest.root]
-        return place
-    result: Floats = centres[0] * np.array([1.0, 0.0, 1.0])
-    return result
+    """Return where a figure's object goes, in the motion's space.
+
+    That is on the floor under its root part in the first frame. Scenery that stays put goes where
+    it needs no location keys.
+    """
+    root_centres = movement.centres[:, rest.root]
+    if rest.roles.missing and np.ptp(root_centres, axis=0).max() < _STILL:
+        without_keys: Floats = root_centres[0] - rest.ellipsoids().centres[rest.root]
+        return without_keys
+    on_floor: Floats = root_centres[0] * np.array([1.0, 0.0, 1.0])
+    return on_floor
 
 
 def fit_scene(imports: list[Imported]) -> None:
-    """Sets the frame range to cover them all, and looks through the last camera."""
-    scene: Any = bpy.context.scene
-    scene.frame_start = math.floor(min(each.frames[0] for each in imports))
-    scene.frame_end = math.ceil(max(each.frames[1] for each in imports) - 1e-6)
-    scene.camera = next((each.camera for each in reversed(imports) if each.camera), scene.camera)
+    """Set the scene's frame range to cover these imports, and look through their last camera."""
+    scene = current_scene()
+    scene.frame_start = math.floor(min(imported.frames[0] for imported in imports))
+    scene.frame_end = math.ceil(max(imported.frames[1] for imported in imports) - _FRAME_SLACK)
+    cameras = [imported.camera for imported in imports if imported.camera]
+    if cameras:
+        scene.camera = cameras[-1]
     scene.frame_set(scene.frame_start)

@@ -1,80 +1,116 @@
-"""When a handle acts: from its first key to its last, or else about the frame that it came in.
+"""When a handle acts: from its first key to its last, or else about the frame it was placed in.
 
 A handle that has been neither keyed nor moved does nothing. One that acts fades in and out, except
 where the figure has no animation to fade from or to. Drivers on its constraints see to all this.
 They are simple expressions, which Blender evaluates without Python and without the add-on.
 """
 
-from typing import Any
+from typing import cast
 
-import bpy
 import numpy as np
+from bpy.types import Constraint, FCurve, Object
+from mathutils import Matrix
 
 from ..animation.playback import keyed_range
+from ..typed import current_scene, has_property, required
 
 FADE = 10  # frames
-_SEAT_KEY = "nudes_seat"  # the handle's location and rotation when it was put on its limb
-_FRAMES_KEY = "nudes_frames"  # the frame of that, and the first and last of the figure's animation
-_NEVER = 2_000_000.0  # a frame beyond Blender's last
-_MOVED = 1e-4  # metres or radians
 
-_KEYS = "animation_data.action.curve_frame_range"
-_PLACE = [f"{name}[{axis}]" for name in ("location", "rotation_euler") for axis in range(3)]
+# The handle's location and Euler rotation when it was seated, that is, put on its limb.
+_SEAT_KEY = "nudes_seat"
+# The frame in which it was seated, and the first and last frames of the figure's animation.
+_FRAMES_KEY = "nudes_frames"
+
+_BEYOND_LAST_FRAME = 2_000_000.0  # Blender has no frame as late as this.
+_MOVED = 1e-4  # metres and radians, summed over the location and the rotation
+
+_KEYED_RANGE = "animation_data.action.curve_frame_range"
+_TRANSFORM = [f"{name}[{axis}]" for name in ("location", "rotation_euler") for axis in range(3)]
+# The driver's variables, each with its data path on the handle. The names are single letters, since
+# Blender limits the length of an expression.
 _VARIABLES = {
-    "a": f"{_KEYS}[0]",
-    "b": f"{_KEYS}[1]",
-    **{name: f'["{_FRAMES_KEY}"][{index}]' for index, name in enumerate(("h", "s", "e"))},
-    **dict(zip("xyzuvw", _PLACE, strict=True)),
+    # The handle's first and last keyed frames, which are both 0 if it has no keys.
+    "a": f"{_KEYED_RANGE}[0]",
+    "b": f"{_KEYED_RANGE}[1]",
+    # The frame in which it was seated, and the start and end of the figure's animation.
+    "h": f'["{_FRAMES_KEY}"][0]',
+    "s": f'["{_FRAMES_KEY}"][1]',
+    "e": f'["{_FRAMES_KEY}"][2]',
+    # Its current location and rotation, and in capitals those that it was seated with.
+    **dict(zip("xyzuvw", _TRANSFORM, strict=True)),
     **{name: f'["{_SEAT_KEY}"][{index}]' for index, name in enumerate("XYZUVW")},
 }
 
 
 def _window(first: str, last: str) -> str:
+    """Return an expression that is 1 between two variables' frames, and fades to 0 outside."""
     fade_in = f"({first}<=s or smoothstep(-{FADE},0,frame-{first}))"
     fade_out = f"({last}>=e or smoothstep(-{FADE},0,{last}-frame))"
     return f"{fade_in}*{fade_out}"
 
 
 _DISTANCE = "+".join(f"abs({name}-{name.upper()})" for name in "xyzuvw")
-_INFLUENCE = f"{_window('a', 'b')} if a or b else {_window('h', 'h')}*({_DISTANCE}>{_MOVED})"
+_WHEN_KEYED = _window("a", "b")
+_WHEN_UNKEYED = f"{_window('h', 'h')}*({_DISTANCE}>{_MOVED})"
+_INFLUENCE = f"{_WHEN_KEYED} if a or b else {_WHEN_UNKEYED}"
 
 
-def drive(constraint: Any, handle: Any) -> None:
-    """Has the constraint act only when the handle does."""
-    curve = constraint.driver_add("influence")
-    curve.keyframe_points.clear()
+def drive_influence(constraint: Constraint, handle: Object) -> None:
+    """Add the driver that makes a constraint act only when the handle does."""
+    fcurve = cast("FCurve", constraint.driver_add("influence"))
+    fcurve.keyframe_points.clear()
+    driver = required(fcurve.driver)
     for name, path in _VARIABLES.items():
-        variable = curve.driver.variables.new()
+        variable = driver.variables.new()
         variable.name = name
         (target,) = variable.targets
-        target.id, target.data_path = handle, path
+        target.id = handle
+        target.data_path = path
         target.use_fallback_value = True  # A handle with no keys has no action.
-    curve.driver.expression = _INFLUENCE
+    driver.expression = _INFLUENCE
 
 
-def seat(handle: Any, matrix: Any) -> None:
-    """Puts the handle here, as the place where it does nothing in the present frame."""
-    animated = keyed_range(handle.parent)
-    scene: Any = bpy.context.scene
+def seat(handle: Object, matrix: Matrix) -> None:
+    """Move a handle, and record that as the place where it does nothing in the current frame."""
+    animated = keyed_range(required(handle.parent))
+    # With no animation, every frame is before the start and after the end, so nothing fades.
+    start, end = animated or (_BEYOND_LAST_FRAME, -_BEYOND_LAST_FRAME)
     handle.matrix_basis = matrix
-    handle[_SEAT_KEY] = _place_of(handle)
-    handle[_FRAMES_KEY] = [float(scene.frame_current), *(animated or (_NEVER, -_NEVER))]
+    handle[_SEAT_KEY] = _transform_of(handle)
+    handle[_FRAMES_KEY] = [float(current_scene().frame_current), start, end]
     handle.update_tag()
 
 
-def span_of(handle: Any) -> tuple[float, float] | None:
-    """The frames in which its effect changes, fades and all, or None if it does nothing."""
-    action = handle.animation_data and handle.animation_data.action
-    keys = action.curve_frame_range[:] if action else (0, 0)
-    if _SEAT_KEY not in handle:  # One from an earlier version acts in every frame.
-        return keyed_range(handle.parent, handle) or (1, 1)
-    seated, begins, ends = handle[_FRAMES_KEY]
-    is_moved = np.abs(np.subtract(_place_of(handle), handle[_SEAT_KEY][:])).sum() > _MOVED
-    if not (any(keys) or is_moved):
-        return None
-    first, last = keys if any(keys) else (seated, seated)
-    return first - FADE * (first > begins), last + FADE * (last < ends)
+def span_of(handle: Object) -> tuple[float, float] | None:
+    """Return the frames over which a handle's effect changes, with its fades, or None if idle."""
+    if not has_property(handle, _SEAT_KEY):  # One from an earlier release acts in every frame.
+        return keyed_range(required(handle.parent), handle) or (1, 1)
+    seated_frame, animation_start, animation_end = handle[_FRAMES_KEY]
+    first, last = _keyed_frames(handle)
+    if not (first or last):
+        if not _is_moved(handle):
+            return None
+        first = last = seated_frame
+    if first > animation_start:
+        first -= FADE
+    if last < animation_end:
+        last += FADE
+    return first, last
 
 
-def _place_of(handle: Any) -> list[float]:
-    return [*handle.location, *handle.rotation_euler]
+def _keyed_frames(handle: Object) -> tuple[float, float]:
+    """Return the first and last keyed frames as the driver reads them: both 0 if there are none."""
+    animation = handle.animation_data
+    if not (animation and animation.action):
+        return 0, 0
+    first, last = animation.action.curve_frame_range[:]
+    return first, last
+
+
+def _is_moved(handle: Object) -> bool:
+    offsets = np.subtract(_transform_of(handle), handle[_SEAT_KEY][:])
+    return bool(np.abs(offsets).sum() > _MOVED)
+
+
+def _transform_of(handle: Object) -> list[float]:
+    return [*handle.location[:], *handle.rotation_euler[:]]

@@ -21,28 +21,32 @@ from ..rig.finger_bones import bone_eulers, finger_bones
 from ..rig.rig import FINGER_KEY, Rig
 from ..scenes import frame_rate
 
-_ANGLES = "rotation_euler"
-FINGER_LENGTH = 100.0  # units
-_STILL = 1e-3  # radians
+FINGER_LENGTH = 100.0  # NUDES units; the lever by which an error in an angle is judged
+
+_EULER = "rotation_euler"
+_STILL = 1e-3  # radians; fingers that turn by less have not moved
+_KEY_CLEARANCE = 0.02  # frames; Blender merges keys that all but coincide
+_SHORTEST_MOVE = 1e-6  # frames; it keeps a sudden move from dividing by zero
 
 
 class FingerMove(NamedTuple):
-    """The fingers ease from wherever they are in the first frame to the pose in the last."""
+    """The fingers ease from wherever they are in frame `first` to `pose` in frame `last`."""
 
     first: float
     last: float
-    pose: Floats
+    pose: Floats  # (5, 5), in degrees
 
     @classmethod
     def of(cls, cue: Cue) -> "FingerMove":
-        """For a cue of a hand's shape, which takes a little time however sudden it is."""
+        """Return the move for a hand shape's cue, which takes a little time however sudden."""
         first = min(cue.first, cue.last - QUICKEST * frame_rate())
         return cls(first, cue.last, shaped(cue.word, cue.amount))
 
 
 def finger_paths(rig: Rig, hand: Hand) -> set[str]:
+    """Return the data paths of the rotations of a hand's finger bones."""
     bones = finger_bones(rig.armature.bones, hand).values()
-    return {bone_path(bone.name, _ANGLES) for bone in bones}
+    return {bone_path(bone.name, _EULER) for bone in bones}
 
 
 def finger_changes(
@@ -52,60 +56,65 @@ def finger_changes(
     holds: bool = False,
     hidden: Collection[nla_stack.Layer] = (),
 ) -> list[Curve]:
-    """A pose stays until the fingers beneath next move, or for good if the hand `holds` it.
+    """Return the curves of a Combine layer that makes a hand perform these moves.
 
-    The `hidden` layers are those that are not beneath.
+    A pose stays until the layers beneath next move the fingers, or for good if the hand `holds` it.
+    The `hidden` layers are those that will not be beneath the new one.
     """
-    every = finger_bones(rig.armature.bones, hand)
-    links = {place[1:]: bone.name for place, bone in every.items() if place[0] == LINK}
-    giving_way = QUICKEST * frame_rate()
-    frames = _frames_for(rig, hand, moves, giving_way)
+    bones = finger_bones(rig.armature.bones, hand)
+    links = {slot: bone.name for slot, bone in bones.items() if slot.kind == LINK}
+    release_frames = QUICKEST * frame_rate()
+    frames = _sample_frames(rig, hand, moves, release_frames)
     values = keyed_values(rig.object, frames, hidden)
-    beneath = np.stack([values[name, _ANGLES] for name in links.values()], axis=1)
+    # These two hold Euler angles, as (frames, links, 3).
+    beneath = np.stack([values[name, _EULER] for name in links.values()], axis=1)
     wanted = beneath.copy()
     for move in sorted(moves, key=lambda move: move.first):
-        goal = np.array([bone_eulers(hand, move.pose)[place] for place in links])
+        eulers = bone_eulers(hand, move.pose)
+        goal = np.array([eulers[slot.digit, slot.joint] for slot in links])
         start, end = np.searchsorted(frames, (move.first, move.last))
-        share = _eased(frames[start:], move.first, move.last)
-        wanted[start:] = wanted[start] + share * (goal - wanted[start])
+        progress = _eased(frames[start:], move.first, move.last)
+        wanted[start:] = wanted[start] + progress * (goal - wanted[start])
         has_moved = np.abs(beneath[end:] - beneath[end]).max(axis=(1, 2)) > _STILL
         if has_moved.any() and not holds:
-            sets_off = frames[end + has_moved.argmax() - 1]
-            wanted += _eased(frames, sets_off, sets_off + giving_way) * (beneath - wanted)
+            last_still = frames[end + has_moved.argmax() - 1]
+            release = _eased(frames, last_still, last_still + release_frames)
+            wanted += release * (beneath - wanted)
     differences = (wanted - beneath).swapaxes(0, 1)
-    leverage = np.array(FINGER_LENGTH)
-    pairs = zip(links.values(), differences, strict=True)
-    return change_curves(frames, (Channel(name, _ANGLES, each, leverage) for name, each in pairs))
+    change = [_channel(*pair) for pair in zip(links.values(), differences, strict=True)]
+    return change_curves(frames, change)
 
 
 def saved_finger_curves(rig: Rig, changes: dict[str, Keys]) -> list[Curve]:
-    """For changes that go by the names that the fingers' bones store."""
-    leverage = np.array(FINGER_LENGTH)
-    return [
-        curve
-        for bone in rig.armature.bones
-        if (keys := changes.get(bone.get(FINGER_KEY)))
-        for curve in change_curves(
-            keys.frames, [Channel(bone.name, _ANGLES, keys.values, leverage)]
-        )
-    ]
+    """Return the curves for saved changes, which go by the finger bones' original names."""
+    curves = []
+    for bone in rig.armature.bones:
+        keys = changes.get(bone.get(FINGER_KEY))
+        if keys:
+            curves += change_curves(keys.frames, [_channel(bone.name, keys.values)])
+    return curves
 
 
-def _frames_for(rig: Rig, hand: Hand, moves: list[FingerMove], giving_way: float) -> Floats:
-    """Those of the moves, and all later ones in which another layer may move the fingers."""
-    knots = [frame for move in moves for frame in (move.first, move.last)]
-    ends = [
-        nla_stack.span_of(layer)[1] + giving_way
+def _channel(bone_name: str, eulers: Floats) -> Channel:
+    return Channel(bone_name, _EULER, eulers, leverage=np.array(FINGER_LENGTH))
+
+
+def _sample_frames(rig: Rig, hand: Hand, moves: list[FingerMove], release_frames: float) -> Floats:
+    """Return frames that cover the moves, and all later time in which a layer moves the fingers."""
+    move_ends = [frame for move in moves for frame in (move.first, move.last)]
+    layer_ends = [
+        nla_stack.span_of(layer)[1] + release_frames
         for layer in nla_stack.layers_of(rig.object)
         if nla_stack.keyed_paths([layer]) & finger_paths(rig, hand)
     ]
-    last = max(knots + ends)
-    between = sampled_frames(min(knots), last)
-    # Blender merges keys that all but coincide.
-    is_apart = np.abs(between[:, None] - np.array(knots)).min(axis=1) > 0.02
-    return np.union1d(between[is_apart & (between <= last)], [*knots, last])
+    last = max(move_ends + layer_ends)
+    regular = sampled_frames(min(move_ends), last)
+    to_nearest_end = np.abs(regular[:, None] - np.array(move_ends)).min(axis=1)
+    is_kept = (to_nearest_end > _KEY_CLEARANCE) & (regular <= last)
+    return np.union1d(regular[is_kept], [*move_ends, last])
 
 
 def _eased(frames: Floats, first: float, last: float) -> Floats:
-    """By frame, from 0 to 1, in a shape that multiplies poses."""
-    return ease((frames - first) / max(last - first, 1e-6))[:, None, None]
+    """Return weights that ease from 0 at `first` to 1 at `last`, as (frames, 1, 1)."""
+    duration = max(last - first, _SHORTEST_MOVE)
+    return ease((frames - first) / duration)[:, None, None]

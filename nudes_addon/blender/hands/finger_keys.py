@@ -1,11 +1,11 @@
-"""Writes the keys of fingers."""
-
-from typing import Any
+"""Keys a figure's fingers from the hand shapes and grasps among an action's cues."""
 
 import numpy as np
+from bpy.types import Action
 
 from ...body.fingers import LEAST, MOST, RELAXED, Hand
 from ...engine.hands.timeline import Keys, shape_keys, with_holds
+from ...geometry.arrays import Flags, Floats
 from ...motion.cues import Cue
 from ...skin.hands.weights import LINK
 from .. import compat, stored
@@ -15,50 +15,77 @@ from ..animation.pose_curves import bone_path
 from ..rig.finger_bones import bone_eulers, finger_bones, fingered_hands
 from ..rig.rig import Rig
 from ..scenes import frame_rate
+from ..typed import has_property
 from .holds import hold_keys
 
-_WRITTEN_KEY = "nudes_finger_keys"  # on an action: by channel, a digest of the keys that we wrote
+_WRITTEN_KEY = "nudes_finger_keys"  # on an action: for each F-curve, a digest of the keys we wrote
+_UNCHANGED = 1e-9  # radians; keys that are this near each other count as level
 
 
-def finger_curves(rig: Rig, hand: Hand, keys: Keys) -> list[Curve]:
-    """One for each way that each joint can turn."""
-    frames = np.array([frame for frame, _ in keys])
-    eulers = bone_eulers(hand, np.array([pose for _, pose in keys]))
+def key_fingers(rig: Rig, action: Action) -> None:
+    """Key the fingers from the action's cues. An F-curve that was edited by hand is left alone."""
+    notes = stored.load(action)
+    cues = [Cue(**fields) for fields in notes.get("cues", ())]
+    was_keyed = has_property(action, _WRITTEN_KEY)
+    if not (cues or was_keyed):
+        return
+    written = stored.load(action, _WRITTEN_KEY)["written"] if was_keyed else {}
+    first_frame = notes["frames"][0]
+    for hand in fingered_hands(rig):
+        poses = _key_poses(rig, hand, cues, first_frame)
+        for curve in _finger_curves(rig, hand, poses):
+            _write_unless_edited(action, curve, written)
+    stored.save(action, {"written": written}, _WRITTEN_KEY)
+    action.update_tag()
+    rig.object.update_tag(refresh={"TIME"})
+
+
+def _key_poses(rig: Rig, hand: Hand, cues: list[Cue], first_frame: float) -> Keys:
+    """Return one hand's key poses. A hand with no cues is relaxed."""
+    rate = frame_rate()
+    hand_cues = [cue for cue in cues if cue.part == rig.rest.figure.parts[hand.part]]
+    shapes = shape_keys([cue for cue in hand_cues if cue.kind == "shape"], first_frame, rate)
+    holds = hold_keys(rig, hand, [cue for cue in hand_cues if cue.kind == "grasp"])
+    return with_holds(shapes, holds, first_frame, rate) or [(first_frame, RELAXED)]
+
+
+def _finger_curves(rig: Rig, hand: Hand, poses: Keys) -> list[Curve]:
+    """Return a Bézier curve for each axis about which each joint is free to turn."""
+    frames = np.array([frame for frame, _ in poses])
+    eulers = bone_eulers(hand, np.array([pose for _, pose in poses]))
     is_free = bone_eulers(hand, LEAST) != bone_eulers(hand, MOST)
     curves = []
     for (kind, digit, joint), bone in finger_bones(rig.armature.bones, hand).items():
-        for axis in np.flatnonzero(is_free[digit, joint] & (kind == LINK)).tolist():
+        if kind != LINK:
+            continue
+        path = bone_path(bone.name, "rotation_euler")
+        for axis in np.flatnonzero(is_free[digit, joint]).tolist():
             values = eulers[:, digit, joint, axis]
-            moves = np.abs(np.diff(values)) > 1e-9
-            kept = np.append(moves, False) | np.append(not moves.any(), moves)
-            path = bone_path(bone.name, "rotation_euler")
+            kept = _needed_keys(values)
             curves.append(Curve(path, axis, frames[kept], values[kept], bone.name, BEZIER))
     return curves
 
 
-def key_fingers(rig: Rig, action: Any) -> None:
-    """By the action's cues. A channel whose keys were edited by hand is left as it is."""
-    notes = stored.load(action)
-    cues = [Cue(**each) for each in notes.get("cues", ())]
-    if not (cues or _WRITTEN_KEY in action):
+def _needed_keys(values: Floats) -> Flags:
+    """Flag the keys at either end of each change of value, or only the first if there is none."""
+    changes = np.abs(np.diff(values)) > _UNCHANGED
+    is_needed: Flags = np.append(changes, False) | np.append(False, changes)
+    if not changes.any():
+        is_needed[0] = True
+    return is_needed
+
+
+def _write_unless_edited(action: Action, curve: Curve, written: dict[str, int]) -> None:
+    """Replace one F-curve and its digest in `written`. No new one is made for a joint at rest."""
+    fcurves = compat.channels(action).fcurves
+    label = f"{curve.path}{curve.component}"
+    old = fcurves.find(curve.path, index=curve.component)
+    if old:
+        leaves_rest = keys_of(old)[:, 1].any()
+        if leaves_rest and digest_of([old]) != written.get(label):
+            return
+        fcurves.remove(old)
+    elif not curve.values.any():
         return
-    written = stored.load(action, _WRITTEN_KEY)["written"] if _WRITTEN_KEY in action else {}
-    begins, rate, fcurves = notes["frames"][0], frame_rate(), compat.channels(action).fcurves
-    for hand in fingered_hands(rig):
-        own = [cue for cue in cues if cue.part == rig.rest.figure.parts[hand.part]]
-        shapes = shape_keys((cue for cue in own if cue.kind == "shape"), begins, rate)
-        holds = hold_keys(rig, hand, [cue for cue in own if cue.kind == "grasp"])
-        keys = with_holds(shapes, holds, begins, rate) or [(begins, RELAXED)]
-        for curve in finger_curves(rig, hand, keys):
-            name = f"{curve.path}{curve.component}"
-            old = fcurves.find(curve.path, index=curve.component)
-            if old and keys_of(old)[:, 1].any() and digest_of([old]) != written.get(name):
-                continue
-            if old:
-                fcurves.remove(old)
-            if old or curve.values.any():
-                write_curves(action, [curve])
-                written[name] = digest_of([fcurves.find(curve.path, index=curve.component)])
-    stored.save(action, {"written": written}, _WRITTEN_KEY)
-    action.update_tag()
-    rig.object.update_tag(refresh={"TIME"})
+    write_curves(action, [curve])
+    written[label] = digest_of([fcurves.find(curve.path, index=curve.component)])

@@ -1,84 +1,114 @@
-"""An object in a hand: a Child Of constraint with keys, as an animator would set it."""
+"""Puts an object in a hand with a keyed Child Of constraint, as an animator would."""
 
-from typing import Any
+from typing import cast
 
-import bpy
+from bpy.types import ChildOfConstraint, Object, bpy_struct
 
 from ...problems import NudesError
 from .. import compat
 from ..rig.rig import Rig
 from ..scenes import at_frame
+from ..typed import anim_data, current_scene, required
 
-_NAME, _WITH_BOTH = "Grasp", "Grasp with both hands"
-_TURNS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
+# The names of our constraints. The second begins with the first.
+_GRASP_NAME = "Grasp"
+_TWO_HANDED_NAME = "Grasp with both hands"
 
-
-def check_movable(thing: Any) -> None:
-    if thing.library:
-        raise NudesError(f"{thing.name!r} is linked from another file; make it local first")
-
-
-def grasps_on(thing: Any) -> list[Any]:
-    """The constraints by which it is held in the present frame."""
-    ours = (c for c in thing.constraints if c.type == "CHILD_OF" and c.name.startswith(_NAME))
-    return [each for each in ours if each.influence > 0.5]
+_HELD_INFLUENCE = 0.5  # An object counts as held while its constraint has more than this.
+# How far before and after a step's frame its two keyframes may lie, with room for rounding.
+_STEP_BEFORE = 1.01
+_STEP_AFTER = 0.01
+# The rotation property of each rotation mode that is not an Euler order.
+_ROTATION_PROPERTIES = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
 
 
-def carried_by(rig: Rig, frame: float) -> dict[Any, set[str]]:
-    """Each thing that the figure holds in this frame, with the sides of the hands."""
-    scene: Any = bpy.context.scene
-    hands = {rig.bones()[rig.rest.roles.parts[f"{side}hand"]].name: side for side in "lr"}
-    own = [
-        (thing, each)
-        for thing in scene.objects
-        for each in thing.constraints
-        if each.type == "CHILD_OF" and each.target == rig.object and each.subtarget in hands
+def check_movable(prop: Object) -> None:
+    """Raise an error if the object cannot be given constraints and keys."""
+    if prop.library:
+        raise NudesError(f"{prop.name!r} is linked from another file; make it local first")
+
+
+def _child_of_constraints(prop: Object) -> list[ChildOfConstraint]:
+    constraints = [constraint for constraint in prop.constraints if constraint.type == "CHILD_OF"]
+    return cast("list[ChildOfConstraint]", constraints)
+
+
+def _active_grasps(prop: Object) -> list[ChildOfConstraint]:
+    """Return the constraints by which the object is held in the current frame."""
+    return [
+        constraint
+        for constraint in _child_of_constraints(prop)
+        if constraint.name.startswith(_GRASP_NAME) and constraint.influence > _HELD_INFLUENCE
     ]
-    if not own:  # a crowd is slow to evaluate
+
+
+def carried_by(rig: Rig, frame: float) -> dict[Object, set[str]]:
+    """Return each object that the figure holds in this frame, with the hands as "l" and "r"."""
+    bones = rig.bones()
+    side_of_bone = {bones[rig.rest.roles.parts[f"{side}hand"]].name: side for side in "lr"}
+    grasps = [
+        (prop, grasp)
+        for prop in current_scene().objects
+        for grasp in _child_of_constraints(prop)
+        if grasp.target == rig.object and grasp.subtarget in side_of_bone
+    ]
+    if not grasps:  # Changing the frame is slow in a crowd.
         return {}
+    carried = {}
     with at_frame(frame):
-        return {
-            thing: set("lr" if each.name.startswith(_WITH_BOTH) else hands[each.subtarget])
-            for thing, each in own
-            if each in grasps_on(thing)
-        }
+        for prop, grasp in grasps:
+            if grasp in _active_grasps(prop):
+                is_two_handed = grasp.name.startswith(_TWO_HANDED_NAME)
+                carried[prop] = {"l", "r"} if is_two_handed else {side_of_bone[grasp.subtarget]}
+    return carried
 
 
-def pick_up(thing: Any, rig: Rig, parts: list[int], frame: float) -> None:
-    """From this frame on it goes with the first hand, whatever the figure is given to do."""
-    put_down(thing, frame)
+def pick_up(prop: Object, rig: Rig, parts: list[int], frame: float) -> None:
+    """Make the object follow the first of the hands `parts` from this frame on."""
+    put_down(prop, frame)
     with at_frame(frame):
-        bone = rig.object.pose.bones[rig.bones()[parts[0]].name]
-        grasp = thing.constraints.new("CHILD_OF")
-        grasp.name = _WITH_BOTH if parts[1:] else _NAME
-        grasp.target, grasp.subtarget = rig.object, bone.name
-        grasp.inverse_matrix = (rig.object.matrix_world @ bone.matrix).inverted()
+        hand = rig.pose_bone(rig.bones()[parts[0]])
+        grasp = cast("ChildOfConstraint", prop.constraints.new("CHILD_OF"))
+        grasp.name = _TWO_HANDED_NAME if len(parts) > 1 else _GRASP_NAME
+        grasp.target = rig.object
+        grasp.subtarget = hand.name
+        grasp.inverse_matrix = (rig.object.matrix_world @ hand.matrix).inverted()
         grasp.influence = 0
-        _step(thing, grasp, "influence", 1, frame)
+        _key_step(prop, grasp, "influence", 1, frame)
 
 
-def put_down(thing: Any, frame: float) -> None:
-    """If it is held in this frame, it stays from then on where it is."""
+def put_down(prop: Object, frame: float) -> None:
+    """If the object is held in this frame, make it stay where it is from then on."""
     with at_frame(frame):
-        if not (grasps := grasps_on(thing)):
+        grasps = _active_grasps(prop)
+        if not grasps:
             return
-        names = "location", _TURNS.get(thing.rotation_mode, "rotation_euler"), "scale"
-        basis, thing.matrix_world = thing.matrix_basis.copy(), thing.matrix_world.copy()
-        values = [getattr(thing, name)[:] for name in names]
-        thing.matrix_basis = basis
-        for name, value in zip(names[:2], values, strict=False):
-            _step(thing, thing, name, value, frame)
+        for name, value in _visual_transform(prop).items():
+            _key_step(prop, prop, name, value, frame)
         for grasp in grasps:
-            _step(thing, grasp, "influence", 0, frame)
+            _key_step(prop, grasp, "influence", 0, frame)
 
 
-def _step(thing: Any, owner: Any, name: str, value: Any, frame: float) -> None:
-    """Keys a jump from the present value to this one."""
-    owner.keyframe_insert(name, frame=frame - 1)
-    setattr(owner, name, value)
-    owner.keyframe_insert(name, frame=frame)
-    for curve in compat.channels(thing.animation_data.action).fcurves:
-        if curve.data_path == owner.path_from_id(name):
-            for key in curve.keyframe_points:
-                if frame - 1.01 < key.co.x < frame + 0.01:
-                    key.interpolation = "CONSTANT"
+def _visual_transform(prop: Object) -> dict[str, tuple[float, ...]]:
+    """Return the location and rotation that would keep the object in place without constraints."""
+    rotation = _ROTATION_PROPERTIES.get(prop.rotation_mode, "rotation_euler")
+    basis = prop.matrix_basis.copy()
+    # Assigning the world matrix has Blender work out the local transform that gives it.
+    prop.matrix_world = prop.matrix_world.copy()
+    transform = {name: getattr(prop, name)[:] for name in ("location", rotation)}
+    prop.matrix_basis = basis
+    return transform
+
+
+def _key_step(prop: Object, holder: bpy_struct, name: str, value: object, frame: float) -> None:
+    """Key a jump from a property's current value to this one, on the object or its constraint."""
+    holder.keyframe_insert(name, frame=frame - 1)
+    setattr(holder, name, value)
+    holder.keyframe_insert(name, frame=frame)
+    path = holder.path_from_id(name)
+    for fcurve in compat.channels(required(anim_data(prop).action)).fcurves:
+        if fcurve.data_path != path:
+            continue
+        for keyframe in fcurve.keyframe_points:
+            if frame - _STEP_BEFORE < keyframe.co.x < frame + _STEP_AFTER:
+                keyframe.interpolation = "CONSTANT"

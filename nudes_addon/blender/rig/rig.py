@@ -1,133 +1,168 @@
-"""An armature made from a figure, and how its bones stand for the figure's parts."""
+"""An armature made from a figure, and how its bones stand for the figure's parts.
+
+Our bones and objects are found by the custom properties below, never by name, so that the user may
+rename them. A "part" is an index into the figure's parts.
+"""
 
 from dataclasses import dataclass
 from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import ID, Armature, Bone, Collection, Material, Object, PoseBone
+from mathutils import Matrix
 
 from ...body.proportions import Proportions, instance_of
 from ...body.rest import Rest
 from ...geometry.arrays import Floats, Indices
 from ...problems import NudesError
 from .. import space, stored
+from ..typed import armature_data, has_property, pose_bones
 
+# Each of these three holds the name of a part.
 PART_KEY = "nudes_part"  # on the bone that turns the part
-SIZE_KEY = "nudes_size"  # on the leaf bone that resizes it, if it ever changes size
-MIDDLE_KEY = "nudes_middle"  # on the bone that turns half as far, for a smooth skin
-FINGER_KEY = "nudes_finger"  # on each bone of a finger
-MATERIAL_KEY = "nudes_material"
-SKIN_KEY = "nudes_skin"  # on each object of its skin
+SIZE_KEY = "nudes_size"  # on the leaf bone that resizes the part, if it ever changes size
+MIDDLE_KEY = "nudes_middle"  # on the bone that turns half as far as the part, for a smooth skin
+
+FINGER_KEY = "nudes_finger"  # on each bone of a finger; it holds the bone's original name
+MATERIAL_KEY = "nudes_material"  # on a part's bone; it holds the part's material
+SKIN_KEY = "nudes_skin"  # on each object of a skin
+
+_LONGEST_STEM = 48  # bytes, which leaves room for a prefix and a side within Blender's 63
+_LEAST_MASS = 1e-300  # It keeps a figure with no volume from dividing by zero.
 
 
 @dataclass(frozen=True, eq=False)
 class Rig:
-    """Valid until the next undo or file load, like the object that it holds."""
+    """An armature object together with the figure that it was made from.
 
-    object: Any
-    rest: Rest
-    scale: float
+    Like the object that it holds, it is valid only until the next undo or file load.
+    """
+
+    object: Object
+    rest: Rest  # the figure at rest, with the rig's proportions applied
+    scale: float  # the Blender units in one NUDES unit
 
     @classmethod
-    def of(cls, chosen: Any) -> "Rig | None":
-        """The rig that an object is, or is a skin of."""
+    def of(cls, chosen: ID | None) -> "Rig | None":
+        """Return the rig that an object is, or is a child of."""
         armature = armature_of(chosen)
         if armature is None:
             return None
-        data = stored.load(armature.data)
-        rest = instance_of(stored.rest_from(data["template"]), Proportions(**data["proportions"]))
-        return cls(armature, rest, data["scale"])
+        settings = stored.load(armature_data(armature))
+        template = stored.rest_from(settings["template"])
+        rest = instance_of(template, Proportions(**settings["proportions"]))
+        return cls(armature, rest, settings["scale"])
 
     @property
-    def armature(self) -> Any:
-        return self.object.data
+    def armature(self) -> Armature:
+        return armature_data(self.object)
 
     def setting(self, name: str, default: Any = None) -> Any:
+        """Read one of the JSON settings that are stored on the armature."""
         return stored.load(self.armature).get(name, default)
 
     def store(self, **settings: Any) -> None:
+        """Change these JSON settings, and keep the others."""
         stored.save(self.armature, stored.load(self.armature) | settings)
 
     def template(self) -> Rest:
+        """Return the figure as it was imported, before any change of proportions."""
         return stored.rest_from(self.setting("template"))
 
     def proportions(self) -> Proportions:
         return Proportions(**self.setting("proportions"))
 
-    def bones(self, key: str = PART_KEY) -> dict[int, Any]:
-        """By part. Found by what they store, so that the user may rename them."""
-        numbers = {name: part for part, name in enumerate(self.rest.figure.parts)}
-        return {numbers[b[key]]: b for b in self.armature.bones if b.get(key) in numbers}
+    def bones(self, key: str = PART_KEY) -> dict[int, Bone]:
+        """Return, by part, the bones that have this custom property. A part may have none."""
+        part_named = {name: part for part, name in enumerate(self.rest.figure.parts)}
+        return {
+            part_named[bone[key]]: bone
+            for bone in self.armature.bones
+            if bone.get(key) in part_named
+        }
 
-    def whole_bones(self) -> dict[int, Any]:
-        """For work that needs every part's."""
-        if len(bones := self.bones()) < len(self.rest.figure.parts):
+    def whole_bones(self) -> dict[int, Bone]:
+        """Return the bone of every part, and fail if the user has deleted any."""
+        bones = self.bones()
+        if len(bones) < len(self.rest.figure.parts):
             raise NudesError(f"{self.object.name!r} has lost some of its bones")
         return bones
 
-    def world_frames(self) -> Floats:
-        """By part, the matrix of its centre and axes in the world, as it is now posed."""
-        frames: Floats = np.array(self.object.matrix_world) @ self.part_moves() @ self.part_frames()
-        return frames
-
-    def deforming_bones(self) -> dict[int, Any]:
+    def deforming_bones(self) -> dict[int, Bone]:
+        """Return, by part, the bone that carries its skin: its size bone, or else its own."""
         return self.bones() | self.bones(SIZE_KEY)
 
-    def materials(self) -> tuple[list[Any], Indices]:
-        """Each one once, and by part the number of its own."""
-        slots: dict[Any, int] = {}
-        looks = np.zeros(len(self.rest.figure.parts), dtype=np.intp)
+    def pose_bone(self, bone: Bone) -> PoseBone:
+        return pose_bones(self.object)[bone.name]
+
+    def materials(self) -> tuple[list[Material | None], Indices]:
+        """Return the distinct materials of the parts, and each part's index into that list."""
+        slots: dict[Material | None, int] = {}
+        slot_of_part = np.zeros(len(self.rest.figure.parts), dtype=np.intp)
         for part, bone in sorted(self.bones().items()):
-            looks[part] = slots.setdefault(bone.get(MATERIAL_KEY), len(slots))
-        return list(slots) or [None], looks
+            slot_of_part[part] = slots.setdefault(bone.get(MATERIAL_KEY), len(slots))
+        return list(slots) or [None], slot_of_part
 
     def part_frames(self) -> Floats:
-        """By part, the matrix of its centre and axes in the armature at rest."""
-        shape = self.rest.ellipsoids()
-        frames = np.tile(np.eye(4), (len(shape.centres), 1, 1))
-        frames[:, :3, :3] = space.rotations(shape.orientations)
-        frames[:, :3, 3] = space.points(shape.centres, self.scale)
+        """Return each part's axes and centre at rest, in armature space, as (parts, 4, 4)."""
+        ellipsoids = self.rest.ellipsoids()
+        frames = np.tile(np.eye(4), (len(ellipsoids.centres), 1, 1))
+        frames[:, :3, :3] = space.rotations(ellipsoids.orientations)
+        frames[:, :3, 3] = space.points(ellipsoids.centres, self.scale)
         return frames
 
     def part_moves(self) -> Floats:
-        """By part, the matrix that takes it from rest to the present pose."""
+        """Return the skinning matrices, (parts, 4, 4), from rest to the current pose."""
         moves = np.tile(np.eye(4), (len(self.rest.figure.parts), 1, 1))
         for part, bone in self.deforming_bones().items():
-            moves[part] = self.object.pose.bones[bone.name].matrix @ bone.matrix_local.inverted()
+            moves[part] = self._skinning_matrix(bone)
         return moves
 
+    def world_frames(self) -> Floats:
+        """Return each part's axes and centre as posed, in world space, as (parts, 4, 4)."""
+        frames: Floats = np.array(self.object.matrix_world) @ self.part_moves() @ self.part_frames()
+        return frames
+
     def orientations(self) -> Floats:
-        """By part, in NUDES space, as it is now posed."""
-        turns = np.tile(np.eye(3), (len(self.rest.figure.parts), 1, 1))
+        """Return each part's orientation as posed, in NUDES space, as (parts, 3, 3)."""
+        from_rest = np.tile(np.eye(3), (len(self.rest.figure.parts), 1, 1))
         for part, bone in self.bones().items():
-            moved = self.object.pose.bones[bone.name].matrix @ bone.matrix_local.inverted()
-            turns[part] = moved.to_quaternion().to_matrix()
-        return space.from_rotations(turns) @ self.rest.orientations
+            from_rest[part] = self._skinning_matrix(bone).to_quaternion().to_matrix()
+        return space.from_rotations(from_rest) @ self.rest.orientations
+
+    def _skinning_matrix(self, bone: Bone) -> Matrix:
+        return self.pose_bone(bone).matrix @ bone.matrix_local.inverted()
 
     def centre_of_mass(self) -> tuple[float, float, float]:
-        """In the world, as it is now posed. A part that has grown weighs more."""
+        """Return the centre of mass as posed, in world space. A part that has grown weighs more."""
         frames = self.part_moves() @ self.part_frames()
-        masses = self.rest.figure.masses() * np.abs(np.linalg.det(frames)) + 1e-300
-        x, y, z, _ = np.array(self.object.matrix_world) @ (masses @ frames[..., 3]) / masses.sum()
+        growth = np.abs(np.linalg.det(frames))
+        masses = self.rest.figure.masses() * growth + _LEAST_MASS
+        moment = masses @ frames[..., 3]
+        x, y, z, _ = np.array(self.object.matrix_world) @ moment / masses.sum()
         return float(x), float(y), float(z)
 
-    def skin_objects(self) -> list[Any]:
-        return [child for child in self.object.children if SKIN_KEY in child]
+    def skin_objects(self) -> list[Object]:
+        return [child for child in self.object.children if has_property(child, SKIN_KEY)]
 
-    def mesh_skin(self) -> Any:
-        """The object of its mesh, if it has one."""
-        return next((each for each in self.skin_objects() if each.type == "MESH"), None)
+    def mesh_skin(self) -> Object | None:
+        """Return the object of its skin that is a mesh, if it has one."""
+        return next((skin for skin in self.skin_objects() if skin.type == "MESH"), None)
 
-    def new_skin_object(self, name: str, data: Any) -> Any:
+    def new_skin_object(self, name: str, data: ID) -> Object:
+        """Create an object of its skin, as a child of the armature and in the same collections."""
         skin = bpy.data.objects.new(name, data)
-        skin.parent, skin[SKIN_KEY] = self.object, True
+        skin.parent = self.object
+        skin[SKIN_KEY] = True
         for collection in self.object.users_collection:
             collection.objects.link(skin)
         return skin
 
 
-def armature_of(chosen: Any) -> Any:
-    if not isinstance(chosen, bpy.types.Object):
+def armature_of(chosen: object) -> Object | None:
+    """Return the armature of ours that `chosen` is, or is a child of."""
+    if not isinstance(chosen, Object):
         return None
     for candidate in (chosen, chosen.parent):
         if candidate and candidate.type == "ARMATURE" and stored.is_ours(candidate.data):
@@ -135,16 +170,16 @@ def armature_of(chosen: Any) -> Any:
     return None
 
 
-def new_rig(rest: Rest, scale: float, collection: bpy.types.Collection, **settings: Any) -> Rig:
-    """A rig with no bones yet: `build_bones` makes those of many in one visit to edit mode."""
+def new_rig(rest: Rest, scale: float, collection: Collection, **settings: Any) -> Rig:
+    """Create a rig with no bones. `build_bones` makes those of many in one visit to edit mode."""
     armature = bpy.data.armatures.new(rest.figure.title)
     template = stored.rest_data(rest)
     stored.save(armature, {"template": template, "proportions": {}, "scale": scale, **settings})
-    rig = bpy.data.objects.new(rest.figure.title, armature)
-    collection.objects.link(rig)
-    return Rig(rig, rest, scale)
+    armature_object = bpy.data.objects.new(rest.figure.title, armature)
+    collection.objects.link(armature_object)
+    return Rig(armature_object, rest, scale)
 
 
 def shortened(name: str) -> str:
-    """Leaves room for a prefix and a side within Blender's 63 bytes."""
-    return name.encode()[:48].decode(errors="ignore")
+    """Cut a name so that Blender will keep it whole with a prefix and a side added."""
+    return name.encode()[:_LONGEST_STEM].decode(errors="ignore")

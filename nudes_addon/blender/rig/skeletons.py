@@ -1,63 +1,76 @@
-"""Any armature's bones, and the roles that they play."""
-
-from typing import Any
+"""The bone map of any armature: which of its bones plays each humanoid role."""
 
 import numpy as np
+from bpy.types import Bone, Object
 
 from ...body.skeletons.bone_map import BONE_ROLES, Skeleton, find_bones
 from ...problems import UsageError, quoted, suggestion
 from .. import stored
+from ..typed import armature_data, has_property
 from .rig import Rig
 
-_KEY = "nudes_bone_map"
+_CORRECTIONS_KEY = "nudes_bone_map"  # on an armature's data
 
 
-def skeleton_of(armature: Any) -> Skeleton:
-    """At rest, in the world."""
-    bones, world = armature.data.bones, armature.matrix_world
-    numbers = {bone.name: number for number, bone in enumerate(bones)}
-    return Skeleton(
-        tuple(numbers),
-        tuple(numbers[bone.parent.name] if bone.parent else -1 for bone in bones),
-        np.array([world @ bone.head_local for bone in bones], dtype=float).reshape(-1, 3),
-        np.array([world @ bone.tail_local for bone in bones], dtype=float).reshape(-1, 3),
-    )
+def skeleton_of(armature: Object) -> Skeleton:
+    """Return the armature's hierarchy, with its bones' heads and tails at rest in world space."""
+    bones = armature_data(armature).bones
+    world = armature.matrix_world
+    index_of = {bone.name: index for index, bone in enumerate(bones)}
+    parents = tuple(index_of[bone.parent.name] if bone.parent else -1 for bone in bones)
+    heads = np.array([world @ bone.head_local for bone in bones], dtype=float).reshape(-1, 3)
+    tails = np.array([world @ bone.tail_local for bone in bones], dtype=float).reshape(-1, 3)
+    return Skeleton(tuple(index_of), parents, heads, tails)
 
 
-def bones_of(armature: Any) -> dict[str, str]:
-    """By role: the user's corrections, over what is found."""
-    if rig := Rig.of(armature):
-        bones = rig.bones()
-        found = {role: bones[p].name for role, p in rig.rest.roles.parts.items() if p in bones}
-        for side in "lr":
-            foot = armature.data.bones.get(found.get(f"{side}foot", ""))
-            ahead = [b for b in bones.values() if foot and b.parent == foot and _is_ahead(b, foot)]
-            found |= {f"{side}toes": toes.name for toes in ahead[:1]}
-    else:
-        found = find_bones(skeleton_of(armature))
+def bones_of(armature: Object) -> dict[str, str]:
+    """Return the name of the bone for each role that has one, with the user's corrections."""
+    rig = Rig.of(armature)
+    found = _bone_map_of_rig(rig) if rig else find_bones(skeleton_of(armature))
     found |= _corrections(armature)
-    return {role: name for role, name in found.items() if name in armature.data.bones}
+    bones = armature_data(armature).bones
+    return {role: name for role, name in found.items() if name in bones}
 
 
-def has_own_map(armature: Any) -> bool:
-    """Whether its roles are known without a search: it is a figure's, or the user has set some."""
+def _bone_map_of_rig(rig: Rig) -> dict[str, str]:
+    """Return the roles that our own figure has, and as toes any part that is ahead of a foot."""
+    bones = rig.bones()
+    roles = rig.rest.roles.parts
+    bone_map = {role: bones[part].name for role, part in roles.items() if part in bones}
+    for side in "lr":
+        foot = rig.armature.bones.get(bone_map.get(f"{side}foot", ""))
+        if not foot:
+            continue
+        toes = [bone for bone in bones.values() if bone.parent == foot and _is_ahead(bone, foot)]
+        if toes:
+            bone_map[f"{side}toes"] = toes[0].name
+    return bone_map
+
+
+def _is_ahead(bone: Bone, foot: Bone) -> bool:
+    """Return whether a bone starts over half the foot's length toward -Y, where a figure faces."""
+    return foot.head_local.y - bone.head_local.y > foot.length / 2
+
+
+def has_own_map(armature: Object) -> bool:
+    """Return whether its roles are known without a search: it is ours, or the user has set some."""
     return bool(Rig.of(armature) or _corrections(armature))
 
 
-def _is_ahead(bone: Any, foot: Any) -> bool:
-    return bool(foot.head_local.y - bone.head_local.y > foot.length / 2)
-
-
-def correct_bones(armature: Any, bones: dict[str, str]) -> None:
-    """An empty name leaves the role with no bone."""
+def correct_bones(armature: Object, bones: dict[str, str]) -> None:
+    """Store the user's choice of bone for these roles. An empty name leaves a role with none."""
+    data = armature_data(armature)
     for role, name in bones.items():
         if role not in BONE_ROLES:
             raise UsageError(f"unknown role {quoted(role)}{suggestion(role, BONE_ROLES)}")
-        if name and name not in armature.data.bones:
-            nearest = suggestion(name, armature.data.bones.keys())
+        if name and name not in data.bones:
+            nearest = suggestion(name, data.bones.keys())
             raise UsageError(f"{armature.name!r} has no bone {quoted(name)}{nearest}")
-    stored.save(armature.data, {"bones": _corrections(armature) | bones}, _KEY)
+    stored.save(data, {"bones": _corrections(armature) | bones}, _CORRECTIONS_KEY)
 
 
-def _corrections(armature: Any) -> dict[str, str]:
-    return dict(stored.load(armature.data, _KEY)["bones"]) if _KEY in armature.data else {}
+def _corrections(armature: Object) -> dict[str, str]:
+    data = armature_data(armature)
+    if not has_property(data, _CORRECTIONS_KEY):
+        return {}
+    return dict(stored.load(data, _CORRECTIONS_KEY)["bones"])
