@@ -3,12 +3,14 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from ..loading import need_blender
 from ..problems import UsageError, check_range, listed
 
 if TYPE_CHECKING:
+    import bpy
+
     from ..blender.rig.rig import Rig
 
 File: TypeAlias = str | os.PathLike[str]
@@ -33,8 +35,8 @@ def check_scale(global_scale: float) -> None:
     check_range("the scale", global_scale, 1e-6, 1e3)
 
 
-def rig_of(figure: Any) -> "Rig":
-    """`figure` is its armature or one of its skin's objects."""
+def rig_of(figure: "bpy.types.Object | None") -> "Rig":
+    """`figure` is its armature or one of its skin's objects. Anything else is refused."""
     need_blender()
     from ..blender.rig.rig import Rig
 

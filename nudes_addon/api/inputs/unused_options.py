@@ -5,7 +5,6 @@ They are not refused, as one command or one script may take files of several kin
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from ...notation.recordings.perform import CAPTURES
 from ...problems import Notice
@@ -14,7 +13,9 @@ from ..arguments import File, as_flags
 _OF_SCORES_ALONE = ("tempo", "frames_per_beat", "first", "length", "dance_style", "strict_gaps")
 
 
-def unused_in(source: File, options: Mapping[str, Any], is_drafted: bool = False) -> list[Notice]:
+def unused_in(
+    source: File, options: Mapping[str, object], is_drafted: bool = False
+) -> list[Notice]:
     """`is_drafted` tells that a score is written from it, which takes the tempo."""
     suffix = Path(source).suffix.lower()
     if suffix in CAPTURES:

@@ -3,11 +3,12 @@
 import tempfile
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ...files import remove_stale, replacing, write_series
+from ...geometry.arrays import Floats
 from ...loading import need_blender
 from ...motion.cues import HAND_KINDS
 from ...motion.motion import Motion, is_constant
@@ -15,6 +16,9 @@ from ...problems import Notice, listed
 from ..arguments import checked_skin
 from ..inputs.read import unshown
 from ..scene.import_file import import_file
+
+if TYPE_CHECKING:
+    import bpy
 
 EXPORTED = (".glb", ".fbx", ".bvh")
 
@@ -51,7 +55,7 @@ def export(motion: Motion, target: Path, skin: str, fps: float, **options: Any) 
 
 
 def _losses(motion: Motion, suffix: str, skin: str) -> list[str]:
-    def changes(array: Any) -> bool:
+    def changes(array: Floats) -> bool:
         return not is_constant(array) and bool(np.ptp(array, axis=0).max() > 1e-3)
 
     if suffix == ".bvh":
@@ -70,7 +74,7 @@ def _losses(motion: Motion, suffix: str, skin: str) -> list[str]:
 
 
 def _write_skeletons(
-    motion: Motion, scene: Any, armatures: list[Any], target: Path
+    motion: Motion, scene: "bpy.types.Scene", armatures: "list[bpy.types.Object]", target: Path
 ) -> list[Notice]:
     """A BVH file holds one skeleton, so the second goes in NAME.2.bvh, and so on."""
     from ...blender.io import export as exporters

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from ...blender.render.films import render_film
 from ...blender.render.job import Staging
@@ -14,6 +14,9 @@ from ...problems import Notice, UsageError
 from ..arguments import File, Progress, checked_skin
 from ..inputs.read import read_motion, unshown
 from ..inputs.saved_options import is_duration_kept
+
+if TYPE_CHECKING:
+    import bpy
 
 
 class RenderOptions(LookOptions, FilmOptions, ReadOptions, total=False):
@@ -66,16 +69,17 @@ def _undrawn(motion: Motion, look: Look) -> list[Notice]:
     return unused + unshown(motion, why=why)
 
 
-def render_scene(figure: Any, target: File, progress: Progress, **options: Any) -> list[Notice]:
+def render_scene(
+    figure: "bpy.types.Object | None", target: File, progress: Progress, **options: Any
+) -> list[Notice]:
     """All that can be seen, as Blender plays it. The bars and the view are the `figure`'s."""
     from ...blender.render.snapshots import take_snapshot
     from ...blender.scenes import frame_rate
     from ...blender.sources.source import Source, every_source
 
     look, film = _sorted(options)
-    blend, scale, motion = take_snapshot(
-        (figure and Source.of(figure)) or next(every_source(), None)
-    )
+    source = Source.of(figure) if figure else None
+    blend, scale, motion = take_snapshot(source or next(every_source(), None))
     if look.is_lines and not motion.opacities.any():
         raise UsageError(f"the style {look.style!r} draws only NUDES figures, and none can be seen")
     staging = Staging(blend, scale)

@@ -1,7 +1,7 @@
 """Finding and fixing collisions, in a file or in the scene."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from ...analysis.collisions import detection
 from ...analysis.collisions.events import Collision
@@ -14,6 +14,8 @@ from ..arguments import File, rig_of
 from ..inputs.read import read_motion
 
 if TYPE_CHECKING:
+    import bpy
+
     from ...blender.collisions.check import Check
 
 Pairs = Sequence[str | Sequence[str]]
@@ -57,8 +59,8 @@ def collisions(
 
 
 def check_of(
-    figures: Sequence[Any] | None,
-    objects: Sequence[Any] | None,
+    figures: "Sequence[bpy.types.Object] | None",
+    objects: "Sequence[bpy.types.Object] | None",
     frames: tuple[float, float] | None,
     search: Search,
     skins: bool = False,
@@ -72,9 +74,9 @@ def check_of(
 
 
 def find_collisions(
-    figures: Sequence[Any] | None = None,
+    figures: "Sequence[bpy.types.Object] | None" = None,
     *,
-    objects: Sequence[Any] | None = None,
+    objects: "Sequence[bpy.types.Object] | None" = None,
     frames: tuple[float, float] | None = None,
     depth: float = 0.002,
     exclude: Pairs = (),
@@ -91,9 +93,9 @@ def find_collisions(
 
 
 def fix_collisions(
-    figures: Sequence[Any] | None = None,
+    figures: "Sequence[bpy.types.Object] | None" = None,
     *,
-    objects: Sequence[Any] | None = None,
+    objects: "Sequence[bpy.types.Object] | None" = None,
     frames: tuple[float, float] | None = None,
     depth: float = 0.002,
     exclude: Pairs = (),

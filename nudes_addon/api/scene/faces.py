@@ -6,6 +6,7 @@ edited by hand are replaced only with `overwrite`.
 """
 
 import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,8 @@ from ...problems import Notice, UsageError, check_range, listed, quoted
 from ..arguments import File
 
 if TYPE_CHECKING:
+    import bpy
+
     from ...blender.figures.face_cues import Cued
 
 _MOST_FRAMES = 100_000
@@ -25,7 +28,7 @@ _HURRIED = 0.5  # of the time that speech takes at its own pace
 
 
 def emote(
-    character: Any,
+    character: "bpy.types.Object",
     expression: str,
     intensity: float = 1.0,
     *,
@@ -46,7 +49,7 @@ def emote(
 
 
 def say(
-    character: Any,
+    character: "bpy.types.Object",
     text: str | None = None,
     *,
     table: File | None = None,
@@ -80,8 +83,8 @@ def say(
 
 
 def gaze(
-    character: Any,
-    target: Any,
+    character: "bpy.types.Object",
+    target: "str | bpy.types.Object | Sequence[float]",
     *,
     frame: float | None = None,
     length: float = 3,
@@ -104,7 +107,9 @@ def gaze(
     return _add(character, cue, frame, length, overwrite)
 
 
-def set_blinking(character: Any, automatic: bool, *, overwrite: bool = False) -> None:
+def set_blinking(
+    character: "bpy.types.Object", automatic: bool, *, overwrite: bool = False
+) -> None:
     """Whether it blinks now and then by itself, as it does at first."""
     need_blender()
     from ...blender.figures import face_cues
@@ -112,7 +117,7 @@ def set_blinking(character: Any, automatic: bool, *, overwrite: bool = False) ->
     face_cues.set_blinking(character, bool(automatic), overwrite)
 
 
-def clear_face(character: Any, *, overwrite: bool = False) -> None:
+def clear_face(character: "bpy.types.Object", *, overwrite: bool = False) -> None:
     """Forgets the cues that `emote`, `say` and `gaze` gave. Those of its source stay."""
     need_blender()
     from ...blender.figures import face_cues
@@ -120,7 +125,7 @@ def clear_face(character: Any, *, overwrite: bool = False) -> None:
     face_cues.remove_cues(character, None, overwrite)
 
 
-def _point(target: Any) -> list[float]:
+def _point(target: Sequence[float]) -> list[float]:
     try:
         x, y, z = map(float, target)
     except (TypeError, ValueError):
@@ -131,7 +136,11 @@ def _point(target: Any) -> list[float]:
 
 
 def _add(
-    character: Any, cue: dict[str, Any], frame: float | None, length: float, overwrite: bool
+    character: "bpy.types.Object",
+    cue: dict[str, Any],
+    frame: float | None,
+    length: float,
+    overwrite: bool,
 ) -> "Cued":
     check_range("the frame", frame, -_MOST_FRAMES, 10 * _MOST_FRAMES)
     need_blender()

@@ -15,6 +15,8 @@ from ...problems import Notice, UsageError, check_range, listed
 from ..arguments import File, check_scale, checked_skin, rig_of
 
 if TYPE_CHECKING:
+    import bpy
+
     from ...blender.figures.scene_builder import Imported
 
 
@@ -41,7 +43,7 @@ def add_figure(
     return imported
 
 
-def set_skin(figure: Any, skin: str, *, overwrite: bool = False) -> None:
+def set_skin(figure: "bpy.types.Object", skin: str, *, overwrite: bool = False) -> None:
     """Leaves the animation as it is. Your work on the old skin is lost only with `overwrite`."""
     rig, skin = rig_of(figure), checked_skin(skin)
     from ...blender.figures import alterations
@@ -50,7 +52,11 @@ def set_skin(figure: Any, skin: str, *, overwrite: bool = False) -> None:
 
 
 def set_features(
-    figure: Any, *, hands: bool | None = None, face: bool | None = None, overwrite: bool = False
+    figure: "bpy.types.Object",
+    *,
+    hands: bool | None = None,
+    face: bool | None = None,
+    overwrite: bool = False,
 ) -> None:
     """Gives a human figure fingers or a face, or takes them away. One left out stays as it is.
 
@@ -70,7 +76,7 @@ def set_features(
 
 
 def set_proportions(
-    figure: Any,
+    figure: "bpy.types.Object",
     *,
     height: float | None = None,
     width: float | None = None,
@@ -93,7 +99,7 @@ def set_proportions(
 
 
 def set_segment(
-    figure: Any,
+    figure: "bpy.types.Object",
     part: str,
     *,
     length: float | None = None,
@@ -108,7 +114,7 @@ def set_segment(
     alterations.change_proportions(rig, proportions)
 
 
-def set_build(figure: Any, build: float, *, frame: float | None = None) -> None:
+def set_build(figure: "bpy.types.Object", build: float, *, frame: float | None = None) -> None:
     """From -1, lean, to 1, heavy. With a `frame`, it is keyed there."""
     rig = rig_of(figure)
     check_range("the build", build, -1, 1)
@@ -117,7 +123,9 @@ def set_build(figure: Any, build: float, *, frame: float | None = None) -> None:
     alterations.change_build(rig, build, frame)
 
 
-def centre_of_mass(figure: Any, frame: float | None = None) -> tuple[float, float, float]:
+def centre_of_mass(
+    figure: "bpy.types.Object", frame: float | None = None
+) -> tuple[float, float, float]:
     """In the scene's space, as the figure is posed at this frame or else at the present one."""
     rig = rig_of(figure)
     from ...blender.scenes import at_frame
@@ -126,7 +134,7 @@ def centre_of_mass(figure: Any, frame: float | None = None) -> tuple[float, floa
         return rig.centre_of_mass()
 
 
-def save_figure(figure: Any, path: File, *, overwrite: bool = False) -> list[Notice]:
+def save_figure(figure: "bpy.types.Object", path: File, *, overwrite: bool = False) -> list[Notice]:
     """Writes the figure as a script that `add_figure` takes, and gives any warnings.
 
     It has the figure's proportions, masses, colours, build and sculpted metaballs. A script that

@@ -4,12 +4,14 @@ Each lays a new action over what the figure did, from a frame that is the presen
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ...problems import UsageError, check_range, listed
 from ..arguments import rig_of
 
 if TYPE_CHECKING:
+    import bpy
+
     from ...blender.animation.generated_layers import Generated
 
 MOST_FRAMES = 100_000
@@ -23,11 +25,11 @@ def choice(what: str, word: str, choices: Sequence[str]) -> str:
 
 
 def walk(
-    figure: Any,
+    figure: "bpy.types.Object",
     distance: float | None = None,
     *,
-    curve: Any = None,
-    ground: Any = None,
+    curve: "bpy.types.Object | None" = None,
+    ground: "bpy.types.Object | None" = None,
     style: str = "WALK",
     speed: float | None = None,
     frame: float | None = None,
@@ -48,9 +50,9 @@ def walk(
 
 
 def reach(
-    figure: Any,
+    figure: "bpy.types.Object",
     part: str,
-    target: Any,
+    target: "bpy.types.Object | Sequence[float]",
     *,
     frame: float | None = None,
     length: float = 20,
@@ -73,8 +75,8 @@ def reach(
 
 
 def add_handles(
-    figure: Any, parts: Sequence[str] = ("lhand", "rhand", "lfoot", "rfoot")
-) -> dict[str, Any]:
+    figure: "bpy.types.Object", parts: Sequence[str] = ("lhand", "rhand", "lfoot", "rfoot")
+) -> "dict[str, bpy.types.Object]":
     """Gives hands and feet objects that drag them, by Blender's IK. They are given by part."""
     rig = rig_of(figure)
     from ...blender.generators import handle_bake
@@ -85,7 +87,9 @@ def add_handles(
     )
 
 
-def bake_handles(figure: Any, frames: tuple[float, float] | None = None) -> "Generated":
+def bake_handles(
+    figure: "bpy.types.Object", frames: tuple[float, float] | None = None
+) -> "Generated":
     """Keys what the handles do, and removes them. By default, wherever they act."""
     rig = rig_of(figure)
     from ...blender.generators import handle_bake
@@ -95,13 +99,13 @@ def bake_handles(figure: Any, frames: tuple[float, float] | None = None) -> "Gen
 
 
 def fall(
-    figure: Any,
+    figure: "bpy.types.Object",
     *,
     frame: float | None = None,
     part: str | None = None,
     tone: float = 0.0,
     push: Sequence[float] = (0.0, 0.0, 0.0),
-    ground: Any = None,
+    ground: "bpy.types.Object | None" = None,
     length: float | None = None,
 ) -> "Generated":
     """The figure, or a `part` with all that hangs on it, goes limp with the speed that it had.
@@ -120,9 +124,9 @@ def fall(
 
 
 def blend(
-    figure: Any,
-    first: Any,
-    second: Any,
+    figure: "bpy.types.Object",
+    first: "bpy.types.Action",
+    second: "bpy.types.Action",
     *,
     transition: float = 16,
     parts: Sequence[str] | None = None,
@@ -140,9 +144,10 @@ def blend(
     return generator.blend(rig, (first, second), transition, parts, weight)
 
 
-def add_floor_track(figure: Any) -> Any:
+def add_floor_track(figure: "bpy.types.Object") -> "bpy.types.Object":
     """Draws the way that the figure goes over the floor, as a curve object, and gives that."""
     rig = rig_of(figure)
     from ...blender.figures.travelled_track import track_figure
 
-    return track_figure(rig)
+    curve: bpy.types.Object = track_figure(rig)
+    return curve

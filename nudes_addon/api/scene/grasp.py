@@ -1,6 +1,7 @@
 """Taking hold of things, and letting go."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from ..arguments import rig_of
 from .generators import MOST_FRAMES, choice
 
 if TYPE_CHECKING:
+    import bpy
+
     from ...blender.animation.generated_layers import Generated
 
 
@@ -17,14 +20,19 @@ def _side(hand: str | None) -> str | None:
     return hand and choice("hand", hand, ("left", "right"))[0]
 
 
+def _is_point(value: object) -> bool:
+    numbers = np.asarray(value)
+    return numbers.shape == (3,) and bool(np.isfinite(numbers).all())
+
+
 def grasp(
-    figure: Any,
-    target: Any,
+    figure: "bpy.types.Object",
+    target: "bpy.types.Object",
     *,
     hand: str | None = None,
     grip: str | None = None,
     carry: bool = True,
-    to: Any = None,
+    to: "bpy.types.Object | Sequence[float] | None" = None,
     frame: float | None = None,
     length: float = 20,
     hold: float | None = None,
@@ -43,18 +51,16 @@ def grasp(
 
     check_range("the length", length, 4, MOST_FRAMES)
     check_range("the hold", hold, 0, MOST_FRAMES)
-    if not (
-        to is None
-        or hasattr(to, "matrix_world")
-        or (np.shape(to) == (3,) and np.isfinite(to).all())
-    ):
+    if not (to is None or hasattr(to, "matrix_world") or _is_point(to)):
         raise UsageError("`to` must be an object, or a point's x, y and z")
     grip = grip and choice("grip", grip, GRIPS)
     wish = generator.Wish(_side(hand), grip, to, carry, frame, length, hold, release, overwrite)
     return generator.grasp(rig, target, wish)
 
 
-def release(figure: Any, *, hand: str | None = None, frame: float | None = None) -> "Generated":
+def release(
+    figure: "bpy.types.Object", *, hand: str | None = None, frame: float | None = None
+) -> "Generated":
     """Opens one `hand` or both, and leaves what they carried where it then is."""
     rig = rig_of(figure)
     from ...blender.generators import release as generator

@@ -1,7 +1,7 @@
 """Poses and phrases: the built-in ones and the user's own. The sidebar calls these."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ...bundled import presets
 from ...files import read_text, write_score
@@ -18,6 +18,9 @@ from ...notation.stage.figures import Cast
 from ...notation.stage.settings import Settings
 from ...problems import HandEditedError, NudesError, UsageError, quoted, suggestion
 from ..arguments import rig_of
+
+if TYPE_CHECKING:
+    import bpy
 
 
 def own_entries(folder: Path) -> dict[str, Path]:
@@ -58,7 +61,7 @@ def recalled(text: ScoreText, number: int, name: str, mirror: bool, folder: Path
     return with_recalled(text, number, excerpt.mirrored() if mirror else excerpt)
 
 
-def posing_lines(figure: Any, name: str, mirror: bool, folder: Path) -> list[str]:
+def posing_lines(figure: "bpy.types.Object", name: str, mirror: bool, folder: Path) -> list[str]:
     """For a figure with no score: the NUDES actions that move what the pose names."""
     rest, path = rig_of(figure).rest, _found(name, folder)
     state, *later = Excerpt.read(read_text(path), Origin(str(path))).states

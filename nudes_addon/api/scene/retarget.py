@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...files import replacing
 from ...loading import need_blender
@@ -13,15 +13,18 @@ from ..inputs.read import unshown
 from ..inputs.unused_options import unused_by
 from .import_file import import_file
 
+if TYPE_CHECKING:
+    import bpy
+
 
 def retarget(
-    source: Any,
-    target: Any,
+    source: "bpy.types.Object",
+    target: "bpy.types.Object",
     bones: dict[str, str] | None = None,
     *,
     touches: bool = True,
     overwrite: bool = False,
-) -> Any:
+) -> "bpy.types.Action":
     """Keys one armature's movement on another, and gives the new action.
 
     `bones`, from role to bone name, corrects the target's bone map, and is kept on it. With
@@ -42,7 +45,8 @@ def retarget(
         raise UsageError("the source and the target are the same armature")
     if bones:
         skeletons.correct_bones(target, bones)
-    return key_retarget(source, target, touches, overwrite)
+    action: bpy.types.Action = key_retarget(source, target, touches, overwrite)
+    return action
 
 
 def convert_onto(
