@@ -19,7 +19,7 @@ UNCHANGED = {
     "sizes": (1, 1, 1),
     "fingers": (0, 0, 0),
 }
-_APART = 0.02  # frames; Blender merges keys that are much nearer
+KEY_GAP = 0.02  # frames; Blender merges keys that are much nearer
 
 
 class Keys(NamedTuple):
@@ -46,6 +46,7 @@ class Layer:
     supports: list[tuple[str, float, float]] = field(default_factory=list)  # a part on the floor
     commands: str = ""  # NUDES lines, which stand in place of any keys
     line: int = 1  # of its file, on which those begin
+    is_fix: bool = False  # It is the change that holds an import's collision fix.
 
     def frames(self) -> Floats:
         """Those of its keys, and the whole ones in its span."""
@@ -57,16 +58,16 @@ class Layer:
 def merged(wanted: Floats, others: Floats) -> Floats:
     """Frames that are far enough apart to be keys. The `others` give way to those `wanted`."""
     wanted = np.unique(wanted)
-    wanted = wanted[np.diff(wanted, prepend=-np.inf) > _APART * 0.6]
+    wanted = wanted[np.diff(wanted, prepend=-np.inf) > KEY_GAP * 0.6]
     nearest = np.interp(others, wanted, np.arange(len(wanted))).round().astype(int)
-    return np.union1d(wanted, others[np.abs(others - wanted[nearest]) > _APART * 0.6])
+    return np.union1d(wanted, others[np.abs(others - wanted[nearest]) > KEY_GAP * 0.6])
 
 
 def laid(rest: Rest, tracks: list[Track], layer: Layer) -> list[Track]:
     """One figure's tracks, with the layer's keys over them."""
     frames, result = layer.frames(), list(tracks)
     if layer.is_cover:  # What is beneath goes on until the last moment.
-        frames = np.append(layer.span[0] - _APART, frames)
+        frames = np.append(layer.span[0] - KEY_GAP, frames)
     for part, name in enumerate(unnumbered(rest.figure).parts):
         if any((kind, name) in layer.channels for kind in Track._fields):
             result[part] = _laid_on(rest, part, tracks[part], layer, name, frames)

@@ -2,11 +2,11 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, replace
-from typing import Any
 
+import bpy
 import numpy as np
 
-from ...blender.reload.update import present_layers, update
+from ...blender.reload.update import present_layers
 from ...blender.sources.source import Source
 from ...motion.tracks import placed, stacked
 from ...notation.benesh.edit.editor import ScoreText
@@ -18,7 +18,7 @@ from ...notation.sources.edited_motion import Layers
 from ...notation.sources.retime import rescaled
 from ...problems import Notice, UsageError
 from ..arguments import rig_of
-from ..scene.reload import source_of
+from ..scene.reload import rewrite_source, source_of
 
 
 def dances_a_score(source: Source | None) -> bool:
@@ -33,7 +33,7 @@ class Stave:
     layers: Layers
 
     @classmethod
-    def of(cls, figure: Any, only_looking: bool = False) -> "Stave":
+    def of(cls, figure: bpy.types.Object | None, only_looking: bool = False) -> "Stave":
         """While Blender draws, nothing may be written."""
         source = source_of(figure)
         if not dances_a_score(source):
@@ -76,7 +76,7 @@ class Stave:
 
     def rewrite(self, text: str, overwrite: bool = False) -> list[Notice]:
         recipe = replace(self.layers.recipe, text=text)
-        return update(self.source, recipe, self.source.edits.as_string(), overwrite)
+        return rewrite_source(self.source, recipe, overwrite)
 
     @property
     def tempo(self) -> float:
@@ -92,7 +92,7 @@ class Stave:
             self.source.edits.as_string(), recipe.start, recipe.start, self.tempo / tempo
         )
         recipe = replace(recipe, text=self.text().with_tempo(tempo), options=options)
-        return update(self.source, recipe, edits, overwrite)
+        return rewrite_source(self.source, recipe, overwrite, edits)
 
     def posed(self, number: int, frame: float) -> Position:
         """The figure as it is now posed, in that frame of the scene, as the signs for this one."""

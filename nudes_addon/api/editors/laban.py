@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
-from ...blender.reload.update import present_layers, update
+import bpy
+
+from ...blender.reload.update import present_layers
 from ...blender.sources.source import Source
 from ...choreography.tempo import TempoMap
 from ...notation.formats import LABAN, read_laban_score
@@ -13,7 +14,7 @@ from ...notation.sources.recipe import Recipe
 from ...notation.staff_edit import edited
 from ...problems import Notice, UsageError
 from ..arguments import rig_of
-from ..scene.reload import source_of
+from ..scene.reload import rewrite_source, source_of
 
 
 def dances_laban(source: Source | None) -> bool:
@@ -29,7 +30,7 @@ class Symbols:
     staff: int
 
     @classmethod
-    def of(cls, figure: Any, only_looking: bool = False) -> "Symbols":
+    def of(cls, figure: bpy.types.Object | None, only_looking: bool = False) -> "Symbols":
         """While Blender draws, nothing may be written."""
         source = source_of(figure)
         if not dances_laban(source):
@@ -67,7 +68,7 @@ class Symbols:
         return self._double_bar + self._time.seconds(danced)
 
     def rewrite(
-        self, figure: Any, old: Sign | None, new: Sign | None, overwrite: bool
+        self, figure: bpy.types.Object, old: Sign | None, new: Sign | None, overwrite: bool
     ) -> list[Notice]:
         source = source_of(figure)
         text, score = source.text.as_string(), self.score
@@ -78,4 +79,4 @@ class Symbols:
                 raise UsageError("the text no longer has this sign; reload it first")
             old = old and signs[signs.index(old)]
         recipe = replace(self.recipe, text=edited(text, score, self.staff, old, new))
-        return update(source, recipe, source.edits.as_string(), overwrite)
+        return rewrite_source(source, recipe, overwrite)

@@ -36,14 +36,8 @@ def read_motion(
     **options: Unpack[ReadOptions],
 ) -> Motion:
     """Reads and performs a file. Its warnings are in the result's `notices`."""
-    motion = performed(path, Settings(progress, fps, **options), unused_in(path, options))
-    if not fix_collisions:
-        return motion
-    # An import keys the source as it is written, and lays the fix over that.
-    if motion.reading is None:
-        return without_collisions(motion)
-    reading = motion.reading._replace(unedited=motion.reading.unedited or motion, is_fixed=True)
-    return replace(without_collisions(motion), reading=reading)
+    settings = Settings(progress, fps, **options)
+    return performed(path, settings, unused_in(path, options), fix_collisions)
 
 
 class Reading(NamedTuple):
@@ -52,25 +46,29 @@ class Reading(NamedTuple):
     recipe: Recipe
     edits: str = ""  # the text of the file beside the source
     unedited: Motion | None = None
-    is_fixed: bool = False
+    is_fixed: bool = False  # Its collisions were fixed anew, and not by a saved fix.
     layers: str = ""  # the text of the file of layers
 
 
-def performed(path: File, settings: Settings, unused: Sequence[Notice] = ()) -> Motion:
+def performed(
+    path: File, settings: Settings, unused: Sequence[Notice] = (), fix_collisions: bool = False
+) -> Motion:
     """With any edits and options that are saved beside the file. Those in `settings` go first.
 
-    The warnings of `unused` options join its own.
+    The warnings of `unused` options join its own. Collisions are fixed if that is asked for, or
+    if a fix was saved for a dance that has changed since.
     """
     if Path(path).suffix.lower() in CAPTURES:
         motion = read_recording(path, settings)
         motion.notices.extend(unused)
-        return motion
+        return without_collisions(motion) if fix_collisions else motion
     source, text = os.fspath(path), read_text(Path(path))
     notation = format_of(Path(path), text)
     edits_path = Path(f"{source}.edits")
     edits_text = read_text(edits_path) if edits_path.exists() else ""
     edits = read_edits(edits_text, str(edits_path))
     folder = settings.folder_of(source)
+    given = settings
     settings = with_saved_options(replace(settings, folder=folder), edits, source)
     motion = unedited = notation.perform(text, source, settings)
     motion.notices.extend(unused)
@@ -85,6 +83,10 @@ def performed(path: File, settings: Settings, unused: Sequence[Notice] = ()) -> 
     renamed = partial(for_cast, source=str(edits_path), successors=successors, figure=motion.figure)
     lines, notices = renamed(edits.lines_for(recipe.timing))
     layers = SavedLayers.of(layers_beside(source), edits, replace(recipe, path=source))
+    layers = layers.checked_against(text, edits_text)
+    is_danced_otherwise = notation.is_score and _overrides(given, edits)
+    if fix_collisions or (layers.has_fix and is_danced_otherwise):
+        layers = layers.without_fix()
     if layers.stacks and not notation.is_score:
         motion = with_proportions(motion, layers)
     if lines:
@@ -92,9 +94,20 @@ def performed(path: File, settings: Settings, unused: Sequence[Notice] = ()) -> 
         motion.notices.extend(notices)
     if layers.stacks:
         motion = with_layers(motion, layers, lines, renamed)
+    if layers.needs_fix:
+        motion = without_collisions(motion)
+    # An import keys the source as it is written, and lays all the rest over that.
     beneath = None if motion is unedited else unedited
-    reading = Reading(recipe.holding(folder), edits_text, beneath, layers=layers.text)
+    reading = Reading(recipe.holding(folder), edits_text, beneath, layers.needs_fix, layers.text)
     return replace(motion, reading=reading)
+
+
+def _overrides(settings: Settings, edits: EditsFile) -> bool:
+    """Return whether the settings ask for another dancer or other options than those saved."""
+    given = {name: getattr(settings, name) for name in SCORE_OPTIONS}
+    return bool(settings.dancers) or any(
+        value not in (None, edits.options.get(name)) for name, value in given.items()
+    )
 
 
 def with_saved_options(settings: Settings, edits: EditsFile, source: str) -> Settings:

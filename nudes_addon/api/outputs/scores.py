@@ -3,9 +3,8 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Unpack
 
-from ...engine.correction.fix_collisions import without_collisions
 from ...files import check_output, protecting, read_text, write_score
 from ...loading import need_blender
 from ...motion.motion import FRAMES_PER_SECOND, Motion
@@ -28,13 +27,16 @@ from ..inputs.saved_options import is_duration_kept, settings_for_signs
 from ..inputs.script_pictures import with_pictures_beside, write_copies
 from ..inputs.unused_options import unused_by, unused_in
 
+if TYPE_CHECKING:
+    import bpy
+
 DRAFTED = (".ben", ".laban", ".lbn")
 WRITTEN = (*DRAFTED, ".json", ".n")
 DETAIL = 0.5
 
 
 def notate(
-    source: File | Motion | Any,
+    source: "File | Motion | bpy.types.Object",
     target: File,
     *,
     detail: float = DETAIL,
@@ -56,7 +58,7 @@ def notate(
     return _write_motion(_motion_of(source, settings), path, settings.tempo, detail, overwrite)
 
 
-def _motion_of(source: Motion | Any, settings: Settings) -> Motion:
+def _motion_of(source: "Motion | bpy.types.Object", settings: Settings) -> Motion:
     if isinstance(source, Motion):
         return source
     if getattr(source, "type", "") != "ARMATURE":
@@ -88,9 +90,7 @@ def transcribe(
     playing = replace(
         settings, is_literal=suffix == ".json", tempo=None if own == ".n" else settings.tempo
     )
-    motion = performed(source, playing)
-    if fix_collisions:
-        motion = without_collisions(motion)
+    motion = performed(source, playing, fix_collisions=fix_collisions)
     keep_duration = keep_duration or is_duration_kept(motion)
     if motion.rate is None and not keep_duration and settings.fps != FRAMES_PER_SECOND:
         motion = replace(motion, rate=settings.fps)  # a script's frames run at the rate asked for

@@ -1,20 +1,25 @@
 """Commands on a figure in the scene."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ...problems import Notice
 from ..arguments import rig_of
 
+if TYPE_CHECKING:
+    import bpy
 
-def command(figure: Any, lines: str, *, overwrite: bool = False) -> list[Notice]:
+
+def command(figure: "bpy.types.Object", lines: str, *, overwrite: bool = False) -> list[Notice]:
     """Performs NUDES lines, in scene frames, over what the figure does, and gives their warnings.
 
     They are added to its edits, or to its later commands where they lie over generated motion.
     It refuses to replace keys that were edited by hand, unless told to `overwrite` them.
     """
     rig = rig_of(figure)
+    from ...blender.collisions.import_fix import refresh_fix
     from ...blender.commands.first_command import begun
     from ...blender.commands.perform import add_command
 
     with begun(rig) as source:
-        return add_command(source, lines.strip() + "\n", overwrite)
+        notices = add_command(source, lines.strip() + "\n", overwrite)
+    return notices + refresh_fix(rig.object)

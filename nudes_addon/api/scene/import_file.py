@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from ...analysis.collisions.rules import DEPTH, Search
 from ...files import check_name
 from ...loading import need_blender
 from ...motion.camera_framing import dancers_of
@@ -26,13 +25,19 @@ from ..inputs.read import Reading, performed, unshown
 from ..inputs.unused_options import unused_in
 
 if TYPE_CHECKING:
+    import bpy
+
     from ...blender.figures.scene_builder import Imported
+    from ...blender.sources.source import Source
 
 _LAST_BLENDER_FRAME = 1_048_574
 
 
 def read_for_scene(
-    path: File, onto: Any = None, progress: Progress | None = None, **options: Unpack[ReadOptions]
+    path: File,
+    onto: "bpy.types.Object | None" = None,
+    progress: Progress | None = None,
+    **options: Unpack[ReadOptions],
 ) -> Motion:
     """At the scene's frame rate, and danced by the figure that it is to go `onto`."""
     need_blender()
@@ -43,7 +48,7 @@ def read_for_scene(
     return performed(path, settings, unused_in(path, options))
 
 
-def _cast(onto: Any) -> tuple[Cast, ...]:
+def _cast(onto: "bpy.types.Object | None") -> tuple[Cast, ...]:
     return () if onto is None else (Cast.of(rig_of(onto).rest),)
 
 
@@ -57,7 +62,7 @@ def import_file(
     frame_start: int = 1,
     keep_duration: bool = False,
     location: Sequence[float] = (0.0, 0.0, 0.0),
-    onto: Any = None,
+    onto: "bpy.types.Object | None" = None,
     fit_scene: bool = False,
     written_keys: bool = False,
     floor_track: bool = False,
@@ -102,10 +107,11 @@ def import_file(
             origin = np.array(location, dtype=float)
             imported = scene_builder.build(motion, global_scale, origin, skin, recipe, hands, face)
         scenes.replace_markers((), motion.markers)
+        needs_fix = fix_collisions or is_fixed
         if edits_text:
             _import_edits(imported, edits, edits_text)
-            _import_layers(imported, edits, layers_text, overwrite)
-        if fix_collisions or is_fixed:
+            _import_layers(imported, edits, layers_text, needs_fix, overwrite)
+        if needs_fix:
             _fix_collisions(imported, motion.source)
         if floor_track:
             _add_tracks(imported, motion)
@@ -127,7 +133,9 @@ def _as_script(motion: Motion) -> Reading:
     return Reading(Recipe(name, script_text(motion), FRAMES_PER_SECOND))
 
 
-def import_text(text: str, name: str, onto: Any, **options: Any) -> "Imported":
+def import_text(
+    text: str, name: str, onto: "bpy.types.Object | None", **options: Any
+) -> "Imported":
     """A source that is in no file yet."""
     from ...blender.scenes import frame_rate
 
@@ -148,21 +156,25 @@ def _add_tracks(imported: "Imported", motion: Motion) -> None:
             link_track(rig.object, track_figure(rig, imported.frames))
 
 
-def _fix_collisions(imported: "Imported", source: str) -> None:
-    from ...blender.collisions.check import Check
+def _source_of(imported: "Imported") -> "Source":
+    """Return the source of the first figure that has one, as scenery has none."""
+    from ...blender.sources.source import Source
 
-    rigs = [rig_of(each) for each in imported.armatures]
-    check = Check.of(rigs, [], imported.frames, Search(DEPTH * rigs[0].scale), skins=False)
-    check.fix()
-    imported.notices += [each.notice(source) for each in check.collisions()]
+    return next(filter(None, map(Source.of, imported.armatures)))
+
+
+def _fix_collisions(imported: "Imported", path: str) -> None:
+    from ...blender.collisions.import_fix import make_fix
+
+    imported.notices += make_fix(_source_of(imported).company(), path)
 
 
 def _import_edits(imported: "Imported", edits: EditsFile, text: str) -> None:
     """`text` is that of the file."""
     from ...blender.reload.update import present_layers, update
-    from ...blender.sources.source import Source, digest
+    from ...blender.sources.source import digest
 
-    source = next(filter(None, map(Source.of, imported.armatures)))
+    source = _source_of(imported)
     recipe = source.state.recipe
     if lines := edits.lines_for(recipe.timing):
         imported.notices += update(source, recipe, lines, tell_unshown=False, named=edits.dancers)
@@ -171,16 +183,19 @@ def _import_edits(imported: "Imported", edits: EditsFile, text: str) -> None:
     imported.frames = float(np.min(ends)), float(np.max(ends))
 
 
-def _import_layers(imported: "Imported", edits: EditsFile, text: str, overwrite: bool) -> None:
+def _import_layers(
+    imported: "Imported", edits: EditsFile, text: str, needs_fix: bool, overwrite: bool
+) -> None:
+    """`text` is that of the file. Its collision fix is left out if the import makes a new one."""
     from ...blender.animation.playback import keyed_range
     from ...blender.reload.layer_import import restore_layers
-    from ...blender.sources.source import Source
 
     if not text:
         return
-    source = next(filter(None, map(Source.of, imported.armatures)))
-    imported.notices += restore_layers(
-        source, SavedLayers.of(text, edits, source.state.recipe), overwrite
-    )
+    source = _source_of(imported)
+    layers = SavedLayers.of(text, edits, source.state.recipe)
+    if needs_fix:
+        layers = layers.without_fix()
+    imported.notices += restore_layers(source, layers, overwrite)
     ends = [*imported.frames, *(keyed_range(*imported.armatures) or ())]
     imported.frames = min(ends), max(ends)

@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from ...notation.sources.recipe import Recipe
+from ...notation.sources.saved_layers import SavedLayers
 from ...notation.text.folder import folders_in
 from ...problems import HandEditedError, Notice, NudesError, UsageError
 from ..arguments import File, rig_of
 
 if TYPE_CHECKING:
+    import bpy
+
     from ...blender.sources.source import Source
 
 
-def source_of(figure: Any) -> "Source":
+def source_of(figure: "bpy.types.Object | None") -> "Source":
     rig = rig_of(figure)
     from ...blender.sources.source import Source
 
@@ -21,7 +25,21 @@ def source_of(figure: Any) -> "Source":
     raise UsageError(f"{rig.object.name!r} has no script or score; import one, or give a command")
 
 
-def reload(figure: Any, *, overwrite: bool = False, allow: Sequence[File] = ()) -> list[Notice]:
+def rewrite_source(
+    source: "Source", recipe: Recipe, overwrite: bool, edits: str | None = None
+) -> list[Notice]:
+    """Dance a changed score, with these `edits` or else the present ones, and give the warnings."""
+    from ...blender.collisions.import_fix import refresh_fix
+    from ...blender.reload.update import update
+
+    if edits is None:
+        edits = source.edits.as_string()
+    return update(source, recipe, edits, overwrite) + refresh_fix(source.armature)
+
+
+def reload(
+    figure: "bpy.types.Object", *, overwrite: bool = False, allow: Sequence[File] = ()
+) -> list[Notice]:
     """Makes the figure's animation again from its source and edits, and gives all their warnings.
 
     Each file that has changed is read first, unless its text in Blender has changed too. On an
@@ -30,14 +48,15 @@ def reload(figure: Any, *, overwrite: bool = False, allow: Sequence[File] = ()) 
     source may use.
     """
     source = source_of(figure)
+    from ...blender.collisions.import_fix import refresh_fix
     from ...blender.figures.imported_tracks import redraw_tracks
-    from ...blender.reload.disk import take_in
-    from ...blender.reload.layer_import import restore_layers, set_aside_layers
-    from ...blender.reload.update import rigs_of, update
+    from ...blender.reload.company import rigs_of
+    from ...blender.reload.disk import read_newer_files
+    from ...blender.reload.update import update
     from ...blender.sources.source import digest, every_source
 
     try:
-        taken = take_in(source)
+        taken = read_newer_files(source)
         recipe = replace(taken.recipe, allowed=folders_in(allow))
         edits_text = source.edits
         edits = edits_text.as_string()
@@ -51,8 +70,8 @@ def reload(figure: Any, *, overwrite: bool = False, allow: Sequence[File] = ()) 
         return taken.notices + notices
     source = heir
     if taken.layers:
-        set_aside_layers(source)
-        notices += restore_layers(source, taken.layers, overwrite)
+        notices += _replace_layers(source, taken.layers, overwrite)
+    notices += refresh_fix(source.armature)
     redraw_tracks(rigs_of(source.company()))
     if taken.edits_file is not None:
         place = digest(recipe.path)
@@ -61,6 +80,21 @@ def reload(figure: Any, *, overwrite: bool = False, allow: Sequence[File] = ()) 
     if taken.notices:
         source.tell(taken.notices + source.notices)
     return taken.notices + notices
+
+
+def _replace_layers(source: "Source", layers: SavedLayers, overwrite: bool) -> list[Notice]:
+    """Play the layers of a newer file. An import's collision fix is made again if they lack it."""
+    from ...blender.collisions.import_fix import make_fix
+    from ...blender.reload.fix_layers import members_to_fix
+    from ...blender.reload.layer_import import restore_layers, set_aside_layers
+
+    if members_to_fix(source.company()) and not layers.has_fix:
+        layers = layers.without_fix()
+    set_aside_layers(source)
+    notices = restore_layers(source, layers, overwrite)
+    if layers.needs_fix:
+        notices += make_fix(source.company(), source.state.recipe.path)
+    return notices
 
 
 def _show(source: "Source", error: NudesError) -> None:

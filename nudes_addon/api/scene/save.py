@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ...files import UsersFileError, check_output, is_garbled, read_text, replacing, write_score
 from ...notation.sources.edits_file import read_edits
@@ -14,10 +14,12 @@ from ...problems import Notice, NudesError, UsageError, quoted
 from ..arguments import File, rig_of
 
 if TYPE_CHECKING:
+    import bpy
+
     from ...blender.sources.source import Source
 
 
-def save_source(figure: Any, path: File, *, overwrite: bool = False) -> list[Notice]:
+def save_source(figure: "bpy.types.Object", path: File, *, overwrite: bool = False) -> list[Notice]:
     """Writes the source, and beside it `PATH.edits`, with its edits and its import's options.
 
     Whatever plays over those, such as a walk, goes in `PATH.layers`. Into another folder go the
@@ -32,7 +34,7 @@ def save_source(figure: Any, path: File, *, overwrite: bool = False) -> list[Not
 
 
 def _save(source: "Source", path: File, overwrite: bool) -> list[Notice]:
-    from ...blender.reload.layer_export import layers_digest
+    from ...blender.reload.layer_export import layers_digest, unsaved_keys
     from ...blender.reload.saved_cast import saved_beside
     from ...blender.sources.paths import absolute
     from ...blender.sources.source import OnDisk, digest
@@ -42,10 +44,10 @@ def _save(source: "Source", path: File, overwrite: bool) -> list[Notice]:
     recipe, text = state.recipe, source.text.as_string()
     if target.suffix.lower() != source.suffix:
         raise UsageError(f"the name must end in {source.suffix!r}", str(target))
-    edits, stacks, stand_ins = saved_beside(source, target)
+    edits, layers, stand_ins = saved_beside(source, target)
     files, beside, layered = {target: text}, Path(f"{target}.edits"), layers_path(target)
-    if stacks or layered.exists():
-        files[layered] = layers_text(stacks)
+    if layers.is_needed or layered.exists():
+        files[layered] = layers_text(layers)
     if edits.is_needed or beside.exists() or layered in files:
         files[beside] = edits.text()
     for each, contents in files.items():
@@ -71,7 +73,7 @@ def _save(source: "Source", path: File, overwrite: bool) -> list[Notice]:
         layers=layers_digest(source.company()),
     )
     source.save(replace(state, recipe=recipe.moved_to(target), on_disk=on_disk), source.notices)
-    return notices
+    return notices + [notice for member in source.company() for notice in unsaved_keys(member)]
 
 
 def _check_replaceable(source: "Source", path: Path, text: str, overwrite: bool) -> None:

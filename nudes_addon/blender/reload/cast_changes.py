@@ -13,123 +13,152 @@ from ...notation.sources.edited_motion import Layers, kept, layers_of
 from ...notation.sources.recipe import Recipe
 from ..rig.rig import Rig
 
-_SAME_COLOUR = 0.5  # of 255; a colour that is read back from a material is not exact
+# This is out of 255. A colour that is read back from a material is not exact.
+_COLOUR_TOLERANCE = 0.5
 
 
 @dataclass
-class Plan:
-    """Rigs are given by their places in the company."""
+class CastPlan:
+    """What has to happen to a company's rigs, each of which goes by its index in the company.
 
-    templates: dict[int, Rest] = field(default_factory=dict)  # for those whose shape has changed
-    relabelled: dict[int, Rest] = field(default_factory=dict)  # only a name or a mass has changed
+    A template is a figure as it was made, before the user's proportions are applied to it.
+
+    Attributes:
+        templates: The new template of each rig whose bones and skin must be built again.
+        relabelled: The new template of each rig that keeps its shape, as with a new name or mass.
+        gone: The rigs that are no longer in the source.
+        newcomers: The figures that have no rig yet.
+        dressed: A performance in which newly cast figures have their own textures.
+    """
+
+    templates: dict[int, Rest] = field(default_factory=dict)
+    relabelled: dict[int, Rest] = field(default_factory=dict)
     gone: set[int] = field(default_factory=set)
     newcomers: list[Rest] = field(default_factory=list)
-    dressed: Motion | None = None  # a performance in which recast figures have their own textures
+    dressed: Motion | None = None
 
     def rest_of(self, place: int, rig: Rig) -> Rest:
+        """Return the figure that this rig will have, with the user's proportions."""
         template = self.templates.get(place) or self.relabelled.get(place)
         if template is None:
             return rig.rest
         return instance_of(template, rig.proportions().of_parts(template.figure.parts))
 
     def rests(self, rigs: list[Rig]) -> list[Rest]:
-        """Of the company that there will be."""
-        staying = [self.rest_of(n, rig) for n, rig in enumerate(rigs) if n not in self.gone]
+        """Return the figures of the company that there will be."""
+        staying = [
+            self.rest_of(place, rig) for place, rig in enumerate(rigs) if place not in self.gone
+        ]
         return staying + self.newcomers
 
-    def remake(self, place: int, rig: Rig, template: Rest) -> None:
-        """Notes whatever the rig needs in order to be that figure."""
-        own = rig.template()
+    def recast(self, place: int, rig: Rig, template: Rest) -> None:
+        """Note whatever the rig needs in order to become that figure."""
+        present = rig.template()
         figure = template.figure
-        if not (figure.is_like(own.figure) and figure.is_sculpted_like(own.figure)):
+        if not (figure.is_like(present.figure) and figure.is_sculpted_like(present.figure)):
             self.templates[place] = template
-        elif _labels(figure) != _labels(own.figure):
-            self.relabelled[place] = replace(own, figure=figure)
+        elif _labels(figure) != _labels(present.figure):
+            self.relabelled[place] = replace(present, figure=figure)
 
 
 def _labels(figure: Figure) -> tuple[object, ...]:
-    """What may change about a figure with no change to its bones or its skin."""
+    """Return what may change about a figure with no change to its bones or its skin."""
     return figure.title, figure.masses().round(6).tolist(), figure.rights
 
 
-def planned(rigs: list[Rig], old: Layers, recipe: Recipe, is_owned: bool) -> tuple[Plan, Layers]:
-    """The plan, and the layers of the company that there will be, with or without edits.
+def plan_cast(
+    rigs: list[Rig], old: Layers, recipe: Recipe, is_owned: bool
+) -> tuple[CastPlan, Layers]:
+    """Return the plan for a new recipe, and the layers of the company that there will be.
 
-    `is_owned` tells that the figures are a script's own, and so change with it.
+    Those layers may still hold the old edits. `is_owned` tells that the figures are a script's
+    own, and so change with it.
     """
     if recipe == old.recipe:
-        return Plan(), old
-    if quick := not is_owned and kept(recipe, old.rests, old.edits_text):
-        return Plan(), quick
+        return CastPlan(), old
+    cached = None if is_owned else kept(recipe, old.rests, old.edits_text)
+    if cached:
+        return CastPlan(), cached
+
     folder = recipe.folder()
     if recipe.is_score and not recipe.cast:
         recipe = replace(recipe, cast=old.source.cast)
     motion = recipe.perform(old.rests, folder, earlier=old.source)
     if is_owned:
-        plan = _for_script(rigs, old.source, motion)
+        plan = _plan_for_script(rigs, old.source, motion)
     elif recipe.is_score:
-        plan = _for_score(rigs, recipe.cast, motion)
-        recipe = replace(recipe, cast=motion.cast, colours=_colours(recipe, motion))
+        plan = _plan_for_score(rigs, recipe.cast, motion)
+        recipe = replace(recipe, cast=motion.cast, colours=_part_colours(recipe, motion))
     else:
-        plan = Plan()
-    recipe, rests = recipe.holding(folder), plan.rests(rigs)
+        plan = CastPlan()
+
+    recipe = recipe.holding(folder)
+    rests = plan.rests(rigs)
     if plan.dressed:  # Each dancer keeps any proportions that the user has given.
         motion = recipe.perform(rests)
     return plan, layers_of(recipe, rests, motion, earlier=old)
 
 
-def _for_script(rigs: list[Rig], before: Motion, motion: Motion) -> Plan:
-    """Each rig goes on as the figure with which it shares the most parts."""
-    plan, rests = Plan(), rests_of(motion.figure, motion.orientations)[0]
+def _plan_for_script(rigs: list[Rig], before: Motion, motion: Motion) -> CastPlan:
+    """Let each rig go on as the figure with which it shares the most parts."""
+    plan = CastPlan()
+    unmatched = rests_of(motion.figure, motion.orientations)[0]
     for place, rig in enumerate(rigs):
         names = set(rig.rest.figure.parts)
-        best = max(rests, key=lambda rest: len(names & set(rest.figure.parts)), default=None)
-        if best is None or not names & set(best.figure.parts):
+        best = max(unmatched, key=lambda rest: len(names & set(rest.figure.parts)), default=None)
+        if best is None or names.isdisjoint(best.figure.parts):
             plan.gone.add(place)
         else:
-            rests.remove(best)
-            plan.remake(place, rig, best)
+            unmatched.remove(best)
+            plan.recast(place, rig, best)
     # A figure that the user has deleted does not come back.
-    plan.newcomers = [rest for rest in rests if not set(rest.figure.parts) <= set(before.parts)]
+    old_parts = set(before.parts)
+    plan.newcomers = [rest for rest in unmatched if not old_parts.issuperset(rest.figure.parts)]
     return plan
 
 
-def _for_score(rigs: list[Rig], before: tuple[Billing, ...], motion: Motion) -> Plan:
-    """The casting has given each dancer who stays the number that they had."""
-    plan, earlier = Plan(), {billing.number: billing for billing in before}
-    places = {number_of(rig.rest.figure): place for place, rig in enumerate(rigs)}
+def _plan_for_score(rigs: list[Rig], before: tuple[Billing, ...], motion: Motion) -> CastPlan:
+    """Match rigs to dancers by number, as the casting lets each dancer who stays keep theirs."""
+    plan = CastPlan()
+    old_billings = {billing.number: billing for billing in before}
+    unmatched = {number_of(rig.rest.figure): place for place, rig in enumerate(rigs)}
     for billing, parts in zip(motion.cast, motion.dancers, strict=True):
-        was, place = earlier.get(billing.number), places.pop(billing.number, None)
-        if was is None:
+        old_billing = old_billings.get(billing.number)
+        place = unmatched.pop(billing.number, None)
+        if old_billing is None:
             plan.newcomers.append(_rest_in(motion, parts))
             plan.dressed = motion
         elif place is None:  # The user has deleted this dancer's figure.
             continue
-        elif was.figure != billing.figure:
-            plan.remake(place, rigs[place], _rest_in(motion, parts))
+        elif old_billing.figure != billing.figure:
+            plan.recast(place, rigs[place], _rest_in(motion, parts))
             plan.dressed = motion
-        elif was.name != billing.name:
-            own = rigs[place].template()
-            renamed = replace(own.figure, titles={0: billing.name})
-            plan.remake(place, rigs[place], replace(own, figure=renamed))
-    plan.gone = set(places.values())
+        elif old_billing.name != billing.name:
+            template = rigs[place].template()
+            renamed = replace(template.figure, titles={0: billing.name})
+            plan.recast(place, rigs[place], replace(template, figure=renamed))
+    plan.gone = set(unmatched.values())
     return plan
 
 
 def _rest_in(motion: Motion, parts: list[int]) -> Rest:
-    own = motion.only(parts)
-    return rest_of(own.figure, own.orientations)
+    dancer = motion.only(parts)
+    return rest_of(dancer.figure, dancer.orientations)
 
 
-def _colours(recipe: Recipe, motion: Motion) -> dict[str, list[float]]:
-    """By part. Only a figure that has just been read has its own; one from a rig is grey."""
+def _part_colours(recipe: Recipe, motion: Motion) -> dict[str, list[float]]:
+    """Return the recipe's colour for each part's name, with those of newly cast figures added.
+
+    Only a figure that has just been read has its colours in the motion. One from a rig is grey.
+    """
     colours = dict(recipe.colours or {})
-    figures = {billing.number: billing.figure for billing in recipe.cast}
+    old_figures = {billing.number: billing.figure for billing in recipe.cast}
     for billing, parts in zip(motion.cast, motion.dancers, strict=True):
-        if figures.get(billing.number) == billing.figure:
+        if old_figures.get(billing.number) == billing.figure:
             continue
         for part in parts:
-            name, colour = motion.parts[part], motion.colours[0, part]
-            if name not in colours or np.abs(colour - colours[name]).max() > _SAME_COLOUR:
+            name = motion.parts[part]
+            colour = motion.colours[0, part]
+            if name not in colours or np.abs(colour - colours[name]).max() > _COLOUR_TOLERANCE:
                 colours[name] = colour.tolist()
     return colours

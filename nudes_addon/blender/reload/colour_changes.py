@@ -1,7 +1,7 @@
 """Changes the materials of the parts whose looks a reload or an edit has changed, in place."""
 
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 import bpy
 import numpy as np
@@ -18,118 +18,172 @@ from ..skins.materials.materials import blank_material, in_the_way, is_ours, loo
 from ..skins.meshes.material_slots import worn_materials
 from ..skins.refit import refit
 
-_Look = tuple[Track, list[Texture]]
+
+class _Look(NamedTuple):
+    """How one part looks over time. Only the colours of its track matter here."""
+
+    track: Track
+    textures: list[Texture]
+
+    def pictures(self) -> list[object]:
+        """A picture is known by its digest, so it is the same one when its folder has moved."""
+        return [(each.frame, each.pixel, each.digest or each.image) for each in self.textures]
 
 
-def _looks(layers: Layers) -> dict[str, _Look]:
-    """By the part's name."""
+class _LookChange(NamedTuple):
+    before: _Look | None  # A part that is new, or that comes back, had no look.
+    after: _Look
+
+    @property
+    def has_new_textures(self) -> bool:
+        return self.before is None or self.before.pictures() != self.after.pictures()
+
+    @property
+    def is_visible(self) -> bool:
+        if self.before is None or self.has_new_textures:
+            return True
+        return not _same_colours(self.before.track, self.after.track)
+
+
+def _same_colours(first: Track, second: Track) -> bool:
+    # A colour that never changes is one row that is broadcast, so it has no stride.
+    if not (first.colours.strides[0] or second.colours.strides[0]):
+        return bool((first.colours[0] == second.colours[0]).all())
+    frames = np.union1d(first.frames, second.frames)
+    return first is second or np.allclose(first.at(frames).colours, second.at(frames).colours)
+
+
+def _looks_by_name(layers: Layers) -> dict[str, _Look]:
     names = [name for rest in layers.rests for name in rest.figure.parts]
     textures: dict[str, list[Texture]] = {}
     for texture in layers.source.textures:
-        textures.setdefault(layers.source.parts[texture.part], []).append(texture._replace(part=0))
-    for texture in layers.edits.scene.textures if layers.edits and layers.edits.scene else ():
-        textures.setdefault(names[texture.part], []).append(texture._replace(part=0))
-    pairs = zip(names, layers.tracks, strict=True)
-    return {name: (track, textures.get(name, [])) for name, track in pairs}
+        name = layers.source.parts[texture.part]
+        textures.setdefault(name, []).append(texture._replace(part=0))
+    if layers.edits and layers.edits.scene:
+        for texture in layers.edits.scene.textures:
+            textures.setdefault(names[texture.part], []).append(texture._replace(part=0))
+    tracks = zip(names, layers.tracks, strict=True)
+    return {name: _Look(track, textures.get(name, [])) for name, track in tracks}
 
 
-def _alike(first: _Look | None, second: _Look) -> bool:
-    if first is None or _has_new_textures(first, second):
-        return False
-    a, b = first[0], second[0]
-    if not (a.colours.strides[0] or b.colours.strides[0]):
-        return bool((a.colours[0] == b.colours[0]).all())
-    frames = np.union1d(a.frames, b.frames)
-    return a is b or np.allclose(a.at(frames).colours, b.at(frames).colours)
-
-
-def _changes(rig: Rig, old: Layers, new: Layers) -> dict[int, tuple[_Look | None, _Look]]:
-    """By part, the look that it had and the other one that it is to have."""
-    before, after = _looks(old), _looks(new)
-    return {
-        part: (before.get(name), after[name])
+def _look_changes(rig: Rig, old: Layers, new: Layers) -> dict[int, _LookChange]:
+    """Return the change for each of the rig's parts that is to look different."""
+    before = _looks_by_name(old)
+    after = _looks_by_name(new)
+    changes = {
+        part: _LookChange(before.get(name), after[name])
         for part, name in enumerate(rig.rest.figure.parts)
-        if name in after and not _alike(before.get(name), after[name])
+        if name in after
     }
-
-
-def _has_new_textures(before: _Look | None, after: _Look) -> bool:
-    """A picture is known by its digest, so it is the same one when its folder has moved."""
-
-    def pictures(look: _Look) -> list[object]:
-        return [(each.frame, each.pixel, each.digest or each.image) for each in look[1]]
-
-    return before is None or pictures(before) != pictures(after)
+    return {part: change for part, change in changes.items() if change.is_visible}
 
 
 def check_recolouring(rig: Rig, old: Layers, new: Layers, overwrite: bool) -> None:
-    """Refuses to replace a colour or a texture that the user has set or keyed on our material.
+    """Refuse to replace a colour or a texture that the user has set or keyed on our material.
 
     The rig may be given with the figure that it is about to become.
     """
-    if not (changes := _changes(rig, old, new)):
+    changes = _look_changes(rig, old, new)
+    if not changes:
         return
     with inspecting(rig):
-        present, lost = Rig.of(rig.object) or rig, []
+        present = Rig.of(rig.object) or rig
         worn = dict(zip(present.rest.figure.parts, worn_materials(present), strict=True))
-        for part, (before, after) in changes.items():
+        lost = []
+        for part, change in changes.items():
             material = worn.get(rig.rest.figure.parts[part])
             if material and is_ours(material):
-                look = _painted(rig, [part], [before or after])  # One who comes back had none.
-                lost += in_the_way(material, look, 0, _has_new_textures(before, after))
+                as_written = _motion_of_looks(rig, [part], [change.before or change.after])
+                lost += in_the_way(material, as_written, 0, change.has_new_textures)
         protect(lost, overwrite)
 
 
 def recolour(rig: Rig, old: Layers, new: Layers) -> list[Notice]:
-    """A material of the user's own is left on. One of ours keeps all else that they gave it."""
-    if not (changes := _changes(rig, old, new)):
+    """Give the rig's parts their new looks.
+
+    A material of the user's own is left on. One of ours keeps all else that the user gave it.
+    """
+    changes = _look_changes(rig, old, new)
+    if not changes:
         return []
     notices: list[Notice] = []
     with altering(rig) as outfit:
-        names, bones, worn = rig.rest.figure.parts, rig.bones(), list(outfit.materials)
+        bones = rig.bones()
+        worn: list[bpy.types.Material | None] = list(outfit.materials)
         parts = [part for part in changes if part in bones]
-        free = [part for part in parts if not worn[part] or is_ours(worn[part])]
-        if own := [names[part] for part in parts if part not in free]:
-            notices.append(Notice(f"the material on {listed(own, 'and')} is your own, and is left"))
-        if not free:
+        ours = {part: changes[part] for part in parts if not worn[part] or is_ours(worn[part])}
+        theirs = [rig.rest.figure.parts[part] for part in parts if part not in ours]
+        if theirs:
+            message = f"the material on {listed(theirs, 'and')} is your own, and is left"
+            notices.append(Notice(message))
+        if not ours:
             return notices
-        motion = _painted(rig, free, [changes[part][1] for part in free])
-        groups: dict[object, list[int]] = {}
-        for number, part in enumerate(free):
-            groups.setdefault((worn[part], look_of(motion, number)), []).append(part)
-        for group in groups.values():
-            material = _material_of_their_own(rig, worn, group)
-            is_wrapped = not worn[group[0]] or _has_new_textures(*changes[group[0]])
-            paint(material, motion, free.index(group[0]), notices, is_wrapped)
-            for part in group:
-                worn[part] = bones[part][MATERIAL_KEY] = material
+        _repaint(rig, worn, ours, notices)
         refit(rig, outfit)
-    bpy.data.batch_remove([each for each in set(outfit.materials) if each and not each.users])
+    unused = [material for material in set(outfit.materials) if material and not material.users]
+    bpy.data.batch_remove(unused)
     return notices
 
 
-def _material_of_their_own(rig: Rig, worn: list[Any], parts: list[int]) -> Any:
-    """The one that these parts wear, or a copy of it if anything else wears it too."""
+def _repaint(
+    rig: Rig,
+    worn: list[bpy.types.Material | None],
+    changes: dict[int, _LookChange],
+    notices: list[Notice],
+) -> None:
+    """Paint the changed parts. Those that share a material and a new look go on sharing one.
+
+    `worn` is each part's material, and is kept up to date.
+    """
+    parts = list(changes)
+    motion = _motion_of_looks(rig, parts, [change.after for change in changes.values()])
+    groups: dict[object, list[int]] = {}
+    for index, part in enumerate(parts):
+        groups.setdefault((worn[part], look_of(motion, index)), []).append(part)
+
+    bones = rig.bones()
+    for group in groups.values():
+        first = group[0]
+        material = _unshared_material(rig, worn, group)
+        needs_textures = not worn[first] or changes[first].has_new_textures
+        paint(material, motion, parts.index(first), notices, needs_textures)
+        for part in group:
+            worn[part] = material
+            bones[part][MATERIAL_KEY] = material
+
+
+def _unshared_material(
+    rig: Rig, worn: list[bpy.types.Material | None], parts: list[int]
+) -> bpy.types.Material:
+    """Return the material that these parts wear, or a copy if anything else wears it too."""
     material = worn[parts[0]]
     name = f"{rig.rest.figure.title} {rig.rest.figure.parts[parts[0]]}"
     if not material:
-        return blank_material(name)
-    ours = {*rig.skin_objects(), face_of(rig.object)}
-    slots = (slot for each in bpy.data.objects if each not in ours for slot in each.material_slots)
-    if worn.count(material) == len(parts) and all(slot.material != material for slot in slots):
+        blank: bpy.types.Material = blank_material(name)
+        return blank
+    own_objects = {*rig.skin_objects(), face_of(rig.object)}
+    other_objects = (each for each in bpy.data.objects if each not in own_objects)
+    other_materials = (slot.material for each in other_objects for slot in each.material_slots)
+    if worn.count(material) == len(parts) and material not in other_materials:
         return material
     copy = material.copy()
     copy.name = name
     return copy
 
 
-def _painted(rig: Rig, parts: list[int], looks: list[_Look]) -> Motion:
-    """A motion of these parts, with nothing in it but their looks."""
-    frames = np.unique(np.concatenate([track.frames for track, _ in looks]))
-    colours = stacked([track for track, _ in looks], frames).colours.swapaxes(0, 1)
+def _motion_of_looks(rig: Rig, parts: list[int], looks: list[_Look]) -> Motion:
+    """Return a motion of these parts at rest, with nothing in it but their looks."""
+    tracks = [look.track for look in looks]
+    frames = np.unique(np.concatenate([track.frames for track in tracks]))
+    rgba = stacked(tracks, frames).colours.swapaxes(0, 1)  # The shape is (frames, parts, 4).
+    textures = tuple(
+        texture._replace(part=index)
+        for index, look in enumerate(looks)
+        for texture in look.textures
+    )
     return replace(
         Motion.of_rest(rig.rest).only(parts).held(frames),
-        colours=colours[..., :3].clip(0, 255),
-        opacities=colours[..., 3].clip(0, 1),
-        textures=tuple(t._replace(part=n) for n, (_, own) in enumerate(looks) for t in own),
+        colours=rgba[..., :3].clip(0, 255),
+        opacities=rgba[..., 3].clip(0, 1),
+        textures=textures,
     )

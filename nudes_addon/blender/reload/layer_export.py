@@ -1,202 +1,179 @@
-"""Reads the layers that play over a source, in terms that need neither Blender nor its bones.
+"""Reads the NLA layers that play over a source, in terms that need neither Blender nor its bones.
 
-Each is taken from what Blender plays with it and without it, so its settings do not matter.
+Each layer is found by comparing what Blender plays with it and without it, so its blend mode, its
+influence and its timing do not matter.
 """
-
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
 
 import bpy
 import numpy as np
 
 from ...body.proportions import Proportions
-from ...geometry.arrays import Floats, transposed
-from ...geometry.rotations import continuous, to_quaternion
-from ...motion.company import unnumbered
-from ...motion.key_reduction import thin
-from ...motion.nla_layers import UNCHANGED, Keys, Layer, merged
-from ...motion.tracks import Track
+from ...motion.nla_layers import KEY_GAP, Layer
 from ...notation.nudes.dancer_names import Renaming
-from .. import compat, stored
+from ...problems import Notice, listed
+from .. import stored
 from ..animation import nla_stack
-from ..animation.combine_keys import keyed_tracks, keyed_values, sampled_frames
 from ..animation.fcurves import keys_of
-from ..animation.key_updates import ALL, KnownKeys, digest_of, hand_edited, rekey
-from ..animation.pose_curves import reaches
+from ..animation.key_updates import digest_of
+from ..animation.pose_curves import REST_VALUES, TURN, bone_path
 from ..animation.written_keys import Rewrite
-from ..hands.finger_changes import FINGER_LENGTH
-from ..rig.rig import FINGER_KEY, Rig
-from ..sources.source import Source, actions_of, digest, holders
+from ..rig.rig import Rig
+from ..sources.source import Source, actions_of, digest
+from ..typed import required
+from . import layer_sampling as sampling
+from .company import member_rig
+from .fix_layers import is_unedited_fix
 from .later_commands import commands_in, has_commands
-from .update import present_layers, rigs_of
+from .source_keys import has_hand_edits, source_difference
 
-_TOLERANCE = 0.05  # units that a surface may stray for each channel
+# A value this near to its rest value moves a limb by about a tenth of a millimetre at most.
+_AT_REST = 1e-4
 
 
 def layers_to_save(member: Source, renamed: Renaming) -> list[Layer]:
-    """From the bottom up, beginning with any keys that were edited by hand in the source's own."""
-    (rig,), others = rigs_of([member]), nla_stack.layers_with(member.armature, member.action)
-    found = [_hand_keys(member, rig, others)]
-    for height, layer in enumerate(others):
-        name = layer.action.name.removeprefix(f"{rig.object.name} ")
-        if has_commands(layer.action) and _is_plain(layer) and not _is_hand_keyed(layer.action):
-            lines = renamed(commands_in(layer.action))[0]
-            found.append(Layer(name, False, nla_stack.span_of(layer), commands=lines))
+    """Return a member's layers from the bottom up. The first is any change to the source's keys."""
+    rig = member_rig(member)
+    stack = nla_stack.layers_with(member.armature, member.action)
+    saved = [source_difference(member, rig, stack)]
+    for height, layer in enumerate(stack):
+        action = required(layer.action)
+        name = action.name.removeprefix(f"{rig.object.name} ")
+        is_plain = sampling.is_plain(layer)
+        is_generated = stored.is_ours(action) and is_plain
+        if has_commands(action) and is_plain and not _is_hand_keyed(action):
+            lines, _ = renamed(commands_in(action))
+            saved.append(Layer(name, False, nla_stack.span_of(layer), commands=lines))
+        elif is_generated and not nla_stack.adds(layer):
+            saved.append(_sample_cover(member, rig, name, stack[height:]))
+            saved.append(_sample_keys_in_cover(member, rig, name, stack[height:]))
         else:
-            found.append(_sampled(member, rig, name, others[height:]))
-    return [layer for layer in found if layer.channels or layer.commands.strip()]
+            span = nla_stack.span_of(layer) if is_generated else sampling.whole_span(rig)
+            change = Layer(name, False, span, is_fix=is_plain and is_unedited_fix(action))
+            _sample_change(change, member, rig, stack[height:])
+            saved.append(change)
+    return [layer for layer in saved if layer.channels or layer.commands.strip()]
 
 
 def own_proportions(member: Source) -> Proportions:
-    """Those that the user has given a script's own figure."""
-    return rigs_of([member])[0].proportions() if member.state.owned else Proportions()
+    """Return the proportions that the user has given a script's own figure."""
+    return member_rig(member).proportions() if member.state.owned else Proportions()
 
 
 def layers_digest(company: list[Source]) -> str:
-    """It changes with anything that would be saved of them, and is empty if nothing would."""
+    """Return a digest of the layers and the proportions that would be saved, or "" for none.
+
+    An import's fix is left out, as it changes without the user's doing.
+    """
     facts: list[object] = [each for each in map(own_proportions, company) if each != Proportions()]
-    facts += [
-        (commands_in(action) if has_commands(action) else digest_of(nla_stack.curves_in(action)))
-        for member in company
-        for action in (
-            each.action for each in nla_stack.layers_with(member.armature, member.action)
-        )
-    ]
+    for member in company:
+        for action in _layer_actions(member):
+            if has_commands(action):
+                facts.append(commands_in(action))
+            elif not is_unedited_fix(action):
+                facts.append(digest_of(nla_stack.curves_in(action)))
     return digest(repr(facts)) if facts else ""
 
 
 def has_own_work(member: Source) -> bool:
-    """Whether any of what would be saved is the user's own keys, and was not generated."""
-    (rig,), made = rigs_of([member]), actions_of(member.armature)
-    actions = [each.action for each in nla_stack.layers_with(member.armature, member.action)]
-    return bool(_hand_edited_parts(member, rig)) or any(
-        _is_hand_keyed(action) if has_commands(action) else action not in made for action in actions
+    """Return whether any of what would be saved is the user's own keys, and was not generated."""
+    if has_hand_edits(member, member_rig(member)):
+        return True
+    generated = actions_of(member.armature)
+    return any(
+        _is_hand_keyed(action) if has_commands(action) else action not in generated
+        for action in _layer_actions(member)
     )
 
 
-def _is_hand_keyed(commands: Any) -> bool:
-    return bool(Rewrite.of(commands, ()).edited)
+def unsaved_keys(member: Source) -> list[Notice]:
+    """Warn of keyframes on the figure's bones for which a `.layers` file has no place."""
+    rig = member_rig(member)
+    unsaved = {}
+    for bone in rig.bones().values():
+        unsaved[bone_path(bone.name, "scale")] = f"the scale of {bone.name}"
+        unsaved[bone_path(bone.name, "rotation_euler")] = f"the Euler angles of {bone.name}"
+    for bone in sampling.finger_bones_of(rig):
+        unsaved[bone_path(bone.name, "scale")] = f"the scale of {bone.name}"
+        unsaved[bone_path(bone.name, "location")] = f"the location of {bone.name}"
+        unsaved[bone_path(bone.name, TURN)] = f"the quaternion of {bone.name}"
+
+    lost = {
+        unsaved[fcurve.data_path]
+        for action in (member.action, *_layer_actions(member))
+        for fcurve in nla_stack.curves_in(action)
+        if fcurve.data_path in unsaved and _leaves_rest(fcurve)
+    }
+    if not lost:
+        return []
+    keys = f"the keys on {listed(sorted(lost), 'and')}"
+    return [Notice(f"{keys} of {rig.object.name!r} are not saved, and stay only in the .blend")]
 
 
-def _hand_edited_parts(member: Source, rig: Rig) -> list[int]:
-    return hand_edited(rig, member.action, range(len(rig.rest.figure.parts)))
+def _leaves_rest(fcurve: bpy.types.FCurve) -> bool:
+    property_name = fcurve.data_path.rpartition(".")[2]
+    rest_value = REST_VALUES[property_name][fcurve.array_index]
+    return not np.allclose(keys_of(fcurve)[:, 1], rest_value, atol=_AT_REST)
 
 
-def _is_plain(layer: nla_stack.Layer) -> bool:
-    """Whether it plays in full, at its keys' own frames, and then holds."""
-    if not nla_stack.is_strip(layer):
-        return bool(layer.action_influence == 1 and layer.action_extrapolation != "NOTHING")
-    is_faded = layer.blend_in or layer.blend_out or layer.use_animated_influence
-    is_in_place = np.allclose(nla_stack.span_of(layer), layer.action.frame_range, atol=0.01)
-    return bool(is_in_place and not is_faded and layer.extrapolation != "NOTHING")
+def _layer_actions(member: Source) -> list[bpy.types.Action]:
+    stack = nla_stack.layers_with(member.armature, member.action)
+    return [required(layer.action) for layer in stack]
 
 
-def _sampled(member: Source, rig: Rig, name: str, hidden: list[nla_stack.Layer]) -> Layer:
-    """The lowest of the `hidden` layers."""
-    layer, origin = hidden[0], np.array(member.role.origin)
-    is_made = stored.is_ours(layer.action) and _is_plain(layer)
-    is_cover = is_made and not nla_stack.adds(layer)
-    holds_back = layer.extrapolation if nla_stack.is_strip(layer) else layer.action_extrapolation
-    first, last = nla_stack.span_of(layer) if is_made else _whole_span(rig)
-    if is_cover and holds_back == "HOLD":
-        first = _whole_span(rig)[0]
-    frames = _frames_for(layer.action, first, last)
-    values = keyed_values(rig.object, frames, hidden[1:])
-    after, saved = keyed_tracks(rig, frames, values, origin), Layer(name, is_cover, (first, last))
-    if is_cover:
-        _add_cover(saved, rig, after, stored.load(layer.action)["touches"])
+def _is_hand_keyed(action: bpy.types.Action) -> bool:
+    """Return whether an action of later commands holds keys that the commands did not write."""
+    return bool(Rewrite.of(action, ()).edited)
+
+
+def _sample_change(saved: Layer, member: Source, rig: Rig, hidden: list[nla_stack.Layer]) -> None:
+    """Fill `saved` with the difference that the lowest of the `hidden` layers makes."""
+    frames = sampling.frames_for(required(hidden[0].action), *saved.span)
+    before = sampling.sample(member, rig, rig.object, frames, hidden)
+    after = sampling.sample(member, rig, rig.object, frames, hidden[1:])
+    sampling.add_body_change(saved, rig, before.tracks, after.tracks)
+    sampling.add_finger_change(saved, sampling.finger_bones_of(rig), before, after)
+
+
+def _sample_cover(member: Source, rig: Rig, name: str, hidden: list[nla_stack.Layer]) -> Layer:
+    """Return the pose that the lowest of the `hidden` layers, which is a cover, plays."""
+    layer = hidden[0]
+    action = required(layer.action)
+    first, last = nla_stack.span_of(layer)
+    if sampling.extrapolation_of(layer) == "HOLD":  # Its first pose holds back to the start.
+        first = sampling.whole_span(rig)[0]
+    frames = sampling.frames_for(action, first, last)
+    played = sampling.sample(member, rig, rig.object, frames, hidden[1:])
+    saved = Layer(name, True, (first, last))
+    sampling.add_cover(saved, rig, played.tracks, stored.load(action)["touches"])
+    return saved
+
+
+def _sample_keys_in_cover(
+    member: Source, rig: Rig, name: str, hidden: list[nla_stack.Layer]
+) -> Layer:
+    """Return, as a change, whatever else is keyed in the action of a cover.
+
+    A saved cover holds only the parts' rotations and the root's location. But a walk is the active
+    action once it is made, so the user's keys on a finger or on another location land in it too.
+    """
+    first, last = sampling.whole_span(rig)
+    saved = Layer(f"{name} keys by hand", False, (first, last))
+    bones = rig.bones()
+    covered_paths = {bone_path(bone.name, TURN) for bone in bones.values()}
+    covered_paths.add(bone_path(bones[rig.rest.root].name, "location"))
+    if nla_stack.keyed_paths(hidden[:1]) <= covered_paths:
         return saved
-    beneath = keyed_values(rig.object, frames, hidden)
-    _add_change(saved, rig, keyed_tracks(rig, frames, beneath, origin), after)
-    for bone in (each for each in rig.armature.bones if FINGER_KEY in each):
-        key = bone.name, "rotation_euler"
-        _add(saved, "fingers", bone[FINGER_KEY], frames, values[key] - beneath[key], FINGER_LENGTH)
+
+    frames = sampling.frames_for(required(hidden[0].action), first, last)
+    # A cover begins in one step, so the change needs a key just before that.
+    step = nla_stack.span_of(hidden[0])[0] - KEY_GAP
+    frames = np.union1d(frames[np.abs(frames - step) > KEY_GAP / 2], [step])
+    before = sampling.sample(member, rig, rig.object, frames, hidden)
+    after = sampling.sample(member, rig, rig.object, frames, hidden[1:])
+    pairs = zip(before.tracks, after.tracks, strict=True)
+    covered = [old._replace(turns=new.turns) for old, new in pairs]
+    root = rig.rest.root
+    covered[root] = covered[root]._replace(arms=after.tracks[root].arms)
+    sampling.add_body_change(saved, rig, covered, after.tracks)
+    sampling.add_finger_change(saved, sampling.finger_bones_of(rig), before, after)
     return saved
-
-
-def _hand_keys(member: Source, rig: Rig, others: list[nla_stack.Layer]) -> Layer:
-    """As a change to what the source and its edits give."""
-    saved = Layer("keys by hand", False, _whole_span(rig))
-    if parts := _hand_edited_parts(member, rig):
-        frames, origin = _frames_for(member.action, *saved.span), np.array(member.role.origin)
-        with _as_written(member, rig, parts, others) as copy:
-            before = keyed_tracks(rig, frames, keyed_values(copy, frames), origin)
-        after = keyed_tracks(rig, frames, keyed_values(rig.object, frames, others), origin)
-        _add_change(saved, rig, before, after)
-    return saved
-
-
-@contextmanager
-def _as_written(
-    member: Source, rig: Rig, parts: list[int], hidden: list[nla_stack.Layer]
-) -> Iterator[Any]:
-    """A passing copy of the armature, on which these parts have the keys that an import gives."""
-    layers, role, action = present_layers(member), member.role, member.action.copy()
-    tracks, rows = layers.tracks[layers.of_figure(role.member)], dict.fromkeys(parts, ALL)
-    try:
-        rekey(
-            rig,
-            action,
-            np.array(role.origin),
-            tracks,
-            rows,
-            layers.recipe.written_keys,
-            KnownKeys(),
-        )
-        with nla_stack.without(rig.object, hidden) as copy:
-            for holder in (each for each in holders(copy) if each.action == member.action):
-                compat.swap_action(holder, action)
-            nla_stack.fit_strips(copy, action)
-            yield copy
-    finally:
-        bpy.data.actions.remove(action)
-
-
-def _whole_span(rig: Rig) -> tuple[float, float]:
-    """With a frame to spare, for a layer that stops at the end."""
-    spans = [nla_stack.span_of(layer) for layer in nla_stack.layers_of(rig.object)] or [(1, 1)]
-    return float(np.min(spans)), float(np.max(spans)) + 1
-
-
-def _frames_for(action: Any, first: float, last: float) -> Floats:
-    keyed = [keys_of(curve)[:, 0] for curve in nla_stack.curves_in(action)]
-    keys = np.concatenate([[first, last], *keyed]).clip(first, last).round(4)
-    return merged(keys, sampled_frames(first, last).clip(max=last))
-
-
-def _add_cover(layer: Layer, rig: Rig, tracks: list[Track], touches: list[dict[str, Any]]) -> None:
-    names, root = unnumbered(rig.rest.figure).parts, rig.rest.root
-    frames, reach = tracks[root].frames, reaches(rig, tracks, by_sample=False)
-    _add(layer, "arms", names[root], frames, tracks[root].arms - rig.rest.heads()[root], 1)
-    for part, name in enumerate(names):
-        _add(layer, "turns", name, frames, to_quaternion(tracks[part].turns), 2 * reach[part][0])
-    alone = dict(zip(rig.rest.figure.parts, names, strict=True))
-    layer.supports = [
-        (alone[each["part"]], each["first"], each["last"])
-        for each in touches
-        if each["part"] in alone and each["other"] is None
-    ]
-
-
-def _add_change(layer: Layer, rig: Rig, before: list[Track], after: list[Track]) -> None:
-    names, reach = unnumbered(rig.rest.figure).parts, reaches(rig, after, by_sample=False)
-    for part, (name, old, new) in enumerate(zip(names, before, after, strict=True)):
-        turns = to_quaternion(transposed(old.turns) @ new.turns)
-        growth = np.divide(new.sizes, old.sizes, out=np.ones(new.sizes.shape), where=old.sizes != 0)
-        _add(layer, "turns", name, new.frames, turns, 2 * reach[part][0])
-        _add(layer, "arms", name, new.frames, new.arms - old.arms, 1)
-        _add(layer, "grips", name, new.frames, new.grips - old.grips, 1)
-        _add(layer, "sizes", name, new.frames, growth, np.abs(old.sizes).max() + 1e-9)
-
-
-def _add(
-    layer: Layer, kind: str, name: str, frames: Floats, values: Floats, leverage: float
-) -> None:
-    """With the fewest keys. A surface moves `leverage` units for each one of a value."""
-    is_turn, tolerance = kind == "turns", min(_TOLERANCE / leverage, _TOLERANCE)
-    change = (np.abs(values) if is_turn else values) - UNCHANGED[kind]
-    if layer.is_cover or np.abs(change).max() > tolerance:
-        values = continuous(values) if is_turn else values
-        kept = thin(frames, values[None], tolerance, on_sphere=is_turn)[0][0]
-        layer.channels[kind, name] = Keys(frames[kept], values[kept])

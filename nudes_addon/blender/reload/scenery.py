@@ -1,7 +1,6 @@
-"""Scenery that comes with a score's first figure, such as a barre in the same script."""
+"""Replaces the scenery that comes with a score's first figure, such as a barre in its script."""
 
 from pathlib import Path
-from typing import Any
 
 import bpy
 import numpy as np
@@ -19,31 +18,42 @@ from .rig_changes import hide
 
 
 def change_scenery(source: Source, rig: Rig, old: Recipe, new: Recipe) -> None:
-    """Hides the earlier scenery and builds the new, if they differ. `rig` is the source's own."""
-    is_same_script = (old.cast[:1], old.texts) == (new.cast[:1], new.texts)
+    """Hide the old scenery and build the new, if they differ. `rig` is the source's own."""
+    is_same_script = old.cast[:1] == new.cast[:1] and old.texts == new.texts
     if is_same_script or old.texts is None or not source.has_made_figure:
         return
-    before, scenery = _scenery_of(old), _scenery_of(new)
-    if _is_same(before, scenery):
+    before = _scenery_of(old)
+    after = _scenery_of(new)
+    if _is_same(before, after):
         return
+    _hide_scenery(source)
+    if after is not None:
+        _build_scenery(after, source, rig)
+
+
+def _hide_scenery(source: Source) -> None:
     for each in bpy.data.objects:
-        if each.get(SCENERY_KEY) == source.edits and (earlier := Rig.of(each)):
-            hide(earlier)
+        if each.get(SCENERY_KEY) == source.edits and (scenery := Rig.of(each)):
+            hide(scenery)
             del each[SCENERY_KEY]
-    if scenery is None:
-        return
-    origin = np.array(rig.object.location) - space.points(np.array(source.role.origin), rig.scale)
+
+
+def _build_scenery(scenery: Motion, source: Source, rig: Rig) -> None:
+    """Build it about the source's origin, in the rig's collection."""
+    place_in_source = space.points(np.array(source.role.origin), rig.scale)
+    origin = np.array(rig.object.location) - place_in_source
     with transaction(stand_in=rig.object):
         built = build(scenery, rig.scale, origin, rig.setting("skin"), None)
-    home: Any = rig.object.users_collection[0]
+    collection = rig.object.users_collection[0]
     for each in built.collection.objects:
-        home.objects.link(each)
+        collection.objects.link(each)
     bpy.data.collections.remove(built.collection)
-    for each in built.armatures:
-        each[SCENERY_KEY] = source.edits
+    for armature in built.armatures:
+        armature[SCENERY_KEY] = source.edits
 
 
 def _scenery_of(recipe: Recipe) -> Motion | None:
+    """Return whatever else is in the script of the first dancer's figure."""
     if not (recipe.cast and Path(recipe.cast[0].figure).suffix):  # No built-in figure has any.
         return None
     try:
@@ -57,7 +67,7 @@ def _scenery_of(recipe: Recipe) -> Motion | None:
 def _is_same(first: Motion | None, second: Motion | None) -> bool:
     if first is None or second is None:
         return first is second
-    looks = ("centres", "orientations", "colours", "opacities")
-    return first.figure.is_like(second.figure) and all(
-        np.allclose(getattr(first, name), getattr(second, name)) for name in looks
-    )
+    if not first.figure.is_like(second.figure):
+        return False
+    arrays = ("centres", "orientations", "colours", "opacities")
+    return all(np.allclose(getattr(first, name), getattr(second, name)) for name in arrays)

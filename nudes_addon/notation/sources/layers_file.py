@@ -3,6 +3,7 @@
 It goes with the `.edits` file, which tells how its frames are counted and whom its commands name.
 """
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import astuple, replace
 from pathlib import Path
@@ -24,7 +25,8 @@ MAX_SPAN = 200_000  # frames of one layer
 _LAST_FRAME = 1_048_574  # that Blender has
 _LARGEST = 1e9
 _OF_A_LAYER = ("command", "support", *UNCHANGED)
-_WORDS = ("layers", "figure", "proportions", "segment", "cover", "change", *_OF_A_LAYER)
+_KINDS_OF_LAYER = ("cover", "change", "fix")
+_WORDS = ("layers", "fixed", "figure", "proportions", "segment", *_KINDS_OF_LAYER, *_OF_A_LAYER)
 
 
 class Stack(NamedTuple):
@@ -33,6 +35,27 @@ class Stack(NamedTuple):
     title: str
     layers: list[Layer]
     proportions: Proportions = Proportions()  # of a script's figure; a score's has a stand-in
+
+
+class LayersFile(NamedTuple):
+    """The contents of a `.layers` file.
+
+    If the import asked for collisions to be fixed, `fixed_for` is the `dance_digest` of what was
+    fixed. There may then still be no layer of a fix, if nothing collided.
+    """
+
+    stacks: list[Stack]
+    fixed_for: str = ""
+
+    @property
+    def is_needed(self) -> bool:
+        """Whether an import would be any different without it."""
+        return bool(self.stacks or self.fixed_for)
+
+
+def dance_digest(source_text: str, edits_text: str) -> str:
+    """Return a digest that changes with the text of a source or of its `.edits` file."""
+    return hashlib.sha256(ascii((source_text, edits_text)).encode()).hexdigest()[:24]
 
 
 def layers_path(source: str | Path) -> Path:
@@ -45,9 +68,11 @@ def layers_beside(source: str | Path) -> str:
     return read_text(path, MAX_BYTES) if edits_beside(Path(source)) and path.exists() else ""
 
 
-def layers_text(stacks: list[Stack]) -> str:
+def layers_text(file: LayersFile) -> str:
     lines = [f"layers {VERSION}"]
-    for title, layers, proportions in stacks:
+    if file.fixed_for:
+        lines.append(f"fixed {file.fixed_for}")
+    for title, layers, proportions in file.stacks:
         lines.append(f"figure {title}")
         if proportions != Proportions():
             *factors, segments = astuple(proportions)
@@ -59,6 +84,8 @@ def layers_text(stacks: list[Stack]) -> str:
 
 def _lines_of(layer: Layer) -> Iterator[str]:
     kind = "cover" if layer.is_cover else "change"
+    if layer.is_fix:
+        kind = "fix"
     yield f"{kind} {_written(np.array(layer.span))} {' '.join(layer.name.split())}"
     yield from (f"command {line}" for line in layer.commands.splitlines())
     yield from (f"support {part} {_written(np.array(span))}" for part, *span in layer.supports)
@@ -70,7 +97,7 @@ def _written(numbers: Floats) -> str:
     return " ".join(f"{each:.12g}" for each in (numbers.round(5) + 0.0).ravel().tolist())
 
 
-def read_layers(text: str, source: str, own: Timing | None, timing: Timing) -> list[Stack]:
+def read_layers(text: str, source: str, own: Timing | None, timing: Timing) -> LayersFile:
     """In frames of that `timing`. The file's `own` is taken to be the same, if it has none."""
     reader = _Reader(own or timing, timing)
     for number, line in enumerate(text.split("\n"), start=1):
@@ -82,7 +109,7 @@ def read_layers(text: str, source: str, own: Timing | None, timing: Timing) -> l
             reader.take(word.lower(), others, number)
         except NudesError as error:
             raise NudesError(error.message, source, number) from None
-    return reader.stacks
+    return LayersFile(reader.stacks, reader.fixed_for)
 
 
 def _first_word(line: str) -> tuple[str, str]:
@@ -123,22 +150,28 @@ class _Reader:
     def __init__(self, own: Timing, timing: Timing) -> None:
         self.own, self.timing, self.stretch = own, timing, timing.rate / own.rate
         self.stacks: list[Stack] = []
+        self.fixed_for = ""
 
     def take(self, word: str, others: str, line: int) -> None:
         if word not in _WORDS:
             raise UsageError(f"unknown word {quoted(word)}{suggestion(word, _WORDS)}")
         if word == "layers":
             check_version(word, _numbers(others, 1)[0, 0], VERSION, "", line)
+        elif word == "fixed":
+            self.fixed_for = _first_word(others.partition("*")[0])[0]
+            if not self.fixed_for:
+                raise UsageError("this line needs the digest that Save wrote, or any other word")
         elif word == "figure":
             self.stacks.append(Stack(others, []))
         elif not self.stacks:
             raise UsageError("a line `figure NAME` must come before this one")
         elif word in ("proportions", "segment"):
             self.stacks[-1] = _reshaped(self.stacks[-1], word, others)
-        elif word in ("cover", "change"):
+        elif word in _KINDS_OF_LAYER:
             words = others.split(maxsplit=2)
             span = self._span(" ".join(words[:2]))
-            self.stacks[-1].layers.append(Layer("".join(words[2:]), word == "cover", span))
+            layer = Layer("".join(words[2:]), word == "cover", span, is_fix=word == "fix")
+            self.stacks[-1].layers.append(layer)
         elif not self.stacks[-1].layers:
             raise UsageError("a line `cover` or `change` must come before this one")
         else:
@@ -154,7 +187,7 @@ class _Reader:
             layer.supports.append((name, *self._span(numbers)))
         else:
             layer.channels[word, name] = self._keys(word, numbers)
-        if layer.commands and (layer.channels or layer.is_cover):
+        if layer.commands and (layer.channels or layer.is_cover or layer.is_fix):
             raise UsageError("commands need a `change` of their own, with no keys")
 
     def _keys(self, kind: str, text: str) -> Keys:

@@ -18,7 +18,7 @@ from ..nudes.edit.edits import NO_VIEW, perform_edits
 from ..nudes.edit.passages import definitions
 from ..text.cast import same_dancers
 from .edits_file import EditsFile
-from .layers_file import Stack, layers_path, read_layers
+from .layers_file import Stack, dance_digest, layers_path, read_layers
 from .recipe import Recipe
 
 
@@ -29,12 +29,34 @@ class SavedLayers(NamedTuple):
     path: str
     stacks: list[Stack]
     dancers: list[Billing]  # as its commands know them
+    fixed_for: str = ""  # This is the digest of the dance that its collision fix was made for.
+    needs_fix: bool = False  # Its fix has been left out, and has to be made again.
 
     @classmethod
     def of(cls, text: str, edits: EditsFile, recipe: Recipe) -> "SavedLayers":
         """In the recipe's frames."""
         path = str(layers_path(recipe.path))
-        return cls(text, path, read_layers(text, path, edits.timing, recipe.timing), edits.dancers)
+        file = read_layers(text, path, edits.timing, recipe.timing)
+        return cls(text, path, file.stacks, edits.dancers, file.fixed_for)
+
+    @property
+    def has_fix(self) -> bool:
+        """Whether it holds an import's collision fix, even one that had nothing to move."""
+        return bool(self.fixed_for)
+
+    def without_fix(self) -> "SavedLayers":
+        """Leave out any saved collision fix, because a new one is to be made."""
+        stacks = [
+            stack._replace(layers=[layer for layer in stack.layers if not layer.is_fix])
+            for stack in self.stacks
+        ]
+        return self._replace(stacks=stacks, fixed_for="", needs_fix=True)
+
+    def checked_against(self, source_text: str, edits_text: str) -> "SavedLayers":
+        """Leave out a collision fix that was made for another version of the source or edits."""
+        if self.has_fix and self.fixed_for != dance_digest(source_text, edits_text):
+            return self.without_fix()
+        return self
 
     def stacks_for(self, rests: Sequence[Rest]) -> list[Stack]:
         """By figure, in the order of their source. Each is known by name, as a dancer is."""

@@ -6,12 +6,10 @@ import pytest
 from helpers.blender.evaluated import TO_NUDES, bone_point, fcurves, go_to, motion_of, poses
 from helpers.blender.handling import thing
 from helpers.dancing import centres, flexion, joints, score, tips, turns_per_sample
-from helpers.support import EXAMPLES, posed
+from helpers.support import EXAMPLES
 from mathutils import Vector
 
 from nudes_addon import api
-from nudes_addon.blender.collisions.import_fix import refix
-from nudes_addon.blender.rig.rig import Rig
 
 pytestmark = pytest.mark.usefixtures("add_on")
 
@@ -173,20 +171,3 @@ def test_handles_follow_to_another_frame_and_bake_a_chosen_span():
     api.bake_handles(rig, (80, 110))
     assert poses(rig, [80, 110]) == pytest.approx(dragged, abs=1)
     assert poses(rig, [60, 130]) == pytest.approx(danced, abs=0.01)
-
-
-def test_an_imports_collision_fix_is_replaced_when_it_is_made_again(script):
-    text = (
-        posed("woman") + "quadratic 20 30 abduct luarm lshldr {0}\nlinear 34 44 flex head throat 5"
-    )
-    path = script(text.format(-14))
-    rig = api.import_file(path, skin="STICK").armatures[0]
-    assert api.find_collisions()
-    assert not refix([Rig.of(rig)], (1, 45), "test.n")
-    assert not api.find_collisions()
-    path.write_text(text.format(40))
-    api.reload(rig)
-    refix([Rig.of(rig)], (1, 45), "test.n")
-    fresh = api.import_file(path, skin="STICK").armatures[0]
-    assert poses(rig, [25, 35]) == pytest.approx(poses(fresh, [25, 35]), abs=1.5)
-    assert not any("fix" in action.name for action in bpy.data.actions)

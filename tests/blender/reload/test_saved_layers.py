@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from helpers.blender.evaluated import motion_of, poses, text_named
 from helpers.inputs.bvh_files import dance
+from helpers.support import posed
 
 from nudes_addon import api
 from nudes_addon.blender.animation import nla_stack
@@ -74,6 +75,79 @@ def test_written_keys_that_were_edited_come_back(path):
     api.save_source(rig, path)
     assert len(bpy.data.actions) == actions
     assert poses(imported(path), range(1, 10)) == pytest.approx(wanted, abs=1.5)
+
+
+def key(rig, bone, name, value, frame):
+    setattr(rig.pose.bones[bone], name, value)
+    rig.pose.bones[bone].keyframe_insert(name, frame=frame)
+
+
+def test_a_location_that_is_keyed_in_a_walk_comes_back(rig, path):
+    api.walk(rig, 0.5, frame=5)
+    key(rig, "head", "location", (0.02, 0, 0), 20)
+    check_round_trip(rig, path)
+
+
+def test_a_source_whose_strip_was_moved_comes_back(rig, path):
+    nla_stack.push_down(rig)
+    rig.animation_data.nla_tracks[0].strips[0].frame_start_ui += 3
+    check_round_trip(rig, path)
+
+
+@pytest.mark.parametrize("name", ["a.ben", "a.n"])
+def test_a_dance_comes_back_as_new_proportions_have_left_it(script, name):
+    texts = {
+        "a.ben": SCORE + "frame\n  position second\n",
+        "a.n": posed("woman") + "linear 4 30 moveby woman world 300 0 100\n",
+    }
+    rig = imported(path := script(texts[name], name))
+    api.set_segment(rig, "lthigh", length=1.15, both_sides=True)
+    wanted = poses(rig, FRAMES)
+    api.save_source(rig, path)
+    assert poses(rig, FRAMES) == pytest.approx(wanted)
+    assert poses(imported(path), FRAMES) == pytest.approx(wanted, abs=1.5)
+
+
+def test_a_rig_that_was_moved_and_scaled_saves_its_movement_in_its_own_space(rig, path):
+    home = rig.matrix_world.copy()
+    rig.location, rig.rotation_euler.z, rig.scale = (1, 2, 0.5), 1, (1.5, 1.5, 1.5)
+    hand = api.add_handles(rig, ["rhand"])["rhand"]
+    hand.keyframe_insert("location", frame=3)
+    hand.location.z += 0.15
+    hand.keyframe_insert("location", frame=12)
+    api.bake_handles(rig)
+    api.walk(rig, 0.7, frame=20)
+    api.save_source(rig, path)
+    rig.matrix_world = home
+    assert poses(imported(path), FRAMES) == pytest.approx(poses(rig, FRAMES), abs=1.5)
+
+
+@pytest.mark.parametrize("before", ["nothing", "a hand shape", "a walk"])
+def test_keys_on_fingers_come_back(path, before):
+    def angles(rig):
+        for frame in range(1, 40, 3):
+            bpy.context.scene.frame_set(frame)
+            yield [rig.pose.bones[name].rotation_euler[:] for name in ("index2.R", "ring1.R")]
+
+    rig = imported(path, hands=True)
+    if before == "a hand shape":
+        api.command(rig, "linear 2 10 shape rhand fist")
+    if before == "a walk":
+        api.walk(rig, 0.5, frame=5)
+    key(rig, "index2.R", "rotation_euler", (0.1, 0, 0), 13)
+    key(rig, "index2.R", "rotation_euler", (0.7, 0, 0), 25)
+    wanted = np.array(list(angles(rig)))
+    assert wanted[8, 0, 0] == pytest.approx(0.7)
+    assert api.save_source(rig, path) == []
+    assert np.array(list(angles(imported(path)))) == pytest.approx(wanted, abs=0.005)
+
+
+def test_keys_that_cannot_be_saved_are_told(rig, path):
+    key(rig, "head", "scale", (1, 1, 1), 1)
+    assert api.save_source(rig, path) == []
+    key(rig, "head", "scale", (1.2, 1.2, 1.2), 9)
+    (notice,) = api.save_source(rig, path)
+    assert "the scale of head" in notice.message and "not saved" in notice.message
 
 
 def test_a_scripts_figure_keeps_its_proportions_and_needs_no_command_to_be_saved(tmp_path):
