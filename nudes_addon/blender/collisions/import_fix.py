@@ -107,6 +107,6 @@ def _frame_range(members: list[Source], copies: list[Rig]) -> tuple[float, float
     spans = [stored.load(member.action)["frames"] for member in members]
     for copy in copies:
         for layer in nla_stack.layers_of(copy.object):
-            if nla_stack.curves_in(required(layer.action)):
+            if nla_stack.curves_in(layer.action):
                 spans.append(nla_stack.span_of(layer))
     return float(np.min(spans)), float(np.max(spans))

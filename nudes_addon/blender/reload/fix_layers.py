@@ -11,7 +11,7 @@ from ..animation import nla_stack
 from ..animation.key_updates import digest_of
 from ..animation.written_keys import Rewrite
 from ..sources.source import Source, actions_of, digest, remember_actions
-from ..typed import has_property, required
+from ..typed import has_property
 
 _FIX_KEY = "nudes_import_fix"  # This marks the action that holds a fix.
 _RECORD_KEY = "nudes_fixed"  # On a source's action, this holds what `record_fix` stores.
@@ -24,7 +24,7 @@ def fix_layers(armature: bpy.types.Object) -> list[nla_stack.Layer]:
         layers = nla_stack.layers_with(armature, source.action)
     else:
         layers = nla_stack.layers_of(armature)
-    return [layer for layer in layers if has_property(required(layer.action), _FIX_KEY)]
+    return [layer for layer in layers if has_property(layer.action, _FIX_KEY)]
 
 
 def is_unedited_fix(action: bpy.types.Action) -> bool:
@@ -41,7 +41,7 @@ def add_fix(armature: bpy.types.Object, action: bpy.types.Action) -> None:
 
 def remove_fix(armature: bpy.types.Object) -> None:
     """Remove the import's fix. F-curves that were keyed by hand in it stay, as the user's layer."""
-    for action in {required(layer.action) for layer in fix_layers(armature)}:
+    for action in {layer.action for layer in fix_layers(armature)}:
         remember_actions(armature, [each for each in actions_of(armature) if each != action])
         emptying = Rewrite.of(action, ())
         if emptying.edited:
@@ -101,6 +101,6 @@ def _dance_digest(members: list[Source]) -> str:
             if layer in ignored:
                 continue
             # Each path is included, because two bones may swap their keyframes.
-            fcurves = nla_stack.curves_in(required(layer.action))
+            fcurves = nla_stack.curves_in(layer.action)
             digests.append([(fcurve.data_path, digest_of([fcurve])) for fcurve in fcurves])
     return digest(repr(digests))

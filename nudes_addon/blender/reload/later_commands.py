@@ -36,7 +36,6 @@ from ..hands.finger_changes import FingerMove, finger_changes
 from ..rig.finger_bones import fingered_hands
 from ..rig.rig import Rig
 from ..sources.source import Source, fill, new_text
-from ..typed import required
 from .company import member_rig
 from .fix_layers import fix_layers, ignored_layers
 from .rig_changes import allow_for, check_allowing
@@ -129,8 +128,8 @@ def prepare_commands(cast: Cast, number: int, lines: str, overwrite: bool) -> Ke
     joined = None
     name = f"{rig.object.name} later commands"
     earlier = ""
-    if beneath and has_commands(required(beneath[-1].action)):
-        joined = required(beneath[-1].action)
+    if beneath and has_commands(beneath[-1].action):
+        joined = beneath[-1].action
         hidden = [beneath[-1], *hidden]
         name = _text_of(joined).name
         earlier = commands_in(joined)
@@ -168,7 +167,7 @@ def redo_commands(
     for number, member in enumerate(members):
         stack = nla_stack.layers_of(member.armature)
         for height, layer in enumerate(stack):
-            action = required(layer.action)
+            action = layer.action
             if not has_commands(action):
                 continue
             if renamed:

@@ -19,7 +19,6 @@ from ..animation.pose_curves import REST_VALUES, TURN, bone_path
 from ..animation.written_keys import Rewrite
 from ..rig.rig import Rig
 from ..sources.source import Source, actions_of, digest
-from ..typed import required
 from . import layer_sampling as sampling
 from .company import member_rig
 from .fix_layers import is_unedited_fix
@@ -36,7 +35,7 @@ def layers_to_save(member: Source, renamed: Renaming) -> list[Layer]:
     stack = nla_stack.layers_with(member.armature, member.action)
     saved = [source_difference(member, rig, stack)]
     for height, layer in enumerate(stack):
-        action = required(layer.action)
+        action = layer.action
         name = action.name.removeprefix(f"{rig.object.name} ")
         is_plain = sampling.is_plain(layer)
         is_generated = stored.is_ours(action) and is_plain
@@ -117,7 +116,7 @@ def _leaves_rest(fcurve: bpy.types.FCurve) -> bool:
 
 def _layer_actions(member: Source) -> list[bpy.types.Action]:
     stack = nla_stack.layers_with(member.armature, member.action)
-    return [required(layer.action) for layer in stack]
+    return [layer.action for layer in stack]
 
 
 def _is_hand_keyed(action: bpy.types.Action) -> bool:
@@ -127,7 +126,7 @@ def _is_hand_keyed(action: bpy.types.Action) -> bool:
 
 def _sample_change(saved: Layer, member: Source, rig: Rig, hidden: list[nla_stack.Layer]) -> None:
     """Fill `saved` with the difference that the lowest of the `hidden` layers makes."""
-    frames = sampling.frames_for(required(hidden[0].action), *saved.span)
+    frames = sampling.frames_for(hidden[0].action, *saved.span)
     before = sampling.sample(member, rig, rig.object, frames, hidden)
     after = sampling.sample(member, rig, rig.object, frames, hidden[1:])
     sampling.add_body_change(saved, rig, before.tracks, after.tracks)
@@ -137,7 +136,7 @@ def _sample_change(saved: Layer, member: Source, rig: Rig, hidden: list[nla_stac
 def _sample_cover(member: Source, rig: Rig, name: str, hidden: list[nla_stack.Layer]) -> Layer:
     """Return the pose that the lowest of the `hidden` layers, which is a cover, plays."""
     layer = hidden[0]
-    action = required(layer.action)
+    action = layer.action
     first, last = nla_stack.span_of(layer)
     if sampling.extrapolation_of(layer) == "HOLD":  # Its first pose holds back to the start.
         first = sampling.whole_span(rig)[0]
@@ -164,7 +163,7 @@ def _sample_keys_in_cover(
     if nla_stack.keyed_paths(hidden[:1]) <= covered_paths:
         return saved
 
-    frames = sampling.frames_for(required(hidden[0].action), first, last)
+    frames = sampling.frames_for(hidden[0].action, first, last)
     # A cover begins in one step, so the change needs a key just before that.
     step = nla_stack.span_of(hidden[0])[0] - KEY_GAP
     frames = np.union1d(frames[np.abs(frames - step) > KEY_GAP / 2], [step])

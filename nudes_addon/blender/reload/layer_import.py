@@ -20,7 +20,6 @@ from ..figures.alterations import change_features, change_proportions
 from ..hands.finger_changes import saved_finger_curves
 from ..rig.rig import Rig
 from ..sources.source import Source, actions_of, digest, remember_actions
-from ..typed import required
 from .company import renaming, rigs_of
 from .fix_layers import add_fix, record_fix
 from .later_commands import add_unperformed, redo_commands
@@ -61,7 +60,7 @@ def set_aside_layers(source: Source) -> None:
     for member in source.company():
         armature = member.armature
         layers = nla_stack.layers_with(armature, member.action)
-        actions = [required(layer.action) for layer in layers]
+        actions = [layer.action for layer in layers]
         remember_actions(armature, [each for each in actions_of(armature) if each not in actions])
         for action in actions:
             action.use_fake_user = True

@@ -19,7 +19,7 @@ from ..animation.pose_curves import reaches
 from ..hands.finger_changes import FINGER_LENGTH
 from ..rig.rig import FINGER_KEY, Rig
 from ..sources.source import Source
-from ..typed import has_property, required
+from ..typed import has_property
 
 # This is how far, in units, a surface may stray for each channel. The errors add up along a limb.
 _TOLERANCE = 0.05
@@ -48,7 +48,7 @@ def sample(
 
 
 def extrapolation_of(layer: nla_stack.Layer) -> str:
-    if isinstance(layer, bpy.types.NlaStrip):
+    if nla_stack.is_strip(layer):
         return str(layer.extrapolation)
     return str(layer.action_extrapolation)
 
@@ -57,10 +57,10 @@ def is_plain(layer: nla_stack.Layer) -> bool:
     """Return whether a layer plays at full influence, at its keys' own frames, and then holds."""
     if extrapolation_of(layer) == "NOTHING":
         return False
-    if not isinstance(layer, bpy.types.NlaStrip):
+    if not nla_stack.is_strip(layer):
         return bool(layer.action_influence == 1)
     is_faded = layer.blend_in or layer.blend_out or layer.use_animated_influence
-    action_range = np.array(required(layer.action).frame_range)
+    action_range = np.array(layer.action.frame_range)
     return not is_faded and np.allclose(nla_stack.span_of(layer), action_range, atol=_IN_PLACE)
 
 

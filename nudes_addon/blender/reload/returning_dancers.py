@@ -16,7 +16,6 @@ from ...notation.sources.recipe import Recipe
 from ...notation.text.lines import folded
 from ..rig.rig import Rig
 from ..sources.source import LEFT_KEY, Source, holders
-from ..typed import required
 from .cast_changes import CastPlan, plan_cast
 from .rig_changes import hide
 
@@ -107,7 +106,7 @@ def _absentees(edits: bpy.types.Text) -> list[Absentee]:
         if armature.type != "ARMATURE" or not armature.users_scene:
             continue
         for holder in holders(armature):
-            action = required(holder.action)
+            action = holder.action
             has_left = action.get(LEFT_KEY) == edits and not Source.of(armature)
             if has_left and (rig := Rig.of(armature)):
                 absentees.append(Absentee(Source(armature, action), rig))

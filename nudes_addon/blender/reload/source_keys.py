@@ -19,7 +19,7 @@ from ..animation.pose_curves import bone_path
 from ..hands.finger_keys import key_fingers
 from ..rig.rig import Rig
 from ..sources.source import Source, shape_of
-from ..typed import has_property, required
+from ..typed import has_property
 from . import layer_sampling as sampling
 from .update import present_layers
 
@@ -130,5 +130,5 @@ def _rekey_fingers(rig: Rig, action: bpy.types.Action, fingers: list[bpy.types.B
     paths = {_angles_path(bone) for bone in fingers}
     for fcurve in nla_stack.curves_in(action):
         if fcurve.data_path in paths:
-            required(compat.channels(action)).fcurves.remove(fcurve)
+            compat.channels(action).fcurves.remove(fcurve)
     key_fingers(rig, action)
