@@ -10,10 +10,11 @@ from nudes_addon.body.limits import excess
 from nudes_addon.engine.solver.banded import solve_tridiagonal
 from nudes_addon.engine.solver.collision_tasks import GapTask, PlaneTask, TouchTask
 from nudes_addon.engine.solver.gauss_newton import Problem
-from nudes_addon.engine.solver.kinematics import Freedom, Linkage
+from nudes_addon.engine.solver.goal_tasks import CentreOfMassTask, OrientationTask, PointTask
+from nudes_addon.engine.solver.kinematics import DegreeOfFreedom, Linkage
 from nudes_addon.engine.solver.limit_task import LimitTask
 from nudes_addon.engine.solver.spline import Windows
-from nudes_addon.engine.solver.tasks import CentreOfMassTask, OrientationTask, PointTask, Priority
+from nudes_addon.engine.solver.task import Priority
 from nudes_addon.geometry.contact import contact
 from nudes_addon.geometry.rotations import from_rotation_vector
 from nudes_addon.motion.poses.posture import Posture
@@ -40,11 +41,12 @@ def waving(seconds, parts=BODY):
     ):
         posture.turn(PARTS[part], from_rotation_vector(np.outer(angles, (1, 0, 0))))
     shapes = posture.ellipsoids()
-    freedoms = [Freedom(PARTS[part], axis, 300.0) for part in parts for axis in range(3)]
+    dofs = [DegreeOfFreedom(PARTS[part], axis, 300.0) for part in parts for axis in range(3)]
     if "pelvis" in parts:
-        freedoms += [Freedom(PARTS["pelvis"], axis, 1.0, is_slide=True) for axis in range(3)]
+        root = PARTS["pelvis"]
+        dofs += [DegreeOfFreedom(root, axis, 1.0, is_translation=True) for axis in range(3)]
     joints = heads(REST.tree, REST.figure.offsets, shapes.centres, shapes.orientations)
-    return Linkage(REST.tree, shapes, joints, freedoms)
+    return Linkage(REST.tree, shapes, joints, dofs)
 
 
 def each(samples, value):
@@ -58,7 +60,7 @@ def hand_to(samples, goals, weight=30.0):
 
 def corrected(linkage, windows, tasks):
     problem = Problem(linkage, windows, tasks)
-    return problem.spline.at_samples(problem.solve())
+    return problem.spline.evaluate(problem.solve())
 
 
 def solved(linkage, tasks, seconds=SECONDS):
@@ -84,21 +86,21 @@ def every_task(linkage, chance):
 @pytest.mark.parametrize(
     "kind", ["point", "orientation", "centre of mass", "gap", "plane", "limits"]
 )
-def test_a_jacobian_is_the_slope_of_its_errors(kind):
+def test_a_jacobian_is_the_slope_of_its_residuals(kind):
     chance, linkage = np.random.default_rng(1), waving(SECONDS[:6])
-    task, at = every_task(linkage, chance)[kind], chance.normal(0, 0.2, (6, len(linkage.freedoms)))
-    rows, nudge = task.rows(linkage.pose(at)), 1e-3 if kind == "gap" else 1e-6
-    assert len(rows.errors) >= 6
-    for freedom, step in enumerate(nudge * np.eye(len(linkage.freedoms))):
-        more, less = (task.rows(linkage.pose(at + way * step)).errors for way in (1, -1))
+    task, at = every_task(linkage, chance)[kind], chance.normal(0, 0.2, (6, len(linkage.dofs)))
+    rows, nudge = task.linearise(linkage.pose(at)), 1e-3 if kind == "gap" else 1e-6
+    assert len(rows.residuals) >= 6
+    for dof, step in enumerate(nudge * np.eye(len(linkage.dofs))):
+        more, less = (task.linearise(linkage.pose(at + way * step)).residuals for way in (1, -1))
         slopes = (more - less) / (2 * nudge)
         close = 2e-3 * np.abs(rows.jacobian).max()
-        assert rows.jacobian[:, freedom] == pytest.approx(slopes, abs=close)
+        assert rows.jacobian[:, dof] == pytest.approx(slopes, abs=close)
 
 
 def test_a_correction_keeps_every_joint_whole():
     linkage = waving(SECONDS[:4])
-    at = np.random.default_rng(2).normal(0, 0.5, (4, len(linkage.freedoms)))
+    at = np.random.default_rng(2).normal(0, 0.5, (4, len(linkage.dofs)))
     centres, orientations, _ = linkage.pose(at).shapes
     for joint, offsets in zip(REST.figure.joints, REST.figure.offsets, strict=True):
         one, other = (
@@ -157,7 +159,7 @@ def test_a_gap_outranks_a_goal():
 def test_a_goal_that_gives_does_not_drag_a_limit_along():
     linkage, samples = waving(SECONDS, ARM), np.arange(60, 100)
     behind = each(samples, linkage.joints[0, PARTS["ruarm"]] + (-900, 0, -900))
-    pull = replace(hand_to(samples, behind), priority=Priority(1000.0, give=0.01))
+    pull = replace(hand_to(samples, behind), priority=Priority(1000.0, huber_delta=0.01))
     limits = LimitTask.of(linkage, LIMITS, Priority(1000.0))
     assert limits.excess(linkage, solved(linkage, [pull, limits])[0]).max() < 0.5
 
@@ -203,11 +205,11 @@ def test_nothing_moves_outside_the_envelope():
 @pytest.mark.parametrize("count", [1, 2, 7, 12])
 def test_cyclic_reduction_agrees_with_a_dense_solve(count):
     chance = np.random.default_rng(count)
-    upper, forces = chance.normal(size=(count, 3, 3)), chance.normal(size=(count, 3, 1))
+    upper, right_side = chance.normal(size=(count, 3, 3)), chance.normal(size=(count, 3, 1))
     upper[-1], diagonal = 0, np.tile(9 * np.eye(3), (count, 1, 1))
     dense = np.zeros((count + 1, 3, count + 1, 3))
     for row in range(count):
         dense[row, :, row], dense[row, :, row + 1] = diagonal[row], upper[row]
         dense[row + 1, :, row] = upper[row].T
-    expected = np.linalg.solve(dense[:-1, :, :-1].reshape(3 * count, -1), forces.ravel())
-    assert solve_tridiagonal(diagonal, upper, forces).ravel() == pytest.approx(expected)
+    expected = np.linalg.solve(dense[:-1, :, :-1].reshape(3 * count, -1), right_side.ravel())
+    assert solve_tridiagonal(diagonal, upper, right_side).ravel() == pytest.approx(expected)

@@ -1,300 +1,330 @@
 """Chooses what gives way, and when: first single limbs, and then whole bodies for what is left."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from ...analysis.collisions.events import Hits, spells
-from ...geometry.arrays import Flags, Floats, Indices, flags_at, length, runs_of
+from ...geometry.arrays import Flags, Floats, Indices, length, runs_of
 from ...geometry.contact import distances
 from ...motion.easing import ease
 from ...motion.filters import time_from
-from ...motion.motion import FRAMES_PER_SECOND
-from ..solver.collision_tasks import GapTask, PlaneTask
-from ..solver.gauss_newton import Problem
-from ..solver.spline import Windows
-from ..solver.tasks import Task
-from .chains import ARM, HEAD, LEG, TRUNK, Chain, chains_of, joined
-from .detours import WayRound
-from .dodges import dodges_of
-from .foot_locks import replant
-from .problem import Scene, Stretch
+from .chain_solver import GRAZE_DEPTH, ChainSolver, Faults
+from .chains import ARM, HEAD, LEG, TRUNK, Chain, chains_of
+from .dodges import dodge_task
+from .foot_locks import replant_feet
+from .problem import Scene
 
-# Seconds.
-REACH = 0.6  # to either side of a fault, beyond which nothing changes
-_YIELDING = 0.12  # in which a limb that is let go becomes free to move
-_NIMBLER = 2.0  # times, for a graze
-# Units.
-_GRAZE = 60.0
-_OPEN = 0.3  # by which a touch may be
-_UNSEEN = 7.0  # A dancer's whole body does not give way for less.
-# In sizes of the chain.
-_DEEP = 0.05  # an overlap that descent may take out on the wrong side
-_NEAR, _WIDE = 0.2, 0.7  # within which it minds things: as a rule, and as it goes round one
-# Degrees.
-_PAST_LIMIT, _FAR_PAST = 0.5, 25.0
-_HEAD_RELUCTANCE = 10  # A head gives way as a limb would that was this many times its weight.
+REACH = 0.6  # Nothing changes more than this many seconds from a fault.
+
+_UNLOCK_TIME = 0.12  # A limb becomes fully mobile this many seconds from where it is locked.
+_NIMBLE_PACE = 2.0  # A nimble corrector's corrections are this many times quicker.
+_WHOLE_BODY_PASSES = 2  # Parts that are wedged together come apart slowly.
+
+_CONTACT_TOLERANCE = 0.3  # A contact may be off by this many units.
+_VISIBLE_DEPTH = 7.0  # A dancer's whole body does not give way for an overlap of fewer units.
+_DETOUR_DEPTH = 0.05  # In limb sizes. Descent may take a deeper overlap out on the wrong side.
+# The degrees past a limit that call for each kind of correction.
+_LIMB_EXCESS = 0.5
+_POLISH_EXCESS = 1.0
+_WHOLE_BODY_EXCESS = 1.5
+_DETOUR_EXCESS = 25.0
+
+# These choose which of two limbs gives way.
+_LOW_MOBILITY = 0.3  # A limb that is ever less mobile than this in the collision is the last to.
+_HEAD_MASS_FACTOR = 10  # A head gives way as a limb would that was this many times its mass.
+_TRAVEL_SAMPLES = 4  # A limb's travel is measured from this many samples before to as many after.
 
 
-class _Fault(NamedTuple):
-    """One pair's collision."""
+class _Collision(NamedTuple):
+    """One pair's overlap, for as long as it lasts without a break.
+
+    Attributes:
+        hits: The overlap at each moment, as it was before any correction.
+        rows: The scene's sample that is nearest to each hit.
+        limbs: The limbs that could give way, with the readiest first. There are at most two.
+    """
 
     hits: Hits
     rows: Indices
-    movers: list[Chain]  # the limbs that could give way, the readiest first
+    limbs: list[Chain]
+
+
+class _BodyFault(NamedTuple):
+    """What single limbs have left: the chains that are at fault, and the scene's samples."""
+
+    chains: list[Chain]
+    rows: Indices
 
 
 class Corrector:
+    """Corrects a scene in place, by `mend` for its large faults or `polish` for its small ones.
+
+    Attributes:
+        chains: The limbs and the trunks of all the figures.
+        chain_of: The chain that each part is in.
+        limbs: The chains that are not trunks, in the order in which they are corrected.
+        mobility: How free each limb is to move in each sample, from 0 while it is locked to 1.
+    """
+
     def __init__(self, scene: Scene, hits: Hits, is_nimble: bool = False) -> None:
-        """A nimble one makes small, quick corrections."""
-        self.scene, self.finder, self.demands = scene, scene.finder, scene.demands
-        self.pace = _NIMBLER if is_nimble else 1.0
+        """`hits` are the collisions to correct. A nimble corrector makes quicker corrections."""
+        self.scene = scene
+        self.finder = scene.finder
+        self.demands = scene.demands
+        self.solver = ChainSolver(scene, REACH, _NIMBLE_PACE if is_nimble else 1.0)
         motion = self.finder.motion
-        self.seconds = (scene.frames - 1) / (motion.rate or FRAMES_PER_SECOND)
         self.masses = motion.figure.masses()
-        groups = enumerate(zip(motion.figure.groups, self.finder.things.rests, strict=True))
-        self.chains = [each for n, (group, rest) in groups for each in chains_of(rest, n, group)]
+
+        self.chains: list[Chain] = []
+        for figure, rest in enumerate(self.finder.things.rests):
+            self.chains += chains_of(rest, figure, motion.figure.groups[figure])
         self.chain_of = {part: chain for chain in self.chains for part in chain.parts}
-
-        def turn_of(limb: Chain) -> tuple[bool, float]:
-            """The arms make way first, or they would push the legs aside. Neither side does."""
-            is_own = np.isin(hits.first, limb.parts) | np.isin(hits.second, limb.parts)
-            return limb.kind == LEG, -round(
-                hits.depths[is_own].sum() + self._strains(limb).sum(), 3
-            )
-
-        limbs = sorted((each for each in self.chains if each.kind != TRUNK), key=turn_of)
-        self.freedoms = {limb: self._freedom(limb) for limb in limbs}
-        self.faults = [self._fault(hits.only(rows)) for rows in spells(hits, motion.frames)]
+        self.limbs = [chain for chain in self.chains if chain.kind != TRUNK]
+        self.limbs.sort(key=lambda limb: self._correction_order(limb, hits))
+        self.mobility = {limb: self._mobility(limb) for limb in self.limbs}
+        self.collisions = [self._collision(hits.only(rows)) for rows in spells(hits, motion.frames)]
 
     def mend(self) -> None:
-        needs = {limb: self._need(limb) for limb in self.freedoms}
-        for arms, meets in self._pairs().items():
-            is_wrong, is_deep = np.any([needs[arm] for arm in arms], axis=0)
-            # A spell is mended all at once, or each part of it might choose another way.
-            for first, stop in runs_of(time_from(self.seconds, is_wrong) < REACH):
-                is_wrong[first:stop] &= meets[first:stop].any()
-            freedom = np.minimum(*(self.freedoms[arm] for arm in arms))
-            self._mend(arms, is_wrong, is_deep, freedom)
-            for arm in arms:
-                needs[arm][:, is_wrong & (freedom == 1)] = False
-        for limb, freedom in self.freedoms.items():
-            is_wrong, is_deep = self._need(limb) & needs[limb][0]
-            self._mend([limb], is_wrong, is_deep, freedom)
-        for limb, freedom in self.freedoms.items():  # Where one limb cannot, the other may.
-            faults = [each for each in self.faults if limb in each.movers[1:]]
-            is_wrong, is_deep = self._colliding(faults, limb.size)
-            self._mend([limb], is_wrong, is_deep & (limb.kind != ARM), freedom)
-        for _ in range(2):  # Parts that are wedged together come apart slowly.
-            self._mend_bodies()
-
-    def _mend_bodies(self) -> None:
-        for chains, is_wrong in self._bodies():
-            before = self.scene.shapes.only(np.arange(len(is_wrong)))
-            self._mend(chains, is_wrong, np.zeros_like(is_wrong), np.ones(len(is_wrong)))
-            for figure in sorted({chain.figure for chain in chains}):
-                group = self.finder.motion.figure.groups[figure]
-                replant(self.scene, before, self.finder.things.rests[figure], group)
+        """Corrects pairs of arms, then single limbs, and then whole bodies for what is left."""
+        pending = {limb: self._faults_of(limb) for limb in self.limbs}
+        for arms, must_cooperate in self._arm_pairs().items():
+            self._correct_arm_pair(arms, must_cooperate, pending)
+        for limb in self.limbs:
+            self._correct_limb(limb, pending[limb].is_faulty)
+        for limb in self.limbs:
+            self._correct_as_second_choice(limb)
+        for _ in range(_WHOLE_BODY_PASSES):
+            self._correct_whole_bodies()
 
     def polish(self) -> bool:
-        """Clears the grazes that a mending has left. Tells whether any lay between two samples."""
+        """Clears the grazes that `mend` has left. Returns whether any lay between two samples."""
         has_dodged = False
-        for limb, freedom in self.freedoms.items():
-            faults = [e for e in self.faults if limb in e.movers and e.hits.depths.max() < _GRAZE]
-            dodges = dodges_of(self.scene, limb, [each.hits for each in faults])
-            is_wrong = self._colliding(faults, limb.size)[0] | self._at(dodges.samples)
-            is_wrong |= self._strains(limb) > 2 * _PAST_LIMIT
-            self._mend([limb], is_wrong, np.zeros_like(is_wrong), freedom, [dodges])
+        for limb in self.limbs:
+            grazes = [
+                collision
+                for collision in self.collisions
+                if limb in collision.limbs and collision.hits.depths.max() < GRAZE_DEPTH
+            ]
+            dodges = dodge_task(self.scene, limb, [graze.hits for graze in grazes])
+            is_faulty = self._collision_faults(grazes, limb).is_faulty
+            is_faulty |= self.scene.flags_at(dodges.samples)
+            is_faulty |= self._limit_excess(limb) > _POLISH_EXCESS
+            self.solver.correct([limb], Faults.shallow(is_faulty), self.mobility[limb], [dodges])
             has_dodged |= len(dodges.samples) > 0
-        self._mend_bodies()
+        self._correct_whole_bodies()
         return has_dodged
 
-    def _need(self, limb: Chain) -> Flags:
-        """Two rows by sample: whether it has to give way, and whether it has far to go."""
-        faults = [each for each in self.faults if limb in each.movers[:1]]
-        (is_wrong, is_deep), strains = self._colliding(faults, limb.size), self._strains(limb)
-        is_wrong |= (strains > _PAST_LIMIT) | self._out_of_touch(limb)
-        return np.array([is_wrong, is_deep | (strains > _FAR_PAST)])
+    # The passes.
 
-    def _pairs(self) -> dict[tuple[Chain, ...], Flags]:
-        """Two arms give way together if they meet, or hold hands as one meets something else."""
-        pairs: dict[tuple[Chain, ...], Flags] = {}
-        for fault in self.faults:
-            for limbs in (fault.movers, self._joined_to(fault)):
-                if [each.kind for each in limbs] == [ARM, ARM]:
-                    arms = tuple(sorted(limbs, key=self.chains.index))
-                    pairs[arms] = pairs.get(arms, False) | self._at(fault.rows)
-        return pairs
+    def _correct_arm_pair(
+        self, arms: tuple[Chain, ...], must_cooperate: Flags, pending: dict[Chain, Faults]
+    ) -> None:
+        """Solves two arms together, and clears from `pending` the faults that this deals with."""
+        first_arm, second_arm = arms
+        is_faulty = pending[first_arm].is_faulty | pending[second_arm].is_faulty
+        needs_detour = pending[first_arm].needs_detour | pending[second_arm].needs_detour
+        # A run of faults is corrected all at once, or each piece might choose another way round.
+        for start, stop in runs_of(time_from(self.scene.seconds, is_faulty) < REACH):
+            is_faulty[start:stop] &= must_cooperate[start:stop].any()
+        mobility = np.minimum(self.mobility[first_arm], self.mobility[second_arm])
+        self.solver.correct(arms, Faults(is_faulty, needs_detour), mobility)
 
-    def _joined_to(self, fault: _Fault) -> list[Chain]:
-        """Its first mover and what of its own body that touches at the time, if anything."""
-        touches = self.demands.touches.only(np.isin(self.demands.touches.samples, fault.rows))
-        pairs = np.unique([touches.first, touches.second], axis=1).T.tolist()
-        chains = [[self.chain_of[part] for part in pair] for pair in pairs]
-        own = (pair for pair in chains if pair[0].figure == pair[1].figure)
-        return next((pair for pair in own if {*pair} & {*fault.movers[:1]}), [])
+        is_done = is_faulty & (mobility == 1)
+        for arm in arms:
+            pending[arm].is_faulty[is_done] = False
+            pending[arm].needs_detour[is_done] = False
 
-    def _at(self, rows: Indices) -> Flags:
-        return flags_at(rows, len(self.seconds))
+    def _correct_limb(self, limb: Chain, is_pending: Flags) -> None:
+        """Solves a limb alone, in those of the pending samples where it is still at fault."""
+        is_faulty, needs_detour = self._faults_of(limb)
+        faults = Faults(is_faulty & is_pending, needs_detour & is_pending)
+        self.solver.correct([limb], faults, self.mobility[limb])
 
-    def _freedom(self, limb: Chain) -> Floats:
-        """By sample, from 0 while the limb must be still, to 1."""
-        is_held = self.demands.is_still[:, limb.parts].any(axis=1)
-        return ease(self.pace * time_from(self.seconds, is_held) / _YIELDING)
+    def _correct_as_second_choice(self, limb: Chain) -> None:
+        """Moves a limb out of the collisions that the readier limb could not get out of."""
+        collisions = [each for each in self.collisions if limb in each.limbs[1:]]
+        faults = self._collision_faults(collisions, limb)
+        if limb.kind == ARM:
+            faults = Faults.shallow(faults.is_faulty)
+        self.solver.correct([limb], faults, self.mobility[limb])
+
+    def _correct_whole_bodies(self) -> None:
+        sample_count = len(self.scene.frames)
+        for chains, is_faulty in self._whole_body_solves():
+            before = self.scene.shapes.only(np.arange(sample_count))
+            self.solver.correct(chains, Faults.shallow(is_faulty), np.ones(sample_count))
+            for figure in sorted({chain.figure for chain in chains}):
+                group = self.finder.motion.figure.groups[figure]
+                replant_feet(self.scene, before, self.finder.things.rests[figure], group)
+
+    # Which limb gives way.
+
+    def _correction_order(self, limb: Chain, hits: Hits) -> tuple[bool, float]:
+        """Sorts legs last, or the arms would push them aside, and otherwise the worst limb first.
+
+        The severity is rounded, so that the last bits do not choose between the left and the right.
+        """
+        is_involved = np.isin(hits.first, limb.parts) | np.isin(hits.second, limb.parts)
+        severity = hits.depths[is_involved].sum() + self._limit_excess(limb).sum()
+        return limb.kind == LEG, -round(severity, 3)
+
+    def _mobility(self, limb: Chain) -> Floats:
+        is_locked = self.demands.is_locked[:, limb.parts].any(axis=1)
+        return ease(self.solver.pace * time_from(self.scene.seconds, is_locked) / _UNLOCK_TIME)
+
+    def _collision(self, hits: Hits) -> _Collision:
+        rows = self.scene.rows_at(hits.frames)
+        limbs = [
+            chain
+            for chain in self._chains_in(hits)
+            if chain.kind != TRUNK and self.mobility[chain][rows].any()
+        ]
+        limbs.sort(key=lambda limb: self._reluctance(limb, rows))
+        return _Collision(hits, rows, limbs)
+
+    def _reluctance(self, limb: Chain, rows: Indices) -> tuple[bool, float, float]:
+        """Sorts the more mobile limb first, then the lighter, and then the quicker."""
+        is_hampered = self.mobility[limb][rows].min() < _LOW_MOBILITY
+        mass = self.masses[limb.parts].sum()
+        if limb.kind == HEAD:
+            mass *= _HEAD_MASS_FACTOR
+        around = slice(max(rows[0] - _TRAVEL_SAMPLES, 0), rows[-1] + _TRAVEL_SAMPLES + 1)
+        path = self.scene.shapes.centres[around, limb.parts[-1]]
+        travel = length(np.diff(path, axis=0)).sum()
+        return is_hampered, round(mass), -round(travel)
 
     def _chains_in(self, hits: Hits) -> list[Chain]:
+        """Returns the distinct chains of one pair's hits. The floor and objects have none."""
         pair = int(hits.first[0]), int(hits.second[0])
-        return [*dict.fromkeys(self.chain_of[part] for part in pair if part in self.chain_of)]
+        return list(dict.fromkeys(self.chain_of[part] for part in pair if part in self.chain_of))
 
-    def _fault(self, hits: Hits) -> _Fault:
-        """The freer limb is the readier to give way, then the lighter, and then the quicker."""
-        rows, freedoms = self.scene.rows_at(hits.frames), self.freedoms
-        near = slice(max(rows[0] - 4, 0), rows[-1] + 5)
+    def _arm_pairs(self) -> dict[tuple[Chain, ...], Flags]:
+        """Returns the pairs of arms that must give way together, each with its samples (S,).
 
-        def reluctance(limb: Chain) -> tuple[bool, float, float]:
-            mass = self.masses[limb.parts].sum() * _HEAD_RELUCTANCE ** (limb.kind == HEAD)
-            travel = length(np.diff(self.scene.shapes.centres[near, limb.parts[-1]], axis=0)).sum()
-            return freedoms[limb][rows].min() < 0.3, round(mass), -round(travel)
+        They must if they collide, or if they hold hands while one collides with something else.
+        """
+        pairs: dict[tuple[Chain, ...], Flags] = {}
+        for collision in self.collisions:
+            for limbs in (collision.limbs, self._chains_in_contact(collision)):
+                if [limb.kind for limb in limbs] == [ARM, ARM]:
+                    arms = tuple(sorted(limbs, key=self.chains.index))
+                    pairs[arms] = pairs.get(arms, False) | self.scene.flags_at(collision.rows)
+        return pairs
 
-        limbs = (e for e in self._chains_in(hits) if e in freedoms and freedoms[e][rows].any())
-        return _Fault(hits, rows, sorted(limbs, key=reluctance))
+    def _chains_in_contact(self, collision: _Collision) -> list[Chain]:
+        """Returns both chains of a contact that the readiest limb has with its own body, if any."""
+        touches = self.demands.touches
+        touches = touches.only(np.isin(touches.samples, collision.rows))
+        readiest = collision.limbs[:1]
+        for parts in np.unique([touches.first, touches.second], axis=1).T.tolist():
+            first, second = (self.chain_of[part] for part in parts)
+            if first.figure == second.figure and (first in readiest or second in readiest):
+                return [first, second]
+        return []
 
-    def _colliding(self, faults: list[_Fault], size: float) -> tuple[Flags, Flags]:
-        """By sample, whether any of these is still there, and is deep for a chain of this size."""
-        is_wrong, is_deep = np.zeros((2, len(self.seconds)), dtype=bool)
-        for fault, depths in zip(faults, self._depths(faults), strict=True):
-            is_wrong[fault.rows] |= depths.max() > 0.75 * self.finder.search.depth
-            is_deep[fault.rows] |= np.isfinite(depths) & (depths > _DEEP * size)
-        return is_wrong, is_deep
+    # What is wrong, as the scene stands.
 
-    def _depths(self, faults: list[_Fault]) -> list[Floats]:
-        """Of each one's hits as they are now, past what is allowed."""
-        if not faults:
+    def _faults_of(self, limb: Chain) -> Faults:
+        """Finds where a limb passes a limit, misses a contact, or is the first to give way."""
+        collisions = [each for each in self.collisions if limb in each.limbs[:1]]
+        collides, is_deep = self._collision_faults(collisions, limb)
+        excess = self._limit_excess(limb)
+        return Faults(
+            is_faulty=collides | (excess > _LIMB_EXCESS) | self._misses_contact(limb),
+            needs_detour=is_deep | (excess > _DETOUR_EXCESS),
+        )
+
+    def _collision_faults(self, collisions: list[_Collision], limb: Chain) -> Faults:
+        """Finds where any of these collisions remains, and where it is deep for this limb."""
+        faults = Faults.shallow(np.zeros(len(self.scene.frames), dtype=bool))
+        for collision, depths in zip(collisions, self._depths(collisions), strict=True):
+            is_deep = np.isfinite(depths) & (depths > _DETOUR_DEPTH * limb.size)
+            faults.is_faulty[collision.rows] |= depths.max() > self.scene.tolerated_depth
+            faults.needs_detour[collision.rows] |= is_deep
+        return faults
+
+    def _depths(self, collisions: list[_Collision]) -> list[Floats]:
+        """Measures each collision's hits again, as units of overlap beyond what the rules allow.
+
+        An object's shape is not known here, so a part is taken to be infinitely deep in it still.
+        """
+        if not collisions:
             return []
-        hits = Hits.together([each.hits for each in faults])
-        rows = np.concatenate([each.rows for each in faults])
-        shapes, floor = self.scene.shapes, self.finder.things.floor
-        own, is_solid = shapes.only(rows, hits.first), hits.second < floor
-        # An object is not known here, so a part is taken to be in it still.
-        gaps = np.where(hits.second == floor, own.lowest(), -np.inf)
-        other = shapes.only(rows[is_solid], hits.second[is_solid])
-        gaps[is_solid] = distances(own.only(is_solid), other, 0, 0)[0]
-        firsts = np.cumsum([len(each.rows) for each in faults[:-1]], dtype=np.intp)
-        return np.split(-gaps - self.finder.gives(*hits[:3]), firsts)
+        hits = Hits.together([collision.hits for collision in collisions])
+        rows = np.concatenate([collision.rows for collision in collisions])
+        floor = self.finder.things.floor
+        first = self.scene.shapes.only(rows, hits.first)
+        gaps = np.where(hits.second == floor, first.lowest(), -np.inf)
+        is_part = hits.second < floor
+        second = self.scene.shapes.only(rows[is_part], hits.second[is_part])
+        gaps[is_part], _ = distances(first.only(is_part), second, 0, 0)
+        depths = -gaps - self.finder.gives(hits.frames, hits.first, hits.second)
+        starts = np.cumsum([len(collision.rows) for collision in collisions[:-1]], dtype=np.intp)
+        return np.split(depths, starts)
 
-    def _strains(self, chain: Chain) -> Floats:
-        """By sample, the degrees by which it is past a limit that it has to keep."""
-        strains: Floats = self.scene.strains[:, [each.part for each in chain.freedoms]].max(axis=1)
-        return strains
+    def _limit_excess(self, chain: Chain) -> Floats:
+        """Returns the most degrees by which any of a chain's joints is past a limit, (S,)."""
+        parts = [dof.part for dof in chain.dofs]
+        excess: Floats = self.scene.limit_excess[:, parts].max(axis=1)
+        return excess
 
-    def _out_of_touch(self, limb: Chain) -> Flags:
-        touches = self.demands.touches.only(np.isin(self.demands.touches.first, limb.parts))
-        return self._at(touches.samples[np.abs(touches.misses(self.scene.shapes)) > _OPEN])
+    def _misses_contact(self, limb: Chain) -> Flags:
+        touches = self.demands.touches
+        touches = touches.only(np.isin(touches.first, limb.parts))
+        is_missed = np.abs(touches.misses(self.scene.shapes)) > _CONTACT_TOLERANCE
+        return self.scene.flags_at(touches.samples[is_missed])
 
-    def _bodies(self) -> Iterator[tuple[list[Chain], Flags]]:
-        """Each set of chains that must move with their trunks, and the samples that need it."""
-        is_lenient = self.demands.is_lenient
-        least = 0.75 * self.finder.search.depth if is_lenient else _UNSEEN
-        needs: dict[frozenset[int], list[tuple[list[Chain], Indices]]] = {}
-        for fault, depths in zip(self.faults, self._depths(self.faults), strict=True):
-            chains = self._chains_in(fault.hits)
-            figures = frozenset(chain.figure for chain in chains if self._can_lean(chain.figure))
-            # In a dance, partners are kept apart by their steps.
-            is_own = len({each.figure for each in chains}) == 1
-            if figures and depths.max() > least and (is_own or is_lenient):
-                needs.setdefault(figures, []).append((chains, fault.rows))
-        for chain in self.chains:
-            if len(rows := np.flatnonzero(self._strains(chain) > 3 * _PAST_LIMIT)):
-                needs.setdefault(frozenset([chain.figure]), []).append(([chain], rows))
-        for figures, own in sorted(needs.items(), key=lambda need: sorted(need[0])):
-            is_wrong = self._at(np.concatenate([rows for _, rows in own]))
-            needed = {chain for chains, _ in own for chain in chains}
-            is_near = time_from(self.seconds, is_wrong) < REACH
-            stands, touches = self.demands.is_still[is_near].any(axis=0), self.demands.touches
-            stands[touches.first[is_near[touches.samples]]] = True
-            moved = [
-                each
-                for each in self.chains
-                if each.figure in figures
-                and (each in needed or each.kind in (LEG, TRUNK) or stands[each.parts].any())
+    # Whole bodies.
+
+    def _whole_body_solves(self) -> Iterator[tuple[list[Chain], Flags]]:
+        """Yields each set of chains that must move with their trunks, and its faulty samples."""
+        by_figures = self._body_faults()
+        for figures in sorted(by_figures, key=sorted):
+            faults = by_figures[figures]
+            is_faulty = self.scene.flags_at(np.concatenate([fault.rows for fault in faults]))
+            at_fault = {chain for fault in faults for chain in fault.chains}
+            is_anchored = self._anchored_parts(is_faulty)
+            # The legs, and any limb that is anchored, have to make up for the trunk's movement.
+            chains = [
+                chain
+                for chain in self.chains
+                if chain.figure in figures
+                if chain in at_fault or chain.kind in (LEG, TRUNK) or is_anchored[chain.parts].any()
             ]
-            yield moved, is_wrong
+            yield chains, is_faulty
 
-    def _can_lean(self, figure: int) -> bool:
-        """A thing with no limbs, or one that is scenery, stays where it is put."""
-        limbs = [each for each in self.freedoms if each.figure == figure]
-        is_scenery = bool(limbs) and self.finder.scenery[limbs[0].parts[0]] >= 0
+    def _body_faults(self) -> dict[frozenset[int], list[_BodyFault]]:
+        """Groups the remaining collisions and passed limits by the figures that have to move."""
+        is_lenient = self.demands.is_lenient
+        min_depth = self.scene.tolerated_depth if is_lenient else _VISIBLE_DEPTH
+        faults: dict[frozenset[int], list[_BodyFault]] = {}
+        for collision, depths in zip(self.collisions, self._depths(self.collisions), strict=True):
+            chains = self._chains_in(collision.hits)
+            involved = {chain.figure for chain in chains}
+            figures = frozenset(filter(self._can_move_whole, involved))
+            # In a dance, partners are kept apart by their steps.
+            if figures and depths.max() > min_depth and (len(involved) == 1 or is_lenient):
+                faults.setdefault(figures, []).append(_BodyFault(chains, collision.rows))
+        for chain in self.chains:
+            rows = np.flatnonzero(self._limit_excess(chain) > _WHOLE_BODY_EXCESS)
+            if len(rows):
+                faults.setdefault(frozenset([chain.figure]), []).append(_BodyFault([chain], rows))
+        return faults
+
+    def _anchored_parts(self, is_faulty: Flags) -> Flags:
+        """Flags the parts (P,) that are locked, or make a contact, anywhere near these faults."""
+        is_near = time_from(self.scene.seconds, is_faulty) < REACH
+        is_anchored: Flags = np.any(self.demands.is_locked[is_near], axis=0)
+        touches = self.demands.touches
+        is_anchored[touches.first[is_near[touches.samples]]] = True
+        return is_anchored
+
+    def _can_move_whole(self, figure: int) -> bool:
+        """Tells whether a figure's trunk may give way. A prop's or the scenery's may not."""
+        limbs = [limb for limb in self.limbs if limb.figure == figure]
+        if len(limbs) < 2 or self.finder.scenery[limbs[0].parts[0]] >= 0:
+            return False
         # Without limits, nothing would keep a whole dancer in a human shape.
-        is_limited = self.demands.is_lenient or any(e.parts[0] in self.scene.limits for e in limbs)
-        return len(limbs) > 1 and is_limited and not is_scenery
-
-    def _mend(
-        self,
-        chains: Sequence[Chain],
-        is_wrong: Flags,
-        is_deep: Flags,
-        freedom: Floats,
-        more: Sequence[Task] = (),
-    ) -> None:
-        """Solves these together about the wrong samples. `more` tasks are by the scene's sample."""
-        if not (is_wrong := is_wrong & (freedom > 0)).any():
-            return
-        chain, stretch = joined(chains), self._about(is_wrong, freedom)
-        tried = stretch if more else self.scene.thinned(chain, stretch, is_wrong)
-        is_deep = is_deep & is_wrong
-        problem = self.scene.problem(chain, tried, chain.size * (_WIDE if is_deep.any() else _NEAR))
-        own = [task.only(self._at(tried.rows)) for task in more if len(task.samples)]
-        problem = replace(problem, tasks=[*problem.tasks, *own])
-        start = (
-            self._way_round(chains, problem, tried, is_deep) if is_deep[tried.rows].any() else None
-        )
-        points = problem.solve(start, is_thorough=self.demands.is_lenient)
-        self.scene.take(chain, stretch, points, self._is_harmless(problem, points))
-
-    def _about(self, is_wrong: Flags, freedom: Floats) -> Stretch:
-        away, reach = time_from(self.seconds, is_wrong), REACH / self.pace
-        rows = np.flatnonzero(away < reach)
-        numbers = np.cumsum(np.diff(rows, prepend=rows[0]) > 1).astype(np.intp)
-        usual = Windows(
-            self.seconds[rows], numbers, freedom[rows] * ease(2 - 2 * away[rows] / reach)
-        )
-        spacing, smoothing = usual.spacing / self.pace, usual.smoothing / self.pace
-        return Stretch(rows, usual._replace(spacing=spacing, smoothing=smoothing))
-
-    def _way_round(
-        self, limbs: Sequence[Chain], problem: Problem, stretch: Stretch, is_deep: Flags
-    ) -> Floats:
-        """Control points to start from. Each limb goes round those that have chosen before it."""
-        is_near = stretch.windows.near(is_deep[stretch.rows], REACH)
-        near = Stretch(stretch.rows[is_near], stretch.windows.cut(is_near))
-        linkage = problem.linkage.only(is_near)
-        correction, first = np.zeros((len(is_near), len(linkage.freedoms))), 0
-        for limb in limbs:
-            own = slice(first, first := first + len(limb.freedoms))
-            now = linkage.corrected(correction[is_near])
-            correction[is_near, own] = WayRound(self.scene, limb, near, now).correction()
-        return problem.spline.near(correction)
-
-    def _is_harmless(self, problem: Problem, points: Floats) -> Flags:
-        """By window, whether it leaves clear what was clear. A dance may be left a graze."""
-        windows, depth = problem.windows, self.finder.search.depth
-        is_harmed = np.zeros(len(windows.firsts), dtype=bool)
-        mended = problem.linkage.pose(problem.spline.at_samples(points)).shapes
-        # One graze must not undo what whole bodies have gained over a long window.
-        graze = 5 * depth if problem.linkage.is_slide.any() else depth + 1
-        graze = graze if self.demands.is_lenient else _GRAZE / 2
-        for task in (each for each in problem.tasks if isinstance(each, GapTask | PlaneTask)):
-            if not task.is_inequality or (after := task.least - task.gaps(mended)).max() <= graze:
-                continue
-            before = task.least - task.gaps(problem.linkage.guide)
-            if isinstance(task, PlaneTask):
-                pairs = task.parts
-            else:
-                pairs = task.first * len(self.masses) + task.second
-            numbers = windows.numbers[task.samples]
-            pairs = pairs * len(is_harmed) + numbers
-            is_harmed[numbers[(after > graze) & ~np.isin(pairs, pairs[before > depth])]] = True
-        is_harmless: Flags = ~is_harmed
-        return is_harmless
+        return self.demands.is_lenient or any(limb.parts[0] in self.scene.limits for limb in limbs)

@@ -1,4 +1,4 @@
-"""What a movement is asked to keep or to make, besides staying clear and inside its limits."""
+"""What a movement has to keep or to achieve, besides staying clear and inside its limits."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -8,21 +8,27 @@ import numpy as np
 from ...geometry.arrays import Flags, Floats, Indices
 from ...geometry.contact import distances
 from ...geometry.ellipsoids import Ellipsoids
-from ..solver.tasks import Priority
+from ..solver.task import Priority
 
-# Each outranks those that follow it. An error is in units, and a limit's in degrees.
-BEARING = Priority(1000.0, give=1.5)  # a support that moves
-FLOOR = Priority(800.0, give=1.5)
-LIMIT = Priority(1000.0, give=3.0)
-KEPT_TOUCH = Priority(2000.0, give=0.2)  # one that a movement has made already
-GAP = Priority(120.0, give=6.0)  # an overlap
-TOUCH = Priority(200.0, give=1.0)  # one that is still open
-WRITTEN = Priority(60.0, give=1.5)  # a limb that is off where it is written
-BALANCE = Priority(4.0)  # a centre of mass that moves
+# The priority of each kind of task. Residuals are in units, except that a limit's are in degrees.
+SUPPORT = Priority(1000.0, huber_delta=1.5)  # A part that bears weight stays where it is.
+FLOOR = Priority(800.0, huber_delta=1.5)  # Nothing sinks into the floor.
+LIMIT = Priority(1000.0, huber_delta=3.0)  # A joint stays inside its limits.
+KEPT_TOUCH = Priority(2000.0, huber_delta=0.2)  # A contact that is made already stays made.
+GAP = Priority(120.0, huber_delta=6.0)  # Parts stay out of each other, and out of objects.
+TOUCH = Priority(200.0, huber_delta=1.0)  # A contact that is still open closes.
+WRITTEN = Priority(60.0, huber_delta=1.5)  # A joint stays where the score puts it.
+BALANCE = Priority(4.0)  # A centre of mass stays over the same place.
 
 
 class Gaps(NamedTuple):
-    """Pairs of parts that are to be exactly so far apart, each in one sample."""
+    """Contacts, each of which asks that two parts be an exact distance apart in one sample.
+
+    Attributes:
+        samples: Each contact's sample in the whole movement, (N,).
+        first, second: The part that touches and the part that is touched, (N,).
+        sizes: The signed distance that is wanted between their surfaces, in units, (N,).
+    """
 
     samples: Indices
     first: Indices
@@ -31,29 +37,41 @@ class Gaps(NamedTuple):
 
     @classmethod
     def together(cls, several: list["Gaps"]) -> "Gaps":
-        none = np.empty(0, np.intp)
-        every = zip(cls(none, none, none, np.empty(0)), *several, strict=True)
-        return cls._make(np.concatenate(each) for each in every)
+        """Concatenates any number of them, including none."""
+        no_indices = np.empty(0, np.intp)
+        empty = cls(no_indices, no_indices, no_indices, np.empty(0))
+        return cls._make(np.concatenate(arrays) for arrays in zip(empty, *several, strict=True))
 
-    def only(self, rows: Flags | Indices) -> "Gaps":
-        return Gaps._make(each[rows] for each in self)
+    def only(self, chosen: Flags | Indices) -> "Gaps":
+        return Gaps._make(array[chosen] for array in self)
 
     def misses(self, shapes: Ellipsoids) -> Floats:
-        """By how much each is too wide, in these shapes by sample and part."""
+        """Returns the units (N,) by which each gap is too wide among these shapes (S, P)."""
         if not len(self.samples):
             return self.sizes
-        one, other = (shapes.only(self.samples, parts) for parts in (self.first, self.second))
-        return distances(one, other, np.inf, np.inf)[0] - self.sizes
+        first = shapes.only(self.samples, self.first)
+        second = shapes.only(self.samples, self.second)
+        gaps, _ = distances(first, second, np.inf, np.inf)
+        return gaps - self.sizes
 
 
 @dataclass(frozen=True, eq=False)
 class Demands:
-    """Flags are by sample and part."""
+    """The constraints that a correction has to respect.
 
-    bears: Flags  # It bears weight, and stays where it is.
-    is_still: Flags  # Its limb may not move unless the whole body does.
-    is_written: Flags  # The joint that it hangs on is where a score says.
+    Attributes:
+        is_support: Whether a part bears weight, and so stays where it is, (S, P).
+        is_locked: Whether a part's limb may move only in a whole-body solve, (S, P).
+        is_written: Whether a score says where the part's joint is in that sample, (S, P).
+        touches: The contacts to make or to keep.
+        unlimited: The parts whose joints' limits are ignored.
+        is_lenient: Whether the movement is finished already, and is only to lose its collisions.
+            A joint may then stay as far past a limit as it is, but no new collision may be made.
+    """
+
+    is_support: Flags
+    is_locked: Flags
+    is_written: Flags
     touches: Gaps = field(default_factory=lambda: Gaps.together([]))
-    unlimited: frozenset[int] = frozenset()  # parts whose joints' limits are not heeded
-    # A lenient mending leaves a joint as far past a limit as it is, and makes no new collision.
+    unlimited: frozenset[int] = frozenset()
     is_lenient: bool = False

@@ -1,11 +1,12 @@
 """Chooses a limb's way round an obstacle, which descent cannot do.
 
-A limb that passes right through something is pushed both ways at once. So a lattice of corrections
-is tried in every sample, with the limb as a row of balls, and Viterbi's algorithm finds the
-cheapest way through the lattice that moves only from neighbour to neighbour.
+A limb that passes right through something is pushed both ways at once. So every correction in the
+`lattice` is scored in every sample, with the limb as a row of spheres, and the cheapest smooth path
+through those is what the solver starts from.
 
-In the shapes, S counts samples, C corrections, B balls and O obstacles. Lengths are in sizes of
-the limb, on axes whose y lies along the limb's line.
+In the shapes, S counts samples, C the lattice's nodes, B spheres and O obstacles. The *limb frame*
+has its origin at the limb's base, its y up the line from the limb's end, and the limb's size as its
+unit. Lengths are in that unit unless they are said to be in the scene.
 """
 
 from typing import Any, NamedTuple
@@ -13,214 +14,251 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...geometry.arrays import Flags, Floats, Indices, apply, length, transposed, unit
-from ...geometry.rotations import X, about, from_rotation_vector, shortest_turn, to_rotation_vector
+from ...geometry.rotations import X, about, shortest_turn, to_rotation_vector
 from ..solver.kinematics import Linkage
 from ..solver.limit_task import allowed_angles
 from .chains import Chain
+from .lattice import BASE_ROTATIONS, FLEXIONS, NODES, ZERO_NODE, cheapest_path, node_efforts
 from .problem import Scene, Stretch
 
-# The lattice, in radians: two swings of the limb, a swivel about its line, and its hinge's bend.
-_SWINGS = np.array([-0.7, -0.36, -0.14, 0, 0.14, 0.36, 0.7])
-_SWIVELS = np.array([-1.0, -0.45, 0, 0.45, 1.0])
-_BENDS = np.array([-0.9, -0.35, 0, 0.35, 0.9])
-_LATTICE = (_SWINGS, _SWINGS, _SWIVELS, _BENDS)
-_LEVERS = np.array([0.7, 0.7, 0.3, 0.4])  # how far each of them moves the limb, for a radian
-_NODES = np.stack(np.meshgrid(*_LATTICE, indexing="ij"), axis=-1).reshape(-1, 4)
-_UNCHANGED = len(_NODES) // 2
-_TURNS = from_rotation_vector(_NODES[:: len(_BENDS), [0, 2, 1]] * (1, 0, 1))
-_TURNS = _TURNS @ from_rotation_vector(_NODES[:: len(_BENDS), [0, 2, 1]] * (0, 1, 0))
-_EFFORTS = np.square(_NODES * _LEVERS).sum(axis=1)
-_BIAS = np.array([0.02, 0.013, 0.007, 0.003])  # so that rounding does not choose between like ways
+# Single precision is exact enough for spheres, and takes half the time. Its arrays pass as Floats.
+_SINGLE: Any = np.float32
 
-_ROUGH: Any = np.float32  # It is exact enough for balls, and takes half the time.
-_ALONG = np.array([-0.72, -0.25, 0.25, 0.72])  # where the balls are, in half lengths of their part
-_ROUGHNESS = 0.012  # an overlap that the balls may make by themselves
-_THROUGH = 0.015  # A deeper one costs far more, or a quick limb would do best to go right through.
-_STOUTNESS = 0.1  # half the thickness of a usual obstacle
-_SPARE = 3.0  # degrees past a limit, which descent will mend
-_DEGREE = 0.016  # the overlap that one of them is as bad as
-# The costs of an overlap and of a part that must stay, against moving the limb so far.
-_FAULTY, _STAYING = 400.0, 1.5
-_LINGER = 0.093  # seconds to either side
-_SMOOTHING = 0.1  # seconds; a change in this time costs as much as keeping it up for as long
+# The spheres lie at these fractions of each part's longest semi-axis.
+_SPHERE_OFFSETS = np.array([-0.72, -0.25, 0.25, 0.72])
+_SPHERE_ERROR = 0.012  # The spheres may show an overlap this deep where the parts have none.
+_OBSTACLE_RANGE = 1.15  # A part that is farther than this from the limb's base is no obstacle.
+_OBSTACLE_RADIUS = 0.1  # This is half the thickness of a typical obstacle.
+# An overlap deeper than this costs far more, or a quick limb would do best to go right through.
+_STEEP_DEPTH = 0.015
+_IGNORED_EXCESS = 3.0  # Descent will correct this many degrees past a limit.
+_DEPTH_PER_DEGREE = 0.016  # A degree past a limit is as bad as an overlap this deep.
+# Against moving the limb by some length, these weigh an overlap, and a pinned sphere's movement.
+_VIOLATION_WEIGHT = 400.0
+_PINNED_WEIGHT = 1.5
+_SPREAD_TIME = 0.093  # A violation also counts in the samples within this many seconds of it.
 
 
-class _Balls(NamedTuple):
-    parts: Indices  # (B,)
-    radii: Floats  # (B,)
-    centres: Floats  # (S, bends, B, 3)
+class _Spheres(NamedTuple):
+    """The limb as a row of spheres.
+
+    Attributes:
+        parts: The part that each lies in, (B,).
+        radii: Their radii, (B,).
+        centres: Their centres in the limb frame, at each of the flexions, (S, flexions, B, 3).
+    """
+
+    parts: Indices
+    radii: Floats
+    centres: Floats
 
 
-class WayRound:
-    """For one limb in a stretch, where the `linkage` has everything as it now is."""
+class DetourSearch:
+    """The search for one limb's detour in a stretch, with everything else as the linkage has it.
+
+    Attributes:
+        upper: The part that hangs on the limb's first joint.
+        hinge: The part that hangs on its elbow or knee, or None if the limb has only one joint.
+        base: The limb frame's origin in the scene, (S, 3).
+        axes: The limb frame's axes in the scene, (S, 3, 3).
+    """
 
     def __init__(self, scene: Scene, limb: Chain, stretch: Stretch, linkage: Linkage) -> None:
-        self.scene, self.limb, self.stretch, self.guide = scene, limb, stretch, linkage.guide
-        self.links = list(dict.fromkeys(freedom.part for freedom in limb.freedoms))
+        self.scene = scene
+        self.limb = limb
+        self.stretch = stretch
+        self.guide = linkage.guide
         self.joints = linkage.joints
-        self.base, self.first = self.joints[:, self.links[0]], self._turns_of(self.links[0])
-        last = self.links[-1]
-        ends = self.joints[:, last] if len(self.links) > 2 else self.guide.centres[:, last]
-        up = unit(self.base - ends)
-        self.axes = shortest_turn(self.first[:, :, 1], up) @ self.first
-        self.balls = self._balls()
+        links = list(dict.fromkeys(dof.part for dof in limb.dofs))
+        self.upper = links[0]
+        self.hinge = links[1] if len(links) > 1 else None
+
+        self.base = self.joints[:, self.upper]
+        has_end_joint = len(links) > 2
+        end = self.joints[:, links[-1]] if has_end_joint else self.guide.centres[:, links[-1]]
+        upper_axes = self._orientations(self.upper)
+        self.axes = shortest_turn(upper_axes[:, :, 1], unit(self.base - end)) @ upper_axes
+        self.spheres = self._spheres()
 
     def correction(self) -> Floats:
-        """By sample and the limb's freedom."""
+        """Returns the best detour, as a correction (S, D) to the limb's own degrees of freedom."""
         windows = self.stretch.windows
-        obstacles, stays = self._obstacles(), self._stays()
-        faults = self._strains()
-        side = self.limb.side
-        efforts = _EFFORTS * (1 + _NODES @ (_BIAS * (1, side, side, 1)))
-        costs = efforts / (windows.envelope[:, None] ** 2 + 1e-6)
-        for sample, quadrics in enumerate(obstacles):
-            points = self._points(sample)
-            faults[sample] += self._overlaps(sample, points, quadrics)
-            kept = points[stays[sample]]
-            costs[sample] += _STAYING * np.square(kept - kept[..., [_UNCHANGED]]).sum(axis=(0, 1))
-        nodes = np.zeros(len(costs), dtype=np.intp)
-        for rows in np.split(np.arange(len(costs)), windows.firsts[1:]):
-            seconds = windows.seconds[rows]
-            own = costs[rows] + _FAULTY * _lingering(faults[rows], seconds)
-            nodes[rows] = _cheapest_way(own, seconds)
-        turns = self.axes @ _TURNS[nodes // len(_BENDS)] @ transposed(self.axes)
-        correction = np.zeros((len(nodes), len(self.limb.freedoms)))
-        correction[:, :3] = to_rotation_vector(transposed(self.first) @ turns @ self.first)
-        correction[:, 3:4] = _NODES[nodes, 3:]
+        efforts, violations = self._node_costs()
+        path = np.zeros(len(efforts), dtype=np.intp)
+        for samples in np.split(np.arange(len(efforts)), windows.starts[1:]):
+            seconds = windows.seconds[samples]
+            costs = efforts[samples] + _VIOLATION_WEIGHT * _spread(violations[samples], seconds)
+            path[samples] = cheapest_path(costs, seconds)
+
+        scene_rotations = self.axes @ BASE_ROTATIONS[path // len(FLEXIONS)] @ transposed(self.axes)
+        upper_axes = self._orientations(self.upper)
+        local_rotations = transposed(upper_axes) @ scene_rotations @ upper_axes
+        # A limb's first three degrees of freedom are at its base, and any fourth is its flexion.
+        correction = np.zeros((len(path), len(self.limb.dofs)))
+        correction[:, :3] = to_rotation_vector(local_rotations)
+        correction[:, 3:4] = NODES[path, 3:]
         return correction
 
-    def _turns_of(self, part: int) -> Floats:
+    def _node_costs(self) -> tuple[Floats, Floats]:
+        """Returns each node's effort, and its violation of limits and obstacles, both (S, C)."""
+        envelope = self.stretch.windows.envelope
+        efforts = node_efforts(self.limb.side) / (envelope[:, None] ** 2 + 1e-6)
+        violations = self._limit_costs()
+        is_pinned = self._pinned_spheres()
+        for sample, quadrics in enumerate(self._obstacles()):
+            centres = self._sphere_centres(sample)
+            violations[sample] += self._overlap_costs(sample, centres, quadrics)
+            pinned = centres[is_pinned[sample]]
+            displacements = pinned - pinned[..., [ZERO_NODE]]
+            efforts[sample] += _PINNED_WEIGHT * np.square(displacements).sum(axis=(0, 1))
+        return efforts, violations
+
+    def _orientations(self, part: int) -> Floats:
         return self.guide.orientations[:, part]
 
-    def _local(self, points: Floats) -> Floats:
-        """Of points in the scene, (S, N, 3)."""
+    def _in_limb_frame(self, points: Floats) -> Floats:
+        """Takes points (S, N, 3) from the scene into the limb frame."""
         local: Floats = (points - self.base[:, None]) @ self.axes / self.limb.size
         return local
 
-    def _balls(self) -> _Balls:
-        parts = np.repeat(self.limb.solids, len(_ALONG))
-        along, shapes = np.tile(_ALONG, len(self.limb.solids)), self.guide.only(slice(None), parts)
-        sizes = np.abs(shapes.semi_axes[0])
-        longest = np.eye(3)[sizes.argmax(axis=1)]
-        centres = shapes.centres + apply(shapes.shapes(), along[:, None] * longest)
-        radii = np.sort(sizes)[:, :2].mean(axis=1) * np.sqrt(1 - along**2) / self.limb.size
+    def _spheres(self) -> _Spheres:
+        parts = np.repeat(self.limb.main_parts, len(_SPHERE_OFFSETS))
+        offsets = np.tile(_SPHERE_OFFSETS, len(self.limb.main_parts))
+        shapes = self.guide.only(slice(None), parts)
+        semi_axes = np.abs(shapes.semi_axes[0])
+        long_axes = np.eye(3)[semi_axes.argmax(axis=1)]
+        centres = shapes.centres + apply(shapes.shapes(), offsets[:, None] * long_axes)
+        middle_radii = np.sort(semi_axes)[:, :2].mean(axis=1)
+        radii = middle_radii * np.sqrt(1 - offsets**2) / self.limb.size
 
-        bent = np.repeat(centres[:, None], len(_BENDS), axis=1)
-        if hinge := self.links[1:2]:
-            pivots, axes = self.joints[:, None, hinge], self._turns_of(hinge[0])[:, None]
-            turns = axes @ about(X, _BENDS) @ transposed(axes)
-            lower = np.isin(parts, self.scene.finder.tree.branch(hinge[0]))
-            bent[:, :, lower] = pivots + (bent[:, :, lower] - pivots) @ transposed(turns)
-        local = self._local(bent.reshape(len(bent), -1, 3))
-        return _Balls(parts, radii, local.reshape(bent.shape))
+        flexed = np.repeat(centres[:, None], len(FLEXIONS), axis=1)
+        if self.hinge is not None:
+            pivots = self.joints[:, None, [self.hinge]]
+            hinge_axes = self._orientations(self.hinge)[:, None]
+            rotations = hinge_axes @ about(X, FLEXIONS) @ transposed(hinge_axes)
+            is_distal = np.isin(parts, self.scene.finder.tree.branch(self.hinge))
+            from_pivots = flexed[:, :, is_distal] - pivots
+            flexed[:, :, is_distal] = pivots + from_pivots @ transposed(rotations)
+        local = self._in_limb_frame(flexed.reshape(len(flexed), -1, 3))
+        return _Spheres(parts, radii, local.reshape(flexed.shape))
 
-    def _strains(self) -> Floats:
-        """By sample and correction, the square of how far it is past the joints' limits."""
-        bent = np.zeros((len(self.base), 1))
-        turned = self._past(self.links[0], self.axes, _TURNS) + np.zeros(len(_TURNS))
-        for hinge in self.links[1:2]:
-            bent = self._past(hinge, self._turns_of(hinge), about(X, _BENDS))
-        past = turned[:, :, None] ** 2 + (bent + np.zeros(len(_BENDS)))[:, None] ** 2
-        strains: Floats = _DEGREE**2 * past.reshape(len(past), -1)
-        return strains
+    def _sphere_centres(self, sample: int) -> Floats:
+        """Returns the spheres' centres at every node, (B, 3, C), in the limb frame."""
+        flexed = self.spheres.centres[sample]
+        centres: Floats = np.tensordot(BASE_ROTATIONS, flexed, (2, 2)).transpose(3, 1, 0, 2)
+        return centres.astype(_SINGLE).reshape(flexed.shape[1], 3, -1)
 
-    def _past(self, part: int, axes: Floats, turns: Floats) -> Floats:
-        """By sample, the degrees past its limits after each of these turns about the axes."""
+    def _pinned_spheres(self) -> Flags:
+        """Flags the spheres (S, B) whose part is placed by the score, or is in a contact."""
+        touches = self.scene.demands.touches
+        is_pinned = self.scene.demands.is_written.copy()
+        is_pinned[touches.samples, touches.first] = True
+        is_pinned[touches.samples, touches.second] = True
+        by_sphere: Flags = is_pinned[np.ix_(self.stretch.rows, self.spheres.parts)]
+        return by_sphere
+
+    def _limit_costs(self) -> Floats:
+        """Returns the square of how far each node is past the limits, as a depth, (S, C)."""
+        at_base = self._limit_excess(self.upper, self.axes, BASE_ROTATIONS)
+        at_hinge = np.zeros((len(self.base), len(FLEXIONS)))
+        if self.hinge is not None:
+            hinge_axes = self._orientations(self.hinge)
+            at_hinge = self._limit_excess(self.hinge, hinge_axes, about(X, FLEXIONS))
+        squares = at_base[:, :, None] ** 2 + at_hinge[:, None] ** 2
+        costs: Floats = _DEPTH_PER_DEGREE**2 * squares.reshape(len(squares), -1)
+        return costs
+
+    def _limit_excess(self, part: int, axes: Floats, rotations: Floats) -> Floats:
+        """Returns the degrees (S, N) by which a part would be past its limits after each rotation.
+
+        The `rotations` (N, 3, 3) are about the `axes` (S, 3, 3). The middle one is the identity.
+        """
         if part not in self.scene.limits:
-            return np.zeros((len(axes), 1))
-        above = transposed(self._turns_of(self.scene.finder.tree.parent[part])) @ axes
-        local = above[:, None] @ turns @ (transposed(axes) @ self._turns_of(part))[:, None]
-        past = length(np.subtract(*allowed_angles(local, np.array(self.scene.limits[part]))))
-        leeway = past[:, [len(turns) // 2]] * self.scene.demands.is_lenient
-        return (past - leeway - _SPARE).clip(0)
+            return np.zeros((len(axes), len(rotations)))
+        parent = self.scene.finder.tree.parent[part]
+        axes_in_parent = transposed(self._orientations(parent)) @ axes
+        part_in_axes = transposed(axes) @ self._orientations(part)
+        local = axes_in_parent[:, None] @ rotations @ part_in_axes[:, None]
+        angles, allowed = allowed_angles(local, np.array(self.scene.limits[part]))
+        excess = length(angles - allowed)
+        if self.scene.demands.is_lenient:
+            excess = excess - excess[:, [len(rotations) // 2]]
+        return (excess - _IGNORED_EXCESS).clip(0)
 
     def _obstacles(self) -> list[Floats]:
-        """By sample, (B, O, 10): each one as a quadric, which is 1 where a ball would touch it."""
-        finder, size, (parts, radii, _) = self.scene.finder, self.limb.size, self.balls
-        centres, sizes = self._local(self.guide.centres), np.abs(self.guide.semi_axes) / size
-        is_near = length(centres) - sizes.max(axis=2) < 1.15
-        is_near[:, self.limb.parts] = False
-        samples, others = np.nonzero(is_near & (sizes.max(axis=2) > _STOUTNESS / 2))
+        """Returns each sample's obstacles as quadrics (B, O, 10), which `_quadrics` describes.
 
-        first, second = np.tile(parts, len(others)), np.repeat(others, len(parts))
-        frames = np.repeat(self.scene.frames[self.stretch.rows[samples]], len(parts))
-        gives = np.where(
-            finder.hierarchy.counts(first, second), finder.gives(frames, first, second), np.inf
-        )
-        room = radii - gives.reshape(-1, len(parts)) / size
-        widened = (sizes[samples, others, None] + room[..., None]).clip(_ROUGHNESS)
+        An obstacle is a nearby part. It is inflated by each sphere's radius, so that the quadric is
+        about 1 at the centre of a sphere that touches it.
+        """
+        centres = self._in_limb_frame(self.guide.centres)
+        semi_axes = np.abs(self.guide.semi_axes) / self.limb.size
+        longest = semi_axes.max(axis=2)
+        is_obstacle = length(centres) - longest < _OBSTACLE_RANGE
+        is_obstacle &= longest > _OBSTACLE_RADIUS / 2
+        is_obstacle[:, self.limb.parts] = False
+        samples, parts = np.nonzero(is_obstacle)
 
-        axes = (transposed(self.axes[samples]) @ self.guide.orientations[samples, others])[:, None]
-        forms = (axes / widened[:, :, None] ** 2) @ transposed(axes)
-        middles = centres[samples, others, None]
-        pulls = apply(forms, middles)
-        constants = (pulls * middles).sum(axis=2, keepdims=True) + np.isinf(room)[..., None]
-        squares, mixed = forms[..., (0, 1, 2), (0, 1, 2)], 2 * forms[..., (0, 1, 2), (1, 2, 0)]
-        quadrics = np.concatenate([squares, mixed, -2 * pulls, constants], axis=2).swapaxes(0, 1)
-        quadrics = quadrics.astype(_ROUGH)
-        return np.split(quadrics, np.searchsorted(samples, np.arange(1, len(centres))), axis=1)
+        inflations = self.spheres.radii - self._allowed_overlaps(samples, parts) / self.limb.size
+        inflated = (semi_axes[samples, parts, None] + inflations[..., None]).clip(_SPHERE_ERROR)
+        axes = transposed(self.axes[samples]) @ self.guide.orientations[samples, parts]
+        quadrics = _quadrics(centres[samples, parts, None], axes[:, None], inflated)
+        # A quadric that is nowhere under 1 stands for a pair that cannot collide.
+        quadrics[np.isinf(inflations), -1] += 1
+        sample_starts = np.searchsorted(samples, np.arange(1, len(centres)))
+        return np.split(quadrics.swapaxes(0, 1).astype(_SINGLE), sample_starts, axis=1)
 
-    def _stays(self) -> Flags:
-        """By sample and ball, whether its part is written there or is in a contact."""
-        demands = self.scene.demands
-        stays, touches = demands.is_written.copy(), demands.touches
-        stays[touches.samples, touches.first] = stays[touches.samples, touches.second] = True
-        own: Flags = stays[np.ix_(self.stretch.rows, self.balls.parts)]
-        return own
+    def _allowed_overlaps(self, samples: Indices, obstacles: Indices) -> Floats:
+        """Returns how deep each sphere may go in each obstacle, (N, B), in the scene's units."""
+        finder = self.scene.finder
+        sphere_count = len(self.spheres.parts)
+        first = np.tile(self.spheres.parts, len(obstacles))
+        second = np.repeat(obstacles, sphere_count)
+        frames = np.repeat(self.scene.frames[self.stretch.rows[samples]], sphere_count)
+        can_collide = finder.hierarchy.counts(first, second)
+        allowances = np.where(can_collide, finder.gives(frames, first, second), np.inf)
+        return allowances.reshape(-1, sphere_count)
 
-    def _points(self, sample: int) -> Floats:
-        """The balls' centres, (B, 3, C)."""
-        centres = self.balls.centres[sample]
-        points: Floats = np.tensordot(_TURNS, centres, (2, 2)).transpose(3, 1, 0, 2)
-        return points.astype(_ROUGH).reshape(centres.shape[1], 3, -1)
-
-    def _overlaps(self, sample: int, points: Floats, quadrics: Floats) -> Floats:
-        """By correction, about the sum of the squares of the balls' depths."""
-        radii = self.balls.radii.astype(_ROUGH)
-        terms = [points**2, points * points[:, (1, 2, 0)], points, np.ones_like(points[:, :1])]
-        nearest = (quadrics @ np.concatenate(terms, axis=1)).min(axis=1, initial=1)
-        depths = (1 - np.sqrt(nearest.clip(0))) * (radii[:, None] + _STOUTNESS)
-        if self.scene.finder.stands[self.links[0]]:
-            up, height = self.axes[sample, 1].astype(_ROUGH), float(self.base[sample, 1])
-            heights = up @ points + height / self.limb.size
-            floors = np.minimum(heights[:, _UNCHANGED], radii).clip(0)
-            depths = np.maximum(depths, floors[:, None] - heights)
-        squares = np.square((depths - _ROUGHNESS).clip(0))
-        overlaps: Floats = (squares * (1 + squares / _THROUGH**2)).sum(axis=0)
-        return overlaps
+    def _overlap_costs(self, sample: int, centres: Floats, quadrics: Floats) -> Floats:
+        """Returns each node's cost (C,) for its spheres' depths in obstacles and in the floor."""
+        radii = self.spheres.radii.astype(_SINGLE)
+        least_values = (quadrics @ _monomials(centres)).min(axis=1, initial=1)
+        depths = (1 - np.sqrt(least_values.clip(0))) * (radii[:, None] + _OBSTACLE_RADIUS)
+        if self.scene.finder.stands[self.upper]:
+            up = self.axes[sample, 1].astype(_SINGLE)
+            heights = up @ centres + float(self.base[sample, 1]) / self.limb.size
+            # A sphere that is partly in the floor may stay so, but its centre may not.
+            min_heights = np.minimum(heights[:, ZERO_NODE], radii).clip(0)
+            depths = np.maximum(depths, min_heights[:, None] - heights)
+        squares = np.square((depths - _SPHERE_ERROR).clip(0))
+        costs: Floats = (squares * (1 + squares / _STEEP_DEPTH**2)).sum(axis=0)
+        return costs
 
 
-def _lingering(faults: Floats, seconds: Floats) -> Floats:
-    """Each sample's, with a share of those about it, since a correction cannot come at once."""
-    sums = np.cumsum(np.pad(faults, ((1, 0), (0, 0))), axis=0)
-    firsts, stops = (np.searchsorted(seconds, seconds + each) for each in (-_LINGER, _LINGER))
-    means: Floats = (sums[stops] - sums[firsts]) / (stops - firsts)[:, None]
-    return (faults + means) / 2
+def _quadrics(centres: Floats, axes: Floats, semi_axes: Floats) -> Floats:
+    """Returns the coefficients (N, B, 10) of ellipsoids' implicit functions, for `_monomials`.
+
+    The function is (p - centre)' A (p - centre), where A = axes diag(1 / semi_axes^2) axes'. It is
+    0 at the centre and 1 on the surface. In this form, one matrix product evaluates all the nodes.
+    """
+    forms = (axes / semi_axes[:, :, None] ** 2) @ transposed(axes)
+    squares = forms[..., (0, 1, 2), (0, 1, 2)]
+    products = 2 * forms[..., (0, 1, 2), (1, 2, 0)]
+    mapped_centres = apply(forms, centres)
+    constants = (mapped_centres * centres).sum(axis=2, keepdims=True)
+    return np.concatenate([squares, products, -2 * mapped_centres, constants], axis=2)
 
 
-def _cheapest_way(costs: Floats, seconds: Floats) -> Indices:
-    """By sample, a node of the lattice. The `costs`, (S, C), are for each second there."""
-    shape, steps = [len(each) for each in _LATTICE], np.diff(seconds)
-    lastings = np.convolve(steps, (0.5, 0.5)) if len(steps) else np.ones(1)
-    totals = (costs * lastings[:, None]).reshape(-1, *shape)
-    # By axis of the lattice, what a move from each node to the next costs if it takes a second.
-    moves = [
-        np.square(_SMOOTHING * np.diff(e) * lever)
-        for e, lever in zip(_LATTICE, _LEVERS, strict=True)
-    ]
-    for sample, step in enumerate(steps):
-        least = totals[sample].copy()
-        for axis, own in enumerate(moves):
-            along, prices = np.moveaxis(least, axis, 0), (own / step)[:, None, None, None]
-            up, down = along[:-1] + prices, along[1:] + prices
-            np.minimum(along[1:], up, out=along[1:])
-            np.minimum(along[:-1], down, out=along[:-1])
-        totals[sample + 1] += least
+def _monomials(points: Floats) -> Floats:
+    """Returns xx, yy, zz, xy, yz, zx, x, y, z and 1, as (B, 10, C), of points (B, 3, C)."""
+    products = points * points[:, (1, 2, 0)]
+    return np.concatenate([points**2, products, points, np.ones_like(points[:, :1])], axis=1)
 
-    places = np.indices(shape).reshape(len(shape), -1).T
-    way = [int(totals[-1].argmin())]
-    for total, step in zip(totals[-2::-1], steps[::-1], strict=True):
-        near = np.flatnonzero(np.abs(places - places[way[-1]]).max(axis=1) <= 1)
-        prices = np.square(_SMOOTHING * (_NODES[near] - _NODES[way[-1]]) * _LEVERS).sum(axis=1)
-        way.append(int(near[(total.ravel()[near] + prices / step).argmin()]))
-    return np.array(way[::-1])
+
+def _spread(violations: Floats, seconds: Floats) -> Floats:
+    """Mixes violations (S, C) evenly with their moving average, as no correction comes at once."""
+    sums = np.cumsum(np.pad(violations, ((1, 0), (0, 0))), axis=0)
+    starts = np.searchsorted(seconds, seconds - _SPREAD_TIME)
+    stops = np.searchsorted(seconds, seconds + _SPREAD_TIME)
+    means: Floats = (sums[stops] - sums[starts]) / (stops - starts)[:, None]
+    return (violations + means) / 2

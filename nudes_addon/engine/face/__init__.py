@@ -1,1 +1,9 @@
-"""From expressions, speech and gaze to the weights of a face's minimal actions."""
+"""Turns expressions, speech and gaze into the weights of a face's blend shapes.
+
+actions        the 52 blend shapes, which are called actions here
+presets        expressions and visemes, as text files of weights
+pronunciation  English text to phonemes, with `number_words` for its numbers
+speech         phonemes, or a lip sync table, to timed visemes
+timeline       adds everything together, as weights in each frame
+vocabulary     the words that a source may use of a face
+"""

@@ -1,50 +1,77 @@
-"""Numbers as English words."""
+"""Spells numbers out as English words, so that they can be pronounced."""
 
 import re
 
-NUMBER = r"[$£€]?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:(?:st|nd|rd|th|s)\b)?"
-_SMALL = (
+NUMBER = (
+    r"[$£€]?"
+    r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)"  # The whole part may have commas between its thousands.
+    r"(?:\.\d+)?"
+    r"(?:(?:st|nd|rd|th|s)\b)?"  # An ordinal or a plural has an ending, as in 21st or 1960s.
+)
+_YEAR = re.compile(r"(1[1-9]|20)[1-9]\ds?")  # These are read in pairs, as in nineteen sixty.
+_MAX_DIGITS = 12  # A longer number is read digit by digit.
+
+_UNDER_TWENTY = (
     *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
     *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"),
     "nineteen",
 )
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-_LARGE = {10**9: "billion", 10**6: "million", 1000: "thousand", 100: "hundred"}
-_ORDINALS = {"one": "first", "two": "second", "three": "third", "five": "fifth"}
-_ORDINALS |= {"eight": "eighth", "nine": "ninth", "twelve": "twelfth"}
-_MONEY = {"$": "dollar", "£": "pound", "€": "euro"}
-_MOST_DIGITS = 12  # a longer number is read digit by digit
+_SCALES = {10**9: "billion", 10**6: "million", 1000: "thousand", 100: "hundred"}
+_IRREGULAR_ORDINALS = {
+    "one": "first",
+    "two": "second",
+    "three": "third",
+    "five": "fifth",
+    "eight": "eighth",
+    "nine": "ninth",
+    "twelve": "twelfth",
+}
+_CURRENCIES = {"$": "dollar", "£": "pound", "€": "euro"}
 
 
 def number_words(text: str) -> list[str]:
-    """Of a text that matches NUMBER."""
+    """Spells out a text that matches NUMBER. For example, "$21" is twenty, one and dollars."""
     whole, _, fraction = re.sub(r"[^\d.]", "", text).partition(".")
-    if len(whole) > _MOST_DIGITS or (whole[0] == "0" and len(whole) > 1):
-        words = _digits(whole)
-    elif re.fullmatch(r"(1[1-9]|20)[1-9]\ds?", text):  # a year
+    has_leading_zero = whole[0] == "0" and len(whole) > 1
+    if len(whole) > _MAX_DIGITS or has_leading_zero:
+        words = _digit_words(whole)
+    elif _YEAR.fullmatch(text):
         words = _cardinal(int(whole[:2])) + _cardinal(int(whole[2:]))
     else:
         words = _cardinal(int(whole))
     if fraction:
-        words += ["point", *_digits(fraction)]
+        words += ["point", *_digit_words(fraction)]
     if text[-1].isalpha():
-        stem = re.sub("y$", "ie", words[-1])
-        words[-1] = f"{stem}s" if text[-1] == "s" else _ORDINALS.get(stem, f"{stem}th")
-    if text[0] in _MONEY:
-        words.append(_MONEY[text[0]] + "s" * (words != ["one"]))
+        words[-1] = _inflected(words[-1], is_plural=text.endswith("s"))
+    currency = _CURRENCIES.get(text[0])
+    if currency:
+        words.append(currency if words == ["one"] else f"{currency}s")
     return words
 
 
-def _digits(text: str) -> list[str]:
-    return [_SMALL[int(digit)] for digit in text]
+def _inflected(word: str, is_plural: bool) -> str:
+    """Returns a number word's plural, such as sixties, or else its ordinal, such as sixtieth."""
+    stem = re.sub("y$", "ie", word)
+    if is_plural:
+        return f"{stem}s"
+    return _IRREGULAR_ORDINALS.get(stem, f"{stem}th")
+
+
+def _digit_words(digits: str) -> list[str]:
+    return [_UNDER_TWENTY[int(digit)] for digit in digits]
 
 
 def _cardinal(number: int) -> list[str]:
     if number < 20:
-        return [_SMALL[number]]
+        return [_UNDER_TWENTY[number]]
     if number < 100:
-        size, words = 10, [_TENS[number // 10 - 2]]
+        tens, remainder = divmod(number, 10)
+        words = [_TENS[tens - 2]]
     else:
-        size = next(size for size in _LARGE if size <= number)
-        words = [*_cardinal(number // size), _LARGE[size]]
-    return words + (_cardinal(number % size) if number % size else [])
+        scale = next(scale for scale in _SCALES if scale <= number)
+        count, remainder = divmod(number, scale)
+        words = [*_cardinal(count), _SCALES[scale]]
+    if remainder:
+        words += _cardinal(remainder)
+    return words

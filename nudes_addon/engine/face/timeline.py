@@ -1,8 +1,12 @@
-"""Adds emotion, speech, gaze and blinks together, as weights by whole frame and action."""
+"""Layers emotion, speech, gaze and blinks into the weights of a face's actions.
+
+In the shapes, F counts whole frames, and A the actions in `ACTIONS`. Times are in frames unless
+seconds are named.
+"""
 
 import math
 import random
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,25 +14,48 @@ import numpy as np
 
 from ...geometry.arrays import Floats
 from ...motion.easing import ease
-from .actions import ACTIONS, SIDES, columns, row_of
+from .actions import ACTIONS, SIDES, columns, weight_vector
 from .presets import preset
-from .speech import BITE, CLOSED, REST, Speech
+from .speech import BILABIAL, LABIODENTAL, REST, Speech
 
-EYE_TURN = math.radians(30)  # what a weight of 1 stands for
-MARGIN = 0.3  # seconds by which a blink, or the mouth's way into a shape, may overrun its cue
-_BLEND = 0.11  # seconds from one mouth shape to the next
-_BLINK = 0.08, 0.16  # seconds to close, and to open
-_BETWEEN_BLINKS = 2.5, 5.0
-_PARTING = columns(
-    *("jawOpen", "mouthClose", "mouthFunnel", "mouthLowerDown", "mouthUpperUp", "mouthShrugUpper"),
-    *("mouthStretch", "tongueOut"),
+EYE_TURN = math.radians(30)  # An eye turns this far at a weight of 1.
+
+# These are in seconds.
+MARGIN = 0.3  # A blink, or the mouth's way into a viseme, may overrun its cue by this much.
+_COARTICULATION = 0.11  # One viseme blends into the next over this time.
+_BLINK_CLOSING = 0.08
+_BLINK_OPENING = 0.16
+_BLINK_INTERVALS = (2.5, 5.0)  # The time between spontaneous blinks is uniform in this range.
+
+# An expression gives way to speech, or a gaping or grinning mouth would hide the words. It loses
+# these fractions of its actions.
+_PARTING_LOST_TO_SPEECH = 0.65
+_PARTING_LOST_TO_LABIODENTAL = 0.35  # This is the rest, so that the lip can meet the teeth.
+_WIDENING_LOST_TO_PUCKER = 0.7
+_LIP_PARTING = columns(
+    "jawOpen",
+    "mouthClose",
+    "mouthFunnel",
+    "mouthLowerDown",
+    "mouthUpperUp",
+    "mouthShrugUpper",
+    "mouthStretch",
+    "tongueOut",
 )
-_WIDENING = columns("mouthSmile", "mouthStretch", "mouthDimple", "mouthFrown")
-_LIDS = columns("eyeWide", "eyeSquint", "eyeLookUp", "eyeLookDown")
+_LIP_WIDENING = columns("mouthSmile", "mouthStretch", "mouthDimple", "mouthFrown")
+# However brief one of these visemes is, some frame shows it in full. The later wins a shared frame.
+_CLOSURES = (LABIODENTAL, BILABIAL)
+_MOVES_EYELIDS = columns("eyeWide", "eyeSquint", "eyeLookUp", "eyeLookDown")
 
 
 class Emotion(NamedTuple):
-    """Its times are in frames."""
+    """An expression with an attack, hold and release envelope.
+
+    Attributes:
+        weights: Each action's weight, at the expression's height.
+        first: The frame in which it starts.
+        attack, hold, release: The frames that it takes to come, stays for, and takes to go.
+    """
 
     weights: Mapping[str, float]
     first: float
@@ -38,119 +65,167 @@ class Emotion(NamedTuple):
 
 
 class Look(NamedTuple):
-    """The eyes turn from `first` to `last`, and keep to it until the next."""
+    """The eyes turn to a target from frame `first` to `last`, and track it until the next look.
+
+    Attributes:
+        angles: Takes frames (N,) to the target's direction in radians, (N, 2, 2). For the left eye
+            and then the right, it gives the yaw toward the face's left, and the pitch upward.
+    """
 
     first: float
     last: float
-    # From frames to radians, by frame and eye (left, right): toward the face's left, and up.
     angles: Callable[[Floats], Floats]
 
 
 @dataclass
 class Timeline:
-    frames: Floats  # whole, and one after another
+    """All that one face does. Fill its lists, and then ask for its `weights`.
+
+    Attributes:
+        frames: Consecutive whole frames, (F,).
+        rate: The frames in a second.
+        speeches: Each speech, after the frame in which it starts.
+        blinks: The frames in which the eyes are shut.
+    """
+
+    frames: Floats
     rate: float
     emotions: list[Emotion] = field(default_factory=list)
-    speeches: list[tuple[float, Speech]] = field(default_factory=list)  # each from a frame
+    speeches: list[tuple[float, Speech]] = field(default_factory=list)
     looks: list[Look] = field(default_factory=list)
     blinks: list[float] = field(default_factory=list)
 
     def weights(self) -> Floats:
-        face = self._feeling()
-        self._speak(face)
-        self._look(face)
-        self._blink(face)
-        return face.clip(0, 1)
+        """Returns each action's weight in each frame, (F, A), from 0 to 1."""
+        weights = self._emotion_weights()
+        self._add_speech(weights)
+        self._add_gaze(weights)
+        self._add_blinks(weights)
+        return weights.clip(0, 1)
 
     def blink_now_and_then(self, seed: str, first: float, last: float) -> None:
-        """The same frames for the same seed, but never just beside a blink that was asked for."""
-        chance, asked = random.Random(seed), np.array(self.blinks)
+        """Adds spontaneous blinks between two frames, but none within a second of an existing one.
+
+        The same seed gives the same frames.
+        """
+        generator = random.Random(seed)
+        existing = np.array(self.blinks)
+        margin = MARGIN * self.rate
         frame = min(first, 0.0)
-        while (frame := frame + chance.uniform(*_BETWEEN_BLINKS) * self.rate) < last:
-            is_whole = first + MARGIN * self.rate < frame < last - MARGIN * self.rate
-            if is_whole and not (np.abs(asked - frame) < self.rate).any():
+        while frame < last:
+            frame += generator.uniform(*_BLINK_INTERVALS) * self.rate
+            fits = first + margin < frame < last - margin
+            if fits and not (np.abs(existing - frame) < self.rate).any():
                 self.blinks.append(frame)
 
     def _rows(self, first: float, last: float) -> slice:
-        start, stop = math.floor(first - self.frames[0]), math.ceil(last - self.frames[0]) + 1
+        """Returns the rows that cover the time from one frame to another."""
+        start = math.floor(first - self.frames[0])
+        stop = math.ceil(last - self.frames[0]) + 1
         return slice(max(start, 0), max(stop, 0))
 
-    def _rise(self, rows: slice, first: float, length: float) -> Floats:
-        """With no length, it is done at `first`."""
-        part: Floats = (self.frames[rows] - first - length) / max(length, 1e-6) + 1.0
-        return ease(part)
+    def _smoothstep(self, rows: slice, start: float, duration: float) -> Floats:
+        """Eases from 0 to 1 in these rows. With no duration, it is 1 from `start` on."""
+        progress: Floats = (self.frames[rows] - start - duration) / max(duration, 1e-6) + 1.0
+        return ease(progress)
 
-    def _feeling(self) -> Floats:
-        face = np.zeros((len(self.frames), len(ACTIONS)))
+    def _emotion_weights(self) -> Floats:
+        total = np.zeros((len(self.frames), len(ACTIONS)))
         for weights, first, attack, hold, release in self.emotions:
-            going = first + attack + hold
-            rows = self._rows(first, going + release + 1)
-            share = self._rise(rows, first, attack) - self._rise(rows, going, max(release, 1))
-            face[rows] += share[:, None] * row_of(weights)
-        return face.clip(0, 1)
+            release_start = first + attack + hold
+            rows = self._rows(first, release_start + release + 1)
+            onset = self._smoothstep(rows, first, attack)
+            decay = self._smoothstep(rows, release_start, max(release, 1))
+            total[rows] += (onset - decay)[:, None] * weight_vector(weights)
+        return total.clip(0, 1)
 
-    def _speak(self, face: Floats) -> None:
+    def _add_speech(self, weights: Floats) -> None:
         if not self.speeches:
             return
-        shares = self._mouth_shares()
-        mouth = np.zeros(face.shape)
-        for name, share in shares.items():
-            mouth += share[:, None] * row_of(preset("mouths", name))
-        # An expression gives way, or a gaping or grinning mouth would hide the words.
-        sounding = sum(share for name, share in shares.items() if name != REST)
-        face[:, _PARTING] *= (1 - 0.65 * sounding - 0.35 * shares[BITE])[:, None]
-        face[:, _WIDENING] *= 1 - 0.7 * mouth[:, columns("mouthPucker")]
-        face += mouth
-        face[:, _PARTING] *= 1 - shares[CLOSED][:, None]
+        activations = self._viseme_activations()
+        mouth = np.zeros(weights.shape)
+        for viseme, activation in activations.items():
+            mouth += activation[:, None] * weight_vector(preset("mouths", viseme))
 
-    def _segments(self) -> Iterator[tuple[str, float, float]]:
-        for first, (times, shapes) in self.speeches:
-            edges = [first + time * self.rate for time in times]
-            yield from zip(shapes, edges, edges[1:], strict=False)
+        speaking = sum(activation for viseme, activation in activations.items() if viseme != REST)
+        parting_kept = (
+            1
+            - _PARTING_LOST_TO_SPEECH * speaking
+            - _PARTING_LOST_TO_LABIODENTAL * activations[LABIODENTAL]
+        )
+        widening_kept = 1 - _WIDENING_LOST_TO_PUCKER * mouth[:, columns("mouthPucker")]
+        weights[:, _LIP_PARTING] *= parting_kept[:, None]
+        weights[:, _LIP_WIDENING] *= widening_kept
+        weights += mouth
+        weights[:, _LIP_PARTING] *= 1 - activations[BILABIAL][:, None]
 
-    def _mouth_shares(self) -> dict[str, Floats]:
-        """By shape and frame. They add up to 1 at the most."""
-        blend, count = _BLEND * self.rate, len(self.frames)
-        shares = {name: np.zeros(count) for name in (BITE, CLOSED)}
-        contacts: dict[str, list[int]] = {BITE: [], CLOSED: []}
-        for shape, start, end in self._segments():
+    def _viseme_spans(self) -> Iterator[tuple[str, float, float]]:
+        """Yields each viseme of each speech, with the frames at which it starts and ends."""
+        for first, speech in self.speeches:
+            edges = [first + time * self.rate for time in speech.times]
+            yield from zip(speech.shapes, edges, edges[1:], strict=False)
+
+    def _viseme_activations(self) -> dict[str, Floats]:
+        """Returns how much of each viseme shows in each frame, (F,). They add up to 1 at most."""
+        blend = _COARTICULATION * self.rate
+        activations = {viseme: np.zeros(len(self.frames)) for viseme in _CLOSURES}
+        closure_rows: dict[str, list[int]] = {viseme: [] for viseme in _CLOSURES}
+        for viseme, start, end in self._viseme_spans():
+            if viseme not in activations:
+                activations[viseme] = np.zeros(len(self.frames))
             rows = self._rows(start - blend, end + blend)
-            if shape not in shares:
-                shares[shape] = np.zeros(count)
-            coming, going = (self._rise(rows, edge - blend / 2, blend) for edge in (start, end))
-            shares[shape][rows] += coming - going
-            if shape in contacts:  # however brief, it is seen in full in some frame
-                within = range(math.ceil(start), math.ceil(end)) or [round((start + end) / 2)]
-                contacts[shape] += [frame - int(self.frames[0]) for frame in within]
-        total = np.maximum(np.sum(list(shares.values()), axis=0), 1)
-        for name, share in shares.items():
-            share /= total
-            for shape, pinned in contacts.items():
-                share[pinned] = name == shape
-        return shares
+            onset = self._smoothstep(rows, start - blend / 2, blend)
+            decay = self._smoothstep(rows, end - blend / 2, blend)
+            activations[viseme][rows] += onset - decay
+            if viseme in closure_rows:
+                first_frame = int(self.frames[0])
+                closure_rows[viseme] += [frame - first_frame for frame in _frames_in(start, end)]
 
-    def _look(self, face: Floats) -> None:
-        angles = np.zeros((len(self.frames), 2, 2))
+        total = np.maximum(np.sum(list(activations.values()), axis=0), 1)
+        for viseme, activation in activations.items():
+            activation /= total
+            for closure, pinned_rows in closure_rows.items():
+                activation[pinned_rows] = 1 if viseme == closure else 0
+        return activations
+
+    def _add_gaze(self, weights: Floats) -> None:
+        gaze = self._gaze()
+        for eye, side in enumerate(SIDES):
+            leftward, upward = gaze[:, eye].T
+            outward = leftward if side == "Left" else -leftward
+            amounts = {"Out": outward, "In": -outward, "Up": upward, "Down": -upward}
+            for direction, amount in amounts.items():
+                weights[:, ACTIONS.index(f"eyeLook{direction}{side}")] += amount.clip(0)
+
+    def _gaze(self) -> Floats:
+        """Returns the eyes' angles (F, 2, 2) as a `Look` gives them, but in units of EYE_TURN."""
+        gaze = np.zeros((len(self.frames), 2, 2))
         looks = sorted(self.looks, key=lambda look: look.first)
-        for number, look in enumerate(looks):
-            until = min((later.last for later in looks[number + 1 :]), default=self.frames[-1])
-            rows = self._rows(look.first, until)
-            wanted = (look.angles(self.frames[rows]) / EYE_TURN).clip(-1, 1)
-            share = self._rise(rows, look.first, look.last - look.first)[:, None, None]
-            angles[rows] += share * (wanted - angles[rows])
-            angles[rows.stop :] = 0
-        for eye, (side, outward) in enumerate(zip(SIDES, (1, -1), strict=True)):
-            across, up = angles[:, eye, 0] * outward, angles[:, eye, 1]
-            for way, weight in {"Out": across, "In": -across, "Up": up, "Down": -up}.items():
-                face[:, ACTIONS.index(f"eyeLook{way}{side}")] += weight.clip(0)
+        for index, look in enumerate(looks):
+            # A look goes on until a later one has taken over completely.
+            end = min((later.last for later in looks[index + 1 :]), default=self.frames[-1])
+            rows = self._rows(look.first, end)
+            target = (look.angles(self.frames[rows]) / EYE_TURN).clip(-1, 1)
+            progress = self._smoothstep(rows, look.first, look.last - look.first)
+            gaze[rows] += progress[:, None, None] * (target - gaze[rows])
+            gaze[rows.stop :] = 0
+        return gaze
 
-    def _blink(self, face: Floats) -> None:
-        closing, opening = (max(seconds * self.rate, 1) for seconds in _BLINK)
-        shut = np.zeros(len(self.frames))
+    def _add_blinks(self, weights: Floats) -> None:
+        closing = max(_BLINK_CLOSING * self.rate, 1)
+        opening = max(_BLINK_OPENING * self.rate, 1)
+        closure = np.zeros(len(self.frames))
+        # A blink falls on a whole frame, so that the eyes are seen quite shut.
         for frame in map(round, self.blinks):
             rows = self._rows(frame - closing, frame + opening)
-            own = self._rise(rows, frame - closing, closing) - self._rise(rows, frame, opening)
-            shut[rows] = np.maximum(shut[rows], own)
-        lids = columns("eyeBlink")
-        face[:, _LIDS] *= 1 - shut[:, None]
-        face[:, lids] += shut[:, None] * (1 - face[:, lids])
+            onset = self._smoothstep(rows, frame - closing, closing)
+            decay = self._smoothstep(rows, frame, opening)
+            closure[rows] = np.maximum(closure[rows], onset - decay)
+        blink = columns("eyeBlink")
+        weights[:, _MOVES_EYELIDS] *= 1 - closure[:, None]
+        weights[:, blink] += closure[:, None] * (1 - weights[:, blink])
+
+
+def _frames_in(start: float, end: float) -> Sequence[int]:
+    """Returns the whole frames from `start` up to `end`, or the nearest one if there are none."""
+    return range(math.ceil(start), math.ceil(end)) or [round((start + end) / 2)]

@@ -1,38 +1,58 @@
-"""Gauss-Newton descent to the least smooth correction that meets some tasks.
+"""Damped Gauss-Newton descent to the smallest, smoothest correction that meets some tasks.
 
-Each sample is damped by the forces that act in it, after Sugihara's "Solvability-unconcerned
-inverse kinematics" (2011). So no step is ever tried and taken back, and a place where the tasks
-conflict holds up neither the rest of its window nor the other limbs.
+Each iteration linearises the tasks, finds which inequalities are active, solves the normal
+equations for a step in the spline's control points, and clamps that step to a trust region.
+
+The damping is Levenberg-Marquardt's, but is set in each sample by the residuals there, after
+Sugihara's "Solvability-unconcerned inverse kinematics" (2011). So no step is ever tried and taken
+back, and a place where tasks conflict holds up neither the rest of its window nor the other limbs.
+
+The size of a change is measured in *lever radians*: its greatest cost in any one degree of freedom,
+over the cost of a radian at a typical joint. That puts rotations and translations on one scale.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ...geometry.arrays import Flags, Floats, transposed
 from .kinematics import Linkage
-from .spline import Spline, Windows, padded
-from .tasks import Rows, Task
+from .spline import Spline, Windows, padded_groups
+from .task import Linearisation, Task
 
-# By round, the most that a control point moves, in radians of a usual lever. The first are
-# short enough not to take a limb through anything, and the last make a wavering limb settle.
-_STRIDES = (0.24, 0.24, 0.24, 0.24, 0.2, 0.16, 0.12, 0.08, 0.05, 0.03, 0.02, 0.01)
-_LINEAR = (0.012, 0.002)  # likewise, within which a sample keeps its rows; less if it is thorough
-_SETTLING = 6  # knots about a sample that has moved, which may have to follow it
-_WORTH_CUTTING = 0.8  # the share of the samples that is left
-_CURVATURE = 0.25  # how fast an error's slope changes, against what one radian of a lever makes
+# The most that a control point moves in each iteration, in lever radians. The first steps are short
+# enough not to take a limb through anything, and the last make an oscillating limb settle.
+_TRUST_RADII = (0.24, 0.24, 0.24, 0.24, 0.2, 0.16, 0.12, 0.08, 0.05, 0.03, 0.02, 0.01)
+# A sample is linearised again once it has moved by this many lever radians.
+_LINEAR_RANGE = 0.012
+_THOROUGH_LINEAR_RANGE = 0.002
+_SETTLING_KNOTS = 6  # Samples within this many knots of one that has moved may have to follow it.
+_SHRINK_BELOW = 0.8  # The problem is cut down once less than this fraction of it is unsettled.
+# A residual's second derivative is taken to be this fraction of its change for a radian.
+_CURVATURE = 0.25
+_MAX_ACTIVE_SET_ROUNDS = 3
+# These two are in each residual's own unit.
 _ROUNDING = 1e-3  # A guide often lies just on a bound, and its last bits must not decide.
-_SLIGHT = 0.2  # an error that is not worth another guess, or another round
-_MOST_GUESSES = 3  # at which inequalities bind, in one round
+_NEGLIGIBLE = 0.2  # A smaller violation is not worth another round, or another iteration.
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """The cost of a correction is its effort, and the sum of what its tasks' errors cost.
+    """A nonlinear least-squares problem: minimise a correction's effort plus its tasks' losses.
 
-    So the guide's posture needs no task: it is what the effort is measured from.
+    The effort is measured from the guide, so no posture task is needed. To use it:
+
+        problem = Problem(linkage, Windows.whole(seconds), tasks)
+        correction = problem.spline.evaluate(problem.solve())
+        shapes = linkage.pose(correction).shapes
+
+    Attributes:
+        linkage: The guide in S samples, and what may move.
+        windows: The times of the same S samples.
+        tasks: At least one task.
     """
 
     linkage: Linkage
@@ -43,106 +63,196 @@ class Problem:
     def spline(self) -> Spline:
         return Spline(self.windows)
 
-    def only(self, samples: Flags) -> "Problem":
-        tasks = [task.only(samples) for task in self.tasks]
-        return Problem(self.linkage.only(samples), self.windows.only(samples), tasks)
+    @cached_property
+    def typical_lever(self) -> float:
+        """The median cost of a radian, which is about the length in units that a joint swings."""
+        return float(np.median(self.linkage.costs[~self.linkage.is_translation]))
+
+    def only(self, is_chosen: Flags) -> "Problem":
+        """Returns the problem in just the chosen samples (S,)."""
+        tasks = [task.only(is_chosen) for task in self.tasks]
+        return Problem(self.linkage.only(is_chosen), self.windows.only(is_chosen), tasks)
+
+    def linearise(self, correction: Floats) -> list[Linearisation]:
+        """Linearises each task about a correction (S, D)."""
+        pose = self.linkage.pose(correction)
+        return [task.linearise(pose) for task in self.tasks]
 
     def solve(self, start: Floats | None = None, is_thorough: bool = False) -> Floats:
-        """The spline's control points (K, D) at the minimum nearest to these, or to the guide.
+        """Descends toward a local minimum, and returns the spline's control points (K, D) there.
 
-        Descent cannot choose the way round an obstacle. The caller does, by the `start`.
+        It stops when no sample needs linearising again, or after the last of the trust radii. It
+        raises nothing if a task cannot be met, so the caller has to measure what is left.
+
+        Args:
+            start: The control points to start from, which by default are zero. Descent cannot
+                choose the way round an obstacle, so the caller chooses it by these.
+            is_thorough: Whether to linearise again after smaller changes, which is slower.
         """
-        shape = self.spline.size, len(self.linkage.freedoms)
-        points = np.zeros(shape) if start is None else start.copy()
-        part, own = self, np.arange(len(points))
-        is_held = np.zeros(len(points), dtype=bool)
-        # The correction at which each sample's rows were made.
-        linear_at = self.spline.at_samples(points)
-        rows = self._rows(linear_at)
-        for stride in _STRIDES:
-            step = part._step(points[own], rows, is_held)
-            step *= stride / np.maximum(part._sizes(step), stride)[:, None]
-            points[own] += step
+        shape = self.spline.size, len(self.linkage.dofs)
+        control_points = np.zeros(shape) if start is None else start.copy()
+        linear_range = _THOROUGH_LINEAR_RANGE if is_thorough else _LINEAR_RANGE
+        _Descent(self, control_points, linear_range).run()
+        return control_points
 
-            change, correction = (part.spline.at_samples(each) for each in (step, points[own]))
-            is_stale = part._sizes(correction - linear_at) > _LINEAR[is_thorough]
-            for task, each in zip(part.tasks, rows, strict=True):
-                was, now = (task.misses(e.errors) for e in (each, each.after(change)))
-                is_stale[each.samples[(now > _SLIGHT) & (was - now > _SLIGHT)]] = True
-            if not is_stale.any() or stride == _STRIDES[-1]:
+
+class _Descent:
+    """The state of one solve. Its problem shrinks as samples settle, so they cost no more time.
+
+    Attributes:
+        control_points: Those of the whole problem, which are changed in place.
+        problem: The part of the problem that is still being solved. The rest refer to this.
+        indices: The index of each of its control points among the whole problem's.
+        is_pinned: Whether each of its control points also acts on a settled sample, and must stay.
+        linearised_at: The correction (S, D) about which each sample was last linearised.
+        models: Each task's linearisation, with the residuals that it predicts at present.
+    """
+
+    def __init__(self, problem: Problem, control_points: Floats, linear_range: float) -> None:
+        self.control_points = control_points
+        self.linear_range = linear_range
+        self.problem = problem
+        self.indices = np.arange(len(control_points))
+        self.is_pinned = np.zeros(len(control_points), dtype=bool)
+        self.linearised_at = problem.spline.evaluate(control_points)
+        self.models = problem.linearise(self.linearised_at)
+
+    def run(self) -> None:
+        for trust_radius in _TRUST_RADII:
+            step = self._take_step(trust_radius)
+            change = self.problem.spline.evaluate(step)
+            correction = self.problem.spline.evaluate(self.control_points[self.indices])
+            predicted = [model.after(change) for model in self.models]
+            is_stale = self._stale_samples(correction, predicted)
+            if not is_stale.any() or trust_radius == _TRUST_RADII[-1]:
                 break
-            linear_at[is_stale] = correction[is_stale]
-            rows = part._renewed([each.after(change) for each in rows], is_stale, correction)
+            self._relinearise(is_stale, correction, predicted)
+            self._drop_settled_samples(is_stale)
 
-            # What has settled costs no more time.
-            is_open = part.windows.near(is_stale, _SETTLING * part.windows.spacing)
-            if is_open.mean() < _WORTH_CUTTING:
-                rows, linear_at = [each.of_samples(is_open) for each in rows], linear_at[is_open]
-                rest = replace(part.only(is_open), windows=part.windows.cut(is_open))
-                kept = rest.spline.among(part.spline, is_open)
-                is_held = (is_held | part.spline.acting(~is_open))[kept]
-                own, part = own[kept], rest
-        return points
-
-    @cached_property
-    def _lever(self) -> float:
-        """The units that the end of a usual lever moves for a radian."""
-        return float(np.median(self.linkage.costs[~self.linkage.is_slide]))
-
-    def _sizes(self, changes: Floats) -> Floats:
-        """Of each row of changes to the freedoms, in radians of a usual lever."""
-        sizes: Floats = np.abs(changes * self.linkage.costs).max(axis=1) / self._lever
-        return sizes
-
-    def _rows(self, correction: Floats) -> list[Rows]:
-        pose = self.linkage.pose(correction)
-        return [task.rows(pose) for task in self.tasks]
-
-    def _renewed(self, rows: list[Rows], is_stale: Flags, correction: Floats) -> list[Rows]:
-        samples = np.flatnonzero(is_stale)
-        fresh = self.only(is_stale)._rows(correction[samples])
-        return [
-            Rows.together([old.only(~is_stale[old.samples]), new._replace(samples=samples[new[0]])])
-            for old, new in zip(rows, fresh, strict=True)
-        ]
-
-    def _step(self, points: Floats, by_task: list[Rows], is_held: Flags) -> Floats:
-        """The best change to the control points, if the tasks were linear."""
-        count, costs = len(self.windows.seconds), self.linkage.costs
-        rows = Rows.together(by_task)
-        order = np.argsort(rows.samples, kind="stable")
-        rows, traits = rows.only(order), np.vstack(list(map(self._traits, self.tasks, by_task)))
-        weights, curvatures, is_equality = traits[order].T
-        binds = (is_equality > 0) | (rows.errors < -_ROUNDING)
-
-        # A force that is at work bends the cost too, by as much as its own error is not linear.
-        forces = (weights**2 * np.abs(rows.errors) * curvatures)[binds, None]
-        bending = padded(
-            forces * (np.abs(rows.jacobian[binds]) > _ROUNDING), rows.samples[binds], count
-        )
-        dampings = bending.sum(axis=1) * (costs / self._lever) ** 2
-
-        weighted = weights[:, None] * np.column_stack([rows.jacobian, rows.errors])
-        diagonal = np.arange(len(costs))
-        for guess in range(_MOST_GUESSES):
-            by_sample = padded(weighted[binds], rows.samples[binds], count)
-            squares = transposed(by_sample) @ by_sample
-            squares[:, diagonal, diagonal] += dampings
-            step = self.spline.best_step(points, costs, squares, is_held)
-            errors = rows.after(self.spline.at_samples(step)).errors
-            is_broken = ~binds & (errors < -_ROUNDING)
-            if not (errors[is_broken] < -_SLIGHT).any():
-                break
-            # Rows are let go only once, or the guesses could go round in a circle.
-            binds = is_broken | (
-                binds & ((is_equality > 0) | (errors < _ROUNDING**2) | (guess > 0))
-            )
+    def _take_step(self, trust_radius: float) -> Floats:
+        """Moves the control points by a step that is clamped point by point, and returns it."""
+        control_points = self.control_points[self.indices]
+        step = _gauss_newton_step(self.problem, control_points, self.models, self.is_pinned)
+        step *= trust_radius / np.maximum(self._lever_radians(step), trust_radius)[:, None]
+        self.control_points[self.indices] += step
         return step
 
-    def _traits(self, task: Task, rows: Rows) -> Floats:
-        """By row: its weight, its curvature, and 1 if it is an equality."""
-        misses = task.misses(rows.errors)
-        curvature = _CURVATURE * (task.radian or self._lever)
-        traits = np.tile([0.0, curvature, not task.is_inequality], (len(misses), 1))
-        traits[:, 0] = task.priority.weights(misses)
-        return traits
+    def _lever_radians(self, changes: Floats) -> Floats:
+        """Returns the size of each row of changes to the D degrees of freedom."""
+        greatest_costs: Floats = np.abs(changes * self.problem.linkage.costs).max(axis=1)
+        return greatest_costs / self.problem.typical_lever
+
+    def _stale_samples(self, correction: Floats, predicted: list[Linearisation]) -> Flags:
+        """Flags the samples that have left their linear range, or have a task still improving."""
+        is_stale = self._lever_radians(correction - self.linearised_at) > self.linear_range
+        for task, model, prediction in zip(self.problem.tasks, self.models, predicted, strict=True):
+            before = task.violations(model.residuals)
+            after = task.violations(prediction.residuals)
+            is_improving = (after > _NEGLIGIBLE) & (before - after > _NEGLIGIBLE)
+            is_stale[model.samples[is_improving]] = True
+        return is_stale
+
+    def _relinearise(
+        self, is_stale: Flags, correction: Floats, predicted: list[Linearisation]
+    ) -> None:
+        """Linearises the stale samples afresh. The others keep their predicted rows."""
+        stale = np.flatnonzero(is_stale)
+        self.linearised_at[is_stale] = correction[is_stale]
+        fresh = self.problem.only(is_stale).linearise(correction[stale])
+        self.models = []
+        for old, new in zip(predicted, fresh, strict=True):
+            kept = old.only(~is_stale[old.samples])
+            renumbered = new._replace(samples=stale[new.samples])
+            self.models.append(Linearisation.together([kept, renumbered]))
+
+    def _drop_settled_samples(self, is_stale: Flags) -> None:
+        """Cuts the problem down to the samples near stale ones, if that saves enough."""
+        old = self.problem
+        is_unsettled = old.windows.near(is_stale, _SETTLING_KNOTS * old.windows.knot_spacing)
+        if is_unsettled.mean() >= _SHRINK_BELOW:
+            return
+        self.problem = replace(old.only(is_unsettled), windows=old.windows.split(is_unsettled))
+        self.models = [model.in_samples(is_unsettled) for model in self.models]
+        self.linearised_at = self.linearised_at[is_unsettled]
+        kept = self.problem.spline.indices_in(old.spline, is_unsettled)
+        self.is_pinned = (self.is_pinned | old.spline.acts_on(~is_unsettled))[kept]
+        self.indices = self.indices[kept]
+
+
+class _Stack(NamedTuple):
+    """The rows of all the tasks, sorted by sample, with what each needs from its task, (R,)."""
+
+    model: Linearisation
+    weights: Floats
+    curvatures: Floats
+    is_equality: Flags
+
+    @classmethod
+    def of(cls, problem: Problem, models: list[Linearisation]) -> "_Stack":
+        weights = []
+        curvatures = []
+        for task, model in zip(problem.tasks, models, strict=True):
+            weights.append(task.priority.weights(task.violations(model.residuals)))
+            curvatures.append(_CURVATURE * (task.residual_per_radian or problem.typical_lever))
+        is_inequality = np.array([task.is_inequality for task in problem.tasks])
+        owners = np.repeat(np.arange(len(models)), [len(model.samples) for model in models])
+
+        stacked = Linearisation.together(models)
+        order = np.argsort(stacked.samples, kind="stable")
+        return cls(
+            model=stacked.only(order),
+            weights=np.concatenate(weights)[order],
+            curvatures=np.array(curvatures)[owners[order]],
+            is_equality=~is_inequality[owners[order]],
+        )
+
+
+def _gauss_newton_step(
+    problem: Problem, control_points: Floats, models: list[Linearisation], is_pinned: Flags
+) -> Floats:
+    """Returns the step (K, D) that would be best if the tasks were linear.
+
+    The inequalities go by an active-set method: those that are active count as equalities, and
+    the set is revised for as long as the step would violate others.
+    """
+    stack = _Stack.of(problem, models)
+    model = stack.model
+    is_active = stack.is_equality | (model.residuals < -_ROUNDING)
+    damping = _damping(problem, stack, is_active)
+    weighted_rows = stack.weights[:, None] * np.column_stack([model.jacobian, model.residuals])
+    sample_count, dof_count = damping.shape
+    diagonal = np.arange(dof_count)
+
+    for round_number in range(_MAX_ACTIVE_SET_ROUNDS):
+        by_sample = padded_groups(weighted_rows[is_active], model.samples[is_active], sample_count)
+        quadratics = transposed(by_sample) @ by_sample
+        quadratics[:, diagonal, diagonal] += damping
+        step = problem.spline.best_step(
+            control_points, problem.linkage.costs, quadratics, is_pinned
+        )
+        residuals = model.after(problem.spline.evaluate(step)).residuals
+        is_newly_violated = ~is_active & (residuals < -_ROUNDING)
+        if not (residuals[is_newly_violated] < -_NEGLIGIBLE).any():
+            break
+        # Rows are released only in the first round, or the active set could cycle.
+        if round_number == 0:
+            is_active &= stack.is_equality | (residuals < _ROUNDING**2)
+        is_active |= is_newly_violated
+    return step
+
+
+def _damping(problem: Problem, stack: _Stack, is_active: Flags) -> Floats:
+    """Returns the Levenberg-Marquardt damping of each degree of freedom in each sample, (S, D).
+
+    It stands for the term of the Hessian that Gauss-Newton leaves out, which is each residual
+    times its own second derivative. Over the sample's active rows that depend on d:
+
+        damping[d] = (cost[d] / typical lever)^2 * sum of weight^2 |r| curvature
+    """
+    model = stack.model
+    second_order = (stack.weights**2 * np.abs(model.residuals) * stack.curvatures)[is_active, None]
+    depends_on_dof = np.abs(model.jacobian[is_active]) > _ROUNDING
+    sample_count = len(problem.windows.seconds)
+    by_sample = padded_groups(second_order * depends_on_dof, model.samples[is_active], sample_count)
+    damping: Floats = by_sample.sum(axis=1) * (problem.linkage.costs / problem.typical_lever) ** 2
+    return damping
