@@ -89,8 +89,8 @@ class _Selection(NamedTuple):
         """Select the same objects again, with `stand_in` for any that has been removed."""
         view_layer().update()
         active = stand_in if _is_removed(self.active) else self.active
-        selected = [required(stand_in) if _is_removed(each) else each for each in self.selected]
-        select_only(selected, active)
+        selected = [stand_in if _is_removed(each) else each for each in self.selected]
+        select_only(filter(None, selected), active)
         if self.mode != "OBJECT" and active is self.active:
             # An error here must not hide the one that ended the transaction.
             with suppress(RuntimeError):

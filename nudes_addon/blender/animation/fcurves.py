@@ -19,6 +19,7 @@ from ..typed import Singles
 CONSTANT = 0
 LINEAR = 1
 BEZIER = 2
+_DRAGGED_HANDLES = (0, 3)  # Blender's numbers for the handle types Free and Aligned.
 
 REST_TOLERANCE = 1e-6  # A constant value that is this near its rest value needs no F-curve.
 _UNCHANGED = 1e-9  # Two values that are this near each other count as the same.
@@ -142,6 +143,13 @@ def interpolations_of(fcurve: FCurve) -> NDArray[np.intc]:
     interpolations = np.empty(len(fcurve.keyframe_points), dtype=np.intc)
     fcurve.keyframe_points.foreach_get("interpolation", interpolations)
     return interpolations
+
+
+def has_dragged_handles(fcurve: FCurve) -> bool:
+    """Return whether any right handle is placed by hand. Those that we write are automatic."""
+    kinds = np.empty(len(fcurve.keyframe_points), dtype=np.intc)
+    fcurve.keyframe_points.foreach_get("handle_right_type", kinds)
+    return bool(np.isin(kinds, _DRAGGED_HANDLES).any())
 
 
 def has_linear_keys(fcurve: FCurve) -> bool:

@@ -25,6 +25,7 @@ from .fcurves import (
     Curve,
     CurveId,
     by_id,
+    has_dragged_handles,
     interpolations_of,
     keys_of,
     set_keys,
@@ -73,6 +74,8 @@ def digest_of(fcurves: Iterable[FCurve], known: KnownKeys | None = None) -> int:
         interpolations = interpolations_of(fcurve)
         has_handles = interpolations.any() and interpolations.max() == BEZIER
         handles = keys_of(fcurve, "handle_left").tobytes() if has_handles else b""
+        if has_handles and has_dragged_handles(fcurve):
+            handles += keys_of(fcurve, "handle_right").tobytes()
         digest ^= zlib.crc32(label + keys.tobytes() + interpolations.tobytes() + handles)
     return digest
 
@@ -113,6 +116,22 @@ def _current_digests(
         fcurves = [fcurve for path in paths for fcurve in fcurves_by_bone.get(path, ())]
         digests[rig.rest.figure.parts[part]] = digest_of(fcurves, known)
     return digests
+
+
+def modified(rig: Rig, action: Action) -> list[int]:
+    """Return the parts whose F-curves have a modifier, are muted, or go on past their keys.
+
+    New keys leave those settings as they are, so they are no hand edits.
+    """
+    fcurves_by_bone = _transform_curves(action)
+    return [
+        part
+        for part, bone in rig.bones().items()
+        if any(
+            fcurve.modifiers or fcurve.mute or fcurve.extrapolation != "CONSTANT"
+            for fcurve in fcurves_by_bone.get(pose_bone_path(bone.name), ())
+        )
+    ]
 
 
 def _transform_curves(action: Action) -> dict[str, list[FCurve]]:

@@ -26,10 +26,9 @@ def key_fingers(rig: Rig, action: Action) -> None:
     """Key the fingers from the action's cues. An F-curve that was edited by hand is left alone."""
     notes = stored.load(action)
     cues = [Cue(**fields) for fields in notes.get("cues", ())]
-    was_keyed = has_property(action, _WRITTEN_KEY)
-    if not (cues or was_keyed):
+    if not (cues or has_property(action, _WRITTEN_KEY)):
         return
-    written = stored.load(action, _WRITTEN_KEY)["written"] if was_keyed else {}
+    written = written_digests(action)
     first_frame = notes["frames"][0]
     for hand in fingered_hands(rig):
         poses = _key_poses(rig, hand, cues, first_frame)
@@ -38,6 +37,14 @@ def key_fingers(rig: Rig, action: Action) -> None:
     stored.save(action, {"written": written}, _WRITTEN_KEY)
     action.update_tag()
     rig.object.update_tag(refresh={"TIME"})
+
+
+def written_digests(action: Action) -> dict[str, int]:
+    """Return the digest of each finger's F-curve as it was written, by its path and index."""
+    if not has_property(action, _WRITTEN_KEY):
+        return {}
+    digests: dict[str, int] = stored.load(action, _WRITTEN_KEY)["written"]
+    return digests
 
 
 def _key_poses(rig: Rig, hand: Hand, cues: list[Cue], first_frame: float) -> Keys:

@@ -11,20 +11,16 @@ import bpy
 import numpy as np
 
 from ...motion.nla_layers import Layer
-from .. import compat, stored
+from .. import compat
 from ..animation import nla_stack
 from ..animation.fcurves import keys_of
-from ..animation.key_updates import ALL, KnownKeys, digest_of, hand_edited, rekey
+from ..animation.key_updates import ALL, KnownKeys, digest_of, hand_edited, modified, rekey
 from ..animation.pose_curves import bone_path
-from ..hands.finger_keys import key_fingers
+from ..hands.finger_keys import key_fingers, written_digests
 from ..rig.rig import Rig
 from ..sources.source import Source, shape_of
-from ..typed import has_property
 from . import layer_sampling as sampling
 from .update import present_layers
-
-# On an action, `key_fingers` stores a digest of each F-curve that it wrote under this name.
-_FINGER_DIGESTS_KEY = "nudes_finger_keys"
 
 
 def has_hand_edits(member: Source, rig: Rig) -> bool:
@@ -58,15 +54,14 @@ def source_difference(member: Source, rig: Rig, others: list[nla_stack.Layer]) -
 
 
 def _edited_parts(member: Source, rig: Rig) -> list[int]:
-    return hand_edited(rig, member.action, range(len(rig.rest.figure.parts)))
+    edited = hand_edited(rig, member.action, range(len(rig.rest.figure.parts)))
+    return sorted({*edited, *modified(rig, member.action)})
 
 
 def _edited_fingers(member: Source, rig: Rig) -> list[bpy.types.Bone]:
     """Return the finger bones whose keyframes are not those that the source's cues gave."""
     action = member.action
-    written = {}
-    if has_property(action, _FINGER_DIGESTS_KEY):
-        written = stored.load(action, _FINGER_DIGESTS_KEY)["written"]
+    written = written_digests(action)
     fcurves = {f"{each.data_path}{each.array_index}": each for each in nla_stack.curves_in(action)}
 
     def is_edited(channel: str) -> bool:
@@ -118,6 +113,11 @@ def _as_imported(
 
 
 def _rekey_parts(member: Source, rig: Rig, action: bpy.types.Action, parts: list[int]) -> None:
+    for fcurve in nla_stack.curves_in(action):
+        fcurve.mute = False
+        fcurve.extrapolation = "CONSTANT"
+        for modifier in list(fcurve.modifiers):
+            fcurve.modifiers.remove(modifier)
     layers = present_layers(member)
     role = member.role
     tracks = layers.tracks[layers.of_figure(role.member)]

@@ -2,8 +2,8 @@ import bpy
 import numpy as np
 import pytest
 from helpers.blender.evaluated import bone_point, go_to, vertices
+from helpers.support import SHARED, needs_shared
 from mathutils.bvhtree import BVHTree
-from tests.support import SHARED, needs_shared
 
 from nudes_addon import api
 from nudes_addon.blender.rig.skeletons import bones_of

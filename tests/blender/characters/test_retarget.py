@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from helpers.blender.evaluated import fcurves, go_to, vertices
 from helpers.blender.skeletons import UNREAL, bare_skeleton
+from helpers.support import ROOT, SHARED, needs_shared
 from mathutils import Matrix
-from tests.support import ROOT, SHARED, needs_shared
 
 from nudes_addon import api
 from nudes_addon.blender.context import editing

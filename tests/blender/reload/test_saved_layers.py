@@ -77,6 +77,33 @@ def test_written_keys_that_were_edited_come_back(path):
     assert poses(imported(path), range(1, 10)) == pytest.approx(wanted, abs=1.5)
 
 
+def moving_curve(rig):
+    curves = nla_stack.curves_in(nla_stack.layers_of(rig)[0].action)
+    arms = [each for each in curves if "uarm" in each.data_path and each.array_index == 3]
+    return max(arms, key=lambda each: len(each.keyframe_points))
+
+
+def test_a_modifier_on_the_sources_own_curve_comes_back(rig, path):
+    curve = moving_curve(rig)
+    curve.modifiers.new("GENERATOR").coefficients = (0.1, 0)
+    curve.modifiers[0].use_additive = True
+    check_round_trip(rig, path)
+    assert len(curve.modifiers) == 1
+
+
+def test_a_right_handle_that_was_dragged_is_the_users_work(path):
+    rig = imported(path, written_keys=True)
+    first = moving_curve(rig).keyframe_points[0]
+    first.handle_right_type = "FREE"
+    first.handle_right.y += 0.3
+    path.write_text(SCORE.replace("arms-second", "arms-fifth"))
+    for text in list(bpy.data.texts):
+        if "arms-second" in text.as_string():
+            text.from_string(path.read_text())
+    with pytest.raises(api.HandEditedError):
+        api.reload(rig)
+
+
 def key(rig, bone, name, value, frame):
     setattr(rig.pose.bones[bone], name, value)
     rig.pose.bones[bone].keyframe_insert(name, frame=frame)

@@ -1,7 +1,7 @@
 import bpy
 import pytest
 from helpers.blender.skeletons import MAKEHUMAN, UNREAL, VRM, bare_skeleton
-from tests.support import SHARED, needs_shared
+from helpers.support import SHARED, needs_shared
 
 from nudes_addon.blender.rig.skeletons import bones_of
 

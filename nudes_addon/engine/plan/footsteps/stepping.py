@@ -262,7 +262,7 @@ class Stepper:
         # These go from the inner ankle to the outer one, in the room, when the turn is over.
         wanted_gap = (outer_offset - feet.stance(inner).offset) * self.strides.facing(span.end)
         unstepped_gap = feet.ankle(outer, span.end) - inner_ankle
-        winding = abs(cmath.phase(unstepped_gap / wanted_gap))
+        winding = abs(cmath.phase(unstepped_gap * wanted_gap.conjugate()))
         is_closed = abs(wanted_gap) < self.strides.dancer.hip_width
         most_turn = _MOST_TURN_ON_CLOSED_FEET if is_closed else _MOST_TURN_ON_BOTH
         if winding > _MOST_WINDING or abs(turn) > most_turn:
