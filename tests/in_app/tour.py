@@ -15,6 +15,7 @@ FOLDER = Path(os.environ["NUDES_FOLDER"])
 PACKAGE = "bl_ext.user_default.nudes_addon"
 EXAMPLES = Path(sys.modules[PACKAGE].__path__[0], "presets/examples")
 WHEEL_UP, WHEEL_DOWN = 4, 5
+RENAMINGS, FIRST_STATES, DRAWN = itertools.count(), {}, set()
 nudes = bpy.ops.nudes
 
 
@@ -63,10 +64,14 @@ def point_at(x, y):
     )
 
 
-def point_on_stave(number, x, y):
+def score_view():
     with in_view():
-        overlay = module("ui.stave").Overlay.of(bpy.context)
-    yield from point_at(*overlay.pixel(overlay.strip.middle(number) + x, y))
+        return module("ui.editors.overlay").shown_view(bpy.context)
+
+
+def point_on_stave(number, x, y):
+    view = score_view()
+    yield from point_at(*view.to_pixel((view.strip.middle(number) + x, y)))
 
 
 def figure():
@@ -88,11 +93,29 @@ def open_sidebar():
     yield
 
 
-def open_panel(panel):
-    """Under a new name, for Blender remembers which were closed."""
-    bpy.utils.unregister_class(panel)
-    panel.bl_idname, panel.bl_options = f"{panel.__name__}_open", set()
-    bpy.utils.register_class(panel)
+def open_panels(*labels):
+    """Unfolds these sub-panels, and leaves the others as they are at first.
+
+    All are registered under new names, for Blender remembers which were closed.
+    """
+    panels, ending = module("ui.panels").PANELS, f"_{next(RENAMINGS)}"
+    for panel in reversed(panels):
+        bpy.utils.unregister_class(panel)
+    for panel in panels:
+        parent, options = FIRST_STATES.setdefault(
+            panel, (getattr(panel, "bl_parent_id", ""), getattr(panel, "bl_options", set()))
+        )
+        panel.bl_idname, panel.bl_parent_id = panel.__name__ + ending, parent and parent + ending
+        panel.bl_options = set() if panel.bl_label in labels else options
+        bpy.utils.register_class(panel)
+
+
+def note_what_is_drawn():
+    def noting(draw):
+        return lambda self, *rest: (draw(self, *rest), DRAWN.add(type(self)))
+
+    for panel in module("ui.panels").PANELS:
+        panel.draw_contents = noting(panel.draw_contents)
 
 
 def scroll_sidebar(wheel):
@@ -116,6 +139,7 @@ def write_on_the_stave():
     yield from xdotool("mousedown", 1)
     yield from point_on_stave(2, 1.5, 4)
     yield from point_on_stave(2, 1, 4.5)
+    yield from screenshot("dragging")
     assert hand_height() > level + 0.2  # before the button is up
     yield from xdotool("mouseup", 1)
     assert "rhand level 1 4.5" in text(".ben") and text(".ben").count("rhand") == 1
@@ -142,10 +166,9 @@ def write_on_the_stave():
 
 
 def point_on_staff(offset, beat):
-    with in_view():
-        overlay = module("ui.staff").Overlay.of(bpy.context)
-    x, y = overlay.staffs.layout.centres[0] + offset, overlay.staffs.grid.y(beat)
-    yield from point_at(*overlay.pixel(x, y))
+    view = score_view()
+    point = view.staffs.layout.centres[0] + offset, view.height_of(beat)
+    yield from point_at(*view.to_pixel(point))
 
 
 def drag_on_staff(start, end):
@@ -176,6 +199,15 @@ def write_on_the_staff():
     yield from xdotool("click", 1)
     assert window().scene.frame_current == 65 and hand_height() > 1.5
     yield from screenshot("staff")
+    before, high = text(".laban"), hand_height()
+    yield from point_on_staff(56, 3)
+    yield from xdotool("mousedown", 1)
+    yield from point_on_staff(56, 5)
+    yield from screenshot("dragging-staff")
+    assert hand_height() < high - 0.4  # the arm has not begun to rise
+    yield from xdotool("key", "Escape")
+    yield from xdotool("mouseup", 1)
+    assert text(".laban") == before and abs(hand_height() - high) < 1e-3
     yield from point_on_staff(-6, 1)
     for words in (("keydown", "ctrl"), ("click", 1), ("keyup", "ctrl")):
         yield from xdotool(*words)
@@ -197,8 +229,8 @@ def mend_a_collision():
         window().scene.nudes.line = "quadratic 5 20 abduct luarm lshldr -50"
     yield
     call(nudes.view_from, point="5")
-    panel, settings = module("ui.sidebar").NUDES_PT_collisions, window().scene.nudes_collisions
-    open_panel(panel)
+    settings = window().scene.nudes_collisions
+    open_panels("Collisions")
     assert call(nudes.find_collisions, markers=True) == {"FINISHED"}
     settings.index = max(range(len(settings.events)), key=lambda n: settings.events[n].depth)
     call(nudes.add_collision_rule)
@@ -214,7 +246,7 @@ def mend_a_collision():
 def act_with_the_face():
     with in_view():
         nudes.add_figure("EXEC_DEFAULT", True, face=True)
-    open_panel(module("ui.faces").NUDES_PT_face)
+    open_panels("Face")
     window().scene.frame_set(1)
     for name, given in (("emote", {}), ("say", {"text": "Ah"}), ("gaze", {"direction": "LEFT"})):
         yield from point_at(400, 600)
@@ -250,7 +282,7 @@ def grasp_and_retarget():
         nudes.add_figure("EXEC_DEFAULT", True, figure="man", skin="ELLIPSOID")
     window().scene.cursor.location.x = 0
     dancer.select_set(True)
-    open_panel(module("ui.retargeting").NUDES_PT_character)
+    open_panels("Bone Map")
     call(nudes.view_from, point="5")
     assert call(nudes.retarget) == {"FINISHED"}
     yield from scroll_sidebar(WHEEL_DOWN)
@@ -261,6 +293,7 @@ def grasp_and_retarget():
 
 
 def give_commands():
+    open_panels()
     with in_view():
         bpy.ops.import_scene.benesh(
             "EXEC_DEFAULT",
@@ -314,26 +347,12 @@ def keep_keys_edited_by_hand():
 
 
 def draw_everything():
-    drawn, panels = set(), module("ui.sidebar").CLASSES
-
-    def noting(fill):
-        return lambda self, *rest: (fill(self, *rest), drawn.add(type(self).__name__))
-
-    for panel in reversed(panels):
-        bpy.utils.unregister_class(panel)
-    for panel in panels:  # under new names, for Blender remembers which were closed
-        panel.bl_idname, panel.bl_options, panel.fill = (
-            f"{panel.__name__}_open",
-            set(),
-            noting(panel.fill),
-        )
-        if hasattr(panel, "bl_parent_id"):
-            panel.bl_parent_id += "_open"
-        bpy.utils.register_class(panel)
+    panels = module("ui.panels").PANELS
+    open_panels(*(panel.bl_label for panel in panels))
     yield from open_sidebar()
     call(nudes.show_text, notice=0)
     yield from screenshot("everything")
-    assert drawn == {panel.__name__ for panel in panels} - {"NUDES_PT_staff"}
+    assert set(panels) == DRAWN
     assert area("TEXT_EDITOR").spaces[0].text.current_line.body.endswith("lknee 175")
     yield from point_at(200, 600)
     for (
@@ -342,7 +361,8 @@ def draw_everything():
         assert call(getattr(nudes, name)) == {"RUNNING_MODAL"}, name
         yield
         yield from xdotool("key", "Escape")
-    for name in ("NUDES_MT_add_figure", "TOPBAR_MT_file_import", "TOPBAR_MT_file_export"):
+    menus = ("NUDES_MT_add_figure", "NUDES_MT_import")
+    for name in (*menus, "TOPBAR_MT_file_import", "TOPBAR_MT_file_export"):
         call(bpy.ops.wm.call_menu, name=name)
         yield
         yield from xdotool("key", "Escape")
@@ -423,6 +443,7 @@ def ask_before_importing_over_a_sculpted_skin():
 
 def tour():
     bpy.data.batch_remove(bpy.data.objects)
+    note_what_is_drawn()
     yield from open_sidebar()
     yield from screenshot("empty")
     for part in (

@@ -8,7 +8,7 @@ from helpers.dancing import score
 from helpers.inputs.untidy_scores import STUDY, remarks_in, untidied
 
 from nudes_addon import api
-from nudes_addon.ui.folders import user_folder
+from nudes_addon.ui.preset_folders import user_folder
 
 pytestmark = pytest.mark.usefixtures("add_on")
 nudes = bpy.ops.nudes

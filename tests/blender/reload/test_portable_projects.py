@@ -13,7 +13,7 @@ from helpers.support import FIGURES, ROOT, warnings
 from PIL import Image
 
 from nudes_addon import api
-from nudes_addon.ui.texts import follow_files
+from nudes_addon.ui.handlers import follow_files
 
 SCORE = "benesh 1\nfigure cast/pupil.n\nframe\nframe\n  position salute\n"
 RAISED, LOWERED = (f"benesh 1\nframe\n  rhand level {place}\n" for place in ("0.5 5", "0.7 1.5"))

@@ -9,7 +9,7 @@ from helpers.dancing import score
 from helpers.support import ARM, BALLS, EXAMPLES
 
 from nudes_addon import api
-from nudes_addon.ui.texts import follow_files
+from nudes_addon.ui.handlers import follow_files
 
 pytestmark = pytest.mark.usefixtures("add_on")
 BEND = ARM + "linear 0 20 flex fore elbow 40\n"

@@ -1,0 +1,1 @@
+"""Operators for who dances: figures, their bodies and faces, and other rigs."""

@@ -1,0 +1,1 @@
+"""Commands: operators that add NUDES lines to the edits of the selected figure."""

@@ -1,0 +1,152 @@
+"""Operators that print a score, and that write a movement down as one."""
+
+from pathlib import Path
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
+from bpy.types import Context, Event, Object
+
+from ....api.arguments import rig_of
+from ....api.editors.benesh import dances_a_score
+from ....api.editors.laban import dances_laban
+from ....api.inputs.saved_options import settings_for_signs
+from ....api.outputs.pages import PRINTED, Layout, print_score
+from ....api.outputs.scores import DETAIL, WRITTEN, notate
+from ....blender.sources.source import Source
+from ....files import read_text
+from ....notation.stage.settings import Settings
+from ....problems import UsageError
+from ...context import Status, view_layer_of
+from ...properties.common import check_existing_property, file_filter_property, file_property
+from ...selection import selected_figure, selected_source
+from ..base import NudesOperator
+from ..overwrite import FileOperator
+
+
+def printable_score(context: Context) -> Source | None:
+    """Returns the selected figure's source, if that is a score and not a script."""
+    source = selected_source(context)
+    return source if dances_a_score(source) or dances_laban(source) else None
+
+
+def armature_to_notate(context: Context) -> Object | None:
+    """Returns the active armature, the one that moves the active mesh, or the selected figure."""
+    active = view_layer_of(context).objects.active
+    if active is None:
+        return selected_figure(context)
+    if active.type == "ARMATURE":
+        return active
+    return active.find_armature() or selected_figure(context)
+
+
+class ExportOperator(NudesOperator):
+    """Writes a file. It changes nothing in the scene, and so is no undo step."""
+
+    bl_options = {"REGISTER", "PRESET"}
+
+    check_existing: check_existing_property()
+
+
+class NUDES_OT_print_score(ExportOperator):
+    """Write a score as pages to print"""
+
+    bl_idname = "nudes.print_score"
+    bl_label = "Print Score"
+
+    filepath: file_property("The file to write, ending in .pdf or .svg", in_presets=False)
+    filter_glob: file_filter_property(PRINTED)
+    source: StringProperty(
+        name="Score",
+        description="The score's file; if empty, the one that the selected figure dances",
+        options={"SKIP_SAVE", "SKIP_PRESET"},
+    )
+    paper: EnumProperty(
+        name="Paper",
+        description="The size of the pages",
+        items=[("A4", "A4", "210 by 297 mm"), ("LETTER", "Letter", "8.5 by 11 inches")],
+    )
+    draw_figure: BoolProperty(name="Draw Figure", description="Draw the dancer above each frame")
+    floor_track: BoolProperty(
+        name="Floor Plan", description="End with a plan of each dancer's track"
+    )
+
+    def invoke(self, context: Context, event: Event) -> Status:
+        danced = printable_score(context)
+        name = self.source or (danced.state.recipe.path if danced else "score")
+        self.filepath = self.filepath or str(Path(name).with_suffix(".pdf"))
+        return self.open_file_browser(context)
+
+    def draw(self, context: Context) -> None:
+        self.draw_properties("source", "paper", "draw_figure", "floor_track")
+
+    def run(self, context: Context) -> None:
+        text, path, settings = self._score(context)
+        target = Path(bpy.path.abspath(self.filepath))
+        if target.suffix.lower() not in PRINTED:
+            raise UsageError("the name must end in '.pdf' or '.svg'", str(target))
+        layout = Layout(self.paper, self.draw_figure, self.floor_track)
+        self.report_notices(print_score(text, path, target, layout, settings))
+        self.report({"INFO"}, f"Wrote {target}")
+
+    def _score(self, context: Context) -> tuple[str, Path, Settings]:
+        """Returns the text to print, the path of its file, and the settings to read it with."""
+        if self.source:
+            path = Path(bpy.path.abspath(self.source))
+            text = read_text(path)
+            settings, notices = settings_for_signs(path, Settings())
+            self.report_notices(notices)
+            return text, path, settings
+        danced = printable_score(context)
+        if danced is None:
+            raise UsageError("select a figure that dances a score, or give the score's path")
+        recipe = danced.state.recipe
+        rests = [rig_of(each.armature).rest for each in danced.company(may_write=False)]
+        return danced.text.as_string(), Path(recipe.path), recipe.settings(rests)
+
+
+class NUDES_OT_notate(FileOperator, ExportOperator):
+    """Write the active armature's movement, or a file's, as a score or a script"""
+
+    bl_idname = "nudes.notate"
+    bl_label = "Write Score"
+
+    filepath: file_property(
+        "The file to write, ending in .ben, .laban, .lbn, .json or .n", in_presets=False
+    )
+    filter_glob: file_filter_property(WRITTEN)
+    source: StringProperty(
+        name="Recording",
+        description="A BVH, glTF or FBX file, or a score; if empty, the active armature",
+        options={"SKIP_SAVE", "SKIP_PRESET"},
+    )
+    tempo: FloatProperty(
+        name="Tempo", description="Beats a minute; at 0, a score's own, or 120", min=0, max=1000
+    )
+    detail: FloatProperty(
+        name="Detail",
+        description="More follows the movement closely; less is shorter to read",
+        default=DETAIL,
+        min=0,
+        max=1,
+        subtype="FACTOR",
+    )
+
+    def choose_file(self, context: Context) -> Status:
+        self.filepath = self.filepath or "score.laban"
+        return self.open_file_browser(context)
+
+    def draw(self, context: Context) -> None:
+        self.draw_properties("source", "tempo", "detail")
+
+    def run(self, context: Context) -> None:
+        source = bpy.path.abspath(self.source) or armature_to_notate(context)
+        if not source:
+            raise UsageError("select an armature that moves, or give a recording's path")
+        target = bpy.path.abspath(self.filepath)
+        tempo = round(self.tempo, 4) or None
+        notices = notate(source, target, detail=self.detail, tempo=tempo, overwrite=self.overwrite)
+        self.report_notices(notices)
+        self.report({"INFO"}, f"Wrote {target}")
+
+
+CLASSES = (NUDES_OT_print_score, NUDES_OT_notate)

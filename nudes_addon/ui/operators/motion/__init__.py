@@ -1,0 +1,1 @@
+"""Operators that generate motion, each as a new action over what the figure did."""

@@ -1,0 +1,1 @@
+"""Operators that change the text of a Benesh or Laban score, and dance it again."""

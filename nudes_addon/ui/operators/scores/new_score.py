@@ -1,0 +1,40 @@
+"""Operators that begin a score."""
+
+from bpy.types import Context
+
+from ....api.scene.import_file import import_text
+from ....notation import staff_edit as laban
+from ....notation.benesh.edit import editor as benesh
+from ...context import scene_of
+from ...selection import selected_figure
+from ..base import NudesOperator
+
+
+def _begin_score(context: Context, text: str, file_name: str) -> None:
+    scene = scene_of(context)
+    onto = selected_figure(context)
+    import_text(text, file_name, onto=onto, skin="SMOOTH", location=scene.cursor.location[:])
+    scene.frame_set(1)
+
+
+class NUDES_OT_new_score(NudesOperator):
+    """Begin a Benesh score, on the selected figure or on a new one"""
+
+    bl_idname = "nudes.new_score"
+    bl_label = "New Score"
+
+    def run(self, context: Context) -> None:
+        _begin_score(context, benesh.NEW_SCORE, "score.ben")
+
+
+class NUDES_OT_new_laban_score(NudesOperator):
+    """Begin a Laban score, on the selected figure or on a new one"""
+
+    bl_idname = "nudes.new_laban_score"
+    bl_label = "New Laban Score"
+
+    def run(self, context: Context) -> None:
+        _begin_score(context, laban.NEW_SCORE, "score.laban")
+
+
+CLASSES = (NUDES_OT_new_score, NUDES_OT_new_laban_score)
