@@ -1,8 +1,8 @@
-"""A Choreography: all that one dancer is to do."""
+"""The Choreography, which holds all that one dancer is to do."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..motion.poses.balance import Ground
 from .contacts import Contact
@@ -15,18 +15,43 @@ from .tempo import SECONDS, TempoMap
 
 @dataclass
 class Choreography:
+    """One dancer's starting state, and lists of the events that follow it.
+
+    Attributes:
+        tempo: The map from the beats of its spans to seconds.
+        style: What is taken for granted where no event says otherwise.
+        place: The place on the room's floor, in millimetres, that the weight starts over. None
+            starts the dancer wherever the first of the `locations` calls for.
+        front: The way that the dancer faces at the start, in radians to the right of the audience.
+        is_under_way: Whether the dancer is already moving as the dance begins.
+        is_literal: Whether the arms go exactly where they are told, even through the body or past
+            their joints' limits.
+        ground: The height of the ground under any point. None is a level floor.
+        goals: The gestures of the limbs, the trunk and the head.
+        shapings: The changes of Laban's Shape.
+        contacts: What this dancer touches, nears or addresses.
+        steps: The transfers of weight. The engine works out where and when each foot lands.
+        footprints: Footfalls that are worked out already, as for a Walk. They replace `steps`.
+        reaches: The targets in the room that a hand, a foot or the face goes to.
+        flights: The times for which the dancer is in the air.
+        elevations: The heights that those flights pass through.
+        turns: The changes of front.
+        tumbles: The somersaults and cartwheels, as revolutions of the whole BODY.
+        locations: The places in the room that the steps must lead to.
+    """
+
     tempo: TempoMap
     style: Style = field(default_factory=Style)
-    place: complex | None = 0j  # None is wherever its first location calls for
+    place: complex | None = 0j
     front: float = 0.0
-    is_under_way: bool = False  # It is already moving as it begins.
-    is_literal: bool = False  # Its arms heed neither the body nor their joints' limits.
-    ground: Ground | None = None  # None is a level floor
+    is_under_way: bool = False
+    is_literal: bool = False
+    ground: Ground | None = None
     goals: list[Goal] = field(default_factory=list)
     shapings: list[Shaping] = field(default_factory=list)
     contacts: list[Contact] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
-    footprints: list[Footprint] = field(default_factory=list)  # in place of steps
+    footprints: list[Footprint] = field(default_factory=list)
     reaches: list[Reach] = field(default_factory=list)
     flights: list[Flight] = field(default_factory=list)
     elevations: list[Elevation] = field(default_factory=list)
@@ -35,20 +60,20 @@ class Choreography:
     locations: list[Location] = field(default_factory=list)
 
     def in_seconds(self) -> "Choreography":
-        """The same at 60 beats a minute, so that its spans are in seconds."""
+        """Returns the same dance with its spans in seconds, and so at 60 beats a minute."""
+        retimed: dict[str, Any] = {}
+        for name, events in vars(self).items():
+            if isinstance(events, list):
+                retimed[name] = [_with_spans(event, self._span_in_seconds) for event in events]
+        return replace(self, tempo=SECONDS, **retimed)
 
-        def seconds(beat: float) -> float:
-            return LONG_AGO if beat <= LONG_AGO else self.tempo.seconds(beat)
+    def _span_in_seconds(self, span: Span) -> Span:
+        return Span(self._seconds(span.start), self._seconds(span.end), span.line, span.effort)
 
-        def timed(span: Span) -> Span:
-            return Span(seconds(span.start), seconds(span.end), span.line, span.effort)
+    def _seconds(self, beat: float) -> float:
+        return LONG_AGO if beat <= LONG_AGO else self.tempo.seconds(beat)
 
-        return replace(self._with_spans(timed), tempo=SECONDS)
 
-    def _with_spans(self, change: Callable[[Span], Span]) -> "Choreography":
-        def changed(event: Any) -> Any:
-            return event._make(change(each) if type(each) is Span else each for each in event)
-
-        lists = {name: value for name, value in vars(self).items() if isinstance(value, list)}
-        events: dict[str, Any] = {name: list(map(changed, own)) for name, own in lists.items()}
-        return replace(self, **events)
+def _with_spans(event: NamedTuple, convert: Callable[[Span], Span]) -> NamedTuple:
+    """Returns a copy of the event in which each field that is a Span has been converted."""
+    return event._make(convert(value) if type(value) is Span else value for value in event)

@@ -1,26 +1,52 @@
-"""What a score takes for granted."""
+"""Styles: how a dancer holds the body where the score does not say."""
 
 import math
 from typing import NamedTuple
 
+# An arm is fully open once the outward component of its unit direction is this large. At 0 or
+# less, it is fully before the body.
+OPEN_ARM = 0.6
+
 
 class Style(NamedTuple):
-    """In degrees."""
+    """What a score takes for granted. Its angles are in degrees, unlike the rest of the package.
 
-    turnout: float = 5.0  # of each leg
-    rounding: tuple[float, float] = (10.0, 10.0)  # of an elbow: arm open, and before the body
-    curl: tuple[float, float] = (0.0, 0.0)  # of the wrist, likewise
-    elbow_drop: float = 60.0  # the arm's swivel; at 60, a hanging arm's elbow points back
-    palm: float = 0.0  # its turn toward the inside of the arm's curve
-    soft_knee: float = 5.0  # of a leg that is lifted
-    slack_foot: float = 24.0  # by which a lifted foot falls short of pointing
-    is_plain: bool = False  # Nothing is added: no swing of the arms, and no rounded corners.
+    Attributes:
+        turnout: The outward rotation of each leg.
+        rounding: The flexion of an elbow that has none written: with the arm open to the side,
+            and with the arm before the body.
+        curl: The flexion of the wrist, in the same two positions.
+        elbow_drop: The arm's swivel about the line from shoulder to wrist. A larger one brings a
+            raised elbow down. At 60, a hanging arm's elbow points straight back.
+        palm: The twist of the forearm, which turns the palm toward the inside of the arm's curve.
+        soft_knee: The flexion of a lifted leg's knee, if it has none written.
+        slack_foot: The angle by which a lifted foot falls short of being fully pointed.
+        is_plain: Whether nothing is added to what is written: no swing of the arms, and no
+            rounding of the corners between movements.
+    """
+
+    turnout: float = 5.0
+    rounding: tuple[float, float] = (10.0, 10.0)
+    curl: tuple[float, float] = (0.0, 0.0)
+    elbow_drop: float = 60.0
+    palm: float = 0.0
+    soft_knee: float = 5.0
+    slack_foot: float = 24.0
+    is_plain: bool = False
 
     def rounded(self, outward: float) -> tuple[float, float]:
-        """Radians of the elbow and the wrist, for an arm whose direction is so far outward."""
-        inboard = min(max(1 - outward / 0.6, 0), 1)
-        elbow, wrist = (wide + inboard * (near - wide) for wide, near in (self.rounding, self.curl))
+        """Returns the flexion of the elbow and of the wrist, in radians.
+
+        `outward` is the component of the arm's unit direction toward its own side.
+        """
+        inboard = min(max(1 - outward / OPEN_ARM, 0), 1)
+        elbow = _interpolate(*self.rounding, inboard)
+        wrist = _interpolate(*self.curl, inboard)
         return math.radians(elbow), math.radians(wrist)
+
+
+def _interpolate(start: float, end: float, share: float) -> float:
+    return start + share * (end - start)
 
 
 STYLES = {

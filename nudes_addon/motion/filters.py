@@ -1,61 +1,93 @@
-"""Smooths values whose samples may be unevenly spaced. Widths are in the samples' own time."""
+"""Filters for signals whose samples may be unevenly spaced.
+
+`times` is always a rising array of shape (samples,), and a `width` is in the same unit.
+"""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..geometry.arrays import Flags, Floats
 
-_FINENESS = 12  # even samples to a width, at the least
-_TIGHTENINGS = 6
-
-
-def _evenly(times: Floats, values: Floats, width: float) -> tuple[Floats, Floats, int]:
-    """Even times, the values there with each end held for half the width, and that half's count."""
-    step = min(float(np.diff(times).max()), width / _FINENESS)
-    half = max(round(width / step / 2), 1)
-    # They are whole steps from nought, so that a stretch of the values is smoothed as the whole is.
-    first, last = np.floor(times[0] / step + 1e-6), np.ceil(times[-1] / step - 1e-6)
-    even = step * np.arange(first - half, last + half + 1)
-    return even[half:-half], np.interp(even, times, values), half
+_GRID_STEPS_PER_WIDTH = 12  # The even grid has at least this many steps across a filter's window.
+_ENVELOPE_PASSES = 6  # How often an envelope is raised by its smoothed shortfall.
+_OVER_RELAXATION = 1.5  # Smoothing lowers a peak, so each pass adds this multiple of the result.
 
 
 def smoothed(times: Floats, values: Floats, width: float) -> Floats:
-    """Numbers or vectors, each as a bell-shaped mean over this width."""
+    """Low-pass filters the values with a Hann window whose whole length is `width`.
+
+    `values` has shape (samples,) or (samples, channels), and the result has the same. The first
+    and the last value are taken to hold beyond the ends.
+    """
     if values.ndim > 1:
-        return np.column_stack([smoothed(times, each, width) for each in values.T])
+        return np.column_stack([smoothed(times, channel, width) for channel in values.T])
     if len(times) < 2:
         return values
-    even, padded, half = _evenly(times, values, width)
-    bell = np.hanning(2 * half + 1)
-    return np.interp(times, even, np.convolve(padded, bell / bell.sum(), "valid"))
+    grid, padded, radius = _resample_evenly(times, values, width)
+    window = np.hanning(2 * radius + 1)
+    filtered = np.convolve(padded, window / window.sum(), "valid")
+    return np.interp(times, grid, filtered)
 
 
 def upper_envelope(times: Floats, needs: Floats, width: float) -> Floats:
-    """A smooth curve that is nowhere under these needs, and is nought far from any."""
-    needs, cover = needs.clip(0), np.zeros(len(times))
+    """Returns a smooth curve that is nowhere under `needs`, and is zero far from any need.
+
+    It turns a correction that is needed at some samples into one that eases in and out. `needs`
+    has shape (samples,), and a negative need counts as zero.
+    """
+    needs = needs.clip(0)
     if len(times) < 2 or not needs.any():
         return needs
-    for _ in range(_TIGHTENINGS):
-        cover += 1.5 * smoothed(times, (needs - cover).clip(0), width)
-    left = (needs - cover).clip(0)
-    even, padded, half = _evenly(times, left, width)
-    # A peak may fall between the even samples.
-    np.maximum.at(padded, half + np.searchsorted(even, times - 1e-9).clip(max=len(even) - 1), left)
-    widened = np.interp(times, even, sliding_window_view(padded, 2 * half + 1).max(axis=1))
-    result: Floats = np.maximum(cover + smoothed(times, widened, width), needs)
-    return result
+    envelope = np.zeros(len(times))
+    for _ in range(_ENVELOPE_PASSES):
+        shortfall = (needs - envelope).clip(0)
+        envelope += _OVER_RELAXATION * smoothed(times, shortfall, width)
+    # What is still missing is dilated first, so that smoothing cannot take its peaks down again.
+    shortfall = (needs - envelope).clip(0)
+    envelope += smoothed(times, _dilated(times, shortfall, width), width)
+    covering: Floats = np.maximum(envelope, needs)
+    return covering
 
 
 def nearness(chosen: Flags, reach: float) -> Floats:
-    """By sample: 1 on the chosen ones, easing to 0 that many samples from any."""
-    away = time_from(np.arange(len(chosen), dtype=float), chosen)
-    result: Floats = 0.5 + 0.5 * np.cos(np.pi * (away / reach).clip(0, 1))
-    return result
+    """Returns a weight for each sample: 1 if it is chosen, easing to 0 `reach` samples away."""
+    distances = time_from(np.arange(len(chosen), dtype=float), chosen)
+    weights: Floats = 0.5 + 0.5 * np.cos(np.pi * (distances / reach).clip(0, 1))
+    return weights
 
 
 def time_from(times: Floats, chosen: Flags) -> Floats:
-    """By sample, how far it is from the nearest of the chosen ones."""
-    marks = np.concatenate([[-np.inf], times[chosen], [np.inf]])
-    after = np.searchsorted(marks, times)
-    away: Floats = np.minimum(marks[after] - times, times - marks[after - 1])
-    return away
+    """Returns each sample's time from the nearest chosen one, or infinity if none is chosen."""
+    chosen_times = np.concatenate([[-np.inf], times[chosen], [np.inf]])
+    following = np.searchsorted(chosen_times, times)
+    until_next = chosen_times[following] - times
+    since_last = times - chosen_times[following - 1]
+    distances: Floats = np.minimum(until_next, since_last)
+    return distances
+
+
+def _dilated(times: Floats, values: Floats, width: float) -> Floats:
+    """Returns the running maximum of the values, over a window of this width."""
+    grid, padded, radius = _resample_evenly(times, values, width)
+    # A peak may fall between two points of the grid, so each sample also raises the next point.
+    next_points = np.searchsorted(grid, times - 1e-9).clip(max=len(grid) - 1)
+    np.maximum.at(padded, radius + next_points, values)
+    maxima = sliding_window_view(padded, 2 * radius + 1).max(axis=1)
+    return np.interp(times, grid, maxima)
+
+
+def _resample_evenly(times: Floats, values: Floats, width: float) -> tuple[Floats, Floats, int]:
+    """Resamples a signal on an even grid that is fine enough for a window of this width.
+
+    Returns:
+        The grid's times; the values there, padded at each end with `radius` copies of the end
+        value; and `radius`, which is half of the width in steps of the grid.
+    """
+    longest_gap = float(np.diff(times).max())
+    step = min(longest_gap, width / _GRID_STEPS_PER_WIDTH)
+    radius = max(round(width / step / 2), 1)
+    # The grid lies on whole steps from time 0, so that an excerpt is filtered as the whole is.
+    first = np.floor(times[0] / step + 1e-6)
+    last = np.ceil(times[-1] / step - 1e-6)
+    padded_grid = step * np.arange(first - radius, last + radius + 1)
+    return padded_grid[radius:-radius], np.interp(padded_grid, times, values), radius

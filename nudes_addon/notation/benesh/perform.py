@@ -1,12 +1,18 @@
-"""Dances a Benesh score."""
+"""Performs a Benesh score: lowers each stave, has the engine dance it, and labels the Motion.
 
-from collections.abc import Callable
+Two kinds of frame meet here. A `Frame` is one position on the stave. A film frame is a time in the
+animation, which counts from 1 and need not be whole.
+"""
+
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
+from ...choreography.model import Choreography
 from ...choreography.tempo import TempoMap
+from ...engine.plan.agenda import Trouble
 from ...motion.cues import Cue, renamed
 from ...motion.motion import Count, Marker, Motion
 from ...motion.poses.dancer import Dancer
@@ -16,145 +22,206 @@ from ..stage.placement import LAST_REST, METRE, most_frames
 from ..stage.settings import Settings
 from ..text.cast import Call
 from ..text.words import Reporter
-from .lower.choreography import lowered, tempo_of
-from .lower.warnings import Troubles
-from .model import Score
+from .lower.choreography import lower_stave, tempo_of
+from .lower.sign_warnings import SignWarnings
+from .model import Frame, Score
 from .read.cues import cues_in, part_key
 
-_APART = 1.2 * METRE  # Dancers who have no location stand in a row.
+_ROW_SPACING = 1.2 * METRE  # Dancers who have no location stand in a row, this far apart.
 
 
 @dataclass(frozen=True, eq=False)
 class DancedStave:
-    """One stave, as it was danced."""
+    """One stave as it was danced, which a Motion keeps for printing and editing.
+
+    Attributes:
+        score: The stave.
+        dancer: The figure that danced it.
+        times: The film frame on which each of the stave's frames falls.
+    """
 
     score: Score
     dancer: Dancer
-    times: list[float]  # the frames of film on which its own frames fall
+    times: list[float]
+
+    def timed_frames(self) -> Iterator[tuple[float, Frame]]:
+        """Pairs each film frame with the stave's frame that falls on it."""
+        return zip(self.times, self.score.frames, strict=True)
 
 
 def with_options(score: Score, settings: Settings) -> Score:
-    """The frames of the score that the options ask for, in the style that they ask for."""
-    part = score.part(settings.first or 0, settings.length)
-    lead, *others = (
-        replace(stave, style=(settings.dance_style or stave.style).lower()) for stave in part.staves
-    )
-    return replace(lead, partners=others)
+    """Returns the excerpt of the score that the options ask for, in the style that they ask for."""
+    excerpt = score.part(settings.first or 0, settings.length)
+    staves = []
+    for stave in excerpt.staves:
+        style = settings.dance_style or stave.style
+        staves.append(replace(stave, style=style.lower()))
+    return replace(staves[0], partners=staves[1:])
 
 
 def perform_score(score: Score, settings: Settings, pace: float) -> Motion:
-    """`pace` multiplies every tempo."""
-    staves, fps = score.staves, settings.fps
-    tempo, reporter = tempo_of(score.frames).faster(pace), Reporter(score.source)
-    names = [stave.dancer for stave in staves]
-    calls = [Call(stave.dancer, stave.figure, stave.figure_line) for stave in staves]
-    company = Company.of(settings.casts(calls, staves[0].source), names, settings.rehearsal)
-    frame_of = partial(_frame_of, tempo, score.frames[0].beat, fps)
-    exact = [[frame_of(frame.beat) for frame in stave.frames] for stave in staves]
-    _check_length(staves, exact, most_frames(company.casts), reporter)
-    troubles = [
-        Troubles(stave.frames, own, reporter) for stave, own in zip(staves, exact, strict=True)
-    ]
-    homes = (1j * _APART * (np.arange(len(staves)) - (len(staves) - 1) / 2)).tolist()
-    dances = [
-        lowered(stave, dancer, tempo, home, own)
-        for stave, dancer, home, own in zip(staves, company.dancers, homes, troubles, strict=True)
-    ]
-    dances = [replace(dance, is_literal=settings.is_literal) for dance in dances]
-    # A last step needs time to come to rest.
-    last = max(
-        own[-1] + np.ceil(LAST_REST * fps) * bool(stave.frames[-1].move and own[1:])
-        for stave, own in zip(staves, exact, strict=True)
-    )
-    written = sorted({frame for own in exact for frame in own})
-    motion, left, keyed = company.perform(dances, written, last, fps)
-    told = {
-        notice.line for notice in (*score.notices, *reporter.notices.values()) if notice.is_warning
-    }
-    for own, found in zip(troubles, left, strict=True):
-        for span, message in (each for each in found if each.span.line not in told):
-            own.in_dancing(span.line, 1 + fps * span.end, message)
+    """Dances all of a score's staves. `pace` multiplies every tempo."""
+    staves = score.staves
+    fps = settings.fps
+    reporter = Reporter(score.source)
+    tempo = tempo_of(score.frames).faster(pace)
+    company = _company_for(staves, settings)
 
-    on_film = dict(zip(written, keyed, strict=True))
-    plans = [
-        DancedStave(stave, dancer, [on_film[frame] for frame in own])
-        for stave, dancer, own in zip(staves, company.dancers, exact, strict=True)
+    film_frame = partial(_film_frame, tempo, score.frames[0].beat, fps)
+    times = [[film_frame(frame.beat) for frame in stave.frames] for stave in staves]
+    _check_length(staves, times, most_frames(company.casts), reporter)
+    warnings = [
+        SignWarnings(stave.frames, own_times, reporter)
+        for stave, own_times in zip(staves, times, strict=True)
     ]
-    notices = [*dict.fromkeys(notice for stave in staves for notice in stave.notices)]
-    notices += sorted(reporter.notices.values(), key=lambda notice: notice.line or 0)
+    dances = _lower_staves(staves, company.dancers, tempo, warnings, settings.is_literal)
+
+    written = sorted({time for own_times in times for time in own_times})
+    performed = company.perform(dances, written, _last_film_frame(staves, times, fps), fps)
+    _warn_of_troubles(score, performed.troubles, warnings, reporter, fps)
+
+    keyed = dict(zip(written, performed.written, strict=True))
+    danced = [
+        DancedStave(stave, dancer, [keyed[time] for time in own_times])
+        for stave, dancer, own_times in zip(staves, company.dancers, times, strict=True)
+    ]
     return replace(
-        motion,
+        performed.motion,
         source=score.source,
-        notices=notices + _short_staves(staves),
-        counts=_counts(plans),
-        markers=_markers(plans),
-        cues=_cues(motion, plans, frame_of),
-        workings=plans,
+        notices=_notices(staves, reporter),
+        counts=_counts(danced),
+        markers=_markers(danced),
+        cues=_cues(performed.motion, danced, film_frame),
+        workings=danced,
     )
 
 
 def stave_times(motion: Motion, workings: DancedStave) -> list[float]:
-    """Of one stave's frames, in a motion that may have been retimed since it was danced."""
+    """Returns the film frames of one stave's frames, even if the motion has since been retimed.
+
+    Retiming moves the motion's counts, so the stave's first times are mapped through those.
+    """
+    counted = [count.frame for count in motion.counts]
     if len(motion.workings) == 1:
-        return [count.frame for count in motion.counts]
-    every = sorted({time for each in motion.workings for time in each.times})
-    times: list[float] = np.interp(workings.times, every, [c.frame for c in motion.counts]).tolist()
+        return counted
+    as_danced = sorted({time for stave in motion.workings for time in stave.times})
+    times: list[float] = np.interp(workings.times, as_danced, counted).tolist()
     return times
 
 
-def _frame_of(tempo: TempoMap, first: float, fps: float, beat: float) -> float:
-    return round(1 + fps * tempo.seconds(beat - first), 9)
+def _company_for(staves: list[Score], settings: Settings) -> Company:
+    calls = [Call(stave.dancer, stave.figure, stave.figure_line) for stave in staves]
+    casts = settings.casts(calls, staves[0].source)
+    return Company.of(casts, [stave.dancer for stave in staves], settings.rehearsal)
+
+
+def _film_frame(tempo: TempoMap, first_beat: float, fps: float, beat: float) -> float:
+    return round(1 + fps * tempo.seconds(beat - first_beat), 9)
 
 
 def _check_length(
-    staves: list[Score], frames: list[list[float]], most: int, reporter: Reporter
+    staves: list[Score], times: list[list[float]], limit: int, reporter: Reporter
 ) -> None:
-    for stave, own in zip(staves, frames, strict=True):
-        if own[-1] > most:
-            line = stave.frames[int(np.searchsorted(own, most, side="right"))].line
-            reporter.fail(line, f"from here the dance is over the limit of {most:,} frames of film")
+    """Refuses a dance of more than `limit` film frames, at the first line that is past it."""
+    for stave, own_times in zip(staves, times, strict=True):
+        if own_times[-1] > limit:
+            first_over = int(np.searchsorted(own_times, limit, side="right"))
+            message = f"from here the dance is over the limit of {limit:,} frames of film"
+            reporter.fail(stave.frames[first_over].line, message)
 
 
-def _counts(plans: list[DancedStave]) -> tuple[Count, ...]:
-    """Where staves have a frame together, the first one's is counted."""
-    counts = {
-        time: Count(time, frame.bar, frame.count + frame.beat % 1, frame.line)
-        for plan in reversed(plans)
-        for time, frame in zip(plan.times, plan.score.frames, strict=True)
-    }
+def _lower_staves(
+    staves: list[Score],
+    dancers: list[Dancer],
+    tempo: TempoMap,
+    warnings: list[SignWarnings],
+    is_literal: bool,
+) -> list[Choreography]:
+    middle = (len(staves) - 1) / 2
+    dances = []
+    for number, stave in enumerate(staves):
+        place_in_row = 1j * _ROW_SPACING * (number - middle)
+        dance = lower_stave(stave, dancers[number], tempo, place_in_row, warnings[number])
+        dances.append(replace(dance, is_literal=is_literal))
+    return dances
+
+
+def _last_film_frame(staves: list[Score], times: list[list[float]], fps: float) -> float:
+    """Returns the end of the dance. A stave that ends on a step or a jump needs time to settle."""
+    ends = []
+    for stave, own_times in zip(staves, times, strict=True):
+        ends_moving = len(stave.frames) > 1 and stave.frames[-1].move is not None
+        settling = np.ceil(LAST_REST * fps) if ends_moving else 0
+        ends.append(own_times[-1] + settling)
+    return max(ends)
+
+
+def _warn_of_troubles(
+    score: Score,
+    troubles: list[list[Trouble]],
+    warnings: list[SignWarnings],
+    reporter: Reporter,
+    fps: float,
+) -> None:
+    """Warns of what the engine could not do, except on lines that have a warning already."""
+    notices = (*score.notices, *reporter.notices.values())
+    warned_lines = {notice.line for notice in notices if notice.is_warning}
+    for own_warnings, own_troubles in zip(warnings, troubles, strict=True):
+        for span, message in own_troubles:
+            if span.line not in warned_lines:
+                own_warnings.from_engine(span.line, 1 + fps * span.end, message)
+
+
+def _notices(staves: list[Score], reporter: Reporter) -> list[Notice]:
+    """Returns the reader's notices, then those of the dance by line, and then any short staves."""
+    from_reading = dict.fromkeys(notice for stave in staves for notice in stave.notices)
+    from_dancing = sorted(reporter.notices.values(), key=lambda notice: notice.line or 0)
+    return [*from_reading, *from_dancing, *_short_staves(staves)]
+
+
+def _short_staves(staves: list[Score]) -> Iterator[Notice]:
+    """Yields a warning for each stave that ends a beat or more before the longest one."""
+    last_beat = max(stave.frames[-1].beat for stave in staves)
+    for stave in staves:
+        last_frame = stave.frames[-1]
+        missing = last_beat - last_frame.beat
+        if missing >= 1:
+            message = f"this dancer's stave ends {missing:g} beats early"
+            yield Notice(message, stave.source, last_frame.line)
+
+
+def _counts(staves: list[DancedStave]) -> tuple[Count, ...]:
+    """Returns a Count for each time that has a frame. If staves share one, the first gives it."""
+    counts = {}
+    for stave in reversed(staves):
+        for time, frame in stave.timed_frames():
+            beat_in_bar = frame.count + frame.beat % 1
+            counts[time] = Count(time, frame.bar, beat_in_bar, frame.line)
     return tuple(sorted(counts.values()))
 
 
-def _markers(plans: list[DancedStave]) -> tuple[Marker, ...]:
-    markers = (
-        Marker(time, text)
-        for plan in plans
-        for time, frame in zip(plan.times, plan.score.frames, strict=True)
-        for text in [f"bar {frame.bar}"] * frame.begins_bar + frame.comments
-    )
-    return tuple(sorted(set(markers)) if plans[1:] else markers)
+def _markers(staves: list[DancedStave]) -> tuple[Marker, ...]:
+    """Returns a timeline marker for each bar and each comment."""
+    markers = []
+    for stave in staves:
+        for time, frame in stave.timed_frames():
+            if frame.begins_bar:
+                markers.append(Marker(time, f"bar {frame.bar}"))
+            markers += [Marker(time, comment) for comment in frame.comments]
+    if len(staves) > 1:
+        markers = sorted(set(markers))
+    return tuple(markers)
 
 
 def _cues(
-    motion: Motion, plans: list[DancedStave], frame_of: Callable[[float], float]
+    motion: Motion, staves: list[DancedStave], film_frame: Callable[[float], float]
 ) -> tuple[Cue, ...]:
-    names = {
-        part_key(number, role): motion.parts[own[part]]
-        for number, (plan, own) in enumerate(zip(plans, motion.dancers, strict=True))
-        for role, part in plan.dancer.rest.roles.parts.items()
-    }
-    cues = (
-        cue for e in plans for cue in cues_in(e.score.frames, e.times, e.score.number, frame_of)
-    )
-    return renamed(cues, names)
-
-
-def _short_staves(staves: list[Score]) -> list[Notice]:
-    last = max(stave.frames[-1].beat for stave in staves)
-    return [
-        Notice(
-            f"this dancer's stave ends {early:g} beats early", stave.source, stave.frames[-1].line
-        )
-        for stave in staves
-        if (early := last - stave.frames[-1].beat) >= 1
-    ]
+    """Returns the cues for fingers and faces, with their parts named as in the motion."""
+    part_names = {}
+    for number, (stave, parts) in enumerate(zip(staves, motion.dancers, strict=True)):
+        for role, part in stave.dancer.rest.roles.parts.items():
+            part_names[part_key(number, role)] = motion.parts[parts[part]]
+    cues: list[Cue] = []
+    for stave in staves:
+        cues += cues_in(stave.score.frames, stave.times, stave.score.number, film_frame)
+    return renamed(cues, part_names)

@@ -1,4 +1,4 @@
-"""The styles that a Benesh score can have."""
+"""The styles that a Benesh score can name in its `style` line."""
 
 from ...choreography import styles
 
@@ -9,5 +9,11 @@ STYLES = {
 
 
 def for_signs(name: str) -> styles.Style:
-    """As it is for an arm that is written. Outside ballet, one with no elbow sign is straight."""
-    return STYLES[name] if name == "ballet" else STYLES[name]._replace(rounding=(0.0, 0.0))
+    """Returns the named style as it applies to an arm that has signs.
+
+    Outside ballet, an arm with a hand sign and no elbow sign is quite straight.
+    """
+    style = STYLES[name]
+    if name == "ballet":
+        return style
+    return style._replace(rounding=(0.0, 0.0))

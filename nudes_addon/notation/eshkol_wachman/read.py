@@ -1,8 +1,12 @@
-"""Reads an `.ewmn` text: a grid with a row for each limb, and a column for each beat."""
+"""Reads an `.ewmn` text as a Laban Score.
+
+The text is a grid, with a row for each limb and a column for each beat. A long grid is cut into
+blocks, and each `then` line begins a block that goes on in time from the one before.
+"""
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from ...choreography.parts import Part
 from ...problems import NudesError, quoted
@@ -13,141 +17,191 @@ from ..text.hints import EWMN, keyword_hint, likeliest_keyword
 from ..text.limits import check_count
 from ..text.lines import Line, dancer_names, lines_after_version
 from ..text.words import Reporter
-from .cells import ROWS, Cells, row_of
+from .cells import ROWS, CellReader, row_of
 
 VERSION = 1
-_MOST_AT_ONCE = 10  # movements in a cell
+_MOST_AT_ONCE = 10  # movements in one cell
 _LEAST_UNIT = 1  # degree
-_HEADER = ("title", "beats", "tempo", "dancer", "figure", "at")  # as in a Laban score
-_KEYWORDS = (*_HEADER, "unit", "reading", "then")
-_GOES_ON = re.compile("[-=\u2013\u2014]+")
+_LABAN_KEYWORDS = ("title", "beats", "tempo", "dancer", "figure", "at")
+_KEYWORDS = (*_LABAN_KEYWORDS, "unit", "reading", "then")
+_DASHES = re.compile("[-=\u2013\u2014]+")  # A cell of these lengthens the movement before it.
+_CELL_BORDER = re.compile(r"\|\|?")  # `||` is a bar line, which is only for the eye.
+_MOVEMENT_START = r"[|+][ \t]*+\w"
 
 
 def read_ewmn(text: str, source: str) -> Score:
+    """Reads a whole text, or raises one NudesError that lists all of its errors."""
     reporter = Reporter(source)
     with reporter.gathering():
         lines = lines_after_version(text, EWMN, VERSION, reporter)
-        check_count(text, r"[|+][ \t]*+\w", MAX_SIGNS, "signs", reporter)
-        return _Grid(reporter).read(list(lines))
+        check_count(text, _MOVEMENT_START, MAX_SIGNS, "signs", reporter)
+        return _GridReader(reporter).read(list(lines))
+
+
+@dataclass
+class _Grid:
+    """How far one dancer's grid has been read.
+
+    Attributes:
+        first_beat: The beat of the present block's first column. The starting position is on -1.
+        width: The number of cells in that block's first row.
+        row_lines: The line of each row that the block has had so far.
+        last_width: The number of cells in the last row that was read.
+        last_signs: For each row, the indices in the staff of the signs that a dash would lengthen.
+        unread_rows: The rows whose last movement had an error.
+        is_out_of_step: Whether any row had the wrong width or an unknown name. A dash that opens a
+            later block may then be wrong only because of that, and gets no error of its own.
+    """
+
+    first_beat: int = -1
+    width: int = 0
+    row_lines: dict[Part, int] = field(default_factory=dict)
+    last_width: int = 0
+    last_signs: dict[Part, list[int]] = field(default_factory=dict)
+    unread_rows: set[Part] = field(default_factory=set)
+    is_out_of_step: bool = False
+
+    def begin_next_block(self) -> None:
+        self.first_beat += self.width
+        self.width = 0
+        self.row_lines = {}
+
+
+class _GridReader:
+    """Reads the rows, and hands the header's lines to a Laban reader, which holds the Score."""
+
+    def __init__(self, reporter: Reporter) -> None:
+        self.reporter = reporter
+        self.laban = Reader(reporter)
+        self.laban.score.style = "plain"
+        self.cells = CellReader()
+        self.grid = _Grid()
+
+    def read(self, lines: list[Line]) -> Score:
+        self.laban.names = dancer_names(line for line in lines if not _is_row(line))
+        for line in lines:
+            try:
+                if _is_row(line):
+                    self._read_row(line)
+                else:
+                    self._read_setting(line)
+            except NudesError as error:
+                self.reporter.keep(error)
+        warn_of_slips(self.laban.score, self.reporter)
+        return self.laban.finished()
+
+    def _read_setting(self, line: Line) -> None:
+        word = line.keyword
+        if word in ("left", "right", *ROWS):
+            line.fail("a row's cells are parted by `|`")
+        if word not in _KEYWORDS:
+            line.error(f"unknown word {quoted(word)}{keyword_hint(word, _KEYWORDS, EWMN)}")
+            line.keyword = likeliest_keyword(word, _KEYWORDS)
+
+        if line.keyword == "unit":
+            # If the line is wrong, this unit stays, and so no later position is out of range too.
+            self.cells.unit = _LEAST_UNIT
+            self.cells.unit = line.value("degrees", _LEAST_UNIT, 180)
+        elif line.keyword == "reading":
+            self.cells.is_absolute = line.choice(("absolute", "body")) == "absolute"
+        elif line.keyword == "then":
+            self.grid.begin_next_block()
+        elif line.keyword in _LABAN_KEYWORDS:
+            self.laban.settings[line.keyword](line)
+        if line.keyword == "dancer":
+            self.grid = _Grid()
+        line.end()
+
+    def _read_row(self, line: Line) -> None:
+        grid = self.grid
+        inside_borders = line.typed.removeprefix("|").removesuffix("|").removesuffix("|")
+        name, *cells = _CELL_BORDER.split(inside_borders)
+        if _is_decoration(name):
+            return
+        row = self.reporter.attempt(row_of, Line(line.number, name, self.reporter))
+        if row is None:
+            grid.is_out_of_step = True
+            return
+        if row in grid.row_lines:
+            earlier = grid.row_lines[row]
+            line.error(f"line {earlier} is this row already; write `then` to go on in time")
+            grid.begin_next_block()
+        self._check_width(line, len(cells))
+        grid.row_lines[row] = line.number
+        if grid.first_beat + len(cells) > MAX_BEATS:
+            line.stop(f"over the limit of {MAX_BEATS:,} beats")
+        for beat, cell in enumerate(cells, grid.first_beat):
+            try:
+                self._read_cell(line, row, cell.strip(), beat)
+            except NudesError as error:
+                self.reporter.keep(error, once_for=error.message)
+                grid.unread_rows.add(row)
+
+    def _check_width(self, line: Line, width: int) -> None:
+        """Reports a row that is as wide as neither the block's first row nor the row above it."""
+        grid = self.grid
+        if not grid.row_lines:
+            grid.width = width
+        # A faulty cell in the first row may be two that lack the `|` between them.
+        first_row = next(iter(grid.row_lines), None)
+        may_lack_border = width > grid.width and first_row in grid.unread_rows
+        if width not in (grid.width, grid.last_width) and not may_lack_border:
+            line.error(f"this row has {width} cells, and the one above it has {grid.last_width}")
+        if width != grid.width:
+            grid.is_out_of_step = True
+        grid.last_width = width
+
+    def _read_cell(self, line: Line, row: Part, cell: str, beat: int) -> None:
+        if cell in ("", "."):
+            return
+        if cell.startswith(("- ", ". ")):
+            line.fail(f"a cell with {quoted(cell[0])} holds nothing else; is a `|` missing?")
+        if _DASHES.fullmatch(cell):
+            self._lengthen(line, row, beat)
+            return
+        signs = self.laban.staff.signs
+        first_new = len(signs)
+        signs += self._signs_in(line, row, cell, beat)
+        new_indices = range(first_new, len(signs))
+        self.grid.last_signs[row] = [index for index in new_indices if signs[index].length]
+        self.grid.unread_rows.discard(row)
+
+    def _lengthen(self, line: Line, row: Part, beat: int) -> None:
+        """Adds a beat to the row's movements that end where this dash begins."""
+        grid = self.grid
+        signs = self.laban.staff.signs
+        indices = grid.last_signs.get(row, [])
+        last = signs[indices[0]] if indices else None
+        if last and not last.is_start and last.end == beat:
+            for index in indices:
+                sign = signs[index]
+                signs[index] = sign.at(sign.beat, sign.length + 1)
+            return
+        opens_doubtful_block = grid.is_out_of_step and beat == grid.first_beat
+        if row not in grid.unread_rows and not opens_doubtful_block:
+            line.fail(f"the dash on beat {beat + 1} has no movement before it to lengthen")
+
+    def _signs_in(self, line: Line, row: Part, cell: str, beat: int) -> Iterator[Sign]:
+        """Yields the signs for each of a cell's movements, which are joined by `+`."""
+        if cell.count("+") >= _MOST_AT_ONCE:
+            line.stop(f"over the limit of {_MOST_AT_ONCE} movements in a cell")
+        is_start = beat < 0
+        for movement in cell.split("+"):
+            if not movement.strip():
+                continue
+            words = Line(line.number, movement, self.reporter).whole_again()
+            for sign in self.cells.signs(words, row, is_start):
+                # A front is reached by the end of its column.
+                own_beat = beat + 1 if sign.kind == "front" else beat
+                sign = replace(sign, lines=(line.number,), is_copy=True)
+                yield sign.at(START if is_start else own_beat)
 
 
 def _is_row(line: Line) -> bool:
     return "|" in line.typed and line.keyword != "title"
 
 
-class _Grid:
-    def __init__(self, reporter: Reporter) -> None:
-        self.reporter, self.header, self.cells = reporter, Reader(reporter), Cells()
-        self.header.score.style = "plain"
-        self._begin()
-
-    def _begin(self) -> None:
-        """A dancer's grid."""
-        self.first = -1  # the beat of the present block's first column
-        self.width, self.rows = 0, dict[object, int]()
-        self.last: dict[object, list[int]] = {}  # by row, the signs that a dash would lengthen
-        self.unread_rows = set[object]()  # whose last movement could not be read
-        self.last_width = 0
-        self.is_out_of_step = False  # some row is of the wrong width, or missing
-
-    def read(self, lines: list[Line]) -> Score:
-        self.header.names = dancer_names(line for line in lines if not _is_row(line))
-        for line in lines:
-            try:
-                (self._row if _is_row(line) else self._setting)(line)
-            except NudesError as error:
-                self.reporter.keep(error)
-        warn_of_slips(self.header.score, self.reporter)
-        return self.header.finished()
-
-    def _setting(self, line: Line) -> None:
-        if (word := line.keyword) in ("left", "right", *ROWS):
-            line.fail("a row's cells are parted by `|`")
-        if word not in _KEYWORDS:
-            line.error(f"unknown word {quoted(word)}{keyword_hint(word, _KEYWORDS, EWMN)}")
-            line.keyword = likeliest_keyword(word, _KEYWORDS)
-        if line.keyword == "unit":
-            self.cells.unit = _LEAST_UNIT  # if the line is wrong, no position is then out of range
-            self.cells.unit = line.value("degrees", _LEAST_UNIT, 180)
-        elif line.keyword == "reading":
-            self.cells.is_absolute = line.choice(("absolute", "body")) == "absolute"
-        elif line.keyword == "then":
-            self._next_block()
-        elif line.keyword in _HEADER:
-            self.header.settings[line.keyword](line)
-        if line.keyword == "dancer":
-            self._begin()
-        line.end()
-
-    def _next_block(self) -> None:
-        self.first, self.width, self.rows = self.first + self.width, 0, {}
-
-    def _row(self, line: Line) -> None:
-        """`||` is a bar line, and is only for the eye."""
-        name, *cells = re.split(
-            r"\|\|?", line.typed.removeprefix("|").removesuffix("|").removesuffix("|")
-        )
-        if (
-            not name.strip()
-            or name.strip().lower() in ("beat", "time")
-            or _GOES_ON.fullmatch(name.strip(" :"))
-        ):
-            return
-        row = self.reporter.attempt(row_of, Line(line.number, name, self.reporter))
-        if row is None:
-            self.is_out_of_step = True
-            return
-        if row in self.rows:
-            line.error(f"line {self.rows[row]} is this row already; write `then` to go on in time")
-            self._next_block()
-        self._check_width(line, len(cells))
-        self.rows[row] = line.number
-        if self.first + len(cells) > MAX_BEATS:
-            line.stop(f"over the limit of {MAX_BEATS:,} beats")
-        for beat, cell in enumerate(map(str.strip, cells), self.first):
-            try:
-                self._cell(line, row, cell, beat)
-            except NudesError as error:
-                self.reporter.keep(error, once_for=error.message)
-                self.unread_rows.add(row)
-
-    def _check_width(self, line: Line, width: int) -> None:
-        """After a row of the wrong width, the next may agree with either that or the one before."""
-        if not self.rows:
-            self.width = width
-        # A faulty cell in the first row may be two that lack the `|` between them.
-        may_lack_bar = width > self.width and next(iter(self.rows), None) in self.unread_rows
-        if width not in (self.width, self.last_width) and not may_lack_bar:
-            line.error(f"this row has {width} cells, and the one above it has {self.last_width}")
-        if width != self.width:
-            self.is_out_of_step = True
-        self.last_width = width
-
-    def _cell(self, line: Line, row: Part, cell: str, beat: int) -> None:
-        signs = self.header.staff.signs
-        if cell in ("", "."):
-            return
-        if cell.startswith(("- ", ". ")):
-            line.fail(f"a cell with {quoted(cell[0])} holds nothing else; is a `|` missing?")
-        if not _GOES_ON.fullmatch(cell):
-            first = len(signs)
-            signs += self._signs(line, row, cell, beat)
-            self.last[row] = [n for n in range(first, len(signs)) if signs[n].length]
-            self.unread_rows.discard(row)
-            return
-        last = self.last.get(row, [])
-        if last and not signs[last[0]].is_start and signs[last[0]].end == beat:
-            for number in last:
-                signs[number] = signs[number].at(signs[number].beat, signs[number].length + 1)
-        elif row not in self.unread_rows and not (self.is_out_of_step and beat == self.first):
-            line.fail(f"the dash on beat {beat + 1} has no movement before it to lengthen")
-
-    def _signs(self, line: Line, row: Part, cell: str, beat: int) -> Iterator[Sign]:
-        if cell.count("+") >= _MOST_AT_ONCE:
-            line.stop(f"over the limit of {_MOST_AT_ONCE} movements in a cell")
-        for words in filter(str.strip, cell.split("+")):
-            own = Line(line.number, words, self.reporter).whole_again()
-            for sign in self.cells.signs(own, row, beat < 0):
-                # A front is reached by the end of its column.
-                at = START if beat < 0 else beat + (sign.kind == "front")
-                yield replace(sign, lines=(line.number,), is_copy=True).at(at)
+def _is_decoration(row_name: str) -> bool:
+    """Whether a row is only for the eye: a heading that numbers the beats, or a rule of dashes."""
+    is_heading = row_name.strip().lower() in ("", "beat", "time")
+    return is_heading or _DASHES.fullmatch(row_name.strip(" :")) is not None

@@ -1,131 +1,173 @@
-"""Dances a Laban score."""
+"""Performs a Laban score: lowers each staff, has the engine dance it, and labels the Motion.
+
+Beats here are danced beats, which count straight on through the repeats.
+"""
 
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from ...choreography.parts import Part
 from ...choreography.tempo import TempoMap
+from ...engine.plan.agenda import Trouble
 from ...engine.plan.bodies import segment_of
 from ...engine.sample_frames import SAME_FRAME, SAMPLES
 from ...motion.cues import Cue, during
 from ...motion.motion import Count, Marker, Motion
 from ...motion.poses.dancer import Dancer
+from ...problems import Notice
 from ..stage.perform import Company
 from ..stage.placement import LAST_REST, most_frames
 from ..stage.settings import Settings
 from ..text.cast import Call
 from ..text.words import Reporter
-from .lower.choreography import lowered
+from .lower.choreography import last_beat_of, lower_score
 from .lower.cues import FrameOf, cues_of
-from .lower.extent import check_extent
+from .lower.limits import check_size
 from .model import Score, Sign, on_tick
+
+# Frames. A sample this near an end of an excerpt is inside it. It is a little over SAME_FRAME,
+# since a written moment may have been keyed that far from its exact time.
+_EXCERPT_MARGIN = 0.03
+_MARKED_KINDS = ("comment", "effort", "shape")  # The signs that get a timeline marker.
 
 
 def perform_laban(score: Score, settings: Settings) -> Motion:
-    reporter, fps = Reporter(score.source), settings.fps
+    """Dances all of a score's staffs, and returns the beats that the settings ask for."""
+    fps = settings.fps
+    reporter = Reporter(score.source)
     score = replace(score, style=(settings.dance_style or score.style).lower())
     pace = settings.pace(score.tempo)
-    calls = [Call(staff.name, staff.figure, staff.figure_line) for staff in score.staffs]
-    company = Company.of(
-        settings.casts(calls, score.source), [e.name for e in calls], settings.rehearsal
-    )
-    check_extent(score, pace, most_frames(company.casts) / max(SAMPLES, fps) / 60, reporter)
-    time = score.danced_tempo().faster(pace)
-    dances, danced = lowered(score, time, reporter)
+    company = _company_for(score, settings)
+    most_minutes = most_frames(company.casts) / max(SAMPLES, fps) / 60
+    check_size(score, pace, most_minutes, reporter)
+
+    tempo = score.danced_tempo().faster(pace)
+    dances, staffs = lower_score(score, tempo, reporter)
     dances = [replace(dance, is_literal=settings.is_literal) for dance in dances]
+    first_beat = settings.first or 0
+    last_beat = last_beat_of(staffs)
+    if first_beat > last_beat:
+        reporter.fail(None, f"there is no beat {first_beat}: the dance has {last_beat:g}")
 
     def frame_of(beat: float) -> float:
-        return 1 + fps * time.seconds(beat)
+        return 1 + fps * tempo.seconds(beat)
 
-    end, first = (
-        max((sign.end for signs in danced for sign in signs), default=0.0),
-        settings.first or 0,
-    )
-    if first > end:
-        reporter.fail(None, f"there is no beat {first}: the dance has {end:g}")
-    counts = _counts(time, danced, end, frame_of)
+    counts = _counts(tempo, staffs, last_beat, frame_of)
     written = [count.frame for count in counts]
-    motion, troubles, written = company.perform(dances, written, written[-1] + LAST_REST * fps, fps)
-    slips = {notice.line for notice in score.notices if notice.is_warning}
-    for span, message in (each for own in troubles for each in own):
-        if span.line not in slips:  # A slip has been told of already, with what may be meant.
-            reporter.warn(span.line, message, frame=max(1 + span.start * fps, 1))
+    motion, troubles, keyed = company.perform(dances, written, written[-1] + LAST_REST * fps, fps)
+    counts = [count._replace(frame=frame) for count, frame in zip(counts, keyed, strict=True)]
     motion = replace(
         motion,
         source=score.source,
         counts_beginnings=True,
-        counts=tuple(
-            count._replace(frame=frame) for count, frame in zip(counts, written, strict=True)
-        ),
-        markers=_markers(time, danced, end, frame_of),
-        cues=(*_cues(motion, company.dancers, danced, frame_of), *motion.cues),
-        notices=sorted(
-            [*score.notices, *reporter.notices.values()], key=lambda each: each.line or 0
-        ),
+        counts=tuple(counts),
+        markers=_markers(tempo, staffs, last_beat, frame_of),
+        cues=(*_cues(motion, company.dancers, staffs, frame_of), *motion.cues),
+        notices=_notices(score, troubles, reporter, fps),
         workings=score,
     )
-    return _excerpt(motion, frame_of(first), frame_of(first + (settings.length or math.inf)))
+    excerpt_end = first_beat + (settings.length or math.inf)
+    return _excerpt(motion, frame_of(first_beat), frame_of(excerpt_end))
+
+
+def _company_for(score: Score, settings: Settings) -> Company:
+    calls = [Call(staff.name, staff.figure, staff.figure_line) for staff in score.staffs]
+    casts = settings.casts(calls, score.source)
+    return Company.of(casts, [staff.name for staff in score.staffs], settings.rehearsal)
+
+
+def _notices(
+    score: Score, troubles: list[list[Trouble]], reporter: Reporter, fps: float
+) -> list[Notice]:
+    """Adds a warning for each thing that the engine could not do, and returns all notices by line.
+
+    A line that the reader has warned of gets no more, as that warning says what may be meant.
+    """
+    warned_lines = {notice.line for notice in score.notices if notice.is_warning}
+    for span, message in chain.from_iterable(troubles):
+        if span.line not in warned_lines:
+            reporter.warn(span.line, message, frame=max(1 + span.start * fps, 1))
+    notices = [*score.notices, *reporter.notices.values()]
+    return sorted(notices, key=lambda notice: notice.line or 0)
 
 
 def _counts(
-    time: TempoMap, danced: list[list[Sign]], end: float, frame_of: FrameOf
-) -> tuple[Count, ...]:
-    """Each sign's start and end; and each other beat and change of tempo, which have no line."""
-    lines = {max(beat, 0): s.line for signs in danced for s in signs for beat in (s.end, s.beat)}
-    counts = list[Count]()
-    changes = (beat for beat, _ in time.tempos if beat < end)
-    for beat in sorted({*lines, *changes, *range(math.floor(end) + 1)}):
-        frame, line = frame_of(beat), lines.get(beat, 0)
+    tempo: TempoMap, staffs: list[list[Sign]], last_beat: float, frame_of: FrameOf
+) -> list[Count]:
+    """Returns a Count for each sign's start and end, each whole beat and each change of tempo.
+
+    Only those of signs have a line. One that is too near the last to have its own key is left out.
+    """
+    lines = {}
+    for sign in chain.from_iterable(staffs):
+        lines[max(sign.end, 0)] = sign.line
+        lines[max(sign.beat, 0)] = sign.line
+    tempo_changes = [beat for beat, _ in tempo.tempos if beat < last_beat]
+    whole_beats = range(math.floor(last_beat) + 1)
+
+    counts: list[Count] = []
+    for beat in sorted({*lines, *tempo_changes, *whole_beats}):
+        frame = frame_of(beat)
         if not counts or frame > counts[-1].frame + 2 * SAME_FRAME:
-            bar, within = time.bar_of(beat)
-            counts.append(Count(frame, bar, on_tick(within), line))
-    return tuple(counts)
+            bar, beat_in_bar = tempo.bar_of(beat)
+            counts.append(Count(frame, bar, on_tick(beat_in_bar), lines.get(beat, 0)))
+    return counts
 
 
 def _cues(
-    motion: Motion, dancers: list[Dancer], danced: list[list[Sign]], frame_of: FrameOf
+    motion: Motion, dancers: list[Dancer], staffs: list[list[Sign]], frame_of: FrameOf
 ) -> Iterator[Cue]:
-    def name_of(number: int, part: Part) -> str:
-        return motion.parts[motion.dancers[number][segment_of(dancers[number], part)]]
+    """Yields the cues for fingers and faces, with their parts named as in the motion."""
 
-    whole = float(motion.frames[0]), float(motion.frames[-1])
-    for number, signs in enumerate(danced):
-        yield from cues_of(signs, number, name_of, frame_of, whole)
+    def name_of(dancer: int, part: Part) -> str:
+        segment = segment_of(dancers[dancer], part)
+        return motion.parts[motion.dancers[dancer][segment]]
+
+    frame_range = float(motion.frames[0]), float(motion.frames[-1])
+    for dancer, signs in enumerate(staffs):
+        yield from cues_of(signs, dancer, name_of, frame_of, frame_range)
 
 
 def _markers(
-    time: TempoMap, danced: list[list[Sign]], end: float, frame_of: FrameOf
+    tempo: TempoMap, staffs: list[list[Sign]], last_beat: float, frame_of: FrameOf
 ) -> tuple[Marker, ...]:
-    bars = range(1, max(time.bar_of(end - 1e-6)[0], 1) + 1)
-    markers = {Marker(frame_of(time.start_of(bar)), f"bar {bar}") for bar in bars}
-    markers |= {
-        Marker(frame_of(max(sign.beat, 0)), sign.text or ", ".join(sorted(sign.words)))
-        for signs in danced
-        for sign in signs
-        if sign.kind in ("comment", "effort", "shape")
-    }
+    """Returns a timeline marker for each bar, comment, Effort and Shape."""
+    # A dance that ends on a bar line does not begin the next bar.
+    last_bar, _ = tempo.bar_of(last_beat - 1e-6)
+    markers = set()
+    for bar in range(1, max(last_bar, 1) + 1):
+        markers.add(Marker(frame_of(tempo.start_of(bar)), f"bar {bar}"))
+    for sign in chain.from_iterable(staffs):
+        if sign.kind in _MARKED_KINDS:
+            text = sign.text or ", ".join(sorted(sign.words))
+            markers.add(Marker(frame_of(max(sign.beat, 0)), text))
     return tuple(sorted(markers))
 
 
 def _excerpt(motion: Motion, first: float, last: float) -> Motion:
-    """With its first frame as frame 1."""
-    rows = np.flatnonzero((motion.frames > first - 0.03) & (motion.frames < last + 0.03))
-    if len(rows) == len(motion.frames):
+    """Cuts the motion down to this range of frames, and moves it to start on frame 1."""
+    frames = motion.frames
+    rows = np.flatnonzero((frames > first - _EXCERPT_MARGIN) & (frames < last + _EXCERPT_MARGIN))
+    if len(rows) == len(frames):
         return motion
-    first, last = motion.frames[rows[[0, -1]]].tolist()
-    piece = motion.resampled(lambda array: array[rows])
-    piece = replace(
-        piece,
-        counts=tuple(each for each in motion.counts if first <= each.frame <= last),
+    first = float(frames[rows[0]])
+    last = float(frames[rows[-1]])
+    counts = [count for count in motion.counts if first <= count.frame <= last]
+    markers = [each for each in motion.markers if first - _EXCERPT_MARGIN < each.frame <= last]
+    touches = [
+        touch._replace(first=max(touch.first, first), last=min(touch.last, last))
+        for touch in motion.touches
+        if touch.last >= first and touch.first <= last
+    ]
+    excerpt = replace(
+        motion.resampled(lambda array: array[rows]),
+        counts=tuple(counts),
         cues=during(motion.cues, first, last),
-        markers=tuple(each for each in motion.markers if first - 0.03 < each.frame <= last),
-        touches=tuple(
-            each._replace(first=max(each.first, first), last=min(each.last, last))
-            for each in motion.touches
-            if each.last >= first and each.first <= last
-        ),
+        markers=tuple(markers),
+        touches=tuple(touches),
     )
-    return piece.retimed(2 - first, 1)
+    return excerpt.retimed(2 - first, 1)

@@ -1,255 +1,283 @@
-"""Reads Microsoft's JSON gestures for robots: the LabanotationSuite and gestureBot forms."""
+"""Reads one of Microsoft's JSON gestures for robots as a Laban Score, in which a beat is a second.
+
+The LabanotationSuite form is an object of whole poses, each reached at its time in milliseconds:
+
+    {"title": {"Position0": {"start time": ["500"], "right elbow": ["Forward", "High"]}}}
+
+The gestureBot form is a list, in which each part sets off at a time and takes its own seconds:
+
+    [{"time": 0.5, "relbow": {"dur": 1, "dir": "forward", "lvl": "high"}}]
+"""
 
 import math
 import re
-from collections.abc import Iterator, Sized
-from typing import Any, NamedTuple, NoReturn
+from collections.abc import Iterator, Mapping, Sized
+from typing import Any, NoReturn, TypeVar
 
 from ...choreography.parts import Part
-from ...choreography.tempo import TempoMap
+from ...choreography.tempo import SECONDS
 from ...files import parsed_json, writable
 from ...problems import NudesError, did_you_mean, listed, nearest, quoted, suggestion
 from ..laban.model import DOWN, MAX_BEATS, MAX_SIGNS, PLACE, START, Score, Sign, Staff, Way
 from ..text.limits import check_count
 from ..text.words import Reporter, Word, is_number
+from .model import BOT_PARTS, DIRECTIONS, HEAD, LEVELS, ROTATIONS, SUITE_PARTS, KeyPose
 
-_HEAD, _FORWARD = Part("head"), Way(0.0)
-SUITE_PARTS = {
-    "head": _HEAD,
-    **{"right elbow": Part("upper-arm", 1), "right wrist": Part("forearm", 1)},
-    **{"left elbow": Part("upper-arm", -1), "left wrist": Part("forearm", -1)},
-}
-_BOT_PARTS = dict(
-    zip(("head", "relbow", "rwrist", "lelbow", "lwrist"), SUITE_PARTS.values(), strict=True)
-)
-DIRECTIONS = {
-    **{"Forward": 0.0, "Right Forward": 45.0, "Right": 90.0, "Right Backward": 135.0},
-    **{"Backward": 180.0, "Left Backward": 225.0, "Left": 270.0, "Left Forward": 315.0},
-    "Place": None,
-}
-LEVELS = {"Low": -1, "Normal": 0, "High": 1}
-_SENSES = {"ToLeft": -1, "ToRight": 1}
-_UNTIMED = 1.0  # seconds after the pose before it
-_QUICKEST = 0.02
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\n]')
+_UNTIMED_GAP = 1.0  # Seconds. A pose that has no time comes this long after the one before it.
+_SHORTEST_MOVEMENT = 0.02  # seconds
 _MAX_POSES = 30_000
-_MOST_HINTS = 3  # for the unknown members of one pose
+_MAX_ROTATION = 3600  # degrees
+_MOST_HINTS = 3  # Only so many of a pose's unknown members get a "did you mean".
+# It matches a whole string, so that the braces inside one are passed over; a brace; or a newline.
+_JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\n]')
+_Meaning = TypeVar("_Meaning")
 
 
-class _Object(dict[str, Any]):
-    """With its keys in lower case."""
+class _JsonObject(dict[str, Any]):
+    """A JSON object that knows the line on which it begins. Its keys are in lower case."""
 
     line = 1
 
 
-class _Move(NamedTuple):
-    start: float  # seconds
-    end: float
-    ways: dict[Part, Way]
-    front: float | None
-    line: int
-
-
 def read_gesture(text: str, source: str) -> Score:
-    """A beat is a second."""
-    reader = _Reader(Reporter(source))
-    with reader.reporter.gathering():
-        data, title = reader.parsed(text), ""
+    """Reads a text in either form, or raises one NudesError that lists all of its errors."""
+    reporter = Reporter(source)
+    reader = _PoseReader(reporter)
+    title = ""
+    with reporter.gathering():
+        data = _parse_json(text, reporter)
         if isinstance(data, list):
-            moves = list(reader.bot_moves(data))
-        elif isinstance(data, _Object) and len(data) == 1:
-            (title, poses), *_ = data.items()
-            reader.reporter.check_title(data.line, title)
-            moves = list(reader.suite_moves(poses))
+            poses = list(reader.bot_poses(data))
+        elif isinstance(data, _JsonObject) and len(data) == 1:
+            title = next(iter(data))
+            reporter.check_title(data.line, title)
+            poses = list(reader.suite_poses(data[title]))
         else:
             reader.not_a_gesture(1)
-    if not moves:
-        reader.reporter.fail(1, "the gesture has no poses")
-    signs = list(_signs(sorted(moves, key=lambda move: move.end)))
-    notices = list(reader.reporter.notices.values())
-    return Score(source, [Staff(signs)], writable(title), TempoMap(((0.0, 60.0),)), notices=notices)
+    if not poses:
+        reporter.fail(1, "the gesture has no poses")
+    poses.sort(key=lambda pose: pose.end)
+    staff = Staff(list(_signs_of(poses)))
+    return Score(source, [staff], writable(title), SECONDS, notices=list(reporter.notices.values()))
 
 
-class _Reader:
+def _parse_json(text: str, reporter: Reporter) -> object:
+    """Parses a text, and makes each object in it a _JsonObject."""
+    check_count(text, r"\{", MAX_SIGNS, "objects", reporter)
+    lines = _lines_of_objects(text)
+
+    def make_object(members: list[tuple[str, object]]) -> _JsonObject:
+        made = _JsonObject((" ".join(key.lower().split()), value) for key, value in members)
+        made.line = next(lines)
+        if len(made) < len(members):
+            reporter.error(made.line, "two members of this object have the same name")
+        return made
+
+    return parsed_json(text, reporter.source, object_pairs_hook=make_object)
+
+
+def _lines_of_objects(text: str) -> Iterator[int]:
+    """Yields the line on which each object opens, in the order in which `json` completes them."""
+    line = 1
+    open_lines = []
+    for token in _JSON_TOKEN.finditer(text):
+        if token[0] == "\n":
+            line += 1
+        elif token[0] == "{":
+            open_lines.append(line)
+        elif token[0] == "}":
+            yield open_lines.pop()
+
+
+class _PoseReader:
+    """Reads parsed JSON as key poses.
+
+    After a bad value it notes the error and goes on with a placeholder, so that all are reported.
+    """
+
     def __init__(self, reporter: Reporter) -> None:
         self.reporter = reporter
 
     def not_a_gesture(self, line: int) -> NoReturn:
         self.reporter.fail(line, "this is not a LabanotationSuite or a gestureBot gesture")
 
-    def parsed(self, text: str) -> Any:
-        check_count(text, r"\{", MAX_SIGNS, "objects", self.reporter)
-        lines = _lines_of_objects(text)
+    def suite_poses(self, entries: object) -> Iterator[KeyPose]:
+        """Yields the poses of the LabanotationSuite form. Each sets off as the last arrives."""
+        if not isinstance(entries, _JsonObject):
+            self.not_a_gesture(1)
+        self._check_count(entries)
+        previous_time = None
+        for time, entry in self._in_order_of_time(entries):
+            ways = {}
+            for key, part in SUITE_PARTS.items():
+                if words := self._pair(entry, key):
+                    ways[part] = self._way(part, *words, entry.line)
+            start = time if previous_time is None else previous_time
+            yield KeyPose(start, time, ways, self._rotation(entry), entry.line)
+            previous_time = time
 
-        def made(pairs: list[tuple[str, Any]]) -> _Object:
-            found = _Object((" ".join(key.lower().split()), value) for key, value in pairs)
-            found.line = next(lines)
-            if len(found) < len(pairs):
-                self.reporter.error(found.line, "two members of this object have the same name")
-            return found
+    def _in_order_of_time(self, entries: _JsonObject) -> list[tuple[float, _JsonObject]]:
+        """Returns the entries of the LabanotationSuite form, each with its time in seconds."""
+        timed: list[tuple[float, _JsonObject]] = []
+        for entry in entries.values():
+            if not isinstance(entry, _JsonObject):
+                self.not_a_gesture(entries.line)
+            self._warn_of_unknown(entry, "start time", "duration", "rotation", *SUITE_PARTS)
+            previous_time = timed[-1][0] if timed else -math.inf
+            if "start time" in entry:
+                most = 1000 * MAX_BEATS
+                time = self._number(entry["start time"], "the time", entry.line, most) / 1000
+                if time < max(previous_time, 0):
+                    message = "the time goes backward; poses are danced in the order of their times"
+                    self.reporter.warn(entry.line, message)
+            else:
+                time = previous_time + _UNTIMED_GAP if timed else 0.0
+                message = "this pose has no `start time`, and follows the one before it"
+                self.reporter.warn(entry.line, message)
+            timed.append((time, entry))
+        return sorted(timed, key=lambda pair: pair[0])
 
-        return parsed_json(text, self.reporter.source, object_pairs_hook=made)
+    def _rotation(self, entry: _JsonObject) -> float | None:
+        """Returns a pose's rotation in degrees to the right, if it has one."""
+        words = self._pair(entry, "rotation")
+        if words is None:
+            return None
+        sense = self._meaning(words[0], ROTATIONS, entry.line)
+        return sense * self._number(words[1], "the rotation", entry.line, _MAX_ROTATION)
 
-    def _error(self, line: int, message: str) -> None:
-        """The caller goes on with any value. One line may hold a whole file, and many errors."""
-        self.reporter.keep(NudesError(message, self.reporter.source, line), once_for=message)
+    def bot_poses(self, entries: list[object]) -> Iterator[KeyPose]:
+        """Yields a pose for each part in each entry of the gestureBot form."""
+        self._check_count(entries)
+        for entry in entries:
+            if not isinstance(entry, _JsonObject):
+                self.not_a_gesture(1)
+            if entry.keys().isdisjoint(("time", *BOT_PARTS)):
+                self.not_a_gesture(entry.line)
+            if "time" not in entry:
+                self._error(entry.line, "this pose has no `time`")
+                continue
+            self._warn_of_unknown(entry, "time", *BOT_PARTS)
+            time = self._number(entry["time"], "the time", entry.line)
+            for key in BOT_PARTS:
+                if key in entry and (pose := self._bot_pose(entry, key, time)):
+                    yield pose
 
-    def _number(self, value: Any, what: str, line: int, most: float = MAX_BEATS) -> float:
-        value = value[0] if isinstance(value, list) and len(value) == 1 else value
+    def _bot_pose(self, entry: _JsonObject, key: str, time: float) -> KeyPose | None:
+        member = entry[key]
+        if not isinstance(member, _JsonObject) or not {"dur", "dir", "lvl"} <= member.keys():
+            self._error(entry.line, f"{quoted(key)} needs `dur`, `dir` and `lvl`")
+            return None
+        duration = self._number(member["dur"], "the duration", member.line)
+        if time < 0 or duration < 0:
+            message = "a time is negative; poses are danced in the order of their times"
+            self.reporter.warn(entry.line, message)
+        part = BOT_PARTS[key]
+        way = self._way(part, member["dir"], member["lvl"], member.line)
+        end = time + duration
+        return KeyPose(min(time, end), end, {part: way}, None, member.line)
+
+    def _way(self, part: Part, direction: object, level: object, line: int) -> Way:
+        azimuth = self._meaning(direction, DIRECTIONS, line)
+        way = Way.of(azimuth, self._meaning(level, LEVELS, line))
+        if way != PLACE:
+            return way
+        message = f"Place Normal is no direction, so the {part} is at rest"
+        self.reporter.warn(line, message, once_for=part)
+        return _resting_way(part)
+
+    def _pair(self, entry: _JsonObject, key: str) -> tuple[object, object] | None:
+        """Returns the two words of a member, or None if it is missing or is not two words."""
+        if key not in entry:
+            return None
+        words = entry[key]
+        if not isinstance(words, list) or len(words) != 2:
+            self._error(entry.line, f"{quoted(key)} must be a list of two words")
+            return None
+        return words[0], words[1]
+
+    def _meaning(self, word: object, vocabulary: Mapping[str, _Meaning], line: int) -> _Meaning:
+        """Looks a word up, whatever its case and its spaces."""
+        squashed = "".join(str(word).lower().split())
+        for name, meaning in vocabulary.items():
+            if name.lower().replace(" ", "") == squashed:
+                return meaning
+        self._error(line, f"unknown word {quoted(str(word))}{suggestion(str(word), vocabulary)}")
+        return next(iter(vocabulary.values()))
+
+    def _number(self, value: object, what: str, line: int, most: float = MAX_BEATS) -> float:
+        """Reads a number, which may be in a string, and may be the only item of a list."""
+        if isinstance(value, list) and len(value) == 1:
+            value = value[0]
         word = Word(str(value).strip(), line)
         if is_number(word) and abs(float(word.text)) <= most:
             return float(word.text)
         self._error(line, f"{what} must be a number up to {most:,g}, not {quoted(str(value))}")
         return 0.0
 
-    def _word(self, word: Any, known: dict[str, Any], line: int) -> Any:
-        plain = "".join(str(word).lower().split())
-        found = [value for name, value in known.items() if name.lower().replace(" ", "") == plain]
-        if not found:
-            self._error(line, f"unknown word {quoted(str(word))}{suggestion(str(word), known)}")
-        return next(iter(found or known.values()))
+    def _warn_of_unknown(self, entry: _JsonObject, *known: str) -> None:
+        """Warns of the members that are not `known`, once for each set of them."""
+        unknown = tuple(key for key in entry if key not in known)
+        if not unknown or unknown in self.reporter.notices:
+            return
+        absent = [key for key in known if key not in entry]
+        guesses: list[str] = []
+        for key in unknown[:_MOST_HINTS]:
+            guesses += nearest(key, absent)[:1]
+        message = f"{listed(unknown, 'and')} cannot be danced{did_you_mean(guesses)}"
+        self.reporter.warn(entry.line, message, once_for=unknown)
 
-    def _pair(self, pose: _Object, key: str) -> tuple[Any, Any] | None:
-        if key not in pose:
-            return None
-        if not (isinstance(pair := pose[key], list) and len(pair) == 2):
-            self._error(pose.line, f"{quoted(key)} must be a list of two words")
-            return None
-        return pair[0], pair[1]
-
-    def _way(self, part: Part, direction: Any, level: Any, line: int) -> Way:
-        way = Way.of(self._word(direction, DIRECTIONS, line), self._word(level, LEVELS, line))
-        if way == PLACE:
-            self.reporter.warn(
-                line, f"Place Normal is no direction, so the {part} is at rest", part
-            )
-            return _FORWARD if part == _HEAD else DOWN
-        return way
-
-    def _tell_unused(self, entry: _Object, *known: str) -> None:
-        if others := [key for key in entry if key not in known]:
-            if tuple(others) in self.reporter.notices:
-                return
-            absent = [key for key in known if key not in entry]
-            meant = (key for other in others[:_MOST_HINTS] for key in nearest(other, absent)[:1])
-            message = f"{listed(others, 'and')} cannot be danced{did_you_mean(meant)}"
-            self.reporter.warn(entry.line, message, tuple(others))
-
-    def _check_count(self, poses: Sized) -> None:
-        if len(poses) > _MAX_POSES:
+    def _check_count(self, entries: Sized) -> None:
+        if len(entries) > _MAX_POSES:
             self.reporter.fail(1, f"over the limit of {_MAX_POSES:,} poses")
 
-    def suite_moves(self, poses: Any) -> Iterator[_Move]:
-        if not isinstance(poses, _Object):
-            self.not_a_gesture(1)
-        self._check_count(poses)
-        timed, time = list[tuple[float, _Object]](), -math.inf
-        for pose in poses.values():
-            if not isinstance(pose, _Object):
-                self.not_a_gesture(poses.line)
-            self._tell_unused(pose, "start time", "duration", "rotation", *SUITE_PARTS)
-            if "start time" in pose:
-                before = time
-                time = (
-                    self._number(pose["start time"], "the time", pose.line, 1000 * MAX_BEATS) / 1000
-                )
-                if time < max(before, 0):
-                    self.reporter.warn(
-                        pose.line,
-                        "the time goes backward; poses are danced in the order of their times",
-                    )
+    def _error(self, line: int, message: str) -> None:
+        """Notes an error. A whole file may be on one line, so a line keeps each different error."""
+        self.reporter.keep(NudesError(message, self.reporter.source, line), once_for=message)
+
+
+def _resting_way(part: Part) -> Way:
+    """At rest the face looks forward, and the arms hang."""
+    return Way(0.0) if part == HEAD else DOWN
+
+
+def _signs_of(poses: list[KeyPose]) -> Iterator[Sign]:
+    """Yields a sign for whatever changes in each pose. The poses are in order of their ends."""
+    ways = {part: _resting_way(part) for part in SUITE_PARTS.values()}
+    front = 0.0
+    elbow_arrivals: dict[int, float] = {}  # By side, when the upper arm last ended a movement.
+    for pose in poses:
+        beat, length = _timing(pose, first_time=poses[0].end)
+        is_start = beat == START
+        lines = (pose.line,)
+        # The reverse order of their names puts each upper arm before its forearm.
+        for part, way in sorted(pose.ways.items(), reverse=True):
+            has_changed = way != ways[part]
+            if part.name == "upper-arm" and has_changed:
+                elbow_arrivals[part.side] = pose.end
+            # An upper arm would carry its forearm along, so the forearm's direction is said again.
+            is_carried = part.name == "forearm" and elbow_arrivals.get(part.side) == pose.end
+            if has_changed or is_start or is_carried:
+                kind = "faces" if part == HEAD else "points"
+                yield Sign(kind, part, ways=(way,), lines=lines).at(beat, length)
+            ways[part] = way
+        if pose.front is not None and pose.front != front:
+            if is_start:
+                sign = Sign("front", amount=pose.front % 360, lines=lines)
             else:
-                time = time + _UNTIMED if timed else 0.0
-                self.reporter.warn(
-                    pose.line, "this pose has no `start time`, and follows the one before it"
-                )
-            timed.append((time, pose))
-        timed.sort(key=lambda each: each[0])
-        befores = [0.0, *(time for time, _ in timed)]
-        for number, (before, (time, pose)) in enumerate(zip(befores, timed, strict=False)):
-            ways = {
-                part: self._way(part, *pair, pose.line)
-                for key, part in SUITE_PARTS.items()
-                if (pair := self._pair(pose, key))
-            }
-            front = None
-            if pair := self._pair(pose, "rotation"):
-                sense, degrees = pair
-                front = self._word(sense, _SENSES, pose.line) * self._number(
-                    degrees, "the rotation", pose.line, 3600
-                )
-            yield _Move(before if number else time, time, ways, front, pose.line)
-
-    def bot_moves(self, entries: list[Any]) -> Iterator[_Move]:
-        self._check_count(entries)
-        for entry in entries:
-            if not isinstance(entry, _Object) or entry.keys().isdisjoint(("time", *_BOT_PARTS)):
-                self.not_a_gesture(getattr(entry, "line", 1))
-            if "time" not in entry:
-                self._error(entry.line, "this pose has no `time`")
-                continue
-            self._tell_unused(entry, "time", *_BOT_PARTS)
-            time = self._number(entry["time"], "the time", entry.line)
-            for key in (key for key in _BOT_PARTS if key in entry):
-                if (
-                    not isinstance(own := entry[key], _Object)
-                    or not {"dur", "dir", "lvl"} <= own.keys()
-                ):
-                    self._error(entry.line, f"{quoted(key)} needs `dur`, `dir` and `lvl`")
-                    continue
-                lasting = self._number(own["dur"], "the duration", own.line)
-                if min(time, lasting) < 0:
-                    self.reporter.warn(
-                        entry.line,
-                        "a time is negative; poses are danced in the order of their times",
-                    )
-                way = self._way(_BOT_PARTS[key], own["dir"], own["lvl"], own.line)
-                yield _Move(
-                    min(time, time + lasting),
-                    time + lasting,
-                    {_BOT_PARTS[key]: way},
-                    None,
-                    own.line,
-                )
+                sign = Sign("turn", Part("foot"), amount=round(pose.front - front, 4), lines=lines)
+            yield sign.at(beat, length)
+            front = pose.front
+    # A last sign makes the score as long as the gesture, even if its last pose changes nothing.
+    last = poses[-1]
+    yield Sign("held", HEAD, lines=(last.line,)).at(max(last.end, 0), 0)
 
 
-def _lines_of_objects(text: str) -> Iterator[int]:
-    """Where each begins, in the order in which they end, which is how `json` gives them."""
-    line, opened = 1, []
-    for token in _TOKEN.finditer(text):
-        if token[0] == "\n":
-            line += 1
-        elif token[0] == "{":
-            opened.append(line)
-        elif token[0] == "}":
-            yield opened.pop()
+def _timing(pose: KeyPose, first_time: float) -> tuple[float, float]:
+    """Returns the beat and the length of a pose's signs.
 
-
-def _signs(moves: list[_Move]) -> Iterator[Sign]:
-    """Of what changes. A forearm's direction is its own, so it is said again if its elbow moves."""
-    present = {part: _FORWARD if part == _HEAD else DOWN for part in SUITE_PARTS.values()}
-    front, first, carried = 0.0, moves[0].end, dict[int, float]()
-    for move in moves:
-        start = max(move.start, 0.0)
-        is_start = move.end <= 0 or move.start == move.end == first
-        timing = (START, 1.0) if is_start else (start, max(move.end - start, _QUICKEST))
-        for part, way in sorted(move.ways.items(), reverse=True):
-            if part.name == "upper-arm" and way != present[part]:
-                carried[part.side] = move.end
-            if (
-                way != present[part]
-                or is_start
-                or (part.name == "forearm" and carried.get(part.side) == move.end)
-            ):
-                kind = "faces" if part == _HEAD else "points"
-                yield Sign(kind, part, ways=(way,), lines=(move.line,)).at(*timing)
-            present[part] = way
-        if move.front is not None and move.front != front:
-            turn = Sign(
-                "turn", Part("foot"), amount=round(move.front - front, 4), lines=(move.line,)
-            )
-            yield (
-                Sign("front", amount=move.front % 360, lines=turn.lines) if is_start else turn
-            ).at(*timing)
-            front = move.front
-    yield Sign("held", _HEAD, lines=(moves[-1].line,)).at(max(moves[-1].end, 0), 0)
+    A pose is the starting position if it is reached by time 0, or is the first and takes no time.
+    """
+    if pose.end <= 0 or pose.start == pose.end == first_time:
+        return START, 1.0
+    start = max(pose.start, 0.0)
+    return start, max(pose.end - start, _SHORTEST_MOVEMENT)

@@ -1,8 +1,8 @@
-"""From any score's Choreographies to one Motion of its dancers."""
+"""Has the engine dance any score's Choreographies, and makes one Motion of all its dancers."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,31 +24,58 @@ from ...motion.poses.posture import Posture
 from .figures import Cast
 from .placement import dancers_for, most_frames, on_stage, with_camera
 
-_ROLES = dict(
-    zip((*FEET, *KNEES, *HANDS, HIPS), (*FEET, "lleg", "rleg", *HANDS, "pelvis"), strict=True)
-)
-_MOST_REHEARSED = 2_000_000  # parts in samples; a larger dance is not kept for an edit's sake
+# For each of the engine's supports, this is the humanoid role of the part that meets the floor.
+_SUPPORT_ROLES = {
+    **{support: support for support in (*FEET, *HANDS)},
+    KNEES[0]: "lleg",
+    KNEES[1]: "rleg",
+    HIPS: "pelvis",
+}
+# A dance with more samples times parts than this keeps no Rehearsal, which would hold a second
+# copy of its orientations.
+_LARGEST_REHEARSAL = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Rehearsal:
-    """What was worked out for a dance. It only saves time, so a copy of its Motion goes without."""
+    """A cache of the engine's results, so that after an edit only what changed is danced again.
+
+    It only saves time, so a Motion that is pickled or deep-copied gets an empty one.
+    """
 
     dancers: Sequence[Dancer] = ()
     performances: Sequence[Performance] = ()
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[type["Rehearsal"], tuple[()]]:
         return Rehearsal, ()
 
 
 class Performed(NamedTuple):
+    """The result of a performance.
+
+    Attributes:
+        motion: All the dancers, with the first one's scenery and a camera.
+        troubles: For each dancer, what could not be danced as written. The spans are in seconds.
+        written: The frame of the sample for each of the written moments. It may be very slightly
+            off the frame that was asked for.
+    """
+
     motion: Motion
-    troubles: list[list[Trouble]]  # by dancer, with their spans in seconds
-    written: list[float]  # the frames on which the written moments fall
+    troubles: list[list[Trouble]]
+    written: list[float]
 
 
 @dataclass(frozen=True, eq=False)
 class Company:
+    """The figures that dance one score. Each list has an entry for each stave.
+
+    Attributes:
+        casts: The figures, with their scenes.
+        dancers: The same figures, measured for the engine.
+        names: The dancers' names in the score.
+        earlier: What was worked out for an earlier version of the score. It may be empty.
+    """
+
     casts: list[Cast]
     dancers: list[Dancer]
     names: list[str]
@@ -57,88 +84,137 @@ class Company:
     @classmethod
     def of(cls, casts: list[Cast], names: list[str], earlier: Rehearsal | None = None) -> "Company":
         earlier = earlier or Rehearsal()
-        return cls(*dancers_for(casts, earlier.dancers), names, earlier)
+        casts, dancers = dancers_for(casts, earlier.dancers)
+        return cls(casts, dancers, names, earlier)
 
     def perform(
         self, dances: list[Choreography], written: Sequence[float], last: float, fps: float
     ) -> Performed:
-        """From frame 1 to the `last`. It has a sample on each of the rising `written` frames."""
-        dances, last = [each.in_seconds() for each in dances], float(np.ceil(last - SAME_FRAME))
-        exact = frames_for(dances, np.array(written), last, fps, most_frames(self.casts))
-        # A written moment that is very near a whole frame is keyed on that.
-        wholes = np.unique(exact.round())
-        frames = exact.copy()
-        frames[nearest_rows(exact, wholes)] = wholes
-        rows = slice(*np.searchsorted(frames, (1, last + 1e-6)))
+        """Dances a Choreography for each dancer, from frame 1 to frame `last`, rounded up.
 
+        `written` are the frames of the score's own moments, in rising order. Each gets a sample.
+        """
+        dances = [each.in_seconds() for each in dances]
+        last = float(np.ceil(last - SAME_FRAME))
+        exact_frames = frames_for(dances, np.array(written), last, fps, most_frames(self.casts))
+        frames = _snapped_to_whole(exact_frames)
+        motion = self._standing_still(frames)
+
+        is_rehearsed = motion.centres[..., 0].size <= _LARGEST_REHEARSAL
+        # With no Rehearsal to keep, the engine can write straight into the motion's own array.
+        stores = [
+            None if is_rehearsed else _view_of(motion.orientations, parts)
+            for parts in motion.dancers
+        ]
+        seconds = (exact_frames - 1) / fps
+        performances = dance(self.dancers, dances, seconds, self.earlier.performances, stores)
+
+        # The engine may have samples before frame 1 and after the last, which are not shown.
+        shown = slice(*np.searchsorted(frames, (1, last + 1e-6)))
+        motion = motion.resampled(lambda array: array[shown])
+        motion = replace(motion, rate=fps, is_dense=True, touches=(), cues=())
+        for performance in performances:
+            motion = _with_performance(motion, performance, shown)
+        rehearsal = Rehearsal(self.dancers, performances) if is_rehearsed else None
+        motion = with_camera(replace(motion, rehearsal=rehearsal))
+        keyed = frames[np.searchsorted(exact_frames, written)].tolist()
+        return Performed(motion, _troubles_by_dancer(performances, len(dances)), keyed)
+
+    def _standing_still(self, frames: Floats) -> Motion:
+        """Returns all the figures held still, with centres and orientations to write into."""
         stills = [cast.scene.held(frames) for cast in self.casts]
         motion = on_stage(stills, self.casts, self.names)
-        centres, turns = (np.require(e, requirements=["C", "W"]) for e in motion.ellipsoids()[:2])
-        motion = replace(motion, centres=centres, orientations=turns)
-        is_kept = centres[..., 0].size <= _MOST_REHEARSED
-        stores = [None if is_kept else _view(turns, parts) for parts in motion.dancers]
-        times = (exact - 1) / fps
-        performances = dance(self.dancers, dances, times, self.earlier.performances, stores)
-
-        motion = motion.resampled(lambda array: array[rows])
-        motion = replace(motion, rate=fps, is_dense=True, touches=(), cues=())
-        troubles: list[list[Trouble]] = [[] for _ in dances]
-        for performance in performances:
-            motion = _with_party(motion, performance, rows)
-            for member, number in enumerate(performance.numbers):
-                troubles[number] = performance.troubles(member)
-        motion = replace(
-            motion, rehearsal=Rehearsal(self.dancers, performances) if is_kept else None
-        )
-        return Performed(
-            with_camera(motion), troubles, frames[np.searchsorted(exact, written)].tolist()
-        )
+        centres = np.require(motion.centres, requirements=["C", "W"])
+        orientations = np.require(motion.orientations, requirements=["C", "W"])
+        return replace(motion, centres=centres, orientations=orientations)
 
 
-def _view(turns: Floats, parts: list[int]) -> Floats | None:
-    """Of those parts' turns, if they lie side by side."""
-    is_run = parts == list(range(parts[0], parts[-1] + 1))
-    return turns[:, parts[0] : parts[-1] + 1] if is_run else None
+def _snapped_to_whole(frames: Floats) -> Floats:
+    """Moves the sample that is nearest to each whole frame onto it.
+
+    A written moment that is very near a whole frame stands in for that frame, and is keyed on it.
+    """
+    whole_frames = np.unique(frames.round())
+    snapped = frames.copy()
+    snapped[nearest_rows(frames, whole_frames)] = whole_frames
+    return snapped
 
 
-def _with_party(motion: Motion, performance: Performance, rows: slice) -> Motion:
-    """It writes their movement into the motion's own arrays."""
-    parts, touches = (
-        [motion.dancers[number] for number in performance.numbers],
-        list(motion.touches),
-    )
-    for plan, piece, own in zip(performance.plans, performance.pieces, parts, strict=True):
-        origins, turns = piece.posture.origins[rows], piece.posture.turns[rows]
-        for run in batches(len(origins), len(own)):
-            motion.orientations[run, own] = turns[run]
-            motion.centres[run, own] = (
-                Posture(plan.dancer.rest, origins[run], turns[run]).ellipsoids().centres
-            )
-        motion = shrugged(motion, plan, own, rows)
-        touches += _on_floor(plan, own, motion.frames, rows)
-    cues: dict[Cue, Cue] = {}
-    for contact, part, other in touches_of(performance.plans, parts):
-        first, last = np.clip(
-            1 + np.multiply(contact.span[:2], motion.rate or 0), *motion.frames[[0, -1]]
-        ).tolist()
-        touches.append(Touch(part, other, first, last, contact.span.line))
-        # There is one grasp for each hand in a hold, even if both dancers have it written.
-        for each, pair in ((contact.part, (part, other)), (contact.other, (other, part))):
-            if contact.is_hold and each.name in HAND_PARTS:
-                cue = Cue("grasp", motion.parts[pair[0]], first, last, other=motion.parts[pair[1]])
-                cues.setdefault(cue, cue._replace(line=contact.span.line))
-    rules = motion.collision_rules + tuple(allowances(performance.plans, parts))
+def _view_of(orientations: Floats, parts: list[int]) -> Floats | None:
+    """Returns a view of these parts' orientations, or None if their indices are not consecutive."""
+    start = parts[0]
+    stop = parts[-1] + 1
+    return orientations[:, start:stop] if parts == list(range(start, stop)) else None
+
+
+def _troubles_by_dancer(performances: list[Performance], count: int) -> list[list[Trouble]]:
+    troubles: list[list[Trouble]] = [[] for _ in range(count)]
+    for performance in performances:
+        for member, dancer in enumerate(performance.numbers):
+            troubles[dancer] = performance.troubles(member)
+    return troubles
+
+
+def _with_performance(motion: Motion, performance: Performance, shown: slice) -> Motion:
+    """Adds the movement and the contacts of one group of dancers who touch only each other.
+
+    The movement is written into the motion's own arrays. `shown` picks the engine's samples that
+    the motion has.
+    """
+    plans = performance.plans
+    dancers_parts = [motion.dancers[dancer] for dancer in performance.numbers]
+    touches = list(motion.touches)
+    for plan, piece, parts in zip(plans, performance.pieces, dancers_parts, strict=True):
+        origins = piece.posture.origins[shown]
+        turns = piece.posture.turns[shown]
+        _write_posture(motion, Posture(plan.dancer.rest, origins, turns), parts)
+        motion = shrugged(motion, plan, parts, shown)
+        touches += _floor_touches(plan, parts, motion.frames, shown)
+    contacts, grasps = _contacts_and_grasps(motion, plans, dancers_parts)
     return replace(
-        motion, touches=tuple(touches), cues=(*motion.cues, *cues.values()), collision_rules=rules
+        motion,
+        touches=(*touches, *contacts),
+        cues=(*motion.cues, *grasps),
+        collision_rules=(*motion.collision_rules, *allowances(plans, dancers_parts)),
     )
 
 
-def _on_floor(plan: Plan, parts: list[int], frames: Floats, rows: slice) -> Iterator[Touch]:
-    """Each time for which a part bears weight, and is not meant to slide."""
+def _write_posture(motion: Motion, posture: Posture, parts: list[int]) -> None:
+    """Writes one dancer's poses into these parts of the motion, a batch of samples at a time."""
+    for rows in batches(len(posture), len(parts)):
+        batch = Posture(posture.rest, posture.origins[rows], posture.turns[rows])
+        motion.orientations[rows, parts] = batch.turns
+        motion.centres[rows, parts] = batch.ellipsoids().centres
+
+
+def _floor_touches(plan: Plan, parts: list[int], frames: Floats, shown: slice) -> Iterator[Touch]:
+    """Yields a Touch for each time that a part bears weight, and is not meant to slide."""
     is_upright = np.ones(len(plan.times), dtype=bool)
     for tumble in plan.dance.tumbles:
-        is_upright[rows_in(plan.times, *tumble.span[:2])] = False
-    for support, stay in plan.stays.items():
-        stays = (stay.down & (stay.sliding < 1e-9) & is_upright)[rows]
-        for first, last in frames[runs_of(stays) - (0, 1)].tolist():
-            yield Touch(parts[plan.dancer.part(_ROLES[support])], None, first, last, 0)
+        is_upright[rows_in(plan.times, tumble.span.start, tumble.span.end)] = False
+    for support, track in plan.stays.items():
+        part = parts[plan.dancer.part(_SUPPORT_ROLES[support])]
+        is_planted = track.down & (track.sliding < 1e-9) & is_upright
+        for start, stop in runs_of(is_planted[shown]):
+            yield Touch(part, None, float(frames[start]), float(frames[stop - 1]), 0)
+
+
+def _contacts_and_grasps(
+    motion: Motion, plans: list[Plan], dancers_parts: list[list[int]]
+) -> tuple[list[Touch], list[Cue]]:
+    """Returns a Touch for each contact between parts, and a grasp cue for each hand in a hold."""
+    touches = []
+    # The key has no line, so a hand gets one grasp even if both dancers have the hold written.
+    grasps: dict[Cue, Cue] = {}
+    for contact, part, other in touches_of(plans, dancers_parts):
+        span = contact.span
+        frames = 1 + np.multiply((span.start, span.end), motion.rate or 0)
+        first, last = frames.clip(motion.frames[0], motion.frames[-1]).tolist()
+        touches.append(Touch(part, other, first, last, span.line))
+        if not contact.is_hold:
+            continue
+        for named, hand, held in ((contact.part, part, other), (contact.other, other, part)):
+            if named.name in HAND_PARTS:
+                grasp = Cue("grasp", motion.parts[hand], first, last, other=motion.parts[held])
+                grasps.setdefault(grasp, grasp._replace(line=span.line))
+    return touches, list(grasps.values())

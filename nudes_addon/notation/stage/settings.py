@@ -1,4 +1,4 @@
-"""What a performance may depend on besides its text."""
+"""The settings of a performance: all that it depends on besides the text of its source."""
 
 import os
 from collections.abc import Callable, Iterable, Sequence
@@ -23,11 +23,12 @@ from .figures import (
     read_figure_in,
 )
 
-DANCE_STYLES = ("ballet", "neutral")  # those that the `dance_style` option can name
+DANCE_STYLES = ("ballet", "neutral")  # The styles that the `dance_style` option can name.
+_PACE_OPTIONS = ("tempo", "frames_per_beat")  # These say one thing in two ways.
 
 
 class ScoreOptions(TypedDict, total=False):
-    """The keywords that every function that reads a score takes."""
+    """The keywords that every function that reads a score takes. `Settings` describes each."""
 
     figure: str | os.PathLike[str] | None
     tempo: float | None
@@ -42,26 +43,31 @@ SCORE_OPTIONS = tuple(ScoreOptions.__annotations__)
 
 
 class ReadOptions(ScoreOptions, total=False):
-    """The keywords that every function that reads a file takes."""
+    """The keywords that every function that reads a file takes. `Settings` describes each."""
 
     clip: str | None
     allow: Sequence[str | os.PathLike[str]]
 
 
 def overridden(options: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    """A score's options with these changes, of which None takes one away.
+    """Returns a score's options with these changes made. A change to None takes an option away.
 
-    The tempo and the frames per beat say one thing in two ways, so either replaces both.
+    A new tempo, or a new number of frames per beat, replaces both of the old ones.
     """
-    paces = ("tempo", "frames_per_beat")
-    if any(changes.get(name) for name in paces):
-        options = {name: value for name, value in options.items() if name not in paces}
+    if any(changes.get(name) for name in _PACE_OPTIONS):
+        options = {name: value for name, value in options.items() if name not in _PACE_OPTIONS}
     merged = options | changes
     return {name: merged[name] for name in SCORE_OPTIONS if merged.get(name) is not None}
 
 
 class StandIn(NamedTuple):
-    """A figure that dances in place of another, for as long as the score asks for that other."""
+    """A figure that dances in place of another, for as long as the score asks for that other.
+
+    Attributes:
+        dancer: The dancer's name in the score.
+        figure: The figure that dances, as a built-in one's name or a script's.
+        replaced: The figure that the score asks for, named in the same way.
+    """
 
     dancer: str
     figure: str
@@ -70,9 +76,33 @@ class StandIn(NamedTuple):
 
 @dataclass(frozen=True)
 class Settings:
+    """The user's options, and what is remembered from the last time that a source was performed.
+
+    Attributes:
+        progress: A function that is told how far a long performance has got.
+        fps: The frames of film in a second.
+        dancers: Figures that are already made. Each is known by the number in its parts' names.
+        figure: Who dances a stave that names no figure: a built-in one's name, or a script's path.
+        tempo: Beats a minute. It replaces the score's first tempo, and scales the later ones.
+        frames_per_beat: The same thing, given as frames of film.
+        first: The start of an excerpt, from 0. It counts frames in Benesh, and beats in Laban.
+        length: The length of that excerpt, in the same unit.
+        dance_style: One of DANCE_STYLES, which replaces the score's own style.
+        strict_gaps: Whether every gap in an LED score's support columns is a jump.
+        clip: The animation to read, from a recording that has several.
+        allow: Folders besides the source's own, whose files the source may name.
+        is_literal: Whether a score's limbs go where it says, even through the body.
+        rehearsal: The `Motion.rehearsal` of an earlier version of the score, to save time.
+        folder: The source's folder, if the caller wants the copies that it keeps of files read.
+        billed: Who danced each stave when the score was last danced.
+        stand_ins: The figures that dance in place of those that the score asks for.
+        is_figure_saved: Whether a file has named the `figure`, and not the user. If so, naming it
+            gives no leave to read its folder.
+    """
+
     progress: Callable[[float], None] | None = None
     fps: float = FRAMES_PER_SECOND
-    dancers: tuple[Cast, ...] = ()  # figures that are already made, each known by its number
+    dancers: tuple[Cast, ...] = ()
     figure: str | os.PathLike[str] | None = None
     tempo: float | None = None
     frames_per_beat: float | None = None
@@ -80,14 +110,14 @@ class Settings:
     length: int | None = None
     dance_style: str | None = None
     strict_gaps: bool | None = None
-    clip: str | None = None  # of a recording that has several
-    allow: Sequence[str | os.PathLike[str]] = ()  # other folders whose files the source may name
-    is_literal: bool = False  # a score's limbs go where it says, even through the body
-    rehearsal: Any = None  # that of an earlier version of the score, to save time
-    folder: Folder | None = None  # the source's, if its copies are wanted
-    billed: tuple[Billing, ...] = ()  # the cast when the score was last danced
+    clip: str | None = None
+    allow: Sequence[str | os.PathLike[str]] = ()
+    is_literal: bool = False
+    rehearsal: Any = None
+    folder: Folder | None = None
+    billed: tuple[Billing, ...] = ()
     stand_ins: tuple[StandIn, ...] = ()
-    is_figure_saved: bool = False  # a file has named the `figure`, and not the user
+    is_figure_saved: bool = False
 
     def __post_init__(self) -> None:
         check_range("the frame rate", self.fps, 1, 1000)
@@ -101,23 +131,36 @@ class Settings:
             raise UsageError(f"unknown style {self.dance_style!r}; choose {listed(DANCE_STYLES)}")
 
     def folder_of(self, source: str) -> Folder:
+        """Returns the folder through which to read the files that a source names."""
         return self.folder or Folder.of(source, self.allow)
 
+    def pace(self, first_tempo: float) -> float:
+        """Returns the factor on each of a score's tempos, given the first that is written."""
+        if self.frames_per_beat:
+            return self.fps * 60 / self.frames_per_beat / first_tempo
+        return (self.tempo or first_tempo) / first_tempo
+
     def casts(self, calls: Sequence[Call], source: str) -> list[Cast]:
-        """For each call, the figure that is already made for that dancer, or else a new one."""
+        """Returns the figure for each stave of a score.
+
+        A dancer keeps the figure that is already made for them, unless the score has come to ask
+        for another. Any other figure is read from its script.
+        """
         folder = self.folder_of(source)
-        earlier = billings_of([call.name for call in calls], self.billed)
-        numbers = numbers_of(earlier, self.billed)
-        made = {number_of(each.rest.figure): each for each in self.dancers}
-        if len(calls) == 1 and self.dancers and not self.billed:
+        is_solo = len(calls) == 1
+        old_billings = billings_of([call.name for call in calls], self.billed)
+        numbers = numbers_of(old_billings, self.billed)
+        made = {number_of(cast.rest.figure): cast for cast in self.dancers}
+        if is_solo and made and not self.billed:
             numbers = [next(iter(made))]  # Any one figure can dance a solo.
-        read = cache(lambda name: self._figure(name, folder))
+        read_once = cache(lambda name: self._read_figure(name, folder))
+
         casts = []
-        for call, billing, number in zip(calls, earlier, numbers, strict=True):
-            name = self._figure_name(call, len(calls) == 1, folder)
-            is_unchanged = billing.figure == name if billing else not self.billed
+        for call, old_billing, number in zip(calls, old_billings, numbers, strict=True):
+            name = self._figure_name(call, is_solo, folder)
+            is_unchanged = old_billing.figure == name if old_billing else not self.billed
             try:
-                cast = made[number] if is_unchanged and number in made else read(name)
+                cast = made[number] if is_unchanged and number in made else read_once(name)
             except OutsideError as error:
                 raise NudesError(error.message, source, call.line or None) from None
             title = call.name or cast.rest.figure.title
@@ -125,40 +168,45 @@ class Settings:
         return casts
 
     def unused_figure(self, named: Iterable[str], source: str) -> list[Notice]:
-        """A warning, if the user has chosen a figure and the staves have all `named` their own."""
-        if not self.figure or self.is_figure_saved or not all(named):
+        """Returns a warning if the user has chosen a figure, but every stave names its own.
+
+        `named` holds the figure that each stave names, or "" if it names none.
+        """
+        is_users_choice = bool(self.figure) and not self.is_figure_saved
+        if not is_users_choice or not all(named):
             return []
         return [Notice("a score that names each dancer's figure has no use for --figure", source)]
 
-    def _figure_name(self, call: Call, is_solo: bool, folder: Folder) -> str:
-        """Of the figure that the stave names, or else the `figure` option, or of its stand-in.
+    def chosen_figure(self, folder: Folder) -> str:
+        """Returns the `figure` option as a built-in name or a name in the folder, or else ""."""
+        if not self.figure:
+            return ""
+        path = Path(self.figure)
+        if not path.suffix:
+            return os.fspath(self.figure).lower()
+        built_in_names = {script: name for name, script in built_in_figures().items()}
+        return built_in_names.get(path) or folder.name_of(path)
 
-        It is a built-in one's name, or a script's in the folder.
+    def _figure_name(self, call: Call, is_solo: bool, folder: Folder) -> str:
+        """Returns the figure for one stave, as a built-in name or a name in the folder.
+
+        The stave's own choice comes first, then the `figure` option, and then the default. A
+        stand-in replaces any of those.
         """
-        name = folder.key(call.figure) if Path(call.figure).suffix else call.figure.lower()
+        is_script = bool(Path(call.figure).suffix)
+        name = folder.key(call.figure) if is_script else call.figure.lower()
         name = name or self.chosen_figure(folder) or DEFAULT_FIGURE
-        for each in self.stand_ins:
-            if each.replaced == name and (is_solo or folded(each.dancer) == folded(call.name)):
-                return each.figure
+        for stand_in in self.stand_ins:
+            is_same_dancer = is_solo or folded(stand_in.dancer) == folded(call.name)
+            if is_same_dancer and stand_in.replaced == name:
+                return stand_in.figure
         return name
 
-    def chosen_figure(self, folder: Folder) -> str:
-        """The `figure` option, as a built-in one's name or a script's in the folder."""
-        if not self.figure or not (path := Path(self.figure)).suffix:
-            return os.fspath(self.figure or "").lower()
-        built_in = {own: name for name, own in built_in_figures().items()}
-        return built_in.get(path) or folder.name_of(path)
-
-    def _figure(self, name: str, folder: Folder) -> Cast:
-        path = figure_path(name)
+    def _read_figure(self, name: str, folder: Folder) -> Cast:
+        path = figure_path(name)  # It also refuses a name that can be no figure's.
         if not Path(name).suffix:
             return read_figure(path)
         if self.figure and name == self.chosen_figure(folder) and not self.is_figure_saved:
+            # A script that the user has chosen may be outside the source's folder.
             folder = folder.allowing(Path(self.figure).resolve().parent)
         return read_figure_in(folder, name)
-
-    def pace(self, first_tempo: float) -> float:
-        """What multiplies each of a score's tempos."""
-        if self.frames_per_beat:
-            return self.fps * 60 / self.frames_per_beat / first_tempo
-        return (self.tempo or first_tempo) / first_tempo

@@ -1,8 +1,8 @@
-"""What hand and elbow signs ask of an arm. They are read against the shoulders."""
+"""Turns hand and elbow signs into the poses of an arm. They are read against the shoulders."""
 
 import numpy as np
 
-from ....choreography.styles import Style
+from ....choreography.styles import OPEN_ARM, Style
 from ....engine.plan.hands import palm_toward
 from ....geometry.arrays import Flags, Floats, apply, unit
 from ....geometry.rotations import shortest_turn
@@ -11,67 +11,102 @@ from ....motion.poses.segments import Poses
 from ....motion.poses.two_bone_ik import Angles, Limb
 from ..model import PALMS, LimbSigns
 from ..stave import Column, LimbStave
-from .contacts import hand_touches
+from .contacts import add_hand_touches
 from .keys import ArmKeys, Touches
-from .warnings import Troubles, distortion
+from .sign_warnings import SignWarnings, misses_links
 
-_EASY_TWIST = np.radians(85)  # past this, the upper arm turns too
-_MOST_TWIST = np.radians(135)
-_LENGTHENED = 0.35  # what is left of the rounding when the palm is written, as in an arabesque
+_EASY_TWIST = np.radians(85)  # Past this twist of the forearm, the upper arm turns too.
+_MOST_TWIST = np.radians(135)  # The forearm twists no farther than this, either way.
+_BENT_ARM_CURL = np.radians(6)  # The most that the style curls the wrist, if an elbow is written.
+# The hand stays in line with the arm, unless its palm sign needs more wrist flexion than this.
+_LEAST_PALM_CURL = np.radians(55)
+# The share of the style's rounding that is left when a palm is written, as in an arabesque.
+_LENGTHENED = 0.35
+_AIMING_ITERATIONS = 3
 
 
 def arm_keys(
-    dancer: Dancer, arm: Limb, signs: list[LimbSigns], style: Style, troubles: Troubles
+    dancer: Dancer, arm: Limb, signs: list[LimbSigns], style: Style, warnings: SignWarnings
 ) -> ArmKeys:
-    column, stave = Column.of(signs), LimbStave.of(dancer, arm)
-    palms = np.array([PALMS.get(sign.palm, (0, 0, 0)) for sign in signs]) * (arm.side, 1.0, 1.0)
-    has_palm, swivel = palms.any(axis=1), np.full(len(signs), np.radians(style.elbow_drop))
+    """Returns the arm's pose in each frame, and warns of the signs that it cannot meet."""
+    column = Column.of(signs)
+    stave = LimbStave.of(dancer, arm)
+    has_elbow = column.is_bent
+    palms = _palm_directions(arm, signs)
+    has_palm = palms.any(axis=1)
+    swivel = np.full(len(signs), np.radians(style.elbow_drop))
+
+    # With an elbow sign both links are written. An elbow alone has its forearm pointing forward.
     links = stave.bent(column, masked_depth=np.ones(len(signs)))
     bent = arm.along(*links, swivel)
+    # With none, the arm points at its hand's sign, and is rounded as the style has it.
+    toward_hand = stave.straight(column.ends, stave.lengths.sum())
+    keys = _rounded_arm(arm, toward_hand, swivel, has_palm, style)
+    keys.angles.put(has_elbow, bent.only(has_elbow))
+    keys.curl[has_elbow] = np.minimum(keys.curl[has_elbow], _BENT_ARM_CURL)
+    _turn_palms(arm, keys, palms, has_palm, may_swivel=~has_elbow)
+    _aim_hands(dancer, arm, keys, toward_hand, ~has_elbow)
 
-    line = stave.straight(column.ends, stave.lengths.sum())
-    inboard = (1 - arm.side * line[:, 0] / 0.6).clip(0, 1)
-    bend, curl = (np.radians(np.interp(inboard, (0, 1), e)) for e in (style.rounding, style.curl))
-    softness = np.where(has_palm, _LENGTHENED, 1.0)
-    angles, curl = Angles(line.copy(), swivel, bend * softness), curl * softness
-    angles.put(column.is_bent, bent.only(column.is_bent))
-    curl[column.is_bent] = np.minimum(curl[column.is_bent], np.radians(6))
-    keys = ArmKeys(
-        angles,
-        np.full(len(signs), np.radians(style.palm)),
-        curl,
-        Touches.none(len(signs)),
-    )
-    _turn_palms(arm, keys, palms, has_palm, ~column.is_bent)
-    _aim(dancer, arm, keys, line, ~column.is_bent)
-
-    ends, joints = stave.out_of_reach(column)
-    troubles.out_of_reach(signs, ends, joints)
-    troubles.past_limits(signs, column.is_bent & ~column.is_contact & distortion(arm, bent, links))
-    troubles.nothing_to_touch(signs, hand_touches(dancer, stave, column, links[0], keys))
+    warnings.out_of_reach(signs, *stave.out_of_reach(column))
+    warnings.past_limits(signs, has_elbow & ~column.is_contact & misses_links(arm, bent, links))
+    is_astray = add_hand_touches(dancer, stave, column, links[0], keys)
+    warnings.nothing_to_touch(signs, is_astray)
     return keys
 
 
-def _turn_palms(arm: Limb, keys: ArmKeys, palms: Floats, rows: Flags, is_free: Flags) -> None:
+def _palm_directions(arm: Limb, signs: list[LimbSigns]) -> Floats:
+    """Returns the way that the palm faces, (frames, 3), or zeros where that is not written."""
+    for_right_hand = np.array([PALMS.get(sign.palm, (0, 0, 0)) for sign in signs])
+    palms: Floats = for_right_hand * (arm.side, 1.0, 1.0)
+    return palms
+
+
+def _rounded_arm(
+    arm: Limb, directions: Floats, swivel: Floats, has_palm: Flags, style: Style
+) -> ArmKeys:
+    """Returns poses that point in these directions, with the style's own elbow, wrist and palm."""
+    outward = arm.side * directions[:, 0]
+    inboard = (1 - outward / OPEN_ARM).clip(0, 1)
+    softness = np.where(has_palm, _LENGTHENED, 1.0)
+    bend = np.radians(np.interp(inboard, (0, 1), style.rounding)) * softness
+    curl = np.radians(np.interp(inboard, (0, 1), style.curl)) * softness
+    twist = np.full(len(directions), np.radians(style.palm))
+    angles = Angles(directions.copy(), swivel, bend)
+    return ArmKeys(angles, twist, curl, Touches.none(len(directions)))
+
+
+def _turn_palms(arm: Limb, keys: ArmKeys, palms: Floats, rows: Flags, may_swivel: Flags) -> None:
+    """Faces the palm as it is written in these rows, by changing `keys` in place.
+
+    Where the arm `may_swivel`, the upper arm takes the twist that the forearm cannot easily make.
+    """
     angles = keys.angles.only(rows)
-    twist = palm_toward(arm, angles, palms[rows])[0]
-    excess = (twist - twist.clip(-_EASY_TWIST, _EASY_TWIST)) * is_free[rows]
-    angles.swivel[:] = (angles.swivel + excess).clip(*np.radians(arm.hinge.swivels))
+    twist, _ = palm_toward(arm, angles, palms[rows])
+    excess = twist - twist.clip(-_EASY_TWIST, _EASY_TWIST)
+    swivel = angles.swivel + np.where(may_swivel[rows], excess, 0.0)
+    angles.swivel[:] = swivel.clip(*np.radians(arm.hinge.swivels))
+
     twist, curl = palm_toward(arm, angles, palms[rows])
     keys.angles.put(rows, angles)
     keys.twist[rows] = twist.clip(-_MOST_TWIST, _MOST_TWIST)
-    # The hand stays in line, unless the palm is to face along the arm.
-    keys.curl[rows] = np.where(np.abs(curl) > np.radians(55), curl, keys.curl[rows])
+    keys.curl[rows] = np.where(np.abs(curl) > _LEAST_PALM_CURL, curl, keys.curl[rows])
 
 
-def _aim(dancer: Dancer, arm: Limb, keys: ArmKeys, line: Floats, rows: Flags) -> None:
-    """Turns a rounded arm so that its hand is still on the line to its sign."""
-    shoulders, count = dancer.part("shldrs"), int(rows.sum())
-    poses = Poses(dancer.segments, {shoulders: np.tile(np.eye(3), (count, 1, 1))})
+def _aim_hands(dancer: Dancer, arm: Limb, keys: ArmKeys, wanted: Floats, rows: Flags) -> None:
+    """Turns a rounded arm in these rows, until the middle of its hand is in the wanted direction.
+
+    A limb's direction is that of its wrist, and rounding takes the hand off that line.
+    """
+    upper_arm, _, hand = arm.parts
+    hand_middle = dancer.segments[hand].shape.centres[0]
+    count = int(rows.sum())
+    shoulders = dancer.part("shldrs")
+    poses = Poses(dancer.segments)
+    poses.turns[shoulders] = np.tile(np.eye(3), (count, 1, 1))
     poses.joints[shoulders] = np.zeros((count, 3))
-    for _ in range(3):
+    for _ in range(_AIMING_ITERATIONS):
         angles = keys.angles.only(rows)
         dancer.place_arm(poses, arm, angles, keys.twist[rows], keys.curl[rows])
-        middle = dancer.segments[arm.parts[2]].shape.centres[0]
-        hand = poses.point(arm.parts[2], middle) - poses.joints[arm.parts[0]]
-        keys.angles.direction[rows] = apply(shortest_turn(unit(hand), line[rows]), angles.direction)
+        to_hand = poses.point(hand, hand_middle) - poses.joints[upper_arm]
+        correction = shortest_turn(unit(to_hand), wanted[rows])
+        keys.angles.direction[rows] = apply(correction, angles.direction)

@@ -1,4 +1,7 @@
-"""Lowers one stave into a Choreography. A position is reached on its frame, from the one before."""
+"""Lowers one stave into a Choreography.
+
+A position is reached on its frame, and the movement to it starts at the frame before.
+"""
 
 import math
 from collections.abc import Iterator
@@ -14,11 +17,10 @@ from ....choreography.goals import (
     Goal,
     Orientation,
     Revolution,
-    Vector,
     vector_of,
 )
 from ....choreography.model import Choreography
-from ....choreography.parts import BODY, Part
+from ....choreography.parts import BODY, FOOT, Part
 from ....choreography.spans import Span
 from ....choreography.supports import Location
 from ....choreography.tempo import TempoMap
@@ -29,97 +31,120 @@ from ...stage.placement import METRE
 from ..model import TRUNK, Frame, Score
 from ..styles import STYLES, for_signs
 from .arms import arm_keys
-from .keys import ArmKeys, Touches
-from .legs import leg_keys
+from .keys import NO_TOUCH, ArmKeys, Touches
+from .legs import LEGS, leg_keys
 from .phrasing import Phrasing
-from .steps import Footing
-from .warnings import Troubles
+from .sign_warnings import SignWarnings
+from .steps import FootworkLowering
 
-_TRUNK_PARTS = dict(zip(TRUNK, map(Part, ("pelvis", "chest", "head")), strict=True))
+_ARMS = ("larm", "rarm")  # Their names in a Position.
+_TRUNK_PARTS = {"pelvis": Part("pelvis"), "torso": Part("chest"), "head": Part("head")}
 
 
 def tempo_of(frames: list[Frame]) -> TempoMap:
-    """With its first frame as beat 0."""
-    first = frames[0].beat
-    tempos = [
-        frames[0],
-        *(frame for before, frame in pairwise(frames) if frame.tempo != before.tempo),
-    ]
-    return TempoMap(tuple((frame.beat - first, frame.tempo) for frame in tempos))
+    """Returns the tempo map of these frames, with the first of them on beat 0."""
+    first = frames[0]
+    tempos = [(0.0, first.tempo)]
+    for before, frame in pairwise(frames):
+        if frame.tempo != before.tempo:
+            tempos.append((frame.beat - first.beat, frame.tempo))
+    return TempoMap(tuple(tempos))
 
 
-def lowered(
-    score: Score, dancer: Dancer, tempo: TempoMap, home: complex, troubles: Troubles
+def lower_stave(
+    score: Score, dancer: Dancer, tempo: TempoMap, home: complex, warnings: SignWarnings
 ) -> Choreography:
-    """`home` is where the dancer starts, unless a location says otherwise."""
-    frames, style = score.frames, STYLES[score.style]
-    positions, phrasing = [frame.position for frame in frames], Phrasing(dancer, frames)
-    dance = Choreography(tempo, style, home)
-    for name in TRUNK:
-        dance.goals += _trunk_goals(name, frames, phrasing)
-    for arm, name in zip(dancer.arms, ("larm", "rarm"), strict=True):
-        signs = [position.limbs[name] for position in positions]
-        keys = arm_keys(dancer, arm, signs, for_signs(score.style), troubles)
-        dance.goals += _arm_goals(arm, name, keys, phrasing)
-        dance.contacts += _contacts(Part("hand", arm.side), name, keys.touches, phrasing)
+    """Returns what one stave asks of its dancer.
 
-    turnout = np.radians([style.turnout if p.turnout is None else p.turnout for p in positions])
-    legs = leg_keys(dancer, positions, turnout, troubles)
-    Footing(dance, dancer, legs, turnout, phrasing, troubles).lower()
-    for leg, name, own in zip(dancer.legs, ("lleg", "rleg"), legs, strict=True):
-        dance.contacts += _contacts(Part("foot", leg.side), name, own.touches, phrasing)
-    for frame, beat in zip(frames, phrasing.beats, strict=True):
-        if frame.location:
-            across, forward, line = frame.location
-            dance.locations.append(
-                Location(Span(beat, beat, line), METRE * complex(forward, across))
-            )
+    `home` is the place on the floor where the dancer starts, unless a location says otherwise.
+    """
+    phrasing = Phrasing(dancer, score.frames)
+    dance = Choreography(tempo, STYLES[score.style], home)
+    for name in TRUNK:
+        dance.goals += _trunk_goals(name, phrasing)
+    _add_arms(dance, score, dancer, phrasing, warnings)
+    _add_legs(dance, dancer, phrasing, warnings)
+    dance.locations += _locations(phrasing)
     if score.is_excerpt and dance.locations:
+        # The steps before the excerpt are unknown, so it starts wherever its first location needs.
         dance.place = None
     return dance
 
 
-def _trunk_goals(name: str, frames: list[Frame], phrasing: Phrasing) -> Iterator[Goal]:
-    last: tuple[float, ...] = (0.0, 0.0, 0.0)
-    for key, frame in enumerate(frames):
-        if (angles := frame.position.trunk[name]) != last:
-            yield Orientation(
-                _TRUNK_PARTS[name], phrasing.span(name, key), *map(math.radians, angles)
-            )
-        last = angles
+def _add_arms(
+    dance: Choreography, score: Score, dancer: Dancer, phrasing: Phrasing, warnings: SignWarnings
+) -> None:
+    for arm, name in zip(dancer.arms, _ARMS, strict=True):
+        signs = [frame.position.limbs[name] for frame in score.frames]
+        keys = arm_keys(dancer, arm, signs, for_signs(score.style), warnings)
+        dance.goals += _arm_goals(arm, name, keys, phrasing)
+        dance.contacts += _contacts(Part("hand", arm.side), name, keys.touches, phrasing)
+
+
+def _add_legs(
+    dance: Choreography, dancer: Dancer, phrasing: Phrasing, warnings: SignWarnings
+) -> None:
+    positions = [frame.position for frame in phrasing.frames]
+    usual = dance.style.turnout
+    turnout = np.radians([usual if each.turnout is None else each.turnout for each in positions])
+    legs = leg_keys(dancer, positions, turnout, warnings)
+    FootworkLowering(dance, dancer, legs, turnout, phrasing, warnings.reporter).lower()
+    for foot, name, keys in zip(FOOT, LEGS, legs, strict=True):
+        dance.contacts += _contacts(foot, name, keys.touches, phrasing)
+
+
+def _trunk_goals(name: str, phrasing: Phrasing) -> Iterator[Goal]:
+    """Yields an Orientation for each frame in which the pelvis, the torso or the head changes."""
+    previous: tuple[float, ...] = (0.0, 0.0, 0.0)
+    for key, frame in enumerate(phrasing.frames):
+        degrees = frame.position.trunk[name]
+        if degrees != previous:
+            turn, tilt, bend = map(math.radians, degrees)
+            yield Orientation(_TRUNK_PARTS[name], phrasing.span(name, key), turn, tilt, bend)
+        previous = degrees
 
 
 def _arm_goals(arm: Limb, name: str, keys: ArmKeys, phrasing: Phrasing) -> Iterator[Goal]:
-    """An arm has none until it is first written, and so hangs and swings as the style has it."""
-    whole, forearm, hand = (Part(each, arm.side) for each in ("arm", "forearm", "hand"))
-    fronts = arm.frames(keys.angles._replace(bend=0 * keys.twist))[0][:, :, 2]
+    """Yields the goals for each frame in which an arm changes, or has a movement line.
+
+    An arm has no goals until it is first written, and so hangs and swings as the style has it.
+    """
+    whole = Part("arm", arm.side)
+    forearm = Part("forearm", arm.side)
+    hand = Part("hand", arm.side)
+    straightened = keys.angles._replace(bend=np.zeros_like(keys.angles.bend))
+    upper_frames, _ = arm.frames(straightened)
+
     is_written = np.array([frame.position.limbs[name].line > 0 for frame in phrasing.frames])
     is_new = np.append(True, changes(*keys.angles, keys.twist, keys.curl, is_written))
-    vias = [name in frame.vias for frame in phrasing.frames]
-    for key in np.flatnonzero((is_written & is_new) | vias).tolist():
-        span, direction = phrasing.span(name, key), vector_of(keys.angles.direction[key])
-        via: Vector | None = phrasing.via(name, key)
-        yield Direction(whole, span, direction, BODY_AXES, front=vector_of(fronts[key]), via=via)
+    has_via = [name in frame.vias for frame in phrasing.frames]
+    for key in np.flatnonzero((is_written & is_new) | has_via).tolist():
+        span = phrasing.span(name, key)
+        direction = vector_of(keys.angles.direction[key])
+        front = vector_of(upper_frames[key, :, 2])
+        yield Direction(whole, span, direction, BODY_AXES, front=front, via=phrasing.via(name, key))
         yield Contraction(whole, span, float(keys.angles.bend[key]))
         yield Revolution(forearm, span, arm.side * float(keys.twist[key]), is_from_neutral=True)
         yield Orientation(hand, span, tilt=arm.side * float(keys.curl[key]))
 
 
 def _contacts(part: Part, name: str, touches: Touches, phrasing: Phrasing) -> Iterator[Contact]:
-    """Each lasts for as long as its sign does."""
-    firsts = np.flatnonzero(np.append(True, changes(*touches))).tolist()
-    for first, after in pairwise([*firsts, len(phrasing.frames)]):
-        if touches.hosts[first] >= 0:
-            coming = phrasing.span(name, first)
-            going = (
-                phrasing.span(name, after)
-                if after < len(phrasing.frames)
-                else Span(math.inf, math.inf)
-            )
-            site = Site(
-                int(touches.hosts[first]),
-                vector_of(touches.points[first]),
-                vector_of(touches.sides[first]),
-            )
-            span, within = Span(coming.end, going.start, coming.line), Span(coming.start, going.end)
-            yield Contact(part, span, TOUCH, BODY, site=site, within=within)
+    """Yields a Contact for each run of frames in which a hand or a foot touches one place."""
+    count = len(phrasing.frames)
+    run_starts = np.flatnonzero(np.append(True, changes(*touches))).tolist()
+    for first, after in pairwise([*run_starts, count]):
+        segment = int(touches.segments[first])
+        if segment == NO_TOUCH:
+            continue
+        approach = phrasing.span(name, first)
+        release = phrasing.span(name, after) if after < count else Span(math.inf, math.inf)
+        held = Span(approach.end, release.start, approach.line)
+        site = Site(segment, vector_of(touches.points[first]), vector_of(touches.normals[first]))
+        yield Contact(part, held, TOUCH, BODY, site=site, within=Span(approach.start, release.end))
+
+
+def _locations(phrasing: Phrasing) -> Iterator[Location]:
+    for frame, beat in zip(phrasing.frames, phrasing.beats, strict=True):
+        if frame.location:
+            across, forward, line = frame.location
+            yield Location(Span(beat, beat, line), METRE * complex(forward, across))

@@ -1,4 +1,4 @@
-"""When each movement of a stave begins, and the way that it goes: legato and movement lines."""
+"""When each movement of a stave begins, and which way it goes: legato and movement lines."""
 
 import numpy as np
 
@@ -8,36 +8,62 @@ from ....motion.poses.dancer import Dancer
 from ..model import FACINGS, LIMBS, TRUNK, Frame, Place, shorter_way
 from ..stave import LimbStave
 
-FACING = "facing"
+FACING = "facing"  # It stands for the whole body's turning, in place of a part's name.
 
 
 class Phrasing:
-    """Its parts go by their names in a Position, or are the FACING."""
+    """The timing of one stave. A part goes by its name in a Position, such as "larm", or is FACING.
+
+    Attributes:
+        frames: The stave's frames.
+        beats: The beat of each frame, from 0 at the first.
+        facings: The way that the dancer faces in each frame, in radians to the right of the
+            audience. It is not wrapped, so the difference of two tells the way round and the laps.
+    """
 
     def __init__(self, dancer: Dancer, frames: list[Frame]) -> None:
-        self.frames, self.beats = frames, [frame.beat - frames[0].beat for frame in frames]
-        self.limbs = dict(zip(LIMBS, dancer.arms + dancer.legs, strict=True))
-        self.dancer = dancer
-        eighths = np.array([FACINGS.index(frame.position.facing) for frame in frames])
-        laps, veers = np.array([(frame.laps, frame.veer) for frame in frames]).T
-        turns = shorter_way(np.diff(eighths, prepend=0)) + 8 * np.append(0, laps[1:])
-        self.facings: list[float] = ((np.cumsum(turns) + veers) * np.pi / 4).tolist()  # not wrapped
+        self.frames = frames
+        self.beats = [frame.beat - frames[0].beat for frame in frames]
+        self.facings = _unwrapped_facings(frames)
+        self._dancer = dancer
+        self._limbs = dict(zip(LIMBS, dancer.arms + dancer.legs, strict=True))
 
     def span(self, name: str, key: int, earliest: int = 0) -> Span:
-        """Of the part's movement to that frame. In legato it starts as soon as the part is free."""
+        """Returns the time of a part's movement to a frame.
+
+        It starts at the frame before. In legato it starts back at the part's last sign, though not
+        before the frame whose key is `earliest`.
+        """
         frame = self.frames[key]
         line = frame.position.limbs[name].line if name in LIMBS else frame.line
-        if not key:
+        if key == 0:
             return Span.at_start(line)
         first = key - 1
-        while first > earliest and self._passes(name, first):
+        while first > earliest and self._moves_through(name, first):
             first -= 1
         return Span(self.beats[first], self.beats[key], line or frame.line)
 
-    def _passes(self, name: str, key: int) -> bool:
-        """Whether the part's next movement goes on through that frame."""
+    def interval(self, key: int, start: float = 0.0, end: float = 1.0) -> Span:
+        """Returns part of the time that leads to a frame: 0 is the frame before, and 1 is this."""
+        before = self.beats[key - 1]
+        duration = self.beats[key] - before
+        last = self.beats[key] if end == 1 else before + end * duration
+        return Span(before + start * duration, last, self.frames[key].line)
+
+    def via(self, name: str, key: int) -> Vector | None:
+        """Returns the limb's unit direction midway to a frame, if it has a movement line there."""
+        signs = self.frames[key].vias.get(name)
+        if key == 0 or signs is None:
+            return None
+        stave = LimbStave.of(self._dancer, self._limbs[name])
+        places = np.array([signs.end or Place(0, 0, 0)], float)
+        return vector_of(stave.straight(places, stave.lengths.sum())[0])
+
+    def _moves_through(self, name: str, key: int) -> bool:
+        """Whether a frame is inside a legato phrase, and has nothing new for this part."""
         before, frame, after = self.frames[key - 1 : key + 2]
-        if not 0 < frame.legato == after.legato or name in frame.vias:
+        is_inside_phrase = frame.legato > 0 and frame.legato == after.legato
+        if not is_inside_phrase or name in frame.vias:
             return False
         if name in TRUNK:
             return frame.position.trunk[name] == before.position.trunk[name]
@@ -45,11 +71,13 @@ class Phrasing:
             return self.facings[key] == self.facings[key - 1]
         return frame.position.limbs[name] == before.position.limbs[name]
 
-    def via(self, name: str, key: int) -> Vector | None:
-        """The limb's direction midway to that frame, if it has a movement line."""
-        if not key or not (via := self.frames[key].vias.get(name)):
-            return None
-        stave = LimbStave.of(self.dancer, self.limbs[name])
-        return vector_of(
-            stave.straight(np.array([via.end or Place(0, 0, 0)], float), stave.lengths.sum())[0]
-        )
+
+def _unwrapped_facings(frames: list[Frame]) -> list[float]:
+    """Adds up the turns from frame to frame. It works in eighths of a turn, and gives radians."""
+    points = np.array([FACINGS.index(frame.position.facing) for frame in frames])
+    laps = np.array([0, *(frame.laps for frame in frames[1:])])
+    veers = np.array([frame.veer for frame in frames])
+    turns = shorter_way(np.diff(points, prepend=0)) + 8 * laps
+    eighths = np.cumsum(turns) + veers
+    facings: list[float] = (eighths * np.pi / 4).tolist()
+    return facings

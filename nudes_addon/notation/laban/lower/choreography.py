@@ -5,98 +5,96 @@ from bisect import bisect_left
 
 from ....choreography.goals import Revolution, Shaping, vector_of
 from ....choreography.model import Choreography
-from ....choreography.parts import BODY, FLOOR, LEG_PARTS, Part
+from ....choreography.parts import BODY
 from ....choreography.styles import STYLES
 from ....choreography.supports import CURVE, PIVOT, SPIN, Flight, Turn
 from ....choreography.tempo import TempoMap
 from ...stage.placement import METRE
 from ...text.words import Reporter
-from ..model import CONTACTS, DOWN, PLACE, TUMBLES, Score, Sign, Way, order
+from ..model import Score, Sign
 from ..vocabulary import SHAPES
-from .clock import Clock, qualities
-from .contacts import Contacts
+from .contacts import add_contacts, with_implied_movements
+from .efforts import EffortTimeline, qualities
 from .gestures import gestures_of
-from .repeats import front_of, unrolled
+from .repeats import unrolled
 from .steps import steps_of
+from .turns import starting_front
 
-_APART = 1.7  # metres between dancers who have no place
+_ROW_SPACING = 1.7  # Metres. Dancers who have no place stand in a row, this far apart.
+# A tumble forward or to the right is clockwise for someone who looks along its axis.
+_TUMBLE_AXES = {"somersault": (-1.0, 0.0, 0.0), "cartwheel": (0.0, 0.0, 1.0)}
 
 
-def lowered(
+def lower_score(
     score: Score, tempo: TempoMap, reporter: Reporter
 ) -> tuple[list[Choreography], list[list[Sign]]]:
-    """And each dancer's signs, as they are danced."""
-    danced = [_off_the_floor(unrolled(score, staff, reporter)) for staff in score.staffs]
-    end = max((sign.end for signs in danced for sign in signs), default=0.0)
+    """Returns each staff's Choreography, and each staff's signs as they are danced.
+
+    `tempo` is the map of the danced beats, with the repeats written out.
+    """
+    danced = [with_implied_movements(unrolled(score, staff, reporter)) for staff in score.staffs]
+    last_beat = last_beat_of(danced)
     dances = []
-    for number, (staff, signs) in enumerate(zip(score.staffs, danced, strict=True)):
-        home, clock = 1j * _APART * (number - (len(danced) - 1) / 2), Clock(signs)
-        place = METRE * (home if staff.place is None else staff.place)
-        dance = Choreography(
-            tempo, STYLES[score.style], place, math.radians(front_of(staff)), staff.is_under_way
-        )
-        dance.steps = list(steps_of(signs, clock, tempo))
-        _check_paths(signs, reporter)
-        dance.goals, dance.contacts = gestures_of(signs, clock, end)
-        _whole_body(dance, signs, clock)
+    for number, signs in enumerate(danced):
+        dance = _empty_dance(score, number, tempo)
+        efforts = EffortTimeline(signs)
+        dance.steps = steps_of(signs, efforts, tempo)
+        _warn_of_empty_paths(signs, reporter)
+        dance.goals, dance.contacts = gestures_of(signs, efforts, last_beat)
+        dance.shapings = [_shaping(sign, efforts) for sign in signs if sign.kind == "shape"]
+        _add_jumps_and_turns(dance, signs, efforts)
         dances.append(dance)
-    Contacts(danced, end).add_to(dances)
+    add_contacts(dances, danced, last_beat)
     return dances, danced
 
 
-def _off_the_floor(signs: list[Sign]) -> list[Sign]:
-    """A touch of the floor is a leg's gesture, or a support. To touch a body, a leg is lifted."""
-    ways, result = dict[int, Way](), []
+def last_beat_of(staffs: list[list[Sign]]) -> float:
+    """Returns the beat on which the last sign of any staff ends."""
+    return max((sign.end for signs in staffs for sign in signs), default=0.0)
+
+
+def _empty_dance(score: Score, number: int, tempo: TempoMap) -> Choreography:
+    """Returns a Choreography that has only the style, the place and the front of one staff."""
+    staff = score.staffs[number]
+    place = staff.place
+    if place is None:
+        middle = (len(score.staffs) - 1) / 2
+        place = 1j * _ROW_SPACING * (number - middle)
+    front = math.radians(starting_front(staff))
+    return Choreography(tempo, STYLES[score.style], METRE * place, front, staff.is_under_way)
+
+
+def _warn_of_empty_paths(signs: list[Sign], reporter: Reporter) -> None:
+    step_beats = [sign.beat for sign in signs if sign.kind == "step"]
     for sign in signs:
-        if sign.kind == "points" and sign.part.name == "leg":
-            ways[sign.part.side] = sign.ways[0]
-        elif sign.kind == "step":
-            ways.pop(sign.part.side, None)
-        if (
-            sign.kind in CONTACTS
-            and sign.other != FLOOR
-            and sign.part.name in (*LEG_PARTS, "knee")
-            and sign.part.side not in ways
-        ):
-            way = ways[sign.part.side] = PLACE if sign.other and sign.other.name != "foot" else DOWN
-            lifting = Sign("points", Part("leg", sign.part.side), ways=(way,), lines=sign.lines)
-            result.append(lifting.at(sign.beat if sign.is_start else max(sign.beat - 1, 0)))
-        if sign.other == FLOOR:
-            leg = Part("leg", sign.part.side)
-            start = sign.beat if sign.is_start else max(sign.beat - 1, 0)
-            if sign.part.limb == leg:
-                way = ways.get(leg.side, DOWN)
-                sign = Sign("points", leg, ways=(way,), words=frozenset({"toe"}), lines=sign.lines)
-            else:
-                sign = Sign("step", sign.part, ways=(Way.of(None, 1),), lines=sign.lines)
-            sign = sign.at(start, 1)
-        result.append(sign)
-    return sorted(result, key=order)
+        if sign.kind == "path":
+            steps_during = bisect_left(step_beats, sign.end) - bisect_left(step_beats, sign.beat)
+            if not steps_during:
+                reporter.warn(sign.line, "a path needs steps to travel by, and this one has none")
 
 
-def _check_paths(signs: list[Sign], reporter: Reporter) -> None:
-    steps = [sign.beat for sign in signs if sign.kind == "step"]
-    for path in (sign for sign in signs if sign.kind == "path"):
-        if bisect_left(steps, path.beat) == bisect_left(steps, path.end):
-            reporter.warn(path.line, "a path needs steps to travel by, and this one has none")
+def _shaping(sign: Sign, efforts: EffortTimeline) -> Shaping:
+    span = efforts.span(sign)
+    if sign.is_start:  # A Shape in the starting position lasts for the whole dance.
+        span = span._replace(end=math.inf)
+    return Shaping(span, vector_of(qualities(sign, SHAPES, 3)))
 
 
-def _whole_body(dance: Choreography, signs: list[Sign], clock: Clock) -> None:
-    is_standing = True
+def _add_jumps_and_turns(dance: Choreography, signs: list[Sign], efforts: EffortTimeline) -> None:
+    """Adds the movements of the whole body: flights, turns, curves and tumbles."""
+    is_on_feet = True
     for sign in signs:
         if sign.kind in ("step", "jump"):
-            is_standing = sign.part.name in ("foot", BODY.name)
-        angle = math.radians(sign.amount or 0)
-        if sign.kind == "shape":
-            span = clock.span(sign)._replace(end=math.inf) if sign.is_start else clock.span(sign)
-            dance.shapings.append(Shaping(span, vector_of(qualities(sign, SHAPES, 3))))
-        elif sign.is_start:
+            is_on_feet = sign.part.name in ("foot", BODY.name)
+        if sign.is_start:
             continue
-        elif sign.kind == "jump":
-            dance.flights.append(Flight(clock.span(sign)))
-        elif sign.kind in ("turn", "curve"):
-            kind = CURVE if sign.kind == "curve" else PIVOT if is_standing else SPIN
-            dance.turns.append(Turn(clock.span(sign), angle, kind))
-        elif sign.kind in TUMBLES:
-            axis = (-1.0, 0.0, 0.0) if sign.kind == "somersault" else (0.0, 0.0, 1.0)
-            dance.tumbles.append(Revolution(BODY, clock.span(sign), angle, axis))
+        angle = math.radians(sign.amount or 0)
+        if sign.kind == "jump":
+            dance.flights.append(Flight(efforts.span(sign)))
+        elif sign.kind == "curve":
+            dance.turns.append(Turn(efforts.span(sign), angle, CURVE))
+        elif sign.kind == "turn":
+            dance.turns.append(Turn(efforts.span(sign), angle, PIVOT if is_on_feet else SPIN))
+        elif sign.kind in _TUMBLE_AXES:
+            axis = _TUMBLE_AXES[sign.kind]
+            dance.tumbles.append(Revolution(BODY, efforts.span(sign), angle, axis))

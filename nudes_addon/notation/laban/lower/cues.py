@@ -1,4 +1,4 @@
-"""What a staff's signs ask of the fingers and the face."""
+"""Converts between a staff's signs for the fingers and the face, and a Motion's cues."""
 
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
@@ -9,73 +9,109 @@ from ...text.cue_words import Note
 from ..model import CUED, START, Sign
 from ..vocabulary import HEAD
 
-_FIST = 6.0  # degrees of contraction
-_SHORTEST = 0.25  # beats
-_LIMBS = {
-    "uarm": "upper-arm",
-    "larm": "forearm",
-    "leg": "shin",
-}  # the others have their roles' names
-_TRUNK = {
+NameOf: TypeAlias = Callable[[int, Part], str]  # It gives the motion's name for a dancer's part.
+FrameOf: TypeAlias = Callable[[float], float]  # It gives the frame on which a danced beat falls.
+
+_FIST = 6.0  # Laban's degrees of contraction run up to this, which closes the hand.
+_SHORTEST_SIGN = 0.25  # Beats. A sign that is written from a cue lasts at least this long.
+_SELF_TIMED = ("say", "blink")  # These cues need no length, since they go at their own pace.
+# The part for each humanoid role. A limb's role that is not listed has its part's name already.
+_LIMB_ROLES = {"uarm": "upper-arm", "larm": "forearm", "leg": "shin"}
+_TRUNK_ROLES = {
     "pelvis": "pelvis",
     "chest": "chest",
     "shldrs": "shoulders",
     "neck": "head",
     "head": "head",
 }
-NameOf: TypeAlias = Callable[[int, Part], str]  # a dancer's part in the motion
-FrameOf: TypeAlias = Callable[[float], float]  # a danced beat
 
 
 def cues_of(
-    signs: list[Sign], own: int, name_of: NameOf, frame_of: FrameOf, whole: tuple[float, float]
+    signs: list[Sign],
+    dancer: int,
+    name_of: NameOf,
+    frame_of: FrameOf,
+    frame_range: tuple[float, float],
 ) -> Iterator[Cue]:
-    """The signs are one dancer's, as danced. The `whole` is the first frame and the last."""
-    shaped = set[int]()  # the sides whose fingers a cancelling sign has to undo
+    """Yields the cues for one dancer's signs, as they are danced.
+
+    `dancer` is the index of their staff, and `frame_range` is the motion's first and last frame.
+    """
+    shaped_sides: set[int] = set()  # The hands that are not relaxed at present.
     for sign in signs:
-        kind, part, word = sign.kind, sign.part, sign.text
-        amount = 1.0 if sign.amount is None else sign.amount
-        if kind not in CUED:
-            word, amount = _implied_shape(sign)
-            if not word or (word == "relaxed" and part.side not in shaped):
+        kind = sign.kind
+        part = sign.part
+        if kind in CUED:
+            word = sign.text
+            amount = 1.0 if sign.amount is None else sign.amount
+        else:
+            word, amount = _implied_hand_shape(sign)
+            has_nothing_to_undo = word == "relaxed" and part.side not in shaped_sides
+            if not word or has_nothing_to_undo:
                 continue
         if kind == "forms" or kind not in CUED:
-            kind, part = "shape", Part("hand", part.side)
-            shaped = shaped - {part.side} if word == "relaxed" else shaped | {part.side}
-        first, last = (frame_of(max(beat, 0)) for beat in (sign.beat, sign.end))
-        if sign.is_start and kind not in ("say", "blink"):
-            first, last = whole if kind == "emote" else (whole[0], whole[0])
-        whose = own if sign.partner is None else sign.partner
-        other = name_of(whose, sign.other) if sign.other else ""
-        yield Cue(kind, name_of(own, part), first, last, word, amount, other, sign.line)
+            kind = "shape"
+            part = Part("hand", part.side)
+            if word == "relaxed":
+                shaped_sides.discard(part.side)
+            else:
+                shaped_sides.add(part.side)
+        first, last = _cue_frames(sign, frame_of, frame_range)
+        owner = dancer if sign.partner is None else sign.partner
+        other = name_of(owner, sign.other) if sign.other else ""
+        yield Cue(kind, name_of(dancer, part), first, last, word, amount, other, sign.line)
 
 
-def _implied_shape(sign: Sign) -> tuple[str, float]:
-    """By a contraction or an extension of the hand, or by a sign that cancels it."""
+def _cue_frames(
+    sign: Sign, frame_of: FrameOf, frame_range: tuple[float, float]
+) -> tuple[float, float]:
+    """Returns a cue's first and last frame.
+
+    In the starting position, an expression lasts throughout. A shape or a gaze is there at once.
+    """
+    if not sign.is_start or sign.kind in _SELF_TIMED:
+        return frame_of(max(sign.beat, 0)), frame_of(max(sign.end, 0))
+    if sign.kind == "emote":
+        return frame_range
+    return frame_range[0], frame_range[0]
+
+
+def _implied_hand_shape(sign: Sign) -> tuple[str, float]:
+    """Returns the shape, and its amount, for a sign that contracts, extends or relaxes a hand.
+
+    The shape is "" for any other sign.
+    """
     if sign.kind == "normal" and sign.part.name in ("hand", "fingers", "arm"):
         return "relaxed", 1.0
-    if (
-        sign.kind not in ("bent", "points")
-        or sign.part.name not in HAND_PARTS
-        or sign.amount is None
-    ):
+    may_bend_hand = sign.kind in ("bent", "points") and sign.part.name in HAND_PARTS
+    if not may_bend_hand or sign.amount is None:
         return "", 1.0
     if sign.amount > 0:
         return "fist", sign.amount / _FIST
-    return "flat" if sign.amount else "relaxed", 1.0
+    if sign.amount < 0:
+        return "flat", 1.0
+    return "relaxed", 1.0
 
 
 def sign_of(note: Note, beat: float) -> Sign:
-    """For a score that is written from a motion. The note begins on that beat."""
-    kind, part = ("forms", _part(note.role)) if note.kind == "shape" else (note.kind, HEAD)
-    other = _part(note.other) if note.other else None
+    """Returns the sign for a cue that begins on this beat, for a score written from a motion."""
+    if note.kind == "shape":
+        kind = "forms"
+        part = _part_of(note.role)
+    else:
+        kind = note.kind
+        part = HEAD
+    other = _part_of(note.other) if note.other else None
     sign = Sign(kind, part, amount=note.amount, other=other, partner=note.partner, text=note.word)
-    is_there = note.kind in LASTING and not beat + note.beats
-    least = 0 if note.kind in ("say", "blink") else _SHORTEST
-    return sign.at(START if is_there else beat, max(note.beats, least))
+    is_in_starting_position = note.kind in LASTING and beat + note.beats == 0
+    shortest = 0 if note.kind in _SELF_TIMED else _SHORTEST_SIGN
+    return sign.at(START if is_in_starting_position else beat, max(note.beats, shortest))
 
 
-def _part(role: str) -> Part:
-    if role in _TRUNK:
-        return Part(_TRUNK[role])
-    return Part(_LIMBS.get(role[1:], role[1:]), -1 if role[0] == "l" else 1)
+def _part_of(role: str) -> Part:
+    """Returns the part for a humanoid role, such as the left forearm for "llarm"."""
+    if role in _TRUNK_ROLES:
+        return Part(_TRUNK_ROLES[role])
+    side = -1 if role.startswith("l") else 1
+    name = role[1:]
+    return Part(_LIMB_ROLES.get(name, name), side)

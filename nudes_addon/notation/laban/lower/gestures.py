@@ -1,8 +1,6 @@
-"""Lowers the signs for parts of the body, with all that they leave unsaid."""
+"""Lowers the signs for parts of the body into goals, with all that the signs leave unsaid."""
 
 import math
-from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -19,206 +17,254 @@ from ....choreography.goals import (
     SpaceHold,
     vector_of,
 )
-from ....choreography.parts import ARM_PARTS, FLOOR, Part
+from ....choreography.parts import FLOOR, Part
 from ....choreography.spans import Span
-from ....geometry.arrays import Floats, unit
+from ....geometry.arrays import unit
 from ....geometry.rotations import Y, Z
+from ...stage.placement import METRE
 from ..model import PLACE, Sign, Way
-from ..vocabulary import AXES, SOLES
-from .clock import Clock
+from ..vocabulary import AXES
+from .efforts import EffortTimeline
+from .gesture_index import GESTURES, GestureIndex
+from .steps import sole_contact_of
 
-_AIMING = ("points", "traces", "circles", "swings", "faces", "normal")
-GESTURES = (*_AIMING, "moves", "draws", "twists", "rotates", "parallel", "bent")
-_SAME_LINK = {"upper-arm": "arm", "fingers": "hand", "thigh": "leg", "toes": "foot"}
-_SAME_LINK |= dict.fromkeys(("torso", "shoulders"), "chest") | {"face": "head"}
-_FREE_TWIST = 45.0
-_STROKE = 0.3  # metres
-_DEGREE = math.radians(30)  # of contraction
-_PINNED, _TAKEN_ALONG = 0.3, 0.42  # tangents
-_TOUCHING = {"toe": -74, "ball": -74, "heel": -72, "sole": -76}  # a leg's elevation
-_FOLDED = {"arm": (Way(0, -15), 5.0), "leg": (Way(0, -80), 4.4)}  # place middle
-_LOWERING = {1: 0.0, 0: -0.55, -1: -1.0}  # of the centre of weight, by level
-_CHEST, _WEIGHT = Part("chest"), Part("weight")
+_CHEST = Part("chest")
+_WEIGHT = Part("weight")
+_UPPER_LINKS = {"arm": "upper-arm", "leg": "thigh"}  # Its keys are the whole limbs.
+_LIMB_ENDS = {"arm": ("hand", "palm"), "leg": ("foot",)}
+
+_USUAL_TWIST = 45.0  # Degrees, for a twist that has no amount.
+_USUAL_STROKE = 0.3  # Metres, for a straight movement that has no amount.
+_CONTRACTION_DEGREE = math.radians(30)  # The flexion for each of Laban's degrees of contraction.
+_PAST_THE_END = 100  # Beats by which a space hold outlasts the dance, if nothing ends it.
+_PIN_PULL = 0.3  # A pin adds this much of its own unit vector to a direction.
+# Place middle folds a limb. These are its direction then, and its degrees of contraction.
+_FOLDED = {"arm": (Way(0, -15), 5.0), "leg": (Way(0, -80), 4.4)}
+# How far the centre of weight rises at high, middle and low level. -1 is as low as it goes.
+_WEIGHT_HEIGHTS = {1: 0.0, 0: -0.55, -1: -1.0}
+
+# For a leg gesture that touches the floor.
+_TOUCH_ELEVATIONS = {"toe": -74, "ball": -74, "heel": -72, "sole": -76}  # The leg's, in degrees.
+# A pointed foot's direction is the leg's unit vector, with this much added downward and forward.
+_POINTED_DOWN = 0.3
+_POINTED_FORWARD = 0.1
+# A flat foot's direction is 1 forward and this much outward. On its heel, it is also this much up.
+_FLAT_OUTWARD = 0.3
+_HEEL_UPWARD = 0.55
+_FLAT_TOUCH_SINK = (0.0, -0.34, 0.0)  # A flat foot reaches the floor only if the other knee gives.
+
+# For an arm that takes the torso along.
+_TORSO_LEAN = 0.42  # The tangent of the chest's lean after the arm.
+_TORSO_TWIST = 0.33  # The radians that the chest twists, for each arm that points forward or back.
 
 
-def gestures_of(signs: list[Sign], clock: Clock, end: float) -> tuple[list[Goal], list[Contact]]:
-    """And the touches of the floor. The signs are in order."""
-    lowering = _Lowering(signs, clock, end)
-    return [each for sign in signs for each in lowering.of(sign)], lowering.contacts
+def gestures_of(
+    signs: list[Sign], efforts: EffortTimeline, last_beat: float
+) -> tuple[list[Goal], list[Contact]]:
+    """Returns one staff's goals, and the touches of the floor that its leg gestures make.
+
+    The signs must be in order. `last_beat` is the end of the whole dance.
+    """
+    lowering = _GestureLowering(signs, efforts, last_beat)
+    goals: list[Goal] = []
+    for sign in signs:
+        if sign.kind == "fixed":
+            goals.append(lowering.space_hold(sign))
+        elif sign.kind in GESTURES:
+            goals += lowering.goals_of(sign)
+    return goals, lowering.floor_touches
 
 
-def _link(part: Part) -> Part:
-    return part._replace(name=_SAME_LINK.get(part.name, part.name))
+class _GestureLowering:
+    """Lowers one staff's gestures. It must be given them in order.
 
+    Attributes:
+        floor_touches: The contacts that the gestures so far have made with the floor.
+        is_torso_along: Whether the chest is leaning after an arm, and so must come back.
+    """
 
-def _bend(degrees: float | None) -> float | None:
-    return max(degrees * _DEGREE, 0.0) if degrees else None
+    def __init__(self, signs: list[Sign], efforts: EffortTimeline, last_beat: float) -> None:
+        self.index = GestureIndex(signs)
+        self.efforts = efforts
+        self.last_beat = last_beat
+        self.floor_touches: list[Contact] = []
+        self.is_torso_along = False
 
-
-class _Lowering:
-    def __init__(self, signs: list[Sign], clock: Clock, end: float) -> None:
-        self.clock, self.end, self.contacts = clock, end, list[Contact]()
-        self.by_link: dict[Part, list[Sign]] = defaultdict(list)
-        self.by_leg: dict[int, list[float]] = defaultdict(list)
-        self.along: dict[float, list[Sign]] = defaultdict(list)
-        self.is_taken_along = False
-        for sign in signs:
-            if sign.kind in (*GESTURES, "held", "fixed"):
-                self.by_link[_link(sign.part)].append(sign)
-            if sign.kind in ("step", "releases", *_AIMING) and sign.part.limb.name == "leg":
-                self.by_leg[sign.part.side].append(sign.beat)
-            if "with-torso" in sign.words:
-                self.along[sign.beat].append(sign)
-        self.beats = {link: [sign.beat for sign in own] for link, own in self.by_link.items()}
-
-    def of(self, sign: Sign) -> Iterator[Goal]:
-        if sign.kind not in (*GESTURES, "fixed"):
-            return
-        kind, part, span = sign.kind, sign.part, self.clock.span(sign)
+    def goals_of(self, sign: Sign) -> Iterator[Goal]:
+        """Yields the goals for a sign whose kind is one of GESTURES."""
+        span = self.efforts.span(sign)
         axes = next((AXES[word] for word in sign.words if word in AXES), STANDARD)
-        vectors = np.array([way.vector for way in sign.ways])
-        if kind == "points":
+        if sign.kind == "points":
             yield from self._pointing(sign, span, axes)
-        elif kind == "fixed":
-            yield self._fixed(sign)
-        elif kind == "normal":
-            yield from self._normal(part, span)
-        elif kind == "bent":
-            yield Contraction(
-                part.limb if part.name in ("upper-arm", "thigh") else part, span, _bend(sign.amount)
-            )
-        elif kind == "faces":
-            yield Facing(part, span, vector_of(vectors[0]), axes)
-        elif kind in ("moves", "draws", "traces"):
-            size = (
-                1 if kind == "traces" else 1000 * (_STROKE if sign.amount is None else sign.amount)
-            )
-            is_one = kind == "moves"
-            yield (
-                Direction(part, span, vector_of(size * vectors[0]), axes, True)
-                if is_one
-                else Path(part, span, tuple(map(vector_of, size * vectors)), axes, kind == "draws")
-            )
+        elif sign.kind == "normal":
+            yield from _back_to_normal(sign.part, span)
+        elif sign.kind == "bent":
+            yield _contraction(sign.part, span, sign.amount)
+        elif sign.kind == "faces":
+            yield Facing(sign.part, span, vector_of(sign.ways[0].vector), axes)
+        elif sign.kind == "traces":
+            yield Path(sign.part, span, tuple(vector_of(way.vector) for way in sign.ways), axes)
+        elif sign.kind in ("moves", "draws"):
+            yield _strokes(sign, span, axes)
         else:
-            yield self._revolution(sign, span, axes)
+            yield _revolution(sign, span, axes)
 
-    def _revolution(self, sign: Sign, span: Span, axes: str) -> Revolution:
-        free = _FREE_TWIST * (("right" in sign.words) - ("left" in sign.words))
-        angle = math.radians(free if sign.amount is None else sign.amount)
-        if sign.ways:
-            vector = vector_of(sign.ways[0].vector)
-            axis, toward = (vector, None) if sign.kind == "circles" else (None, vector)
-            return Revolution(sign.part, span, angle, axis, toward, axes)
-        is_from_neutral = sign.kind == "parallel" or "from-neutral" in sign.words
-        return Revolution(
-            sign.part, span, angle, None, None, axes, sign.kind != "rotates", is_from_neutral
-        )
-
-    def _normal(self, part: Part, span: Span) -> Iterator[Goal]:
-        yield Direction(part, span, None)
-        yield Revolution(part, span, 0.0, is_twist=True, is_from_neutral=True)
-        if part.name == "torso":
-            yield Revolution(part, span, 0.0, is_from_neutral=True)
-        if part.name in ("arm", "leg"):
-            yield Contraction(part, span, None)
-            yield from (Direction(Part(name, part.side), span, None) for name in _ends(part))
-
-    def _fixed(self, sign: Sign) -> SpaceHold:
-        """From the end of any movement that it is in, until the part's next one."""
-        part = sign.part._replace(name="hand") if sign.part.name == "palm" else sign.part
-        own = self.by_link[_link(part)]
-        after = bisect_left(self.beats.get(_link(part), []), sign.beat)
-        start = max(
-            [
-                sign.beat,
-                0.0,
-                *(
-                    each.end
-                    for each in own[max(after - 3, 0) : after + 3]
-                    if each.beat <= sign.beat
-                ),
-            ]
-        )
-        later = (
-            own[n]
-            for n in range(after, len(own))
-            if own[n].beat > sign.beat and own[n].kind in (*_AIMING, "held")
-        )
-        end = max(next((each.beat for each in later), self.end + 100), start)
-        return SpaceHold(part, Span(start, end, sign.line))
-
-    def _is_kept(self, part: Part, during: Sign, kinds: tuple[str, ...] = GESTURES) -> bool:
-        """Whether it has a sign of its own at that time, or is held."""
-        own, last = self.by_link.get(part, []), bisect_left(self.beats.get(part, []), during.end)
-        recent = [each for each in own[max(last - 4, 0) : last] if each is not during]
-        is_held = bool(recent) and recent[-1].kind in ("held", "fixed") and kinds is GESTURES
-        return is_held or any(each.kind in kinds and each.overlaps(during) > 0 for each in recent)
+    def space_hold(self, sign: Sign) -> SpaceHold:
+        """Holds a part from the end of any movement that it is making, until its next one."""
+        part = sign.part
+        if part.name == "palm":
+            part = Part("hand", part.side)
+        start = max(self.index.arrival(part, sign.beat), 0.0)
+        end = self.index.next_aim(part, sign.beat)
+        if end is None:
+            end = self.last_beat + _PAST_THE_END
+        return SpaceHold(part, Span(start, max(end, start), sign.line))
 
     def _pointing(self, sign: Sign, span: Span, axes: str) -> Iterator[Goal]:
-        part, (way,), degrees = sign.part, sign.ways, sign.amount
-        is_implied = way == PLACE or any(word in SOLES for word in sign.words)
-        if way == PLACE and part.name in _FOLDED:
-            way, degrees = _FOLDED[part.name][0], degrees or _FOLDED[part.name][1]
-        if contact := next((word for word in sign.words if word in SOLES), ""):
-            way = way if way.azimuth is None else way._replace(elevation=_TOUCHING[contact])
-        vector = way.vector + _PINNED * Way(sign.pin).vector
-        if part == _WEIGHT:
-            yield Direction(
-                part, span, vector_of(Way(way.azimuth).vector + _LOWERING[way.level] * Y)
-            )
+        """Yields the goals for a direction sign."""
+        way, contraction = _way_and_contraction(sign)
+        if sign.part == _WEIGHT:
+            shift = Way(way.azimuth).vector + _WEIGHT_HEIGHTS[way.level] * Y
+            yield Direction(_WEIGHT, span, vector_of(shift))
             return
-        is_rigid, is_whole = "rigid" in sign.words, part.name in ("arm", "leg")
-        lower = Part("forearm" if part.name == "arm" else "shin", part.side)
-        if is_whole and self._is_kept(lower, sign, GESTURES if degrees is None else ()):
-            part = part._replace(name="upper-arm" if part.name == "arm" else "thigh")
-            is_whole = False
-        is_rigid |= part.name == "upper-arm" and self._is_kept(lower, sign)
-        line = vector_of(unit(vector)) if vector.any() else None
-        yield Direction(part, span, line, axes, is_rigid=is_rigid, is_implied=is_implied)
-        if degrees is not None or (is_whole and not self._is_kept(part, sign, ("bent",))):
-            yield Contraction(
-                part.limb if part.name in ("upper-arm", "thigh") else part, span, _bend(degrees)
-            )
-        if sign.part.name in ("arm", "leg") and "rigid" not in sign.words:
-            ends = (Part(name, part.side) for name in _ends(part))
-            yield from (
-                Direction(end, span, None)
-                for end in ends
-                if not (contact or self._is_kept(end, sign))
-            )
+        yield from self._aim_and_bend(sign, span, axes, way, contraction)
+        contact = sole_contact_of(sign)
         if contact:
-            yield from self._touching(sign, span, contact, way)
+            yield from self._touching_floor(sign, span, contact, way)
+        elif sign.part.name in _LIMB_ENDS and "rigid" not in sign.words:
+            # A whole limb's direction cancels the earlier signs of its hand or its foot.
+            for end in _ends_of(sign.part):
+                if not self.index.is_occupied(end, sign):
+                    yield Direction(end, span, None)
         if sign.part.name == "arm":
-            yield from self._taking_along(sign, span)
+            yield from self._taking_torso_along(sign, span)
 
-    def _touching(self, sign: Sign, span: Span, contact: str, way: Way) -> Iterator[Goal]:
-        foot, beats = Part("foot", sign.part.side), self.by_leg[sign.part.side]
-        later = beats[(first := bisect_right(beats, sign.beat)) : first + 1]
-        last = max(later[0], span.end) if later else math.inf
-        self.contacts.append(Contact(foot, Span(span.end, last, sign.line), TOUCH, FLOOR))
+    def _aim_and_bend(
+        self, sign: Sign, span: Span, axes: str, way: Way, contraction: float | None
+    ) -> Iterator[Goal]:
+        """Points the part. A whole limb also straightens, unless a sign says how it bends."""
+        part = sign.part
+        lower_link = Part("forearm" if part.name == "arm" else "shin", part.side)
+        is_whole = part.name in _UPPER_LINKS
+        if is_whole and contraction is None and self.index.is_occupied(lower_link, sign):
+            # The forearm or the shin has a sign of its own, so this one is for the upper link.
+            part = Part(_UPPER_LINKS[part.name], part.side)
+            is_whole = False
+        is_rigid = "rigid" in sign.words
+        if part.name == "upper-arm" and self.index.is_occupied(lower_link, sign):
+            is_rigid = True
+
+        vector = way.vector + _PIN_PULL * Way(sign.pin).vector
+        direction = vector_of(unit(vector)) if vector.any() else None
+        is_implied = sign.ways[0] == PLACE or bool(sole_contact_of(sign))
+        yield Direction(part, span, direction, axes, is_rigid=is_rigid, is_implied=is_implied)
+        if contraction is not None or (is_whole and not self.index.is_contracting(part, sign)):
+            yield _contraction(part, span, contraction)
+
+    def _touching_floor(self, sign: Sign, span: Span, contact: str, way: Way) -> Iterator[Goal]:
+        """Turns the foot to meet the floor, and keeps it there until its leg next moves."""
+        foot = Part("foot", sign.part.side)
+        next_movement = self.index.next_leg_movement(foot.side, sign.beat)
+        release = math.inf if next_movement is None else max(next_movement, span.end)
+        self.floor_touches.append(Contact(foot, Span(span.end, release, sign.line), TOUCH, FLOOR))
         if contact in ("toe", "ball"):
-            yield Direction(foot, span, vector_of(unit(way.vector - 0.3 * Y + 0.1 * Z)))
+            pointed = way.vector - _POINTED_DOWN * Y + _POINTED_FORWARD * Z
+            yield Direction(foot, span, vector_of(unit(pointed)))
             return
-        yield Direction(
-            foot, span, vector_of(unit(np.array([0.3 * foot.side, 0.55 * (contact == "heel"), 1])))
-        )
-        # A flat foot reaches the floor only if the other knee gives.
-        yield Direction(_WEIGHT, span, (0.0, -0.34, 0.0))
-        if later:
-            yield Direction(_WEIGHT, Span(last, last + 1), None)
+        upward = _HEEL_UPWARD if contact == "heel" else 0.0
+        flat = np.array([_FLAT_OUTWARD * foot.side, upward, 1])
+        yield Direction(foot, span, vector_of(unit(flat)))
+        yield Direction(_WEIGHT, span, _FLAT_TOUCH_SINK)
+        if next_movement is not None:
+            yield Direction(_WEIGHT, Span(release, release + 1), None)
 
-    def _taking_along(self, sign: Sign, span: Span) -> Iterator[Goal]:
-        """The chest leans after the arms, or twists between two that go opposite ways."""
-        arms = self.along.get(sign.beat, [])
-        if (arms and arms[0] is not sign) or not (arms or self.is_taken_along):
+    def _taking_torso_along(self, sign: Sign, span: Span) -> Iterator[Goal]:
+        """Leans the chest after the arms, or twists it between two that go opposite ways.
+
+        The next arm direction that does not take the torso along brings the chest back.
+        """
+        arms = self.index.with_torso(sign.beat)
+        if arms and arms[0] is not sign:  # The first arm on a beat speaks for them all.
             return
-        self.is_taken_along = bool(arms)
-        ways: list[Floats] = [Way(each.ways[0].azimuth).vector for each in arms]
-        lean: Floats = _TAKEN_ALONG * sum(ways, np.zeros(3)) / max(len(ways), 1)
-        twist = -0.33 * sum(each.part.side * way[2] for each, way in zip(arms, ways, strict=True))
+        if not arms and not self.is_torso_along:
+            return
+        self.is_torso_along = bool(arms)
+        pull = np.zeros(3)
+        right_side_lead = 0.0
+        for arm in arms:
+            level_direction = Way(arm.ways[0].azimuth).vector
+            pull += level_direction
+            right_side_lead += arm.part.side * level_direction[2]
+        lean = _TORSO_LEAN * pull / max(len(arms), 1)
+        twist = float(-_TORSO_TWIST * right_side_lead)
         yield Direction(_CHEST, span, vector_of(unit(lean + Y)))
-        yield Revolution(_CHEST, span, float(twist), is_twist=True, is_from_neutral=True)
+        yield Revolution(_CHEST, span, twist, is_twist=True, is_from_neutral=True)
 
 
-def _ends(part: Part) -> tuple[str, ...]:
-    return ("hand", "palm") if part.name in ARM_PARTS else ("foot",)
+def _way_and_contraction(sign: Sign) -> tuple[Way, float | None]:
+    """Returns where a direction sign really points its part, and any degrees of contraction."""
+    (way,) = sign.ways
+    contraction = sign.amount
+    if way == PLACE and sign.part.name in _FOLDED:
+        way, usual_contraction = _FOLDED[sign.part.name]
+        contraction = contraction or usual_contraction
+    contact = sole_contact_of(sign)
+    if contact and way.azimuth is not None:
+        way = Way(way.azimuth, _TOUCH_ELEVATIONS[contact])
+    return way, contraction
+
+
+def _contraction(part: Part, span: Span, degrees: float | None) -> Contraction:
+    """Returns the goal for so many of Laban's degrees of contraction.
+
+    A negative number is a stretch, which straightens the part. None or 0 is the style's own bend.
+    """
+    if part.name in _UPPER_LINKS.values():
+        part = part.limb
+    bend = max(degrees * _CONTRACTION_DEGREE, 0.0) if degrees else None
+    return Contraction(part, span, bend)
+
+
+def _strokes(sign: Sign, span: Span, axes: str) -> Goal:
+    """Returns the goal for one straight movement of a part's end, or for a drawing of several."""
+    metres = _USUAL_STROKE if sign.amount is None else sign.amount
+    strokes = tuple(vector_of(METRE * metres * way.vector) for way in sign.ways)
+    if sign.kind == "moves":
+        return Direction(sign.part, span, strokes[0], axes, is_movement=True)
+    return Path(sign.part, span, strokes, axes, is_movement=True)
+
+
+def _revolution(sign: Sign, span: Span, axes: str) -> Revolution:
+    """Returns the goal for a sign that circles, swings, twists, rotates or is parallel."""
+    degrees = sign.amount
+    if degrees is None:
+        rightward = _USUAL_TWIST if "right" in sign.words else 0.0
+        leftward = _USUAL_TWIST if "left" in sign.words else 0.0
+        degrees = rightward - leftward
+    angle = math.radians(degrees)
+    if not sign.ways:
+        is_twist = sign.kind != "rotates"
+        is_from_neutral = sign.kind == "parallel" or "from-neutral" in sign.words
+        return Revolution(
+            sign.part, span, angle, axes=axes, is_twist=is_twist, is_from_neutral=is_from_neutral
+        )
+    vector = vector_of(sign.ways[0].vector)
+    if sign.kind == "circles":
+        return Revolution(sign.part, span, angle, axis=vector, axes=axes)
+    return Revolution(sign.part, span, angle, toward=vector, axes=axes)
+
+
+def _back_to_normal(part: Part, span: Span) -> Iterator[Goal]:
+    """Yields the goals that cancel a part's direction and twist, and a whole limb's bend too."""
+    yield Direction(part, span, None)
+    yield Revolution(part, span, 0.0, is_twist=True, is_from_neutral=True)
+    if part.name == "torso":  # It may have been rotated as a whole, besides being twisted.
+        yield Revolution(part, span, 0.0, is_from_neutral=True)
+    if part.name in _LIMB_ENDS:
+        yield Contraction(part, span, None)
+        for end in _ends_of(part):
+            yield Direction(end, span, None)
+
+
+def _ends_of(limb: Part) -> list[Part]:
+    return [Part(name, limb.side) for name in _LIMB_ENDS[limb.name]]

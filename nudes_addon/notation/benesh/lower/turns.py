@@ -1,0 +1,56 @@
+"""Splits each change of facing into a curve and a pivot, and aims the steps that go with it.
+
+Angles are in radians to the right.
+"""
+
+import cmath
+import math
+
+from ....choreography.spans import Span
+from ....choreography.supports import CURVE, SIDEWAYS, Turn
+from .phrasing import Phrasing
+
+
+def turns_to(phrasing: Phrasing, key: int, pivot_span: Span) -> list[Turn]:
+    """Returns the turns that lead to a frame's facing.
+
+    A curve takes all the time from the frame before, and a pivot is made in `pivot_span`.
+    """
+    curve, pivot = _curve_and_pivot(phrasing, key)
+    turns = []
+    if curve:
+        turns.append(Turn(phrasing.interval(key), curve, CURVE))
+    if abs(pivot) > 1e-9:
+        turns.append(Turn(pivot_span, pivot))
+    return turns
+
+
+def travel_to(phrasing: Phrasing, key: int, has_pivoted: bool) -> complex:
+    """Returns the travel of a frame's step or jump in natural steps, against the front as it lands.
+
+    `has_pivoted` tells whether the frame's pivot is made by then. With a written turn, the dancer
+    travels the way that they set off. On a curve they travel along its chord.
+    """
+    frame = phrasing.frames[key]
+    move = frame.move
+    if move is None:
+        return 0j
+    forward, right = move.way
+    if move.side:  # A step to the side is shorter than one forward, but a jump is not.
+        right *= SIDEWAYS
+    curve, pivot = _curve_and_pivot(phrasing, key)
+    pivot_to_come = 0.0 if has_pivoted else pivot
+    angle = pivot_to_come - _radians(frame.turn) - curve / 2
+    return move.length * complex(forward, right) * cmath.rect(1, angle)
+
+
+def _curve_and_pivot(phrasing: Phrasing, key: int) -> tuple[float, float]:
+    """Returns the part of a change of facing that a curved path makes, and the rest of it."""
+    frame = phrasing.frames[key]
+    change = phrasing.facings[key] - phrasing.facings[key - 1]
+    curve = change - _radians(frame.turn) if frame.veer else 0.0
+    return curve, change - curve
+
+
+def _radians(eighths: int) -> float:
+    return eighths * math.pi / 4
