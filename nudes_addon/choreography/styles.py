@@ -21,8 +21,17 @@ class Style(NamedTuple):
         palm: The twist of the forearm, which turns the palm toward the inside of the arm's curve.
         soft_knee: The flexion of a lifted leg's knee, if it has none written.
         slack_foot: The angle by which a lifted foot falls short of being fully pointed.
-        is_plain: Whether nothing is added to what is written: no swing of the arms, and no
-            rounding of the corners between movements.
+        step_length: The length of a step that has none written, against a natural one.
+        accompaniment: How far the unwritten pelvis, spine and neck answer the limbs. At 1 they do
+            so as much as people's do in social and modern dance.
+        square_turns: The share of that, and of the overlap, which is given up in a quick turn.
+        gaze: How far an unwritten head looks after a moving hand, where 1 is usual.
+        epaulement: The turn of an unwritten head toward the audience, when the dancer faces a
+            front corner.
+        overlap: How far the forearm and the hand trail a gesture and follow through, likewise.
+        breath: The depth of the breath, likewise.
+        is_plain: Whether nothing is added to what is written: no accompaniment of any kind, no
+            swing of the arms, and no rounding of the corners between movements.
     """
 
     turnout: float = 5.0
@@ -32,6 +41,13 @@ class Style(NamedTuple):
     palm: float = 0.0
     soft_knee: float = 5.0
     slack_foot: float = 24.0
+    step_length: float = 1.0
+    accompaniment: float = 1.0
+    square_turns: float = 0.3
+    gaze: float = 1.0
+    epaulement: float = 0.0
+    overlap: float = 1.0
+    breath: float = 1.0
     is_plain: bool = False
 
     def rounded(self, outward: float) -> tuple[float, float]:
@@ -60,5 +76,9 @@ STYLES = {
         palm=68,
         soft_knee=0,
         slack_foot=0,
+        accompaniment=0.6,
+        square_turns=0.6,
+        epaulement=25,
+        breath=1.2,
     ),
 }
