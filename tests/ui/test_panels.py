@@ -62,7 +62,7 @@ def test_a_laban_score(script):
 
 def test_a_score_with_a_warning(script):
     api.import_file(script(score("", "rhand level 4 3"), "a.ben"), skin="STICK")
-    assert shown().startswith("Open (Source, Warnings), Edit")
+    assert f"{HUMAN_EDITS}, Warnings), Character" in shown()
 
 
 def test_a_script_whose_figure_is_not_human(script):

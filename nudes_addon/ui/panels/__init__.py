@@ -4,7 +4,19 @@ The tab has four panels, in the order of the work: Open, Edit, Character and Out
 and sub-panel says in `applies` for which selections it shows.
 """
 
-from . import character, collisions, commands, edit, face, menus, output, retarget, score, source
+from . import (
+    character,
+    collisions,
+    commands,
+    edit,
+    face,
+    menus,
+    notices,
+    output,
+    retarget,
+    score,
+    source,
+)
 from .menus import MENU_ENTRIES
 
 __all__ = ["CLASSES", "MENU_ENTRIES", "PANELS"]
@@ -13,7 +25,6 @@ __all__ = ["CLASSES", "MENU_ENTRIES", "PANELS"]
 PANELS = (
     source.NUDES_PT_open,
     source.NUDES_PT_source,
-    source.NUDES_PT_warnings,
     edit.NUDES_PT_edit,
     score.NUDES_PT_stave,
     score.NUDES_PT_travel,
@@ -22,6 +33,7 @@ PANELS = (
     commands.NUDES_PT_whole_figure,
     edit.NUDES_PT_poses,
     edit.NUDES_PT_motion,
+    notices.NUDES_PT_warnings,
     character.NUDES_PT_character,
     character.NUDES_PT_body,
     face.NUDES_PT_face,

@@ -1,16 +1,13 @@
-"""The Open panel, which begins a dance, and its sub-panels for the source and its warnings."""
+"""The Open panel, which begins a dance, and its sub-panel for the source."""
 
 from bpy.types import Context, UILayout
 
 from ...api.scene.reload import source_of
 from ...blender.sources.source import TEXT_KEY
-from ...problems import Notice
 from ..handlers import FOLLOW_KEY
 from ..selection import polled_figure, selected_figure, selected_source
 from ..widgets import draw_buttons, draw_paragraph
 from .base import SidebarPanel
-
-_MOST_WARNINGS = 12  # that are listed; the rest are only counted
 
 
 class NUDES_PT_open(SidebarPanel):
@@ -46,37 +43,3 @@ class NUDES_PT_source(SidebarPanel):
         row.operator("nudes.reload")
         row.operator("nudes.follow", text="Follow", depress=bool(text and text.get(FOLLOW_KEY)))
         row.operator("nudes.save_source", text="Save...")
-
-
-class NUDES_PT_warnings(SidebarPanel):
-    bl_label = "Warnings"
-    bl_parent_id = "NUDES_PT_open"
-
-    @classmethod
-    def applies(cls, context: Context) -> bool:
-        source = selected_source(context)
-        return bool(source and source.notices)
-
-    def draw_contents(self, layout: UILayout, context: Context) -> None:
-        notices = source_of(polled_figure(context)).notices
-        for number, notice in enumerate(notices[:_MOST_WARNINGS]):
-            box = layout.box()
-            button = box.operator(
-                "nudes.show_text",
-                text=_place_of(notice),
-                icon="ERROR" if notice.is_warning else "INFO",
-            )
-            button.notice = number
-            draw_paragraph(box, context, notice.message)
-        if any("Allow Folder" in notice.message for notice in notices):
-            layout.operator("nudes.allow_folder", text="Allow Folder...", icon="FILE_FOLDER")
-        if len(notices) > _MOST_WARNINGS:
-            layout.label(text=f"{len(notices) - _MOST_WARNINGS} more")
-
-
-def _place_of(notice: Notice) -> str:
-    if not notice.line:
-        return "Source"
-    if notice.source.endswith(".edits"):
-        return f"Edits, line {notice.line}"
-    return f"Line {notice.line}"

@@ -80,7 +80,7 @@ class NUDES_PG_settings(PropertyGroup):
 
     # The score editor, in either notation
     show_stave: BoolProperty(
-        name="Show Score", description="Draw the score in the view", default=True, update=_redraw
+        name="Show Stave", description="Draw the score in the view", default=True, update=_redraw
     )
 
     # What a click on a Benesh stave places
