@@ -1,4 +1,9 @@
-"""The contacts that a dance makes, and the parts that may press together in it."""
+"""The collision rules that let parts press together where a dance means them to.
+
+The figures are rigid, but flesh gives: closed legs press together, and a hand presses into what it
+holds. Here `parts` has a list for each dancer, which takes the numbers of that figure's own parts
+to their numbers in the scene.
+"""
 
 from collections.abc import Iterator
 from itertools import product
@@ -12,54 +17,71 @@ from ..motion.poses.dancer import Dancer
 from .plan.bodies import segment_of
 from .plan.plan import Plan
 
-_PRESSING = (0.7, 0.2)  # the shares of their radius by which closed thighs and calves give
-_DEEPEST_GRIP = 30.0  # units
-_EVER = -1e6  # a frame
+# Closed thighs, and closed calves, give by these shares of their radius.
+_THIGH_GIVE = 0.7
+_CALF_GIVE = 0.2
+# A part presses into what it touches by its own thickness, or by at most this many millimetres.
+_MAX_GRIP_DEPTH = 30.0
+# A rule that starts on this frame is in force for the whole dance.
+_FROM_THE_START = -1e6
 
 
 def touches_of(party: list[Plan], parts: list[list[int]]) -> Iterator[tuple[Contact, int, int]]:
-    """Each contact in which two parts meet, and those two. `parts` number each dancer's own."""
-    for number, plan in enumerate(party):
-        for each in plan.dance.contacts:
-            if each.kind in (TOUCH, BEARING) and each.other != FLOOR:
-                whose = number if each.partner is None else each.partner
-                theirs = party[whose].dancer
-                other = (
-                    each.site.segment if each.site else segment_of(theirs, each.other, each.surface)
-                )
-                yield each, parts[number][segment_of(plan.dancer, each.part)], parts[whose][other]
+    """Yield each contact in which two parts touch, with the numbers of those two in the scene."""
+    for member, plan in enumerate(party):
+        for contact in plan.dance.contacts:
+            if contact.kind not in (TOUCH, BEARING) or contact.other == FLOOR:
+                continue
+            other_member = member if contact.partner is None else contact.partner
+            if contact.site:
+                other = contact.site.segment
+            else:
+                other = segment_of(party[other_member].dancer, contact.other, contact.surface)
+            own = segment_of(plan.dancer, contact.part)
+            yield contact, parts[member][own], parts[other_member][other]
 
 
 def allowances(party: list[Plan], parts: list[list[int]]) -> list[CollisionRule]:
-    """Closed positions press the legs together. A rigid hand presses into what it holds."""
-    rules = [
-        rule for plan, own in zip(party, parts, strict=True) for rule in pressing(plan.dancer, own)
-    ]
+    """Return the rules for a party: for each dancer's legs, and for each touch that has no site."""
+    rules = []
     surfaces: dict[int, list[int]] = {}
     thicknesses: dict[int, float] = {}
-    for plan, own in zip(party, parts, strict=True):
-        segments, spine = plan.dancer.segments, plan.dancer.rest.spine()
-        surfaces |= {own[lead]: [own[part] for part in e.parts] for lead, e in segments.items()}
-        thicknesses |= {
-            own[lead]: 2 * float(e.shape.semi_axes[0].min()) for lead, e in segments.items()
-        }
-        # A back is one surface.
-        trunk = [own[part] for lead in spine for part in segments[lead].parts]
-        surfaces |= {own[lead]: trunk for lead in spine}
-    grips = {(part, other) for each, part, other in touches_of(party, parts) if not each.site}
+    for plan, own_parts in zip(party, parts, strict=True):
+        rules += pressing(plan.dancer, own_parts)
+        surfaces |= _surfaces(plan.dancer, own_parts)
+        for part, segment in plan.dancer.segments.items():
+            thicknesses[own_parts[part]] = 2 * float(segment.shape.semi_axes[0].min())
+
+    grips = {(part, other) for contact, part, other in touches_of(party, parts) if not contact.site}
     for part, other in sorted(grips):
-        depth = min(thicknesses[part], _DEEPEST_GRIP)
-        rules += [
-            CollisionRule(_EVER, *pair, True, depth)
-            for pair in product(surfaces[part], surfaces[other])
-        ]
+        depth = min(thicknesses[part], _MAX_GRIP_DEPTH)
+        for first, second in product(surfaces[part], surfaces[other]):
+            rules.append(CollisionRule(_FROM_THE_START, first, second, True, depth))
     return rules
 
 
 def pressing(dancer: Dancer, parts: list[int]) -> list[CollisionRule]:
-    sizes = np.abs(dancer.rest.figure.semi_axes).min(axis=1)
-    pairs = zip(dancer.legs[0].parts, dancer.legs[1].parts, _PRESSING, strict=False)
-    return [
-        CollisionRule(_EVER, parts[a], parts[b], True, float(share * sizes[a]))
-        for a, b, share in pairs
-    ]
+    """Return the rules that let one dancer's thighs, and calves, press together."""
+    radii = np.abs(dancer.rest.figure.semi_axes).min(axis=1)
+    left_leg, right_leg = dancer.legs
+    rules = []
+    for link, give in enumerate((_THIGH_GIVE, _CALF_GIVE)):
+        left = left_leg.parts[link]
+        right = right_leg.parts[link]
+        depth = float(give * radii[left])
+        rules.append(CollisionRule(_FROM_THE_START, parts[left], parts[right], True, depth))
+    return rules
+
+
+def _surfaces(dancer: Dancer, parts: list[int]) -> dict[int, list[int]]:
+    """Return for each segment the parts that make one surface with it, all numbered in the scene.
+
+    Those are the parts that are fixed to it. The whole trunk is one surface.
+    """
+    spine = dancer.rest.spine()
+    trunk = [part for segment in spine for part in dancer.segments[segment].parts]
+    surfaces = {}
+    for number, segment in dancer.segments.items():
+        members = trunk if number in spine else segment.parts
+        surfaces[parts[number]] = [parts[part] for part in members]
+    return surfaces

@@ -1,7 +1,11 @@
-"""Finds the stretch of time in which two plans of a party differ."""
+"""Finds the stretch of time in which a party's plans differ from those before an edit.
+
+Only that stretch needs to be danced again. Whatever a plan has that affects the guide must be
+compared here: as a row of `_sample_table`, as one of `Plan.curves`, or as one of `_events`.
+"""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -10,139 +14,203 @@ from ..choreography.goals import Revolution, Shaping
 from ..choreography.model import Choreography
 from ..choreography.spans import Span
 from ..choreography.supports import Elevation
-from ..geometry.arrays import Floats
+from ..geometry.arrays import Flags, Floats
 from ..geometry.rotations import Y, about
-from .plan.curves.joint_curves import Amount, Link
+from .locomotion.supports import SupportTrack
+from .plan.curves.rotation_curve import Curve
 from .plan.plan import Plan
 
-_SAME = 1e-6
-_SHAPING = 0.6  # seconds for which a shape or a contact lingers
+_Event: TypeAlias = Shaping | Contact | Elevation | Revolution
+
+# Numbers that differ by no more than this are the same.
+_TOLERANCE = 1e-6
+# A Shape or a contact has an effect for up to this many seconds to either side of its span.
+_EVENT_REACH = 0.6
+# A movement may flow into the next if that starts less than this many seconds after it ends.
+_FLOWING_GAP = 0.1
+
+
+class RigidMove(NamedTuple):
+    """How an edit has moved the rest of one dancer's dance: a rotation, and then a shift."""
+
+    rotation: Floats | None  # It is about the scene's origin. None is no rotation.
+    shift: Floats | None  # It is None if only dancing can tell it, as after a tumble.
+
+    @property
+    def is_identity(self) -> bool:
+        return self.rotation is None and self.shift is not None and not self.shift.any()
 
 
 class Change(NamedTuple):
-    """In seconds. After its end, each dancer does the same as before, but maybe elsewhere."""
+    """What an edit has changed. After `end`, each dancer does as before, but maybe elsewhere."""
 
     start: float
     end: float
-    # By dancer, the turn about the scene's origin and then the shift. None is no turn, or a shift
-    # that only the dancing can tell.
-    moves: list[tuple[Floats | None, Floats | None]]
+    moves: list[RigidMove]  # There is one for each dancer.
 
 
-def change_between(olds: list[Plan], news: list[Plan]) -> Change | None:
-    """None if they have nothing in common."""
-    spans, moves = [], []
-    for old, new in zip(olds, news, strict=True):
-        if (old.dance.style, old.dance.is_literal) != (new.dance.style, new.dance.is_literal):
+class _Interval(NamedTuple):
+    """A stretch of time in seconds. Either end may be infinite."""
+
+    start: float
+    end: float
+
+
+def change_between(old_plans: list[Plan], new_plans: list[Plan]) -> Change | None:
+    """Return what differs between two sets of a party's plans, or None if nothing can be kept."""
+    intervals: list[_Interval] = []
+    moves = []
+    for old, new in zip(old_plans, new_plans, strict=True):
+        if old.dance.style != new.dance.style or old.dance.is_literal != new.dance.is_literal:
             return None
         # The last sample tells how the rest of the dance has moved.
-        angle = new.front.yaws[-1] - old.front.yaws[-1]
-        turn = about(Y, angle)
-        shift = new.stays["lfoot"].places[-1] - turn @ old.stays["lfoot"].places[-1]
-        spans += [_differing_samples(old, new, angle, shift), *_differing_events(old, new)]
-        is_planned = not (
-            new.dance.tumbles or new.spins.any() or old.dance.tumbles or old.spins.any()
-        )
-        shift = shift * (np.abs(shift).max() > _SAME)
-        moves.append((turn if abs(angle) > _SAME else None, shift if is_planned else None))
-    found = [span for span in spans if span]
-    start, end = min((e[0] for e in found), default=0.0), max((e[1] for e in found), default=0.0)
-    # Partners who have not moved alike no longer meet as they did.
-    if len(news) > 1 and any(
-        turn is not None or shift is None or shift.any() for turn, shift in moves
-    ):
+        yaw = new.front.yaws[-1] - old.front.yaws[-1]
+        shift = new.stays["lfoot"].places[-1] - about(Y, yaw) @ old.stays["lfoot"].places[-1]
+        intervals.extend(_differences(old, new, yaw, shift))
+        moves.append(_rigid_move(old, new, yaw, shift))
+
+    start = min((interval.start for interval in intervals), default=0.0)
+    end = max((interval.end for interval in intervals), default=0.0)
+    # Partners who have been moved may no longer meet as they did.
+    if len(new_plans) > 1 and not all(move.is_identity for move in moves):
         end = np.inf
     return Change(start, end, moves)
 
 
-def _differing_samples(
-    old: Plan, new: Plan, angle: float, shift: Floats
-) -> tuple[float, float] | None:
+def _rigid_move(old: Plan, new: Plan, yaw: float, shift: Floats) -> RigidMove:
+    rotation = about(Y, yaw) if abs(yaw) > _TOLERANCE else None
+    if old.has_unplanned_travel or new.has_unplanned_travel:
+        return RigidMove(rotation, None)
+    is_shifted = np.abs(shift).max() > _TOLERANCE
+    return RigidMove(rotation, shift if is_shifted else np.zeros(3))
+
+
+def _differences(old: Plan, new: Plan, yaw: float, shift: Floats) -> Iterator[_Interval]:
+    """Yield each stretch of time in which something differs between one dancer's two plans."""
+    if interval := _differing_samples(old, new, yaw, shift):
+        yield interval
+    for old_curve, new_curve in zip(old.curves, new.curves, strict=True):
+        if interval := _differing_movements(old_curve, new_curve):
+            yield interval
+    for event in _events(old.dance) ^ _events(new.dance):
+        yield _Interval(event.span.start - _EVENT_REACH, event.span.end + _EVENT_REACH)
+
+
+def _differing_samples(old: Plan, new: Plan, yaw: float, shift: Floats) -> _Interval | None:
+    """Return the times between the samples that the two plans begin with and end with in common.
+
+    For the ending, the old plan is first turned by the yaw and then shifted.
+    """
+    has_same_rows = old.stays.keys() == new.stays.keys()
+    has_same_rows &= (old.steering is None) == (new.steering is None)
+    if not has_same_rows:
+        return _Interval(-np.inf, np.inf)
+
     count = min(len(old.times), len(new.times))
-    if old.stays.keys() != new.stays.keys() or (old.steering is None) != (new.steering is None):
-        return -np.inf, np.inf
-    table = _table(new, 0.0, np.zeros(3))
-    before = np.abs(_table(old, 0.0, np.zeros(3))[:, :count] - table[:, :count]).max(axis=0) > _SAME
-    if not before.any() and len(old.times) == len(new.times):
+    new_table = _sample_table(new, 0.0, np.zeros(3))
+    old_table = _sample_table(old, 0.0, np.zeros(3))
+    differs_from_start = _differs(old_table[:, :count], new_table[:, :count], axis=0)
+    if not differs_from_start.any() and len(old.times) == len(new.times):
         return None
-    after = np.abs(_table(old, angle, shift)[:, -count:] - table[:, -count:]).max(axis=0) > _SAME
-    first = before.argmax() if before.any() else count - 1
-    last = len(new.times) - 1 - (after[::-1].argmax() if after.any() else count - 1)
-    return float(new.times[min(first, last)]), float(new.times[max(first, last)])
+    moved_table = _sample_table(old, yaw, shift)
+    differs_from_end = _differs(moved_table[:, -count:], new_table[:, -count:], axis=0)[::-1]
+
+    first = _first_set(differs_from_start, default=count - 1)
+    last = len(new.times) - 1 - _first_set(differs_from_end, default=count - 1)
+    return _Interval(float(new.times[min(first, last)]), float(new.times[max(first, last)]))
 
 
-def _table(plan: Plan, angle: float, shift: Floats) -> Floats:
-    """All that it has by sample, in rows, as if turned about the origin and then shifted."""
-    turn = about(Y, angle)
-    rows = [plan.times, plan.front.yaws + angle, plan.spins, plan.poised, plan.pitch]
-    rows += [plan.in_plie]
-    rows += [*plan.at_goals, *plan.touching, *plan.free_arms, *plan.swinging, *plan.releasing]
-    for stay in plan.stays.values():
-        down = stay.down
-        manners = np.array(
-            [
-                [a.strike or 0, a.lift, b.push is None]
-                for a, b in zip(stay.firsts, stay.lasts, strict=True)
-            ]
-        )
-        own = [
-            *(turn @ stay.places.T + shift[:, None]),
-            stay.yaws + angle,
-            stay.rises,
-            stay.bends,
-            stay.knees,
-        ]
-        rows += [down, *(each * down for each in (*own, *manners[stay.stance].T))]
+def _sample_table(plan: Plan, yaw: float, shift: Floats) -> Floats:
+    """Return (quantities, N): what a plan has for each sample, as if it were turned and shifted."""
+    rotation = about(Y, yaw)
+    weights = plan.weights
+    table = [plan.times, plan.front.yaws + yaw, plan.spins, plan.hip_pitch]
+    table += [is_at_goal.astype(float) for is_at_goal in plan.is_leg_at_goal]
+    table += [weights.poise, weights.plie, *weights.floor_touch, *weights.floor_release]
+    table += [*weights.arm_freedom, *weights.arm_swing]
+    for track in plan.stays.values():
+        table += _support_rows(track, rotation, yaw, shift)
     if plan.steering:
         lead, lean = plan.steering
-        rows += [*(turn @ lead.places.T + shift[:, None]), lead.firmness, *(turn @ lean.T)]
-    return np.array(rows)
+        places = rotation @ lead.places.T + shift[:, None]
+        table += [*places, lead.firmness, *(rotation @ lean.T)]
+    return np.array(table)
 
 
-def _differing_events(old: Plan, new: Plan) -> Iterator[tuple[float, float] | None]:
-    for was, now in zip(old.curves, new.curves, strict=True):
-        yield _differing_curve(was, now)
-    for event in _events(old.dance) ^ _events(new.dance):
-        yield event.span.start - _SHAPING, event.span.end + _SHAPING
+def _support_rows(track: SupportTrack, rotation: Floats, yaw: float, shift: Floats) -> list[Floats]:
+    """Return the (N,) quantities of one support. They count only while it bears weight."""
+    # These say how each stance is landed on and how it is left.
+    manners = np.array(
+        [
+            [first.strike or 0, first.lift, last.push is None]
+            for first, last in zip(track.firsts, track.lasts, strict=True)
+        ]
+    )
+    places = rotation @ track.places.T + shift[:, None]
+    quantities = [*places, track.yaws + yaw, track.rises, track.bends, track.knees]
+    quantities.extend(manners[track.stance].T)
+    down = track.down.astype(float)
+    return [down, *(quantity * down for quantity in quantities)]
 
 
-def _events(dance: Choreography) -> set[Shaping | Contact | Elevation | Revolution]:
-    """Those that no curve holds. An edit renumbers the lines after it, so these have none."""
+def _events(dance: Choreography) -> set[_Event]:
+    """Return what the dance has that no curve holds.
 
-    def unlined(span: Span) -> Span:
-        return span._replace(line=0)
-
-    contacts = [
-        each._replace(within=each.within and unlined(each.within)) for each in dance.contacts
-    ]
-    events: list[Shaping | Contact | Elevation | Revolution]
-    events = [*dance.shapings, *contacts, *dance.elevations, *dance.tumbles]
-    return {each._replace(span=unlined(each.span)) for each in events}
+    Their source lines are left out, because an edit renumbers the lines that follow it.
+    """
+    events: list[_Event] = [*dance.shapings, *dance.elevations, *dance.tumbles]
+    for contact in dance.contacts:
+        within = contact.within and contact.within._replace(line=0)
+        events.append(contact._replace(within=within))
+    return {event._replace(span=event.span._replace(line=0)) for event in events}
 
 
-def _differing_curve(old: Amount | Link, new: Amount | Link) -> tuple[float, float] | None:
-    """A movement shapes the ends of those to either side of it, so they count too."""
-    was, now = old.keys(), new.keys()
-    count = min(len(was), len(now))
-    is_unlike = np.abs(was[:count] - now[:count]).max(axis=1) > _SAME
-    if not is_unlike.any() and len(was) == len(now):
+def _differing_movements(old: Curve, new: Curve) -> _Interval | None:
+    """Return the times between the keys that two curves begin with and end with in common."""
+    old_keys = old.keys()
+    new_keys = new.keys()
+    count = min(len(old_keys), len(new_keys))
+    differs_from_start = _differs(old_keys[:count], new_keys[:count], axis=1)
+    if not differs_from_start.any() and len(old_keys) == len(new_keys):
         return None
-    leading = int(is_unlike.argmax()) if is_unlike.any() else count
-    is_unlike = np.abs(was[::-1][:count] - now[::-1][:count]).max(axis=1) > _SAME
-    trailing = min(int(is_unlike.argmax()) if is_unlike.any() else count, count - leading)
+    differs_from_end = _differs(old_keys[::-1][:count], new_keys[::-1][:count], axis=1)
+    leading = _first_set(differs_from_start, default=count)
+    trailing = min(_first_set(differs_from_end, default=count), count - leading)
+
     # A curve's first key is its starting value, and has no span.
-    spans = [_spans_about(each.spans, leading - 1, trailing) for each in (old, new)]
-    start = min(span.start for own in spans for span in own) if leading else -np.inf
-    ends_alike = trailing or np.allclose(was[-1, new.TIMING :], now[-1, new.TIMING :], atol=_SAME)
-    return start, max(span.end for own in spans for span in own) if ends_alike else np.inf
+    spans = _affected_spans(old.spans, leading - 1, trailing)
+    spans += _affected_spans(new.spans, leading - 1, trailing)
+    old_result = old_keys[-1, old.TIMING_COLUMNS :]
+    new_result = new_keys[-1, new.TIMING_COLUMNS :]
+    ends_alike = trailing > 0 or np.allclose(old_result, new_result, atol=_TOLERANCE)
+    start = min(span.start for span in spans) if leading else -np.inf
+    end = max(span.end for span in spans) if ends_alike else np.inf
+    return _Interval(start, end)
 
 
-def _spans_about(spans: Sequence[Span], leading: int, trailing: int) -> list[Span]:
-    """Those that differ, with any that flow into them or out of them."""
-    first, stop = max(leading, 0), len(spans) - trailing
-    own = list(spans[first:stop])
-    for before, after in ((first - 1, first), (stop - 1, stop), (stop, stop + 1)):
-        if before >= 0 and after < len(spans) and spans[after].start < spans[before].end + 0.1:
-            own += [spans[before], spans[after]]
-    # The first that is alike sets out from where the others left the joint.
-    return own + list(spans[stop : stop + 1] if trailing else ())
+def _affected_spans(spans: Sequence[Span], leading: int, trailing: int) -> list[Span]:
+    """Return the spans between so many unchanged ones at each end, and the neighbours they affect.
+
+    A movement shapes the tangents of those that flow into it and out of it, so they count too.
+    """
+    first = max(leading, 0)
+    stop = len(spans) - trailing
+    affected = list(spans[first:stop])
+    for later in (first, stop, stop + 1):
+        if 0 < later < len(spans) and spans[later].start < spans[later - 1].end + _FLOWING_GAP:
+            affected += [spans[later - 1], spans[later]]
+    # The first unchanged movement sets out from wherever the changed ones have left the joint.
+    if trailing:
+        affected.extend(spans[stop : stop + 1])
+    return affected
+
+
+def _differs(first: Floats, second: Floats, axis: int) -> Flags:
+    """Return whether two tables differ anywhere along this axis."""
+    differs: Flags = np.abs(first - second).max(axis=axis) > _TOLERANCE
+    return differs
+
+
+def _first_set(flags: Flags, default: int) -> int:
+    """Return the index of the first flag that is set, or the default if none is."""
+    return int(flags.argmax()) if flags.any() else default

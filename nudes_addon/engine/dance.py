@@ -1,4 +1,8 @@
-"""Dances Choreographies, window by window. After an edit, only what has changed is danced again."""
+"""Dances Choreographies window by window. After an edit, only what has changed is danced again.
+
+Each window is danced with a margin to either side, which is thrown away. What is kept overlaps the
+window before it by a short *seam*, in which the two are crossfaded.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,34 +16,46 @@ from ..choreography.parts import FLOOR
 from ..geometry.arrays import Floats
 from ..motion.easing import ease
 from ..motion.poses.dancer import Dancer
-from ..motion.poses.posture import Posture
-from .changes import Change, change_between
-from .plan.agenda import Trouble
-from .plan.contacts import weight_of
-from .plan.curves.timing import row_at
+from .changes import Change, RigidMove, change_between
+from .plan.agenda import Trouble, arrival_time
+from .plan.contacts import contact_weights
+from .plan.curves.timing import arrival_row, row_at
 from .plan.guide import Anchor
-from .plan.plan import Plan, plans_of
-from .windows import Piece, dance_window, is_written_line, miss_on_floor
+from .plan.party import plans_of
+from .plan.plan import Plan
+from .windows import Piece, dance_window, is_written_direction, miss_on_floor
 
-# Seconds.
-_LONGEST_WINDOW = 60.0  # This bounds the memory that a long score needs.
-_MARGIN = 1.5  # beyond which nothing that a dancer does depends on what comes before or after
-_SEAM = 0.3  # in which one window fades into another
-_FEWEST_SAMPLES = 400  # in a window
-_TOLD = np.radians(1.6)  # The guide may be a little off too, and 2 degrees in all must be told.
-_TOUCHING = 0.012  # the widest gap that is a touch, in lengths of the leg
+# A window has at most this many seconds, summed over its dancers, which bounds the memory needed.
+_LONGEST_WINDOW = 60.0
+# A dance is not cut into windows of fewer samples than this.
+_FEWEST_SAMPLES = 400
+# Nothing that a dancer does depends on what comes more than this many seconds before or after.
+_MARGIN = 1.5
+# Two windows overlap for this many seconds, and the crossfade is over a little before that ends.
+_SEAM = 0.3
+_CROSSFADE = 0.9 * _SEAM
+
+# A miss of 2 degrees in all must get a warning. The guide may be a little off too, so the solver's
+# own share gets one from this angle.
+_REPORTED_MISS = np.radians(1.6)
+# A contact gets a warning if it is left open by more than this, in lengths of the leg.
+_REPORTED_GAP = 0.012
+# It is judged only where its blend weight is above this.
+_FULL_WEIGHT = 1 - 1e-4
 
 
 @dataclass(frozen=True, eq=False)
 class Performance:
-    """A party's: dancers who have to do with each other, and with nobody else."""
+    """The dance of one party. Each list has an entry for each of its members."""
 
-    numbers: list[int]  # of its dancers, among all
+    numbers: list[int]  # These are the members' indices among all of the dancers.
     plans: list[Plan]
-    pieces: list[Piece]
+    pieces: list[Piece]  # Each has the whole of one member's movement.
 
     def troubles(self, member: int) -> list[Trouble]:
-        plan, piece = self.plans[member], self.pieces[member]
+        """Return the warnings for the dancer who has this index in the party."""
+        plan = self.plans[member]
+        piece = self.pieces[member]
         return [*plan.troubles, *_missed_directions(plan, piece), *_open_contacts(plan, piece)]
 
 
@@ -50,140 +66,228 @@ def dance(
     earlier: Sequence[Performance],
     stores: Sequence[Floats | None],
 ) -> list[Performance]:
-    """The `dances` are in seconds. What is as it was in the `earlier` ones is taken over.
+    """Dance one Choreography for each dancer, and return a Performance for each party.
 
-    A dancer's turns are written into its store, if it has one. That saves a copy of a long dance.
+    Args:
+        dancers: The figures that dance.
+        dances: Their Choreographies, in seconds.
+        times: (N,) the rising times of the samples.
+        earlier: What this gave before an edit, if anything. What has not changed is taken over.
+        stores: For each dancer, None or an (N, parts, 3, 3) array into which its orientations are
+            to be written. That saves a copy of a long dance.
     """
-    performances, olds = [], {tuple(each.numbers): each for each in earlier}
+    earlier_by_party = {tuple(performance.numbers): performance for performance in earlier}
+    performances = []
     for numbers in _parties(dances):
-        own = [_within_party(dances[number], numbers) for number in numbers]
-        party, old = [dancers[number] for number in numbers], olds.get(tuple(numbers))
-        if old and not all(a is b.dancer for a, b in zip(party, old.plans, strict=True)):
-            old = None
-        if (
-            old
-            and own == [plan.dance for plan in old.plans]
-            and np.array_equal(times, old.plans[0].times)
-        ):
-            performances.append(old)
-            continue
-        plans = plans_of(party, own, times)
-        pieces = [_empty(plan, stores[number]) for plan, number in zip(plans, numbers, strict=True)]
-        if old and (change := change_between(old.plans, plans)):
-            _dance_again(plans, pieces, old, change)
-        else:
-            _fill(plans, pieces, 0, len(times))
-        performances.append(Performance(numbers, plans, pieces))
+        performance = _dance_party(
+            numbers,
+            dancers=[dancers[number] for number in numbers],
+            dances=[_renumbered(dances[number], numbers) for number in numbers],
+            times=times,
+            old=earlier_by_party.get(tuple(numbers)),
+            stores=[stores[number] for number in numbers],
+        )
+        performances.append(performance)
     return performances
 
 
 def _parties(dances: list[Choreography]) -> list[list[int]]:
-    parties = {number: [number] for number in range(len(dances))}
-    for number, each in enumerate(dances):
-        for partner in {
-            contact.partner for contact in each.contacts if contact.partner is not None
-        }:
-            joined = sorted({*parties[number], *parties[partner]})
-            parties |= dict.fromkeys(joined, joined)
-    return [own for number, own in parties.items() if number == own[0]]
+    """Return the groups of dancers who are linked by contacts, each as rising indices."""
+    party_of = {number: [number] for number in range(len(dances))}
+    for number, choreography in enumerate(dances):
+        partners = {contact.partner for contact in choreography.contacts}
+        for partner in partners:
+            if partner is not None:
+                joined = sorted({*party_of[number], *party_of[partner]})
+                party_of |= dict.fromkeys(joined, joined)
+    return [party for number, party in party_of.items() if number == party[0]]
 
 
-def _within_party(dance: Choreography, numbers: list[int]) -> Choreography:
-    """With its partners numbered by their places in the party."""
-    contacts = [
-        e if e.partner is None else e._replace(partner=numbers.index(e.partner))
-        for e in dance.contacts
-    ]
-    return replace(dance, contacts=contacts)
+def _renumbered(choreography: Choreography, numbers: list[int]) -> Choreography:
+    """Return the Choreography with its partners named by their indices in the party."""
+    contacts = []
+    for contact in choreography.contacts:
+        if contact.partner is not None:
+            contact = contact._replace(partner=numbers.index(contact.partner))
+        contacts.append(contact)
+    return replace(choreography, contacts=contacts)
 
 
-def _empty(plan: Plan, store: Floats | None) -> Piece:
-    count, rest = len(plan.times), plan.dancer.rest
-    turns = np.empty((count, len(rest.figure.parts), 3, 3)) if store is None else store
-    posture = Posture(rest, np.zeros((count, 3)), turns)
-    return Piece(posture, np.zeros((count, 4, 3)), np.zeros((count, 5)), np.zeros(count))
+def _dance_party(
+    numbers: list[int],
+    dancers: list[Dancer],
+    dances: list[Choreography],
+    times: Floats,
+    old: Performance | None,
+    stores: list[Floats | None],
+) -> Performance:
+    """Dance one party, taking over as much as possible from its `old` performance."""
+    if old and not _has_dancers(old, dancers):
+        old = None
+    if old and _has_dances(old, dances, times):
+        return old
+
+    plans = plans_of(dancers, dances, times)
+    pieces = [Piece.empty(plan, store) for plan, store in zip(plans, stores, strict=True)]
+    change = change_between(old.plans, plans) if old else None
+    if old and change:
+        _dance_change(plans, pieces, old, change)
+    else:
+        _dance_rows(plans, pieces, 0, len(times))
+    return Performance(numbers, plans, pieces)
 
 
-def _fill(plans: list[Plan], pieces: list[Piece], first: int, stop: int) -> None:
-    """Dances these samples. Those before them are danced already, and so is a seam of their own."""
+def _has_dancers(performance: Performance, dancers: list[Dancer]) -> bool:
+    pairs = zip(performance.plans, dancers, strict=True)
+    return all(plan.dancer is dancer for plan, dancer in pairs)
+
+
+def _has_dances(performance: Performance, dances: list[Choreography], times: Floats) -> bool:
+    danced = [plan.dance for plan in performance.plans]
+    return dances == danced and np.array_equal(times, performance.plans[0].times)
+
+
+def _dance_rows(plans: list[Plan], pieces: list[Piece], first: int, stop: int) -> None:
+    """Dance the samples from `first` up to `stop` into the pieces, in as many windows as needed.
+
+    Unless `first` is 0, the pieces must be filled already to the end of a seam that starts there.
+    """
     times = plans[0].times
-    cuts = np.flatnonzero(np.all([plan.may_cut for plan in plans], axis=0))
-    count = int(np.ceil((times[stop - 1] - times[first]) * len(plans) / _LONGEST_WINDOW))
-    marks = np.linspace(
-        times[first], times[stop - 1], max(min(count, (stop - first) // _FEWEST_SAMPLES), 1) + 1
-    )
-    for start, end in pairwise(marks):
+    boundaries = np.flatnonzero(np.all([plan.is_window_boundary for plan in plans], axis=0))
+    boundary_times = times[boundaries]
+    for start, end in pairwise(_window_times(times, first, stop, len(plans))):
         kept = slice(row_at(times, start), min(row_at(times, end + _SEAM) + 1, stop))
-        low = cuts[max(np.searchsorted(times[cuts], start - _MARGIN, side="right") - 1, 0)]
-        high = cuts[min(np.searchsorted(times[cuts], end + _MARGIN), len(cuts) - 1)]
-        anchors = [
-            Anchor(kept.start, e.posture.origins[kept.start]) if kept.start else None
-            for e in pieces
-        ]
-        made = dance_window(plans, slice(int(low), int(high) + 1), anchors)
-        shares = ease((times[kept] - times[kept.start]) / (0.9 * _SEAM) + (kept.start == 0))
-        for piece, new in zip(pieces, made, strict=True):
-            _fade(piece, kept, new, slice(kept.start - low, kept.stop - low), shares)
+        # The margins are widened to the nearest samples at which the dance can be cut.
+        before = int(np.searchsorted(boundary_times, start - _MARGIN, side="right")) - 1
+        after = int(np.searchsorted(boundary_times, end + _MARGIN))
+        first_danced = int(boundaries[max(before, 0)])
+        last_danced = int(boundaries[min(after, len(boundaries) - 1)])
+        _dance_into(plans, pieces, slice(first_danced, last_danced + 1), kept)
 
 
-def _fade(piece: Piece, rows: slice, other: Piece, theirs: slice, shares: Floats) -> None:
-    """Puts the other's samples in these rows, each by its share. The shares rise to 1."""
-    count = int((shares < 1).sum())
-    seam = slice(rows.start, rows.start + count)
-    before = piece.posture.only(seam)
-    for own, new in zip(piece.arrays, other.arrays, strict=True):
-        own[rows] = new[theirs]
-    if count:
-        piece.posture.put(seam, before.toward(piece.posture.only(seam), shares[:count]))
+def _window_times(times: Floats, first: int, stop: int, dancer_count: int) -> Floats:
+    """Return the times that cut these samples into equal windows, including both ends."""
+    duration = times[stop - 1] - times[first]
+    needed = int(np.ceil(duration * dancer_count / _LONGEST_WINDOW))
+    count = max(min(needed, (stop - first) // _FEWEST_SAMPLES), 1)
+    cuts: Floats = np.linspace(times[first], times[stop - 1], count + 1)
+    return cuts
 
 
-def _dance_again(plans: list[Plan], pieces: list[Piece], old: Performance, change: Change) -> None:
-    """What comes before the change stays, and what comes after it moves as one piece."""
-    times, old_times = plans[0].times, old.plans[0].times
-    # A way round is all of a piece, so one that reaches the change is made again whole.
-    unmended = old_times[old.pieces[0].mended == 0]
-    start = unmended[unmended < change.start - _MARGIN].max(initial=-np.inf) - _SEAM
-    later = unmended + (times[-1] - old_times[-1])
-    end = later[later > change.end + _MARGIN].min(initial=np.inf)
-    first, resumed, stop = row_at(times, start), row_at(times, end), row_at(times, end + _SEAM) + 1
-    kept = row_at(times, times[first] + _SEAM) + 1 if first else 0
-    for piece, was in zip(pieces, old.pieces, strict=True):
-        for own, new in zip(piece.arrays, was.arrays, strict=True):
-            own[:kept] = new[:kept]
-    _fill(plans, pieces, first, stop)
+def _dance_into(plans: list[Plan], pieces: list[Piece], danced: slice, kept: slice) -> None:
+    """Dance one window, and splice the rows of it that are to be kept into the pieces."""
+    kept_times = plans[0].times[kept]
+    anchors: list[Anchor | None]
+    if kept.start == 0:
+        anchors = [None] * len(pieces)
+        weights = np.ones(len(kept_times))
+    else:
+        anchors = [Anchor(kept.start, piece.posture.origins[kept.start]) for piece in pieces]
+        weights = _crossfade_weights(kept_times)
+
+    window_rows = slice(kept.start - danced.start, kept.stop - danced.start)
+    for piece, window in zip(pieces, dance_window(plans, danced, anchors), strict=True):
+        _splice(piece, kept, window, window_rows, weights)
+
+
+def _crossfade_weights(times: Floats) -> Floats:
+    """Return weights that ease from 0 at the first of these times to 1 within a seam."""
+    return ease((times - times[0]) / _CROSSFADE)
+
+
+def _splice(piece: Piece, rows: slice, source: Piece, source_rows: slice, weights: Floats) -> None:
+    """Copy the source's samples into these rows, crossfading the posture by weights that rise."""
+    seam_length = int((weights < 1).sum())
+    seam = slice(rows.start, rows.start + seam_length)
+    outgoing = piece.posture.only(seam)
+    for array, source_array in zip(piece.arrays, source.arrays, strict=True):
+        array[rows] = source_array[source_rows]
+    if seam_length:
+        incoming = piece.posture.only(seam)
+        piece.posture.put(seam, outgoing.toward(incoming, weights[:seam_length]))
+
+
+def _dance_change(plans: list[Plan], pieces: list[Piece], old: Performance, change: Change) -> None:
+    """Fill the pieces after an edit, dancing only the samples about the change.
+
+    What comes before those is copied from the old performance. What comes after them is copied too,
+    and is moved as one piece to where the edit has put it.
+    """
+    times = plans[0].times
+    start, end = _times_to_redo(times, old, change)
+    first = row_at(times, start)
+    stop = row_at(times, end + _SEAM) + 1
+
+    copied = row_at(times, times[first] + _SEAM) + 1 if first else 0
+    for piece, old_piece in zip(pieces, old.pieces, strict=True):
+        for array, old_array in zip(piece.arrays, old_piece.arrays, strict=True):
+            array[:copied] = old_array[:copied]
+    _dance_rows(plans, pieces, first, stop)
     if stop == len(times):
         return
-    theirs = slice(resumed + len(old_times) - len(times), None)
-    shares = ease((times[resumed:] - times[resumed]) / (0.9 * _SEAM))
-    for piece, was, (turn, shift) in zip(pieces, old.pieces, change.moves, strict=True):
-        rest = was.posture if turn is None else was.posture.moved(turn, np.zeros(3))
-        if shift is None:
-            shift = (piece.posture.origins[resumed] - rest.origins[theirs][0]) * (1, 0, 1)
-        moved = replace(was, posture=replace(rest, origins=rest.origins + shift))
-        _fade(piece, slice(resumed, len(times)), moved, theirs, shares)
+
+    # The two dances are lined up by their ends, since the edit may have added or removed samples.
+    resumed = row_at(times, end)
+    old_resumed = resumed + len(old.plans[0].times) - len(times)
+    weights = _crossfade_weights(times[resumed:])
+    for piece, old_piece, move in zip(pieces, old.pieces, change.moves, strict=True):
+        moved = _moved(old_piece, move, old_resumed, piece.posture.origins[resumed])
+        _splice(piece, slice(resumed, len(times)), moved, slice(old_resumed, None), weights)
+
+
+def _times_to_redo(times: Floats, old: Performance, change: Change) -> tuple[float, float]:
+    """Return the times at which the seams before and after a change begin. They may be infinite.
+
+    A limb's detour is chosen as a whole, so any detour that comes near the change is redone too.
+    """
+    old_times = old.plans[0].times
+    settled = old_times[old.pieces[0].near_detour == 0]
+    start = settled[settled < change.start - _MARGIN].max(initial=-np.inf) - _SEAM
+    settled_from_end = settled + (times[-1] - old_times[-1])
+    end = settled_from_end[settled_from_end > change.end + _MARGIN].min(initial=np.inf)
+    return start, end
+
+
+def _moved(piece: Piece, move: RigidMove, row: int, pelvis: Floats) -> Piece:
+    """Return an old piece, moved as an edit has moved it.
+
+    If the plans cannot tell the shift, it is the level one that takes this row to `pelvis`.
+    """
+    posture = piece.posture
+    if move.rotation is not None:
+        posture = posture.moved(move.rotation, np.zeros(3))
+    shift = move.shift
+    if shift is None:
+        shift = (pelvis - posture.origins[row]) * (1, 0, 1)
+    return replace(piece, posture=replace(posture, origins=posture.origins + shift))
 
 
 def _missed_directions(plan: Plan, piece: Piece) -> Iterator[Trouble]:
-    is_floored = len(plan.stays) > 2 or plan.dance.tumbles
-    for goal in plan.agenda.goals if is_floored or piece.misses.max() > _TOLD else ():
-        if is_written_line(goal):
-            row = row_at(plan.times, max(goal.span.end, 0) - 0.002)
-            miss = piece.miss(goal.part, row)
-            if is_floored and goal.part.limb.name == "arm":
-                miss = max(miss, miss_on_floor(plan, piece, goal.part, row))
-            # A contact outranks a direction, and takes the limb wherever it must.
-            if miss > _TOLD and not piece.gaps_of(goal.part)[row]:
-                message = f"the {goal.part} cannot go so far, by {np.degrees(miss):.0f} degrees"
-                yield Trouble(goal.span, message)
+    """Yield a warning for each written direction of a limb that the dance does not meet."""
+    has_floorwork = len(plan.stays) > 2 or bool(plan.dance.tumbles)
+    if not (has_floorwork or piece.misses.max() > _REPORTED_MISS):
+        return
+    for goal in filter(is_written_direction, plan.agenda.goals):
+        row = arrival_row(plan.times, arrival_time(goal))
+        miss = piece.miss(goal.part, row)
+        if has_floorwork and goal.part.limb.name == "arm":
+            miss = max(miss, miss_on_floor(plan, piece, goal.part, row))
+        # A contact outranks a direction, and takes the limb wherever it must.
+        if miss > _REPORTED_MISS and not piece.gaps_of(goal.part)[row]:
+            message = f"the {goal.part} cannot go so far, by {np.degrees(miss):.0f} degrees"
+            yield Trouble(goal.span, message)
 
 
 def _open_contacts(plan: Plan, piece: Piece) -> Iterator[Trouble]:
+    """Yield a warning for each contact that the solver could not close."""
     for contact in plan.dance.contacts:
-        if contact.other != FLOOR and contact.kind != RELATION:
-            rows, weight = weight_of(contact, plan.times)
-            gap = piece.gaps_of(contact.part)[rows][weight > 1 - 1e-4].max(initial=0)
-            if gap > _TOUCHING * plan.dancer.leg_length:
-                message = (
-                    f"the {contact.part} cannot reach its contact, and is up to {gap:.0f} mm off"
-                )
-                yield Trouble(contact.span._replace(end=contact.span.start), message)
+        if contact.other == FLOOR or contact.kind == RELATION:
+            continue
+        rows, weights = contact_weights(contact, plan.times)
+        gaps = piece.gaps_of(contact.part)[rows]
+        widest = gaps[weights > _FULL_WEIGHT].max(initial=0)
+        if widest > _REPORTED_GAP * plan.dancer.leg_length:
+            message = (
+                f"the {contact.part} cannot reach its contact, and is up to {widest:.0f} mm off"
+            )
+            yield Trouble(contact.span._replace(end=contact.span.start), message)

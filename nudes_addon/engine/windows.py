@@ -1,4 +1,8 @@
-"""Dances a window of a party's plans: the guide, and then the solver where that breaks a task."""
+"""Dances one window of a party's plans: it makes the guide, and has the solver mend its faults.
+
+The solver works on one Motion of the whole party. Its `dancers` has a list for each dancer, which
+takes the numbers of that figure's own parts to their numbers in the scene.
+"""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -10,7 +14,7 @@ from ..analysis.collisions.detection import Finder
 from ..analysis.collisions.events import Hits
 from ..analysis.collisions.rules import FLOOR, Rule, Search, Things
 from ..choreography.goals import Direction, Goal
-from ..choreography.parts import ARM_PARTS, LEG_PARTS, Part
+from ..choreography.parts import Part
 from ..geometry.arrays import Flags, Floats, apply, cross, dot, length, unit
 from ..geometry.rotations import Y, about
 from ..motion.company import together
@@ -24,210 +28,296 @@ from .correction.demands import Demands, Gaps
 from .correction.leg_twist import share_twists
 from .correction.problem import Scene
 from .locomotion.supports import FEET, HANDS, HIPS, KNEES
-from .plan.arm_wrap import wrap_arms
-from .plan.curves.timing import row_at
-from .plan.guide import Anchor, Touch, guide
+from .plan.curves.timing import arrival_row
+from .plan.guide import Anchor, PendingContact, guide
+from .plan.limbs.arm_wrap import wrap_arms
 from .plan.plan import Plan
 
-_RATE = 100.0  # frames a second, for the collision finder; any would do
-_ASKEW = 20.0  # degrees
-_POLISHINGS = 2
-_LOOKING = 0.15 * _RATE  # frames about a mending, in which collisions are looked for again
-_FAR = 60.0  # units by which a limb may have been taken another way round
-_DOWN = 3.0  # units from the floor
-LIMBS = [Part(name, side) for name in ("arm", "leg") for side in (-1, 1)]
-# The lines that a Direction can be about, each from one of a limb's three joints to another.
-LINES = {
-    names[place]: line
-    for names in (ARM_PARTS, LEG_PARTS)
-    for place, line in enumerate([(0, 2), (0, 1), (1, 2)])
-}
-_ENDS = [(0, 2), (0, 1), (1, 2)]
+# The collision finder counts in frames, and is given this many a second. Any rate would do.
+_FRAME_RATE = 100.0
+# After the main correction, grazes are cleared in up to this many passes.
+_POLISH_PASSES = 2
+# Each looks for collisions within this many frames of what has been corrected.
+_POLISH_REACH = 0.15 * _FRAME_RATE
+
+# These are in millimetres.
+_DETOUR_DISTANCE = 60.0  # A part that the solver moves farther may have gone another way round.
+_ON_FLOOR_HEIGHT = 3.0  # A part of a supporting limb bears weight if it is lower than this.
+_MAX_FLOOR_LIFT = 1  # What the solver leaves in the floor is lifted out by up to this much.
+
+# A figure's limits are not heeded if merely standing takes it this many degrees past them.
+_MAX_STANDING_STRAIN = 20.0
+
+# The limbs are in the order of `dancer.arms + dancer.legs`.
+_LIMBS = [Part("arm", -1), Part("arm", 1), Part("leg", -1), Part("leg", 1)]
+# A Direction is about one of a limb's three lines, each from one of its joints to another.
+_LINE_JOINTS = [(0, 2), (0, 1), (1, 2)]
+_LINE_OF_PART = {"arm": 0, "upper-arm": 1, "forearm": 2, "leg": 0, "thigh": 1, "shin": 2}
 
 
 @dataclass(eq=False)
 class Piece:
-    """One dancer's movement, and by sample what the solver had to leave."""
+    """One dancer's movement in N samples, and what the solver had to leave undone in it.
+
+    Attributes:
+        posture: The movement.
+        misses: (N, 4, 3) by limb and line, the angle by which the solver has turned that line.
+        gaps: (N, 5) by limb, and last for any other part, how far its contact is left open.
+        near_detour: (N,) 1 near any sample in which the solver has moved a part far, and else 0.
+    """
 
     posture: Posture
-    misses: Floats  # by limb and line: the radians by which it is off its guide
-    gaps: Floats  # by limb, and last for any other part: the units by which its touch is open
-    mended: Floats  # 1 within reach of anything that the solver has moved far
+    misses: Floats
+    gaps: Floats
+    near_detour: Floats
+
+    @classmethod
+    def empty(cls, plan: Plan, store: Floats | None) -> "Piece":
+        """Return room for a whole dance. The orientations go in the `store`, if there is one."""
+        count = len(plan.times)
+        rest = plan.dancer.rest
+        turns = np.empty((count, len(rest.figure.parts), 3, 3)) if store is None else store
+        return cls(
+            posture=Posture(rest, np.zeros((count, 3)), turns),
+            misses=np.zeros((count, len(_LIMBS), len(_LINE_JOINTS))),
+            gaps=np.zeros((count, len(_LIMBS) + 1)),
+            near_detour=np.zeros(count),
+        )
 
     @property
     def arrays(self) -> tuple[Floats, ...]:
-        return self.posture.origins, self.posture.turns, self.misses, self.gaps, self.mended
+        """All that it has for each sample, for copying rows between pieces."""
+        return self.posture.origins, self.posture.turns, self.misses, self.gaps, self.near_detour
 
     def miss(self, part: Part, row: int) -> float:
-        return float(self.misses[row, LIMBS.index(part.limb), _ENDS.index(LINES[part.name])])
+        """Return the angle by which a limb, or one of its links, is off its guide in a sample."""
+        return float(self.misses[row, _LIMBS.index(part.limb), _LINE_OF_PART[part.name]])
 
     def gaps_of(self, part: Part) -> Floats:
-        return self.gaps[:, LIMBS.index(part.limb) if part.limb in LIMBS else -1]
-
-
-def is_written_line(goal: Goal) -> TypeGuard[Direction]:
-    """Whether a score says where a limb, or one of its links, is to point."""
-    if not isinstance(goal, Direction) or goal.is_implied:
-        return False
-    return goal.vector is not None and goal.part.name in LINES
-
-
-def miss_on_floor(plan: Plan, piece: Piece, part: Part, row: int) -> float:
-    """The radians by which bearing weight, or a tumble, takes an arm off where it is written."""
-    if plan.free_arms[part.number][row] == 1:
-        return 0.0
-    times, arm = plan.times[[row]], plan.dancer.arms[part.number]
-    start, end = (arm.parts[place] for place in LINES[part.name])
-    written, danced = plan.upper_body(times, plan.trunk.at(times)).joints, piece.posture.only([row])
-    line = about(Y, plan.spins[row]) @ (written[end] - written[start])[0]
-    joints = danced.joints()[0]
-    return float(np.arccos(dot(unit(line), unit(joints[end] - joints[start])).clip(-1, 1)))
+        """Return an (N,) view of the gaps of the limb that has this part."""
+        column = _LIMBS.index(part.limb) if part.limb in _LIMBS else -1
+        return self.gaps[:, column]
 
 
 def dance_window(party: list[Plan], rows: slice, anchors: list[Anchor | None]) -> list[Piece]:
-    postures, touches = guide(party, rows, anchors)
-    befores = [_lines(plan, posture) for plan, posture in zip(party, postures, strict=True)]
+    """Return each dancer's finished movement in these samples."""
+    postures, contacts = guide(party, rows, anchors)
+    guide_lines = []
     for plan, posture in zip(party, postures, strict=True):
+        guide_lines.append(_limb_lines(plan.dancer, posture))
         if not plan.dance.is_literal:
-            _prepare(plan, rows, posture)
-    frames = party[0].times[rows] * _RATE + 1.0
-    own = [list(range(len(each.rest.figure.parts))) for each in postures]
-    motion = together([each.motion(frames) for each in postures], own, [""] * len(party))
-    parts = list(motion.dancers)
-    motion = replace(
-        motion, rate=_RATE, is_dense=True, collision_rules=tuple(allowances(party, parts))
-    )
-    for plan, own_parts in zip(party, parts, strict=True):
-        motion = shrugged(motion, plan, own_parts, rows)
-    gaps = [_in_scene(touch, parts) for touch in touches]
-    guided = motion.centres.copy()
-    if not all(plan.dance.is_literal for plan in party):
-        # The solver knows only a level floor.
-        search = Search(rules=[Rule(FLOOR)] if party[0].dance.ground else [])
-        mend(motion, postures, _demands(party, rows, motion, Gaps.together(gaps)), search)
-        # The solver keeps the limits and the floor only nearly, and this makes that exact.
-        for plan, posture in zip(party, postures, strict=True):
-            for limb in plan.dancer.arms + plan.dancer.legs:
-                posture.unlock(limb)
-            if not plan.dance.ground:
-                posture.origins[:, 1] -= posture.ellipsoids().lowest().min(axis=1).clip(-1, 0)
+            _prepare_for_solver(plan, rows, posture)
 
-    is_changed = length(motion.centres - guided).max(axis=1) > _FAR
-    pieces, mended = [], 1.0 * (time_from(party[0].times[rows], is_changed) < REACH)
-    for plan, posture, before in zip(party, postures, befores, strict=True):
-        after = _lines(plan, posture)
-        misses = np.arctan2(length(cross(before, after)), dot(before, after))
-        pieces.append(Piece(posture, misses, np.zeros((len(frames), len(LIMBS) + 1)), mended))
-    for touch, own_gaps in zip(touches, gaps, strict=True):
-        left = own_gaps.misses(motion.ellipsoids())
-        pieces[touch.dancer].gaps_of(touch.contact.part)[own_gaps.samples] = left
+    motion = _party_motion(party, rows, postures)
+    contact_gaps = [_gaps_in_scene(contact, motion) for contact in contacts]
+    guide_centres = motion.centres.copy()
+    if not all(plan.dance.is_literal for plan in party):
+        _solve(party, rows, motion, postures, Gaps.together(contact_gaps))
+
+    is_detour = length(motion.centres - guide_centres).max(axis=1) > _DETOUR_DISTANCE
+    near_detour = (time_from(party[0].times[rows], is_detour) < REACH).astype(float)
+    pieces = []
+    for plan, posture, guided in zip(party, postures, guide_lines, strict=True):
+        solved = _limb_lines(plan.dancer, posture)
+        misses = np.arctan2(length(cross(guided, solved)), dot(guided, solved))
+        no_gaps = np.zeros((len(posture), len(_LIMBS) + 1))
+        pieces.append(Piece(posture, misses, no_gaps, near_detour))
+    for pending, gaps in zip(contacts, contact_gaps, strict=True):
+        left_open = gaps.misses(motion.ellipsoids())
+        pieces[pending.member].gaps_of(pending.contact.part)[gaps.samples] = left_open
     return pieces
 
 
 def shrugged(motion: Motion, plan: Plan, parts: list[int], rows: slice) -> Motion:
-    """A figure has no collar bones, so an arm's joint slides on the shoulders."""
-    if not plan.trunk.may_shrug:
+    """Return the motion with one dancer's shoulder joints slid, since there are no collar bones.
+
+    The motion has these `rows` of the plan, and `parts` are the dancer's numbers in it. Its
+    `centres` are changed in place.
+    """
+    shifts = plan.trunk.shifts
+    if not shifts.has_shrugs:
         return motion
-    tree, offsets = plan.dancer.rest.tree, motion.offsets.copy()
-    for arm, is_free in zip(plan.dancer.arms, plan.free_arms, strict=True):
-        shrug = plan.trunk.shrug(arm.side, plan.times[rows]) * is_free[rows, None]
-        upper, carrier = parts[arm.parts[0]], parts[tree.parent[arm.parts[0]]]
-        joint = next(n for n, each in enumerate(motion.joints) if {*each.parts} == {upper, carrier})
-        offsets[:, joint, motion.joints[joint].parts.index(carrier)] += shrug
-        carried = [parts[part] for part in tree.branch(arm.parts[0])]
-        motion.centres[:, carried] += apply(motion.orientations[:, carrier], shrug)[:, None]
+    tree = plan.dancer.rest.tree
+    offsets = motion.offsets.copy()
+    for arm, freedom in zip(plan.dancer.arms, plan.weights.arm_freedom, strict=True):
+        slide = shifts.shrug(arm.side, plan.times[rows]) * freedom[rows, None]
+        upper_arm = parts[arm.parts[0]]
+        shoulders = parts[tree.parent[arm.parts[0]]]
+        joined_parts = [set(joint.parts) for joint in motion.joints]
+        joint = joined_parts.index({upper_arm, shoulders})
+        offsets[:, joint, motion.joints[joint].parts.index(shoulders)] += slide
+
+        whole_arm = [parts[part] for part in tree.branch(arm.parts[0])]
+        motion.centres[:, whole_arm] += apply(motion.orientations[:, shoulders], slide)[:, None]
     return replace(motion, offsets=offsets)
 
 
-def _prepare(plan: Plan, rows: slice, posture: Posture) -> None:
-    """Mends what needs no descent, and chooses the ways that descent cannot."""
-    for leg in plan.dancer.legs if _has_true_limits(plan.dancer) else ():
-        share_twists(posture, leg)
-    loose = (arm.looseness.at(plan.times[rows]) for arm in plan.arms)
-    freedoms = [each * free[rows] for each, free in zip(loose, plan.free_arms, strict=True)]
-    wrap_arms(posture, plan.dancer, freedoms)
+def is_written_direction(goal: Goal) -> TypeGuard[Direction]:
+    """Tell whether a score itself says where a limb, or one of its links, is to point."""
+    if not isinstance(goal, Direction) or goal.is_implied:
+        return False
+    return goal.vector is not None and goal.part.name in _LINE_OF_PART
 
 
-def mend(motion: Motion, postures: list[Posture], demands: Demands, search: Search) -> None:
-    """Mends the motion of these dancers, and their postures with it."""
-    finder = Finder(Things(motion, [each.rest for each in postures]), search)
-    hits, shapes = finder.hits(), motion.ellipsoids()
-    scene = Scene(finder, motion.frames, shapes, demands, Hits.none())
-    Corrector(scene, hits.only(hits.depths > finder.search.depth)).mend()
-    # What was only between two samples is still to be mended.
-    scene.is_mended[scene.rows_at(hits.frames)] = True
-    for _ in range(_POLISHINGS * scene.is_mended.any()):
-        hits = finder.hits(time_from(motion.frames, scene.is_mended) < _LOOKING)
-        if not Corrector(
-            scene, hits.only(hits.depths > finder.search.depth), is_nimble=True
-        ).polish():
-            break
-    for posture, own in zip(postures, motion.dancers, strict=True):
-        posture.origins, posture.turns = (
-            shapes.centres[:, own[posture.rest.root]],
-            shapes.orientations[:, own],
-        )
+def miss_on_floor(plan: Plan, piece: Piece, part: Part, row: int) -> float:
+    """Return the angle by which an arm that is not free is off where it is written, in a sample.
+
+    Bearing weight and tumbling move an arm within the guide, so `Piece.misses` leaves that out.
+    """
+    if plan.weights.arm_freedom[part.number][row] == 1:
+        return 0.0
+    arm = plan.dancer.arms[part.number]
+    start, end = (arm.parts[joint] for joint in _LINE_JOINTS[_LINE_OF_PART[part.name]])
+    times = plan.times[[row]]
+    written_joints = plan.upper_body(times, plan.trunk.at(times)).joints
+    written = about(Y, plan.spins[row]) @ (written_joints[end] - written_joints[start])[0]
+    danced_joints = piece.posture.only([row]).joints()[0]
+    danced = danced_joints[end] - danced_joints[start]
+    return float(np.arccos(dot(unit(written), unit(danced)).clip(-1, 1)))
 
 
-def _in_scene(touch: Touch, parts: list[list[int]]) -> Gaps:
-    first, second = (np.array(parts[each]) for each in (touch.dancer, touch.whose))
-    return touch.gaps._replace(first=first[touch.gaps.first], second=second[touch.gaps.second])
-
-
-def _lines(plan: Plan, posture: Posture) -> Floats:
-    """By sample, limb and line, its vector."""
-    joints = posture.joints()[:, [limb.parts for limb in plan.dancer.arms + plan.dancer.legs]]
-    starts, ends = np.transpose(_ENDS)
+def _limb_lines(dancer: Dancer, posture: Posture) -> Floats:
+    """Return (N, 4, 3, 3): by limb and line, the vector along that line in the room."""
+    limb_parts = [limb.parts for limb in dancer.arms + dancer.legs]
+    joints = posture.joints()[:, limb_parts]
+    starts, ends = np.transpose(_LINE_JOINTS)
     lines: Floats = joints[:, :, ends] - joints[:, :, starts]
     return lines
 
 
-def _demands(party: list[Plan], rows: slice, motion: Motion, touches: Gaps) -> Demands:
-    is_still, is_written = np.zeros((2, *motion.centres.shape[:2]), dtype=bool)
-    for plan, own in zip(party, motion.dancers, strict=True):
-        is_still[:, own], is_written[:, own] = _still(plan, rows), _written(plan, rows)
-    heights = motion.ellipsoids().lowest()
-    if party[0].dance.ground:  # On a slope or a stair, it is enough that a foot stands.
-        heights = np.full(heights.shape, np.inf)
-        heights[:, [foot.part for foot in party[0].dancer.feet]] = 0
-    bears = is_still & (heights < _DOWN)
-    pairs = zip(party, motion.dancers, strict=True)
-    unlimited = (part for plan, own in pairs if not _has_true_limits(plan.dancer) for part in own)
-    return Demands(bears, is_still, is_written, touches, frozenset(unlimited))
+def _prepare_for_solver(plan: Plan, rows: slice, posture: Posture) -> None:
+    """Share out the legs' twists, which needs no solver, and choose the arms' ways round."""
+    if _has_usable_limits(plan.dancer):
+        for leg in plan.dancer.legs:
+            share_twists(posture, leg)
+    freedoms = [
+        arm.looseness(plan.times[rows]) * freedom[rows]
+        for arm, freedom in zip(plan.arms, plan.weights.arm_freedom, strict=True)
+    ]
+    wrap_arms(posture, plan.dancer, freedoms)
+
+
+def _party_motion(party: list[Plan], rows: slice, postures: list[Posture]) -> Motion:
+    """Return the postures as one Motion, with the party's collision rules and its shrugs."""
+    frames = party[0].times[rows] * _FRAME_RATE + 1.0
+    motions = [posture.motion(frames) for posture in postures]
+    all_parts = [list(range(len(posture.rest.figure.parts))) for posture in postures]
+    motion = together(motions, all_parts, [""] * len(party))
+
+    parts = list(motion.dancers)
+    rules = tuple(allowances(party, parts))
+    motion = replace(motion, rate=_FRAME_RATE, is_dense=True, collision_rules=rules)
+    for plan, own_parts in zip(party, parts, strict=True):
+        motion = shrugged(motion, plan, own_parts, rows)
+    return motion
+
+
+def _gaps_in_scene(pending: PendingContact, motion: Motion) -> Gaps:
+    """Return a contact's gaps with their parts numbered as in the party's motion."""
+    parts = np.array(motion.dancers[pending.member])
+    other_parts = np.array(motion.dancers[pending.other_member])
+    gaps = pending.gaps
+    return gaps._replace(first=parts[gaps.first], second=other_parts[gaps.second])
+
+
+def _solve(
+    party: list[Plan], rows: slice, motion: Motion, postures: list[Posture], contacts: Gaps
+) -> None:
+    """Mend the party's motion in place, and make the postures follow it."""
+    # The solver knows only a level floor, so on other ground it lets parts pass through that.
+    search = Search(rules=[Rule(FLOOR)] if party[0].dance.ground else [])
+    demands = _demands(party, rows, motion, contacts)
+    finder = Finder(Things(motion, [posture.rest for posture in postures]), search)
+    hits = finder.hits()
+    shapes = motion.ellipsoids()
+    _correct(Scene(finder, motion.frames, shapes, demands, Hits.none()), hits)
+
+    for plan, posture, parts in zip(party, postures, motion.dancers, strict=True):
+        posture.origins = shapes.centres[:, parts[posture.rest.root]]
+        posture.turns = shapes.orientations[:, parts]
+        # The solver keeps the hinges' limits and the floor only nearly, and this makes that exact.
+        for limb in plan.dancer.arms + plan.dancer.legs:
+            posture.unlock(limb)
+        if not plan.dance.ground:
+            lowest = posture.ellipsoids().lowest().min(axis=1)
+            posture.origins[:, 1] -= lowest.clip(-_MAX_FLOOR_LIFT, 0)
+
+
+def _correct(scene: Scene, hits: Hits) -> None:
+    """Run the corrector on a scene that has these collisions, and then polish what it leaves."""
+    finder = scene.finder
+    Corrector(scene, hits.only(hits.depths > finder.search.depth)).mend()
+    # A collision that lay only between two samples is still there, so it is looked for again too.
+    scene.is_mended[scene.rows_at(hits.frames)] = True
+    if not scene.is_mended.any():
+        return
+    for _ in range(_POLISH_PASSES):
+        hits = finder.hits(time_from(scene.frames, scene.is_mended) < _POLISH_REACH)
+        deep_hits = hits.only(hits.depths > finder.search.depth)
+        needs_another_pass = Corrector(scene, deep_hits, is_nimble=True).polish()
+        if not needs_another_pass:
+            break
+
+
+def _demands(party: list[Plan], rows: slice, motion: Motion, contacts: Gaps) -> Demands:
+    """Return what the solver must keep or make, besides staying clear and within the limits."""
+    is_supporting = np.zeros(motion.centres.shape[:2], dtype=bool)
+    is_written = np.zeros_like(is_supporting)
+    unlimited_parts: list[int] = []
+    for plan, parts in zip(party, motion.dancers, strict=True):
+        is_supporting[:, parts] = _supporting_parts(plan, rows)
+        is_written[:, parts] = _written_parts(plan, rows)
+        if not _has_usable_limits(plan.dancer):
+            unlimited_parts += parts
+
+    if party[0].dance.ground:
+        # On a slope or a stair, height says nothing, so a foot that supports is taken to be down.
+        is_down = np.zeros_like(is_supporting)
+        is_down[:, [foot.part for foot in party[0].dancer.feet]] = True
+    else:
+        is_down = motion.ellipsoids().lowest() < _ON_FLOOR_HEIGHT
+    bears_weight = is_supporting & is_down
+    return Demands(bears_weight, is_supporting, is_written, contacts, frozenset(unlimited_parts))
 
 
 @lru_cache(maxsize=8)
-def _has_true_limits(dancer: Dancer) -> bool:
-    """Some old figures measure theirs in another way, by which they could not even stand."""
+def _has_usable_limits(dancer: Dancer) -> bool:
+    """Tell whether a figure can stand within its limits. Some old ones measure them another way."""
     standing = Posture.of_poses(dancer.rest, dancer.standing, np.zeros((1, 3)))
-    return bool(standing.strain(dancer.rest.tree.order[1:])[0] < _ASKEW)
+    strain = standing.strain(dancer.rest.tree.order[1:])[0]
+    return bool(strain < _MAX_STANDING_STRAIN)
 
 
-def _still(plan: Plan, rows: slice) -> Flags:
-    """By sample and part, whether it is of a limb that bears weight, or is the seat."""
-    dancer, tree = plan.dancer, plan.dancer.rest.tree
-    legs, arms = (
-        [tree.branch(limb.parts[0]) for limb in own] for own in (dancer.legs, dancer.arms)
-    )
-    parts = dict(
-        zip((*FEET, *KNEES, *HANDS, HIPS), (*legs, *legs, *arms, dancer.trunk[:1]), strict=True)
-    )
-    is_still = np.zeros((len(plan.times[rows]), len(tree.order)), dtype=bool)
-    for support, stay in plan.stays.items():
-        is_still[:, parts[support]] |= stay.only(rows).down[:, None]
-    return is_still
+def _supporting_parts(plan: Plan, rows: slice) -> Flags:
+    """Return (N, parts): whether each belongs to a limb that bears weight, or is the seat."""
+    dancer = plan.dancer
+    tree = dancer.rest.tree
+    parts_of_support = {HIPS: dancer.trunk[:1]}
+    for foot, knee, leg in zip(FEET, KNEES, dancer.legs, strict=True):
+        parts_of_support[foot] = parts_of_support[knee] = tree.branch(leg.parts[0])
+    for hand, arm in zip(HANDS, dancer.arms, strict=True):
+        parts_of_support[hand] = tree.branch(arm.parts[0])
+
+    is_supporting = np.zeros((len(plan.times[rows]), len(tree.order)), dtype=bool)
+    for support, track in plan.stays.items():
+        is_supporting[:, parts_of_support[support]] |= track.only(rows).down[:, None]
+    return is_supporting
 
 
-def _written(plan: Plan, rows: slice) -> Flags:
-    """By sample and part, whether a limb then arrives with that part's joint where it is told."""
-    dancer, times = plan.dancer, plan.times[rows]
+def _written_parts(plan: Plan, rows: slice) -> Flags:
+    """Return (N, parts): whether each part's joint is then arriving where the score puts it."""
+    dancer = plan.dancer
+    times = plan.times[rows]
     is_written = np.zeros((len(times), len(dancer.rest.figure.parts)), dtype=bool)
-    is_written[times == 0] = True  # The starting position is kept too.
-    for goal in plan.agenda.ending_in(times[0], times[-1]):
-        if is_written_line(goal):
-            limb = (dancer.arms + dancer.legs)[LIMBS.index(goal.part.limb)]
+    # The whole of the starting position counts as written.
+    is_written[times == 0] = True
+    for goal in filter(is_written_direction, plan.agenda.ending_in(times[0], times[-1])):
+        limb = (dancer.arms + dancer.legs)[_LIMBS.index(goal.part.limb)]
+        if goal.front is None:
+            _, end_joint = _LINE_JOINTS[_LINE_OF_PART[goal.part.name]]
+            parts = [limb.parts[end_joint]]
+        else:
             # A limb that is placed exactly is kept whole.
-            tree, end = dancer.rest.tree, limb.parts[LINES[goal.part.name][1]]
-            parts = [end] if goal.front is None else tree.branch(limb.parts[1])
-            is_written[row_at(times, goal.span.end - 0.002), parts] = True
+            parts = dancer.rest.tree.branch(limb.parts[1])
+        is_written[arrival_row(times, goal.span.end), parts] = True
     return is_written

@@ -1,1 +1,7 @@
-"""The planner. It settles a whole Choreography once, and then guides any window of it."""
+"""The planner. It settles a whole Choreography once, and can then pose any window of it.
+
+- `party` makes a `plan.Plan` for each dancer. A plan holds the curves of the `trunk` and the
+  `limbs`, the `footsteps`, and some `blend_weights` for each sample.
+- `guide` poses the body from the plans. It adds `tumbling`, `contacts`, and the `accompaniment`,
+  which is what a body does without being told.
+"""

@@ -1,125 +1,186 @@
-"""The guide for a window of a party's plans: a movement that has the style, and is nearly true."""
+"""Poses a party's dancers from their plans, for one window of samples.
+
+The result is the *guide*: a movement that has the style and is nearly true. It may still collide,
+pass a joint's limit or leave a contact a little open, which the solver then mends.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from ...choreography.contacts import Contact
-from ...geometry.arrays import Floats, transposed, unit
+from ...geometry.arrays import Floats, unit
 from ...geometry.rotations import X, Y, Z, about, blended, from_rotation_vector
 from ...motion.easing import ease
 from ...motion.filters import smoothed
 from ...motion.poses.posture import Posture
+from ...motion.poses.segments import Poses
 from ..correction.demands import Gaps
 from ..locomotion.body_path import BodyTargets, Lead, progress
 from ..locomotion.swing_leg import Gesture, LegPose
-from . import contacts
-from .accompaniment import crossing_turn, swing_arms, turn_chest, widen_arms
+from .accompaniment import pelvis_yield, swing_arms, turn_chest, widen_arms
 from .bodies import Body
-from .curves.timing import row_at
-from .limbs import Links
+from .contacts import make_contact, party_contacts
+from .curves.timing import arrival_row
+from .limbs.limb_curves import LimbPose
+from .limbs.links import Links
 from .plan import Plan
-from .trunk import give_to
 from .tumbling import spin, tumble
 
-_FLEXED = np.radians(-88)
+# A foot that flexes to clear the floor is turned up from pointed by this angle.
+_FLEXED_FOOT = np.radians(-88)
+# It flexes by `ease(offset - height / range)`, where the height of its ankle above that of a
+# hanging leg is in lengths of the leg. That is fully below 0.02, and not at all above 0.22.
+_FLEXING_RANGE = 0.2
+_FLEXING_OFFSET = 1.1
+# It stops flexing over this many seconds as the weight goes onto the hands.
+_FLEXING_FADE = 0.6
+# A foot is on the floor where the weight of its touch is above this.
+_FULL_TOUCH = 0.999
 
 
-class Touch(NamedTuple):
-    """A contact that the solver is to finish."""
+class PendingContact(NamedTuple):
+    """A contact that the guide has nearly made, and that the solver is to make exact."""
 
-    dancer: int
-    whose: int  # the other part is
+    member: int  # the index in the party of the dancer who makes it
+    other_member: int  # and of the dancer who has the other part
     contact: Contact
-    gaps: Gaps
+    gaps: Gaps  # Its rows are the window's, and its parts are numbered as in each one's own figure.
 
 
 class Anchor(NamedTuple):
-    """Where a dancer's pelvis is in one sample. After a tumble or a spin, no plan knows."""
+    """Where the window before left a dancer's pelvis. After a tumble or a spin, no plan knows."""
 
-    row: int
+    row: int  # It counts from the start of the whole dance.
     place: Floats
 
 
 def guide(
     party: list[Plan], rows: slice, anchors: list[Anchor | None]
-) -> tuple[list[Posture], list[Touch]]:
-    times, bodies, touches = party[0].times[rows], [], []
+) -> tuple[list[Posture], list[PendingContact]]:
+    """Return each dancer's guide in these samples, and the contacts that are still to be closed.
+
+    Each dancer is first posed alone. The contacts are made next, and the arms that are still free
+    then accompany the legs.
+    """
+    bodies = []
     for plan, anchor in zip(party, anchors, strict=True):
-        posture = _alone(plan, rows)
-        if anchor and (plan.dance.tumbles or plan.spins.any()):
-            posture.origins += (anchor.place - posture.origins[anchor.row - rows.start]) * (1, 0, 1)
+        posture = _pose_alone(plan, rows)
+        if anchor and plan.has_unplanned_travel:
+            offset = anchor.place - posture.origins[anchor.row - rows.start]
+            posture.origins += offset * (1, 0, 1)
         bodies.append(Body(plan.dancer, posture.poses(plan.dancer.segments)))
+
     fronts = [about(Y, plan.front.yaws[rows] + plan.spins[rows]) for plan in party]
-    for number, contact in contacts.in_order([plan.dance for plan in party]):
-        whose = number if contact.partner is None else contact.partner
-        timed = party[number].once_free(contact)
-        if gaps := contacts.make(timed, bodies[number], bodies[whose], times, fronts[number]):
-            touches.append(Touch(number, whose, contact, gaps))
+    pending = _make_contacts(party, rows, bodies, fronts)
+
     postures = []
     for plan, (dancer, poses), front in zip(party, bodies, fronts, strict=True):
         if not plan.dance.is_literal:
             swing_arms(plan, rows, poses, front)
             widen_arms(plan, rows, poses, front)
-        postures.append(Posture.of_poses(dancer.rest, poses, poses.joints[dancer.trunk[0]]))
-    return postures, touches
+        pelvis_places = poses.joints[dancer.trunk[0]]
+        postures.append(Posture.of_poses(dancer.rest, poses, pelvis_places))
+    return postures, pending
 
 
-def _alone(plan: Plan, rows: slice) -> Posture:
-    """Turns, gestures, and the body over its supports."""
-    dancer, times, facing = plan.dancer, plan.times[rows], plan.front.yaws[rows]
-    bearing, legs = plan.trunk.at(times), [curves.at(times) for curves in plan.legs]
-    into_pelvis = transposed(bearing.pelvis) @ bearing.fronts
-    thighs = (-(into_pelvis @ links.upper)[:, :, 1] for links in legs)
-    stays = {part: stay.only(rows) for part, stay in plan.stays.items()}
-    give = np.sum([give_to(*each) for each in zip(dancer.legs, thighs, strict=True)], axis=0)
-    give[:, 0] += crossing_turn(dancer, stays, facing)
-    poses, lead = plan.upper_body(times, bearing, give if give.any() else None), None
+def _make_contacts(
+    party: list[Plan], rows: slice, bodies: list[Body], fronts: list[Floats]
+) -> list[PendingContact]:
+    """Bring the parts of each contact together, changing the bodies in place."""
+    times = party[0].times[rows]
+    pending = []
+    for member, other_member, contact in party_contacts([plan.dance for plan in party]):
+        retimed = party[member].fitted_between_steps(contact)
+        gaps = make_contact(retimed, bodies[member], bodies[other_member], times, fronts[member])
+        if gaps is not None:
+            pending.append(PendingContact(member, other_member, contact, gaps))
+    return pending
+
+
+def _pose_alone(plan: Plan, rows: slice) -> Posture:
+    """Return one dancer's turns and gestures, carried over the supports, but with no contacts."""
+    times = plan.times[rows]
+    yaws = plan.front.yaws[rows]
+    stays = {part: track.only(rows) for part, track in plan.stays.items()}
+    frames = plan.trunk.at(times)
+    legs = [curves.at(times) for curves in plan.legs]
+
+    yielding = pelvis_yield(plan.dancer, frames, [leg.links for leg in legs], stays, yaws)
+    upper_body = plan.upper_body(times, frames, yielding if yielding.any() else None)
     if not plan.dance.is_literal:
-        turn_chest(plan, times, poses)
-    if steering := plan.steering:
-        lead, lean = (
-            Lead(*(each[rows] for each in steering.lead)),
-            from_rotation_vector(steering.lean[rows]),
-        )
-        for part in list(poses.turns):
-            poses.place(part, lean @ poses.turns[part])
-    carriage = BodyTargets(
-        facing,
-        poses,
-        [_gesture(plan, rows, side, links) for side, links in enumerate(legs)],
-        plan.poised[rows],
-        plan.trunk.sinking(times),
+        turn_chest(plan, times, upper_body)
+
+    lead = None
+    if plan.steering:
+        lead = Lead(*(array[rows] for array in plan.steering.lead))
+        _lean(upper_body, plan.steering.lean[rows])
+
+    targets = BodyTargets(
+        yaws,
+        upper_body,
+        [_leg_gesture(plan, rows, index, leg) for index, leg in enumerate(legs)],
+        plan.weights.poise[rows],
+        plan.trunk.shifts.sinking(times),
         lead,
-        [
-            (row_at(times, max(span.end, 0) - 0.002), height)
-            for span, height in plan.dance.elevations
-            if times[0] < max(span.end, 0) < times[-1]
-        ],
-        plan.in_plie[rows],
+        _elevations(plan, times),
+        plan.weights.plie[rows],
     )
-    posture = progress(dancer, stays, carriage, plan.dance.ground)
-    tumble(dancer, posture, times, facing, plan.dance.tumbles)
+    posture = progress(plan.dancer, stays, targets, plan.dance.ground)
+    tumble(plan.dancer, posture, times, yaws, plan.dance.tumbles)
     spin(posture, plan.spins[rows])
     return posture
 
 
-def _gesture(plan: Plan, rows: slice, side: int, links: Links) -> Gesture:
-    """A foot that hangs loosely near the floor flexes to clear it, unless it is to touch.
+def _lean(poses: Poses, rotation_vectors: Floats) -> None:
+    """Lean all that has been posed, as one piece about the pelvis."""
+    rotations = from_rotation_vector(rotation_vectors)
+    for part in list(poses.turns):
+        poses.place(part, rotations @ poses.turns[part])
 
-    The leg of one who sits goes no lower than the floor.
+
+def _elevations(plan: Plan, times: Floats) -> list[tuple[int, float]]:
+    """Return the row and the height of each written height of a jump within these times."""
+    elevations = []
+    for span, height in plan.dance.elevations:
+        time = max(span.end, 0)
+        if times[0] < time < times[-1]:
+            elevations.append((arrival_row(times, time), height))
+    return elevations
+
+
+def _leg_gesture(plan: Plan, rows: slice, index: int, pose: LimbPose) -> Gesture:
+    """Return what a leg does wherever it is free. `index` is 0 for the left and 1 for the right."""
+    weights = plan.weights
+    looseness = plan.legs[index].looseness(plan.times[rows])
+
+    # The leg of a dancer who sits goes no lower than the floor, and lies forward along it instead.
+    angles = pose.links.angles(plan.dancer.legs[index])
+    below_floor = weights.seated[rows] * (-angles.direction[:, 1]).clip(0)
+    angles = angles._replace(direction=unit(angles.direction + np.outer(below_floor, Y + Z)))
+
+    flexing = _foot_flexing(plan, rows, index, pose.links, looseness)
+    foot = blended(pose.end, about(X, _FLEXED_FOOT), flexing)
+    straight_toes = np.tile(np.eye(3), (len(foot), 1, 1))
+    return Gesture(
+        LegPose(angles, foot, straight_toes),
+        plan.is_leg_at_goal[index][rows],
+        weights.floor_touch[index][rows] > _FULL_TOUCH,
+        1 - looseness,
+        weights.floor_release[index][rows],
+    )
+
+
+def _foot_flexing(plan: Plan, rows: slice, index: int, links: Links, looseness: Floats) -> Floats:
+    """Return (N,): how fully a foot that hangs loosely near the floor flexes to clear it.
+
+    It does not if it is to touch the floor, or if the dancer is sitting or on the hands.
     """
-    times, leg, seated = plan.times[rows], plan.dancer.legs[side], plan.seated[rows]
-    touching, looseness = plan.touching[side][rows], plan.legs[side].looseness.at(times)
-    height = 1 + links.chord(leg)[:, 1] / plan.dancer.leg_length
-    low = ease(1.1 - height / 0.2) * looseness
-    low *= (1 - touching) * (1 - seated)
-    if plan.pitch.any():
-        low *= smoothed(times, 1.0 * (plan.pitch[rows] == 0), 0.6)
-    angles = links.angles(leg)
-    raising = np.outer(seated * (-angles.direction[:, 1]).clip(0), Y + Z)
-    angles = angles._replace(direction=unit(angles.direction + raising))
-    foot = blended(links.end, about(X, _FLEXED), low)
-    pose = LegPose(angles, foot, np.tile(np.eye(3), (len(foot), 1, 1)))
-    at_goal, releasing = plan.at_goals[side][rows], plan.releasing[side][rows]
-    return Gesture(pose, at_goal, touching > 0.999, 1 - looseness, releasing)
+    weights = plan.weights
+    height = 1 + links.chord(plan.dancer.legs[index])[:, 1] / plan.dancer.leg_length
+    flexing = ease(_FLEXING_OFFSET - height / _FLEXING_RANGE) * looseness
+    flexing *= (1 - weights.floor_touch[index][rows]) * (1 - weights.seated[rows])
+    if plan.hip_pitch.any():
+        is_upright = plan.hip_pitch[rows] == 0
+        flexing *= smoothed(plan.times[rows], is_upright.astype(float), _FLEXING_FADE)
+    return flexing

@@ -1,4 +1,4 @@
-"""Lays a hand on a body, or joins two."""
+"""Lays a hand on a surface by two-bone IK, and finds where two hands are to meet."""
 
 import numpy as np
 
@@ -6,95 +6,222 @@ from ...geometry.arrays import Floats, apply, dot, length, transposed, unit
 from ...geometry.rotations import Y, Z
 from ...motion.easing import ease
 from ...motion.poses.two_bone_ik import Angles, Limb
-from .bodies import Body, Spot
+from .bodies import Body, SurfacePoint
 
-_STRETCH = 0.97  # of an arm, at which two hands meet
-_MOST_TWIST, _MOST_CURL = np.radians([135, 75])
-_LEAST_TWIST = np.radians(-150)  # A whole turn is counted from here.
-# The way that a right elbow points as a rule, and what raises it to rest on a partner's arm.
-_DROPPED, _RAISING = (0.55, -0.8, -0.3), (0.25, 0.9, 0)
-_RESTING_FINGERS = np.array([0, -0.5, 0.9])  # as on the hips
+# A hand reaches this share of its arm's length, and that share of the way from wrist to palm.
+_ARM_REACH_SHARE = 0.97
+_HAND_REACH_SHARE = 0.7
+
+# Turning the palm moves it, so the wrist is placed so many times, each for this share of the miss.
+_IK_ITERATIONS = 3
+_IK_GAIN = 0.9
+
+_MAX_TWIST = np.radians(135)
+_MAX_WRIST_FLEXION = np.radians(75)
+# The twist of a forearm is counted through one whole turn, from this angle.
+_TWIST_WRAP = np.radians(-150)
+# A hand that is laid on something makes this share of the flexion that would put it flat.
+_FLEXION_SHARE = 0.9
+
+# Where a palm faces along its forearm, these vectors decide which way the fingers go. They are in
+# the frame of the shoulders, and a longer one has more say.
+_FINGERS_SLIGHTLY_UP = 0.05 * Y
+_FINGERS_UP = 0.3 * Y
+_FINGERS_RESTING = np.array([0, -0.5, 0.9])  # They go forward and down, as on the hips.
+
+# A right elbow points this way as a rule, in the frame of the shoulders.
+_DROPPED_POLE = (0.55, -0.8, -0.3)
+# This is added to lift it over a partner's arm, fully once its own arm has that much z.
+_POLE_LIFT = (0.25, 0.9, 0)
+_FULL_LIFT_Z = 0.6
+# The pole goes this far forward for an arm that points straight across the chest,
+_CROSSING_POLE_FORWARD = 2
+# and this far back for one that hangs. Hanging is `ease(-gain * y - offset)`, of the y of the
+# arm's direction, so it sets in from -0.7 to -0.95.
+_HANGING_POLE_BACK = 3
+_HANGING_GAIN = 4
+_HANGING_OFFSET = 2.8
+
+# A dancer's own hands meet at least this far before the shoulders, in lengths of the arm,
+_ROOM_BEFORE_BODY = 0.5
+# unless they are behind the shoulders by this share of that for most of the time.
+_BEHIND_SHARE = 0.3
+# Hands meet at least this high above the floor, in lengths from the wrist to the palm.
+_MIN_MEETING_HEIGHT = 1.6
+# The meeting point is drawn within reach of each hand in turn, this many times.
+_REACH_PROJECTIONS = 4
+# A forearm is taken to slope up from its arm's line by up to this much. That sets in when the
+# hand is less than that share of its reach below the shoulder.
+_FOREARM_RISE = 0.5
+_FOREARM_RISE_DEPTH = 0.8
+# This damps the least-squares choice of the palms' normal, against a weight of 1 for each forearm.
+_NORMAL_DAMPING = 0.25
+# The palm of a dancer who takes a partner's hand faces up by this much.
+_OFFERED_PALM_UP = 0.25
 
 
 def palm_toward(
-    arm: Limb, angles: Angles, palm: Floats, fingers: Floats = 0.05 * Y
+    arm: Limb, angles: Angles, palm: Floats, fingers: Floats = _FINGERS_SLIGHTLY_UP
 ) -> tuple[Floats, Floats]:
-    """The twist and the curl that face the palm this way, against the shoulders.
+    """Return the forearm's twist and the wrist's flexion, each (N,), that face a palm as asked.
 
-    The more the palm faces along the forearm, the more the fingers go the way of `fingers`.
+    Args:
+        arm: The arm.
+        angles: Its pose in the frame of the shoulders.
+        palm: (N, 3) the unit vectors along which the palm is to face, in that frame.
+        fingers: The more the palm faces along the forearm, the more the fingers go this way.
     """
-    unturn = transposed(arm.frames(angles)[1])
-    along = -apply(unturn, palm)[:, 1]
-    x, _, z = apply(unturn, palm - fingers * along[:, None]).T
-    twist = (np.arctan2(z, -arm.side * x) - _LEAST_TWIST) % (2 * np.pi) + _LEAST_TWIST
-    return twist, (-np.arcsin(along.clip(-1, 1))).clip(-_MOST_CURL, _MOST_CURL)
+    _, forearm = arm.frames(angles)
+    to_forearm = transposed(forearm)
+    along_forearm = -apply(to_forearm, palm)[:, 1]
+    x, _, z = apply(to_forearm, palm - fingers * along_forearm[:, None]).T
+    twist = (np.arctan2(z, -arm.side * x) - _TWIST_WRAP) % (2 * np.pi) + _TWIST_WRAP
+    flexion = -np.arcsin(along_forearm.clip(-1, 1))
+    return twist, flexion.clip(-_MAX_WRIST_FLEXION, _MAX_WRIST_FLEXION)
 
 
 class Hand:
-    def __init__(self, body: Body, arm: Limb, wrapping: float = 0.0, is_over: bool = False) -> None:
-        """`wrapping` is how far it closes round what it holds. Its arm may lie over another."""
-        self.body, self.arm, self.wrapping, self.is_over = body, arm, wrapping, is_over
-        self.shape = body.dancer.segments[arm.parts[2]].shape
-        self.unturn = transposed(body.shoulders)
-        self.base = body.poses.joints[arm.parts[0]]
+    """One hand of a posed body, which can be laid on things. That changes the body's poses.
+
+    Attributes:
+        shoulder: (N, 3) the place of its arm's shoulder joint.
+        to_shoulders: (N, 3, 3) the rotations from the room into the frame of the shoulders.
+        wrist_to_palm: The distance from the wrist to the middle of the hand.
+    """
+
+    def __init__(self, body: Body, arm: Limb, grip_flexion: float, is_on_top: bool) -> None:
+        """`grip_flexion` bends the wrist round what it holds. An arm on top lifts its elbow."""
+        self.body = body
+        self.arm = arm
+        self.shoulder = body.poses.joints[arm.parts[0]]
+        self.to_shoulders = transposed(body.shoulders)
+        self._grip_flexion = grip_flexion
+        self._is_on_top = is_on_top
+        self._shape = body.dancer.segments[arm.parts[2]].shape
+        self.wrist_to_palm = length(self._shape.centres[0])
 
     @property
     def centre(self) -> Floats:
-        return self.body.poses.point(self.arm.parts[2], self.shape.centres[0])
+        """The (N, 3) places of the middle of the hand."""
+        return self.body.poses.point(self.arm.parts[2], self._shape.centres[0])
 
     @property
     def reach(self) -> float:
-        return float(_STRETCH * self.arm.lengths.sum() + 0.7 * length(self.shape.centres[0]))
+        """How far from the shoulder the hand can comfortably be laid."""
+        arm_length = self.arm.lengths.sum()
+        return float(_ARM_REACH_SHARE * arm_length + _HAND_REACH_SHARE * self.wrist_to_palm)
 
-    def lay(self, spot: Spot, gap: Floats, keeps_elbow: bool = False) -> None:
-        """With its palm about this far off the spot. The solver makes that exact."""
-        arm, poses = self.arm, self.body.poses
-        goal = spot.point + (self.shape.semi_axes[0].min() + gap)[:, None] * spot.normal
-        palm, pole = apply(self.unturn, -spot.normal), None
-        if keeps_elbow:
-            hinge = poses.turns[arm.parts[0]] @ arm.alignments[0, 0]
-            line = poses.joints[arm.parts[2]] - self.base
-            pole = apply(self.unturn, np.cross(hinge, line))
-        vector = goal - self.base - length(self.shape.centres[0]) * unit(goal - self.base)
-        for _ in range(3):
-            self._place(apply(self.unturn, vector), palm, pole)
-            vector = poses.joints[arm.parts[2]] - self.base + 0.9 * (goal - self.centre)
+    def lay(self, surface: SurfacePoint, gap: Floats, keeps_elbow: bool = False) -> None:
+        """Pose the arm so that its palm faces the surface, about `gap` millimetres off it.
 
-    def _place(self, vector: Floats, palm: Floats, pole: Floats | None) -> None:
-        arm, fingers = self.arm, 0.3 * Y if pole is None else _RESTING_FINGERS
+        If it `keeps_elbow`, the elbow goes on pointing the way that its gesture has it.
+        """
+        half_thickness = self._shape.semi_axes[0].min()
+        target = surface.point + (half_thickness + gap)[:, None] * surface.normal
+        palm = apply(self.to_shoulders, -surface.normal)
+        pole = self._present_pole() if keeps_elbow else None
+
+        to_target = target - self.shoulder
+        chord = to_target - self.wrist_to_palm * unit(to_target)
+        for _ in range(_IK_ITERATIONS):
+            self._place(apply(self.to_shoulders, chord), palm, pole)
+            chord = self._chord() + _IK_GAIN * (target - self.centre)
+
+    def _chord(self) -> Floats:
+        """Return the (N, 3) vectors from the shoulder to the wrist, in the room."""
+        return self.body.poses.joints[self.arm.parts[2]] - self.shoulder
+
+    def _present_pole(self) -> Floats:
+        """Return the way that the elbow points, in the frame of the shoulders."""
+        hinge_axis = self.body.poses.turns[self.arm.parts[0]] @ self.arm.alignments[0, 0]
+        return apply(self.to_shoulders, np.cross(hinge_axis, self._chord()))
+
+    def _natural_pole(self, chord: Floats) -> Floats:
+        """Return the way that the elbow of an arm with this chord points, if nothing says."""
+        arm = self.arm
+        x, y, z = unit(chord).T[..., None]
+        pole = arm.sided(*_DROPPED_POLE)
+        if self._is_on_top:
+            pole = pole + ease(z / _FULL_LIFT_Z) * arm.sided(*_POLE_LIFT)
+        crossing = (-arm.side * x).clip(0)
+        hanging = ease(-_HANGING_GAIN * y - _HANGING_OFFSET)
+        forward = _CROSSING_POLE_FORWARD * crossing - _HANGING_POLE_BACK * hanging
+        natural: Floats = pole + forward * Z
+        return natural
+
+    def _place(self, chord: Floats, palm: Floats, pole: Floats | None) -> None:
+        """Pose the arm from its chord, its palm's normal and its pole, in the shoulders' frame."""
+        arm = self.arm
+        fingers = _FINGERS_RESTING
         if pole is None:
-            # The elbow goes before the chest if the arm crosses it, and back if the arm hangs.
-            x, y, z = unit(vector).T[..., None]
-            pole = arm.sided(*_DROPPED) + self.is_over * ease(z / 0.6) * arm.sided(*_RAISING)
-            pole += (2 * (-arm.side * x).clip(0) - 3 * ease(-4 * y - 2.8)) * Z
-        angles = arm.reaching(vector, arm.swivel_toward(unit(vector), pole))
-        twist, curl = palm_toward(arm, angles, palm, fingers)
+            pole = self._natural_pole(chord)
+            fingers = _FINGERS_UP
+        angles = arm.reaching(chord, arm.swivel_toward(unit(chord), pole))
+        twist, flexion = palm_toward(arm, angles, palm, fingers)
+
+        # The twist must not jump by a whole turn, and is kept on the turn that is nearest to zero.
         twist = np.unwrap(twist)
-        twist = (twist - 2 * np.pi * np.round(np.median(twist) / (2 * np.pi))).clip(
-            -_MOST_TWIST, _MOST_TWIST
-        )
-        curl = (0.9 * curl + self.wrapping).clip(-_MOST_CURL, _MOST_CURL)
-        self.body.dancer.place_arm(self.body.poses, arm, angles, twist, curl)
+        whole_turns = np.round(np.median(twist) / (2 * np.pi))
+        twist = (twist - 2 * np.pi * whole_turns).clip(-_MAX_TWIST, _MAX_TWIST)
+        flexion = _FLEXION_SHARE * flexion + self._grip_flexion
+        flexion = flexion.clip(-_MAX_WRIST_FLEXION, _MAX_WRIST_FLEXION)
+        self.body.dancer.place_arm(self.body.poses, arm, angles, twist, flexion)
 
 
-def meeting_of(first: Hand, second: Hand) -> Spot:
-    """Midway between them, and in reach of both. Its normal is that of the first's palm."""
-    point, is_alone = (first.centre + second.centre) / 2, first.body is second.body
-    if is_alone:  # hands that hang or are held wide meet before the body
-        room, (_, up, ahead) = 0.5 * first.arm.lengths.sum(), first.unturn.swapaxes(0, 1)
-        out = point - (first.base + second.base) / 2
-        short = room * (1 - (dot(out, up) / room).clip(0, 1)) - dot(out, ahead)
-        is_behind = np.median(dot(out, ahead)) < -0.3 * room
-        point = point + (short.clip(0) * (not is_behind))[:, None] * ahead
-    point[:, 1] = point[:, 1].clip(1.6 * length(first.shape.centres[0]))
-    for hand in (first, second) * 4:
-        point = (
-            hand.base
-            + (point - hand.base) * np.minimum(hand.reach / length(point - hand.base), 1)[:, None]
-        )
-    # The palms face as nearly across both forearms as they can. A raised forearm slopes up.
-    outs = [(point - hand.base) / hand.reach for hand in (first, second)]
-    lines = [unit(unit(out) + 0.5 * (out[:, 1:2] + 0.8).clip(0, 1) * Y) for out in outs]
-    stiffness = sum(each[:, :, None] * each[:, None] for each in lines) + 0.25 * np.eye(3)
-    wanted = unit(second.base - first.base) + 0.25 * Y * (not is_alone)
-    return Spot(point, unit(np.linalg.solve(stiffness, wanted[..., None])[..., 0]))
+def meeting_point(first: Hand, second: Hand) -> SurfacePoint:
+    """Return where two hands meet: about midway between them, and within reach of both.
+
+    Its normal is the way that the first hand's palm faces.
+    """
+    point = (first.centre + second.centre) / 2
+    if first.body is second.body:
+        point = _before_body(point, first, second)
+    point[:, 1] = point[:, 1].clip(_MIN_MEETING_HEIGHT * first.wrist_to_palm)
+    for _ in range(_REACH_PROJECTIONS):
+        point = _within_reach(point, first)
+        point = _within_reach(point, second)
+    return SurfacePoint(point, _palm_normal(point, first, second))
+
+
+def _before_body(point: Floats, first: Hand, second: Hand) -> Floats:
+    """Return the point moved out of the trunk, for a dancer's own hands that hang or are wide."""
+    room = _ROOM_BEFORE_BODY * first.arm.lengths.sum()
+    _, up, forward = first.to_shoulders.swapaxes(0, 1)
+    from_chest = point - (first.shoulder + second.shoulder) / 2
+    ahead = dot(from_chest, forward)
+    if np.median(ahead) < -_BEHIND_SHARE * room:
+        return point
+    # Hands that meet overhead need no room.
+    overhead = (dot(from_chest, up) / room).clip(0, 1)
+    lacking = (room * (1 - overhead) - ahead).clip(0)
+    moved: Floats = point + lacking[:, None] * forward
+    return moved
+
+
+def _within_reach(point: Floats, hand: Hand) -> Floats:
+    """Return the nearest point that the hand can reach."""
+    offset = point - hand.shoulder
+    scale = np.minimum(hand.reach / length(offset), 1)
+    nearest: Floats = hand.shoulder + offset * scale[:, None]
+    return nearest
+
+
+def _palm_normal(point: Floats, first: Hand, second: Hand) -> Floats:
+    """Return a normal from the first hand toward the second, as square to both forearms as can be.
+
+    With f and g the forearms' directions, it solves (f fᵀ + g gᵀ + damping I) n = preferred.
+    """
+    preferred = unit(second.shoulder - first.shoulder)
+    if first.body is not second.body:
+        preferred = preferred + _OFFERED_PALM_UP * Y
+    f = _forearm_direction(point, first)
+    g = _forearm_direction(point, second)
+    penalty = f[:, :, None] * f[:, None] + g[:, :, None] * g[:, None] + _NORMAL_DAMPING * np.eye(3)
+    return unit(np.linalg.solve(penalty, preferred[..., None])[..., 0])
+
+
+def _forearm_direction(point: Floats, hand: Hand) -> Floats:
+    """Return about which way the forearm will point, when its hand is at these points."""
+    offset = (point - hand.shoulder) / hand.reach
+    raised = (offset[:, 1:2] + _FOREARM_RISE_DEPTH).clip(0, 1)
+    return unit(unit(offset) + _FOREARM_RISE * raised * Y)

@@ -1,258 +1,249 @@
-"""All that is settled once for a dancer's whole Choreography. Times are in seconds.
+"""All that is settled once for one dancer's whole Choreography.
 
-A plan has the curves of the joints, the footholds, and a few numbers for each sample. It is quick
-to make. The costly part, which is posing the body, is done from it window by window.
+A plan has the curves of the joints, the supports, and a few numbers for each sample. It is quick
+to make. The costly part, which is posing the body, is done from it window by window in `guide`.
 """
-
-from dataclasses import replace
-from itertools import product
 
 import numpy as np
 
-from ...choreography.contacts import RELATION, Contact
-from ...choreography.goals import Facing
+from ...choreography.contacts import Contact
+from ...choreography.goals import Facing, Goal
 from ...choreography.model import Choreography
-from ...choreography.parts import ARM_PARTS, FLOOR, LEG_PARTS, Part
+from ...choreography.parts import LEG_PARTS, Part
 from ...choreography.spans import Span
 from ...choreography.supports import SPIN
 from ...geometry.arrays import Flags, Floats
 from ...geometry.rotations import X, Z, about
-from ...motion.easing import ease
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.segments import Poses
-from ..locomotion.foot_clearance import Standing, part_feet
 from ..locomotion.supports import FEET, HANDS, HIPS, Swivel, on_samples, stays_of
-from . import contacts, partners
 from .agenda import Agenda, Trouble, is_twisting
-from .bodies import Body
-from .curves.facing import Front, pivots_of
-from .curves.joint_curves import Axes
-from .curves.timing import rows_in, window
+from .blend_weights import blend_weights
+from .curves.facing import Front, turn_curve
+from .curves.frames import ReferenceFrames
+from .curves.rotation_curve import Curve
+from .curves.timing import rows_in
 from .footsteps import free_legs
 from .footsteps.footwork import Footwork
-from .footsteps.stage_places import footwork_of
 from .footsteps.strides import Strides
-from .limbs import LimbCurves, hanging
-from .trunk import Bearing, Trunk
+from .limbs.limb_curves import LimbCurves
+from .limbs.links import hanging_weight
+from .partners import Steering
+from .trunk.spine import pose_trunk
+from .trunk.trunk import Trunk, TrunkFrames
 
-_ON_ALL_FOURS = np.radians(75)
-_SETTING_OFF = 0.25  # seconds in which the poise of the starting position may be given up
-_HAND = 0.3  # against its arm
-_CLEARING = 0.06  # seconds in which a foot is too near the floor to be drawn to a contact
-_JOINING = 0.22  # seconds that it needs from the floor to a contact
-_SHORT_SWING = 1.0  # seconds; a window's margin holds the whole of one
+# A hanging arm is held out by this many more radians for a hand that points straight inward.
+_SPREAD_FOR_HAND = 0.3
+
+# The hips pitch forward by about these angles when the hands bear weight.
+_ALL_FOURS_PITCH = np.radians(75)
+_HANDSTAND_PITCH = np.pi
+# For that, a hand counts as down from this many seconds before it lands,
+_HAND_LANDING_LEAD = 0.05
+# and a foot counts as lifted from this many seconds before it lifts.
+_FOOT_LIFTING_LEAD = 0.3
+
+# For this many seconds after it lifts or before it lands, a foot is too low to go to a contact.
+_FOOT_CLEARING_TIME = 0.06
+# It needs this many seconds to go between the floor and a contact.
+_FOOT_TRAVEL_TIME = 0.22
+
+# A window may end in a leg's swing if that takes less than this many seconds, since the window's
+# margin then holds the whole swing.
+_SHORT_SWING = 1.0
 
 
 class Plan:
-    """It settles what is above the waist when it is made, since partners need that."""
+    """One dancer's plan. It is made in two stages, which `party.plans_of` runs.
 
-    def __init__(self, dancer: Dancer, dance: Choreography, times: Floats, holding: Floats) -> None:
-        """`dance` is in seconds. `holding` is, by sample, how fully it is joined to a partner."""
-        self.dancer, self.dance, self.times = dancer, dance, times
+    The constructor settles the facing, the trunk and the arms, since those decide where partners
+    must stand. Once the footwork is known, `add_footwork` settles the rest.
+
+    Attributes:
+        dancer: The figure that dances.
+        dance: Its Choreography, in seconds.
+        times: (N,) the times of all the samples.
+        agenda: The goals of the dance.
+        front: The facing.
+        spins: (N,) the yaw that turns made while sitting or kneeling add to the facing.
+        trunk: The curves of the trunk.
+        arms: The curves of each arm.
+        steering: Where partners need the dancer to be, if there are any.
+
+    Attributes that `add_footwork` sets:
+        stays: The track of each part that ever bears weight, by names such as "lfoot".
+        weights: The blend weights.
+        hip_pitch: (N,) about how far bearing weight on the hands will tip the hips forward.
+        legs: The curves of each leg's gestures.
+        is_leg_at_goal: For each leg, (N,) whether it is free, and at a goal or passing through one.
+        is_window_boundary: (N,) whether a window may begin or end at the sample.
+        troubles: The warnings that planning has raised.
+    """
+
+    def __init__(
+        self, dancer: Dancer, dance: Choreography, times: Floats, partner_hold: Floats
+    ) -> None:
+        """`partner_hold` is (N,): how fully the dancer is joined to a partner, from 0 to 1."""
+        self.dancer = dancer
+        self.dance = dance
+        self.times = times
         self.agenda = Agenda(dance.goals)
-        self.front = Front(dance, times, holding)
-        self.spins = pivots_of(dance, SPIN).at(times)
+        self.front = Front(dance, times, partner_hold)
+        self.spins = turn_curve(dance, SPIN).at(times)
         self.trunk = Trunk(dancer, dance, self.agenda, self.front)
         self.arms = [
-            LimbCurves(arm, dance, self.agenda, self.trunk.axes, dancer.hanging_spread(arm))
+            LimbCurves(arm, dance, self.agenda, self.trunk.chest_frames, dancer.hanging_spread(arm))
             for arm in dancer.arms
         ]
-        self.steering: partners.Steering | None = None
+        self.steering: Steering | None = None
 
-    def strides(self, length: float) -> Strides:
-        """For steps that are measured by a leg of this length."""
-        axes, turnouts = Axes(self.trunk.fronts, self.trunk.fronts, self.trunk.pelvis), []
+    @property
+    def curves(self) -> list[Curve]:
+        """The curves of all the joints, in an order that is the same for every plan."""
+        curves = self.trunk.curves
+        for limb in self.arms + self.legs:
+            curves += limb.curves
+        return curves
+
+    @property
+    def has_unplanned_travel(self) -> bool:
+        """Whether tumbles or spins take the dancer to places that only posing the body can tell."""
+        return bool(self.dance.tumbles or self.spins.any())
+
+    def strides(self, leg_length: float) -> Strides:
+        """Return what the footstep planner needs, for steps that are scaled to this leg length."""
+        upright = self.trunk.front_frame
+        frames = ReferenceFrames(parent=upright, front=upright, body=self.trunk.pelvis_frame)
+        turnouts = []
         for leg in self.dancer.legs:
-            goals = self.agenda.of(leg.side, *LEG_PARTS[:2])
+            goals = self.agenda.of(leg.side, "leg", "thigh")
             # Only where a leg is told to face somewhere does its turnout depend on where it points.
             if not any(isinstance(goal, Facing) for goal in goals):
-                goals = list(filter(is_twisting, goals))
-            turnouts.append(LimbCurves(leg, self.dance, Agenda(goals), axes).twist.at(self.times))
-        return Strides(self.dancer, self.front, turnouts, length)
+                goals = [goal for goal in goals if is_twisting(goal)]
+            curves = LimbCurves(leg, self.dance, Agenda(goals), frames)
+            turnouts.append(curves.ball.twist.at(self.times))
+        return Strides(self.dancer, self.front, turnouts, leg_length)
 
-    def finish(self, work: Footwork, troubles: list[Trouble], held: dict[Part, Floats]) -> None:
-        """Settles the legs. `held` is, by limb and sample, how fully it is in a contact."""
-        dancer, times, agenda = self.dancer, self.times, self.agenda
-        self.supports = on_samples(work.supports(), times)
-        swivels = [Swivel(self.front.pivoting, each) for each in work.strides.turnouts]
-        self.stays = stays_of(dancer, self.supports, times, swivels)
-        calm = free_legs.calm(times, work, [e.span.end for e in self.dance.steps if e.keeps_other])
-        self.poised = ease(1.2 * calm - 0.2)
-        if not (self.dance.is_under_way or work.others):
-            self.poised = np.maximum(self.poised, 1 - ease((times - times[0]) / _SETTING_OFF))
-        self.in_plie = self._in_plie()
-        self.pitch, self.seated = self._pitch(), self._seated()
+    def add_footwork(
+        self, footwork: Footwork, troubles: list[Trouble], in_contact: dict[Part, Floats]
+    ) -> None:
+        """Settle the supports, the legs' gestures and the blend weights.
 
-        spells = {
-            side: list(free_legs.spells_of(stances, agenda.freeing(side)))
-            for side, stances in zip((-1, 1), work.feet, strict=True)
-        }
-        own = [goal for side in spells for goal in agenda.of(side, *LEG_PARTS)]
-        returns = [goal for side in spells for goal in free_legs.returns(side, spells[side])]
-        fronts, carrier = self.trunk.fronts, self.trunk.fronts
-        if self.pitch.any():
-            carrier = fronts.carrying(lambda some: about(X, np.interp(some, times, self.pitch)))
-        legs_agenda, axes = Agenda(own + returns), Axes(carrier, fronts, self.trunk.pelvis)
-        self.legs = [LimbCurves(leg, self.dance, legs_agenda, axes) for leg in dancer.legs]
-        self.at_goals = [free_legs.at_goals(times, side, spells[side], agenda) for side in spells]
-        self.touching = [self._touching(side) for side in spells]
-        self.releasing = [self._releasing(side) for side in spells]
-        self.free_arms = [
-            self._freedom(side, held.get(Part("arm", side), 0 * times)) for side in spells
-        ]
-        self.swinging = [self._swinging(side, calm) for side in spells]
-        self.may_cut = self._may_cut()
-        limbs = self.arms + self.legs
-        self.troubles = troubles + self.trunk.troubles + [t for e in limbs for t in e.troubles]
-        self.curves = self.trunk.curves + [curve for each in limbs for curve in each.curves]
+        Args:
+            footwork: Where and when each part bears weight.
+            troubles: The warnings that came with the footwork.
+            in_contact: For each limb that is ever in a contact, (N,) how fully it is.
+        """
+        times = self.times
+        supports = on_samples(footwork.supports(), times)
+        swivels = [Swivel(self.front.pivoting, turnout) for turnout in footwork.strides.turnouts]
+        self.stays = stays_of(self.dancer, supports, times, swivels)
+        self.weights = blend_weights(
+            self.dance, self.agenda, times, footwork, self.stays, in_contact
+        )
+        self.hip_pitch = self._hip_pitch()
+        self._add_leg_gestures(footwork)
+        self.is_window_boundary = self._window_boundaries()
 
-    def upper_body(self, times: Floats, bearing: Bearing, give: Floats | None = None) -> Poses:
-        poses = self.trunk.poses(times, bearing, give)
+        self.troubles = troubles + self.trunk.troubles
+        for limb in self.arms + self.legs:
+            self.troubles += limb.troubles
+
+    def upper_body(
+        self, times: Floats, frames: TrunkFrames, pelvis_yield: Floats | None = None
+    ) -> Poses:
+        """Return the poses of the trunk and the arms. The arguments are those of `pose_trunk`.
+
+        The arms keep their directions against `frames.chest`. Whatever `pose_trunk` adds to the
+        spine moves their shoulder joints, but does not turn them.
+        """
+        poses = pose_trunk(self.trunk, times, frames, pelvis_yield)
         for curves in self.arms:
-            arm, links = curves.limb, curves.at(times)
-            # The fingers of a rounded arm come in farther than its wrist.
-            inward = arm.side * (links.lower(arm) @ links.end)[:, 0, 1].clip(-1, 1)
-            spread = _HAND * inward.clip(0) * hanging(links.upper) * curves.ease_at(times)
-            upper = bearing.chest @ about(Z, arm.side * spread) @ links.upper
-            self.dancer.place_links(poses, arm, upper, links.bend, links.end)
+            arm = curves.limb
+            links, hand = curves.at(times)
+            # The fingers of a rounded arm come in farther than its wrist, and must clear the thigh.
+            hand_inward = arm.side * (links.lower(arm) @ hand)[:, 0, 1].clip(-1, 1)
+            spread = _SPREAD_FOR_HAND * hand_inward.clip(0) * hanging_weight(links.upper)
+            spread = spread * curves.freedom_to_spread(times)
+            upper = frames.chest @ about(Z, arm.side * spread) @ links.upper
+            self.dancer.place_links(poses, arm, upper, links.bend, hand)
         return poses
 
-    def once_free(self, contact: Contact) -> Contact:
-        """A foot sets off to its contact only when it has lifted, and is back before it lands."""
+    def fitted_between_steps(self, contact: Contact) -> Contact:
+        """Return a leg's contact, retimed to fall while its foot is off the floor.
+
+        The foot sets off to the contact only when it has lifted, and is back before it lands. The
+        contact of any other part is returned as it is.
+        """
         if contact.part.limb.name != "leg":
             return contact
-        stay, span = self.stays[FEET[contact.part.number]], contact.span
+        track = self.stays[FEET[contact.part.number]]
+        span = contact.span
         middle = (span.start + min(span.end, self.times[-1])) / 2
-        lift = stay.ends[stay.ends <= middle].max(initial=-np.inf)
-        land = stay.starts[stay.starts >= middle].min(initial=np.inf)
-        if lift > span.start - _CLEARING:
-            span = span._replace(start=min(lift + _JOINING, middle))
-        if land < span.end + _CLEARING and not contact.site:
-            span = span._replace(end=max(land - _JOINING, middle))
-        start, end = (contact.within or Span(-np.inf, np.inf))[:2]
-        within = Span(max(start, lift + _CLEARING), min(end, land - _CLEARING))
-        return contact._replace(span=span, within=within)
+        lift = track.ends[track.ends <= middle].max(initial=-np.inf)
+        land = track.starts[track.starts >= middle].min(initial=np.inf)
+        if lift > span.start - _FOOT_CLEARING_TIME:
+            span = span._replace(start=min(lift + _FOOT_TRAVEL_TIME, middle))
+        if land < span.end + _FOOT_CLEARING_TIME and not contact.site:
+            span = span._replace(end=max(land - _FOOT_TRAVEL_TIME, middle))
 
-    def _in_plie(self) -> Floats:
-        """By sample, how near it is to a position that has a bent standing knee."""
-        nearness = 0 * self.times
-        for span, placings, keeps_other, *_ in self.dance.steps:
-            if keeps_other and span.lasting and any(e.level and e.level.bend for e in placings):
-                rows, own = window(self.times, span._replace(start=span.end), 0.3, 0.3)
-                nearness[rows] = np.maximum(nearness[rows], own)
-        return nearness
+        allowed = contact.within or Span(-np.inf, np.inf)
+        earliest = max(allowed.start, lift + _FOOT_CLEARING_TIME)
+        latest = min(allowed.end, land - _FOOT_CLEARING_TIME)
+        return contact._replace(span=span, within=Span(earliest, latest))
 
-    def _pitch(self) -> Floats:
-        """About how far the hands will tip the hips over. A gesture is aimed against that."""
+    def _add_leg_gestures(self, footwork: Footwork) -> None:
+        """Set `legs` and `is_leg_at_goal`. Each step adds goals that cancel its leg's gesture."""
+        written: list[Goal] = []
+        returns: list[Goal] = []
+        self.is_leg_at_goal: list[Flags] = []
+        for side, stances in zip((-1, 1), footwork.feet, strict=True):
+            spells = list(free_legs.spells_of(stances, self.agenda.freeing(side)))
+            written.extend(self.agenda.of(side, *LEG_PARTS))
+            returns.extend(free_legs.returns(side, spells))
+            self.is_leg_at_goal.append(free_legs.at_goals(self.times, side, spells, self.agenda))
+
+        # A gesture that is made on the hands is aimed against the hips as they will be pitched.
+        upright = self.trunk.front_frame
+        parent = upright
+        if self.hip_pitch.any():
+            parent = upright.child(self._hip_pitch_rotations)
+        frames = ReferenceFrames(parent=parent, front=upright, body=self.trunk.pelvis_frame)
+        agenda = Agenda(written + returns)
+        self.legs = [LimbCurves(leg, self.dance, agenda, frames) for leg in self.dancer.legs]
+
+    def _hip_pitch_rotations(self, times: Floats) -> Floats:
+        return about(X, np.interp(times, self.times, self.hip_pitch))
+
+    def _hip_pitch(self) -> Floats:
         hands = [self.stays[hand] for hand in HANDS if hand in self.stays]
         if not hands:
-            return 0 * self.times
-        on_hands = np.any([(each.since > -0.05) & (each.until > 0) for each in hands], axis=0)
+            return np.zeros_like(self.times)
+        is_hand_down = [(hand.since > -_HAND_LANDING_LEAD) & (hand.until > 0) for hand in hands]
+        is_on_hands = np.any(is_hand_down, axis=0)
         if HIPS in self.stays:
-            on_hands &= ~self.stays[HIPS].down
+            is_on_hands &= ~self.stays[HIPS].down
+
         feet = [self.stays[foot] for foot in FEET]
-        on_feet = np.any([each.down & (each.until > 0.3) for each in feet], axis=0)
-        return np.where(on_hands, np.where(on_feet, _ON_ALL_FOURS, np.pi), 0.0)
+        is_foot_down = [foot.down & (foot.until > _FOOT_LIFTING_LEAD) for foot in feet]
+        pitch = np.where(np.any(is_foot_down, axis=0), _ALL_FOURS_PITCH, _HANDSTAND_PITCH)
+        return np.where(is_on_hands, pitch, 0.0)
 
-    def _seated(self) -> Floats:
-        return self.stays[HIPS].nearness(0.3) if HIPS in self.stays else 0 * self.times
+    def _window_boundaries(self) -> Flags:
+        """Return (N,): whether a window that is cut at the sample still knows all that it needs.
 
-    def _touching(self, side: int) -> Floats:
-        """By sample, how fully that leg's gesture touches the floor."""
-        touching = 0 * self.times
-        for each in self._floor_touches(side):
-            rows, own = window(self.times, each.span, 0.3, 0.2)
-            touching[rows] = np.maximum(touching[rows], own)
-        return touching
-
-    def _releasing(self, side: int) -> Floats:
-        """By sample, how far a foot has let go of the floor, as the body would drag it."""
-        releasing = 0 * self.times
-        for each in self._floor_touches(side):
-            rows = rows_in(self.times, each.span.start, each.span.end + 0.2)
-            releasing[rows] = ease(
-                20 * (np.maximum.accumulate(self.poised[rows]) - self.poised[rows])
-            )
-        return releasing
-
-    def _floor_touches(self, side: int) -> list[Contact]:
-        """Without those that would be made just as the dancer leaves the floor."""
-        leg, take_offs = Part("leg", side), np.array([e.span.start for e in self.dance.flights])
-        own = (e for e in self.dance.contacts if e.other == FLOOR and e.part.limb == leg)
-        return [e for e in own if not (np.abs(take_offs - e.span.start) < 0.05).any()]
-
-    def _freedom(self, side: int, held: Floats) -> Floats:
-        """By sample, how free an arm is of the floor and of its contacts."""
-        is_free: Floats = ease(2.5 * (1 - held))
-        if (hand := HANDS[side > 0]) in self.stays:
-            is_free = np.minimum(is_free, 1 - self.stays[hand].nearness(0.6))
+        Some part must bear weight there, and neither a long swing nor a tumble may be under way.
+        """
+        is_boundary: Flags = np.any([track.down for track in self.stays.values()], axis=0)
+        for foot, is_at_goal in zip(FEET, self.is_leg_at_goal, strict=True):
+            # A leg's pose is known where it stands or is at a goal, and it swings between those.
+            known_times = self.times[self.stays[foot].down | is_at_goal]
+            known_times = np.concatenate([[-np.inf], known_times, [np.inf]])
+            following = np.searchsorted(known_times, self.times)
+            is_known = known_times[following] == self.times
+            swing_time = known_times[following] - known_times[following - 1]
+            is_boundary &= is_known | (swing_time < _SHORT_SWING)
         for tumble in self.dance.tumbles:
-            rows, weight = window(self.times, tumble.span, 0.6, 0.6)
-            is_free[rows] = np.minimum(is_free[rows], 1 - weight)
-        return is_free
-
-    def _swinging(self, side: int, calm: Floats) -> Floats:
-        """By sample, how fully an arm swings with the steps. It does so until its first goal."""
-        if self.dance.style.is_plain:
-            return 0 * self.times
-        first = min((goal.span.start for goal in self.agenda.of(side, *ARM_PARTS)), default=np.inf)
-        is_unwritten = ease((self.times - first) / -0.4 + 1.0)
-        return is_unwritten * ease(calm * -2.0 + 2.0) * self.free_arms[side > 0]
-
-    def _may_cut(self) -> Flags:
-        """By sample, whether a window can begin or end there and still know what it needs."""
-        may_cut: Flags = np.any([stay.down for stay in self.stays.values()], axis=0)
-        for foot, at_goal in zip(FEET, self.at_goals, strict=True):
-            known = np.concatenate(
-                [[-np.inf], self.times[self.stays[foot].down | at_goal], [np.inf]]
-            )
-            after = np.searchsorted(known, self.times)
-            may_cut &= (known[after] == self.times) | (
-                known[after] - known[after - 1] < _SHORT_SWING
-            )
-        for tumble in self.dance.tumbles:
-            may_cut[rows_in(self.times, *tumble.span[:2])] = False
-        may_cut[[0, -1]] = True
-        return may_cut
-
-
-def plans_of(dancers: list[Dancer], dances: list[Choreography], times: Floats) -> list[Plan]:
-    """For a party, whose contacts name each other by their places in it."""
-    every, holding = contacts.in_order(dances), np.zeros((len(dances), len(times)))
-    held: list[dict[Part, Floats]] = [{} for _ in dances]
-    for number, contact in every:
-        whose = number if contact.partner is None else contact.partner
-        limbs = [(number, contact.part.limb), (whose, contact.other.limb)]
-        rows, weight = contacts.weight_of(contact, times)
-        for dancer, limb in limbs[: 1 if contact.kind == RELATION else 2]:
-            own = held[dancer].setdefault(limb, 0 * times)
-            own[rows] = np.maximum(own[rows], weight)
-        if whose != number and contact.kind != RELATION:
-            rows, weight = window(times, contact.span, 0.5, 0.3)
-            holding[[number, whose], rows] = np.maximum(holding[[number, whose], rows], weight)
-    plans = [
-        Plan(*each) for each in zip(dancers, dances, [times] * len(dances), holding, strict=True)
-    ]
-
-    # Partners take steps of one length, and then take them again, steered.
-    strides = [plan.strides(min(each.leg_length for each in dancers)) for plan in plans]
-    works = [footwork_of(p.dance, p.agenda, own) for p, own in zip(plans, strides, strict=True)]
-    if holding.any():
-        company = [_partner(plan, work) for plan, (work, _) in zip(plans, works, strict=True)]
-        for number, steering in partners.steerings(company, times).items():
-            plan, steered = plans[number], replace(strides[number], lead=steering.lead)
-            plan.steering, works[number] = steering, footwork_of(plan.dance, plan.agenda, steered)
-    for plan, (work, troubles), limbs_held in zip(plans, works, held, strict=True):
-        plan.finish(work, troubles, limbs_held)
-    feet = [Standing.both(plan.dancer, plan.stays) for plan in plans]
-    couples = {tuple(sorted((n, each.partner))) for n, each in every if each.partner is not None}
-    across = [pair for a, b in sorted(couples) for pair in product(feet[a], feet[b])]
-    for one, other in [*across, *feet]:
-        part_feet(one, other)
-    return plans
-
-
-def _partner(plan: Plan, work: Footwork) -> partners.Partner:
-    times = plan.times[partners.coarse_rows(plan.times)]
-    body = Body(plan.dancer, plan.upper_body(times, plan.trunk.at(times)))
-    return partners.Partner(body, plan.front.at(times), work.middle(times), plan.dance.contacts)
+            is_boundary[rows_in(self.times, tumble.span.start, tumble.span.end)] = False
+        is_boundary[[0, -1]] = True
+        return is_boundary

@@ -1,5 +1,7 @@
 """Turns of the body as one piece: somersaults, cartwheels, and spins on the floor."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ...choreography.goals import Revolution
@@ -12,88 +14,165 @@ from ...motion.poses.balance import LEVEL
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.posture import Posture
 from ...motion.poses.segments import Poses
-from ...motion.poses.two_bone_ik import Angles
-from .curves.timing import rows_in, window
+from ...motion.poses.two_bone_ik import Angles, Limb
+from .curves.timing import rows_in, span_weights
 
-_GATHERING = 0.3  # the share of its time in which the body takes its shape, and leaves it
-_JOINED = 0.05  # seconds
+# The body takes up its shape, and leaves it, in this share of a tumble or in so many seconds.
+_SHAPING_SHARE = 0.3
+_MAX_SHAPING_TIME = 0.5
+# It starts to rotate after this share of the tumble, and rotates for that share of it.
+_ROTATION_DELAY = 0.08
+_ROTATION_SHARE = 0.84
+# A tumble is a somersault if the x of its axis is larger than this, and otherwise a cartwheel.
+_SOMERSAULT_AXIS_X = 0.5
+# It is made in the air if the body is ever this far off the floor, in lengths of the leg.
+_AIRBORNE_HEIGHT = 0.03
+
+# The lift that keeps the body out of the floor is smoothed over this many seconds,
+_AIRBORNE_SMOOTHING = 0.5
+_ROLLING_SMOOTHING = 0.1
+# except within this share of either end of the tumble, where it must be exact.
+_EXACT_END_SHARE = 0.1
+# A cartwheel travels less far, by this share, than a wheel as high as its centre of mass would.
+_CARTWHEEL_SLIP = 0.45
+# The feet fall short of pointing by this many radians.
+_FOOT_SLACK = 0.6
+
+
+class _LimbShape(NamedTuple):
+    """The pose of a right limb, in the terms of `two_bone_ik.Angles`."""
+
+    direction: tuple[float, float, float]
+    swivel: float
+    bend: float
+
+    def angles(self, limb: Limb, count: int) -> Angles:
+        """Return the pose for this limb, held for `count` samples."""
+        ones = np.ones(count)
+        direction = unit(limb.sided(*self.direction))
+        return Angles(np.outer(ones, direction), self.swivel * ones, self.bend * ones)
+
+
+class _BodyShape(NamedTuple):
+    """The pose that a body holds as it goes over."""
+
+    curl: float  # The head is bowed forward from the pelvis by this many radians.
+    arm: _LimbShape
+    leg: _LimbShape
+
+
+_TUCK = _BodyShape(
+    curl=1.9,
+    arm=_LimbShape((0.35, 0, 1), swivel=0.9, bend=1.2),
+    leg=_LimbShape((0.1, -0.6, 0.8), swivel=0, bend=2.3),
+)
+_STAR = _BodyShape(
+    curl=0.0,
+    arm=_LimbShape((0.3, 1, 0.1), swivel=1, bend=0.1),
+    leg=_LimbShape((0.7, -1, 0), swivel=0.3, bend=0.05),
+)
 
 
 def tumble(
-    dancer: Dancer, posture: Posture, times: Floats, front: Floats, tumbles: list[Revolution]
+    dancer: Dancer, posture: Posture, times: Floats, yaws: Floats, tumbles: list[Revolution]
 ) -> None:
-    """In place. All that follows is moved on by as far as it has rolled."""
+    """Dance the tumbles over the posture, in place. `yaws` is (N,): the dancer's facing.
+
+    All that follows a tumble is moved on by as far as the body has rolled.
+    """
     travel = np.zeros((len(times), 3))
-    for given in tumbles:
-        rows = rows_in(times, *given.span[:2])
+    for goal in tumbles:
+        rows = rows_in(times, goal.span.start, goal.span.end)
         if rows.stop - rows.start > 2:
-            travel[rows] = _go_over(dancer, posture, rows, times[rows], front[rows], given)
+            upright = posture.only(rows)
+            tumbled, travel[rows] = _tumbled(dancer, upright, times[rows], yaws[rows], goal)
+            posture.put(rows, tumbled)
     posture.origins += np.cumsum(travel, axis=0)
 
 
-def spin(posture: Posture, angles: Floats) -> None:
-    """In place. One who sits or kneels turns all of a piece, and all that follows is turned too."""
-    if angles.any():
-        turned, start = about(Y, angles), posture.origins[:1]
-        steps = apply(turned, np.diff(posture.origins, axis=0, prepend=start))
-        posture.origins = start + np.cumsum(steps, axis=0)
-        posture.turns = turned[:, None] @ posture.turns
+def spin(posture: Posture, yaws: Floats) -> None:
+    """Turn a sitting or kneeling dancer as one piece by these (N,) angles, in place.
+
+    The path over the floor turns too, so that what follows a spin goes the new way.
+    """
+    if not yaws.any():
+        return
+    rotations = about(Y, yaws)
+    start = posture.origins[:1]
+    travel = apply(rotations, np.diff(posture.origins, axis=0, prepend=start))
+    posture.origins = start + np.cumsum(travel, axis=0)
+    posture.turns = rotations[:, None] @ posture.turns
 
 
-def _go_over(
-    dancer: Dancer, posture: Posture, rows: slice, times: Floats, front: Floats, given: Revolution
-) -> Floats:
-    """Gives the way that it rolls in each sample."""
-    assert given.axis is not None
-    span, own = given.span, posture.only(rows)
-    part, gathering = (times - span.start) / span.lasting, min(_GATHERING * span.lasting, 0.5)
-    inner = Span(span.start + gathering, span.end - gathering)
-    shaped = window(times, inner, gathering + 1e-6, gathering + 1e-6)[1]
-    aloft, centres = own.ellipsoids().lowest().min(axis=1), own.centre_of_mass()
-    is_flying = aloft.max() > 0.03 * dancer.leg_length
-    own = own.toward(_shape(dancer, own.origins, front, abs(given.axis[0]) > 0.5), shaped)
-    axis, angle = (
-        apply(about(Y, front), -np.array(given.axis)),
-        given.angle * ease((part - 0.08) / 0.84),
-    )
-    turns = about(axis, angle)
-    own = Posture(own.rest, own.origins - own.centre_of_mass(), own.turns)
-    own = Posture(own.rest, apply(turns, own.origins) + centres, turns[:, None] @ own.turns)
-    depth = -own.ellipsoids().lowest().min(axis=1)
-    edge = ease(np.minimum(part, 1 - part) / 0.1)
-    if is_flying:
-        own.origins[:, 1] += np.maximum(edge * upper_envelope(times, depth, 0.5), depth)
-        posture.put(rows, own)
-        return np.zeros((len(times), 3))
-    own.origins[:, 1] += np.maximum(depth + edge * (smoothed(times, depth, 0.1) - depth), depth)
-    posture.put(rows, own)
-    # With no slip, it goes on by its height for each radian.
-    heights = own.centre_of_mass()[:, 1] * (1 - 0.45 * (abs(given.axis[0]) < 0.5))
-    steps: Floats = (np.gradient(angle) * heights)[:, None] * unit(cross(axis, Y) * LEVEL)
-    return steps
+def _tumbled(
+    dancer: Dancer, upright: Posture, times: Floats, yaws: Floats, goal: Revolution
+) -> tuple[Posture, Floats]:
+    """Return the posture during one tumble, and (N, 3): how far it rolls on in each sample."""
+    assert goal.axis is not None
+    phases = (times - goal.span.start) / goal.span.lasting
+    sideways = abs(goal.axis[0])
+    shape = _TUCK if sideways > _SOMERSAULT_AXIS_X else _STAR
+    held = _shape_posture(dancer, shape, upright.origins, yaws)
+    shaped = upright.toward(held, _shape_weights(times, goal.span))
+
+    axes = apply(about(Y, yaws), -np.array(goal.axis))
+    angles = goal.angle * ease((phases - _ROTATION_DELAY) / _ROTATION_SHARE)
+    posture = _rotated_about_centre_of_mass(shaped, about(axes, angles), upright.centre_of_mass())
+
+    clearance = upright.ellipsoids().lowest().min(axis=1)
+    is_airborne = clearance.max() > _AIRBORNE_HEIGHT * dancer.leg_length
+    _keep_above_floor(posture, times, phases, is_airborne)
+    if is_airborne:
+        return posture, np.zeros((len(times), 3))
+
+    # A body that rolls without slipping goes on by its radius for each radian.
+    radii = posture.centre_of_mass()[:, 1]
+    if sideways < _SOMERSAULT_AXIS_X:
+        radii = radii * (1 - _CARTWHEEL_SLIP)
+    headings = unit(cross(axes, Y) * LEVEL)
+    return posture, (np.gradient(angles) * radii)[:, None] * headings
 
 
-def _shape(dancer: Dancer, origins: Floats, front: Floats, is_tuck: bool) -> Posture:
-    """A tuck, or else a star."""
-    poses, facing, ones = Poses(dancer.segments), about(Y, front), np.ones(len(front))
-    for number, part in enumerate(dancer.trunk):
-        poses.place(part, facing @ about(X, is_tuck * 1.9 * number / (len(dancer.trunk) - 1)))
+def _shape_weights(times: Floats, span: Span) -> Floats:
+    """Return how fully the body has its tuck or its star, at times that are all within the span."""
+    shaping_time = min(_SHAPING_SHARE * span.lasting, _MAX_SHAPING_TIME)
+    held = Span(span.start + shaping_time, span.end - shaping_time)
+    fade = shaping_time + 1e-6
+    _, weights = span_weights(times, held, fade, fade)
+    return weights
 
-    def angles(direction: Floats, swivel: float, bend: float) -> Angles:
-        return Angles(np.outer(ones, unit(direction)), swivel * ones, bend * ones)
 
+def _shape_posture(dancer: Dancer, shape: _BodyShape, origins: Floats, yaws: Floats) -> Posture:
+    """Return the dancer holding this shape, with the pelvis upright at these places."""
+    count = len(yaws)
+    fronts = about(Y, yaws)
+    poses = Poses(dancer.segments)
+    for level, part in enumerate(dancer.trunk):
+        bow = shape.curl * level / (len(dancer.trunk) - 1)
+        poses.place(part, fronts @ about(X, bow))
+
+    straight = np.zeros(count)
     for arm, leg, foot in zip(dancer.arms, dancer.legs, dancer.feet, strict=True):
-        held = (
-            angles(arm.sided(0.35, 0, 1), 0.9, 1.2)
-            if is_tuck
-            else angles(arm.sided(0.3, 1, 0.1), 1, 0.1)
-        )
-        dancer.place_arm(poses, arm, held, 0 * ones, 0 * ones)
-        held = (
-            angles(leg.sided(0.1, -0.6, 0.8), 0, 2.3)
-            if is_tuck
-            else angles(leg.sided(0.7, -1, 0), 0.3, 0.05)
-        )
-        pointed = dancer.place_leg(poses, leg, facing, held) @ about(X, -0.6)
-        foot.place(poses, pointed, pointed)
+        dancer.place_arm(poses, arm, shape.arm.angles(arm, count), straight, straight)
+        shin = dancer.place_leg(poses, leg, fronts, shape.leg.angles(leg, count))
+        sole = shin @ about(X, -_FOOT_SLACK)
+        foot.place(poses, sole, sole)
     return Posture.of_poses(dancer.rest, poses, origins)
+
+
+def _rotated_about_centre_of_mass(posture: Posture, rotations: Floats, centres: Floats) -> Posture:
+    """Return the posture turned as one piece, with its centre of mass moved to these places."""
+    centre_to_pelvis = posture.origins - posture.centre_of_mass()
+    origins = apply(rotations, centre_to_pelvis) + centres
+    return Posture(posture.rest, origins, rotations[:, None] @ posture.turns)
+
+
+def _keep_above_floor(posture: Posture, times: Floats, phases: Floats, is_airborne: bool) -> None:
+    """Raise an airborne body smoothly clear of the floor, or rest a rolling one on it, in place."""
+    depth = -posture.ellipsoids().lowest().min(axis=1)
+    smoothness = ease(np.minimum(phases, 1 - phases) / _EXACT_END_SHARE)
+    if is_airborne:
+        lift = smoothness * upper_envelope(times, depth, _AIRBORNE_SMOOTHING)
+    else:
+        lift = depth + smoothness * (smoothed(times, depth, _ROLLING_SMOOTHING) - depth)
+    posture.origins[:, 1] += np.maximum(lift, depth)

@@ -1,4 +1,4 @@
-"""Which way a dancer faces, in radians to the right. It is not wrapped."""
+"""Which way a dancer faces, as a yaw in radians to the right. It counts whole turns too."""
 
 import numpy as np
 
@@ -7,50 +7,84 @@ from ....choreography.supports import CURVE, PIVOT
 from ....geometry.arrays import Floats
 from ....motion.easing import ease
 from ....motion.filters import smoothed
-from .joint_curves import Amount
 from .timing import rows_in
+from .value_curve import ValueCurve
 
-_BENDING = 0.5  # seconds in which a path goes from straight to curved
-_SPREADING = 1.1  # seconds over which partners spread a turn, since they must go round each other
-_SPOTTING = 55.0  # degrees by which the head lags a turn, and then leads it
-_LEAST_SPOTTED, _QUICK = 4.5, 2 * np.pi  # radians, and radians a second
+# A path goes from straight to curved in this many seconds.
+_CURVE_SMOOTHING = 0.5
+# Partners spread a pivot over this many seconds, since they must go round each other.
+_PARTNER_SMOOTHING = 1.1
+
+# In spotting, the head lags behind a turn and then leads it, by up to this many degrees.
+_SPOTTING_DEGREES = 55.0
+# A dancer spots a pivot of more than this many radians, which is nearly three quarters of a turn.
+_MIN_SPOTTED_TURN = 4.5
+# Spotting grows with the speed of the turn, and is full at this many radians a second.
+_FULL_SPOTTING_SPEED = 2 * np.pi
 
 
-def pivots_of(dance: Choreography, kind: str = PIVOT) -> Amount:
-    pivots = Amount(0.0, is_plain=True)
-    for turn in sorted(dance.turns, key=lambda each: each.span.end):
+def turn_curve(dance: Choreography, kind: str) -> ValueCurve:
+    """Return the sum of the dance's turns of one kind, such as `PIVOT`, as a curve of yaw."""
+    curve = ValueCurve(0.0, is_plain=True)
+    for turn in sorted(dance.turns, key=lambda turn: turn.span.end):
         if turn.kind == kind:
-            pivots.to(pivots.now + turn.angle, turn.span)
-    return pivots
+            curve.move_to(curve.last + turn.angle, turn.span)
+    return curve
 
 
 class Front:
-    def __init__(self, dance: Choreography, times: Floats, holding: Floats) -> None:
-        """`holding` is, by sample, how fully the dancer is joined to a partner."""
-        self.times, self.start = times, dance.front
-        self.pivoting = pivots_of(dance).at(times)  # on the feet
-        if holding.any():
-            self.pivoting += holding * (smoothed(times, self.pivoting, _SPREADING) - self.pivoting)
-        steps, self._spots = np.zeros(len(times) + 1), np.full(len(times), np.nan)
-        for span, angle, kind in dance.turns:
-            rows = rows_in(times, span.start, span.end)
-            if kind == CURVE:
-                shares = np.diff((times[rows] - span.start) / span.lasting, prepend=0, append=1)
-                steps[rows.start : rows.stop + 1] += angle * shares
-            elif kind == PIVOT and abs(angle) > _LEAST_SPOTTED:
-                self._spots[rows] = np.interp(span.end, times, self.pivoting)
-        self.curving = np.cumsum(steps[:-1])  # by the steps of a path, which curves evenly
-        if steps.any():
-            self.curving = smoothed(times, self.curving, _BENDING)
+    """The dancer's facing in each sample. It leaves out spins that are made on the floor.
+
+    Attributes:
+        times: (N,) the times of the samples.
+        start: The yaw with which the dance begins.
+        pivoting: (N,) the yaw that turns on the feet have added.
+        curving: (N,) the yaw that steps along curved paths have added.
+        yaws: (N,) the sum of those three.
+    """
+
+    def __init__(self, dance: Choreography, times: Floats, partner_hold: Floats) -> None:
+        """`partner_hold` is (N,): how fully the dancer is joined to a partner, from 0 to 1."""
+        self.times = times
+        self.start = dance.front
+        self.pivoting = turn_curve(dance, PIVOT).at(times)
+        if partner_hold.any():
+            spread_out = smoothed(times, self.pivoting, _PARTNER_SMOOTHING)
+            self.pivoting += partner_hold * (spread_out - self.pivoting)
+        self.curving = _path_yaws(dance, times)
         self.yaws = dance.front + self.pivoting + self.curving
+        self._spots = _spot_yaws(dance, times, self.pivoting)
 
     def at(self, times: Floats) -> Floats:
+        """Return the yaw at any times."""
         return np.interp(times, self.times, self.yaws)
 
     def spotting(self, times: Floats) -> Floats:
-        """Degrees. In a quick turn the head lingers, and then comes round ahead of the body."""
+        """Return the degrees by which the head is turned to the right, to spot a quick pivot."""
         if np.isnan(self._spots).all():
-            return 0 * times
+            return np.zeros_like(times)
         speeds = np.abs(np.gradient(self.pivoting, self.times))
-        spotting = -_SPOTTING * np.sin(self.pivoting - self._spots) * ease(speeds / _QUICK)
-        return np.interp(times, self.times, np.nan_to_num(spotting))
+        strength = ease(speeds / _FULL_SPOTTING_SPEED)
+        degrees = -_SPOTTING_DEGREES * np.sin(self.pivoting - self._spots) * strength
+        return np.interp(times, self.times, np.nan_to_num(degrees))
+
+
+def _path_yaws(dance: Choreography, times: Floats) -> Floats:
+    """Return (N,): the yaw that curved paths have added. Each turns evenly over its span."""
+    increments = np.zeros(len(times) + 1)
+    for span, angle, kind in dance.turns:
+        if kind == CURVE:
+            rows = rows_in(times, span.start, span.end)
+            phases = (times[rows] - span.start) / span.lasting
+            increments[rows.start : rows.stop + 1] += angle * np.diff(phases, prepend=0, append=1)
+    yaws = np.cumsum(increments[:-1])
+    return smoothed(times, yaws, _CURVE_SMOOTHING) if increments.any() else yaws
+
+
+def _spot_yaws(dance: Choreography, times: Floats, pivoting: Floats) -> Floats:
+    """Return (N,): during a spotted pivot, the value of `pivoting` at its end. It is else NaN."""
+    spots = np.full(len(times), np.nan)
+    for span, angle, kind in dance.turns:
+        if kind == PIVOT and abs(angle) > _MIN_SPOTTED_TURN:
+            spots[rows_in(times, span.start, span.end)] = np.interp(span.end, times, pivoting)
+    return spots
