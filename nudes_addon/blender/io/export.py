@@ -1,14 +1,19 @@
-"""Hands figures to Blender's glTF, FBX and BVH exporters. It alters them: use a scratch scene."""
+"""Hands figures to Blender's glTF, FBX and BVH exporters.
+
+These functions alter the scene and its armatures to suit each exporter, so use a scratch scene.
+"""
+
+from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import addon_utils
 import bpy
 import numpy as np
+from bpy.types import Object, Scene
 from mathutils import Matrix
 
 from ...problems import NudesError
@@ -18,26 +23,29 @@ from ..animation.pose_curves import bone_path
 from ..context import editing, select_only
 from ..rig.rig import PART_KEY
 from ..scenes import images_in
+from ..typed import anim_data, armature_data, as_vector, has_property, required
 from .blend_files import pack_image
 from .fbx_paths import remove_paths
 
 _ADD_ONS = {"gltf": "io_scene_gltf2", "fbx": "io_scene_fbx", "bvh": "io_anim_bvh"}
-_Y_UP = Matrix(((1, 0, 0, 0), (0, 0, 1, 0), (0, -1, 0, 0), (0, 0, 0, 1)))
-_OFF_THE_TIP = 1.2e-4  # metres; the importer of Blender 5 connects within 1e-4
+_Z_UP_TO_Y_UP = Matrix(((1, 0, 0, 0), (0, 0, 1, 0), (0, -1, 0, 0), (0, 0, 0, 1)))
+# In metres. Blender 5's FBX importer connects a bone that is within 1e-4 of its parent's tail.
+_UNCONNECTED_OFFSET = 1.2e-4
 
 
-def remove_camera(camera: Any) -> None:
-    """With its light, and the empty that carries it."""
+def remove_camera(camera: Object | None) -> None:
+    """Remove a figure's camera, with its light and the empty that carries it."""
     if camera:
-        bpy.data.batch_remove([camera.parent, camera, *camera.children])
+        bpy.data.batch_remove([required(camera.parent), camera, *camera.children])
 
 
-def moves(armature: Any) -> bool:
-    return any(len(curve.keyframe_points) > 1 for curve in _curves(armature))
+def moves(armature: Object) -> bool:
+    """Return whether any F-curve of the armature's action has more than one keyframe."""
+    return any(len(fcurve.keyframe_points) > 1 for fcurve in _fcurves_of(armature))
 
 
-def write_glb(scene: Any, path: Path) -> None:
-    """All that is in the scene, as one animation."""
+def write_glb(scene: Scene, path: Path) -> None:
+    """Export all that is in the scene, as one animation."""
     # The exporter multiplies the frame rate by its base, where all else in Blender divides.
     scene.render.fps_base = 1 / scene.render.fps_base
     _export(
@@ -50,13 +58,15 @@ def write_glb(scene: Any, path: Path) -> None:
     )
 
 
-def write_fbx(scene: Any, path: Path) -> None:
-    """All that is in the scene, as one take."""
-    for armature in [each for each in scene.objects if each.type == "ARMATURE"]:
+def write_fbx(scene: Scene, path: Path) -> None:
+    """Export all that is in the scene, as one take."""
+    armatures = [obj for obj in scene.objects if obj.type == "ARMATURE"]
+    for armature in armatures:
         _keep_unconnected(armature)
-        stored.forget(armature.data)  # or it would come back as half of one of our figures
+        # With its stored settings, it would come back from an import as half of one of our figures.
+        stored.forget(armature_data(armature))
     for image in images_in(scene):
-        pack_image(image)  # the exporter embeds only one picture of each file name
+        pack_image(image)  # This names each uniquely. The exporter embeds one for each file name.
     _export(
         "export_scene.fbx",
         path,
@@ -70,13 +80,14 @@ def write_fbx(scene: Any, path: Path) -> None:
     remove_paths(path)
 
 
-def write_bvh(scene: Any, armature: Any, path: Path) -> None:
-    """In the shape of a capture: y up, and a root that starts at the origin and does the travel."""
+def write_bvh(scene: Scene, armature: Object, path: Path) -> None:
+    """Export the parts' bones as motion capture has them: y up, and the travel on the root."""
     with editing([armature]):
-        bones = armature.data.edit_bones
-        for bone in [each for each in bones if PART_KEY not in each]:
-            bones.remove(bone)
-    _carry_on_root(armature)
+        edit_bones = armature_data(armature).edit_bones
+        extra_bones = [bone for bone in edit_bones if not has_property(bone, PART_KEY)]
+        for bone in extra_bones:
+            edit_bones.remove(bone)
+    _bake_placement_into_root(armature)
     select_only([armature], armature)
     with bpy.context.temp_override(object=armature, active_object=armature):
         _export(
@@ -85,68 +96,87 @@ def write_bvh(scene: Any, armature: Any, path: Path) -> None:
             frame_start=scene.frame_start,
             frame_end=scene.frame_end,
             rotate_mode="ZXY",
-            root_transform_only=not any(_sliding(armature)),
+            root_transform_only=not _translated_bones(armature),
         )
 
 
-def _export(name: str, path: Path, **options: Any) -> None:
-    family, kind = name.split(".")
+def _export(operator_id: str, path: Path, **options: object) -> None:
+    """Run one of Blender's export operators, and turn its failure into a `NudesError`."""
+    category, file_format = operator_id.split(".")
     try:
-        with _turned_on(_ADD_ONS[kind], kind):
-            getattr(getattr(bpy.ops, family), kind)(filepath=str(path), **options)
+        with _add_on_enabled(file_format):
+            operator = getattr(getattr(bpy.ops, category), file_format)
+            operator(filepath=str(path), **options)
     except RuntimeError as error:
-        cause = next((line for line in str(error).splitlines()[::-1] if "Error" in line), error)
-        raise NudesError(f"Blender's {kind.upper()} exporter failed: {cause}") from error
+        error_lines = [line for line in str(error).splitlines() if "Error" in line]
+        cause = error_lines[-1] if error_lines else error
+        raise NudesError(f"Blender's {file_format.upper()} exporter failed: {cause}") from error
 
 
 @contextmanager
-def _turned_on(add_on: str, kind: str) -> Iterator[None]:
-    """If the user has turned one of Blender's exporters off, it is on only for this while."""
-    _, is_on = addon_utils.check(add_on)
-    if not is_on:
+def _add_on_enabled(file_format: str) -> Iterator[None]:
+    """Enable the format's add-on for the length of the block, if the user has turned it off."""
+    add_on = _ADD_ONS[file_format]
+    _, was_enabled = addon_utils.check(add_on)
+    if not was_enabled:
         addon_utils.enable(add_on, default_set=True, handle_error=lambda _: None)
     if add_on not in sys.modules:
-        raise NudesError(f"this Blender has no {kind.upper()} add-on")
+        raise NudesError(f"this Blender has no {file_format.upper()} add-on")
     try:
         yield
     finally:
-        if not is_on:
+        if not was_enabled:
             addon_utils.disable(add_on, default_set=True)
 
 
-def _curves(armature: Any) -> Any:
-    return compat.channels(armature.animation_data.action).fcurves
+def _fcurves_of(armature: Object) -> bpy.types.ActionChannelbagFCurves:
+    action = required(anim_data(armature).action)
+    return compat.channels(action).fcurves
 
 
-def _sliding(armature: Any) -> Iterator[str]:
-    """The bones that leave their place on their parent."""
-    keyed = {curve.data_path for curve in _curves(armature)}
-    for bone in armature.data.bones:
-        if bone.parent and bone_path(bone.name, "location") in keyed:
-            yield bone.name
+def _translated_bones(armature: Object) -> list[str]:
+    """Return the names of the bones, other than roots, that have location keys."""
+    keyed_paths = {fcurve.data_path for fcurve in _fcurves_of(armature)}
+    return [
+        bone.name
+        for bone in armature_data(armature).bones
+        if bone.parent and bone_path(bone.name, "location") in keyed_paths
+    ]
 
 
-def _keep_unconnected(armature: Any) -> None:
-    """Blender's FBX importer connects a bone that starts on its parent's tip, and so pins it."""
-    names = list(_sliding(armature))
+def _keep_unconnected(armature: Object) -> None:
+    """Nudge each bone that has location keys off its parent's axis.
+
+    Blender's FBX importer connects a bone that starts on its parent's tail, and a connected bone
+    ignores its location keys.
+    """
+    names = _translated_bones(armature)
     with editing([armature]):
         for name in names:
-            bone = armature.data.edit_bones[name]
-            arm, aside = bone.head - bone.parent.head, bone.parent.x_axis
-            if arm.cross(bone.parent.y_axis).length < _OFF_THE_TIP:
-                # Along the axis of flexion, where a joint's place matters least.
-                bone.translate(aside * (_OFF_THE_TIP - arm.dot(aside)))
+            bone = armature_data(armature).edit_bones[name]
+            parent = required(bone.parent)
+            offset = bone.head - parent.head
+            distance_from_axis = offset.cross(parent.y_axis).length
+            if distance_from_axis < _UNCONNECTED_OFFSET:
+                # A joint's place matters least along its axis of flexion.
+                flexion_axis = parent.x_axis
+                bone.translate(flexion_axis * (_UNCONNECTED_OFFSET - offset.dot(flexion_axis)))
 
 
-def _carry_on_root(armature: Any) -> None:
-    """The exporter ignores the object's place and turns no axes, so the bones take on both."""
-    (root,) = (bone for bone in armature.data.bones if not bone.parent)
-    path, curves = bone_path(root.name, "location"), _curves(armature)
-    place = (armature.location + root.head_local) @ root.matrix_local.to_3x3()
-    for axis, shift in enumerate(place):
-        curve = curves.find(path, index=axis) or curves.new(path, index=axis)
-        keys = keys_of(curve) if len(curve.keyframe_points) else np.array([[1.0, 0.0]])
-        set_keys(curve, keys + np.array([0, shift]), LINEAR)
-    armature.data.transform(_Y_UP @ Matrix.Translation(-root.head_local))
-    armature.data.update_tag()
-    armature.location = (0, 0, 0)
+def _bake_placement_into_root(armature: Object) -> None:
+    """Move the object's location into the root bone's keys, and turn the bones to y up.
+
+    The BVH exporter ignores the object's location and converts no axes.
+    """
+    data = armature_data(armature)
+    (root,) = (bone for bone in data.bones if not bone.parent)
+    path = bone_path(root.name, "location")
+    fcurves = _fcurves_of(armature)
+    local_position = (armature.location + root.head_local) @ root.matrix_local.to_3x3()
+    for axis, shift in enumerate(local_position[:]):
+        fcurve = fcurves.find(path, index=axis) or fcurves.new(path, index=axis)
+        keys = keys_of(fcurve) if len(fcurve.keyframe_points) else np.array([[1.0, 0.0]])
+        set_keys(fcurve, keys + np.array([0, shift]), LINEAR)
+    data.transform(_Z_UP_TO_Y_UP @ Matrix.Translation(-root.head_local))
+    data.update_tag()
+    armature.location = as_vector((0, 0, 0))

@@ -2,10 +2,11 @@
 
 from importlib import import_module
 from pathlib import Path, PureWindowsPath
+from types import ModuleType
 from typing import Any
 
-# The method of the exporter's elements that adds each type of property.
-_ADDERS = {
+# By FBX type code, the method that adds such a value to one of the encoder's elements.
+_ADD_METHODS = {
     "B": "add_bool",
     "C": "add_char",
     "Z": "add_int8",
@@ -25,30 +26,37 @@ _ADDERS = {
 }
 _PATH_ELEMENTS = (b"FileName", b"Filename", b"RelativeFilename")
 _PATH_PROPERTIES = (b"Path",)
-_OPEN_BLEND = b"Original|ApplicationNativeFile"
+_BLEND_FILE_PROPERTY = b"Original|ApplicationNativeFile"  # It holds the path of the open .blend.
 
 
 def remove_paths(path: Path) -> None:
-    """Each embedded picture keeps only its name. The add-on's parser and encoder do the work."""
-    root, version = import_module("io_scene_fbx.parse_fbx").parse(str(path))
+    """Rewrite an FBX file so that each embedded image keeps only its file name.
+
+    The FBX add-on's own parser and encoder do the work. Their elements have no stubs.
+    """
+    parser = import_module("io_scene_fbx.parse_fbx")
     encoder = import_module("io_scene_fbx.encode_bin")
-    encoder.write(str(path), _copied(root, encoder), version)
+    root, version = parser.parse(str(path))
+    encoder.write(str(path), _copy_without_paths(root, encoder), version)
 
 
-def _copied(element: Any, encoder: Any) -> Any:
+def _copy_without_paths(element: Any, encoder: ModuleType) -> Any:
+    """Convert one of the parser's elements, with all its children, to one of the encoder's."""
     copy = encoder.FBXElem(element.id)
-    for kind, value in zip(element.props_type, _without_paths(element), strict=True):
-        getattr(copy, _ADDERS[chr(kind)])(value)
-    copy.elems.extend(_copied(child, encoder) for child in element.elems)
+    for type_code, value in zip(element.props_type, _values_without_paths(element), strict=True):
+        add_value = getattr(copy, _ADD_METHODS[chr(type_code)])
+        add_value(value)
+    copy.elems.extend(_copy_without_paths(child, encoder) for child in element.elems)
     return copy
 
 
-def _without_paths(element: Any) -> list[Any]:
-    """The element's values. One named `P` is a property, with its name first and value last."""
+def _values_without_paths(element: Any) -> list[Any]:
     values = list(element.props)
-    name = values[0] if element.id == b"P" else None
-    if name == _OPEN_BLEND:
+    # An element called P is a property, with its name first and its value last.
+    property_name = values[0] if element.id == b"P" else None
+    if property_name == _BLEND_FILE_PROPERTY:
         values[-1] = b""
-    elif element.id in _PATH_ELEMENTS or name in _PATH_PROPERTIES:
-        values[-1] = PureWindowsPath(values[-1].decode()).name.encode()
+    elif element.id in _PATH_ELEMENTS or property_name in _PATH_PROPERTIES:
+        file_name = PureWindowsPath(values[-1].decode()).name
+        values[-1] = file_name.encode()
     return values

@@ -1,11 +1,12 @@
 """Puts a motion on a figure that is already in the scene, as a new action."""
 
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
+from bpy.types import Action, ActionGroup
 
 from ...body.rest import rests_of
-from ...geometry.arrays import length
+from ...geometry.arrays import Floats, length
 from ...motion.in_betweens import with_betweens
 from ...motion.motion import Motion
 from ...motion.poses.refit import best_group, fitted
@@ -23,74 +24,125 @@ from ..figures.scene_builder import Imported, action_name, key_action, resized_p
 from ..reload.rig_changes import allow_for, check_allowing
 from ..rig.rig import Rig
 from ..sources.source import actions_of, remember_actions
+from ..typed import pose_bones
 
-_ON_THE_SPOT = 0.15  # in statures
+# The group of each F-curve, by its data path and its array index.
+_Channels: TypeAlias = dict[tuple[str, int], ActionGroup | None]
+
+_ON_THE_SPOT = 0.15  # In statures. A pelvis this near the origin counts as starting there.
 
 
 def build_onto(motion: Motion, rig: Rig, recipe: Recipe, overwrite: bool) -> Imported:
-    """The dance starts from where the figure stands."""
-    motion = with_betweens(motion, rests_of(motion.figure, motion.orientations[:1])[1])
-    group, notices = best_group(motion, rig.rest), list(motion.notices)
-    own = motion.only(group)
-    if others := [motion.figure.only(g)[0].title for g in motion.figure.groups if g is not group]:
-        left_out = f"only {own.figure.title!r} is imported, and not {listed(others)}"
-        notices.append(Notice(left_out, motion.source))
-    if not own.figure.is_like(rig.rest.figure) and resized_parts(own.figure.tree(), own).any():
-        notices.append(Notice(f"{rig.object.name!r} keeps its own sizes", motion.source))
+    """Key the motion's best-matching figure on the rig, starting from where the rig stands.
+
+    A lone action is swapped for the new one. In an NLA stack, every layer goes on playing.
+    """
+    _, hierarchy = rests_of(motion.figure, motion.orientations[:1])
+    motion = with_betweens(motion, hierarchy)
+    notices = [*motion.notices, *_notices_of_fitting(motion, rig)]
     movement = fitted(motion, rig.rest)
-    needed = dict(enumerate(tracks_of(movement, rig.rest.tree)))
-    check_allowing(rig, needed, overwrite)
-    allow_for(rig, needed)
-    stands = movement.centres[0, rig.rest.root] * (1, 0, 1)
-    # A dancer who starts on the spot has the weight there, which the pelvis may be a little off.
-    is_on_the_spot = bool(motion.cast) and length(stands) < _ON_THE_SPOT * rig.rest.stature()
-    stands = stands * (not is_on_the_spot) + (0, rig.setting("lift"), 0)
-    layers, name = nla_stack.layers_of(rig.object), action_name(rig, motion)
-    earlier = [layer.action for layer in layers if not nla_stack.adds(layer)]
-    # A lone action is swapped for the new one. In a stack, every layer goes on playing.
+    part_tracks = dict(enumerate(tracks_of(movement, rig.rest.tree)))
+    check_allowing(rig, part_tracks, overwrite)
+    allow_for(rig, part_tracks)
+    origin = _origin_of(movement, rig, has_cast=bool(motion.cast))
+
+    layers = nla_stack.layers_of(rig.object)
+    name = action_name(rig, motion)
+    earlier_actions = [layer.action for layer in layers if not nla_stack.adds(layer)]
     is_stacked = any(nla_stack.is_strip(layer) or nla_stack.adds(layer) for layer in layers)
     if is_stacked:
         nla_stack.check_free(rig.object)
-    action = (compat.new_action if is_stacked else compat.assign_new_action)(rig.object, name)
-    tracks = key_action(rig, action, movement, stands, motion)
-    _keep_swappable(rig, [*earlier, action], nla_stack.keyed_paths(layers))
+        action = compat.new_action(rig.object, name)
+    else:
+        action = compat.assign_new_action(rig.object, name)
+    tracks = key_action(rig, action, movement, origin, motion)
+    _keep_swappable(rig, [*earlier_actions, action], nla_stack.keyed_paths(layers))
     if is_stacked:
         nla_stack.add_layer(rig.object, action, from_start=True)
-    attach(Layers.of(recipe, [rig.rest], motion, tracks), [Keyed(rig, action, stands)], owned=False)
-    frames = float(motion.frames[0]), float(motion.frames[-1])
+
+    source_layers = Layers.of(recipe, [rig.rest], motion, tracks)
+    attach(source_layers, [Keyed(rig, action, origin)], owned=False)
+    frames = (float(motion.frames[0]), float(motion.frames[-1]))
     return Imported(rig.object.users_collection[0], [rig.object], None, frames, notices)
 
 
-def _keep_swappable(rig: Rig, latest: list[Any], beneath: set[str]) -> None:
-    """Keeps the figure's actions from being purged, and gives them all the same channels.
+def _notices_of_fitting(motion: Motion, rig: Rig) -> list[Notice]:
+    """Tell what one rig cannot take from the motion: its other figures, and changes of size."""
+    chosen_group = best_group(motion, rig.rest)
+    chosen = motion.only(chosen_group)
+    other_titles = [
+        motion.figure.only(group)[0].title
+        for group in motion.figure.groups
+        if group is not chosen_group
+    ]
+    notices = []
+    if other_titles:
+        message = f"only {chosen.figure.title!r} is imported, and not {listed(other_titles)}"
+        notices.append(Notice(message, motion.source))
+    is_other_figure = not chosen.figure.is_like(rig.rest.figure)
+    if is_other_figure and resized_parts(chosen.figure.tree(), chosen).any():
+        notices.append(Notice(f"{rig.object.name!r} keeps its own sizes", motion.source))
+    return notices
+
+
+def _origin_of(movement: Motion, rig: Rig, has_cast: bool) -> Floats:
+    """Return the point of the motion's space that the armature's origin stands for."""
+    under_root = movement.centres[0, rig.rest.root] * (1, 0, 1)
+    # A score's dancer who starts on the spot has the weight there. The pelvis may be a little off.
+    if has_cast and length(under_root) < _ON_THE_SPOT * rig.rest.stature():
+        under_root = np.zeros(3)
+    origin: Floats = under_root + np.array([0, rig.setting("lift"), 0])
+    return origin
+
+
+def _keep_swappable(rig: Rig, latest: list[Action], layer_paths: set[str]) -> None:
+    """Keep the figure's actions from being purged, and give all of ours the same channels.
 
     Blender leaves an unkeyed channel as it was, so one action's pose would show through another's.
-    `beneath` are the paths that its other layers key.
+    `layer_paths` are the data paths that the figure's other layers key.
     """
-    actions = list(dict.fromkeys(action for action in actions_of(rig.object) + latest if action))
+    candidates = [*actions_of(rig.object), *latest]
+    actions = list(dict.fromkeys(action for action in candidates if action))
     remember_actions(rig.object, actions)
-    keyed = {
-        action: {(c.data_path, c.array_index): c.group for c in compat.channels(action).fcurves}
-        for action in actions
-        if stored.is_ours(action)
+
+    channels_by_action = {
+        action: _channels_of(action) for action in actions if stored.is_ours(action)
     }
-    every = {channel: group for channels in keyed.values() for channel, group in channels.items()}
-    for path in beneath:
-        count = len(REST_VALUES.get(path.split(".")[-1], ())) * path.startswith("pose.bones")
-        every = {(path, index): None for index in range(count)} | every
-    for action, channels in keyed.items():
-        parts = set(rig.rest.tree.order)
-        untouched = parts - set(hand_edited(rig, action, parts))
-        first = np.array(stored.load(action)["frames"][:1])
-        write_curves(
-            action,
-            [
-                Curve(path, index, first, np.array([rest[index]]), group.name if group else "")
-                for (path, index), group in every.items()
-                if (path, index) not in channels and (rest := REST_VALUES.get(path.split(".")[-1]))
-            ],
-        )
-        note_written(rig, action, untouched)
-    for bone in rig.object.pose.bones:
-        for name, rest in REST_VALUES.items():
-            setattr(bone, name, rest)
+    every_channel: _Channels = {}
+    for channels in channels_by_action.values():
+        every_channel |= channels
+    for path in layer_paths:
+        if path.startswith("pose.bones"):
+            ungrouped: _Channels = {(path, index): None for index in range(len(_rest_value(path)))}
+            every_channel = ungrouped | every_channel
+
+    for action, channels in channels_by_action.items():
+        missing = {key: group for key, group in every_channel.items() if key not in channels}
+        _key_at_rest(rig, action, missing)
+    for bone in pose_bones(rig.object):
+        for name, value in REST_VALUES.items():
+            setattr(bone, name, value)
+
+
+def _channels_of(action: Action) -> _Channels:
+    fcurves = compat.channels(action).fcurves
+    return {(fcurve.data_path, fcurve.array_index): fcurve.group for fcurve in fcurves}
+
+
+def _rest_value(path: str) -> tuple[float, ...]:
+    """Return the rest value of a transform's data path, or nothing for any other property."""
+    return REST_VALUES.get(path.split(".")[-1], ())
+
+
+def _key_at_rest(rig: Rig, action: Action, channels: _Channels) -> None:
+    """Add one rest key to each of these channels, without that counting as an edit by hand."""
+    parts = set(rig.rest.tree.order)
+    unedited_parts = parts - set(hand_edited(rig, action, parts))
+    first_frame = np.array(stored.load(action)["frames"][:1])
+    curves = []
+    for (path, index), group in channels.items():
+        if value := _rest_value(path):
+            group_name = group.name if group else ""
+            curves.append(Curve(path, index, first_frame, np.array([value[index]]), group_name))
+    write_curves(action, curves)
+    note_written(rig, action, unedited_parts)

@@ -1,37 +1,50 @@
-"""A music file under the animation."""
+"""Puts a music file under the animation, as a sound strip in the scene's sequencer."""
+
+from __future__ import annotations
 
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 import bpy
+from bpy.types import Scene
 
 from ...problems import NudesError
 from .. import compat
+from ..typed import has_property, required
 
-_MUSIC_KEY = "nudes_music"
+_MUSIC_KEY = "nudes_music"  # It marks our strip among the user's own.
 _NOT_SOUND = "Blender cannot read this as sound"
 
 
-def music_of(scene: Any) -> Any:
-    strips = compat.strips(scene.sequence_editor) if scene.sequence_editor else ()
-    return next((strip for strip in strips if _MUSIC_KEY in strip), None)
+def music_of(scene: Scene) -> bpy.types.SoundStrip | None:
+    """Return the strip that `set_music` added to the scene, if there is one."""
+    if not scene.sequence_editor:
+        return None
+    for strip in compat.strips(scene.sequence_editor):
+        if has_property(strip, _MUSIC_KEY):
+            return cast("bpy.types.SoundStrip", strip)
+    return None
 
 
-def set_music(scene: Any, path: Path, frame: int) -> None:
-    """In place of any that was set before."""
+def set_music(scene: Scene, path: Path, frame: int) -> None:
+    """Start the music on this frame, in place of any that was set before."""
     if not path.is_file():
         raise NudesError("there is no such file", str(path))
-    old, strips = music_of(scene), compat.strips(scene.sequence_editor_create())
-    channel = 1 + max((strip.channel for strip in strips if strip != old), default=0)
+    old_strip = music_of(scene)
+    strips = compat.strips(scene.sequence_editor_create())
+    channel = 1 + max((strip.channel for strip in strips if strip != old_strip), default=0)
     try:
-        strip = strips.new_sound(path.stem, str(path), channel, frame)
+        strip = cast("bpy.types.SoundStrip", strips.new_sound(path.stem, str(path), channel, frame))
     except RuntimeError:
         raise NudesError(_NOT_SOUND, str(path)) from None
-    if not (sound := strip.sound).samplerate:  # Blender makes a silent strip of any file
+    sound = required(strip.sound)
+    if not sound.samplerate:  # Blender makes a silent strip of any file.
         strips.remove(strip)
         bpy.data.sounds.remove(sound)
         raise NudesError(_NOT_SOUND, str(path))
-    if old:
-        strips.remove(old)
-    strip[_MUSIC_KEY], strip.show_waveform, strip.channel = True, True, channel
+    if old_strip:
+        strips.remove(old_strip)
+    strip[_MUSIC_KEY] = True
+    strip.show_waveform = True
+    strip.channel = channel
     scene.sync_mode = "AUDIO_SYNC"

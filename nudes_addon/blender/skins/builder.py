@@ -1,10 +1,14 @@
-"""Makes a rig's skin anew, in place of the one that it wore."""
+"""Builds a rig's skin from scratch, in place of the one that it had.
+
+A skin's `kind` is SMOOTH, METABALL, ELLIPSOID, SPHERES or STICK. Nothing here keeps the user's
+edits to a mesh or to metaballs; `refit` does that.
+"""
 
 from dataclasses import replace
-from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import Mesh, Object
 
 from ...geometry.arrays import Floats
 from ...skin.body.morph import heavier
@@ -16,17 +20,18 @@ from ..rig.bones import add_middles
 from ..rig.build_property import BUILD_SHAPE, baked_build, drive_shape_by_build, is_keyed
 from ..rig.finger_bones import fingered_hands, fit_finger_bones
 from ..rig.rig import SIZE_KEY, Rig
+from ..typed import mesh_data, required
 from .face_mesh import dress_face
-from .meshes.build import bound_object, new_mesh
+from .meshes.build import new_mesh, new_skinned_object
 from .meshes.material_slots import worn_materials
 from .metaballs import add_metaballs, metaballs_of
 from .surfaces import flesh_for, shown_elements, surface_for
 
-_GREY = (0.8, 0.8, 0.8)  # as Blender shows what has no material
+_DEFAULT_GREY = (0.8, 0.8, 0.8)  # Linear RGB. Blender shows this where there is no material.
 
 
 def dress(rig: Rig, kind: str) -> None:
-    """For a new rig, or one that has become another figure. `refitting` keeps the user's work."""
+    """Give a skin and a face to a new rig, or to one that has become another figure."""
     fit_bones(rig, kind)
     remake_mesh(rig, kind)
     remake_metaballs(rig, kind)
@@ -35,70 +40,103 @@ def dress(rig: Rig, kind: str) -> None:
 
 
 def part_colours(rig: Rig) -> Floats:
-    """From 0 to 255."""
-    linear = [each.diffuse_color[:3] if each else _GREY for each in worn_materials(rig)]
+    """Return the viewport colour of each part, shape (parts, 3), in sRGB from 0 to 255."""
+    linear = [
+        material.diffuse_color[:3] if material else _DEFAULT_GREY
+        for material in worn_materials(rig)
+    ]
     return space.srgb_colours(np.array(linear))
 
 
 def fit_bones(rig: Rig, kind: str) -> None:
-    """Gives the rig the bones of fingers, and those that keep a smooth skin's joints full."""
+    """Give the rig the extra bones that this kind of skin needs.
+
+    These are the finger bones and, for a smooth skin, a half-rotation bone at each joint of a
+    limb, which keeps the joint's volume as it bends.
+    """
     fit_finger_bones(rig, with_knuckles=kind == "SMOOTH")
-    if kind == "SMOOTH":
-        tree, loose, rigid = rig.rest.tree, rig.setting("loose"), flesh_for(rig, kind).parts
-        rigid[list(rig.bones(SIZE_KEY))] = False
-        limbs = [part for part in limb_parts(rig.rest) if rigid[part] and rigid[tree.parent[part]]]
-        add_middles(rig, [part for part in limbs if tree.joint[part] not in (-1, *loose)])
+    if kind != "SMOOTH":
+        return
+    tree = rig.rest.tree
+    loose_joints = rig.setting("loose")
+    is_rigid_flesh = flesh_for(rig, kind).parts
+    resized_parts = list(rig.bones(SIZE_KEY))
+    is_rigid_flesh[resized_parts] = False
+
+    def needs_middle_bone(part: int) -> bool:
+        joins_flesh = is_rigid_flesh[part] and is_rigid_flesh[tree.parent[part]]
+        return bool(joins_flesh) and tree.joint[part] not in (-1, *loose_joints)
+
+    add_middles(rig, [part for part in limb_parts(rig.rest) if needs_middle_bone(part)])
 
 
 def remake_mesh(rig: Rig, kind: str) -> None:
-    """Its object stays with whatever the user has put on it, even where it is left empty."""
-    mesh, skin = mesh_for(rig, kind), rig.mesh_skin()
+    """Replace the mesh of the rig's skin object, adding or removing the object as needed.
+
+    An object that carries the user's modifiers, constraints or children stays, with an empty mesh
+    if this kind of skin has none.
+    """
+    mesh = mesh_for(rig, kind)
+    skin = rig.mesh_skin()
     if not skin:
         if mesh:
-            bound_object(rig, mesh)
+            new_skinned_object(rig, mesh)
         return
-    old = skin.data
+    old_mesh = mesh_data(skin)
     if mesh or additions_to(skin):
         for slot in skin.material_slots:
             slot.link = "DATA"
-        skin.data = mesh or bpy.data.meshes.new(old.name)
+        skin.data = mesh or bpy.data.meshes.new(old_mesh.name)
     else:
         bpy.data.objects.remove(skin)
-    if not old.users:
-        bpy.data.meshes.remove(old)
+    if not old_mesh.users:
+        bpy.data.meshes.remove(old_mesh)
 
 
 def remake_metaballs(rig: Rig, kind: str) -> None:
+    """Remove the rig's metaballs, and add new ones if this kind of skin has any."""
     remove_objects(metaballs_of(rig))
-    if kind == "METABALL" and (flesh := flesh_for(rig, kind)).parts.any():
-        elements = shown_elements(rig, flesh, fingered_hands(rig))
-        if len(elements.parts):
-            add_metaballs(rig, elements, flesh.cell)
+    if kind != "METABALL":
+        return
+    flesh = flesh_for(rig, kind)
+    if not flesh.parts.any():
+        return
+    elements = shown_elements(rig, flesh, fingered_hands(rig))
+    if len(elements.parts):
+        add_metaballs(rig, elements, flesh.cell)
 
 
-def remove_objects(objects: list[Any]) -> None:
-    """With their data, unless others have that too."""
-    if objects:
-        unused = {each.data for each in objects}
-        bpy.data.batch_remove(objects)
-        bpy.data.batch_remove([data for data in unused if not data.users])
+def remove_objects(objects: list[Object]) -> None:
+    """Remove the objects, and their data too unless something else uses it."""
+    if not objects:
+        return
+    data_blocks = {required(obj.data) for obj in objects}
+    bpy.data.batch_remove(objects)
+    bpy.data.batch_remove([data for data in data_blocks if not data.users])
 
 
-def mesh_for(rig: Rig, kind: str) -> Any:
-    """At the rig's build. It has a shape key only if that is keyed, for one slows every frame."""
+def mesh_for(rig: Rig, kind: str) -> Mesh | None:
+    """Return a new mesh for this kind of skin, with its materials, or None if it needs no mesh.
+
+    The figure's build (lean to heavy) is baked into the vertices. Only a keyed build gets a shape
+    key instead, because a shape key slows every frame.
+    """
     surface = surface_for(rig, kind)
     if surface is None:
         return None
-    materials, looks = rig.materials()
-    shapes = {BUILD_SHAPE: heavier(surface, rig.rest)} if is_keyed(rig) else {}
-    mesh = new_mesh(rig, at_build(rig, surface), looks[surface.face_parts], shapes)
+    materials, part_slots = rig.materials()
+    shape_keys = {BUILD_SHAPE: heavier(surface, rig.rest)} if is_keyed(rig) else {}
+    face_slots = part_slots[surface.face_parts]
+    mesh = new_mesh(rig, with_baked_build(rig, surface), face_slots, shape_keys)
     for material in materials:
         mesh.materials.append(material)
-    if shapes:
-        drive_shape_by_build(rig, mesh.shape_keys.key_blocks[BUILD_SHAPE])
+    if shape_keys:
+        drive_shape_by_build(rig, required(mesh.shape_keys).key_blocks[BUILD_SHAPE])
     return mesh
 
 
-def at_build(rig: Rig, surface: Surface) -> Surface:
-    swell = baked_build(rig) and baked_build(rig) * heavier(surface, rig.rest)
-    return replace(surface, vertices=surface.vertices + swell)
+def with_baked_build(rig: Rig, surface: Surface) -> Surface:
+    """Return a surface of average build, displaced to the build that the rig's meshes have."""
+    build = baked_build(rig)
+    displacement = build * heavier(surface, rig.rest) if build else 0.0
+    return replace(surface, vertices=surface.vertices + displacement)

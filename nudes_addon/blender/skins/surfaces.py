@@ -1,4 +1,8 @@
-"""The surface or the metaball elements that a rig's settings give each kind of skin."""
+"""Works out the surface or the metaball elements of each kind of skin, from a rig's settings.
+
+A part is "flesh" if it is thick enough for a metaball grid to show. The others, such as plates and
+wires, are plain ellipsoids in every kind of skin.
+"""
 
 import hashlib
 import json
@@ -18,113 +22,152 @@ from ...skin.surface import Surface, joined
 from ..rig.finger_bones import fingered_hands
 from ..rig.rig import MIDDLE_KEY, Rig
 from . import sculpt
-from .metaballs import rough_mesh
+from .metaballs import polygonize
 
-_SOLIDS = {"ELLIPSOID": solids.ellipsoids, "SPHERES": solids.spheres, "STICK": solids.sticks}
-_MOST_CELLS = 100  # of a grid, from the centre of a metaball to its edge
-_MOST_KEPT = 8  # smooth surfaces, which are slow to make and which a crowd needs again and again
-_smooth_surfaces: dict[str, list[Surface]] = {}  # by recipe
+_SOLID_BUILDERS = {
+    "ELLIPSOID": solids.ellipsoids,
+    "SPHERES": solids.spheres,
+    "STICK": solids.sticks,
+}
+_MOST_CELLS = 100  # Grid cells from the centre of a metaball to its edge. It bounds the work.
+_GREAT_GROWTH = 3  # Times its size at rest. A speck that grows more than this is not flesh.
+_CACHE_KEY_DECIMALS = 5  # Figures that agree to this many places share a smooth surface.
+_CACHE_SIZE = 8  # Smooth surfaces are slow to make, and a crowd needs the same few many times.
+
+_smooth_cache: dict[str, list[Surface]] = {}  # The least recently used comes first.
 
 
-def replaced_parts(rig: Rig) -> list[int]:
-    """Those that the skin leaves out, since the face stands for them."""
+def parts_replaced_by_face(rig: Rig) -> list[int]:
+    """Return the parts that the skin leaves out because the rig has a face mesh."""
     return parts_of_head(rig.rest) if rig.setting("face") else []
 
 
 def flesh_for(rig: Rig, kind: str) -> Flesh:
+    """Return which parts are flesh in this kind of skin, and the grid cell that suits them."""
     growth = np.array(rig.setting("growth"))
-    flesh = flesh_of(rig.rest, growth if kind == "METABALL" else np.minimum(growth, 1.0))
-    if kind != "METABALL":  # a part that is a speck at rest has to be seen when it has grown
-        specks = np.abs(rig.rest.figure.semi_axes).min(axis=1) < flesh.cell
-        flesh.parts[specks & (growth > 3)] = False
-    if rig.rest.figure.metaballs:  # a script may give them any size
+    if kind == "METABALL":
+        flesh = flesh_of(rig.rest, growth)
+    else:
+        flesh = flesh_of(rig.rest, np.minimum(growth, 1.0))
+        # A mesh is made at rest, where it would miss a speck that has to be seen once it has grown.
+        is_speck = np.abs(rig.rest.figure.semi_axes).min(axis=1) < flesh.cell
+        flesh.parts[is_speck & (growth > _GREAT_GROWTH)] = False
+    if rig.rest.figure.metaballs:  # A script may give them any size.
         widest = sculpt.elements_for(rig, flesh.parts).extents().max()
         flesh = flesh._replace(cell=max(flesh.cell, widest / _MOST_CELLS))
     return flesh
 
 
 def surface_for(rig: Rig, kind: str) -> Surface | None:
-    """At an average build. A metaball skin has one only for its thin parts and its fingers."""
-    flesh, hands = flesh_for(rig, kind), fingered_hands(rig)
+    """Return the surface of the skin's mesh at an average build, or None if it needs no mesh.
+
+    A metaball skin has a mesh only for its fingers and for the parts that are not flesh.
+    """
+    flesh = flesh_for(rig, kind)
+    hands = fingered_hands(rig)
     if kind == "SMOOTH":
-        recipe = _recipe(rig)
-        surfaces = _smooth_surfaces.pop(recipe, None) or _smooth(rig, flesh, hands)
-        _smooth_surfaces[recipe] = surfaces
-        if len(_smooth_surfaces) > _MOST_KEPT:
-            del _smooth_surfaces[next(iter(_smooth_surfaces))]
+        surfaces = _cached_smooth_surfaces(rig, flesh, hands)
     else:
-        surfaces = _solids(rig, kind, flesh.parts, hands) + _solid_hands(rig, hands)
+        surfaces = _solid_surfaces(rig, kind, flesh.parts, hands)
+        for hand in hands:
+            surfaces += solid_hand(rig.rest, hand)
     return joined(surfaces) if surfaces else None
 
 
 def shown_parts(rig: Rig, hands: list[Hand]) -> Flags:
-    """By part: whether neither a face nor one of these hands stands for it."""
-    shown = np.ones(len(rig.rest.figure.parts), dtype=bool)
-    shown[replaced_parts(rig)] = False
+    """Return, by part, whether it is shown: neither a face nor one of these hands replaces it."""
+    is_shown = np.ones(len(rig.rest.figure.parts), dtype=bool)
+    is_shown[parts_replaced_by_face(rig)] = False
     for hand in hands:
-        shown[rig.rest.tree.branch(hand.part)] = False
-    return shown
+        is_shown[rig.rest.tree.branch(hand.part)] = False
+    return is_shown
 
 
 def shown_elements(rig: Rig, flesh: Flesh, hands: list[Hand]) -> Elements:
+    """Return the metaball elements of the parts that `shown_parts` gives."""
     elements = sculpt.elements_for(rig, flesh.parts)
     return elements.only(shown_parts(rig, hands)[elements.parts])
 
 
-def _smooth_elements(rig: Rig, flesh: Flesh) -> Elements:
-    elements = shown_elements(rig, flesh, [])
-    return with_nape(elements, rig.rest) if replaced_parts(rig) else elements
-
-
-def _solid_hands(rig: Rig, hands: list[Hand]) -> list[Surface]:
-    return [surface for hand in hands for surface in solid_hand(rig.rest, hand)]
-
-
-def _solids(rig: Rig, kind: str, flesh: Flags, hands: list[Hand]) -> list[Surface]:
-    shown = shown_parts(rig, hands)
-    flesh = flesh & shown
+def _solid_surfaces(rig: Rig, kind: str, is_flesh: Flags, hands: list[Hand]) -> list[Surface]:
+    """Return the rigid solids: this kind's for the flesh, if it has any, and else ellipsoids."""
+    is_shown = shown_parts(rig, hands)
+    is_styled = is_flesh & is_shown
     if kind == "ELLIPSOID":
-        flesh = shown
-    elif kind == "STICK":  # it leaves out what is set in the flesh, unless that comes away
-        flesh = flesh & ~(rig.rest.details() & np.isin(rig.rest.tree.joint, rig.setting("loose")))
-    surfaces = _SOLIDS[kind](rig.rest, flesh) if kind in _SOLIDS and flesh.any() else []
-    return surfaces + solids.ellipsoids(rig.rest, shown & ~flesh)
+        is_styled = is_shown
+    elif kind == "STICK":
+        # A stick figure leaves out the details that are set in the flesh, unless they come away.
+        comes_away = np.isin(rig.rest.tree.joint, rig.setting("loose"))
+        is_styled = is_styled & ~(rig.rest.details() & comes_away)
+    styled = []
+    if kind in _SOLID_BUILDERS and is_styled.any():
+        styled = _SOLID_BUILDERS[kind](rig.rest, is_styled)
+    return styled + solids.ellipsoids(rig.rest, is_shown & ~is_styled)
 
 
-def _smooth(rig: Rig, flesh: Flesh, hands: list[Hand]) -> list[Surface]:
-    rest, surfaces = rig.rest, _solids(rig, "SMOOTH", flesh.parts, hands)
-    pieces = (
-        _smooth_pieces(rig, _smooth_elements(rig, flesh), flesh.cell) if flesh.parts.any() else []
-    )
-    for hand in hands:
-        whole = pieces and grafted(joined(pieces), rest, hand, hand.part in rig.bones(MIDDLE_KEY))
-        if whole:
-            pieces = [whole]
-        else:
-            surfaces += solid_hand(rest, hand)
-    return surfaces + pieces
-
-
-def _smooth_pieces(rig: Rig, elements: Elements, cell: float) -> list[Surface]:
-    """One surface for each set of parts that always stay together."""
-    rest, loose = rig.rest, rig.setting("loose")
-    links = {n: joint.parts for n, joint in enumerate(rest.figure.joints) if n not in loose}
-    looks, eased = rig.materials()[1], list(rig.bones(MIDDLE_KEY))
-    surfaces = []
-    for piece in Tree.of(len(looks), links).groups():
-        own = elements.only(np.isin(elements.parts, piece))
-        if len(own.parts) and len((rough := rough_mesh(own, cell)).faces):
-            surfaces.append(smooth_surface(rough, own, cell, rest, looks, eased))
+def _cached_smooth_surfaces(rig: Rig, flesh: Flesh, hands: list[Hand]) -> list[Surface]:
+    key = _cache_key(rig)
+    surfaces = _smooth_cache.pop(key, None) or _smooth_surfaces(rig, flesh, hands)
+    _smooth_cache[key] = surfaces
+    if len(_smooth_cache) > _CACHE_SIZE:
+        oldest_key = next(iter(_smooth_cache))
+        del _smooth_cache[oldest_key]
     return surfaces
 
 
-def _recipe(rig: Rig) -> str:
-    """All that a smooth surface depends on."""
-    rest, figure = rig.rest, rig.rest.figure
-    arrays = (figure.semi_axes, figure.offsets, rest.orientations, rig.materials()[1])
-    facts = [(array.round(5) + 0.0).tolist() for array in arrays]
-    facts += [figure.parts, figure.muscles, figure.metaballs]
-    facts += [[joint.parts for joint in figure.joints]]
-    facts += [rest.root, rest.roles.parts, sorted(rig.bones(MIDDLE_KEY))]
-    facts += [rig.setting(name) or None for name in ("loose", "growth", "sculpt", "hands", "face")]
-    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
+def _smooth_surfaces(rig: Rig, flesh: Flesh, hands: list[Hand]) -> list[Surface]:
+    """Return a smooth skin's surfaces. A hand that cannot be grafted on to it is a solid."""
+    solid_surfaces = _solid_surfaces(rig, "SMOOTH", flesh.parts, hands)
+    pieces = _smooth_pieces(rig, flesh) if flesh.parts.any() else []
+    for hand in hands:
+        with_hand = None
+        if pieces:
+            has_middle_bone = hand.part in rig.bones(MIDDLE_KEY)
+            with_hand = grafted(joined(pieces), rig.rest, hand, has_middle_bone)
+        if with_hand:
+            pieces = [with_hand]
+        else:
+            solid_surfaces += solid_hand(rig.rest, hand)
+    return solid_surfaces + pieces
+
+
+def _smooth_pieces(rig: Rig, flesh: Flesh) -> list[Surface]:
+    """Return one smooth surface for each set of parts that always stay joined."""
+    rest = rig.rest
+    elements = shown_elements(rig, flesh, [])
+    if parts_replaced_by_face(rig):
+        elements = with_nape(elements, rest)
+    loose_joints = rig.setting("loose")
+    firm_joints = {
+        number: joint.parts
+        for number, joint in enumerate(rest.figure.joints)
+        if number not in loose_joints
+    }
+    _, part_slots = rig.materials()
+    with_middle_bones = list(rig.bones(MIDDLE_KEY))
+    surfaces = []
+    for piece in Tree.of(len(part_slots), firm_joints).groups():
+        own = elements.only(np.isin(elements.parts, piece))
+        if not len(own.parts):
+            continue
+        rough = polygonize(own, flesh.cell)
+        if len(rough.faces):
+            surface = smooth_surface(rough, own, flesh.cell, rest, part_slots, with_middle_bones)
+            surfaces.append(surface)
+    return surfaces
+
+
+def _cache_key(rig: Rig) -> str:
+    """Return a digest of everything that a smooth surface depends on."""
+    rest = rig.rest
+    figure = rest.figure
+    _, part_slots = rig.materials()
+    arrays = (figure.semi_axes, figure.offsets, rest.orientations, part_slots)
+    # Adding zero turns -0.0 into 0.0, which would otherwise print differently.
+    inputs = [(array.round(_CACHE_KEY_DECIMALS) + 0.0).tolist() for array in arrays]
+    inputs += [figure.parts, figure.muscles, figure.metaballs]
+    inputs += [[joint.parts for joint in figure.joints]]
+    inputs += [rest.root, rest.roles.parts, sorted(rig.bones(MIDDLE_KEY))]
+    for name in ("loose", "growth", "sculpt", "hands", "face"):
+        inputs.append(rig.setting(name) or None)
+    return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()

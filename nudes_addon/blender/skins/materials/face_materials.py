@@ -1,116 +1,174 @@
-"""A face's materials: the figure's own for skin and hair, and more for eyes and mouth."""
+"""Gives a face its materials: the figure's own for skin and hair, and others for eyes and mouth.
 
-from typing import Any
+The others are called face materials here. Faces of the same colour share them, until the user
+edits one. A `Look` is the number of a material slot on the face's mesh.
+"""
+
+from collections.abc import Iterable
 
 import bpy
 import numpy as np
+from bpy.types import Material, Mesh, Object
 
 from ....geometry.arrays import Floats
 from ....skin.face.head import hair_of, ruggedness
 from ....skin.face.patches import Look
 from ... import compat, fingerprints, space
-from ...nodes import node_of, socket_of
 from ...rig.rig import Rig
+from ...typed import has_property, required
 from .materials import OURS_KEY, fingerprint_of, is_ours
+from .textures import shader_input
 
-_COLOUR_KEY = "nudes_face_colour"  # on a material: what it was made as, by which faces share it
-_GIVEN_KEY = "nudes_given"  # on the mesh: by slot, the material that we last put there
-_COLOURS = {
-    Look.HAIR: (70, 48, 36),  # for the brows of a figure with no hair
+# On a face material: its look, colour and alpha as it was made, as in "IRIS [0.1, 0.0, 0.0] 1.000".
+_LABEL_KEY = "nudes_face_colour"
+# On a face's mesh: by the name of each look, the material that we last put in its slot.
+_ASSIGNED_KEY = "nudes_given"
+
+_COLOURS = {  # In sRGB, from 0 to 255.
+    Look.HAIR: (70, 48, 36),  # It is for the brows of a figure with no hair.
     Look.WHITE: (255, 253, 248),
     Look.IRIS: (112, 76, 44),
     Look.DARK: (24, 16, 14),
     Look.MOUTH: (52, 12, 18),
     Look.TONGUE: (216, 104, 112),
 }
-_ROUNDING = 1e-3  # of a colour or an opacity, as a material's label gives it
-_LIP_TINTS = (0.78, 0.34, 0.46), (0.7, 0.46, 0.54)  # of the skin, on a soft and on a rugged face
+_DEFAULT_SKIN = (0.8, 0.8, 0.8, 1.0)  # Linear RGBA, as Blender shows a mesh with no material.
+# The lips are the skin's linear colour times a tint, which goes from soft to rugged with the face.
+_SOFT_LIP_TINT = np.array((0.78, 0.34, 0.46))
+_RUGGED_LIP_TINT = np.array((0.7, 0.46, 0.54))
+_LABEL_ROUNDING = 1e-3  # How far a colour or an alpha may be from the number in its label.
+_ROUGHNESS = 0.45
+_MATT_LOOKS = (Look.MOUTH, Look.DARK, Look.IRIS)  # A highlight would turn these grey.
+_MATT_VIEWPORT_METALLIC = 0.8  # The solid view always draws a highlight, and this darkens it.
 
 
-def paint(rig: Rig, mesh: Any) -> None:
-    """A material that the user has put in a slot, or has edited, is left there."""
-    materials, looks = rig.materials()
-    skin = materials[looks[rig.rest.roles.parts["head"]]]
-    worn = {Look.SKIN: skin}
-    if hairs := hair_of(rig.rest):
-        worn[Look.HAIR] = materials[looks[hairs[0]]]
-    *tone, alpha = skin.diffuse_color if skin else (0.8, 0.8, 0.8, 1.0)
-    soft, rugged = np.array(_LIP_TINTS)
-    colours = {look: space.linear_colours(np.array(c, float)) for look, c in _COLOURS.items()}
-    colours[Look.LIPS] = tone * (soft + ruggedness(rig.template()) * (rugged - soft))
-    before, given = list(mesh.materials), mesh.get(_GIVEN_KEY, {})
-    wanted = {
-        look: worn[look] if look in worn else _material(look, colours[look], alpha) for look in Look
-    }
+def assign_face_materials(rig: Rig, mesh: Mesh) -> None:
+    """Fill the face's material slots. One that the user has filled, or edited, is left alone."""
+    old_materials = list(mesh.materials)
+    last_assigned = mesh.get(_ASSIGNED_KEY, {})
+    wanted = _wanted_materials(rig)
     for look, material in wanted.items():
-        if look >= len(before):
+        if look >= len(old_materials):
             mesh.materials.append(material)
-        elif before[look] in (None, given.get(look.name)) and not _is_edited(before[look]):
+            continue
+        old = old_materials[look]
+        if old in (None, last_assigned.get(look.name)) and not _is_edited(old):
             mesh.materials[look] = material
-    worn_now = ((look, each) for look, each in wanted.items() if each == mesh.materials[look])
-    mesh[_GIVEN_KEY] = {look.name: material for look, material in worn_now if material}
-    remove_unworn([*before, *wanted.values()])
+    mesh[_ASSIGNED_KEY] = {
+        look.name: material
+        for look, material in wanted.items()
+        if material and material == mesh.materials[look]
+    }
+    remove_unused([*old_materials, *wanted.values()])
 
 
-def remove_unworn(materials: list[Any]) -> None:
-    bpy.data.batch_remove({m for m in materials if m and _COLOUR_KEY in m and not m.users})
+def remove_unused(materials: Iterable[Material | None]) -> None:
+    """Remove those of the materials that are face materials and have no users."""
+    unused = {
+        material
+        for material in materials
+        if material and _is_face_material(material) and not material.users
+    }
+    bpy.data.batch_remove(list(unused))
 
 
-def users_materials(rig: Rig, face: Any) -> list[Any]:
-    """Those on a face that the user made or edited, and that no part of the body wears too."""
-    worn = (slot.material for slot in face.material_slots)
-    own = (each for each in worn if each and each not in rig.materials()[0])
-    return [each for each in own if _COLOUR_KEY not in each or _is_edited(each)]
+def users_materials(rig: Rig, face: Object) -> list[Material]:
+    """Return the face's materials that the user made or edited, and that no part wears too."""
+    body_materials, _ = rig.materials()
+    found = []
+    for slot in face.material_slots:
+        material = slot.material
+        if not material or material in body_materials:
+            continue
+        if not _is_face_material(material) or _is_edited(material):
+            found.append(material)
+    return found
 
 
-def _is_edited(material: Any) -> bool:
-    """Whether it is one that only faces wear, and is no longer as it was made."""
-    if not material or _COLOUR_KEY not in material:
+def _wanted_materials(rig: Rig) -> dict[Look, Material | None]:
+    """Return the material for each slot, making any face material that is missing."""
+    materials, part_slots = rig.materials()
+    skin = materials[part_slots[rig.rest.roles.parts["head"]]]
+    from_body = {Look.SKIN: skin}
+    if hair_parts := hair_of(rig.rest):
+        from_body[Look.HAIR] = materials[part_slots[hair_parts[0]]]
+
+    *skin_colour, alpha = skin.diffuse_color[:] if skin else _DEFAULT_SKIN
+    colours = {look: space.linear_colours(np.array(srgb, float)) for look, srgb in _COLOURS.items()}
+    lip_tint = _SOFT_LIP_TINT + ruggedness(rig.template()) * (_RUGGED_LIP_TINT - _SOFT_LIP_TINT)
+    colours[Look.LIPS] = skin_colour * lip_tint
+    return {
+        look: from_body[look] if look in from_body else _shared_material(look, colours[look], alpha)
+        for look in Look
+    }
+
+
+def _is_face_material(material: Material) -> bool:
+    return has_property(material, _LABEL_KEY)
+
+
+def _label(look: Look, colour: Floats, alpha: float) -> str:
+    return f"{look.name} {colour.round(4).tolist()} {alpha:.3f}"
+
+
+def _parse_label(label: str) -> tuple[str, list[float], float]:
+    """Return the name of the look, the linear colour and the alpha."""
+    look_name, *numbers = label.split()
+    *colour, alpha = (float(number.strip("[,]")) for number in numbers)
+    return look_name, colour, alpha
+
+
+def _is_edited(material: Material | None) -> bool:
+    """Return whether it is a face material that is no longer as it was made."""
+    if not material or not _is_face_material(material):
         return False
     if not is_ours(material):
         return True
-    name, *numbers = material[_COLOUR_KEY].split()
-    *colour, alpha = (float(number.strip("[,]")) for number in numbers)
+    look_name, colour, alpha = _parse_label(material[_LABEL_KEY])
     made = fingerprints.noted(material)
-    if not made:
-        fresh = _new_material(Look[name], np.array(colour), alpha)
+    if not made:  # An earlier release stored no fingerprint, so it is compared with a new one.
+        fresh = _new_material(Look[look_name], np.array(colour), alpha)
         made = fingerprints.noted(fresh)
         bpy.data.materials.remove(fresh)
-    inputs = node_of(material.node_tree, "BSDF_PRINCIPLED").inputs
-    in_shader = (
-        *socket_of(inputs, "Base Color").default_value[:3],
-        socket_of(inputs, "Alpha").default_value,
-    )
-    has_its_colour = np.allclose(
-        [material.diffuse_color, in_shader], [*colour, alpha], atol=_ROUNDING
-    )
-    is_keyed = fingerprints.is_keyed(material) or fingerprints.is_keyed(material.node_tree)
-    return is_keyed or not has_its_colour or made != fingerprint_of(material)
+    if fingerprints.is_keyed(material) or fingerprints.is_keyed(required(material.node_tree)):
+        return True
+    return not _has_colour(material, [*colour, alpha]) or made != fingerprint_of(material)
 
 
-def _material(look: Look, colour: Floats, alpha: float) -> Any:
-    """Faces share it, for as long as nobody edits it."""
-    label = f"{look.name} {colour.round(4).tolist()} {alpha:.3f}"
-    for each in bpy.data.materials:
-        if each.get(_COLOUR_KEY) == label and not _is_edited(each):
-            return each
+def _has_colour(material: Material, rgba: list[float]) -> bool:
+    """Return whether both the viewport and the shader show this linear colour and alpha."""
+    tree = required(material.node_tree)
+    shader_colour = shader_input(tree, "Base Color").default_value[:3]
+    shader_alpha = shader_input(tree, "Alpha").default_value
+    shown = [material.diffuse_color[:], (*shader_colour, shader_alpha)]
+    return bool(np.allclose(shown, rgba, atol=_LABEL_ROUNDING))
+
+
+def _shared_material(look: Look, colour: Floats, alpha: float) -> Material:
+    """Return an unedited face material of this look and colour, making one if there is none."""
+    label = _label(look, colour, alpha)
+    for material in bpy.data.materials:
+        if material.get(_LABEL_KEY) == label and not _is_edited(material):
+            return material
     material = _new_material(look, colour, alpha)
-    material[_COLOUR_KEY] = label
+    material[_LABEL_KEY] = label
     return material
 
 
-def _new_material(look: Look, colour: Floats, alpha: float) -> Any:
-    material: Any = bpy.data.materials.new(f"face {look.name.lower()}")
+def _new_material(look: Look, colour: Floats, alpha: float) -> Material:
+    material = bpy.data.materials.new(f"face {look.name.lower()}")
     material[OURS_KEY] = True
-    inputs = node_of(compat.node_tree(material), "BSDF_PRINCIPLED").inputs
-    material.diffuse_color = (*colour, alpha)
-    material.roughness = 0.45
-    settings = {"Base Color": (*colour, 1), "Alpha": alpha, "Roughness": material.roughness}
-    if look in (Look.MOUTH, Look.DARK, Look.IRIS):  # a sheen would turn them grey
-        material.specular_intensity = settings["Specular IOR Level"] = 0
-        material.metallic, material.roughness = 0.8, 1  # for the solid view, which always has one
-    for name, value in settings.items():
-        socket_of(inputs, name).default_value = value
+    tree = compat.node_tree(material)
+    material.diffuse_color[:] = (*colour, alpha)
+    material.roughness = _ROUGHNESS
+    shader_input(tree, "Base Color").default_value = (*colour, 1)
+    shader_input(tree, "Alpha").default_value = alpha
+    shader_input(tree, "Roughness").default_value = material.roughness
+    if look in _MATT_LOOKS:
+        shader_input(tree, "Specular IOR Level").default_value = 0
+        material.specular_intensity = 0
+        material.metallic = _MATT_VIEWPORT_METALLIC
+        material.roughness = 1
     if alpha < 1:
         material.surface_render_method = "BLENDED"
     fingerprints.note(material, fingerprint_of(material))

@@ -1,59 +1,100 @@
-"""Which material each part wears, going by its skin's slots, and changing that in place."""
+"""Reads which material each part wears from its skin's slots, and changes that in place."""
 
 from collections import Counter, defaultdict
-from typing import Any
 
 import numpy as np
+from bpy.types import Material, Object
 
 from ....geometry.arrays import Indices
 from ...rig.rig import Rig
-from .mesh_layers import NO_PART, face_parts, face_values, set_values
+from ...typed import mesh_data
+from .mesh_layers import NO_PART, face_parts, read_int_attribute, write_int_attribute
 
 
-def worn_materials(rig: Rig) -> list[Any]:
-    """By part, the material of most of its faces. The user may have put others in the slots.
+def worn_materials(rig: Rig) -> list[Material | None]:
+    """Return, by part, the material of most of its faces.
 
-    A part that has no faces goes with those that were given the same material.
+    It may not be the one that the rig stores, as the user may have put others in the slots. A part
+    that has no faces goes with the parts for which the rig stores the same material.
     """
-    (given, looks), skin = rig.materials(), rig.mesh_skin()
-    slots = [slot.material for slot in skin.material_slots] if skin else []
-    if not slots or skin.data.is_editmode:
-        return [given[look] for look in looks]
-    if (parts := face_parts(skin.data)) is None:  # then its slots are still in their first order
-        return [(slots if len(slots) >= len(given) else given)[look] for look in looks]
-    by_part: dict[int, Counter[Any]] = defaultdict(Counter)
-    by_look = [Counter({material: 0}) for material in given]
-    pairs = (parts * len(slots) + _face_slots(skin))[(parts != NO_PART) & (parts < len(looks))]
-    for pair, count in zip(*np.unique(pairs, return_counts=True), strict=True):
-        part, slot = divmod(int(pair), len(slots))
-        by_part[part][slots[slot]] += count
-        by_look[looks[part]][slots[slot]] += count
-    counts = (by_part.get(part) or by_look[look] for part, look in enumerate(looks))
-    return [each.most_common(1)[0][0] for each in counts]
+    stored_materials, part_slots = rig.materials()
+    skin = rig.mesh_skin()
+    slot_materials = _slot_materials(skin) if skin else []
+    if not skin or not slot_materials or mesh_data(skin).is_editmode:
+        return [stored_materials[slot] for slot in part_slots]
+
+    parts = face_parts(mesh_data(skin))
+    if parts is None:  # It is from an earlier release, so its slots are in their first order.
+        has_every_slot = len(slot_materials) >= len(stored_materials)
+        materials = slot_materials if has_every_slot else stored_materials
+        return [materials[slot] for slot in part_slots]
+
+    part_votes: dict[int, Counter[Material | None]] = defaultdict(Counter)
+    shared_votes = [Counter({material: 0}) for material in stored_materials]
+    for part, slot, face_count in _face_counts(skin, parts, len(part_slots)):
+        part_votes[part][slot_materials[slot]] += face_count
+        shared_votes[part_slots[part]][slot_materials[slot]] += face_count
+    worn = []
+    for part, slot in enumerate(part_slots):
+        votes = part_votes.get(part) or shared_votes[slot]
+        material, _ = votes.most_common(1)[0]
+        worn.append(material)
+    return worn
 
 
-def slot_for(skin: Any, material: Any) -> int:
-    """The number of a slot that has the material, which is added if there is none."""
-    if material not in [slot.material for slot in skin.material_slots]:
-        skin.data.materials.append(material)
-    return [slot.material for slot in skin.material_slots].index(material)
+def slot_for(skin: Object, material: Material | None) -> int:
+    """Return the index of a slot that has the material, adding one if there is none."""
+    if material not in _slot_materials(skin):
+        mesh_data(skin).materials.append(material)
+    return _slot_materials(skin).index(material)
 
 
-def swap_materials(skin: Any, before: list[Any], after: list[Any]) -> None:
-    """Both are by part. Faces to which the user has given some other material keep it."""
-    parts, slots = face_parts(skin.data), _face_slots(skin)
-    held = [slot.material for slot in skin.material_slots]
-    for slot, material in zip(skin.material_slots, held, strict=True):
+def swap_materials(
+    skin: Object, before: list[Material | None], after: list[Material | None]
+) -> None:
+    """Change each part's material from `before` to `after`, which are both by part.
+
+    Faces to which the user has given some other material keep it.
+    """
+    mesh = mesh_data(skin)
+    parts = face_parts(mesh)
+    face_slots = _face_slots(skin)
+    old_slot_materials = _slot_materials(skin)
+    # The slot of a material that no part wears any longer is used again for its successor.
+    for slot, material in zip(skin.material_slots, old_slot_materials, strict=True):
         if material in before and material not in after:
             slot.material = after[before.index(material)]
     for part, (old, new) in enumerate(zip(before, after, strict=True)):
-        if old != new:
-            wore_it = np.isin(slots, [number for number, each in enumerate(held) if each == old])
-            slots[(parts == part) & wore_it] = slot_for(skin, new)
-    set_values(skin.data, "material_index", "FACE", slots)
+        if old == new:
+            continue
+        old_slots = [index for index, material in enumerate(old_slot_materials) if material == old]
+        had_old = np.isin(face_slots, old_slots)
+        face_slots[(parts == part) & had_old] = slot_for(skin, new)
+    write_int_attribute(mesh, "material_index", "FACE", face_slots)
 
 
-def _face_slots(skin: Any) -> Indices:
-    slots = face_values(skin.data, "material_index")
-    slots = np.zeros(len(skin.data.polygons), dtype=int) if slots is None else slots
-    return slots.clip(0, max(len(skin.material_slots) - 1, 0))
+def _slot_materials(skin: Object) -> list[Material | None]:
+    return [slot.material for slot in skin.material_slots]
+
+
+def _face_slots(skin: Object) -> Indices:
+    """Return each face's material index, clamped to the slots that there are."""
+    mesh = mesh_data(skin)
+    slots = read_int_attribute(mesh, "material_index")
+    if slots is None:
+        slots = np.zeros(len(mesh.polygons), dtype=int)
+    last_slot = max(len(skin.material_slots) - 1, 0)
+    return slots.clip(0, last_slot)
+
+
+def _face_counts(skin: Object, parts: Indices, part_count: int) -> list[tuple[int, int, int]]:
+    """Return (part, slot, number of faces) for each pair that occurs. `parts` is by face."""
+    slot_count = len(skin.material_slots)
+    has_part = (parts != NO_PART) & (parts < part_count)
+    pair_ids = parts * slot_count + _face_slots(skin)
+    unique_ids, face_counts = np.unique(pair_ids[has_part], return_counts=True)
+    rows = []
+    for pair_id, face_count in zip(unique_ids.tolist(), face_counts.tolist(), strict=True):
+        part, slot = divmod(pair_id, slot_count)
+        rows.append((part, slot, face_count))
+    return rows

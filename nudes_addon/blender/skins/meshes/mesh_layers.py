@@ -1,17 +1,32 @@
-"""Reads all that a skin's mesh holds as arrays: its points, weights, shape keys and attributes."""
+"""Reads all that a skin's mesh holds as arrays: its points, weights, shape keys and attributes.
 
-from typing import Any, NamedTuple
+Each is a `Layer`, known by a label such as "the UV map 'UVMap'". Messages show the labels, and
+saved fingerprints are keyed by them.
+"""
 
+from typing import Any, Literal, NamedTuple, TypeAlias, cast
+
+import bpy
 import numpy as np
+from bpy.types import Attribute, Bone, Mesh, Object
+from numpy.typing import NDArray
 
 from ....geometry.arrays import Floats, Indices
 from ...rig.finger_bones import FINGER_NAMES, finger_carriers
 from ...rig.rig import MIDDLE_KEY, Rig
+from ...typed import mesh_data
 
-VERTICES, WEIGHTS = "the vertices", "the weights"  # labels, as a message gives them
-PART_ATTRIBUTE = ".nudes_part"  # by face: its part plus one, so that a face of the user's has 0
+# Any of a mesh's collections: vertices, edges, a shape key's points or an attribute's values.
+Items: TypeAlias = "bpy.types.bpy_prop_collection[Any]"
+
+VERTICES = "the vertices"
+WEIGHTS = "the weights"
+PART_ATTRIBUTE = ".nudes_part"  # By face, its part plus one, so that a face of the user's has 0.
 NO_PART = -1
-_FIELDS = {  # by an attribute's type: the field that holds its value, how many numbers, of what
+_NO_CARRIER = -1
+
+# By an attribute's type: the field that holds its value, how many numbers that is, and their dtype.
+_FIELDS = {
     "FLOAT": ("value", 1, "f"),
     "INT": ("value", 1, "i"),
     "INT8": ("value", 1, "i"),
@@ -26,7 +41,7 @@ _FIELDS = {  # by an attribute's type: the field that holds its value, how many 
 }
 # Blender adds and drops these by itself while they are all zero. Its other attributes whose names
 # begin with a dot hold the topology, or what is selected and hidden.
-_BUILT_IN = {
+_BUILT_IN_LABELS = {
     "material_index": "the materials of the faces",
     "sharp_face": "the flat faces",
     "sharp_edge": "the sharp edges",
@@ -38,119 +53,162 @@ _BUILT_IN = {
 
 
 class Layer(NamedTuple):
-    """One kind of data. That of an edge, a face or a corner is given for each of its vertices."""
+    """One kind of mesh data, as rows that each belong to a vertex.
 
-    vertices: Indices
-    values: Floats  # a row for each of those
+    The value of an edge, a face or a corner is repeated for each of its vertices.
+    """
+
+    vertices: Indices  # (rows,)
+    values: Floats  # (rows, components)
 
 
-def carrying_bones(rig: Rig) -> dict[int, Any]:
-    """By a surface's number for the carrier."""
-    count = len(rig.rest.figure.parts)
-    middles = {count + part: bone for part, bone in rig.bones(MIDDLE_KEY).items()}
+def carrying_bones(rig: Rig) -> dict[int, Bone]:
+    """Return the deforming bones by carrier, which is how a `Surface` numbers them.
+
+    A carrier modulo the number of parts is the part that the bone belongs to.
+    """
+    part_count = len(rig.rest.figure.parts)
+    middles = {part_count + part: bone for part, bone in rig.bones(MIDDLE_KEY).items()}
     return rig.deforming_bones() | middles | finger_carriers(rig)
 
 
-def read(items: Any, field: str, width: int = 1, kind: str = "i") -> Any:
-    """One field of all of a collection's items, with a row for each if it is several numbers."""
-    values = np.empty(width * len(items), dtype=kind)
+def attribute_data(attribute: Attribute) -> Items:
+    """Return an attribute's values, which the stubs declare only on each kind of attribute."""
+    return cast("bpy.types.IntAttribute", attribute).data
+
+
+def read_field(items: Items, field: str, width: int = 1, dtype: str = "i") -> NDArray[Any]:
+    """Return one field of every item, shape (items,), or (items, width) if `width` is over 1."""
+    values = np.empty(width * len(items), dtype=dtype)
     items.foreach_get(field, values)
     return values.reshape(-1, width) if width > 1 else values
 
 
-def corners_of(mesh: Any) -> tuple[Indices, Indices]:
-    """The vertices of each face in turn, and how many each face has."""
-    corners = mesh.attributes.get(".corner_vert")
-    starts = read(mesh.polygons, "loop_start")
-    vertices = read(corners.data, "value") if corners else starts
-    return vertices, np.diff(starts, append=len(vertices))
+def read_coordinates(points: Items) -> Floats:
+    """Return the positions of vertices or of a shape key's points, (n, 3), in single precision."""
+    return read_field(points, "co", 3, "f")
 
 
-def face_values(mesh: Any, name: str) -> Indices | None:
+def corners_of(mesh: Mesh) -> tuple[Indices, Indices]:
+    """Return the vertex of each face corner, and the number of corners of each face."""
+    attribute = mesh.attributes.get(".corner_vert")
+    loop_starts = read_field(mesh.polygons, "loop_start")
+    # A mesh with no faces may lack the attribute, and then both arrays are empty.
+    corners = read_field(attribute_data(attribute), "value") if attribute else loop_starts
+    return corners, np.diff(loop_starts, append=len(corners))
+
+
+def read_int_attribute(mesh: Mesh, name: str) -> Indices | None:
     attribute = mesh.attributes.get(name)
-    return read(attribute.data, "value") if attribute else None
+    return read_field(attribute_data(attribute), "value") if attribute else None
 
 
-def set_values(mesh: Any, name: str, domain: str, values: Indices) -> None:
+def write_int_attribute(
+    mesh: Mesh, name: str, domain: Literal["POINT", "FACE"], values: Indices
+) -> None:
     attribute = mesh.attributes.get(name) or mesh.attributes.new(name, "INT", domain)
-    attribute.data.foreach_set("value", values.astype("i"))
+    attribute_data(attribute).foreach_set("value", values.astype("i"))
 
 
-def face_parts(mesh: Any) -> Indices | None:
-    """By face, the part that it shows. A mesh of an earlier release does not say."""
-    numbers = face_values(mesh, PART_ATTRIBUTE)
+def face_parts(mesh: Mesh) -> Indices | None:
+    """Return the part that each face shows, or None for the mesh of an earlier release."""
+    numbers = read_int_attribute(mesh, PART_ATTRIBUTE)
     return None if numbers is None else numbers - 1
 
 
-def set_face_parts(mesh: Any, parts: Indices) -> None:
-    set_values(mesh, PART_ATTRIBUTE, "FACE", parts + 1)
+def set_face_parts(mesh: Mesh, parts: Indices) -> None:
+    write_int_attribute(mesh, PART_ATTRIBUTE, "FACE", parts + 1)
 
 
-def layers_of(rig: Rig, skin: Any, weights: Layer | None = None) -> dict[str, Layer]:
-    """By label. If its `weights` are known, it has no vertex groups besides the bones'."""
-    groups = _groups(rig, skin) if weights is None else {WEIGHTS: weights}
-    return _shapes(skin.data) | groups | _attributes(skin.data)
+def layers_of(rig: Rig, skin: Object, weights: Layer | None = None) -> dict[str, Layer]:
+    """Return all the layers of a mesh object, by label.
+
+    Vertex groups are slow to read. Pass the `weights` if they are known and it has no other groups.
+    """
+    mesh = mesh_data(skin)
+    groups = _vertex_group_layers(rig, skin) if weights is None else {WEIGHTS: weights}
+    return _shape_layers(mesh) | groups | _attribute_layers(mesh)
 
 
-def _shapes(mesh: Any) -> dict[str, Layer]:
-    """The vertices, as the mesh and its basis have them, and how far each shape key moves them."""
-    points = read(mesh.vertices, "co", 3, "f")
-    keys = mesh.shape_keys.key_blocks[:] if mesh.shape_keys else []
-    basis = read(keys[0].points, "co", 3, "f") if keys else points
-    every = np.arange(len(points))
-    layers = {VERTICES: Layer(every, np.hstack([basis, points]))}
-    for key in keys[1:]:
-        moves = read(key.points, "co", 3, "f") - basis
-        layers[f"the shape key {key.name!r}"] = Layer(every, moves)
+def _shape_layers(mesh: Mesh) -> dict[str, Layer]:
+    """Return the positions, and each shape key's displacement from the basis.
+
+    The positions have six columns: those in the basis shape key, then those in the mesh itself.
+    """
+    points = read_coordinates(mesh.vertices)
+    shape_keys = mesh.shape_keys.key_blocks[:] if mesh.shape_keys else []
+    basis = read_coordinates(shape_keys[0].points) if shape_keys else points
+    every_vertex = np.arange(len(points))
+    layers = {VERTICES: Layer(every_vertex, np.hstack([basis, points]))}
+    for shape_key in shape_keys[1:]:
+        displacement = read_coordinates(shape_key.points) - basis
+        layers[f"the shape key {shape_key.name!r}"] = Layer(every_vertex, displacement)
     return layers
 
 
-def _groups(rig: Rig, skin: Any) -> dict[str, Layer]:
-    """The bones' weights are one layer of carriers and weights, so that bones may be renamed."""
-    rows = [(v.index, g.group, g.weight) for v in skin.data.vertices for g in v.groups]
-    table = np.array(rows).reshape(-1, 3)
-    vertices, groups, weights = table[:, 0].astype(int), table[:, 1].astype(int), table[:, 2]
-    numbers = {bone.name: number for number, bone in carrying_bones(rig).items()}
-    carriers = np.full(len(rows), -1)
-    layers = {}
+def _vertex_group_layers(rig: Rig, skin: Object) -> dict[str, Layer]:
+    """Return a layer for each of the user's vertex groups, and one for all the bones' groups.
+
+    That one has rows of (carrier, weight), so that renaming a bone does not count as an edit.
+    """
+    memberships = [
+        (vertex.index, membership.group, membership.weight)
+        for vertex in mesh_data(skin).vertices
+        for membership in vertex.groups
+    ]
+    table = np.array(memberships).reshape(-1, 3)
+    vertices = table[:, 0].astype(int)
+    group_indices = table[:, 1].astype(int)
+    weights = table[:, 2]
+
+    bone_carriers = {bone.name: carrier for carrier, bone in carrying_bones(rig).items()}
+    carriers = np.full(len(memberships), _NO_CARRIER)
+    users_layers = {}
     for group in skin.vertex_groups:
-        members = groups == group.index
-        if group.name in numbers:
-            carriers[members] = numbers[group.name]
-        elif members.any() or group.name not in FINGER_NAMES:
-            layer = Layer(vertices[members], weights[members, None])
-            layers[f"the vertex group {group.name!r}"] = layer
-    carried = (carriers >= 0) & (weights > 0)
+        in_group = group_indices == group.index
+        if group.name in bone_carriers:
+            carriers[in_group] = bone_carriers[group.name]
+        elif in_group.any() or group.name not in FINGER_NAMES:
+            layer = Layer(vertices[in_group], weights[in_group, None])
+            users_layers[f"the vertex group {group.name!r}"] = layer
+
+    deforms = (carriers != _NO_CARRIER) & (weights > 0)
     values = np.column_stack([carriers, weights])
-    return {WEIGHTS: Layer(vertices[carried], values[carried])} | layers
+    return {WEIGHTS: Layer(vertices[deforms], values[deforms])} | users_layers
 
 
-def _attributes(mesh: Any) -> dict[str, Layer]:
-    layers, (corners, sizes) = {}, corners_of(mesh)
+def _attribute_layers(mesh: Mesh) -> dict[str, Layer]:
+    """Return the UV maps and the other attributes that can hold the user's work."""
+    corners, face_sizes = corners_of(mesh)
+    layers = {}
     for attribute in mesh.attributes:
-        name, is_built_in = attribute.name, attribute.name in _BUILT_IN
+        name = attribute.name
+        is_built_in = name in _BUILT_IN_LABELS
         if name == "position" or (name.startswith(".") and not is_built_in):
             continue
-        values = _values(attribute)
+        values = _attribute_values(attribute)
         if is_built_in and not values.any():
             continue
-        if attribute.domain == "EDGE":
-            layer = Layer(read(mesh.edges, "vertices", 2).ravel(), values.repeat(2, axis=0))
+        if attribute.domain == "POINT":
+            layer = Layer(np.arange(len(values)), values)
+        elif attribute.domain == "EDGE":
+            edge_ends = read_field(mesh.edges, "vertices", 2).ravel()
+            layer = Layer(edge_ends, values.repeat(2, axis=0))
         elif attribute.domain == "FACE":
-            layer = Layer(corners, values.repeat(sizes, axis=0))
+            layer = Layer(corners, values.repeat(face_sizes, axis=0))
         else:
-            layer = Layer(
-                np.arange(len(values)) if attribute.domain == "POINT" else corners, values
-            )
+            layer = Layer(corners, values)
         kind = "UV map" if name in mesh.uv_layers else "attribute"
-        layers[_BUILT_IN.get(name, f"the {kind} {name!r}")] = layer
+        label = _BUILT_IN_LABELS.get(name, f"the {kind} {name!r}")
+        layers[label] = layer
     return layers
 
 
-def _values(attribute: Any) -> Floats:
-    """Those of a type that is not numbers are taken to be all different."""
+def _attribute_values(attribute: Attribute) -> Floats:
+    """Return shape (items, components). Values that are not numbers are taken to be all unlike."""
+    data = attribute_data(attribute)
     if attribute.data_type not in _FIELDS:
-        return np.arange(len(attribute.data), dtype="f")[:, None]
-    field, width, kind = _FIELDS[attribute.data_type]
-    values: Floats = read(attribute.data, field, width, kind).reshape(-1, width).astype("f")
+        return np.arange(len(data), dtype="f")[:, None]
+    field, width, dtype = _FIELDS[attribute.data_type]
+    values: Floats = read_field(data, field, width, dtype).reshape(-1, width).astype("f")
     return values
