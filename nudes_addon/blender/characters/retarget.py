@@ -1,9 +1,13 @@
-"""Keys one armature's movement on another."""
+"""Retargets one armature's movement to another, and keys it there.
+
+A bone map gives the name of the bone that plays each humanoid role, such as "lthigh". Rotations
+are from the rest pose and on the world's axes, until `_bone_curves` puts them in a bone's own.
+"""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
+from bpy.types import Action, Object, PoseBone
 
 from ...body.humanoid import ARMS, LEGS
 from ...body.skeletons.bone_map import Skeleton
@@ -19,103 +23,147 @@ from ..context import view_layer
 from ..face.transfer import carry_face
 from ..rig.skeletons import bones_of, skeleton_of
 from ..scenes import frame_rate
+from ..typed import armature_data, pose_bones
 from . import rigify
-from .flesh import flesh_of
-from .retarget_layers import check_pair, lay_dance
+from .retarget_layers import add_retargeted_action, check_pair
+from .segment_meshes import segment_meshes
 from .touches import keep_touches
 
-_ROUNDING = 1e-7  # of the source's keys
-_NEEDED = ("pelvis", *ARMS["l"], *ARMS["r"], *LEGS["l"], *LEGS["r"])
+_KEY_ROUNDING = 1e-7  # The source's keys have single precision, so a smaller change is none.
+_FLOOR_PERCENTILE = 5  # Of the lower ankle's heights. It ignores the few frames that dip too low.
+_REQUIRED_ROLES = ("pelvis", *ARMS["l"], *ARMS["r"], *LEGS["l"], *LEGS["r"])
 
 
-def retarget(source: Any, target: Any, touches: bool, overwrite: bool) -> Any:
-    """Gives the target's new action. See `laying` for what becomes of its other animation."""
+def retarget(source: Object, target: Object, touches: bool, overwrite: bool) -> Action:
+    """Key the source's movement on the target, and return the new action.
+
+    With `touches`, a hand that touches the source's body touches the target's too. See
+    `retarget_layers` for what becomes of the target's other animation.
+    """
     check_pair(source, target, overwrite)
     view_layer().update()
-    theirs, own, skeleton = _whole_map(source), _whole_map(target), skeleton_of(target)
-    if not (is_rigify := rigify.is_rigify(target)):
-        own |= _spine(skeleton, own)
-    controls = rigify.CONTROLS if is_rigify else own
+    source_map = _complete_bone_map(source)
+    target_map = _complete_bone_map(target)
+    skeleton = skeleton_of(target)
+    is_rigify = rigify.is_rigify(target)
+    if not is_rigify:
+        target_map |= _spine_map(skeleton, target_map)
+    controls = rigify.FK_CONTROLS if is_rigify else target_map
+
     first, last = played_span(source)
     frames = np.arange(np.floor(first), np.ceil(last) + 1)
-    model = _movement(source, theirs, frames)
-    rest = {role: skeleton.heads[skeleton.names.index(name)] for role, name in controls.items()}
-    movement = retargeted(model, rest)
+    original = _sample_movement(source, source_map, frames)
+    rest_joints = {
+        role: skeleton.heads[skeleton.names.index(name)] for role, name in controls.items()
+    }
+    movement = retargeted(original, rest_joints)
     if touches:
-        own = {role: name for role, name in own.items() if role in movement.turns}
-        flesh = flesh_of(source, theirs, model.resting)
-        keep_touches(model, flesh, movement, lambda: flesh_of(target, own, rest))
-    curves = list(_chain_curves(target, controls, movement, frames))
+        moved_map = {role: name for role, name in target_map.items() if role in movement.turns}
+        keep_touches(
+            original,
+            segment_meshes(source, source_map, original.resting),
+            movement,
+            lambda: segment_meshes(target, moved_map, rest_joints),
+        )
+
+    curves = list(_fk_curves(target, controls, movement, frames))
     if is_rigify:
         curves += _rigify_curves(target, movement, frames)
-    action = lay_dance(target, f"{source.name} on {target.name}", curves, overwrite)
+    action = add_retargeted_action(target, f"{source.name} on {target.name}", curves, overwrite)
     carry_face(source, target, overwrite)
     return action
 
 
-def _whole_map(armature: Any) -> dict[str, str]:
-    bones = bones_of(armature)
-    if missing := [role for role in _NEEDED if role not in bones]:
-        roles = listed(missing, "or", len(_NEEDED))
+def _complete_bone_map(armature: Object) -> dict[str, str]:
+    """Return the armature's bone map, or raise if it lacks the pelvis or a bone of a limb."""
+    bone_map = bones_of(armature)
+    if missing := [role for role in _REQUIRED_ROLES if role not in bone_map]:
+        roles = listed(missing, "or", len(_REQUIRED_ROLES))
         raise NudesError(f"{armature.name!r} has no bone for {roles}; correct its bone map")
-    return bones
+    return bone_map
 
 
-def _spine(skeleton: Skeleton, bones: dict[str, str]) -> dict[str, str]:
-    """The bones between the pelvis and the chest, which share their bend."""
-    if "chest" not in bones:
+def _spine_map(skeleton: Skeleton, bone_map: dict[str, str]) -> dict[str, str]:
+    """Return numbered roles for the bones between the pelvis and the chest, which share a bend."""
+    if "chest" not in bone_map:
         return {}
-    above, below = (skeleton.lineage(skeleton.names.index(bones[r])) for r in ("chest", "pelvis"))
-    between = [skeleton.names[bone] for bone in above[:-1] if bone not in below]
+    to_chest = skeleton.lineage(skeleton.names.index(bone_map["chest"]))
+    to_pelvis = skeleton.lineage(skeleton.names.index(bone_map["pelvis"]))
+    between = [skeleton.names[bone] for bone in to_chest[:-1] if bone not in to_pelvis]
     return {f"{SPINE}{number:03}": name for number, name in enumerate(between)}
 
 
-def _movement(armature: Any, names: dict[str, str], frames: Floats) -> Movement:
-    arrays = tracks_of(armature, list(names.values()), frames)
-    rest, joints, by_role = (dict(zip(names, each, strict=True)) for each in arrays)
-    # A recording's rest pose need not stand on its floor.
-    lowest = np.percentile(np.minimum(joints["lfoot"][:, 2], joints["rfoot"][:, 2]), 5)
-    standing = rest["lfoot"][2] if stored.is_ours(armature.data) else lowest
-    return Movement(rest, joints, by_role, frame_rate(), float(standing))
+def _sample_movement(armature: Object, bone_map: dict[str, str], frames: Floats) -> Movement:
+    def by_role(array: Floats) -> dict[str, Floats]:
+        return dict(zip(bone_map, array, strict=True))
+
+    tracks = tracks_of(armature, list(bone_map.values()), frames)
+    rest_joints, joints, rotations = map(by_role, tracks)
+    if stored.is_ours(armature_data(armature)):
+        ankle_height = rest_joints["lfoot"][2]
+    else:  # A recording's rest pose need not stand on its floor.
+        lower_ankle = np.minimum(joints["lfoot"][:, 2], joints["rfoot"][:, 2])
+        ankle_height = np.percentile(lower_ankle, _FLOOR_PERCENTILE)
+    return Movement(rest_joints, joints, rotations, frame_rate(), float(ankle_height))
 
 
-def _chain_curves(
-    armature: Any, bones: dict[str, str], movement: Movement, frames: Floats
+def _fk_curves(
+    armature: Object, bone_map: dict[str, str], movement: Movement, frames: Floats
 ) -> Iterator[Curve]:
-    turns = {bones[role]: each for role, each in movement.turns.items()}
-    turns[bones["pelvis"]] = movement.turns["pelvis"]
+    """Yield rotation curves for every mapped bone, and location curves for the pelvis."""
+    pelvis = bone_map["pelvis"]
+    rotations = {bone_map[role]: rotation for role, rotation in movement.turns.items()}
+    rotations[pelvis] = movement.turns["pelvis"]  # It wins if its bone has another role too.
     travel = movement.joints["pelvis"] - movement.resting["pelvis"]
-    for name, turn in turns.items():
-        posed = armature.pose.bones[name]
-        above = next((each.name for each in posed.parent_recursive if each.name in turns), None)
-        local = transposed(turns[above]) @ turn if above else turn
-        yield from _bone_curves(posed, frames, local, travel if name == bones["pelvis"] else None)
+    for name, rotation in rotations.items():
+        bone = pose_bones(armature)[name]
+        keyed_ancestors = [each.name for each in bone.parent_recursive if each.name in rotations]
+        if keyed_ancestors:
+            rotation = transposed(rotations[keyed_ancestors[0]]) @ rotation
+        translation = travel if name == pelvis else None
+        yield from _bone_curves(armature, bone, frames, rotation, translation)
 
 
-def _rigify_curves(armature: Any, movement: Movement, frames: Floats) -> Iterator[Curve]:
-    for name, turns, moves in rigify.ik_controls(armature, movement):
-        yield from _bone_curves(armature.pose.bones[name], frames, turns, moves)
-    for posed, path, value in rigify.settings(armature):
-        yield Curve(posed.path_from_id() + path, 0, frames[:1], np.array([value]), posed.name)
+def _rigify_curves(armature: Object, movement: Movement, frames: Floats) -> Iterator[Curve]:
+    """Yield curves for the IK controls, and one key for each rig setting that the keys rely on."""
+    for name, rotations, translations in rigify.ik_controls(armature, movement):
+        control = pose_bones(armature)[name]
+        yield from _bone_curves(armature, control, frames, rotations, translations)
+    for bone, path, value in rigify.required_settings(armature):
+        yield Curve(bone.path_from_id() + path, 0, frames[:1], np.array([value]), bone.name)
 
 
 def _bone_curves(
-    posed: Any, frames: Floats, turns: Floats | None, moves: Floats | None
+    armature: Object,
+    pose_bone: PoseBone,
+    frames: Floats,
+    rotations: Floats | None,
+    translations: Floats | None,
 ) -> Iterator[Curve]:
-    """Both are on the world's axes."""
-    world = np.array(posed.id_data.matrix_world @ posed.bone.matrix_local, dtype=float)
-    if turns is not None:
-        axes = turns_of(world)
-        own = transposed(times_one(transposed(times_one(turns, axes)), axes))
-        quaternions = continuous(to_quaternion(own))
-        yield from _curves(posed.name, "rotation_quaternion", frames, quaternions)
-    if moves is not None:
-        if not posed.bone.use_local_location:
-            parent = posed.parent.bone.matrix_local if posed.parent else np.eye(4)
-            world = np.array(posed.id_data.matrix_world) @ np.array(parent)
-        yield from _curves(posed.name, "location", frames, moves @ np.linalg.inv(world[:3, :3]).T)
+    """Yield a bone's curves for rotations (frames, 3, 3) and translations (frames, 3).
+
+    Both are given on the world's axes.
+    """
+    to_world = np.array(armature.matrix_world @ pose_bone.bone.matrix_local, dtype=float)
+    if rotations is not None:
+        # With the bone's rest axes A, the local rotation is Aᵀ R A = ((R A)ᵀ A)ᵀ.
+        axes = turns_of(to_world)
+        posed_axes = times_one(rotations, axes)
+        local = transposed(times_one(transposed(posed_axes), axes))
+        quaternions = continuous(to_quaternion(local))
+        yield from _property_curves(pose_bone.name, "rotation_quaternion", frames, quaternions)
+    if translations is not None:
+        if not pose_bone.bone.use_local_location:  # Its location is then on its parent's axes.
+            parent = pose_bone.parent
+            parent_rest = np.array(parent.bone.matrix_local) if parent else np.eye(4)
+            to_world = np.array(armature.matrix_world) @ parent_rest
+        locations = translations @ np.linalg.inv(to_world[:3, :3]).T
+        yield from _property_curves(pose_bone.name, "location", frames, locations)
 
 
-def _curves(bone: str, name: str, frames: Floats, values: Floats) -> Iterator[Curve]:
-    every, no_rest = np.ones(len(frames), dtype=bool), [np.inf] * values.shape[1]
-    return curves_of(bone_path(bone, name), frames, values, every, no_rest, bone, _ROUNDING)
+def _property_curves(bone: str, name: str, frames: Floats, values: Floats) -> Iterator[Curve]:
+    """Yield a curve for every component of a property, even one that stays at rest."""
+    every_frame = np.ones(len(frames), dtype=bool)
+    never_at_rest = [np.inf] * values.shape[1]
+    path = bone_path(bone, name)
+    return curves_of(path, frames, values, every_frame, never_at_rest, bone, _KEY_ROUNDING)

@@ -1,17 +1,19 @@
-"""Lays a retargeted dance among a character's own animation, and loses none of that.
+"""Lays a retargeted action among a character's own animation, and loses none of that.
 
-The first dance is a cover (see `stack`). A later one takes its place, with the keys that the user
-has added to it.
+The first such action is a layer that replaces the pose beneath it (a cover; see `nla_stack`). A
+later one takes its place, and keeps the keys that the user has added to it.
 """
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import Any
+from typing import Literal, TypeAlias, cast
 
 import bpy
 import numpy as np
+from bpy.types import Action, Constraint, Object, PoseBone
 from mathutils import Euler, Quaternion
 
+from ...geometry.arrays import Floats
 from ...problems import HandEditedError, listed
 from ..animation import nla_stack
 from ..animation.fcurves import CONSTANT, Curve
@@ -19,37 +21,55 @@ from ..animation.pose_curves import REST_VALUES, TURN, bone_path
 from ..animation.written_keys import successor
 from ..rig.rig import armature_of
 from ..sources.source import Source, holders
+from ..typed import pose_bones
 from . import rigify
 from .characters import RETARGETED_KEY
 
-_EULER, _AXIS_ANGLE = "rotation_euler", "rotation_axis_angle"
-_AT_REST = REST_VALUES | {_AXIS_ANGLE: (0, 0, 1, 0)}
-_CHAINS = ("IK", "SPLINE_IK")  # constraints that also move the bones above their own
+_EulerOrder: TypeAlias = Literal["XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX"]
+_RotationMode: TypeAlias = _EulerOrder | Literal["QUATERNION", "AXIS_ANGLE"]
+
+_EULER = "rotation_euler"
+_AXIS_ANGLE = "rotation_axis_angle"
+_REST_TRANSFORM = REST_VALUES | {_AXIS_ANGLE: (0, 0, 1, 0)}
+_CHAIN_CONSTRAINTS = ("IK", "SPLINE_IK")  # These also move the bones above their own.
 
 
-def check_pair(source: Any, target: Any, overwrite: bool) -> None:
-    """From a character to a dancer is more often a slip than a wish, so it has to be confirmed."""
+def check_pair(source: Object, target: Object, overwrite: bool) -> None:
+    """Raise unless the target can take a new layer, and the direction looks intended.
+
+    Retargeting from a character to a figure that has its own dance is usually a slip, so it has to
+    be confirmed with `overwrite`.
+    """
     nla_stack.check_free(target)
-    is_dancing = Source.of(target) and not nla_stack.marked_layer(target, RETARGETED_KEY)
-    if is_dancing and not armature_of(source) and not overwrite:
+    has_own_dance = Source.of(target) and not nla_stack.marked_layer(target, RETARGETED_KEY)
+    is_from_character = not armature_of(source)
+    if has_own_dance and is_from_character and not overwrite:
         raise HandEditedError(
             f"this would hide the dance of {target.name!r} under the movement of {source.name!r}"
         )
 
 
-def lay_dance(armature: Any, name: str, curves: list[Curve], overwrite: bool) -> Any:
-    """Gives the new action. The curves turn bones by quaternions."""
+def add_retargeted_action(
+    armature: Object, name: str, curves: list[Curve], overwrite: bool
+) -> Action:
+    """Have the armature play these curves as a new action, and return that.
+
+    The curves rotate bones by quaternions, and each one's group is the name of its bone. Whatever
+    else would move those bones is muted or keyed at rest.
+    """
     layer = nla_stack.marked_layer(armature, RETARGETED_KEY)
-    earlier = layer.action if layer else None
-    keyed = [armature.pose.bones[bone] for bone in dict.fromkeys(each.group for each in curves)]
-    carriers = _carriers(armature, keyed)
-    modes = {bone: _rotation_mode(bone, earlier) for bone in keyed}
-    curves = list(_in_modes(armature, curves, modes))
-    frame = np.array([min(curve.frames[0] for curve in curves)])
-    # On a Rigify character the constraints of the other bones are the rig's own workings.
-    posed = set(keyed) if rigify.is_rigify(armature) else carriers
-    curves += _muting_curves(armature, posed, frame)
-    curves += _resting_curves(armature, carriers, curves, earlier, frame)
+    previous = layer.action if layer else None
+    keyed_names = dict.fromkeys(curve.group for curve in curves)
+    keyed_bones = [pose_bones(armature)[bone_name] for bone_name in keyed_names]
+    body_bones = _body_bones(armature, keyed_bones)
+    # On a Rigify character, the constraints and drivers of the other bones are the rig's mechanism.
+    controlled_bones = set(keyed_bones) if rigify.is_rigify(armature) else body_bones
+    modes = {bone.name: _rotation_mode(armature, bone, previous) for bone in keyed_bones}
+
+    curves = list(_in_rotation_modes(curves, modes))
+    first_frame = np.array([min(curve.frames[0] for curve in curves)])
+    curves += _constraint_muting_curves(armature, controlled_bones, first_frame)
+    curves += _rest_curves(armature, body_bones, curves, previous, first_frame)
 
     action, rewrite = successor(armature, layer, curves)
     if rewrite.in_the_way and not overwrite:
@@ -57,88 +77,137 @@ def lay_dance(armature: Any, name: str, curves: list[Curve], overwrite: bool) ->
         names = listed(rewrite.in_the_way, "and")
         raise HandEditedError(f"this would replace the keys that were edited by hand on {names}")
 
-    for bone in carriers:
-        bone.rotation_mode = modes.get(bone, bone.rotation_mode)
+    for bone in body_bones:
+        bone.rotation_mode = modes.get(bone.name, bone.rotation_mode)
         bone.matrix_basis.identity()
-    _mute_drivers(armature, posed)
+    _mute_drivers(armature, controlled_bones)
     rewrite.carry_out(armature, action)
-    action.name, action[RETARGETED_KEY] = name, True
+    action.name = name
+    action[RETARGETED_KEY] = True
     nla_stack.succeed(armature, layer, action)
     return action
 
 
-def _carriers(armature: Any, keyed: list[Any]) -> set[Any]:
-    """The bones whose pose bears on the dance. Fingers, a face and the like are not among them."""
+def _body_bones(armature: Object, keyed_bones: list[PoseBone]) -> set[PoseBone]:
+    """Return the bones whose pose affects the body's. Fingers, a face and the like are left out."""
     if rigify.is_rigify(armature):
-        return {bone for bone in armature.pose.bones if not rigify.is_finger_or_face(bone)}
-    return {each for bone in keyed for each in (bone, *bone.parent_recursive)}
+        return {bone for bone in pose_bones(armature) if not rigify.is_finger_or_face(bone)}
+    ancestors = {ancestor for bone in keyed_bones for ancestor in bone.parent_recursive}
+    return {*keyed_bones, *ancestors}
 
 
-def _rotation_mode(bone: Any, dance: Any) -> str:
-    """Quaternions, unless that would stop the user's own keys on the bone from playing."""
-    own = [each for each in holders(bone.id_data) if each.action != dance]
-    paths = {bone_path(bone.name, name) for name in (_EULER, _AXIS_ANGLE)}
-    return str(bone.rotation_mode) if paths & nla_stack.keyed_paths(own) else "QUATERNION"
+def _rotation_mode(armature: Object, bone: PoseBone, previous: Action | None) -> _RotationMode:
+    """Choose quaternions, unless that would stop the user's own keys on the bone from playing."""
+    users_layers = [holder for holder in holders(armature) if holder.action != previous]
+    other_mode_paths = {bone_path(bone.name, _EULER), bone_path(bone.name, _AXIS_ANGLE)}
+    if other_mode_paths & nla_stack.keyed_paths(users_layers):
+        return bone.rotation_mode
+    return "QUATERNION"
 
 
-def _in_modes(armature: Any, curves: list[Curve], modes: dict[Any, str]) -> Iterator[Curve]:
-    for (path, name), group in groupby(curves, lambda curve: (curve.path, curve.group)):
-        own, mode = list(group), modes[armature.pose.bones[name]]
-        if mode == "QUATERNION" or path != bone_path(name, TURN):
-            yield from own
-            continue
-        frames = np.unique(np.concatenate([curve.frames for curve in own]))
-        turns = np.column_stack([np.interp(frames, curve.frames, curve.values) for curve in own])
-        path = bone_path(name, _AXIS_ANGLE if mode == "AXIS_ANGLE" else _EULER)
-        for component, values in enumerate(np.array(list(_converted(turns.tolist(), mode))).T):
-            yield Curve(path, component, frames, values, name)
-
-
-def _converted(quaternions: list[list[float]], mode: str) -> Iterator[tuple[float, ...]]:
-    """Each set of Euler angles is the one nearest to the last, so that none jumps."""
-    angles = Euler()
-    for each in map(Quaternion, quaternions):
-        if mode == "AXIS_ANGLE":
-            yield each.angle, *each.axis[:]
+def _in_rotation_modes(curves: list[Curve], modes: dict[str, _RotationMode]) -> Iterator[Curve]:
+    """Yield the curves, with the quaternions converted to the mode of each bone by name."""
+    for (path, bone), components in groupby(curves, lambda curve: (curve.path, curve.group)):
+        mode = modes[bone]
+        if mode == "QUATERNION" or path != bone_path(bone, TURN):
+            yield from components
         else:
-            angles = each.to_euler(mode, angles)
-            yield angles[:]
+            yield from _converted_curves(list(components), bone, mode)
 
 
-def _muting_curves(armature: Any, posed: set[Any], frame: Any) -> list[Curve]:
-    """Keys that switch off the constraints on those bones. All their settings stay."""
+def _converted_curves(components: list[Curve], bone: str, mode: _RotationMode) -> Iterator[Curve]:
+    """Convert a quaternion's four curves, at every frame where any of them has a key."""
+    frames = np.unique(np.concatenate([curve.frames for curve in components]))
+    columns = [np.interp(frames, curve.frames, curve.values) for curve in components]
+    quaternions = [Quaternion(row) for row in np.column_stack(columns).tolist()]
+    if mode == "AXIS_ANGLE":
+        path = bone_path(bone, _AXIS_ANGLE)
+        rows = [(quaternion.angle, *quaternion.axis[:]) for quaternion in quaternions]
+    else:
+        path = bone_path(bone, _EULER)
+        rows = _continuous_eulers(quaternions, cast("_EulerOrder", mode))
+    for component, values in enumerate(np.array(rows).T):
+        yield Curve(path, component, frames, values, bone)
+
+
+def _continuous_eulers(
+    quaternions: list[Quaternion], order: _EulerOrder
+) -> list[tuple[float, ...]]:
+    """Return Euler angles that are each the nearest to those before, so that none jumps."""
+    rows = []
+    angles = Euler()
+    for quaternion in quaternions:
+        angles = quaternion.to_euler(order, angles)
+        rows.append(angles[:])
+    return rows
+
+
+def _constraint_muting_curves(
+    armature: Object, bones: set[PoseBone], first_frame: Floats
+) -> list[Curve]:
+    """Return keys that mute every constraint that moves these bones. Its settings stay."""
     curves = []
-    for bone in armature.pose.bones:
-        for constraint in bone.constraints:
-            count = constraint.chain_count if constraint.type in _CHAINS else 1
-            count += bool(count and not getattr(constraint, "use_tail", True))
-            moved = [bone, *bone.parent_recursive][: count or None]
-            if posed.intersection(moved):
+    for owner in pose_bones(armature):
+        for constraint in owner.constraints:
+            if bones.intersection(_bones_moved_by(constraint, owner)):
                 path = constraint.path_from_id("mute")
-                curves.append(Curve(path, 0, frame, np.ones(1), bone.name, CONSTANT))
+                curves.append(Curve(path, 0, first_frame, np.ones(1), owner.name, CONSTANT))
     return curves
 
 
-def _mute_drivers(armature: Any, posed: set[Any]) -> None:
-    """A driver comes before any key, and cannot itself be keyed off."""
-    paths = {bone_path(bone.name, name) for bone in posed for name in _AT_REST}
-    for driver in armature.animation_data.drivers if armature.animation_data else ():
+def _bones_moved_by(constraint: Constraint, owner: PoseBone) -> list[PoseBone]:
+    chain = [owner, *owner.parent_recursive]
+    count = 1
+    if constraint.type in _CHAIN_CONSTRAINTS:
+        count = cast("bpy.types.KinematicConstraint", constraint).chain_count
+    if count == 0:  # The chain goes all the way to the root.
+        return chain
+    if not getattr(constraint, "use_tail", True):  # The chain is counted from the owner's parent.
+        count += 1
+    return chain[:count]
+
+
+def _mute_drivers(armature: Object, bones: set[PoseBone]) -> None:
+    """Mute the drivers of these bones' transforms. They override keys, and cannot be keyed off."""
+    if not armature.animation_data:
+        return
+    paths = {bone_path(bone.name, name) for bone in bones for name in _REST_TRANSFORM}
+    for driver in armature.animation_data.drivers:
         driver.mute |= driver.data_path in paths
 
 
-def _resting_curves(
-    armature: Any, carriers: set[Any], curves: list[Curve], dance: Any, frame: Any
+def _rest_curves(
+    armature: Object,
+    bones: set[PoseBone],
+    curves: list[Curve],
+    previous: Action | None,
+    first_frame: Floats,
 ) -> list[Curve]:
-    """Keys at rest for whatever else the layers beneath would move, such as a collar bone."""
-    above = nla_stack.layers_above(armature, dance) if dance else nla_stack.own_layers(armature)
-    beneath = [each for each in nla_stack.layers_of(armature) if each not in above]
-    showing = nla_stack.keyed_paths([each for each in beneath if each.action != dance])
-    showing -= {curve.path for curve in curves}
-    return [
-        Curve(bone_path(bone.name, name), component, frame, np.array([value]), bone.name)
-        for bone in armature.pose.bones
-        if bone in carriers
-        for name, rest in _AT_REST.items()
-        if bone_path(bone.name, name) in showing
-        for component, value in enumerate(rest)
+    """Return rest keys for what the layers beneath would still move, such as a collar bone."""
+    showing_through = _paths_keyed_beneath(armature, previous) - {curve.path for curve in curves}
+    rest_curves = []
+    for bone in pose_bones(armature):
+        if bone not in bones:
+            continue
+        for name, rest_value in _REST_TRANSFORM.items():
+            path = bone_path(bone.name, name)
+            if path in showing_through:
+                rest_curves += [
+                    Curve(path, component, first_frame, np.array([value]), bone.name)
+                    for component, value in enumerate(rest_value)
+                ]
+    return rest_curves
+
+
+def _paths_keyed_beneath(armature: Object, previous: Action | None) -> set[str]:
+    """Return the data paths of the layers that will lie beneath the new action."""
+    if previous:
+        above = nla_stack.layers_above(armature, previous)
+    else:
+        above = nla_stack.own_layers(armature)
+    beneath = [
+        layer
+        for layer in nla_stack.layers_of(armature)
+        if layer not in above and layer.action != previous
     ]
+    return nla_stack.keyed_paths(beneath)

@@ -1,7 +1,11 @@
 """Keeps a hand that touches the source's body touching a character of other proportions.
 
-A touch is a place along a core line of the body, and a way out from there. The character's hand
-comes in along that way until it meets the character's own skin.
+The body is divided into regions: the trunk, the head, and each bone of a limb. Each has a core,
+which is a line segment or a point inside it. A touch is described by a place along the core and a
+direction out from there, which mean the same on any body. The character's hand comes in along
+that direction until it meets the character's own skin.
+
+An argument called `samples` is a mask that picks some of the movement's samples.
 """
 
 from collections.abc import Callable
@@ -12,135 +16,224 @@ from typing import NamedTuple
 import numpy as np
 
 from ...body.humanoid import ARMS, LEGS
-from ...geometry.arrays import Flags, Floats, apply, dot, length, unit
+from ...geometry.arrays import Flags, Floats, apply, dot, length, transposed, unit
 from ...motion.filters import nearness, smoothed
 from ...motion.poses.retarget import Movement, leg_length, reach_with
-from .flesh import Piece
+from .segment_meshes import SegmentMesh
 
-_TOUCH = 0.012  # lengths of the leg
-_BRUSHING = 0.6  # lengths of the leg a second; a hand that slides faster is only passing
-_APPROACH = 0.4  # seconds
-_BELOW = dict(pair for limb in (*ARMS.values(), *LEGS.values()) for pair in pairwise(limb))
-_ENDS = ("head", "lhand", "rhand", "lfoot", "rfoot")
+_TOUCH_DISTANCE = 0.012  # In lengths of the leg. A hand this near a surface touches it.
+_BRUSHING_SPEED = 0.6  # In lengths of the leg a second. A hand that slides faster is only passing.
+_APPROACH_SECONDS = 0.4  # The correction fades in before a touch, and out after it, over this time.
+_RAY_LENGTH = 1.2  # In lengths of the leg. A ray starts one of them away, so it ends past the hand.
+_TINY_SQUARE = 1e-18  # It keeps the projection on a core of no length finite.
+
+_LIMBS = (*ARMS.values(), *LEGS.values())
+_CHILD_ROLES = {parent: child for limb in _LIMBS for parent, child in pairwise(limb)}
+_EXTREMITIES = ("head", "lhand", "rhand", "lfoot", "rfoot")
 
 
 class _Body(NamedTuple):
+    """A movement, with the mesh that each role carries."""
+
     movement: Movement
-    flesh: dict[str, Piece]
+    meshes: dict[str, SegmentMesh]
 
-    def placed(self, role: str, points: Floats, rows: Flags) -> Floats:
-        """By sample and point."""
-        joints, turns = self.movement.joints[role][rows], self.movement.turns[role][rows]
-        result: Floats = joints[:, None] + points @ turns.swapaxes(1, 2)
-        return result
+    def to_world(self, role: str, points: Floats, samples: Flags) -> Floats:
+        """Pose points (points, 3) of a role's mesh. The result has shape (samples, points, 3)."""
+        joints = self.movement.joints[role][samples]
+        rotations = self.movement.turns[role][samples]
+        posed: Floats = joints[:, None] + points @ transposed(rotations)
+        return posed
 
-    def unplaced(self, role: str, points: Floats, rows: Flags) -> Floats:
-        joints, turns = self.movement.joints[role][rows], self.movement.turns[role][rows]
-        result: Floats = (points - joints[:, None]) @ turns
-        return result
+    def to_local(self, role: str, points: Floats, samples: Flags) -> Floats:
+        """Take points (samples, points, 3) from the world to the space of a role's mesh."""
+        joints = self.movement.joints[role][samples]
+        rotations = self.movement.turns[role][samples]
+        local: Floats = (points - joints[:, None]) @ rotations
+        return local
 
-    def middle(self, role: str) -> Floats:
-        arm = self.flesh[role].box.mean(axis=0) if role in self.flesh else np.zeros(3)
-        return self.movement.joints[role] + self.movement.turns[role] @ arm
+    def centre(self, role: str) -> Floats:
+        """Return the centre of a role's mesh in each sample, or its joint if it has no mesh."""
+        offset = self.meshes[role].bounds.mean(axis=0) if role in self.meshes else np.zeros(3)
+        return self.movement.joints[role] + self.movement.turns[role] @ offset
 
     def core(self, region: str) -> tuple[Floats, Floats]:
-        """Its two ends."""
+        """Return the two ends of a region's core in each sample."""
         joints = self.movement.joints
-        if region in _BELOW:
-            return joints[region], joints[_BELOW[region]]
-        if region in _ENDS:
-            return self.middle(region), self.middle(region)
-        return (joints["lthigh"] + joints["rthigh"]) / 2, (joints["luarm"] + joints["ruarm"]) / 2
+        if region in _CHILD_ROLES:
+            return joints[region], joints[_CHILD_ROLES[region]]
+        if region in _EXTREMITIES:
+            centre = self.centre(region)
+            return centre, centre
+        hips = (joints["lthigh"] + joints["rthigh"]) / 2
+        shoulders = (joints["luarm"] + joints["ruarm"]) / 2
+        return hips, shoulders
 
-    def bearing(self, hand: str, region: str) -> tuple[Floats, Floats]:
-        """How far along the region's core the hand is, and the way from there to it."""
-        (start, end), place = self.core(region), self.middle(hand)
-        line = end - start
-        share = (dot(place - start, line) / (dot(line, line) + 1e-18)).clip(0, 1)[:, None]
-        return share, unit(place - start - share * line)
+    def hand_coordinates(self, hand: str, region: str) -> tuple[Floats, Floats]:
+        """Return how far along the region's core the hand is, and the direction from there to it.
 
-
-def _region(role: str) -> str:
-    return role if role in _BELOW or role in _ENDS else "trunk"
+        The first goes from 0 to 1, and has shape (samples, 1). The second is (samples, 3).
+        """
+        start, end = self.core(region)
+        axis = end - start
+        offset = self.centre(hand) - start
+        projection = dot(offset, axis) / (dot(axis, axis) + _TINY_SQUARE)
+        fraction = projection.clip(0, 1)[:, None]
+        return fraction, unit(offset - fraction * axis)
 
 
 def keep_touches(
     source: Movement,
-    source_flesh: dict[str, Piece],
+    source_meshes: dict[str, SegmentMesh],
     target: Movement,
-    target_flesh: Callable[[], dict[str, Piece]],
+    make_target_meshes: Callable[[], dict[str, SegmentMesh]],
 ) -> None:
-    """Turns the target's arms in place. Its skin is read only if there is a touch."""
-    theirs, flesh = _Body(source, source_flesh), cache(target_flesh)
-    for side, arm in ARMS.items():
-        touches = _touches(theirs, arm) if arm[2] in source_flesh else {}
-        if touches and arm[2] in flesh():
-            own = _Body(target, flesh())
-            kept = {r: rows for r, rows in touches.items() if r in map(_region, own.flesh)}
-            if kept:
-                _bring(theirs, own, side, kept)
+    """Adjust the arms of `target` in place. Its meshes are made only if there is a touch."""
+    source_body = _Body(source, source_meshes)
+    target_meshes = cache(make_target_meshes)
+    for arm in ARMS.values():
+        hand = arm[2]
+        if hand not in source_meshes:
+            continue
+        touches = _find_touches(source_body, arm)
+        if not touches or hand not in target_meshes():
+            continue
+        target_body = _Body(target, target_meshes())
+        target_regions = {_region_of(role) for role in target_body.meshes}
+        touches = {region: mask for region, mask in touches.items() if region in target_regions}
+        if touches:
+            _restore_touches(source_body, target_body, arm, touches)
 
 
-def _touches(body: _Body, arm: tuple[str, ...]) -> dict[str, Flags]:
-    """By region, the samples. A hand goes by one region for as long as it touches that."""
-    movement, hand = body.movement, arm[2]
-    leg, every = leg_length(movement.resting), np.ones(len(movement.joints[hand]), dtype=bool)
-    skin, middle = body.flesh[hand], body.middle(hand)
-    span, found = length(np.ptp(skin.box, axis=0)) / 2 + _TOUCH * leg, dict[str, Flags]()
-    for role, piece in body.flesh.items():
+def _region_of(role: str) -> str:
+    return role if role in _CHILD_ROLES or role in _EXTREMITIES else "trunk"
+
+
+def _find_touches(body: _Body, arm: tuple[str, ...]) -> dict[str, Flags]:
+    """Return, by region, the samples in which this arm's hand touches it."""
+    hand = arm[2]
+    hand_centres = body.centre(hand)
+    contacts: dict[str, Flags] = {}
+    for role in body.meshes:
         if role in arm:
             continue
-        place = apply(movement.turns[role].swapaxes(1, 2), middle - movement.joints[role])
-        rows = length(place - place.clip(*piece.box)) < span
-        if rows.any() and role not in _ENDS and len(place) > 1:
-            rows &= length(np.gradient(place, axis=0)) * movement.rate < _BRUSHING * leg
-        if not rows.any():
+        candidates = _broad_phase(body, hand, hand_centres, role)
+        if not candidates.any():
             continue
-        points = body.unplaced(role, body.placed(hand, skin.pads, rows), rows)
-        near = length(points - points.clip(*piece.box)) < _TOUCH * leg
-        for row, own, tried in zip(np.flatnonzero(rows), points, near, strict=True):
-            if any(piece.tree.find_nearest(p, _TOUCH * leg)[0] for p in own[tried].tolist()):
-                found.setdefault(_region(role), ~every)[row] = True
-    chosen, region = {name: np.zeros_like(rows) for name, rows in found.items()}, ""
-    for row in np.flatnonzero(np.any([~every, *found.values()], axis=0)):
-        if not (region and found[region][row]):
-            region = next(name for name, rows in found.items() if rows[row])
-        chosen[region][row] = True
-    return {name: rows for name, rows in chosen.items() if rows.any()}
+        for sample in _narrow_phase(body, hand, role, candidates):
+            in_contact = contacts.setdefault(_region_of(role), np.zeros_like(candidates))
+            in_contact[sample] = True
+    return _one_region_at_a_time(contacts)
 
 
-def _bring(theirs: _Body, own: _Body, side: str, touches: dict[str, Flags]) -> None:
-    arm, hand, rate = ARMS[side], ARMS[side][2], own.movement.rate
-    is_held = np.any(list(touches.values()), axis=0)
-    held, samples = np.flatnonzero(is_held), np.arange(len(is_held))
-    fade = nearness(is_held, _APPROACH * rate)[:, None]
-    pads = own.flesh[hand].pads
-    # Then from where it has come to, for an arm that is too short to reach the very place.
-    for model in (theirs, own, own):
-        moves = np.zeros((len(samples), 3))
-        for region, rows in touches.items():
-            (start, end), (share, way) = own.core(region), model.bearing(hand, region)
-            move = (start + share * (end - start) - own.middle(hand))[rows]
-            points = own.placed(hand, pads, rows) + move[:, None]
-            move += way[rows] * _way_out(own, region, rows, points, way[rows])[:, None]
-            # Two hands meet half way.
-            moves[rows] = np.nan_to_num(move) / (2 if region == "rhand" else 1)
-        moves = fade * np.column_stack([np.interp(samples, held, e) for e in moves[held].T])
-        if model is theirs:
-            moves = smoothed(samples / rate, moves, _APPROACH / 2)
-        reach_with(own.movement, arm, own.movement.joints[hand] + moves)
-        if "rhand" in touches and len(touches) == 1:
+def _distances_to_box(points: Floats, bounds: Floats) -> Floats:
+    return length(points - points.clip(*bounds))
+
+
+def _broad_phase(body: _Body, hand: str, hand_centres: Floats, role: str) -> Flags:
+    """Return the samples in which the hand's bounding sphere is at the role's bounding box.
+
+    A hand that only brushes past the trunk or along a limb does not count.
+    """
+    movement = body.movement
+    leg = leg_length(movement.resting)
+    hand_radius = length(np.ptp(body.meshes[hand].bounds, axis=0)) / 2
+    local_centres = apply(transposed(movement.turns[role]), hand_centres - movement.joints[role])
+    distances = _distances_to_box(local_centres, body.meshes[role].bounds)
+    is_near: Flags = distances < hand_radius + _TOUCH_DISTANCE * leg
+    if is_near.any() and role not in _EXTREMITIES and len(local_centres) > 1:
+        speeds = length(np.gradient(local_centres, axis=0)) * movement.rate
+        is_near &= speeds < _BRUSHING_SPEED * leg
+    return is_near
+
+
+def _narrow_phase(body: _Body, hand: str, role: str, samples: Flags) -> list[int]:
+    """Return the indices of those samples in which a probe of the hand is at the role's surface."""
+    mesh = body.meshes[role]
+    reach = _TOUCH_DISTANCE * leg_length(body.movement.resting)
+    world_probes = body.to_world(hand, body.meshes[hand].probes, samples)
+    local_probes = body.to_local(role, world_probes, samples)
+    is_at_box = _distances_to_box(local_probes, mesh.bounds) < reach
+    indices = np.flatnonzero(samples).tolist()
+    found = []
+    for index, probes, is_tested in zip(indices, local_probes, is_at_box, strict=True):
+        if any(mesh.bvh.find_nearest(probe, reach)[0] for probe in probes[is_tested].tolist()):
+            found.append(index)
+    return found
+
+
+def _one_region_at_a_time(contacts: dict[str, Flags]) -> dict[str, Flags]:
+    """Give each sample to one region. A hand keeps to a region for as long as it touches that."""
+    if not contacts:
+        return {}
+    chosen = {region: np.zeros_like(in_contact) for region, in_contact in contacts.items()}
+    current = None
+    for sample in np.flatnonzero(np.any(list(contacts.values()), axis=0)):
+        if current is None or not contacts[current][sample]:
+            current = next(region for region in contacts if contacts[region][sample])
+        chosen[current][sample] = True
+    return {region: samples for region, samples in chosen.items() if samples.any()}
+
+
+def _restore_touches(
+    source: _Body, target: _Body, arm: tuple[str, ...], touches: dict[str, Flags]
+) -> None:
+    """Move the target's hand, by IK, to where it touches as the source's does."""
+    hand = arm[2]
+    rate = target.movement.rate
+    is_touching = np.any(list(touches.values()), axis=0)
+    touching = np.flatnonzero(is_touching)
+    every_sample = np.arange(len(is_touching))
+    fade = nearness(is_touching, _APPROACH_SECONDS * rate)[:, None]
+    # The first pass aims at the source's place. An arm may be too short to reach that, so two more
+    # bring the hand to the skin from wherever it has come to.
+    for reference in (source, target, target):
+        shifts = np.zeros((len(every_sample), 3))
+        for region, samples in touches.items():
+            shifts[samples] = _shifts_to_contact(reference, target, hand, region, samples)
+        columns = [np.interp(every_sample, touching, column) for column in shifts[touching].T]
+        shifts = fade * np.column_stack(columns)
+        if reference is source:
+            shifts = smoothed(every_sample / rate, shifts, _APPROACH_SECONDS / 2)
+        reach_with(target.movement, arm, target.movement.joints[hand] + shifts)
+        if list(touches) == ["rhand"]:  # The right hand has yet to come its half of the way.
             break
 
 
-def _way_out(body: _Body, region: str, rows: Flags, points: Floats, ways: Floats) -> Floats:
-    """How far each sample's points must go that way to be just clear; nan if none meets skin."""
-    far, out = leg_length(body.movement.resting), np.full(len(points), -np.inf)
-    for role in (each for each in body.flesh if _region(each) == region):
-        inward = apply(body.movement.turns[role][rows].swapaxes(1, 2), -ways)
-        starts = body.unplaced(role, points, rows) - far * inward[:, None]
-        cast = body.flesh[role].tree.ray_cast
-        for row, (own, way) in enumerate(zip(starts.tolist(), inward.tolist(), strict=True)):
-            hits = (cast(start, way, 1.2 * far)[3] for start in own)
-            out[row] = max(out[row], far - min(filter(None, hits), default=np.inf))
-    return np.where(np.isfinite(out), out, np.nan)
+def _shifts_to_contact(
+    reference: _Body, target: _Body, hand: str, region: str, samples: Flags
+) -> Floats:
+    """Return the shifts that put the target's hand on its skin, where the reference's hand lies."""
+    start, end = target.core(region)
+    fraction, directions = reference.hand_coordinates(hand, region)
+    directions = directions[samples]
+    to_core = (start + fraction * (end - start) - target.centre(hand))[samples]
+    probes = target.to_world(hand, target.meshes[hand].probes, samples) + to_core[:, None]
+    clearances = _distances_to_clear(target, region, samples, probes, directions)
+    shifts: Floats = np.nan_to_num(to_core + directions * clearances[:, None])
+    # Two hands meet half way. The left is moved first.
+    return shifts / 2 if region == "rhand" else shifts
+
+
+def _distances_to_clear(
+    body: _Body, region: str, samples: Flags, probes: Floats, directions: Floats
+) -> Floats:
+    """Return how far each sample's probes must go in its direction to be just clear of a region.
+
+    Rays are cast back at the probes from far outside. The result is NaN where none meets the skin.
+    """
+    stand_off = leg_length(body.movement.resting)
+    ray_length = _RAY_LENGTH * stand_off
+    distances = np.full(len(probes), -np.inf)
+    for role, mesh in body.meshes.items():
+        if _region_of(role) != region:
+            continue
+        inward = apply(transposed(body.movement.turns[role][samples]), -directions)
+        origins = body.to_local(role, probes, samples) - stand_off * inward[:, None]
+        ray_cast = mesh.bvh.ray_cast
+        rays = zip(origins.tolist(), inward.tolist(), strict=True)
+        for row, (starts, direction) in enumerate(rays):
+            hit_distances = (ray_cast(start, direction, ray_length)[3] for start in starts)
+            first_hit = min(filter(None, hit_distances), default=np.inf)
+            distances[row] = max(distances[row], stand_off - first_hit)
+    return np.where(np.isfinite(distances), distances, np.nan)

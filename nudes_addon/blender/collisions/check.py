@@ -1,10 +1,9 @@
-"""Finds a scene's collisions, and fixes them with a layer of small turns and shifts."""
+"""Finds a scene's collisions, and fixes them with a layer of small rotations and shifts."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
-import bpy
 import numpy as np
+from bpy.types import Action, Object
 from mathutils import Matrix
 
 from ...analysis.collisions.detection import Finder
@@ -20,143 +19,177 @@ from ..animation.nla_stack import add_layer
 from ..animation.playback import keyed_range
 from ..animation.pose_curves import TURN, Channel, bone_axes
 from ..animation.written_keys import Rewrite
-from ..characters.characters import is_of_a_double
+from ..characters.characters import is_of_retargeted_character
 from ..context import view_layer
 from ..face.face_meshes import FACE_KEY
 from ..generators.setup import check_ready
 from ..rig.rig import SKIN_KEY, Rig
 from ..scenes import at_frame, go_to
 from ..sources.source import actions_of, remember_actions
+from ..typed import current_scene, has_property, mesh_data, pose_bones
 from .scene_meshes import object_hits
 from .skins import skin_hits
 from .stage import Stage
 
-_MOST_PART_FRAMES = 13_000_000
-_NEAR = 100.0  # units from an object
-_LEVERAGE = 1200.0  # units that the end of a long limb moves for each one of a quaternion
+_MOST_PART_FRAMES = 13_000_000  # Parts times frames. All of them are held in memory at once.
+_NEAR_MISS_DISTANCE = 100.0  # In NUDES units. A fix takes heed of objects this near.
+# The NUDES units that the end of a long limb moves for a change of 1 in a quaternion's component.
+_ROTATION_LEVERAGE = 1200.0
 
 
 @dataclass(frozen=True, eq=False)
 class Check:
-    """Its search's depth is in metres."""
+    """A search for collisions of some figures with themselves, each other, the floor and meshes."""
 
     stage: Stage
-    objects: list[Any]
-    search: Search
-    skins: bool
+    objects: list[Object]
+    search: Search  # Its depth is in metres.
+    skins: bool  # Whether figures are tested as their meshes, and not as their ellipsoids.
 
     @classmethod
     def of(
         cls,
         rigs: list[Rig] | None,
-        objects: list[Any] | None,
+        objects: list[Object] | None,
         span: tuple[float, float] | None,
         search: Search,
         skins: bool,
     ) -> "Check":
-        """By default, of all the figures and meshes that can be seen, in all the keyed frames."""
+        """Set a check up. By default it has all visible figures and meshes, in all keyed frames."""
         view_layer().update()
-        shown = [each for each in view_layer().objects if each.visible_get()]
+        visible = [obj for obj in view_layer().objects if obj.visible_get()]
         if rigs is None:
-            rigs = [rig for each in shown if each.type == "ARMATURE" and (rig := Rig.of(each))]
+            armatures = [obj for obj in visible if obj.type == "ARMATURE"]
+            rigs = [rig for rig in map(Rig.of, armatures) if rig]
         if not rigs:
             raise NudesError("there is no NUDES figure in the scene")
         if objects is None:
-            objects = [
-                each
-                for each in shown
-                if each.type == "MESH"
-                and each.data.polygons
-                and not (SKIN_KEY in each or FACE_KEY in each or is_of_a_double(each))
-            ]
-        scene: Any = bpy.context.scene
-        first, last = (
-            span or keyed_range(*(r.object for r in rigs), *objects) or [scene.frame_current] * 2
-        )
-        if (last - first) * sum(len(rig.rest.figure.parts) for rig in rigs) > _MOST_PART_FRAMES:
-            raise NudesError(
-                f"over the limit of {_MOST_PART_FRAMES:,} parts times frames; check fewer"
-            )
-        return cls(
-            Stage(rigs, np.arange(np.floor(first), np.ceil(last) + 1)), objects, search, skins
-        )
-
-    def _hits(self) -> tuple[Finder, Hits]:
-        stage = self.stage
-        search = replace(
-            self.search, depth=self.search.depth / stage.scale, sensors=stage.sensors()
-        )
-        finder = Finder(stage.things([each.name for each in self.objects]), search)
-        if self.skins:
-            return finder, skin_hits(stage, finder, self.objects)
-        return finder, Hits.together(
-            [finder.hits(), object_hits(finder, self.objects, stage.scale)]
-        )
+            objects = [obj for obj in visible if _is_obstacle(obj)]
+        return cls(Stage(rigs, _frames_to_check(rigs, objects, span)), objects, search, skins)
 
     def collisions(self) -> list[Collision]:
-        """In the world's space and metres."""
-        finder, hits = self._hits()
-        return [
-            each._replace(
-                depth=each.depth * self.stage.scale,
-                point=tuple(space.points(np.array(each.point), self.stage.scale).tolist()),
-                direction=tuple(space.points(np.array(each.direction)).tolist()),
-            )
-            for each in finder.events(hits)
-        ]
+        """Return the collisions, in the world's space and in metres."""
+        finder, hits = self._find_hits()
+        return [_in_world(collision, self.stage.scale) for collision in finder.events(hits)]
 
-    def _near_misses(self, finder: Finder, hits: Hits) -> Hits:
-        """On objects. Without them, a limb that leaves one might go into it a little later."""
-        if not (hits.second > finder.things.floor).any():
-            return Hits.none()
-        wide = Finder(finder.things, replace(finder.search, depth=_NEAR, touches=True))
-        near = object_hits(wide, self.objects, self.stage.scale)
-        return near.only(near.depths <= finder.search.depth)
+    def fix(self) -> list[Action]:
+        """Add a correcting layer to each figure that needs one, and return the new actions.
 
-    def fix(self) -> list[Any]:
-        """Gives the new actions, one for each figure that has changed."""
+        A fix always goes by the ellipsoids, even if the check tests skins.
+        """
         for rig in self.stage.rigs:
             check_ready(rig)
-        finder, hits = replace(self, skins=False)._hits()
+        finder, hits = replace(self, skins=False)._find_hits()
         fix = fix_of(finder, Hits.together([hits, self._near_misses(finder, hits)]))
         actions = []
         for rig in self.stage.rigs:
-            parts = {n: part for n, (owner, part) in enumerate(self.stage.owners) if owner is rig}
-            turns, shifts = (
-                {parts[n]: values for n, values in each.items() if n in parts}
-                for each in (fix.turns, fix.shifts)
-            )
-            if turns:
-                actions.append(_lay_on(rig, Fix(fix.frames, turns, shifts), self.stage.scale))
+            own_fix = self._share_of(rig, fix)
+            if own_fix.turns:
+                actions.append(_add_fix_layer(rig, own_fix, self.stage.scale))
         return actions
 
+    def _find_hits(self) -> tuple[Finder, Hits]:
+        stage = self.stage
+        depth = self.search.depth / stage.scale
+        search = replace(self.search, depth=depth, sensors=stage.sensors())
+        finder = Finder(stage.things([obj.name for obj in self.objects]), search)
+        if self.skins:
+            return finder, skin_hits(stage, finder, self.objects)
+        hits = [finder.hits(), object_hits(finder, self.objects, stage.scale)]
+        return finder, Hits.together(hits)
 
-def _lay_on(rig: Rig, fix: Fix, scale: float) -> Any:
-    """A change that does nothing wherever the fix is at rest. A shift's unit is `scale` metres."""
-    bones, change = rig.bones(), []
-    for part, turns in fix.turns.items():
-        axes = bone_axes(bones[part]).T @ rig.rest.orientations[part]
-        values = to_quaternion(axes @ turns @ axes.T)
-        change.append(Channel(bones[part].name, TURN, values, np.array(_LEVERAGE)))
+    def _near_misses(self, finder: Finder, hits: Hits) -> Hits:
+        """Return where parts come near objects without colliding, if any part does hit one.
+
+        Without these, a limb that is moved out of an object might go into it a little later.
+        """
+        hits_an_object = (hits.second > finder.things.floor).any()
+        if not hits_an_object:
+            return Hits.none()
+        wide_search = replace(finder.search, depth=_NEAR_MISS_DISTANCE, touches=True)
+        near = object_hits(Finder(finder.things, wide_search), self.objects, self.stage.scale)
+        return near.only(near.depths <= finder.search.depth)
+
+    def _share_of(self, rig: Rig, fix: Fix) -> Fix:
+        """Return what a fix of the whole stage does to one figure, by that figure's own parts."""
+        own_parts = {
+            index: part for index, (owner, part) in enumerate(self.stage.owners) if owner is rig
+        }
+
+        def renumbered(by_index: dict[int, Floats]) -> dict[int, Floats]:
+            return {
+                own_parts[index]: values for index, values in by_index.items() if index in own_parts
+            }
+
+        return Fix(fix.frames, renumbered(fix.turns), renumbered(fix.shifts))
+
+
+def _is_obstacle(obj: Object) -> bool:
+    """Return whether it is a mesh with faces that does not stand for a figure."""
+    if obj.type != "MESH" or not mesh_data(obj).polygons:
+        return False
+    is_of_figure = has_property(obj, SKIN_KEY) or has_property(obj, FACE_KEY)
+    return not is_of_figure and not is_of_retargeted_character(obj)
+
+
+def _frames_to_check(
+    rigs: list[Rig], objects: list[Object], span: tuple[float, float] | None
+) -> Floats:
+    """Return the whole frames of the span, or else of all the keys, or else the current frame."""
+    armatures = [rig.object for rig in rigs]
+    current = current_scene().frame_current
+    first, last = span or keyed_range(*armatures, *objects) or (current, current)
+    part_count = sum(len(rig.rest.figure.parts) for rig in rigs)
+    if (last - first) * part_count > _MOST_PART_FRAMES:
+        raise NudesError(f"over the limit of {_MOST_PART_FRAMES:,} parts times frames; check fewer")
+    frames: Floats = np.arange(np.floor(first), np.ceil(last) + 1)
+    return frames
+
+
+def _in_world(collision: Collision, scale: float) -> Collision:
+    point = space.points(np.array(collision.point), scale)
+    direction = space.points(np.array(collision.direction))
+    return collision._replace(
+        depth=collision.depth * scale,
+        point=tuple(point.tolist()),
+        direction=tuple(direction.tolist()),
+    )
+
+
+def _add_fix_layer(rig: Rig, fix: Fix, scale: float) -> Action:
+    """Key a fix as a Combine layer, which does nothing wherever the fix is at rest.
+
+    The fix's shifts are in units of `scale` metres.
+    """
+    bones = rig.bones()
+    channels = []
+    for part, rotations in fix.turns.items():
+        part_to_bone = bone_axes(bones[part]).T @ rig.rest.orientations[part]
+        quaternions = to_quaternion(part_to_bone @ rotations @ part_to_bone.T)
+        channels.append(Channel(bones[part].name, TURN, quaternions, np.array(_ROTATION_LEVERAGE)))
     for part, shifts in fix.shifts.items():
-        values = _locations(rig.object, bones[part].name, fix.frames, space.points(shifts, scale))
-        change.append(Channel(bones[part].name, "location", values, np.array(1 / rig.scale)))
+        name = bones[part].name
+        locations = _local_shifts(rig.object, name, fix.frames, space.points(shifts, scale))
+        channels.append(Channel(name, "location", locations, np.array(1 / rig.scale)))
+
     action = compat.new_action(rig.object, f"{rig.object.name} collision fix")
-    curves = change_curves(fix.frames, as_seen(rig.object, fix.frames, change))
+    curves = change_curves(fix.frames, as_seen(rig.object, fix.frames, channels))
     Rewrite.of(action, curves).carry_out(rig.object, action)
     add_layer(rig.object, action, is_change=True)
     remember_actions(rig.object, [*actions_of(rig.object), action])
     return action
 
 
-def _locations(armature: Any, name: str, frames: Floats, shifts: Floats) -> Floats:
-    """What moves a bone by these shifts in the world, however its figure is then placed."""
-    values, bone = np.zeros(shifts.shape), armature.pose.bones[name]
+def _local_shifts(armature: Object, bone_name: str, frames: Floats, shifts: Floats) -> Floats:
+    """Convert world shifts (frames, 3) to a bone's location, as it is posed in each frame."""
+    locations = np.zeros(shifts.shape)
+    bone = pose_bones(armature)[bone_name]
     with at_frame(float(frames[0])):
         for row in np.flatnonzero(shifts.any(axis=1)):
             go_to(float(frames[row]))
             to_world = armature.convert_space(
                 pose_bone=bone, matrix=Matrix(), from_space="LOCAL", to_space="WORLD"
             )
-            values[row] = np.linalg.lstsq(np.array(to_world)[:3, :3], shifts[row], rcond=None)[0]
-    return values
+            axes = np.array(to_world)[:3, :3]
+            locations[row] = np.linalg.lstsq(axes, shifts[row], rcond=None)[0]
+    return locations

@@ -1,4 +1,4 @@
-"""Some figures, as the scene plays them, as one Motion."""
+"""Samples some figures as the scene plays them, and makes one Motion of them all."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -7,143 +7,185 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from bpy.types import Material
 
 from ...analysis.collisions.rules import Sensor, Things
 from ...body.figure import Figure
-from ...geometry.arrays import Floats, length
+from ...body.rest import Rest
+from ...geometry.arrays import Floats, length, transposed
 from ...motion.motion import CollisionRule, Motion, Touch
 from .. import space, stored
 from ..animation.playback import pose_matrices
 from ..rig.rig import PART_KEY, Rig
 from ..scenes import at_frame, frame_rate, go_to
 from ..sources.source import holders
+from ..typed import has_property, pose_bones
 
-SENSOR_KEY = "nudes_sensor"
+SENSOR_KEY = "nudes_sensor"  # It marks an object on a bone as a point at which its part is tested.
+_LEAST_SCALE = 1e-12  # It keeps the axes of a part that is scaled to nothing finite.
 
 
 @dataclass(frozen=True, eq=False)
 class Stage:
-    """Its space is the world's, on NUDES axes, in the first figure's units."""
+    """Some figures in some frames. Their parts are numbered together, one figure after another.
+
+    The stage's space is the world's, but on NUDES axes and in the first figure's units.
+    """
 
     rigs: list[Rig]
     frames: Floats
 
     @property
     def scale(self) -> float:
+        """The metres in a unit of the stage."""
         return self.rigs[0].scale
 
     @cached_property
     def owners(self) -> list[tuple[Rig, int]]:
-        """By part of the whole."""
+        """For each part of the stage, its rig and its number in that."""
         return [(rig, part) for rig in self.rigs for part in range(len(rig.rest.figure.parts))]
 
     @cached_property
     def names(self) -> list[str]:
-        """A name that several figures have is given with its figure's."""
-        own = [rig.rest.figure.parts[part] for rig, part in self.owners]
-        counts = Counter(own)
-        pairs = zip(self.owners, own, strict=True)
+        """The name of each part. One that several figures have is given as `figure:part`."""
+        plain_names = [rig.rest.figure.parts[part] for rig, part in self.owners]
+        counts = Counter(plain_names)
         return [
-            f"{rig.object.name}:{name}" if counts[name] > 1 else name for (rig, _), name in pairs
+            f"{rig.object.name}:{name}" if counts[name] > 1 else name
+            for (rig, _), name in zip(self.owners, plain_names, strict=True)
         ]
 
-    def things(self, objects: list[str]) -> Things:
-        frames, figures = self._part_frames(), []
+    def things(self, object_names: list[str]) -> Things:
+        """Return all that can collide: the figures as they are played, and these objects."""
+        return Things(self._motion(), [_titled_rest(rig) for rig in self.rigs], object_names)
+
+    def sensors(self) -> list[Sensor]:
+        sensors = []
         for rig in self.rigs:
-            own = rig.rest.figure
-            size = rig.object.matrix_world.median_scale * rig.scale / self.scale
-            figures.append(replace(own, semi_axes=own.semi_axes * size, offsets=own.offsets * size))
-        figure = replace(Figure.together(figures), parts=tuple(self.names))
-        growth = length(np.swapaxes(frames[..., :3, :3], -1, -2))
-        sizes = (
-            np.vstack([np.abs(rig.rest.figure.semi_axes) * rig.scale for rig in self.rigs])
-            / self.scale
-        )
-        count, notes = len(self.frames), self._notes()
-        motion = Motion(
-            figure,
-            self.frames,
-            space.from_points(frames[..., :3, 3], self.scale),
-            space.from_rotations(frames[..., :3, :3] / np.maximum(growth, 1e-12)[..., None, :]),
-            sizes * np.abs(space.from_points(growth)),
-            np.broadcast_to(0.0, (count, len(sizes), 3)),
-            np.broadcast_to(self._opacities(), (count, len(sizes))),
-            figure.joints,
-            np.broadcast_to(figure.offsets, (count, *figure.offsets.shape)),
-            np.broadcast_to(True, (count, len(figure.joints))),
-            touches=tuple(Touch(**each) for each in notes["touches"]),
-            collision_rules=tuple(CollisionRule(**each) for each in notes["collision_rules"]),
+            for part, offset in _sensors_on(rig):
+                place = space.from_points(offset, self.scale).tolist()
+                sensors.append(Sensor(self.owners.index((rig, part)), place))
+        return sensors
+
+    def _motion(self) -> Motion:
+        matrices = self._part_matrices()
+        axes = matrices[..., :3, :3]
+        scales = length(transposed(axes))
+        rotations = axes / np.maximum(scales, _LEAST_SCALE)[..., None, :]
+        rest_metres = [np.abs(rig.rest.figure.semi_axes) * rig.scale for rig in self.rigs]
+        rest_sizes = np.vstack(rest_metres) / self.scale
+
+        figure = self._figure()
+        frame_count = len(self.frames)
+        part_count = len(rest_sizes)
+        rules = sorted(self._stored_notes("collision_rules"), key=lambda rule: rule["frame"])
+        return Motion(
+            figure=figure,
+            frames=self.frames,
+            centres=space.from_points(matrices[..., :3, 3], self.scale),
+            orientations=space.from_rotations(rotations),
+            semi_axes=rest_sizes * np.abs(space.from_points(scales)),
+            colours=np.broadcast_to(0.0, (frame_count, part_count, 3)),
+            opacities=np.broadcast_to(self._opacities(), (frame_count, part_count)),
+            joints=figure.joints,
+            offsets=np.broadcast_to(figure.offsets, (frame_count, *figure.offsets.shape)),
+            joined=np.broadcast_to(True, (frame_count, len(figure.joints))),
+            touches=tuple(Touch(**fields) for fields in self._stored_notes("touches")),
+            collision_rules=tuple(CollisionRule(**fields) for fields in rules),
             rate=frame_rate(),
         )
-        rests = [
-            replace(r.rest, figure=replace(r.rest.figure, titles={0: r.object.name}))
-            for r in self.rigs
-        ]
-        return Things(motion, rests, objects)
+
+    def _figure(self) -> Figure:
+        """Return all the figures as one, each at the size that its object gives it."""
+        figures = []
+        for rig in self.rigs:
+            figure = rig.rest.figure
+            size = rig.object.matrix_world.median_scale * rig.scale / self.scale
+            semi_axes = figure.semi_axes * size
+            figures.append(replace(figure, semi_axes=semi_axes, offsets=figure.offsets * size))
+        return replace(Figure.together(figures), parts=tuple(self.names))
 
     def _opacities(self) -> Floats:
-        materials = [rig.materials() for rig in self.rigs]
-        worn = (own[look] for own, looks in materials for look in looks)
-        return np.array(
-            [each.diffuse_color[3] if each and not each.animation_data else 1.0 for each in worn]
-        )
-
-    def _part_frames(self) -> Floats:
-        """By frame and part, the matrix of its centre and axes in the world."""
-        readers, found = [], []
+        opacities = []
         for rig in self.rigs:
-            bones = rig.whole_bones() | rig.deforming_bones()
-            numbers = [rig.object.pose.bones.find(bones[part].name) for part in sorted(bones)]
-            unposed = np.linalg.inv([bones[part].matrix_local for part in sorted(bones)])
-            readers.append((rig.object, numbers, unposed @ rig.part_frames()))
+            materials, part_slots = rig.materials()
+            opacities += [_steady_opacity(materials[slot]) for slot in part_slots]
+        return np.array(opacities)
+
+    def _part_matrices(self) -> Floats:
+        """Return each part's centre and axes in Blender's world, shape (frames, parts, 4, 4)."""
+        bindings = [_bone_bindings(rig) for rig in self.rigs]
+        by_frame = []
         with at_frame(float(self.frames[0])):
             for frame in self.frames.tolist():
                 go_to(frame)
-                found.append(np.concatenate([_read(*reader) for reader in readers]))
-        return np.array(found)
+                by_rig = []
+                for rig, (bone_indices, part_to_bone) in zip(self.rigs, bindings, strict=True):
+                    bone_matrices = pose_matrices(rig.object)[bone_indices]
+                    by_rig.append(np.array(rig.object.matrix_world) @ bone_matrices @ part_to_bone)
+                by_frame.append(np.concatenate(by_rig))
+        return np.array(by_frame)
 
-    def _notes(self) -> dict[str, list[dict[str, Any]]]:
-        """The touches and the rules that the figures' actions have kept, by the parts' numbers."""
-        found: dict[str, list[dict[str, Any]]] = {"touches": [], "collision_rules": []}
-        everyone = {rig.rest.figure.parts[part]: n for n, (rig, part) in enumerate(self.owners)}
+    def _stored_notes(self, kind: str) -> list[dict[str, Any]]:
+        """Return the "touches" or the "collision_rules" that the figures' actions have stored.
+
+        The names of their parts become the stage's numbers. A note about a part that is not on the
+        stage is left out.
+        """
+        notes = []
         for rig in self.rigs:
-            own = {
-                r.rest.figure.parts[part]: n for n, (r, part) in enumerate(self.owners) if r is rig
-            }
-            numbers: dict[str | None, int | None] = {None: None, **everyone, **own}  # type: ignore[dict-item]
-            actions = (
-                holder.action for holder in holders(rig.object) if stored.is_ours(holder.action)
-            )
-            for notes in map(stored.load, actions):
-                for kind, rows in found.items():
-                    known = (
-                        e for e in notes[kind] if e["part"] in numbers and e["other"] in numbers
-                    )
-                    rows += [
-                        e | {name: numbers[e[name]] for name in ("part", "other")} for e in known
-                    ]
-        found["collision_rules"].sort(key=lambda rule: rule["frame"])
-        return found
+            numbers = self._part_numbers(rig)
+            actions = [holder.action for holder in holders(rig.object)]
+            for action in filter(stored.is_ours, actions):
+                for note in stored.load(action)[kind]:
+                    if note["part"] in numbers and note["other"] in numbers:
+                        parts = {"part": numbers[note["part"]], "other": numbers[note["other"]]}
+                        notes.append(note | parts)
+        return notes
 
-    def sensors(self) -> list[Sensor]:
-        return [
-            Sensor(self.owners.index((rig, part)), space.from_points(place, self.scale).tolist())
-            for rig in self.rigs
-            for part, place in _sensors_on(rig)
-        ]
+    def _part_numbers(self, preferred: Rig) -> dict[str | None, int | None]:
+        """Return the stage's number for each name of a part. A shared name goes to this rig."""
+        numbers: dict[str | None, int | None] = {None: None}  # None is the floor, or every part.
+        own_numbers: dict[str | None, int | None] = {}
+        for number, (rig, part) in enumerate(self.owners):
+            table = own_numbers if rig is preferred else numbers
+            table[rig.rest.figure.parts[part]] = number
+        return numbers | own_numbers
+
+
+def _titled_rest(rig: Rig) -> Rest:
+    """Return the rig's rest pose under its object's name, by which a rule can refer to it."""
+    figure = replace(rig.rest.figure, titles={0: rig.object.name})
+    return replace(rig.rest, figure=figure)
+
+
+def _steady_opacity(material: Material | None) -> float:
+    """Return the material's alpha. One that is animated may show at some time, so it has 1."""
+    if not material or material.animation_data:
+        return 1.0
+    return material.diffuse_color[3]
+
+
+def _bone_bindings(rig: Rig) -> tuple[list[int], Floats]:
+    """Return the index of each part's deforming pose bone, and the part's matrix in that bone."""
+    by_part = rig.whole_bones() | rig.deforming_bones()
+    bones = [by_part[part] for part in sorted(by_part)]
+    indices = [pose_bones(rig.object).find(bone.name) for bone in bones]
+    inverse_rest = np.linalg.inv(np.array([bone.matrix_local for bone in bones]))
+    return indices, inverse_rest @ rig.part_frames()
 
 
 def _sensors_on(rig: Rig) -> Iterator[tuple[int, Floats]]:
-    """Each one's part, and its place from that part's centre, in metres."""
-    for each in rig.object.children:
-        bone = rig.armature.bones.get(each.parent_bone) if SENSOR_KEY in each else None
-        if bone and bone.get(PART_KEY) in rig.rest.figure.parts:
-            part = rig.rest.figure.parts.index(bone[PART_KEY])
-            frame = rig.world_frames()[part]
-            local = np.linalg.solve(frame, np.array(each.matrix_world)[:, 3])[:3]
-            yield part, local * length(frame[:3, :3].T)
-
-
-def _read(armature: Any, numbers: list[int], frames: Floats) -> Floats:
-    result: Floats = np.array(armature.matrix_world) @ pose_matrices(armature)[numbers] @ frames
-    return result
+    """Yield each sensor's part, and its offset from that part's centre, on its axes, in metres."""
+    part_names = rig.rest.figure.parts
+    for child in rig.object.children:
+        if not has_property(child, SENSOR_KEY):
+            continue
+        bone = rig.armature.bones.get(child.parent_bone)
+        if not bone or bone.get(PART_KEY) not in part_names:
+            continue
+        part = part_names.index(bone[PART_KEY])
+        part_matrix = rig.world_frames()[part]
+        position = np.array(child.matrix_world)[:, 3]
+        offset = np.linalg.solve(part_matrix, position)[:3]
+        yield part, offset * length(part_matrix[:3, :3].T)

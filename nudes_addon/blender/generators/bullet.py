@@ -1,220 +1,215 @@
-"""Runs a ragdoll on Blender's rigid-body engine, in a scene of its own."""
+"""Simulates a ragdoll with Blender's rigid-body engine, in a scratch scene.
+
+Each segment is a convex body, and each joint a constraint with angular limits. Muscle tone, from
+0 to 1, makes it an active ragdoll: springs pull each limp body toward a kinematic twin that
+follows the animation and collides with nothing.
+"""
 
 from itertools import product
-from typing import Any
+from typing import TypeAlias
 
-import bpy
 import numpy as np
+from bpy.types import Object, RigidBodyConstraint
 
 from ...geometry.arrays import Floats, Indices, length
-from ...geometry.rotations import continuous, to_matrix, to_quaternion
+from ...geometry.rotations import to_matrix, to_quaternion
 from ...motion.poses.balance import GRAVITY
 from ...motion.poses.posture import Posture
 from ...motion.poses.ragdoll import Ragdoll
 from .. import space
-from ..animation.fcurves import CONSTANT, Curve, animate
 from ..scenes import scratch_scene
+from ..typed import required
+from .rigid_body_world import METRES_PER_UNIT, RELEASE_FRAME, RigidBodyWorld
 
-_METRES = 0.001  # to a unit
-# Joints are made in the first two frames. The next ones give the bodies their speed.
-_RELEASE = 5
-_STEPS = 720  # of the solver, a second
-_RESTING = 0.012  # the figure's heights a second
-_STIFFNESS = 9.0  # at full tone, against the weight that a joint carries
+# Points and triangles in NUDES space. With no triangles, it is the box round the points.
+Solid: TypeAlias = tuple[Floats, Indices]
+# By a body's leading part, its origins (samples, 3) and orientations (samples, 3, 3).
+BodyPaths: TypeAlias = dict[int, tuple[Floats, Floats]]
+
+_FLOOR_HALF_WIDTH = 60e3  # In NUDES units.
+_FLOOR_THICKNESS = 2e3  # In NUDES units.
+_REST_SPEED = 0.012  # In statures a second. A figure that is slower than this lies still.
+_COLLISION_COLLECTIONS = 20  # Blender has this many.
+
+_GROUND_CONTACT = 0.02  # In statures. A limb that comes this low at rest is a leg.
+_STANCE_LEVER = 0.2  # In statures. A supporting joint holds the whole weight on this moment arm.
+_JOINT_DAMPING = 0.03  # Times the joint's load. Even a slack joint drags a little.
+
+# A twin's angular spring has stiffness = _ANGULAR_STIFFNESS * tone ** _ANGULAR_TONE_POWER * load.
+_ANGULAR_STIFFNESS = 9.0  # Per radian.
+_ANGULAR_TONE_POWER = 2.5
+_ANGULAR_DAMPING = 0.07  # In seconds, as damping over stiffness.
+# The root has linear springs too: stiffness = _ROOT_STIFFNESS * tone ** _ROOT_TONE_POWER * weight.
+_ROOT_STIFFNESS = {"x": 7, "y": 25, "z": 7}  # Per metre. Along y, it carries the weight.
+_ROOT_TONE_POWER = 3
+_ROOT_DAMPING = 0.2  # In seconds, as damping over stiffness.
+
+# The change to Blender's axes is a mirror, which reverses rotations about y and z.
+_ROTATION_SIGNS = [[1], [-1], [-1]]
 
 
-def floor(middle: Floats) -> tuple[Floats, Indices]:
-    """A slab whose top has this middle, as a solid."""
-    corners = np.array(list(product((-60e3, 60e3), (-2e3, 0), (-60e3, 60e3))))
-    return middle + corners, np.empty((0, 3), dtype=np.intp)
+def floor(centre: Floats) -> Solid:
+    """Return a wide slab whose top face has this centre."""
+    across = (-_FLOOR_HALF_WIDTH, _FLOOR_HALF_WIDTH)
+    corners = np.array(list(product(across, (-_FLOOR_THICKNESS, 0), across)))
+    return centre + corners, np.empty((0, 3), dtype=np.intp)
 
 
 def simulate(
     doll: Ragdoll,
     animated: Posture,
-    before: dict[int, tuple[Floats, Floats]],
+    before: BodyPaths,
     limp: list[int],
     tone: float,
     rate: float,
-    solids: list[tuple[Floats, Indices]],
-) -> dict[int, tuple[Floats, Floats]]:
-    """By limp body, its origins and orientations in each of the `animated` samples.
+    solids: list[Solid],
+) -> BodyPaths:
+    """Return the paths of the `limp` bodies, while the others follow the `animated` samples.
 
-    `before` has every body a sample before the first. `solids` are points and triangles.
+    `before` places every body one sample before the first, which sets its starting velocity. There
+    are `rate` samples a second. The paths end early if a wholly slack figure comes to rest.
     """
-    ranges = doll.ranges(limp)
-    paths, starts = doll.placed(animated), doll.placed(doll.start)
+    is_wholly_limp = doll.rest.root in limp
+    rest_speed = None
+    if is_wholly_limp and not tone:
+        rest_speed = _REST_SPEED * doll.rest.stature() * METRES_PER_UNIT
+    keys = _kinematic_keys(doll, animated, before)
+
     with scratch_scene("Fall", rate) as scene:
-        world = _World(scene, _RELEASE + len(animated), rate)
-        for solid in solids:
-            world.add_ground(*solid)
-        bodies, ghosts = {}, {}
-        for part, segment in doll.bodies.items():
-            path, early = _matrices(*paths[part]), _matrices(*before[part])
-            keys = np.concatenate(
-                [*[_matrices(*starts[part])] * 2, *[early] * (_RELEASE - 3), path]
-            )
-            is_limp = part in limp
-            bodies[part] = world.add_body(
-                doll.hull(part), keys[: _RELEASE if is_limp else None], segment.mass, is_limp
-            )
-            if tone and is_limp:
-                ghosts[part] = world.add_body(doll.hull(part), keys, 1, False)
-                ghosts[part].rigid_body.collision_collections = [False] * 20
-        joints = doll.start.joints()[0]
-        for part in ranges:
-            frame = _matrices(joints[None, part], doll.start.turns[:, part])[0]
-            joint = world.join(bodies[part], bodies[doll.bodies[part].parent], frame)
-            _limit(joint, ranges[part], _load(doll, part, False))
-        for part, ghost in ghosts.items():
-            spring = world.join(ghost, bodies[part], _matrices(*starts[part])[0])
-            _pull(spring, doll, part, tone, doll.rest.root in limp)
+        world = RigidBodyWorld(scene, RELEASE_FRAME + len(animated), rate)
+        for points, triangles in solids:
+            world.add_ground(points, triangles)
+        bodies, twins = _add_bodies(world, doll, keys, limp, has_twins=bool(tone))
+        _add_joints(world, doll, bodies, limp)
+        for part, twin in twins.items():
+            spring = world.add_constraint(twin, bodies[part], keys[part][0])
+            _set_muscle_springs(spring, doll, part, tone, is_wholly_limp)
         for first, second in doll.overlapping():
-            world.join(bodies[first], bodies[second], np.eye(4))
-        found = world.run(
-            [bodies[part] for part in limp],
-            len(animated),
-            doll,
-            may_stop=not tone and doll.rest.root in limp,
-        )
-    origins = space.from_points(found[..., :3, 3], _METRES)
-    turns = space.from_rotations(found[..., :3, :3])
-    turns = to_matrix(to_quaternion(turns))
-    return {part: (origins[:, number], turns[:, number]) for number, part in enumerate(limp)}
+            world.add_constraint(bodies[first], bodies[second], np.eye(4))
+        matrices = world.run([bodies[part] for part in limp], len(animated), rest_speed)
+
+    origins = space.from_points(matrices[..., :3, 3], METRES_PER_UNIT)
+    rotations = space.from_rotations(matrices[..., :3, :3])
+    rotations = to_matrix(to_quaternion(rotations))  # This makes them exactly orthonormal.
+    return {part: (origins[:, index], rotations[:, index]) for index, part in enumerate(limp)}
 
 
-def _matrices(origins: Floats, turns: Floats) -> Floats:
+def _blender_matrices(origins: Floats, rotations: Floats) -> Floats:
     matrices = np.tile(np.eye(4), (len(origins), 1, 1))
-    matrices[:, :3, :3], matrices[:, :3, 3] = space.rotations(turns), space.points(origins, _METRES)
+    matrices[:, :3, :3] = space.rotations(rotations)
+    matrices[:, :3, 3] = space.points(origins, METRES_PER_UNIT)
     return matrices
 
 
-def _load(doll: Ragdoll, part: int, stands: bool) -> float:
-    """The torque, in newton metres, of what a joint carries held level. A leg may carry all."""
+def _kinematic_keys(doll: Ragdoll, animated: Posture, before: BodyPaths) -> dict[int, Floats]:
+    """Return each body's matrix in every frame of the simulation, as if none were limp.
+
+    It is in the starting pose for two frames, while the joints are made. Then it waits at `before`,
+    and comes to the first animated sample in `RELEASE_FRAME`.
+    """
+    paths = doll.placed(animated)
+    starts = doll.placed(doll.start)
+    keys = {}
+    for part in doll.bodies:
+        start = _blender_matrices(*starts[part])
+        run_up = [_blender_matrices(*before[part])] * (RELEASE_FRAME - 3)
+        keys[part] = np.concatenate([start, start, *run_up, _blender_matrices(*paths[part])])
+    return keys
+
+
+def _add_bodies(
+    world: RigidBodyWorld, doll: Ragdoll, keys: dict[int, Floats], limp: list[int], has_twins: bool
+) -> tuple[dict[int, Object], dict[int, Object]]:
+    """Return every body, and the kinematic twins of the limp ones, both by part."""
+    bodies = {}
+    twins = {}
+    for part, segment in doll.bodies.items():
+        is_limp = part in limp
+        hull = doll.hull(part)
+        followed = keys[part][:RELEASE_FRAME] if is_limp else keys[part]
+        bodies[part] = world.add_body(hull, followed, segment.mass, is_released=is_limp)
+        if has_twins and is_limp:
+            twin = world.add_body(hull, keys[part], mass=1, is_released=False)
+            collides_in = required(twin.rigid_body).collision_collections
+            collides_in[:] = [False] * _COLLISION_COLLECTIONS
+            twins[part] = twin
+    return bodies, twins
+
+
+def _add_joints(
+    world: RigidBodyWorld, doll: Ragdoll, bodies: dict[int, Object], limp: list[int]
+) -> None:
+    pivots = doll.start.joints()[0]
+    for part, ranges in doll.ranges(limp).items():
+        frame = _blender_matrices(pivots[None, part], doll.start.turns[:, part])[0]
+        parent = doll.bodies[part].parent
+        joint = world.add_constraint(bodies[part], bodies[parent], frame)
+        _set_joint_limits(joint, ranges, _joint_load(doll, part, bears_weight=False))
+
+
+def _joint_load(doll: Ragdoll, part: int, bears_weight: bool) -> float:
+    """Return the torque, in newton metres, of all that a joint carries when that is held level.
+
+    If the ragdoll `bears_weight`, the root and the joints of the legs carry the whole body.
+    """
     rest = doll.rest
-    branch, masses, joints = rest.tree.branch(part), rest.figure.masses(), rest.heads()
-    shape = rest.ellipsoids()
-    arms = length(shape.centres[branch] - joints[part])
-    if stands and (part == rest.root or shape.lowest()[branch].min() < 0.02 * rest.stature()):
-        return float(masses.sum() * 0.2 * rest.stature() * GRAVITY * _METRES**2)
-    return float(masses[branch] @ arms * GRAVITY * _METRES**2)
+    branch = rest.tree.branch(part)
+    masses = rest.figure.masses()
+    ellipsoids = rest.ellipsoids()
+    if bears_weight:
+        reaches_ground = ellipsoids.lowest()[branch].min() < _GROUND_CONTACT * rest.stature()
+        if part == rest.root or reaches_ground:
+            moment = masses.sum() * _STANCE_LEVER * rest.stature()
+            return float(moment * GRAVITY * METRES_PER_UNIT**2)
+    moment_arms = length(ellipsoids.centres[branch] - rest.heads()[part])
+    return float(masses[branch] @ moment_arms * GRAVITY * METRES_PER_UNIT**2)
 
 
-def _limit(joint: Any, box: Floats, load: float) -> None:
-    # The change of axes is a mirror, which reverses turns about y and z.
-    for axis, ends in zip("xyz", np.sort(box * [[1], [-1], [-1]]).tolist(), strict=True):
-        _set(joint, axis, use_limit_lin=True, use_limit_ang=True)
-        for kind, (least, most) in (("lin", (0, 0)), ("ang", ends)):
-            setattr(joint, f"limit_{kind}_{axis}_lower", least)
-            setattr(joint, f"limit_{kind}_{axis}_upper", most)
-        # Even a slack joint drags a little.
-        _set(
-            joint,
-            axis,
-            use_spring_ang=True,
-            spring_stiffness_ang=0.0,
-            spring_damping_ang=0.03 * load,
-        )
+def _set_joint_limits(joint: RigidBodyConstraint, ranges: Floats, load: float) -> None:
+    """Make a damped ball joint. `ranges` (3, 2) has the least and most radians about each axis."""
+    blender_ranges = np.sort(ranges * _ROTATION_SIGNS).tolist()
+    for axis, (lower, upper) in zip("xyz", blender_ranges, strict=True):
+        _set_for_axis(joint, axis, use_limit_lin=True, use_limit_ang=True)
+        setattr(joint, f"limit_lin_{axis}_lower", 0)
+        setattr(joint, f"limit_lin_{axis}_upper", 0)
+        setattr(joint, f"limit_ang_{axis}_lower", lower)
+        setattr(joint, f"limit_ang_{axis}_upper", upper)
+        _set_angular_spring(joint, axis, stiffness=0.0, damping=_JOINT_DAMPING * load)
 
 
-def _pull(spring: Any, doll: Ragdoll, part: int, tone: float, stands: bool) -> None:
-    stiffness = _STIFFNESS * tone**2.5 * _load(doll, part, stands)
-    weight = doll.rest.figure.masses().sum() * GRAVITY * _METRES
+def _set_muscle_springs(
+    spring: RigidBodyConstraint, doll: Ragdoll, part: int, tone: float, bears_weight: bool
+) -> None:
+    """Have a constraint turn a body toward its twin, and also carry it there if it is the root."""
+    load = _joint_load(doll, part, bears_weight)
+    stiffness = _ANGULAR_STIFFNESS * tone**_ANGULAR_TONE_POWER * load
+    weight = doll.rest.figure.masses().sum() * GRAVITY * METRES_PER_UNIT
     for axis in "xyz":
-        _set(
-            spring,
-            axis,
-            use_spring_ang=True,
-            spring_stiffness_ang=stiffness,
-            spring_damping_ang=0.07 * stiffness,
-        )
+        _set_angular_spring(spring, axis, stiffness, damping=_ANGULAR_DAMPING * stiffness)
         if part == doll.rest.root:
-            carrying = (25 if axis == "y" else 7) * tone**3 * weight
-            _set(
+            linear_stiffness = _ROOT_STIFFNESS[axis] * tone**_ROOT_TONE_POWER * weight
+            _set_for_axis(
                 spring,
                 axis,
                 use_spring=True,
-                spring_stiffness=carrying,
-                spring_damping=0.2 * carrying,
+                spring_stiffness=linear_stiffness,
+                spring_damping=_ROOT_DAMPING * linear_stiffness,
             )
 
 
-def _set(constraint: Any, axis: str, **settings: float) -> None:
+def _set_angular_spring(
+    constraint: RigidBodyConstraint, axis: str, stiffness: float, damping: float
+) -> None:
+    _set_for_axis(
+        constraint,
+        axis,
+        use_spring_ang=True,
+        spring_stiffness_ang=stiffness,
+        spring_damping_ang=damping,
+    )
+
+
+def _set_for_axis(constraint: RigidBodyConstraint, axis: str, **settings: float) -> None:
+    """Set properties whose names end in an axis, such as `use_spring_x`."""
     for name, value in settings.items():
         setattr(constraint, f"{name}_{axis}", value)
-
-
-class _World:
-    def __init__(self, scene: Any, frames: int, rate: float) -> None:
-        self.scene, self.rate = scene, rate
-        bpy.ops.rigidbody.world_add()
-        world = scene.rigidbody_world
-        world.substeps_per_frame, world.solver_iterations = max(round(_STEPS / rate), 1), 60
-        scene.frame_end = world.point_cache.frame_end = frames
-
-    def _add(self, data: Any, operator: Any, **options: Any) -> Any:
-        made = bpy.data.objects.new("body", data)
-        self.scene.collection.objects.link(made)
-        self.scene.view_layers[0].objects.active = made  # without one, Blender crashes
-        with bpy.context.temp_override(object=made, active_object=made):
-            operator(**options)
-        return made
-
-    def _add_shape(self, points: Floats, faces: list[list[int]], kind: str) -> Any:
-        mesh: Any = bpy.data.meshes.new("body")
-        mesh.from_pydata(space.points(points, _METRES).tolist(), [], faces)
-        made = self._add(mesh, bpy.ops.rigidbody.object_add, type=kind)
-        body = made.rigid_body
-        body.use_margin, body.collision_margin, body.friction = True, 0.002, 0.9
-        return made
-
-    def add_ground(self, points: Floats, triangles: Indices) -> None:
-        """With no triangles, it is the box round the points."""
-        middle = points.mean(axis=0)
-        made = self._add_shape(points - middle, triangles.tolist(), "PASSIVE")
-        made.location = space.points(middle, _METRES)
-        made.rigid_body.collision_shape = "MESH" if len(triangles) else "BOX"
-
-    def add_body(self, points: Floats, keys: Floats, mass: float, is_limp: bool) -> Any:
-        made = self._add_shape(points, [], "ACTIVE")
-        body, frames = made.rigid_body, 1.0 + np.arange(len(keys))
-        body.mass, body.kinematic = mass, True
-        body.linear_damping, body.angular_damping = 0.04, 0.5
-        made.rotation_mode = "QUATERNION"
-        values = {
-            "location": keys[:, :3, 3],
-            "rotation_quaternion": continuous(to_quaternion(keys[:, :3, :3])),
-        }
-        curves = [
-            Curve(path, n, frames, each)
-            for path, own in values.items()
-            for n, each in enumerate(own.T)
-        ]
-        if is_limp:
-            times, held = np.array([1.0, _RELEASE + 1]), np.array([1.0, 0.0])
-            curves.append(Curve("rigid_body.kinematic", 0, times, held, "", CONSTANT))
-        animate(made, "body", curves)
-        return made
-
-    def join(self, first: Any, second: Any, frame: Floats) -> Any:
-        """As yet it holds nothing, and only lets the two pass through each other."""
-        made = self._add(None, bpy.ops.rigidbody.constraint_add, type="GENERIC_SPRING")
-        # On the part's own axes, so that y is the one along it.
-        frame = frame @ np.array([[1, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
-        made.matrix_basis = frame.T.tolist()
-        joint = made.rigid_body_constraint
-        joint.object1, joint.object2, joint.spring_type = first, second, "SPRING2"
-        return joint
-
-    def run(self, bodies: list[Any], count: int, doll: Ragdoll, may_stop: bool) -> Floats:
-        """By sample and body, its matrix. If it `may_stop`, it does once all have lain still."""
-        found, still = [], 0
-        for frame in range(1, _RELEASE + count):
-            self.scene.frame_set(frame)
-            found.append(np.array([each.matrix_world for each in bodies]))
-            moved = length(found[-1][:, :3, 3] - found[max(len(found) - 2, 0)][:, :3, 3]).max()
-            is_still = moved * self.rate < _RESTING * doll.rest.stature() * _METRES
-            still = (still + 1) * (is_still and frame > _RELEASE + self.rate)
-            if may_stop and still > 0.25 * self.rate:
-                break
-        return np.array(found[_RELEASE - 1 :])

@@ -1,87 +1,127 @@
-"""Lets a figure in the scene go limp."""
+"""Lets a figure in the scene go limp as a ragdoll, wholly or from one part down."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
+from bpy.types import Object
 
+from ...geometry.arrays import Floats
 from ...geometry.rotations import Y
 from ...motion.easing import ease
-from ...motion.poses.balance import LEVEL
+from ...motion.poses.balance import LEVEL, Ground
 from ...motion.poses.blend import Clip
 from ...motion.poses.posture import Posture
 from ...motion.poses.ragdoll import Ragdoll
 from ..animation.combine_keys import sampled_frames, still_until
 from ..animation.generated_layers import Generated, lay_change, lay_cover
 from ..animation.nla_stack import own_layers
-from ..animation.playback import keyed_range, played, played_without
+from ..animation.playback import Played, keyed_range, played, played_without
 from ..rig.rig import Rig
 from ..scenes import frame_rate
 from . import bullet
-from .setup import first_frame, floor_level, ground_under, part_named
+from .setup import START_SAMPLE, first_frame, floor_level, ground_under, part_named
 from .surroundings import triangles_of
 
-_LONGEST_FALL = 6  # seconds
-_RECOVERY = 0.8  # seconds in which what was limp goes back to the animation
+_LONGEST_SLACK_SECONDS = 6  # A slack fall ends sooner if the figure comes to rest.
+_SETTLING_SECONDS = 2  # Any other fall goes on for this long after the figure's animation ends.
+_RECOVERY_SECONDS = 0.8  # What was limp goes back to the animation in this time.
 
 
 def fall(
     rig: Rig,
     frame: float | None,
-    name: str | None,
+    part_name: str | None,
     tone: float,
     push: Sequence[float],
-    surface: Any,
-    lasting: float | None,
+    ground_object: Object | None,
+    duration: float | None,
 ) -> Generated:
-    first, top = first_frame(rig, frame), part_named(rig, name) if name else rig.rest.root
-    is_slack, branch = top == rig.rest.root and not tone, rig.rest.tree.branch(top)
-    animated = (keyed_range(rig.object) or (first, first))[1] - first
-    usual = _LONGEST_FALL * frame_rate() if is_slack else max(animated, 0) + 2 * frame_rate()
-    frames = sampled_frames(first, first + (lasting or usual))
+    """Simulate a fall from `frame`, for `duration` frames, and key it as a new layer.
+
+    The named part goes limp with all that hangs on it, or by default the whole figure. `tone`, from
+    0 to 1, pulls it toward its animation. `push` is a velocity in the world, in metres a second.
+    """
+    first = first_frame(rig, frame)
+    top = part_named(rig, part_name) if part_name else rig.rest.root
+    branch = rig.rest.tree.branch(top)
+    is_slack = top == rig.rest.root and not tone  # Then the animation plays no further part.
+    frames = sampled_frames(first, first + (duration or _default_duration(rig, first, is_slack)))
     step = frames[1] - frames[0]
+
+    # The sample before the first gives the figure's velocity.
     if is_slack:
-        now = played_without(rig, np.array([first - step, first]), own_layers(rig.object))
+        playback = played_without(rig, np.array([first - step, first]), own_layers(rig.object))
     else:
-        now = played(rig, np.append(first - step, frames))
-    poses = now.posture.only(np.arange(1, len(frames) + 1).clip(max=len(now.posture) - 1))
-    level = min(floor_level(now), poses.ellipsoids().lowest()[0].min())
-    doll = Ragdoll.of(poses.only([0]), top)
-    shove = now.from_world[1, :3, :3] @ np.array(push, dtype=float) * step / frame_rate()
+        playback = played(rig, np.append(first - step, frames))
+    samples = START_SAMPLE + np.arange(len(frames))
+    animated = playback.posture.only(samples.clip(max=len(playback.posture) - 1))
+    level, solids = _obstacles(playback, animated, ground_object)
+
+    doll = Ragdoll.of(animated.only([0]), top)
+    limp = [part for part in doll.bodies if part in branch]
+    velocity = playback.from_world[START_SAMPLE, :3, :3] @ np.array(push, dtype=float)
+    before = doll.pushed(playback.posture.only([0]), limp, velocity * step / frame_rate())
+    paths = bullet.simulate(doll, animated, before, limp, tone, frame_rate() / step, solids)
+
+    top_origins, _ = paths[top]
+    simulated = slice(len(top_origins))
+    ground = ground_under(ground_object, playback, level) or _level_ground(level)
+    fallen = Clip(frames[simulated], doll.posture(animated.only(simulated), paths, ground))
+    if is_slack:
+        return lay_cover(rig, "fall", fallen)
+    underlying, fallen = _with_recovery(rig, animated.only(simulated), fallen, branch)
+    return lay_change(rig, "fall", underlying, fallen)
+
+
+def _default_duration(rig: Rig, first: float, is_slack: bool) -> float:
+    """Return how many frames to simulate when the user does not say."""
+    if is_slack:
+        return _LONGEST_SLACK_SECONDS * frame_rate()
+    _, last_keyed = keyed_range(rig.object) or (first, first)
+    return max(last_keyed - first, 0) + _SETTLING_SECONDS * frame_rate()
+
+
+def _obstacles(
+    playback: Played, animated: Posture, ground_object: Object | None
+) -> tuple[float, list[bullet.Solid]]:
+    """Return the floor's height, which is under the figure and the ground, and all the solids."""
+    level = min(floor_level(playback), animated.ellipsoids().lowest()[0].min())
     meshes = []
-    if surface is not None:
-        points, triangles = triangles_of(surface)
-        points = now.points(points, 1)
+    if ground_object is not None:
+        world_points, triangles = triangles_of(ground_object)
+        points = playback.points(world_points, START_SAMPLE)
         level = min(level, points[:, 1].min())
         meshes.append((points, triangles))
-    solids = [bullet.floor(poses.origins[0] * LEVEL + level * Y), *meshes]
-    limp = [part for part in doll.bodies if part in branch]
-    before = doll.pushed(now.posture.only([0]), limp, shove)
-    moved = bullet.simulate(doll, poses, before, limp, tone, frame_rate() / step, solids)
-    frames = frames[: len(moved[top][0])]
-    posture = doll.posture(
-        poses.only(slice(len(frames))),
-        moved,
-        ground_under(surface, now, level) or (lambda p: level + 0 * p[:, 1]),
-    )
-    if is_slack:
-        return lay_cover(rig, "fall", Clip(frames, posture))
-    danced, fallen = _recovered(rig, poses.only(slice(len(frames))), Clip(frames, posture), branch)
-    return lay_change(rig, "fall", danced, fallen)
+    floor = bullet.floor(animated.origins[0] * LEVEL + level * Y)
+    return level, [floor, *meshes]
 
 
-def _recovered(rig: Rig, before: Posture, fallen: Clip, limp: list[int]) -> tuple[Posture, Clip]:
-    """Both, carried on until the limp parts have gone back, if the figure has more to do."""
+def _level_ground(level: float) -> Ground:
+    def heights(points: Floats) -> Floats:
+        return np.full(len(points), level)
+
+    return heights
+
+
+def _with_recovery(
+    rig: Rig, underlying: Posture, fallen: Clip, limp: list[int]
+) -> tuple[Posture, Clip]:
+    """Extend the animation and the fall until the limp parts have eased back to the animation.
+
+    That begins when the figure next moves. If it never does, both are returned as they are.
+    """
     last = float(fallen.times[-1])
-    sets_off = still_until(rig, last)
-    if sets_off is None:
-        return before, fallen
-    lasting = _RECOVERY * frame_rate()
-    frames = sampled_frames(sets_off, sets_off + lasting)
+    recovery_start = still_until(rig, last)
+    if recovery_start is None:
+        return underlying, fallen
+    duration = _RECOVERY_SECONDS * frame_rate()
+    frames = sampled_frames(recovery_start, recovery_start + duration)
     frames = frames[frames > last]
-    danced = played(rig, frames).posture
-    share = np.ones(danced.turns.shape[:2])
-    share[:, limp] = ease((frames - sets_off) / lasting)[:, None]
-    rising = fallen.posture.only([-1] * len(frames)).toward(danced, share)
-    after = Clip(np.append(fallen.times, frames), Posture.in_turn([fallen.posture, rising]))
-    return Posture.in_turn([before, danced]), after
+    animated = played(rig, frames).posture
+
+    weights = np.ones(animated.turns.shape[:2])
+    weights[:, limp] = ease((frames - recovery_start) / duration)[:, None]
+    last_pose = fallen.posture.only([-1] * len(frames))
+    recovery = last_pose.toward(animated, weights)
+    extended = Clip(np.append(fallen.times, frames), Posture.in_turn([fallen.posture, recovery]))
+    return Posture.in_turn([underlying, animated]), extended

@@ -18,42 +18,58 @@ from ..scenes import at_frame, frame_rate
 from ..sources.source import Source
 from .setup import dancer_of, first_frame
 
-_OPENING = 0.25  # seconds
+_OPENING_SECONDS = 0.25  # The fingers spread in this time, and relax in twice as long again.
+_SPREAD = 0.6  # How far they open, as a share of the way from relaxed to fully spread.
+_RELAXED_TOLERANCE = 1  # In degrees. A hand with every joint this near to relaxed is not closed.
 
 
 def release(rig: Rig, side: str | None, frame: float | None) -> Generated:
-    """Opens the hands that hold something, or the one on that side."""
-    first, lasting = first_frame(rig, frame), max(round(_OPENING * frame_rate()), 1)
+    """Open both hands, or the one on side "l" or "r", and leave what they held where it is."""
+    first = first_frame(rig, frame)
     dancer_of(rig, "let go")
-    hands = [hand for hand in hands_of(rig.rest) if side in (None, hand.side)]
     held = [
-        each for each, own in held_objects.carried_by(rig, first).items() if side in (None, *own)
+        obj
+        for obj, holding_sides in held_objects.carried_by(rig, first).items()
+        if side is None or side in holding_sides
     ]
-    with at_frame(first):
-        poses = {hand: pose_of(rig, hand) for hand in hands}
-    closed = [hand for hand, pose in poses.items() if np.abs(pose - RELAXED).max() > 1]
-    if not (held or closed):
+    closed_hands = _closed_hands(rig, side, first)
+    if not held and not closed_hands:
         raise NudesError(f"{rig.object.name!r} holds nothing in frame {first:g}")
-    for each in held:
-        held_objects.put_down(each, first)
-    opened, last = first + lasting, first + 3 * lasting
-    opening = [FingerMove(first, opened, shaped("spread", 0.6)), FingerMove(opened, last, RELAXED)]
-    fingers = [
-        curve
-        for hand in closed
-        for curve in finger_changes(rig, hand, opening + _later_shapes(rig, hand, last))
+    for obj in held:
+        held_objects.put_down(obj, first)
+
+    opening_frames = max(round(_OPENING_SECONDS * frame_rate()), 1)
+    opened = first + opening_frames
+    last = first + 3 * opening_frames
+    opening = [
+        FingerMove(first, opened, shaped("spread", _SPREAD)),
+        FingerMove(opened, last, RELAXED),
     ]
-    body = Posture.at_rest(rig.rest).only([0, 0])  # It changes nothing but the fingers.
-    return lay_change(rig, "release", body, Clip(np.array([first, last]), body), fingers)
+    finger_curves = []
+    for hand in closed_hands:
+        finger_curves += finger_changes(rig, hand, opening + _later_shapes(rig, hand, last))
+    # The body is the same before and after, so the layer changes only the fingers.
+    body = Posture.at_rest(rig.rest).only([0, 0])
+    return lay_change(rig, "release", body, Clip(np.array([first, last]), body), finger_curves)
+
+
+def _closed_hands(rig: Rig, side: str | None, frame: float) -> list[Hand]:
+    """Return the hands, on this side if one is given, whose fingers are not relaxed."""
+    hands = [hand for hand in hands_of(rig.rest) if side in (None, hand.side)]
+    with at_frame(frame):
+        bends = {hand: np.abs(pose_of(rig, hand) - RELAXED).max() for hand in hands}
+    return [hand for hand, bend in bends.items() if bend > _RELAXED_TOLERANCE]
 
 
 def _later_shapes(rig: Rig, hand: Hand, frame: float) -> list[FingerMove]:
-    """Those that the source gives the hand after this frame, which a grasp would have hidden."""
+    """Return the hand shapes that the source asks for from this frame, which a grasp has hidden."""
     source = Source.of(rig.object)
-    cues = [Cue(**each) for each in stored.load(source.action).get("cues", [])] if source else []
+    if not source:
+        return []
+    hand_name = rig.rest.figure.parts[hand.part]
+    cues = [Cue(**fields) for fields in stored.load(source.action).get("cues", [])]
     return [
         FingerMove.of(cue)
         for cue in cues
-        if cue.kind == "shape" and cue.part == rig.rest.figure.parts[hand.part]
-        if cue.first >= frame
+        if cue.kind == "shape" and cue.part == hand_name and cue.first >= frame
     ]

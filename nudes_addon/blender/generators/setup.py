@@ -1,8 +1,6 @@
-"""What each generator needs to know before it starts."""
+"""The checks and look-ups that every generator makes before it starts."""
 
-from typing import Any
-
-import bpy
+from bpy.types import Object
 
 from ...motion.poses.balance import Ground
 from ...motion.poses.dancer import Dancer
@@ -11,46 +9,62 @@ from ..animation.nla_stack import check_free
 from ..animation.playback import Played
 from ..handles import ik_handles
 from ..rig.rig import Rig
+from ..typed import current_scene
 from .surroundings import ground_of, triangles_of
+
+# A walk and a fall read the figure from one sample before they start, so this is their first.
+START_SAMPLE = 1
+
+_STILL_HEIGHT_CHANGE = 0.05  # In NUDES units a sample. A figure that moves less is standing.
+_ON_ITS_OWN_FLOOR = 20  # In NUDES units. A figure this near to height 0 stands at 0.
 
 
 def check_ready(rig: Rig) -> None:
-    """That a new action can go on the figure, and that no handle would override it."""
+    """Raise unless a new layer can go on the figure, with no IK handle to override it."""
     check_free(rig.object)
     if ik_handles.handles_of(rig.object):
         raise NudesError(f"{rig.object.name!r} has handles; bake them or remove them first")
 
 
 def first_frame(rig: Rig, frame: float | None) -> float:
-    """Once it is known to be ready."""
+    """Check that the figure is ready, and return `frame`, or by default the current frame."""
     check_ready(rig)
-    scene: Any = bpy.context.scene
-    return float(scene.frame_current if frame is None else frame)
+    return float(current_scene().frame_current if frame is None else frame)
 
 
-def dancer_of(rig: Rig, doing: str) -> Dancer:
+def dancer_of(rig: Rig, verb: str) -> Dancer:
+    """Return the figure as a humanoid, or raise an error that says that it cannot `verb`."""
     if missing := rig.rest.roles.missing:
         roles = listed(missing, "and")
-        raise NudesError(f"{rig.object.name!r} cannot {doing}: it has no part for {roles}")
+        raise NudesError(f"{rig.object.name!r} cannot {verb}: it has no part for {roles}")
     return Dancer.of(rig.rest)
 
 
-def floor_level(now: Played) -> float:
-    """Of the floor: where the figure stands still, if it does, and else its own."""
-    before, at = now.posture.ellipsoids().lowest().min(axis=1)[:2]
-    return float(at) if abs(at - before) < 0.05 and abs(at) > 20 else 0.0
+def floor_level(playback: Played) -> float:
+    """Return the height of the floor in the figure's own space.
+
+    It is 0, unless the figure's lowest point stays still at some other height, as on a platform.
+    """
+    lowest = playback.posture.ellipsoids().lowest().min(axis=1)
+    height = lowest[START_SAMPLE]
+    is_standing = abs(height - lowest[START_SAMPLE - 1]) < _STILL_HEIGHT_CHANGE
+    return float(height) if is_standing and abs(height) > _ON_ITS_OWN_FLOOR else 0.0
 
 
-def ground_under(surface: Any, now: Played, level: float) -> Ground | None:
-    if surface is None:
+def ground_under(ground_object: Object | None, playback: Played, level: float) -> Ground | None:
+    """Return the object's height field in the figure's space, with a floor at `level` round it."""
+    if ground_object is None:
         return None
-    points, triangles = triangles_of(surface)
-    return ground_of(now.points(points, 1), triangles, level)
+    points, triangles = triangles_of(ground_object)
+    return ground_of(playback.points(points, START_SAMPLE), triangles, level)
 
 
 def part_named(rig: Rig, name: str) -> int:
-    known = rig.rest.roles.parts | {each: n for n, each in enumerate(rig.rest.figure.parts)}
-    known = {bone.name: part for part, bone in rig.bones().items()} | known
+    """Return the part with this name, or else with this humanoid role, or else with this bone."""
+    part_names = rig.rest.figure.parts
+    by_bone = {bone.name: part for part, bone in rig.bones().items()}
+    by_name = {part_name: part for part, part_name in enumerate(part_names)}
+    known = by_bone | rig.rest.roles.parts | by_name
     if name not in known:
-        raise UsageError(f"unknown part {quoted(name)}{suggestion(name, rig.rest.figure.parts)}")
+        raise UsageError(f"unknown part {quoted(name)}{suggestion(name, part_names)}")
     return known[name]

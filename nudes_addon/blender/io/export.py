@@ -9,12 +9,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import cast
 
 import addon_utils
 import bpy
 import numpy as np
 from bpy.types import Object, Scene
-from mathutils import Matrix
+from mathutils import Matrix, Vector
 
 from ...problems import NudesError
 from .. import compat, stored
@@ -156,7 +157,7 @@ def _keep_unconnected(armature: Object) -> None:
             bone = armature_data(armature).edit_bones[name]
             parent = required(bone.parent)
             offset = bone.head - parent.head
-            distance_from_axis = offset.cross(parent.y_axis).length
+            distance_from_axis = cast("Vector", offset.cross(parent.y_axis)).length
             if distance_from_axis < _UNCONNECTED_OFFSET:
                 # A joint's place matters least along its axis of flexion.
                 flexion_axis = parent.x_axis

@@ -172,10 +172,10 @@ def _add_image_nodes(tree: NodeTree, image: Image, row: int) -> tuple[NodeSocket
     """Add an image's chain of nodes. Return its colour output, and the input that shifts it."""
     coordinates = tree.nodes.new("ShaderNodeTexCoord")
     mapping = tree.nodes.new("ShaderNodeMapping")
-    texture = cast("bpy.types.ShaderNodeTexImage", tree.nodes.new("ShaderNodeTexImage"))
+    texture = tree.nodes.new("ShaderNodeTexImage")
     for column, node in enumerate((coordinates, mapping, texture)):
         _place(node, _FIRST_COLUMN_X + _COLUMN_WIDTH * column, row)
-    texture.image = image
+    cast("bpy.types.ShaderNodeTexImage", texture).image = image
     tree.links.new(socket_of(coordinates.outputs, "UV"), mapping.inputs[0])
     tree.links.new(mapping.outputs[0], texture.inputs[0])
     return texture.outputs[0], _input_of(mapping, "Location")
@@ -185,13 +185,13 @@ def _add_mix_node(
     tree: NodeTree, base_colour: ValueSocket, image_colour: NodeSocket, row: int
 ) -> Node:
     """Add a node that mixes an image over whatever feeds the base colour."""
-    mix = cast("bpy.types.ShaderNodeMix", tree.nodes.new("ShaderNodeMix"))
-    mix.data_type = "RGBA"
+    mix = tree.nodes.new("ShaderNodeMix")
+    cast("bpy.types.ShaderNodeMix", mix).data_type = "RGBA"
     _place(mix, _MIX_X, row)
     beneath = _input_of(mix, "A_Color")
     beneath.default_value = base_colour.default_value
     if base_colour.links:
-        tree.links.new(base_colour.links[0].from_socket, beneath)
+        tree.links.new(required(base_colour.links[0].from_socket), beneath)
     tree.links.new(image_colour, _input_of(mix, "B_Color"))
     tree.links.new(socket_of(mix.outputs, "Result_Color"), base_colour)
     return mix

@@ -85,4 +85,5 @@ def _vertex_transforms(rig: Rig, work: MeshWork, before: Shape, after: Shape) ->
     is_unweighted = vertex_rows < 0
     if is_unweighted.any():
         vertex_rows[is_unweighted] = nearest_indices(points[is_unweighted], points[weighted])
-    return transforms[vertex_rows]
+    by_vertex: Floats = transforms[vertex_rows]
+    return by_vertex

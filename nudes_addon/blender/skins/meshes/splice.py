@@ -7,6 +7,7 @@ of the two are bridged.
 
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import cast
 
 import bmesh
 import numpy as np
@@ -22,7 +23,7 @@ from ....skin.zones import zone_of
 from ... import space
 from ...rig.build_property import BUILD_SHAPE, is_keyed
 from ...rig.rig import Rig
-from ...typed import mesh_data
+from ...typed import mesh_data, required
 from .material_slots import slot_for
 from .mesh_layers import PART_ATTRIBUTE, carrying_bones, corners_of, read_coordinates
 from .reshape import nearest_indices
@@ -116,7 +117,7 @@ class _Graft:
 
         layers = self.editable.verts.layers
         layers.deform.verify()  # The weights need this layer.
-        stamp_layer = layers.int[STAMP_ATTRIBUTE]
+        stamp_layer = required(layers.int.get(STAMP_ATTRIBUTE))
         for index in indices.tolist():
             point = Vector(self.points[index])
             if donor := self.donors.get(index):
@@ -152,7 +153,7 @@ class _Graft:
         bone_groups = {group.index for group in groups if group.name in self.rig.armature.bones}
         deform_layer = self.editable.verts.layers.deform.verify()
         for index, vertex in self.vertices.items():
-            weights = vertex[deform_layer]
+            weights = cast("dict[int, float]", vertex[deform_layer])  # It acts as a dictionary.
             for group in bone_groups.intersection(weights.keys()):
                 del weights[group]
             influences = zip(self.surface.carriers[index], self.surface.weights[index], strict=True)
@@ -165,7 +166,7 @@ class _Graft:
         surface = self.surface
         slots = self._material_slots()
         uv_layers = self.editable.loops.layers.uv.values()
-        part_layer = self.editable.faces.layers.int[PART_ATTRIBUTE]
+        part_layer = required(self.editable.faces.layers.int.get(PART_ATTRIBUTE))
         ends = np.cumsum(surface.face_sizes)
         for index in np.flatnonzero(~self.is_left_out):
             own_corners = slice(ends[index] - surface.face_sizes[index], ends[index])
