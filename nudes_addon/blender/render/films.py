@@ -1,4 +1,8 @@
-"""Renders a motion to its files, going on from whatever an interrupted run had finished."""
+"""Renders a motion to its output files.
+
+Pictures are first made in a work folder beside the output, and then put together. A run that was
+interrupted leaves that folder, and the next run of the same job goes on from there.
+"""
 
 import hashlib
 import os
@@ -16,9 +20,11 @@ from .job import Job, Staging, times_of
 from .options import LINE_STYLES, Film, Look
 from .pictures import make_pictures
 
-_MOVING, _STILL = (".mp4", ".gif"), (".png", ".svg")
-_LEAST_VIDEO_SIDE = 16  # pixels; Blender encodes nothing smaller
-_LETTERS_OF_NAME = 40  # of the output's, in its work folder's, which must not be too long
+_MOVING = (".mp4", ".gif")
+_STILL = (".png", ".svg")
+_LEAST_VIDEO_SIDE = 16  # In pixels. Blender encodes nothing smaller.
+_NAME_LETTERS = 40  # A work folder's name takes this much of the output's, to stay short enough.
+_DIGEST_LETTERS = 16
 
 
 def render_film(
@@ -30,32 +36,37 @@ def render_film(
     progress: Callable[[float], None] | None,
     staging: Staging | None = None,
 ) -> list[Notice]:
-    """A `staging` is shot in other processes."""
-    suffix, times = _checked_suffix(target, look, film), times_of(motion, film, fps)
+    """Write a video, a GIF, a composite or numbered pictures, as the target's name says.
+
+    `progress` is called with the share of the pictures that is done. A `staging` is always
+    rendered in other processes, so that the user's scene is not touched.
+    """
+    suffix = _checked_suffix(target, look, film)
+    times = times_of(motion, film, fps)
     is_one_file = suffix in _MOVING or film.sheet or film.exposure
     paths = [target] if is_one_file else assemble.picture_paths(target, times)
-    rate = motion.rate or (FRAMES_PER_SECOND if film.keep_duration else fps)
-    job = Job.of(motion, look, ".svg" if suffix == ".svg" else ".png", rate)
+    motion_fps = motion.rate or (FRAMES_PER_SECOND if film.keep_duration else fps)
+    job = Job.of(motion, look, ".svg" if suffix == ".svg" else ".png", motion_fps)
     job = replace(job, staging=staging)
-    held = round(film.hold * fps)
-    times = times[:1] * held + times + times[-1:] * held
-    shown = [times[n] for n in gif.gif_timing(len(times), fps)] if suffix == ".gif" else times
+
+    held_frames = round(film.hold * fps)
+    times = times[:1] * held_frames + times + times[-1:] * held_frames
+    needed_times = times
+    if suffix == ".gif":  # A fast GIF skips some frames.
+        needed_times = [times[index] for index in gif.gif_timing(len(times), fps)]
+
     with protecting(film.music, *job.images), writing_errors(target):
         check_series(target, paths)
-        folder = _make_pictures(job, sorted(set(shown)), film, target, progress)
-        pictures = [folder / job.name(time) for time in times]
-        if not is_one_file:
-            assemble.write_pictures(pictures, look.size, target, paths)
+        folder = _make_missing_pictures(job, sorted(set(needed_times)), film, target, progress)
+        pictures = [folder / job.file_name(time) for time in times]
+        if is_one_file:
+            # The music begins at the motion's frame 1, which may be before the video does.
+            music_start = 1 + held_frames - round((times[0] - 1) * fps / motion_fps)
+            _write_one_file(pictures, target, look, film, fps, music_start)
         else:
-            with replacing(target) as scratch:
-                if suffix in _STILL:
-                    assemble.write_together(pictures, look.size, film, scratch)
-                elif suffix == ".gif":
-                    gif.write_gif(pictures, fps, scratch)
-                else:
-                    music_start = 1 + held - round((times[0] - 1) * fps / rate)
-                    _write_video(pictures, look, film, fps, music_start, scratch)
+            assemble.write_pictures(pictures, look.size, target, paths)
         shutil.rmtree(folder.parent)
+
     if film.music and not (suffix == ".mp4" and film.runs_straight_on):
         left_out = "the music is left out: it needs an MP4 that runs straight on at its own pace"
         return [*motion.notices, Notice(left_out)]
@@ -63,7 +74,7 @@ def render_film(
 
 
 def _checked_suffix(target: Path, look: Look, film: Film) -> str:
-    """All that can be known to be wrong is told before the long work."""
+    """Return the output's suffix. All that can be known to be wrong is raised before the work."""
     suffix = target.suffix.lower()
     if suffix not in _MOVING + _STILL:
         raise UsageError(f"the output's name must end in {listed(_MOVING + _STILL)}", str(target))
@@ -79,7 +90,7 @@ def _checked_suffix(target: Path, look: Look, film: Film) -> str:
     if film.cluster and IS_EXTENSION:
         raise UsageError("the extension never uses the network; --cluster needs the pip package")
     if suffix == ".gif":
-        gif.need_gif()
+        gif.require_pillow()
     if suffix != ".svg":
         need_blender()
     if film.music:
@@ -89,47 +100,55 @@ def _checked_suffix(target: Path, look: Look, film: Film) -> str:
     return suffix
 
 
-def _make_pictures(
+def _make_missing_pictures(
     job: Job,
     times: list[float],
     film: Film,
     target: Path,
     progress: Callable[[float], None] | None,
 ) -> Path:
-    """Makes those that an earlier run has not, and gives their folder."""
-    packed = job.packed()
-    folder = _work_folder(target, packed)
-    missing = [time for time in times if not (folder / job.name(time)).exists()]
+    """Make the pictures that an earlier run has not, and return their folder."""
+    packed_job = job.packed()
+    folder = _work_folder(target, packed_job)
+    missing = [time for time in times if not (folder / job.file_name(time)).exists()]
+    if not missing:
+        return folder
+    finished: Iterable[object]
     if film.cluster or film.jobs > 1 or job.staging:
-        made: Iterable[object] = _fetched(packed, missing, film, folder)
+        finished = _make_in_other_processes(packed_job, missing, film, folder)
     else:
-        made = make_pictures(job, missing, folder)
-    for count, _ in enumerate(made if missing else (), start=1):
+        finished = make_pictures(job, missing, folder)
+    for count, _ in enumerate(finished, start=1):
         if progress:
             progress(count / len(missing))
     return folder
 
 
-def _work_folder(target: Path, job: bytes) -> Path:
-    """Beside the output. Pictures of any other input or settings are thrown away."""
-    label = f"{target.name[:_LETTERS_OF_NAME]}-{_digest(os.fsencode(target.name))}"
-    folder = target.parent.resolve() / f".{label}.nudes-pictures" / _digest(job)
-    for stale in (each for each in folder.parent.glob("*") if each != folder):
-        shutil.rmtree(stale, ignore_errors=True)
+def _work_folder(target: Path, packed_job: bytes) -> Path:
+    """Return this job's folder, and delete what other jobs have left for the same output."""
+    label = f"{target.name[:_NAME_LETTERS]}-{_digest(os.fsencode(target.name))}"
+    parent = target.parent.resolve() / f".{label}.nudes-pictures"
+    folder = parent / _digest(packed_job)
+    for other in parent.glob("*"):
+        if other != folder:
+            shutil.rmtree(other, ignore_errors=True)
     return folder
 
 
 def _digest(contents: bytes) -> str:
-    return hashlib.sha256(contents).hexdigest()[:16]
+    return hashlib.sha256(contents).hexdigest()[:_DIGEST_LETTERS]
 
 
-def _fetched(job: bytes, times: list[float], film: Film, folder: Path) -> Iterator[str]:
+def _make_in_other_processes(
+    packed_job: bytes, times: list[float], film: Film, folder: Path
+) -> Iterator[str]:
+    """Save each picture in the folder as it arrives, and yield its name."""
     if film.cluster:
-        from .cluster import on_cluster
+        from .cluster import render_on_cluster
 
-        chunks = on_cluster(job, times, film.cluster)
+        chunks = render_on_cluster(packed_job, times, film.cluster)
     else:
-        chunks = workers.locally(job, times, film.jobs)
+        chunks = workers.render_locally(packed_job, times, film.jobs)
     for chunk in chunks:
         for name, contents in chunk.items():
             with replacing(folder / Path(name).name) as scratch:
@@ -137,12 +156,20 @@ def _fetched(job: bytes, times: list[float], film: Film, folder: Path) -> Iterat
             yield name
 
 
-def _write_video(
-    pictures: list[Path], look: Look, film: Film, fps: float, music_start: int, path: Path
+def _write_one_file(
+    pictures: list[Path], target: Path, look: Look, film: Film, fps: float, music_start: int
 ) -> None:
-    """`music_start` is the frame of the video on which the music begins. It may be negative."""
-    from .media import write_video
+    """Write a composite, a GIF or a video. The music begins on the video's frame `music_start`."""
+    suffix = target.suffix.lower()
+    with replacing(target) as scratch:
+        if suffix in _STILL:
+            assemble.write_composite(pictures, look.size, film, scratch)
+        elif suffix == ".gif":
+            gif.write_gif(pictures, fps, scratch)
+        else:
+            from .media import write_video
 
-    is_heard = film.music and film.runs_straight_on
-    music = (Path(film.music or "").absolute(), music_start) if is_heard else None
-    write_video(pictures, look.size, fps, music, path)
+            music = None
+            if film.music and film.runs_straight_on:
+                music = (Path(film.music).absolute(), music_start)
+            write_video(pictures, look.size, fps, music, scratch)

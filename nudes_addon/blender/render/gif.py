@@ -11,17 +11,20 @@ import numpy as np
 from ...loading import IS_EXTENSION
 from ...problems import NudesError
 
-_CLEAR = 255  # the colour that lets the frame before show through
-_TICKS_A_SECOND = 100  # a GIF counts its delays in these
-_LEAST_DELAY = 2  # ticks; players stretch a shorter delay to 10
+_TRANSPARENT = 255  # The last entry of the palette. It lets the frame before show through.
+_PALETTE_BYTES = 3 * 256
+_TICKS_A_SECOND = 100  # A GIF counts its delays in hundredths of a second.
+_LEAST_DELAY = 2  # In ticks. Players stretch a shorter delay to 10.
+_KEEP_FRAME = 1  # This disposal method draws the next frame over the last.
+_TRAILER = b";"
 
 
 def can_write_gif() -> bool:
-    """Pillow is an extra of the pip package, and the extension does not carry it."""
+    """Return whether Pillow is there. It is an extra of the pip package alone."""
     return find_spec("PIL") is not None
 
 
-def need_gif() -> None:
+def require_pillow() -> None:
     if can_write_gif():
         return
     if IS_EXTENSION:
@@ -30,7 +33,7 @@ def need_gif() -> None:
 
 
 def gif_timing(count: int, fps: float) -> dict[int, int]:
-    """By the number of each frame that is shown, its delay in ticks.
+    """Return the delay in ticks of each frame that is shown, by its index among `count` frames.
 
     Of a film that is too quick for players, only every second or third frame (and so on) is shown.
     The delays still add up to the film's length.
@@ -47,27 +50,33 @@ def gif_timing(count: int, fps: float) -> dict[int, int]:
 
 
 def write_gif(pictures: Sequence[Path], fps: float, path: Path) -> None:
-    """Frame by frame, for Pillow's own writer holds them all at once. Each has only its changes.
+    """Write a looping GIF in which each frame holds only the pixels that have changed.
 
-    Only the pictures that `gif_timing` shows need exist.
+    It goes frame by frame, because Pillow's own writer holds them all in memory. Only the pictures
+    that `gif_timing` shows need exist.
     """
     from PIL import GifImagePlugin, Image, ImageChops
 
-    before = None
+    previous = None
     with path.open("wb") as file:
-        for number, ticks in gif_timing(len(pictures), fps).items():
-            with Image.open(pictures[number]) as opened:
-                whole = opened.convert("RGB")
-            image, unchanged = whole.quantize(_CLEAR), dict[str, int]()
-            if before is None:
-                file.writelines(GifImagePlugin.getheader(image.copy(), info={"loop": 0})[0])
+        for index, ticks in gif_timing(len(pictures), fps).items():
+            with Image.open(pictures[index]) as opened:
+                picture = opened.convert("RGB")
+            frame = picture.quantize(_TRANSPARENT)  # It uses only the entries before that one.
+            options = {
+                "duration": ticks * 1000 // _TICKS_A_SECOND,
+                "disposal": _KEEP_FRAME,
+                "include_color_table": True,
+            }
+            if previous is None:
+                header, _ = GifImagePlugin.getheader(frame.copy(), info={"loop": 0})
+                file.writelines(header)
             else:
-                is_same = ~np.asarray(ImageChops.difference(whole, before)).any(axis=2)
-                image.putpalette(bytes(image.getpalette() or ()).ljust(3 * 256, b"\0"))
-                image.paste(_CLEAR, mask=Image.fromarray(is_same))
-                unchanged = {"transparency": _CLEAR}
-            milliseconds = ticks * 1000 // _TICKS_A_SECOND
-            timing = {"duration": milliseconds, "disposal": 1, "include_color_table": True}
-            file.writelines(GifImagePlugin.getdata(image, (0, 0), **timing, **unchanged))
-            before = whole
-        file.write(b";")
+                is_unchanged = ~np.asarray(ImageChops.difference(picture, previous)).any(axis=2)
+                palette = bytes(frame.getpalette() or ())
+                frame.putpalette(palette.ljust(_PALETTE_BYTES, b"\0"))
+                frame.paste(_TRANSPARENT, mask=Image.fromarray(is_unchanged))
+                options["transparency"] = _TRANSPARENT
+            file.writelines(GifImagePlugin.getdata(frame, (0, 0), **options))
+            previous = picture
+        file.write(_TRAILER)

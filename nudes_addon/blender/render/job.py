@@ -1,4 +1,4 @@
-"""A Job: all that any process needs in order to make any of a film's pictures."""
+"""Gathers all that a process needs to make any of a film's pictures, and chooses their times."""
 
 import pickle
 from dataclasses import dataclass, field, replace
@@ -13,65 +13,83 @@ from ...notation.benesh.perform import stave_times
 from ...problems import NudesError, UsageError
 from .options import Film, Look
 
-_ON_A_SHEET, _IN_AN_EXPOSURE = 12, 7
+# How many pictures there are when the user lists no frames.
+_SHEET_PICTURES = 12
+_EXPOSURE_PICTURES = 7
+_FRAME_ROUNDING = 1e-6  # In frames. A time this near to a frame counts as on it.
+_TIME_DECIMALS = 4
 
 
 class Staging(NamedTuple):
-    """Ready-made objects to take pictures of, which the motion only outlines."""
+    """Objects from the user's scene, to render in place of the motion, which only frames them."""
 
-    blend: bytes
-    scale: float  # metres to a unit of the motion
+    blend: bytes  # The contents of a .blend file; see `snapshots`.
+    scale: float  # The metres in a unit of the motion.
 
 
 @dataclass(frozen=True, eq=False)
 class Job:
+    """A motion and how it should look. It can be pickled, and refers to no file."""
+
     motion: Motion
     look: Look
-    suffix: str  # of a picture's file: .png, or .svg for the inside of one
-    score: list[Frame] = field(default_factory=list)
-    beats: list[float] = field(default_factory=list)  # the times of those frames
-    images: dict[str, bytes] = field(default_factory=dict)  # the textures, by path
-    rate: float = FRAMES_PER_SECOND  # of the motion's frames, which speech is timed by
+    suffix: str  # Of a picture's work file: .png, or .svg for the inside of an SVG document.
+    score: list[Frame] = field(default_factory=list)  # The Benesh frames of the stave, if shown.
+    score_times: list[float] = field(default_factory=list)  # When each of those is danced.
+    images: dict[str, bytes] = field(default_factory=dict)  # The textures' contents, by path.
+    rate: float = FRAMES_PER_SECOND  # The motion's frames a second, by which speech is timed.
     staging: Staging | None = None
 
     @classmethod
     def of(cls, motion: Motion, look: Look, suffix: str, rate: float = FRAMES_PER_SECOND) -> "Job":
         if (look.stave or look.numbers == "bar") and not motion.counts:
             raise UsageError("a stave and bar numbers need a score", motion.source)
-        score, beats = [], []
-        if look.stave and not isinstance(motion.workings, list):
-            raise UsageError("only a Benesh score's stave can run under the picture", motion.source)
+        score = []
+        score_times = []
         if look.stave:
-            score = motion.workings[0].score.frames
-            beats = stave_times(motion, motion.workings[0])
-        images = {each.image: Path(each.image).read_bytes() for each in motion.textures}
-        bare = replace(motion, workings=None, rehearsal=None, reading=None, notices=[])
-        return cls(bare, look, suffix, score, beats, images, rate)
+            if not isinstance(motion.workings, list):
+                message = "only a Benesh score's stave can run under the picture"
+                raise UsageError(message, motion.source)
+            first_dancer = motion.workings[0]
+            score = first_dancer.score.frames
+            score_times = stave_times(motion, first_dancer)
+        images = {texture.image: Path(texture.image).read_bytes() for texture in motion.textures}
+        bare_motion = replace(motion, workings=None, rehearsal=None, reading=None, notices=[])
+        return cls(bare_motion, look, suffix, score, score_times, images, rate)
 
     def packed(self) -> bytes:
         return pickle.dumps(self)
 
-    def name(self, time: float) -> str:
-        """Of the file that a picture is kept in until the film is whole."""
-        return f"{time:.4f}{self.suffix}"
+    def file_name(self, time: float) -> str:
+        """Return the name of the work file that keeps a picture until the film is whole."""
+        return f"{time:.{_TIME_DECIMALS}f}{self.suffix}"
 
 
 def times_of(motion: Motion, film: Film, fps: float) -> list[float]:
-    """Of the film's pictures, in the motion's frames."""
-    first, last = int(np.ceil(motion.frames[0])), int(np.floor(motion.frames[-1] + 1e-6))
-    is_stretched = film.keep_duration and motion.rate is None
-    skip = (
-        float(np.ceil(np.diff(motion.frames).min())) if len(motion.frames) > 1 else 1.0
-    )  # by SPEED
-    pace = (FRAMES_PER_SECOND / fps if is_stretched else skip) / film.slow
-    if (film.sheet or film.exposure) and not film.ranges():
-        count = _ON_A_SHEET if film.sheet else _IN_AN_EXPOSURE
+    """Return the times of the film's pictures, in the motion's frames."""
+    first = int(np.ceil(motion.frames[0]))
+    last = int(np.floor(motion.frames[-1] + _FRAME_ROUNDING))
+    ranges = film.ranges()
+    if (film.sheet or film.exposure) and not ranges:
+        count = _SHEET_PICTURES if film.sheet else _EXPOSURE_PICTURES
         return sorted(set(np.linspace(first, last, count).round().tolist()))
+    default_step = _frames_per_picture(motion, film, fps)
     times: list[float] = []
-    for start, end, step in film.ranges() or [(first, last, None)]:
+    for start, end, step in ranges or [(first, last, None)]:
         if start < first or end > last:
             missing = start if start < first else end
             message = f"there is no frame {missing}: the film runs from {first} to {last}"
             raise NudesError(message, motion.source)
-        times += np.arange(start, end + 1e-6, step or pace).round(4).tolist()
+        in_range = np.arange(start, end + _FRAME_ROUNDING, step or default_step)
+        times += in_range.round(_TIME_DECIMALS).tolist()
     return times
+
+
+def _frames_per_picture(motion: Motion, film: Film, fps: float) -> float:
+    if film.keep_duration and motion.rate is None:  # A script is resampled to the film's rate.
+        step = FRAMES_PER_SECOND / fps
+    elif len(motion.frames) > 1:  # A script's SPEED may leave frames out.
+        step = float(np.ceil(np.diff(motion.frames).min()))
+    else:
+        step = 1.0
+    return step / film.slow

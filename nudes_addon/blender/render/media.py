@@ -1,27 +1,36 @@
-"""Picture and video files, by Blender's own codecs."""
+"""Reads and writes picture and video files with Blender's own codecs.
+
+A picture is an array (rows from the top, columns, RGB) of values from 0 to 1. Blender's images
+have their rows from the bottom, and an alpha channel.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 import bpy
 import numpy as np
+from bpy.types import Image, Scene
 
 from ...geometry.arrays import Floats
 from ...problems import NudesError
 from .. import compat
 from ..io.music import set_music
 from ..scenes import scratch_scene
+from ..typed import required
+from .scene_setup import set_engine, set_output_path, set_plain_output
 
 
 def write_png(picture: Floats, path: Path) -> None:
     height, width, _ = picture.shape
-    image: Any = bpy.data.images.new("picture", width, height)
+    image = bpy.data.images.new("picture", width, height)
     try:
         pixels = np.ones((height, width, 4), dtype="f")
         pixels[..., :3] = picture[::-1]
-        image.pixels.foreach_set(pixels.ravel())
+        _pixels_of(image).foreach_set(pixels.ravel())
         image.file_format = "PNG"
         image.save(filepath=str(path))
     finally:
@@ -29,10 +38,11 @@ def write_png(picture: Floats, path: Path) -> None:
 
 
 def read_png(path: Path) -> Floats:
-    image: Any = bpy.data.images.load(str(path))
+    image = bpy.data.images.load(str(path))
     try:
-        pixels = np.empty((image.size[1], image.size[0], 4), dtype="f")
-        image.pixels.foreach_get(pixels.ravel())
+        width, height = image.size[:]
+        pixels = np.empty((height, width, 4), dtype="f")
+        _pixels_of(image).foreach_get(pixels.ravel())
     finally:
         bpy.data.images.remove(image)
     return pixels[::-1, :, :3]
@@ -45,26 +55,25 @@ def write_video(
     music: tuple[Path, int] | None,
     path: Path,
 ) -> None:
-    """The pictures are in one folder. The music comes with the frame that it starts on."""
-    with _sequencer("video", fps) as scene:
-        editor, render = scene.sequence_editor_create(), scene.render
-        editor.use_cache_raw = editor.use_cache_final = False
-        strip = compat.strips(editor).new_image("pictures", str(pictures[0]), 1, 1)
-        for picture in pictures[1:]:
-            strip.elements.append(picture.name)
-        compat.set_output_format(render.image_settings, "FFMPEG")
-        video = render.ffmpeg
-        video.format, video.codec, video.constant_rate_factor = "MPEG4", "H264", "HIGH"
+    """Encode pictures that are all in one folder as an H.264 MP4, through the sequencer.
+
+    `music` is a sound file and the frame of the video on which it starts.
+    """
+    with _sequencer_scene("video", fps) as scene:
+        _add_image_strip(scene, pictures)
+        compat.set_output_format(scene.render.image_settings, "FFMPEG")
+        ffmpeg = required(scene.render.ffmpeg)
+        ffmpeg.format = "MPEG4"
+        ffmpeg.codec = "H264"
+        ffmpeg.constant_rate_factor = "HIGH"
         if music:
             set_music(scene, *music)
-            video.audio_codec = "AAC"
-        scene.frame_start, scene.frame_end = 1, len(pictures)
-        scene.view_settings.view_transform, render.engine = (
-            "Standard",
-            "CYCLES",
-        )  # it needs no OpenGL
-        (render.resolution_x, render.resolution_y), render.dither_intensity = size, 0
-        render.filepath, render.use_file_extension = compat.render_path(path), False
+            ffmpeg.audio_codec = "AAC"
+        scene.frame_start = 1
+        scene.frame_end = len(pictures)
+        set_engine(scene, "CYCLES")  # This engine needs no OpenGL.
+        set_plain_output(scene, size)
+        set_output_path(scene, path)
         try:
             bpy.ops.render.render(animation=True, scene=scene.name)
         except RuntimeError as error:
@@ -73,17 +82,32 @@ def write_video(
 
 
 def check_music(path: Path) -> None:
-    """Refuses a file that is not sound."""
-    with _sequencer("music", 1) as scene:
+    """Raise unless Blender can read the file as sound."""
+    with _sequencer_scene("music", 1) as scene:
         set_music(scene, path, 1)
 
 
+def _pixels_of(image: Image) -> bpy.types.bpy_prop_array[float]:
+    """Return the image's pixels, which the stubs wrongly give as one float."""
+    return cast("bpy.types.bpy_prop_array[float]", image.pixels)
+
+
+def _add_image_strip(scene: Scene, pictures: list[Path]) -> None:
+    editor = scene.sequence_editor_create()
+    editor.use_cache_raw = False
+    editor.use_cache_final = False
+    strip = compat.strips(editor).new_image("pictures", str(pictures[0]), 1, 1)
+    elements = cast("bpy.types.ImageStrip", strip).elements
+    for picture in pictures[1:]:
+        elements.append(picture.name)
+
+
 @contextmanager
-def _sequencer(name: str, fps: float) -> Iterator[Any]:
-    """A scratch scene that also takes with it the sounds that were loaded into it."""
-    sounds = set(bpy.data.sounds)
+def _sequencer_scene(name: str, fps: float) -> Iterator[Scene]:
+    """Yield a scratch scene that also takes with it the sounds that were loaded into it."""
+    old_sounds = set(bpy.data.sounds)
     try:
         with scratch_scene(name, fps) as scene:
             yield scene
     finally:
-        bpy.data.batch_remove(set(bpy.data.sounds) - sounds)
+        bpy.data.batch_remove(list(set(bpy.data.sounds) - old_sounds))

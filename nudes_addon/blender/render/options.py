@@ -1,10 +1,10 @@
-"""What a render can be asked for."""
+"""The options of a render: `Look` for each picture, and `Film` for the whole."""
 
 import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from ...motion.camera_framing import WALLS
 from ...problems import UsageError, check_range, listed
@@ -24,10 +24,25 @@ STYLES = {
     "floyd-colour": "The same, at one bit for each colour",
 }
 NUMBERS = ("none", "frame", "bar")
-_MOST_FRAMES = 1_000_000
+
+_LEAST_PANEL_SIDE = 4  # In pixels, for each wall that is shown.
+_GREATEST_SIDE = 16384  # In pixels.
+_SLOW_RANGE = (0.01, 100)
+_LONGEST_HOLD_SECONDS = 600
+_MOST_JOBS = 256
+# It matches 10, 10-50 or 10-50:5, with a hyphen or an en dash.
+_FRAME_RANGE = re.compile(r"(\d{1,7})(?:[-\u2013](\d{1,7})(?::([1-9]\d{0,6}))?)?")
+
+
+class FrameRange(NamedTuple):
+    first: int
+    last: int
+    step: int | None  # With None, the film's own pace is used.
 
 
 class LookOptions(TypedDict, total=False):
+    """The fields of `Look`, as keyword arguments."""
+
     style: str
     size: tuple[int, int]
     skin: str | None
@@ -41,6 +56,8 @@ class LookOptions(TypedDict, total=False):
 
 
 class FilmOptions(TypedDict, total=False):
+    """The fields of `Film`, as keyword arguments."""
+
     frame: int | None
     frames: str | None
     slow: float
@@ -58,12 +75,12 @@ class Look:
     """All that one picture depends on, besides the motion and the time."""
 
     style: str = "colour"
-    size: tuple[int, int] = (720, 720)
-    skin: str | None = None
-    walls: Sequence[int] = ()
-    follow: bool = False
-    numbers: str | None = None
-    stave: bool = False
+    size: tuple[int, int] = (720, 720)  # The width and the height, in pixels.
+    skin: str | None = None  # With None, it suits the style.
+    walls: Sequence[int] = ()  # The Cecchetti points to look from, each in a panel of its own.
+    follow: bool = False  # Whether the camera travels with the dancers.
+    numbers: str | None = None  # One of `NUMBERS`. With None, it suits the style.
+    stave: bool = False  # Whether the Benesh stave runs under the picture.
     floor_track: bool = False
     hands: bool = False
     face: bool = False
@@ -75,37 +92,40 @@ class Look:
             raise UsageError(f"unknown numbers {self.numbers!r}; choose {listed(NUMBERS)}")
         if not set(self.walls) <= set(WALLS):
             raise UsageError("a wall is a Cecchetti point, from 1 to 8")
+        least_side = _LEAST_PANEL_SIDE * max(len(self.walls), 1)
         for side in self.size:
-            check_range("each side of the size", side, 4 * max(len(self.walls), 1), 16384)
+            check_range("each side of the size", side, least_side, _GREATEST_SIDE)
 
     @property
     def is_lines(self) -> bool:
+        """Whether it is a line drawing of the ellipsoids, which no Blender scene is built for."""
         return self.style in LINE_STYLES
 
     @property
     def numbering(self) -> str:
+        """The one of `NUMBERS` that is shown. Line drawings number their frames by default."""
         return self.numbers or ("frame" if self.is_lines else "none")
 
 
 @dataclass(frozen=True)
 class Film:
-    """Which pictures are made, by whom, and how they are put together."""
+    """Which pictures are made, in which processes, and how they are put together."""
 
     frame: int | None = None
-    frames: str | None = None
-    slow: float = 1.0
-    hold: float = 0.0
-    sheet: bool = False
-    exposure: bool = False
+    frames: str | None = None  # Frames and ranges, such as "1,20,40" or "10-50:5".
+    slow: float = 1.0  # How many times slower than life the film is.
+    hold: float = 0.0  # The seconds for which the first and the last pictures are held.
+    sheet: bool = False  # Whether to make a contact sheet.
+    exposure: bool = False  # Whether to make a multiple exposure.
     music: str | os.PathLike[str] | None = None
-    keep_duration: bool = False
-    jobs: int = 1
-    cluster: str | None = None
+    keep_duration: bool = False  # Whether a script lasts as long at any frame rate.
+    jobs: int = 1  # The number of local processes.
+    cluster: str | None = None  # The address of a Dask scheduler.
 
     def __post_init__(self) -> None:
-        check_range("the slow motion", self.slow, 0.01, 100)
-        check_range("the hold", self.hold, 0, 600)
-        check_range("the number of jobs", self.jobs, 1, 256)
+        check_range("the slow motion", self.slow, *_SLOW_RANGE)
+        check_range("the hold", self.hold, 0, _LONGEST_HOLD_SECONDS)
+        check_range("the number of jobs", self.jobs, 1, _MOST_JOBS)
         if not isinstance(self.frames, str | None):
             raise UsageError("give the frames as a text, such as '10-50' or '1,20,40'")
         if self.frame is not None and self.frames:
@@ -114,22 +134,28 @@ class Film:
             raise UsageError("ask for a sheet or an exposure, but not both")
         if self.cluster and self.jobs > 1:
             raise UsageError("a cluster has no use for --jobs: start more workers on it")
-        self.ranges()
+        self.ranges()  # This raises for frames that cannot be parsed.
 
     @property
     def runs_straight_on(self) -> bool:
         """Whether it keeps to the motion's own pace, as music needs."""
         ranges = self.ranges()
-        return self.slow == 1 and len(ranges) < 2 and not any(step for _, _, step in ranges)
+        has_steps = any(frame_range.step for frame_range in ranges)
+        return self.slow == 1 and len(ranges) < 2 and not has_steps
 
-    def ranges(self) -> list[tuple[int, int, int | None]]:
-        """Each one's first frame, its last, and its step if it has one."""
+    def ranges(self) -> list[FrameRange]:
+        """Return the frames that were asked for. An empty list stands for the whole motion."""
         if self.frame is not None:
-            return [(self.frame, self.frame, None)]
-        ranges = []
-        for words in re.split(r"[,\s]+", self.frames.strip()) if self.frames else ():
-            found = re.fullmatch(r"(\d{1,7})(?:[-\u2013](\d{1,7})(?::([1-9]\d{0,6}))?)?", words)
-            if not found or int(found[2] or _MOST_FRAMES * 10) < int(found[1]):
-                raise UsageError(f"{words!r} is not a frame, or a range such as 10-50 or 10-50:5")
-            ranges.append((int(found[1]), int(found[2] or found[1]), int(found[3] or 0) or None))
-        return ranges
+            return [FrameRange(self.frame, self.frame, None)]
+        if not self.frames:
+            return []
+        return [_parse_range(word) for word in re.split(r"[,\s]+", self.frames.strip())]
+
+
+def _parse_range(word: str) -> FrameRange:
+    if match := _FRAME_RANGE.fullmatch(word):
+        first, last, step = match.groups()
+        frame_range = FrameRange(int(first), int(last or first), int(step) if step else None)
+        if frame_range.first <= frame_range.last:
+            return frame_range
+    raise UsageError(f"{word!r} is not a frame, or a range such as 10-50 or 10-50:5")

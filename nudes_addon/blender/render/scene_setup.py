@@ -1,14 +1,15 @@
-"""Sets a scene up for pictures, and takes them."""
+"""Sets a scene's engine, lights, world and camera for pictures, and renders them."""
 
 import ctypes
 import math
 import sys
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Final, cast
 
 import bpy
 import numpy as np
+from bpy.types import Camera, Material, Scene
 
 from ...geometry.arrays import Floats
 from ...motion.motion import Motion
@@ -16,113 +17,197 @@ from .. import compat, space
 from ..figures.camera import add_light
 from ..nodes import node_of, socket_of
 from ..scenes import images_in
+from ..typed import required
+from .layout import View
 
-_TARGA_HEADER = 18  # bytes
-_EGL_SURFACELESS = 0x31DD
+# These are for the plain look.
+_WORKBENCH_SAMPLES: Final = "5"
+_PLAIN_SAMPLES = 16  # They only smooth edges, as no light bounces.
+_TRANSPARENT_BOUNCES = 64  # A ray may pass through many see-through parts.
+
+# These are for the studio. Colours are linear RGBA.
+_STUDIO_SAMPLES = 32
+_STUDIO_BOUNCES = 4
+_SKY_COLOUR = (0.36, 0.37, 0.41, 1)
+_FLOOR_COLOUR = (0.6, 0.6, 0.61, 1)
+_SUN_STRENGTH = 2.5  # In watts a square metre.
+_SUN_DIAMETER = math.radians(22)  # A wide sun casts soft shadows.
+_SUN_ROTATION = (math.radians(-42), math.radians(-32), 0)  # It is relative to the camera.
+_FLOOR_EXTENT = 300  # Times the motion's own extent, so that no edge is seen.
+_FLOOR_DROP = 0.2  # In NUDES units. It keeps the floor under any of the scene's own.
+
+# The clipping planes are at these multiples of the camera's distance.
+_CLIP_START = 0.01
+_CLIP_END = 3
+
+_TARGA_HEADER_BYTES = 18
+_EGL_PLATFORM_SURFACELESS_MESA = 0x31DD
 
 
-def set_look(scene: Any, motion: Motion, size: tuple[int, int]) -> None:
-    """As the original had it: lit from the viewer, on white."""
-    _set_frame(scene, size)
+def set_look(scene: Scene, motion: Motion, size: tuple[int, int]) -> None:
+    """Set the plain look of the original NUDES program: lit from the viewer, on white."""
+    _prepare_scene(scene, size)
     if motion.light is None:
-        add_light(scene.camera, scene.collection)
-    _light_for_cycles(scene)
+        add_light(required(scene.camera), scene.collection)
+    _set_unlit_white_world(scene)
     # Workbench is the quicker, but shows neither lamps nor shader nodes.
     needs_cycles = images_in(scene) or motion.light is not None or not _has_opengl()
-    scene.render.engine = "CYCLES" if needs_cycles else "BLENDER_WORKBENCH"
-    scene.display.render_aa = "5"
-    shading = scene.display.shading
-    shading.light, shading.studio_light, shading.color_type = "STUDIO", "paint.sl", "MATERIAL"
+    set_engine(scene, "CYCLES" if needs_cycles else "BLENDER_WORKBENCH")
+    display = required(scene.display)
+    display.render_aa = _WORKBENCH_SAMPLES
+    shading = required(display.shading)
+    shading.light = "STUDIO"
+    _set_open_enum(shading, "studio_light", "paint.sl")
+    shading.color_type = "MATERIAL"
     shading.show_specular_highlight = False
 
 
-def set_studio(scene: Any, motion: Motion, size: tuple[int, int], scale: float) -> None:
-    """A pale floor with no edge, an even sky, and one soft light that casts shadows."""
-    _set_frame(scene, size)
-    scene.render.engine = "CYCLES"
-    cycles = scene.cycles
-    cycles.samples, cycles.max_bounces, cycles.use_denoising = 32, 4, True
-    sky = node_of(compat.node_tree(scene.world), "BACKGROUND")
-    socket_of(sky.inputs, "Color").default_value = (0.36, 0.37, 0.41, 1)
-    suns = [each for each in scene.camera.children if each.type == "LIGHT"]
-    light = suns[0].data if suns else add_light(scene.camera, scene.collection)
-    light.energy, light.angle, light.use_shadow = 2.5, math.radians(22), True
-    for sun in scene.camera.children:
-        sun.rotation_euler = math.radians(-42), math.radians(-32), 0
+def set_studio(scene: Scene, motion: Motion, size: tuple[int, int], scale: float) -> None:
+    """Set the studio look: a pale floor with no edge, an even sky, and a soft sun with shadows."""
+    _prepare_scene(scene, size)
+    set_engine(scene, "CYCLES")
+    cycles = required(scene.cycles)
+    cycles.samples = _STUDIO_SAMPLES
+    cycles.max_bounces = _STUDIO_BOUNCES
+    cycles.use_denoising = True
+    sky = node_of(compat.node_tree(required(scene.world)), "BACKGROUND")
+    socket_of(sky.inputs, "Color").default_value = _SKY_COLOUR
+    _set_studio_sun(scene)
+    _add_studio_floor(scene, motion, scale)
+
+
+def set_engine(scene: Scene, engine: str) -> None:
+    _set_open_enum(scene.render, "engine", engine)
+
+
+def set_plain_output(scene: Scene, size: tuple[int, int]) -> None:
+    """Set the size in pixels, with no tone mapping or dithering to alter the colours."""
+    scene.render.resolution_x, scene.render.resolution_y = size
+    scene.render.dither_intensity = 0
+    _set_open_enum(required(scene.view_settings), "view_transform", "Standard")
+
+
+def set_output_path(scene: Scene, path: Path) -> None:
+    """Have a render write to exactly this path."""
+    scene.render.filepath = compat.render_path(path)
+    scene.render.use_file_extension = False
+
+
+def aim_camera(scene: Scene, view: View, distance: float, scale: float) -> None:
+    """Give the scene's camera this view, from `distance` NUDES units away."""
+    camera = required(scene.camera)
+    pivot = required(camera.parent)
+    pivot.animation_data_clear()
+    pivot.location[:] = space.points(view.centre, scale).tolist()
+    pivot.rotation_euler[:] = space.view_angles(view.degrees).tolist()
+    camera.location.y = distance * scale
+    lens = _lens_of(scene)
+    lens.ortho_scale = view.width * scale
+    lens.clip_start = _CLIP_START * distance * scale
+    lens.clip_end = _CLIP_END * distance * scale
+
+
+def photograph(scene: Scene, frame: float, folder: Path) -> Floats:
+    """Render a frame, and return it as (rows from the top, columns, RGB) from 0 to 1.
+
+    It goes through a file in the folder, as an uncompressed Targa is the quickest to read back.
+    """
+    render = scene.render
+    path = folder / "picture.tga"
+    compat.set_output_format(render.image_settings, "TARGA_RAW")
+    render.image_settings.color_mode = "RGB"
+    set_output_path(scene, path)
+    scene.frame_set(math.floor(frame), subframe=frame % 1)
+    bpy.ops.render.render(write_still=True, scene=scene.name)
+
+    shape = (render.resolution_y, render.resolution_x, 3)
+    values = np.fromfile(path, np.uint8, math.prod(shape), offset=_TARGA_HEADER_BYTES)
+    # A Targa has its rows from the bottom, and its channels as BGR.
+    picture: Floats = values.reshape(shape)[::-1, :, ::-1] / np.float32(255)
+    return picture
+
+
+def _set_open_enum(owner: bpy.types.bpy_struct, name: str, value: str) -> None:
+    """Set an enum that gets its items at run time, so that the stubs list only some of them."""
+    setattr(owner, name, value)
+
+
+def _lens_of(scene: Scene) -> Camera:
+    return cast("Camera", required(scene.camera).data)
+
+
+def _prepare_scene(scene: Scene, size: tuple[int, int]) -> None:
+    """Set the output, fit the view to the picture's shorter side, and add a white world."""
+    set_plain_output(scene, size)
+    width, height = size
+    _lens_of(scene).sensor_fit = "VERTICAL" if width >= height else "HORIZONTAL"
+    world = bpy.data.worlds.new("White")
+    world.color[:] = (1, 1, 1)
+    scene.world = world
+
+
+def _set_unlit_white_world(scene: Scene) -> None:
+    """Make the world white to the camera but dark to all else, so that Cycles needs few samples."""
+    tree = compat.node_tree(required(scene.world))
+    background = node_of(tree, "BACKGROUND")
+    socket_of(background.inputs, "Color").default_value = (1, 1, 1, 1)
+    light_path = tree.nodes.new("ShaderNodeLightPath")
+    is_camera_ray = socket_of(light_path.outputs, "Is Camera Ray")
+    tree.links.new(is_camera_ray, socket_of(background.inputs, "Strength"))
+    if cycles := getattr(scene, "cycles", None):  # The user may have turned its add-on off.
+        cycles.samples = _PLAIN_SAMPLES
+        cycles.max_bounces = 0
+        cycles.use_denoising = False
+        cycles.transparent_max_bounces = _TRANSPARENT_BOUNCES
+
+
+def _set_studio_sun(scene: Scene) -> None:
+    """Make a soft sun of the light that the camera carries, adding one if it has none."""
+    camera = required(scene.camera)
+    lights = [child.data for child in camera.children if child.type == "LIGHT"]
+    sun = cast("bpy.types.SunLight", lights[0]) if lights else add_light(camera, scene.collection)
+    sun.energy = _SUN_STRENGTH
+    sun.angle = _SUN_DIAMETER
+    sun.use_shadow = True
+    for child in camera.children:
+        child.rotation_euler[:] = _SUN_ROTATION
+
+
+def _add_studio_floor(scene: Scene, motion: Motion, scale: float) -> None:
     low, high = motion.ellipsoids().bounds()
-    reach = 300 * scale * float(np.abs([low, high]).max())
-    level = scale * (min(low[1], 0) - 0.2)  # under any floor of the scene's own
-    mesh: Any = bpy.data.meshes.new("floor")
-    corners = [(x * reach, y * reach, level) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+    half_width = _FLOOR_EXTENT * scale * float(np.abs([low, high]).max())
+    height = scale * (min(low[1], 0) - _FLOOR_DROP)
+    square = ((-1, -1), (1, -1), (1, 1), (-1, 1))
+    corners = [(x * half_width, y * half_width, height) for x, y in square]
+    mesh = bpy.data.meshes.new("floor")
     mesh.from_pydata(corners, [], [(0, 1, 2, 3)])
-    mesh.materials.append(material := bpy.data.materials.new("floor"))
-    shader = node_of(compat.node_tree(material), "BSDF_PRINCIPLED")
-    socket_of(shader.inputs, "Base Color").default_value = (0.6, 0.6, 0.61, 1)
-    socket_of(shader.inputs, "Specular IOR Level").default_value = 0
+    mesh.materials.append(_floor_material())
     scene.collection.objects.link(bpy.data.objects.new("floor", mesh))
 
 
-def _set_frame(scene: Any, size: tuple[int, int]) -> None:
-    scene.render.resolution_x, scene.render.resolution_y = size
-    scene.render.dither_intensity = 0
-    scene.camera.data.sensor_fit = "VERTICAL" if size[0] >= size[1] else "HORIZONTAL"
-    scene.view_settings.view_transform = "Standard"
-    scene.world = bpy.data.worlds.new("White")
-    scene.world.color = (1, 1, 1)
-
-
-def _light_for_cycles(scene: Any) -> None:
-    """A background that is white to the eye, yet lights nothing, so few samples are needed."""
-    tree = compat.node_tree(scene.world)
-    background = node_of(tree, "BACKGROUND")
-    socket_of(background.inputs, "Color").default_value = (1, 1, 1, 1)
-    rays = tree.nodes.new("ShaderNodeLightPath")
-    tree.links.new(
-        socket_of(rays.outputs, "Is Camera Ray"), socket_of(background.inputs, "Strength")
-    )
-    if hasattr(scene, "cycles"):
-        scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.use_denoising = 16, 0, False
-        scene.cycles.transparent_max_bounces = 64
-
-
-def aim(
-    scene: Any, degrees: Floats, place: Floats, width: float, depth: float, scale: float
-) -> None:
-    """The scene's camera, as OBSERVE and PLACE do. It stands `depth` away, and sees as far past."""
-    camera, target = scene.camera, scene.camera.parent
-    target.animation_data_clear()
-    target.location, target.rotation_euler = space.points(place, scale), space.view_angles(degrees)
-    camera.location.y, camera.data.ortho_scale = depth * scale, width * scale
-    camera.data.clip_start, camera.data.clip_end = 0.01 * depth * scale, 3 * depth * scale
-
-
-def photograph(scene: Any, frame: float, folder: Path) -> Floats:
-    """By row from the top, column and channel, from 0 to 1."""
-    render, path = scene.render, folder / "picture.tga"
-    compat.set_output_format(render.image_settings, "TARGA_RAW")  # the quickest to read back
-    render.image_settings.color_mode, render.filepath, render.use_file_extension = (
-        "RGB",
-        compat.render_path(path),
-        False,
-    )
-    scene.frame_set(math.floor(frame), subframe=frame % 1)
-    bpy.ops.render.render(write_still=True, scene=scene.name)
-    shape = render.resolution_y, render.resolution_x, 3
-    values = np.fromfile(path, np.uint8, math.prod(shape), offset=_TARGA_HEADER).reshape(shape)
-    picture: Floats = values[::-1, :, ::-1] / np.float32(255)
-    return picture
+def _floor_material() -> Material:
+    material = bpy.data.materials.new("floor")
+    shader = node_of(compat.node_tree(material), "BSDF_PRINCIPLED")
+    socket_of(shader.inputs, "Base Color").default_value = _FLOOR_COLOUR
+    socket_of(shader.inputs, "Specular IOR Level").default_value = 0
+    return material
 
 
 @cache
 def _has_opengl() -> bool:
-    """With no window and no EGL driver, Workbench would abort the whole process."""
+    """Return whether Workbench can run. With no window and no EGL driver, it aborts the process."""
     if sys.platform != "linux" or not bpy.app.background:
         return True
     try:
         egl = ctypes.CDLL("libEGL.so.1")
-        egl.eglGetDisplay.restype = egl.eglGetPlatformDisplay.restype = ctypes.c_void_p
+        egl.eglGetPlatformDisplay.restype = ctypes.c_void_p
+        egl.eglGetDisplay.restype = ctypes.c_void_p
     except (OSError, AttributeError):
         return False
-    # The two displays that Blender tries.
-    displays = egl.eglGetPlatformDisplay(_EGL_SURFACELESS, None, None), egl.eglGetDisplay(None)
-    return any(each and egl.eglInitialize(ctypes.c_void_p(each), None, None) for each in displays)
+    # These are the two displays that Blender tries.
+    surfaceless = egl.eglGetPlatformDisplay(_EGL_PLATFORM_SURFACELESS_MESA, None, None)
+    default = egl.eglGetDisplay(None)
+    return any(
+        display and egl.eglInitialize(ctypes.c_void_p(display), None, None)
+        for display in (surfaceless, default)
+    )
