@@ -5,7 +5,7 @@ They are the collision proxies by which `touches` finds and keeps a hand's conta
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from bpy.types import Object
@@ -46,7 +46,7 @@ class SegmentMesh:
 
     @cached_property
     def bvh(self) -> BVHTree:
-        return BVHTree.FromPolygons(self.points.tolist(), self.triangles.tolist())
+        return cast("BVHTree", BVHTree.FromPolygons(self.points.tolist(), self.triangles.tolist()))
 
     @cached_property
     def bounds(self) -> Floats:

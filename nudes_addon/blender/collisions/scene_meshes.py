@@ -6,6 +6,7 @@ overlap. A normal is the direction in which to move the ellipsoid clear.
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 from bpy.types import Object
@@ -45,9 +46,9 @@ class CollisionMesh:
 
     @cached_property
     def bvh(self) -> BVHTree:
-        return BVHTree.FromPolygons(
-            self.points.tolist(), self.triangles.tolist(), all_triangles=True
-        )
+        points = self.points.tolist()
+        triangles = self.triangles.tolist()
+        return cast("BVHTree", BVHTree.FromPolygons(points, triangles, all_triangles=True))
 
     @cached_property
     def is_closed(self) -> bool:

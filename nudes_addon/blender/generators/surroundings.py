@@ -65,7 +65,7 @@ def ground_of(points: Floats, triangles: Indices, level: float) -> Ground:
 
     All is in a figure's space, with y up.
     """
-    bvh = BVHTree.FromPolygons(points.tolist(), triangles.tolist())
+    bvh = cast("BVHTree", BVHTree.FromPolygons(points.tolist(), triangles.tolist()))
     ray_height = float(points[:, 1].max()) + _RAY_HEADROOM
 
     def heights(places: Floats) -> Floats:

@@ -11,7 +11,7 @@ from ...motion.motion import FRAMES_PER_SECOND, Motion
 from ...notation.benesh.model import Frame
 from ...notation.benesh.perform import stave_times
 from ...problems import NudesError, UsageError
-from .options import Film, Look
+from .options import Film, FrameRange, Look
 
 # How many pictures there are when the user lists no frames.
 _SHEET_PICTURES = 12
@@ -75,7 +75,7 @@ def times_of(motion: Motion, film: Film, fps: float) -> list[float]:
         return sorted(set(np.linspace(first, last, count).round().tolist()))
     default_step = _frames_per_picture(motion, film, fps)
     times: list[float] = []
-    for start, end, step in ranges or [(first, last, None)]:
+    for start, end, step in ranges or [FrameRange(first, last, None)]:
         if start < first or end > last:
             missing = start if start < first else end
             message = f"there is no frame {missing}: the film runs from {first} to {last}"

@@ -79,8 +79,10 @@ def blank_material(name: str) -> Material:
     return material
 
 
-def is_ours(material: Material) -> bool:
+def is_ours(material: Material | None) -> bool:
     """Return whether we made it, it is local, and it still has the shader that we colour."""
+    if material is None:
+        return False
     nodes = material.node_tree.nodes if material.node_tree else ()
     has_shader = any(node.type == "BSDF_PRINCIPLED" for node in nodes)
     return has_property(material, OURS_KEY) and has_shader and not material.library
