@@ -242,7 +242,8 @@ class Corrector:
         for collision, depths in zip(collisions, self._depths(collisions), strict=True):
             is_deep = np.isfinite(depths) & (depths > _DETOUR_DEPTH * limb.size)
             faults.is_faulty[collision.rows] |= depths.max() > self.scene.tolerated_depth
-            faults.needs_detour[collision.rows] |= is_deep
+            # Several hits may share a row, and any one of them that is deep counts.
+            faults.needs_detour[collision.rows[is_deep]] = True
         return faults
 
     def _depths(self, collisions: list[_Collision]) -> list[Floats]:
