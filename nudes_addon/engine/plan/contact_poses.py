@@ -5,7 +5,7 @@ import numpy as np
 from ...choreography.contacts import NEAR, RELATION, Contact, Site
 from ...choreography.parts import HAND_PARTS, Part
 from ...geometry.arrays import Floats, apply, cross, dot, length, transposed, unit
-from ...geometry.contact import distances, gap_bounds
+from ...geometry.contact import distances
 from ...geometry.ellipsoids import Ellipsoids
 from ...geometry.rotations import about, blended, shortest_turn
 from ...motion.easing import ease
@@ -26,9 +26,7 @@ _GRIP_FLEXION = 0.25
 # The side from which a hand comes is biased by these multiples of its reach.
 _OWN_FRONT_BIAS = 0.3  # It comes to its own body from the front.
 _OWN_SIDE_BIAS = 5  # On a waist, each hand takes its own side.
-# A hand that sinks into a site is lifted so many times, each by this multiple of the depth.
-_LIFT_ITERATIONS = 2
-_LIFT_GAIN = 1.5
+_LIFT_ITERATIONS = 2  # A hand that sinks into a site is lifted out this many times.
 
 # A hand that cannot reach its place slides back toward its shoulder in this many steps.
 _SLIDE_ITERATIONS = 6
@@ -141,16 +139,24 @@ class ContactPose:
         surface = self.other_body.site_point(site)
         hand.lay(surface, self.gap, keeps_elbow=True)
 
-        # A wrist cannot always lay its hand flat. The fingers then sink in, so the hand is lifted.
+        # A wrist cannot always lay its hand flat, and a bent trunk leans over its own waist. The
+        # hand then sinks in, and is lifted out. To go along the site's own normal would slide it
+        # far up a neighbouring part, so it goes along the normals of the parts that it is in.
         segments = self._segments_about(site)
-        lift = np.zeros(len(self.gap))
         for _ in range(_LIFT_ITERATIONS):
-            hands = self.body.ellipsoids([hand.arm.parts[2]] * len(segments))
-            others = self.other_body.ellipsoids(segments)
-            gaps = gap_bounds(hands.flat(), others.flat()).reshape(len(lift), -1)
-            depth = self.gap - gaps.min(axis=1)
-            lift = (lift + _LIFT_GAIN * depth).clip(0)
-            hand.lay(surface, self.gap + lift, keeps_elbow=True)
+            lifted = surface.point + self._way_out(hand, segments)
+            surface = SurfacePoint(lifted, surface.normal)
+            hand.lay(surface, self.gap, keeps_elbow=True)
+
+    def _way_out(self, hand: Hand, segments: list[int]) -> Floats:
+        """Return the (N, 3) shifts that take a hand `gap` clear of these parts of the other body."""
+        hands = self.body.ellipsoids([hand.arm.parts[2]] * len(segments))
+        others = self.other_body.ellipsoids(segments)
+        gaps, normals = distances(others.flat(), hands.flat(), np.inf, np.inf)
+        depths = (self.gap[:, None] - gaps.reshape(len(self.gap), -1)).clip(0)
+        pushes = depths[..., None] * normals.reshape(*depths.shape, 3)
+        shifts: Floats = depths.max(axis=1, keepdims=True) * unit(pushes.sum(axis=1))
+        return shifts
 
     def _slid_within_reach(self, hand: Hand, surface: SurfacePoint) -> SurfacePoint:
         """Return the point, slid back round its part wherever the hand cannot get so far."""
