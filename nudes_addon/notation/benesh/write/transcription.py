@@ -22,6 +22,7 @@ _SIDES = ("left", "right")
 _BENT, _RISEN = np.radians([26, 30])
 _SHIN_SHARE = 0.4  # of a standing knee's bend, which is written as the lean of its shin
 _STRIDE = 0.55  # lengths of the leg
+_TENDU_SLIDE = 0.3  # A pointed foot that has slid this many lengths of the leg is in a tendu.
 
 
 def stave_lines(
@@ -74,6 +75,7 @@ class _Stave:
         self.before = 0  # the tick of the last frame
         self.last_down = -1  # and of the last one with a foot on the floor
         self.places = np.zeros(2, complex)  # by foot, where it last landed
+        self.was_tendu = [False, False]  # by foot, in the last frame
         for stay in (stay for stay in seen.stays if not stay.first):
             self.places[stay.side] = stay.place
 
@@ -133,22 +135,38 @@ class _Stave:
                 self.written.pop(limb, None)
         for side, limb in enumerate(LEGS):
             lines = limb_lines(limb, position.limbs[limb])
-            if seen.down[side, tick]:
+            has_landed = any(each.side == side for each in landings)
+            is_tendu = not landings and self._is_tendu(side, tick)
+            if seen.down[side, tick] and not is_tendu:
                 # In a long stride the rear heel is up, and the body is low with no plie.
                 lead = self._lead(side, tick) if seen.down[:, tick].all() else 0
                 stance = list(STANCES)[int(seen.rises[side, tick] > _RISEN or lead < -_STRIDE)]
                 knee = [] if abs(lead) > _STRIDE else self._plie(side, tick)
                 is_placed = not tick or (bool(landings) and move != "step")
+                is_placed |= self.was_tendu[side] and not has_landed
                 lines = (
                     [*knee, " ".join([*lines[-1].split()[:3], stance])]
                     if is_placed
                     else [*knee, f"{limb[0]}foot stay {stance}"]
                 )
-            if any(each.side == side for each in landings):
+            self.was_tendu[side] = is_tendu
+            if has_landed:
                 self.written.pop(limb, None)
             was = self.written.get(limb, ([], 0))[0]
             self.written[limb] = lines, tick
             yield from lines * (lines != was)
+
+    def _is_tendu(self, side: int, tick: int) -> bool:
+        """Tells whether a foot has slid out along the floor to a point, beside one that is flat.
+
+        It never leaves the floor, and so has no landing that would write its new place.
+        """
+        seen = self.seen
+        rises = seen.rises[:, tick]
+        if not (seen.down[:, tick].all() and rises[side] > _RISEN > rises[1 - side]):
+            return False
+        tip = seen.dancer.feet[side].tip(seen.poses.only([tick]))[0] @ (1j, 0, 1)
+        return bool(abs(tip - self.places[side]) > _TENDU_SLIDE * seen.dancer.leg_length)
 
     def _kind_of_move(self, landings: list[Stance]) -> str:
         """By the reader's rules, which go by the frames that are written, and not by the ticks.
