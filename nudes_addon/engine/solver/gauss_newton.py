@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import Flags, Floats, transposed
+from ...geometry.arrays import Flags, Floats, flags_at, transposed
 from .kinematics import Linkage
 from .spline import Spline, Windows, padded_groups
 from .task import Linearisation, Task
@@ -30,7 +30,6 @@ _TRUST_RADII = (0.24, 0.24, 0.24, 0.24, 0.2, 0.16, 0.12, 0.08, 0.05, 0.03, 0.02,
 _LINEAR_RANGE = 0.012
 _THOROUGH_LINEAR_RANGE = 0.002
 _SETTLING_KNOTS = 6  # Samples within this many knots of one that has moved may have to follow it.
-_SHRINK_BELOW = 0.8  # The problem is cut down once less than this fraction of it is unsettled.
 # A residual's second derivative is taken to be this fraction of its change for a radian.
 _CURVATURE = 0.25
 _MAX_ACTIVE_SET_ROUNDS = 3
@@ -166,10 +165,14 @@ class _Descent:
             self.models.append(Linearisation.together([kept, renumbered]))
 
     def _drop_settled_samples(self, is_stale: Flags) -> None:
-        """Cuts the problem down to the samples near stale ones, if that saves enough."""
+        """Cuts the problem down to the samples near stale ones.
+
+        It does so however little that saves. Otherwise, how long a place went on being solved
+        would depend on what else is in the problem, and an edit would differ from a fresh dance.
+        """
         old = self.problem
-        is_unsettled = old.windows.near(is_stale, _SETTLING_KNOTS * old.windows.knot_spacing)
-        if is_unsettled.mean() >= _SHRINK_BELOW:
+        is_unsettled = _near(old, is_stale)
+        if is_unsettled.all():
             return
         self.problem = replace(old.only(is_unsettled), windows=old.windows.split(is_unsettled))
         self.models = [model.in_samples(is_unsettled) for model in self.models]
@@ -213,7 +216,8 @@ def _gauss_newton_step(
     """Returns the step (K, D) that would be best if the tasks were linear.
 
     The inequalities go by an active-set method: those that are active count as equalities, and
-    the set is revised for as long as the step would violate others.
+    the set is revised for as long as the step would violate others. It is revised only near those,
+    so that the step in one place does not depend on what happens far from it.
     """
     stack = _Stack.of(problem, models)
     model = stack.model
@@ -232,13 +236,22 @@ def _gauss_newton_step(
         )
         residuals = model.after(problem.spline.evaluate(step)).residuals
         is_newly_violated = ~is_active & (residuals < -_ROUNDING)
-        if not (residuals[is_newly_violated] < -_NEGLIGIBLE).any():
+        needs_revision = is_newly_violated & (residuals < -_NEGLIGIBLE)
+        if not needs_revision.any():
             break
+        is_revised = _near(problem, flags_at(model.samples[needs_revision], sample_count))
+        is_revised = is_revised[model.samples]
         # Rows are released only in the first round, or the active set could cycle.
         if round_number == 0:
-            is_active &= stack.is_equality | (residuals < _ROUNDING**2)
-        is_active |= is_newly_violated
+            is_active &= stack.is_equality | (residuals < _ROUNDING**2) | ~is_revised
+        is_active |= is_newly_violated & is_revised
     return step
+
+
+def _near(problem: Problem, is_chosen: Flags) -> Flags:
+    """Flags the samples (S,) that may have to follow a change in the chosen ones."""
+    windows = problem.windows
+    return windows.near(is_chosen, _SETTLING_KNOTS * windows.knot_spacing)
 
 
 def _damping(problem: Problem, stack: _Stack, is_active: Flags) -> Floats:
