@@ -27,6 +27,7 @@ _NEARLY_STRAIGHT = 0.02
 # rounding errors would otherwise snap forward.
 _REACH_DEAD_ZONE = 1e-6  # millimetres
 _HYPEREXTENDED_DEAD_ZONE = 5e-5  # lengths of the limb
+_STANDING_HYPEREXTENSION = 0.01  # A joint so many radians past straight is not there by rounding.
 
 
 @dataclass(eq=False)
@@ -251,5 +252,9 @@ def _flexion_change(limb: Limb, flexion: Floats, to_tip: Floats, to_goal: Floats
     hyperextended_zone = _HYPEREXTENDED_DEAD_ZONE * limb.lengths.sum()
     dead_zone = np.where(flexion < 0, hyperextended_zone, _REACH_DEAD_ZONE)
     reach_change = np.abs(length(to_goal) - length(to_tip))
-    change *= np.minimum(reach_change / dead_zone, 1)
-    return change
+    fade = np.minimum(reach_change / dead_zone, 1)
+    # Within its dead zone, a joint that stands hyperextended makes up the reach on that side.
+    backward = -bend - flexion
+    stays_back = backward + fade**2 * (change - backward)
+    faded: Floats = np.where(flexion < -_STANDING_HYPEREXTENSION, stays_back, fade * change)
+    return faded
