@@ -22,6 +22,7 @@ from ..motion.filters import time_from
 from ..motion.motion import Motion
 from ..motion.poses.dancer import Dancer
 from ..motion.poses.posture import Posture
+from ..motion.poses.two_bone_ik import Limb
 from .allowances import allowances
 from .correction.corrector import REACH, Corrector
 from .correction.demands import Demands, Gaps
@@ -47,6 +48,8 @@ _MAX_FLOOR_LIFT = 1  # What the solver leaves in the floor is lifted out by up t
 
 # A figure's limits are not heeded if merely standing takes it this many degrees past them.
 _MAX_STANDING_STRAIN = 20.0
+_SHOULDER_STRAIN = 3.0  # An arm that is this many degrees past a limit cannot point as written.
+_STRAIGHT_FLEXION = np.radians(15)  # An arm with less flexion is meant to be straight.
 
 # The limbs are in the order of `dancer.arms + dancer.legs`.
 _LIMBS = [Part("arm", -1), Part("arm", 1), Part("leg", -1), Part("leg", 1)]
@@ -226,7 +229,7 @@ def _solve(
     """Mend the party's motion in place, and make the postures follow it."""
     # The solver knows only a level floor, so on other ground it lets parts pass through that.
     search = Search(rules=[Rule(FLOOR)] if party[0].dance.ground else [])
-    demands = _demands(party, rows, motion, contacts)
+    demands = _demands(party, rows, motion, postures, contacts)
     finder = Finder(Things(motion, [posture.rest for posture in postures]), search)
     hits = finder.hits()
     shapes = motion.ellipsoids()
@@ -259,14 +262,16 @@ def _correct(scene: Scene, hits: Hits) -> None:
             break
 
 
-def _demands(party: list[Plan], rows: slice, motion: Motion, contacts: Gaps) -> Demands:
+def _demands(
+    party: list[Plan], rows: slice, motion: Motion, postures: list[Posture], contacts: Gaps
+) -> Demands:
     """Return what the solver must keep or make, besides staying clear and within the limits."""
     is_supporting = np.zeros(motion.centres.shape[:2], dtype=bool)
     is_written = np.zeros_like(is_supporting)
     unlimited_parts: list[int] = []
-    for plan, parts in zip(party, motion.dancers, strict=True):
+    for plan, posture, parts in zip(party, postures, motion.dancers, strict=True):
         is_supporting[:, parts] = _supporting_parts(plan, rows)
-        is_written[:, parts] = _written_parts(plan, rows)
+        is_written[:, parts] = _written_parts(plan, rows, posture)
         if not _has_usable_limits(plan.dancer):
             unlimited_parts += parts
 
@@ -304,7 +309,7 @@ def _supporting_parts(plan: Plan, rows: slice) -> Flags:
     return is_supporting
 
 
-def _written_parts(plan: Plan, rows: slice) -> Flags:
+def _written_parts(plan: Plan, rows: slice, posture: Posture) -> Flags:
     """Return (N, parts): whether each part's joint is then arriving where the score puts it."""
     dancer = plan.dancer
     times = plan.times[rows]
@@ -313,11 +318,22 @@ def _written_parts(plan: Plan, rows: slice) -> Flags:
     is_written[times == 0] = True
     for goal in filter(is_written_direction, plan.agenda.ending_in(times[0], times[-1])):
         limb = (dancer.arms + dancer.legs)[_LIMBS.index(goal.part.limb)]
-        if goal.front is None:
-            _, end_joint = _LINE_JOINTS[_LINE_OF_PART[goal.part.name]]
-            parts = [limb.parts[end_joint]]
-        else:
+        row = arrival_row(times, goal.span.end)
+        if goal.front is not None:
             # A limb that is placed exactly is kept whole.
             parts = dancer.rest.tree.branch(limb.parts[1])
-        is_written[arrival_row(times, goal.span.end), parts] = True
+        elif goal.part.name == "arm" and _is_straight_and_strained(posture.only([row]), limb):
+            # To pin its wrist would bend the elbow for an instant, to get round the limit.
+            parts = [limb.parts[1]]
+        else:
+            _, end_joint = _LINE_JOINTS[_LINE_OF_PART[goal.part.name]]
+            parts = [limb.parts[end_joint]]
+        is_written[row, parts] = True
     return is_written
+
+
+def _is_straight_and_strained(pose: Posture, arm: Limb) -> bool:
+    """Tell whether, in one pose, an arm is about straight and is past its shoulder's limit."""
+    upper, lower = pose.links(arm)
+    is_straight = dot(unit(upper), unit(lower))[0] > np.cos(_STRAIGHT_FLEXION)
+    return bool(is_straight and pose.strain(arm.parts[:1])[0] > _SHOULDER_STRAIN)

@@ -38,6 +38,7 @@ _CROSSING_DEAD_ZONE = 0.4
 # The chest turns after an arm by up to this angle, smoothed over this many seconds.
 _MAX_CHEST_TURN = np.radians(38)
 _CHEST_TURN_SMOOTHING = 0.5
+_CHEST_TURN_ROUNDING = 0.15  # It eases into that angle over this many seconds.
 # The neck goes with this share of that, half way between the shoulders and the unmoved head.
 _NECK_SHARE = 0.5
 # The chest turns far enough to leave a shoulder this angle short of its limit.
@@ -131,7 +132,9 @@ def turn_chest(plan: Plan, times: Floats, poses: Poses) -> None:
     need = (left_need + right_need).clip(-_MAX_CHEST_TURN, _MAX_CHEST_TURN)
     if not need.any():
         return
+    # An envelope overshoots a need that comes suddenly, which would twist the spine too far.
     turn = _signed_envelope(times, need, _CHEST_TURN_SMOOTHING)
+    turn = smoothed(times, turn.clip(-_MAX_CHEST_TURN, _MAX_CHEST_TURN), _CHEST_TURN_ROUNDING)
 
     # The twist grows evenly from the pelvis to the shoulders.
     spine = dancer.rest.spine()
