@@ -149,7 +149,7 @@ class ContactPose:
             hand.lay(surface, self.gap, keeps_elbow=True)
 
     def _way_out(self, hand: Hand, segments: list[int]) -> Floats:
-        """Return the (N, 3) shifts that take a hand `gap` clear of these parts of the other body."""
+        """Return the (N, 3) shifts that take a hand `gap` clear of these segments."""
         hands = self.body.ellipsoids([hand.arm.parts[2]] * len(segments))
         others = self.other_body.ellipsoids(segments)
         gaps, normals = distances(others.flat(), hands.flat(), np.inf, np.inf)
