@@ -1,10 +1,7 @@
-"""The path of the weight: over the ground as an inverted pendulum, and through the air.
+"""The path of the weight over the ground, as an inverted pendulum.
 
 `airborne` tells, for the interval after each sample, whether no part bears weight.
 """
-
-from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,31 +9,19 @@ from ...geometry.arrays import Flags, Floats
 from ...motion.easing import ease
 from ...motion.filters import smoothed, upper_envelope
 from ...motion.poses.balance import GRAVITY
+from .flight import jump_nearness
 
 # The pendulum.
 _SETTLING_TIME = 0.45  # Seconds at either end, in which the body is drawn over its supports.
 _PINNING = 0.999  # How firmly it is held there in the first and the last sample. 1 is rigid.
 _FORCE_SMOOTHING = 1.4  # Seconds over which the ground's force averages out to the body's weight.
 _LEAST_GROUNDED = 0.3  # The least share of that time that counts as ground, to bound the force.
+_JUMP_FORCE = 3.5  # Body weights, as a jump leaves or lands. It keeps the feet under the body.
+_THRUST_TIME = 0.12  # Seconds for which that lasts. It then fades as slowly.
 
 # The height between flights.
 _HEIGHT_SMOOTHING = 0.24  # Seconds.
 _SINKING_SPEED = 0.25  # Leg lengths a second, at which the pelvis comes down ahead of need.
-
-# Jumps.
-_HIGHEST_JUMP = 0.7  # Leg lengths. A flight that gravity would take higher floats instead.
-_LONGEST_SPRING = 0.55  # Seconds in which the body sinks and rises before a flight, or after it.
-_PLIE_TIME = 0.3  # Seconds from a flight within which an asked-for plié takes over that spring.
-# A plié takes over by ease(gain * depth - onset), for a depth in leg lengths: from 0.11 to 0.19.
-_PLIE_GAIN = 12
-_PLIE_ONSET = 1.3
-
-
-class _FlightEnd(NamedTuple):
-    """The pelvis's height and the upward speed at a take-off or a landing."""
-
-    height: float
-    speed: float
 
 
 def pendulum_path(times: Floats, pressures: Floats, airborne: Flags, height: float) -> Floats:
@@ -61,7 +46,8 @@ def _pendulum_stiffness(times: Floats, airborne: Flags, height: float) -> Floats
     """Returns g / height, times the seconds of ground contact that each sample stands for."""
     # Between flights, the ground pushes with more than the body's weight.
     grounded_share = smoothed(times, np.where(airborne, 0.0, 1.0), _FORCE_SMOOTHING)
-    force = np.where(airborne, 0.0, 1 / grounded_share.clip(_LEAST_GROUNDED))
+    thrust = _JUMP_FORCE * jump_nearness(times, airborne, _THRUST_TIME, _THRUST_TIME)
+    force = np.where(airborne, 0.0, np.maximum(1 / grounded_share.clip(_LEAST_GROUNDED), thrust))
     impulses = np.pad(np.diff(times) * force[:-1], 1)
     stiffness = GRAVITY / height * (impulses[:-1] + impulses[1:]) / 2
     # A very stiff pendulum stays right over its centre of pressure.
@@ -105,104 +91,3 @@ def smooth_heights(times: Floats, targets: Floats, ceilings: Floats, leg_length:
     filled = np.interp(times, times[has_target], targets[has_target])
     heights = smoothed(times, filled, _HEIGHT_SMOOTHING)
     return heights - upper_envelope(times, heights - ceilings, _HEIGHT_SMOOTHING)
-
-
-def with_flights(
-    times: Floats,
-    heights: Floats,
-    airborne: Flags,
-    contact_heights: Floats,
-    mass_heights: Floats,
-    leg_length: float,
-) -> Floats:
-    """Returns the pelvis's heights with a parabola for each flight, and a spring on either side.
-
-    The pelvis leaves the ground and meets it at its `contact_heights`. What follows the parabola
-    is the centre of mass, which lies above the pelvis by `mass_heights`. All arrays are (S,).
-    """
-    result = heights.copy()
-    flights = _flights(airborne)
-    ends: dict[int, _FlightEnd] = {}
-    for take_off, landing in flights:
-        rows = slice(take_off, landing + 1)
-        result[rows], ends[take_off], ends[landing] = _ballistic_arc(
-            times[rows], contact_heights[rows], mass_heights[rows], leg_length
-        )
-    slopes = np.gradient(heights, times)
-    grounded_firsts = [0, *(landing for _, landing in flights)]
-    grounded_lasts = [*(take_off for take_off, _ in flights), len(times) - 1]
-    for first, last in zip(grounded_firsts, grounded_lasts, strict=True):
-        # The samples of a take-off and of a landing belong to the flight.
-        rows = slice(first + 1 if first in ends else first, last if last in ends else last + 1)
-        ground_time = times[last] - times[first]
-        for row in {first, last} & ends.keys():
-            offsets = times[rows] - times[row]
-            near_heights = heights[rows][np.abs(offsets) < _PLIE_TIME]
-            plie_depth = ends[row].height - near_heights.min(initial=np.inf)
-            duration = _spring_duration(ground_time, plie_depth, leg_length)
-            # A cubic Hermite blend matches the flight's height and speed, and then fades.
-            phase = (np.abs(offsets) / (duration + 1e-9)).clip(0, 1)
-            result[rows] += (ends[row].height - heights[row]) * (1 - ease(phase))
-            result[rows] += (ends[row].speed - slopes[row]) * offsets * (1 - phase) ** 2
-    return result
-
-
-def _flights(airborne: Flags) -> list[tuple[int, int]]:
-    """Returns the rows of each flight's take-off and landing."""
-    edges = np.flatnonzero(np.diff(airborne, prepend=False)).tolist()
-    return list(zip(edges[::2], edges[1::2], strict=True))
-
-
-def _ballistic_arc(
-    times: Floats, contact_heights: Floats, mass_heights: Floats, leg_length: float
-) -> tuple[Floats, _FlightEnd, _FlightEnd]:
-    """Returns the pelvis's heights in the samples of one flight, its take-off and its landing."""
-    duration = times[-1] - times[0]
-    phase = (times - times[0]) / duration
-    apex = min(GRAVITY * duration**2 / 8, _HIGHEST_JUMP * leg_length)  # Above the chord.
-    wanted_start = contact_heights[0] + mass_heights[0]
-    wanted_end = contact_heights[-1] + mass_heights[-1]
-    # The body rises as it leaves and falls as it lands, so a short flight ends about level.
-    start = min(wanted_start, wanted_end + 2 * apex)
-    end = min(wanted_end, wanted_start + 2 * apex)
-    climb = end - start
-    heights = start + (climb + 4 * apex * (1 - phase)) * phase - mass_heights
-    take_off = _FlightEnd(start - mass_heights[0], (climb + 4 * apex) / duration)
-    landing = _FlightEnd(end - mass_heights[-1], (climb - 4 * apex) / duration)
-    return heights, take_off, landing
-
-
-def _spring_duration(ground_time: float, plie_depth: float, leg_length: float) -> Floats:
-    """Returns the seconds in which the body goes between a flight and its grounded height.
-
-    It goes right into a plié that is asked for, and sooner.
-    """
-    usual = min(ground_time, _LONGEST_SPRING) + 1e-9
-    into_plie = min(ground_time / 2, _PLIE_TIME)
-    plie_weight = ease(np.array(_PLIE_GAIN * plie_depth / leg_length - _PLIE_ONSET))
-    return usual + plie_weight * (into_plie - usual)
-
-
-def set_elevations(
-    times: Floats, heights: Floats, airborne: Flags, elevations: dict[int, float]
-) -> None:
-    """Changes `heights`, so that a flight with written heights floats from one to the next.
-
-    `elevations` has the pelvis's height by row. Rows that are not inside a flight are ignored.
-    """
-    if not elevations:
-        return
-    for take_off, landing in _flights(airborne):
-        keys = sorted(row for row in elevations if take_off < row < landing)
-        if not keys:
-            continue
-        heights[keys] = [elevations[row] for row in keys]
-        for start, end in pairwise([take_off, *keys, landing]):
-            phase = (times[start:end] - times[start]) / (times[end] - times[start])
-            if start == take_off:
-                share = 1 - (1 - phase) ** 2
-            elif end == landing:
-                share = phase**2
-            else:
-                share = ease(phase)
-            heights[start:end] = heights[start] + share * (heights[end] - heights[start])

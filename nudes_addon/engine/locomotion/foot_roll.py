@@ -14,17 +14,20 @@ from ...geometry.rotations import X, Y, about, shortest_turn
 from ...motion.easing import ease
 from ...motion.poses.balance import heading
 from ...motion.poses.feet import HEEL_UP, TOES_UP, Foot
+from .flight import jump_nearness
 from .supports import SupportTrack
 
 # The pitches at which a foot lands and leaves, unless its support says otherwise.
 _HEEL_STRIKE_PITCH = np.radians(-14)  # It lands so from a step forward,
 _BALL_STRIKE_PITCH = np.radians(24)  # and so from any other.
 _PUSH_OFF_PITCH = np.radians(28)
-_JUMP_PITCH = np.radians(60)  # It leaves for a flight so, and lands from one.
+_JUMP_PITCH = np.radians(64)  # It leaves for a flight so, and lands from one: on its toes.
 _FORWARD_COSINE = 0.7  # A step within about 45 degrees of the way that the foot points is forward.
 
 # The strike.
 _SETTLING_TIME = 0.13  # Seconds in which the sole comes down after a heel strike.
+_JUMP_SETTLING_TIME = 0.12  # Seconds in which a foot lands through toe, ball and heel.
+_JUMP_ROLL_SHARE = 0.42  # The most of a stance that this takes, and that a jump's push-off does.
 _QUICKEST_SETTLING = 0.1  # Seconds. It takes so long even in a short stance, or it would slap.
 _SETTLING_SHARES = (0.35, 0.9)  # The most of a stance that it takes: usually, and in a short one.
 _LOADING_TIME = 0.3  # Seconds in which the knee yields to a landing.
@@ -32,8 +35,8 @@ _LEAST_TURN = np.radians(2)  # A foot that turns by more as it settles lands on 
 
 # The push-off.
 _PUSH_OFF_TIME = 0.34  # Seconds in which the heel comes up for a step,
-_JUMP_PUSH_OFF_TIME = 0.17  # and for a jump.
-_PUSH_OFF_SHARE = 0.55  # The most of a stance that either takes.
+_JUMP_PUSH_OFF_TIME = 0.13  # and for a jump.
+_PUSH_OFF_SHARE = 0.55  # The most of a stance that a step's takes.
 _STEEPEST_PITCH = np.radians(76)  # The heel rises no higher for the sake of a trailing knee.
 _HEEL_RANGE_POWER = 1.2  # That limit grows with this power of the push-off's progress.
 _HEEL_STAGES = 4  # The even steps in which the heel's range is tabulated.
@@ -43,7 +46,10 @@ _TOE_ROLL_PITCH = np.radians(42)  # The toes begin to tip up when the foot passe
 _SPINNING_SPEED = 2.0  # Radians a second. A foot that turns so fast stays on its ball to the end.
 _FLAT_TOES_FOLLOW = 0.6  # The share of the further pitch that flat toes follow,
 _PUSHING_TOES_FOLLOW = 0.8  # and the share that a full push-off adds.
+_SPRINGING_PUSH = 0.6  # A jump counts for so much of that. More would part the legs of a fifth.
 _TOE_TRAVEL = 0.92  # Soft toes spread as they roll, so the tip goes this share of a rigid roll.
+
+_PLIE_TIME = 0.4  # Seconds about a jump in which the ankle gives fully. That then fades as slowly.
 
 # The centre of pressure.
 _HEEL_PRESSURE = 0.8  # Foot lengths behind the tip, at a heel strike.
@@ -75,6 +81,7 @@ class FootRoll:
     push_off: Floats  # It goes from 0 to 1 as the heel leaves for a step, and is 0 for a jump.
     stance_pitch: Floats  # The pitch between the strike and the push-off.
     toe_roll_pitch: Floats  # The pitch past which the foot rolls over its toes.
+    springing: Floats  # It is 1 in the plié before a jump or after one, and 0 far from any.
 
     @classmethod
     def of(cls, foot: Foot, track: SupportTrack, airborne: Flags) -> "FootRoll":
@@ -92,7 +99,7 @@ class FootRoll:
         push_off = np.where(pushes, stances.push_off_progress(), 0.0)
         roll_off = np.where(pushes, stances.roll_off_progress(), 0.0)
         jumps = stances.ends_in_flight[track.stance]
-        heel_rise = (push_pitch.clip(None, stances.demi_pitch) - pitch).clip(0)
+        heel_rise = (push_pitch - pitch).clip(0)
         pitch += heel_rise * push_off ** np.where(jumps, 2, 3)
         return cls(
             foot=foot,
@@ -103,6 +110,7 @@ class FootRoll:
             push_off=np.where(jumps, 0.0, push_off),
             stance_pitch=stance_pitch,
             toe_roll_pitch=stances.toe_roll_pitches()[track.stance],
+            springing=jump_nearness(track.times, airborne, _PLIE_TIME, _PLIE_TIME),
         )
 
     @cached_property
@@ -131,7 +139,9 @@ class FootRoll:
         threshold = np.maximum(self.stance_pitch[rows], self.toe_roll_pitch[rows])
         excess = (pitch - threshold).clip(0)
         following = np.where(toe_pitch == 0, _FLAT_TOES_FOLLOW, 0.0)
-        following += _PUSHING_TOES_FOLLOW * self.push_off[rows] ** 2
+        springing = _SPRINGING_PUSH * self.springing[rows] * (toe_pitch == 0)
+        pushing = np.maximum(self.push_off[rows] ** 2, springing)
+        following += _PUSHING_TOES_FOLLOW * pushing
         rolled: Floats = np.minimum(toe_pitch + excess * following, pitch)
         return rolled
 
@@ -178,7 +188,8 @@ class _Stances:
     def __init__(self, foot: Foot, track: SupportTrack, airborne: Flags) -> None:
         self.foot = foot
         self.track = track
-        self.demi_pitch = foot.pitches(np.ones(1))[0]
+        self.demi_pitch = float(foot.pitches(np.ones(1))[0][0])
+        self.jump_pitch = _JUMP_PITCH if foot.toes else self.demi_pitch
         last_row = len(track.times) - 1
         self.landing_rows = np.searchsorted(track.times, track.starts).clip(0, last_row)
         self.lift_rows = np.searchsorted(track.times, track.ends).clip(0, last_row)
@@ -202,8 +213,8 @@ class _Stances:
         forwardness = self._forwardness(self.landing_rows[1:], 2 * self.foot.length)
         is_forward = np.append(0, forwardness) > _FORWARD_COSINE
         usual = np.where(is_forward, _HEEL_STRIKE_PITCH, _BALL_STRIKE_PITCH)
-        usual = np.where(self.follows_flight, _JUMP_PITCH, usual)
-        pitches = _with_defaults([support.strike for support in track.firsts], usual)
+        usual = np.where(self.follows_flight, self.jump_pitch, usual)
+        pitches = self._with_defaults([support.strike for support in track.firsts], usual)
         # A foot that is to turn at once lands on the ball that it turns on.
         settled_rows = np.searchsorted(track.times, track.times[self.landing_rows] + _SETTLING_TIME)
         settled_rows = np.minimum(settled_rows, self.lift_rows)
@@ -213,8 +224,14 @@ class _Stances:
 
     def push_pitches(self) -> Floats:
         """Returns the pitch at which each stance leaves the ground."""
-        usual = np.where(self.ends_in_flight, _JUMP_PITCH, _PUSH_OFF_PITCH)
-        return _with_defaults([support.push for support in self.track.lasts], usual)
+        usual = np.where(self.ends_in_flight, self.jump_pitch, _PUSH_OFF_PITCH)
+        return self._with_defaults([support.push for support in self.track.lasts], usual)
+
+    def _with_defaults(self, given: list[float | None], defaults: Floats) -> Floats:
+        """Returns the given pitches, up to demi-pointe, with a default for each that is None."""
+        pairs = zip(given, defaults, strict=True)
+        most = self.demi_pitch
+        return np.array([usual if pitch is None else min(pitch, most) for pitch, usual in pairs])
 
     def toe_roll_pitches(self) -> Floats:
         """Returns the pitch past which each stance rolls over its toes. A turn puts that off."""
@@ -233,12 +250,14 @@ class _Stances:
         # A foot that lands risen does not drop its heel first.
         strike = strikes[track.stance]
         strike = np.where(track.rises > 0, np.maximum(strike, stance_pitch), strike)
-        strike = strike.clip(None, self.demi_pitch)
         # A heel is lowered from the ball more slowly than a sole comes down from the heel.
         lowers_heel = (strikes > 0) & ~self.follows_flight
         seconds = np.where(lowers_heel, 2 * _SETTLING_TIME, _SETTLING_TIME)
         durations = track.ends - track.starts + 1e-9
         shares = (_QUICKEST_SETTLING / durations).clip(*_SETTLING_SHARES)
+        lands_on_toes = self.follows_flight & (strikes == self.jump_pitch)
+        seconds = np.where(lands_on_toes, _JUMP_SETTLING_TIME, seconds)
+        shares = np.where(lands_on_toes, _JUMP_ROLL_SHARE, shares)
         settling = self._ramp(track.since, seconds, shares)
         # A foot that is higher than demi-pointe lands as it stands.
         weight = np.where(toe_pitch == 0, settling**2, 0.0)
@@ -248,7 +267,9 @@ class _Stances:
     def push_off_progress(self) -> Floats:
         """Returns a ramp (S,) from 0 to 1 over each stance's push-off."""
         seconds = np.where(self.ends_in_flight, _JUMP_PUSH_OFF_TIME, _PUSH_OFF_TIME)
-        return self._ramp(self.track.until, seconds, _PUSH_OFF_SHARE)
+        leaves_on_toes = self.ends_in_flight & (self.push_pitches() == self.jump_pitch)
+        shares = np.where(leaves_on_toes, _JUMP_ROLL_SHARE, _PUSH_OFF_SHARE)
+        return self._ramp(self.track.until, seconds, shares)
 
     def roll_off_progress(self) -> Floats:
         """Returns a ramp (S,) before each lift, which reaches 1 for a long stride forward."""
@@ -268,8 +289,3 @@ class _Stances:
         durations = np.minimum(seconds, longest + 1e-9)
         ramp: Floats = (1 - time_away / durations[track.stance]).clip(0, 1)
         return ramp
-
-
-def _with_defaults(given: list[float | None], defaults: Floats) -> Floats:
-    pairs = zip(given, defaults, strict=True)
-    return np.array([default if value is None else value for value, default in pairs])

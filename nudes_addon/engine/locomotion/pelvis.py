@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,7 +12,8 @@ from ...motion.easing import ease
 from ...motion.poses.balance import LEVEL
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.segments import Poses
-from .centre_of_mass import set_elevations, smooth_heights, with_flights
+from .centre_of_mass import smooth_heights
+from .flight import JumpHeights, nearest_flights, set_elevations, with_flights
 from .floorwork import Floorwork
 from .stance_leg import STANCE_FLEXION, StanceLeg
 from .swing_leg import SwingPhases
@@ -21,9 +23,15 @@ WEIGHT_TRANSFER_TIME = 0.3  # Seconds in which a support takes the weight, or gi
 # The flexion of a knee, while the body travels.
 _LEAST_FLEXION = np.radians(4)
 _LOADING_FLEXION = np.radians(7)  # A knee yields by this at least after a step, and aims at twice.
-_TAKE_OFF_FLEXION = np.radians(16)
-_LANDING_FLEXION = np.radians(24)  # A straighter knee would buckle all at once after a flight.
+_PULLING_UP_TIME = 0.25  # Seconds before a step onto a risen leg, in which the knees stop yielding.
 _UNLOADED_SLACK = 0.3  # Leg lengths that the pelvis may be above what a leg with no load asks for.
+
+# The flexion of a knee in a jump.
+_TAKE_OFF_FLEXION = np.radians(10)
+_FLIGHT_TIMES = (0.13, 0.2, 0.5)  # Seconds, for which the next two are given.
+_LANDING_FLEXIONS = np.radians((24, 18, 28))  # A straighter knee would buckle all at once.
+_PLIE_FLEXIONS = np.radians((0, 46, 64))  # The last is about the deepest with the heels down,
+_FONDU = np.radians(57)  # and this is on one leg, which slants in under the body.
 
 # The shift of the pelvis toward one foot that makes two legs bend alike.
 _MOST_SHIFT = 0.06  # Leg lengths, with the feet under the hips.
@@ -65,7 +73,7 @@ class Pelvis:
         heights = self._exact_heights(poses, places)
         if (self.poised != 1).any():
             travelling = self._travelling_heights(poses, places, ceilings)
-            exactness = np.maximum(self.poised, self.in_plie)
+            exactness = np.maximum(self._firmness, self.in_plie)
             corrections = np.where(np.isfinite(heights), heights - travelling, 0)
             heights = travelling + exactness * corrections
         if self.airborne.any():
@@ -80,6 +88,13 @@ class Pelvis:
         """The flexion (S,) that is asked of each knee."""
         return [np.maximum(leg.track.bends, self.sinking) for leg in self.legs]
 
+    @cached_property
+    def _firmness(self) -> Floats:
+        """A weight (S,) that is 1 where no knee yields: the body is poised, or is pulled up."""
+        left, right = (leg.pulled_up * leg.track.nearness(_PULLING_UP_TIME) for leg in self.legs)
+        firmness: Floats = np.max([self.poised, left, right], axis=0)
+        return firmness
+
     @property
     def _is_double_support(self) -> Flags:
         return self.legs[0].down & self.legs[1].down
@@ -90,8 +105,8 @@ class Pelvis:
         return np.array([leg.pelvis_heights(poses, places, bend) for leg, bend in pairs])
 
     def _ceilings(self, poses: Poses, places: Floats) -> Floats:
-        """Returns the highest (S,) that the pelvis can be. Only a poised knee may be straight."""
-        travelling = 1 - self.poised
+        """Returns the highest (S,) that the pelvis can be. Only a firm knee may be straight."""
+        travelling = 1 - self._firmness
         by_leg = []
         for leg in self.legs:
             least_bends = _LEAST_FLEXION + _LOADING_FLEXION * leg.roll.loading_response
@@ -113,42 +128,66 @@ class Pelvis:
 
     def _travelling_heights(self, poses: Poses, places: Floats, ceilings: Floats) -> Floats:
         """Returns smooth heights (S,) over soft knees, which yield after each landing."""
-        travelling = 1 - self.poised
+        travelling = 1 - self._firmness
         least_bends = np.maximum(STANCE_FLEXION * travelling, self.sinking)
         bends = []
         for leg in self.legs:
             yielding = 2 * _LOADING_FLEXION * leg.roll.loading_response * travelling
             bends.append(np.maximum(leg.track.bends, least_bends + yielding))
-        # A foot that has little of the weight does not draw the body down to its own level.
-        loaded = ease(2 * self.loads / (self.loads.max(axis=0) + 1e-300))
-        slack = _UNLOADED_SLACK * self.dancer.leg_length * (1 - loaded)
-        targets = (self._heights_by_leg(poses, places, bends) + slack).min(axis=0)
+        targets = (self._heights_by_leg(poses, places, bends) + self._unloaded_slack()).min(axis=0)
         targets = np.minimum(targets, ceilings)
         return smooth_heights(self.times, targets, ceilings, self.dancer.leg_length)
+
+    def _unloaded_slack(self) -> Floats:
+        """Returns heights (2, S) that keep a foot with little load from drawing the body down."""
+        loaded = ease(2 * self.loads / (self.loads.max(axis=0) + 1e-300))
+        return _UNLOADED_SLACK * self.dancer.leg_length * (1 - loaded)
 
     def _with_jumps(
         self, poses: Poses, places: Floats, heights: Floats, mass_heights: Floats
     ) -> Floats:
         """Returns the heights (S,) with each flight, which leaves and lands on stretched legs."""
+        _, flight_times = nearest_flights(self.times, self.airborne)
+        landing_bends = np.interp(flight_times, _FLIGHT_TIMES, _LANDING_FLEXIONS)
         bends = []
         for leg in self.legs:
             is_landing = leg.track.since < leg.track.until
-            bends.append(np.where(is_landing, _LANDING_FLEXION, _TAKE_OFF_FLEXION))
+            bends.append(np.where(is_landing, landing_bends, _TAKE_OFF_FLEXION))
         on_legs = self._heights_by_leg(poses, places, bends).min(axis=0)
         contact_heights = np.where(np.isfinite(on_legs), on_legs, heights)
-        leg_length = self.dancer.leg_length
-        return with_flights(
-            self.times, heights, self.airborne, contact_heights, mass_heights, leg_length
+        plie_bends = np.interp(flight_times, _FLIGHT_TIMES, _PLIE_FLEXIONS)
+        plie_bends = np.where(self._is_double_support, plie_bends, plie_bends.clip(max=_FONDU))
+        in_plie = self._heights_by_leg(poses, places, [plie_bends, plie_bends])
+        plie_heights = (in_plie + self._unloaded_slack()).min(axis=0)
+        wanted = JumpHeights(
+            grounded=heights,
+            contact=contact_heights,
+            plie=plie_heights,
+            least_top=self._least_tops(),
+            mass=mass_heights,
         )
+        return with_flights(self.times, self.airborne, wanted, self.dancer.leg_length)
+
+    def _least_tops(self) -> Floats:
+        """Returns the height (S,) that a foot which is down asks of the flight before it."""
+        dancer = self.dancer
+        standing_height = dancer.standing.joints[dancer.trunk[0]][0, 1]
+        tops = np.full(len(self.times), -np.inf)
+        for leg in self.legs:
+            track = leg.track
+            soaring = np.array([support.soaring for support in track.firsts])[track.stance]
+            own = track.places[:, 1] + standing_height + soaring
+            tops = np.maximum(tops, np.where(leg.down & (soaring > 0), own, -np.inf))
+        return tops
 
     def _centred(self, poses: Poses, places: Floats) -> Floats:
-        """Returns the places of a poised pelvis shifted, so that two like legs reach equally far.
+        """Returns the places of a firm pelvis shifted, so that two like legs reach equally far.
 
         A knee that is nearly straight bends a long way for a few millimetres, so without this one
         knee would be bent in a position that should have both alike.
         """
         is_double = self._is_double_support
-        if not (is_double & (self.poised > 0)).any():
+        if not (is_double & (self._firmness > 0)).any():
             return places
         shifts = self._centring_shifts(poses, places)
         # There is no time to shift again while the weight only passes over both feet.
@@ -158,7 +197,7 @@ class Pelvis:
         # While one leg swings, the shift fades or grows with that swing.
         by_left, by_right = (phases.bridge(shifts) for phases in self.phases)
         bridged = np.where(self.legs[1].down[:, None], by_left, by_right)
-        centred: Floats = places + self.poised[:, None] * bridged
+        centred: Floats = places + self._firmness[:, None] * bridged
         return centred
 
     def _centring_shifts(self, poses: Poses, places: Floats) -> Floats:

@@ -1,5 +1,7 @@
 """A leg that stands: how high it holds the pelvis, and its pose under a pelvis that is placed."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ...geometry.arrays import Floats, apply, dot, length, times_one, transposed, unit
@@ -8,6 +10,7 @@ from ...motion.easing import ease
 from ...motion.filters import upper_envelope
 from ...motion.poses.balance import LEVEL, heading
 from ...motion.poses.dancer import Dancer
+from ...motion.poses.feet import DEMI
 from ...motion.poses.segments import Poses
 from .floorwork import Floorwork
 from .foot_roll import FootPose, FootRoll
@@ -16,6 +19,10 @@ from .swing_leg import BodyPose, LegPose, dorsiflexion
 STANCE_FLEXION = np.radians(7)  # Of a standing knee, while the body travels.
 _PRE_SWING_FLEXION = np.radians(36)  # Of a trailing knee, as its foot leaves the ground.
 _CROSSING_RANGE = 0.15  # Leg lengths. A leg crossed by half of this starts to lose that flexion.
+
+# A leg is pulled up, and does not yield to a step, if it is higher and straighter than these.
+_TIPTOE_RISE = 0.86
+_PULLED_UP_FLEXION = np.radians(12)
 
 # Past these angles of the ankle, the heel comes up.
 _MOST_TRAVELLING_DORSIFLEXION = np.radians(28)
@@ -43,6 +50,12 @@ class StanceLeg:
         self.floorwork = floorwork
         self.down = roll.track.down
         self.staged_ankles = roll.staged_ankles()
+
+    @cached_property
+    def pulled_up(self) -> Floats:
+        """A weight (S,) that is 1 where the leg is asked to be straight on a fully risen foot."""
+        is_risen = ease((self.track.rises - _TIPTOE_RISE) / (DEMI - _TIPTOE_RISE))
+        return is_risen * (1 - ease(self.track.bends / _PULLED_UP_FLEXION))
 
     def hips(self, poses: Poses) -> Floats:
         """Returns the hip joint's places (S, 3), measured from the pelvis."""
@@ -80,7 +93,8 @@ class StanceLeg:
         """
         heel_rise = self._pre_swing_heel_rise(body.origins + self.hips(body.poses), facing)
         pose = self._over_foot(body, self.roll.pose(heel_rise))
-        most = np.interp(poised, (0, 1), (_MOST_TRAVELLING_DORSIFLEXION, _MOST_PLIE_DORSIFLEXION))
+        giving = np.maximum(poised, self.roll.springing)
+        most = np.interp(giving, (0, 1), (_MOST_TRAVELLING_DORSIFLEXION, _MOST_PLIE_DORSIFLEXION))
         for _ in range(_HEEL_ITERATIONS):
             excess = np.where(self.down, dorsiflexion(pose.foot) - most, 0.0)
             if excess.max() < _DORSIFLEXION_TOLERANCE:
@@ -99,7 +113,7 @@ class StanceLeg:
         crossing = -self.leg.side * dot(self.staged_ankles[0] - hips, rightward)
         room = 1 - ease(crossing / (_CROSSING_RANGE * self.dancer.leg_length) - 0.5)
         extra_flexion = (_PRE_SWING_FLEXION - STANCE_FLEXION) * room * self.roll.push_off**4
-        wanted_spans = self.leg.span(STANCE_FLEXION + extra_flexion)
+        wanted_spans = self.leg.span((STANCE_FLEXION + extra_flexion) * (1 - self.pulled_up))
 
         # Each stage of the heel's range is used for as much of it as the leg is too short in,
         # and only if it brings the ankle nearer to the hip.

@@ -55,6 +55,7 @@ class Support(NamedTuple):
     strike: float | None = None
     push: float | None = None
     lift: float = 0.0  # Knee flexion in the swing to this support, beyond what clears the ground.
+    soaring: float = 0.0  # The least that the hips rise above standing, in the flight to it.
 
 
 class Swivel(NamedTuple):

@@ -16,10 +16,16 @@ from ...motion.poses.balance import Ground
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.segments import Poses
 from ...motion.poses.two_bone_ik import Angles
+from .flight import jump_nearness
 from .supports import SupportTrack
 
 _RELAXED_ANKLE = -1.0  # Radians from fully pointed, at which an idle foot hangs.
 _UPRIGHT_COSINE = 0.99  # A pelvis that is tilted by less than about 8 degrees is upright.
+
+# Seconds.
+_STRETCHING_TIME = 0.06  # In this a leg that pushes off stretches, and its foot points.
+_LEADING_STRETCH_TIME = 0.15  # A leg that is free before a jump, or after it, takes this long.
+_SPRING_TIME = 0.25  # From the bottom of a plié to the flight, at the most.
 
 
 class BodyPose(NamedTuple):
@@ -162,6 +168,23 @@ class SwingLeg:
         grounded_count = np.append(0, np.cumsum(~airborne))
         is_flown = grounded_count[self.phases.start_rows] == grounded_count[self.phases.end_rows]
         self.is_jump = self.phases.is_step & is_flown
+        self.stretch = self._stretch(airborne)
+        # By sample, 1 from the bottom of a jump's plié to the end of its landing.
+        self.springing = jump_nearness(track.times, airborne, _SPRING_TIME, _SPRING_TIME)
+
+    def _stretch(self, airborne: Flags) -> Floats:
+        """Returns how fully (N,) a jump straightens the knee and points the foot, from 0 to 1.
+
+        A leg that has a gesture follows that instead.
+        """
+        phases = self.phases
+        in_jump = jump_nearness(self.track.times, airborne, 0.0, _LEADING_STRETCH_TIME)
+        pushes = airborne[phases.start_rows]
+        catches = airborne[phases.end_rows - 1]
+        leaving = phases.elapsed / np.where(pushes, _STRETCHING_TIME, _LEADING_STRETCH_TIME)
+        arriving = phases.remaining / np.where(catches, _STRETCHING_TIME, _LEADING_STRETCH_TIME)
+        weights = np.where(self.is_jump, 1.0, in_jump[phases.rows] * phases.is_step)
+        return weights * ease(np.minimum(leaving, arriving))
 
     def place(self, poses: Poses, frames: Floats, pose: LegPose) -> None:
         """Adds the leg to `poses`, by forward kinematics from the pelvis."""

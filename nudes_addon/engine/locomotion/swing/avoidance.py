@@ -1,4 +1,4 @@
-"""Takes a swinging foot round the standing one.
+"""Takes a swinging foot round the standing one, and holds crossed legs together in a jump.
 
 An ankle's "offset" is its place from the other ankle, on the body's axes and in leg lengths. Its
 coordinates are outward (to the leg's own side), up and forward.
@@ -15,7 +15,12 @@ from .leg_adjustments import ankle_vectors
 # In leg lengths.
 _PASSING_WIDTH = 0.125  # How far beside the other ankle one passes.
 _PASSING_RANGE = 0.12  # About how near it is, forward and upward, while it counts as passing.
+_CLOSED_WIDTH = 0.4  # Ankles that are nearer may be in a closed position, on the toes.
+_CROSSED_DEPTH = 0.06  # Closed ankles are crossed if one is this far in front of the other.
+_AIR_FIFTH_WIDTH = 0.03  # Between the ankles in the air, in fifth position,
+_AIR_CHANGING_WIDTH = 0.17  # and as the legs pass each other in a changement.
 
+_DRAWING_IN_SHARE = 0.35  # The share of a flight in which crossed legs are drawn together.
 _OPENING_SHARE = 0.35  # The share of its swing in which a crossed foot comes out beside the other.
 _LEAST_BUMP = 0.7  # A need near a swing's end is sized as if the bump were this high there.
 _PASSING_FADE = 1.5  # In passing ranges ahead or behind, where the need for room has faded away.
@@ -33,6 +38,7 @@ def round_standing_foot(
     at_start = _offsets(swing, body, phases.start_rows, known.angles.only(phases.start_rows))
     at_end = _offsets(swing, body, phases.end_rows, known.angles.only(phases.end_rows))
     shifts = _through_first_position(phases, offsets, at_start, at_end)
+    shifts[:, 0] += _closing_in_air(swing, at_start, at_end)
 
     bump = np.sin(np.pi * phases.phase) ** 2
     needs = _outward_needs(phases, offsets + shifts) * ease(bump / 0.5)
@@ -65,6 +71,25 @@ def _outward_needs(phases: SwingPhases, offsets: Floats) -> Floats:
     nearness = np.where(phases.lands, is_abreast * is_low, 0.0)
     needs: Floats = (_PASSING_WIDTH - outward).clip(0, 2 * _PASSING_WIDTH) * nearness
     return needs
+
+
+def _closing_in_air(swing: SwingLeg, at_start: Floats, at_end: Floats) -> Floats:
+    """Returns outward shifts (N,) for a leg that jumps from one crossed position to another.
+
+    Turned-out ankles part as the heels rise. In the air the legs close again: one behind the other
+    in fifth, or just wide enough to pass if they change. Each leg makes half of the move.
+    """
+    phases = swing.phases
+    is_closed = np.maximum(length(at_start), length(at_end)) < _CLOSED_WIDTH
+    widths = at_start[:, 0] + ease(phases.phase) * (at_end - at_start)[:, 0]
+    depth_products = at_start[:, 2] * at_end[:, 2]
+    wanted = np.select(
+        [depth_products > _CROSSED_DEPTH**2, depth_products < -(_CROSSED_DEPTH**2)],
+        [_AIR_FIFTH_WIDTH, _AIR_CHANGING_WIDTH],
+        widths,
+    )
+    mid_air = ease(np.minimum(phases.phase, 1 - phases.phase) / _DRAWING_IN_SHARE)
+    return np.where(swing.is_jump & is_closed, mid_air * (wanted - widths) / 2, 0.0)
 
 
 def _through_first_position(

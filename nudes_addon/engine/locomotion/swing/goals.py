@@ -46,6 +46,7 @@ def fit_goals_to_ground(swing: SwingLeg, body: BodyPose, pose: LegPose) -> None:
     targets += swing.track.places[rows, 1] + 2 * LEAST_CLEARANCE * leg_length * releasing
     targets += _anticipation(swing, body, targets) * (1 - stiffness)
 
+    written_elevations = _elevations(pose)
     unfitted = np.arange(len(rows))
     for _ in range(_MOST_ITERATIONS):
         trial = swing.trial(body, rows[unfitted], pose.only(unfitted))
@@ -58,6 +59,26 @@ def fit_goals_to_ground(swing: SwingLeg, body: BodyPose, pose: LegPose) -> None:
         swing_angles = _swing_angles(swing, trial, lifts)[is_off]
         unfitted = unfitted[is_off]
         _lift_foot(swing, pose, unfitted, lifts[is_off], swing_angles, stiffness[unfitted])
+    _keep_brushed_height(swing, pose, _elevations(pose) - written_elevations)
+
+
+def _elevations(pose: LegPose) -> Floats:
+    """Returns the leg's angles (G,) from plumb."""
+    return np.arccos((-pose.angles.direction[:, 1]).clip(-1, 1))
+
+
+def _keep_brushed_height(swing: SwingLeg, pose: LegPose, raised: Floats) -> None:
+    """Changes `pose`, so that a leg which is brushed out in a plié stays out as the body springs.
+
+    `raised` (G,) are the angles by which the floor has swung it up. It would otherwise drop again.
+    """
+    rows = swing.phases.goal_rows
+    springing = swing.springing[rows]
+    chosen = np.flatnonzero((springing > 0) & (pose.angles.bend < _BENT_ONSET * _BENT_RANGE))
+    for run in np.split(chosen, 1 + np.flatnonzero(np.diff(rows[chosen]) > 1)):
+        if raised[run].any():
+            extra = springing[run] * (np.maximum.accumulate(raised[run]) - raised[run])
+            pose.angles.put(run, swung_out(swing.leg, pose.angles.only(run), extra))
 
 
 def _swing_angles(swing: SwingLeg, trial: Poses, lifts: Floats) -> Floats:

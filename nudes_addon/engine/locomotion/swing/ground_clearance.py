@@ -39,6 +39,7 @@ def with_step_flexion(swing: SwingLeg, body: BodyPose, pose: LegPose, is_rough: 
         return pose
     phase = phases.phase
     bump = np.where(phases.is_step, 16 * (phase * (1 - phase)) ** 2, 0.0)  # It is 1 at mid-swing.
+    bump *= np.where(swing.is_jump, 0.0, 1 - swing.stretch)
     toe_lift = (_MOST_DORSIFLEXION - dorsiflexion(pose.foot)).clip(0, _TOE_LIFT)
     pose = pose._replace(foot=pose.foot @ about(X, -toe_lift * bump * phase))
 
@@ -125,7 +126,7 @@ def _shortfalls(swing: SwingLeg, body: BodyPose, pose: LegPose) -> Floats:
     foot = swing.foot
     trial = swing.trial(body, rows, pose)
     # The trial is measured from the pelvis.
-    targets: Floats = _clearances(swing.phases) * swing.dancer.leg_length - body.origins[rows, 1]
+    targets: Floats = _clearances(swing) * swing.dancer.leg_length - body.origins[rows, 1]
     if swing.ground is None:
         return targets + _floor_heights(swing) - trial.lowest(foot.parts)
     points = np.hstack([trial.ellipsoids(foot.parts).bottoms(), foot.tip(trial)[:, None]])
@@ -135,15 +136,20 @@ def _shortfalls(swing: SwingLeg, body: BodyPose, pose: LegPose) -> Floats:
     return shortfalls
 
 
-def _clearances(phases: SwingPhases) -> Floats:
+def _clearances(swing: SwingLeg) -> Floats:
     """Returns the height (N,) that the foot should have over the ground, in leg lengths."""
+    phases = swing.phases
     time_from_ends = phases.time_from_ends
     parabola = 4 * phases.phase * (1 - phases.phase)
     arch = np.maximum(parabola, (time_from_ends / _STEP_CLEARANCE_TIME).clip(0, 1))
-    in_steps = np.where(phases.is_step, _STEP_CLEARANCE * arch, 0.0)
-    least = LEAST_CLEARANCE * (time_from_ends / _LEAST_CLEARANCE_TIME).clip(0, 1)
-    clearances: Floats = np.maximum(in_steps, least)
+    in_steps = np.where(phases.is_step & ~swing.is_jump, _STEP_CLEARANCE * arch, 0.0)
+    clearances: Floats = np.maximum(in_steps, least_clearances(phases))
     return clearances
+
+
+def least_clearances(phases: SwingPhases) -> Floats:
+    """Returns the height (N,) that even a gliding foot has over the ground, in leg lengths."""
+    return LEAST_CLEARANCE * (phases.time_from_ends / _LEAST_CLEARANCE_TIME).clip(0, 1)
 
 
 def _floor_heights(swing: SwingLeg) -> Floats:

@@ -18,12 +18,12 @@ _SWIVEL = 3
 _BEND = 4
 
 _FOLLOW_THROUGH_TIME = 0.45  # Seconds for which a joint's speed on the ground carries on.
+_JUMP_FOLLOW_THROUGH_TIME = 0.03  # In a jump the legs are held, or they would fly apart.
 _STRAIGHT_KNEE = np.radians(3)  # The flexion that a stretched knee keeps.
 _FAR_FROM_GESTURE = 1.0  # About radians: the sum of the direction's offsets at a swing's two ends.
-_JUMP_STRETCH = 0.85  # The share of the way to a straight knee and a pointed foot, in a jump.
 
 # Shares of a swing.
-_POINTING_SHARE = 0.5  # In this a foot points as it leaves for a gesture, or returns from one.
+_POINTING_SHARE = 0.35  # In this a foot points as it leaves for a gesture, or returns from one.
 _STEP_ANKLE_SHARE = 0.6  # In this a stepping foot gets ready for the ground.
 _TOE_STRAIGHTENING_SHARE = 0.45
 
@@ -34,13 +34,12 @@ def interpolate_swings(swing: SwingLeg, known: LegPose) -> LegPose:
     angles = _leg_angles(swing, known)
     foot = _ankle_rotations(swing, known)
     toes = _toe_rotations(phases, known)
-    if swing.is_jump.any():
-        # The leg stretches and the foot points, for the middle third of a jump.
-        mid_air = ease(3 * np.minimum(phases.phase, 1 - phases.phase))
-        stretch = np.where(swing.is_jump, _JUMP_STRETCH * mid_air, 0.0)
+    stretch = swing.stretch
+    if stretch.any():
         straightening = (_STRAIGHT_KNEE - angles.bend).clip(max=0)
         angles = angles._replace(bend=angles.bend + stretch * straightening)
         foot = blended(foot, np.eye(3), stretch)
+        toes = blended(toes, np.eye(3), stretch)
     return LegPose(angles, foot, toes)
 
 
@@ -52,11 +51,11 @@ def _leg_angles(swing: SwingLeg, known: LegPose) -> Angles:
 
     leaving_speeds = _stance_speeds(swing, values, phases.start_rows, -1)
     leaving_bends = values[phases.start_rows, _BEND]
-    swung += _follow_through(phases, leaving_speeds, phases.elapsed, leaving_bends)
+    swung += _follow_through(swing, leaving_speeds, phases.elapsed, leaving_bends)
     # An arrival is a departure in reversed time.
     landing_speeds = _stance_speeds(swing, values, phases.end_rows, 1)
     landing_bends = values[phases.end_rows, _BEND]
-    swung += _follow_through(phases, -landing_speeds, phases.remaining, landing_bends)
+    swung += _follow_through(swing, -landing_speeds, phases.remaining, landing_bends)
     return Angles(unit(swung[:, _DIRECTION]), swung[:, _SWIVEL], swung[:, _BEND].clip(0))
 
 
@@ -100,13 +99,14 @@ def _stance_speeds(swing: SwingLeg, values: Floats, rows: Indices, step: int) ->
     return speeds
 
 
-def _follow_through(phases: SwingPhases, speeds: Floats, elapsed: Floats, bends: Floats) -> Floats:
+def _follow_through(swing: SwingLeg, speeds: Floats, elapsed: Floats, bends: Floats) -> Floats:
     """Returns offsets (N, 5) that start at these speeds and die away: v t (1 - t / T)².
 
     A knee that is straightening from its `bends` has a shorter T, so as to stop short of straight.
     """
     durations = np.empty_like(speeds)
-    durations[:] = np.minimum(phases.durations, _FOLLOW_THROUGH_TIME)[:, None]
+    longest = np.where(swing.is_jump, _JUMP_FOLLOW_THROUGH_TIME, _FOLLOW_THROUGH_TIME)
+    durations[:] = np.minimum(swing.phases.durations, longest)[:, None]
     spare_bend = (bends - _STRAIGHT_KNEE).clip(1e-6)
     straightening_speeds = (-speeds[:, _BEND]).clip(1e-9)
     durations[:, _BEND] = np.minimum(durations[:, _BEND], 4 * spare_bend / straightening_speeds)

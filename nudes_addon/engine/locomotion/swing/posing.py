@@ -1,7 +1,7 @@
 """The order in which a free leg is worked out."""
 
 from ..swing_leg import BodyPose, LegPose, SwingLeg
-from .ankle import flatten_foot, limit_ankle
+from .ankle import flatten_foot, limit_ankle, point_in_steps
 from .avoidance import round_standing_foot
 from .goals import fit_goals_to_ground
 from .ground_clearance import raise_clear, with_step_flexion
@@ -45,6 +45,7 @@ def clear_ground(swing: SwingLeg, body: BodyPose, pose: LegPose) -> None:
     flatten_foot(swing, body, swinging)
     for _ in range(1 if swing.ground is None else _UNEVEN_GROUND_PASSES):
         swinging = raise_clear(swing, body, swinging)
+    point_in_steps(swing, body, swinging)
     if limit_ankle(swing, swinging):
         swinging = raise_clear(swing, body, swinging)
     pose.put(rows, swinging)

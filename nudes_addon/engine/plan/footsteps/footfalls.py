@@ -6,9 +6,12 @@ a need for the foot's support may call it off.
 
 import math
 
+import numpy as np
+
 from ....choreography.parts import FOOT
 from ....choreography.spans import LONG_AGO, Span
 from ....choreography.supports import Level, Placing, Step
+from ....motion.poses.feet import DEMI
 from ..agenda import Trouble
 from .footwork import Footwork, Stance, StanceChange
 
@@ -40,6 +43,8 @@ _STAMP_FLEXION = 0.55  # Radians by which a knee gives under a fully strong step
 _STRIKE_PITCHES = {"heel": math.radians(-18), "sole": 0.0}
 _LIGHT_STRIKE_PITCH = math.radians(22)  # A light step lands on the ball of the foot.
 _FORWARD_COSINE = 0.7  # A step within about 45 degrees of the front is forward.
+_SPLIT_SOARING = 0.29  # Leg lengths by which the hips rise above standing, in a full split.
+_SOARING_ELEVATIONS = (math.radians(35), math.radians(75))  # Of the lower leg: none of it, and all.
 _NEAR_FEET = 0.3  # Leg lengths between two feet, within which either can take the weight.
 
 
@@ -54,6 +59,7 @@ class Footfalls:
         self.troubles: list[Trouble] = []
         self.busy_until = [LONG_AGO, LONG_AGO]  # By side, when the leg is free to start a step.
         self.leg_elevations = [0.0, 0.0]  # By side, the radians from plumb of its last gesture.
+        self.split = 0.0  # The most that the lower leg has been raised, in the present flight.
         self.take_off: float | None = None  # When the present flight began, if there is one.
         self.last_moved = 1  # The side that landed last.
         self.last_travel = LONG_AGO  # When it did, if that step travelled.
@@ -76,6 +82,11 @@ class Footfalls:
     @property
     def last_landing(self) -> float:
         return max(self.stance(0).land, self.stance(1).land)
+
+    def raise_leg(self, side: int, elevation: float) -> None:
+        """Notes that a gesture takes that leg so many radians from plumb."""
+        self.leg_elevations[side] = elevation
+        self.split = max(self.split, min(self.leg_elevations))
 
     def lift(self, side: int, time: float, quietly: bool = False, is_urgent: bool = False) -> float:
         """Has a foot off the floor by this time, or as soon after as it can be. Returns when."""
@@ -103,13 +114,19 @@ class Footfalls:
 
         old_level = Level() if self.is_airborne else self.stance(1 - side).last_level
         level = placing.level or old_level._replace(knee=0.0)
-        landing_level = _level_on_the_way(old_level, level) if step.span.end > landing else level
+        # A piqué goes straight onto its risen leg, where a step that rises takes its time.
+        is_pique = is_pulled_up(level) and step.within is not None and not self.is_airborne
+        is_at_level = is_pique or step.span.end <= landing
+        landing_level = level if is_at_level else _level_on_the_way(old_level, level)
         strike = self._strike_pitch(placing, step, level)
         look_ahead = min(_LOOK_AHEAD_SHARE * _pace_of(step), _LONGEST_LOOK_AHEAD)
 
         stance = self.work.add_stance(side, landing, ankle, offset, landing_level, look_ahead)
         stance.strike = strike
         stance.lands_quietly = is_quiet
+        if self.is_airborne:
+            share = float(np.interp(self.split, _SOARING_ELEVATIONS, (0, 1)))
+            stance.soaring = share * _SPLIT_SOARING * self.strides.length
         stance.line = step.span.line
         stance.swing_start = step.within.start if step.within else None
         self._settle(stance, level, step.span)
@@ -118,6 +135,7 @@ class Footfalls:
         self.last_travel = landing if travels else LONG_AGO
         self.busy_until[side] = LONG_AGO
         self.leg_elevations[side] = 0.0
+        self.split = 0.0
         return landing
 
     def _is_at_rest(self, time: float) -> bool:
@@ -209,6 +227,11 @@ class Footfalls:
         ankle = self.ankle(1 - side, landing) + 2 * offset * self.strides.facing(landing)
         self.land(placing, step, ankle, offset, time)
         self.stance(1 - side).offset = -offset
+
+
+def is_pulled_up(level: Level) -> bool:
+    """Tells whether a leg stands straight, on demi-pointe or on pointe."""
+    return level.rise >= DEMI and level.bend == 0
 
 
 def _pace_of(step: Step) -> float:

@@ -155,7 +155,7 @@ class _Planner:
         span = goal.span
         if isinstance(goal, Direction) and goal.vector and not goal.is_movement:
             downward = min(max(-goal.vector[1], -1), 1)
-            feet.leg_elevations[side] = math.acos(downward)
+            feet.raise_leg(side, math.acos(downward))
         if span.is_start:
             self._free_leg_at_start(goal)
             return

@@ -52,6 +52,7 @@ class Stance:
     lands_quietly: bool = False
     lifts_quietly: bool = False
     swing_start: float | None = None  # When the leg starts toward it, if that is written.
+    soaring: float = 0.0  # As a `Support` has it.
     line: int = 0  # Of its step, in the source.
     changes: list[StanceChange] = field(default_factory=list)
 
@@ -273,6 +274,7 @@ def _landing_support(stance: Stance, tip: complex) -> Support:
         strike=0.0 if lands_flat else stance.strike,
         push=0.0 if stance.lifts_quietly else None,
         lift=_QUIET_SWING_FLEXION if stance.lands_quietly else 0.0,
+        soaring=stance.soaring,
     )
 
 
