@@ -123,7 +123,8 @@ class LegGoals:
         span = self.phrasing.span(self.name, key, earliest_key)
         if key == 0 and earliest_lift < 0:  # The dance opens in the air, after a take-off.
             return Span(earliest_lift, 0.0, span.line)
-        if key > 0 and self.keys.bears_weight[key - 1]:
+        is_retimed = self.phrasing.is_retimed(self.name, key)
+        if key > 0 and self.keys.bears_weight[key - 1] and not is_retimed:
             return span._replace(start=max(span.start, earliest_lift))
         return span
 

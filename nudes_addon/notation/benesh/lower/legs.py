@@ -8,7 +8,7 @@ from ....geometry.arrays import Flags, Floats, length
 from ....geometry.rotations import Y
 from ....motion.poses.balance import LEVEL, heading
 from ....motion.poses.dancer import Dancer
-from ....motion.poses.feet import DEMI
+from ....motion.poses.feet import DEMI, FLAT
 from ....motion.poses.two_bone_ik import Angles
 from ..model import LimbSigns, Position
 from ..stave import Column, LimbStave
@@ -31,6 +31,13 @@ _LEAST_KNEE_SINE = 0.99  # The floor on a divisor, so that a knee is widened by 
 # In a deep plié the heels come up only as far as they must. A half turn of knee flexion would take
 # this much off the rise of demi-pointe.
 _HEEL_LOWERING = 0.55
+# A turned-out plié on flat feet goes only as deep as the heels let it, until they are released.
+_LEAST_TURNOUT = np.radians(30)
+_HEELS_DOWN_LEAN = np.radians(37.5)  # Of the shin, from upright.
+_FONDU_LEAN = np.radians(28)  # It is less on one leg, which slants in under the body besides.
+_RELEASE_LEAN = np.radians(20)  # With so much more than the first, the heels are wholly released.
+_GRAND_PLIE = 0.7  # A knee's sign under this y releases them,
+_OPEN_STANCE = 1.8  # unless the ankles are this many hip widths apart, as they are in second.
 
 # For the warnings.
 _BELOW_FLOOR = -0.3  # A foot's sign under this y, in stave spaces, is out of reach.
@@ -88,8 +95,17 @@ class _Leg:
         self.is_too_wide = places.is_too_wide
         self.ankle_height = dancer.feet[foot].flat_ankle[1]
         # A plié on one leg is worked out with the foot under its own hip.
-        on_both = bears_weight.all(axis=0)
-        self.under_ankle = np.where(on_both[:, None], self.ankles, stave.root * LEVEL)
+        self.is_on_both = bears_weight.all(axis=0)
+        self.under_ankle = np.where(self.is_on_both[:, None], self.ankles, stave.root * LEVEL)
+
+        self.written_rise = np.array([sign.rise or 0 for sign in signs], dtype=float)
+        widths = np.abs(places.ankles[1, :, 0] - places.ankles[0, :, 0])
+        is_closed = widths < _OPEN_STANCE * dancer.hip_width
+        may_release = is_closed & (column.joints[:, 2] < _GRAND_PLIE)
+        is_turned_out = stave.limb.side * self.yaws > _LEAST_TURNOUT
+        is_flat_plie = column.is_bent & is_turned_out & (self.written_rise == FLAT)
+        self.releases_heel = is_flat_plie & may_release
+        self.keeps_heel_down = is_flat_plie & ~may_release
 
     def keys(self, turnout: Floats, warnings: SignWarnings) -> LegKeys:
         """Poses the leg as a support in the frames where it bears weight, and else as a gesture."""
@@ -115,8 +131,12 @@ class _Leg:
         return keys
 
     def _rise(self, knee_bend: Floats) -> Floats:
-        written = np.array([sign.rise or 0 for sign in self.signs], dtype=float)
-        return np.where(written == DEMI, DEMI - _HEEL_LOWERING * knee_bend / np.pi, written)
+        """Returns the foot's rise in each frame, under a knee that bends so far."""
+        in_plie = DEMI - _HEEL_LOWERING * knee_bend / np.pi
+        _, lean = self._shin_angles(self.under_ankle + self.ankle_height * Y)
+        release = ((lean - _HEELS_DOWN_LEAN) / _RELEASE_LEAN).clip(0, 1)
+        rise = np.where(self.written_rise == DEMI, in_plie, self.written_rise)
+        return np.where(self.releases_heel & self.bears_weight, release * in_plie, rise)
 
     def _gesture(self, turnout: Floats, on_floor: Flags) -> _Gesture:
         stave = self.stave
@@ -169,7 +189,11 @@ class _Leg:
         # A knee that cannot point as far out as its sign goes forward too, to be as wide.
         run_for_width = out / np.sin(knee_yaw).clip(_LEAST_KNEE_SINE)
         run = np.maximum(np.hypot(out.clip(0), ahead), run_for_width)
-        return knee_yaw, np.arctan2(run, up)
+        # With one foot before the other, the one behind leans farther than its knee's sign says.
+        slant = np.abs(self.under_ankle[:, 2]) / sum(leg.lengths)
+        heels_down_lean = np.where(self.is_on_both, _HEELS_DOWN_LEAN - slant, _FONDU_LEAN)
+        most_lean = np.where(self.keeps_heel_down, heels_down_lean, np.pi)
+        return knee_yaw, np.minimum(np.arctan2(run, up), most_lean)
 
     def _warn(self, gesture: _Gesture, warnings: SignWarnings) -> None:
         """Warns of signs that are out of reach or past a limit. A support has rules of its own."""

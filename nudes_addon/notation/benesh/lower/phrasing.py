@@ -27,6 +27,14 @@ class Phrasing:
         self.facings = _unwrapped_facings(frames)
         self._dancer = dancer
         self._limbs = dict(zip(LIMBS, dancer.arms + dancer.legs, strict=True))
+        self._retimed: dict[tuple[str, int], Span] = {}
+
+    def retime(self, name: str, key: int, span: Span) -> None:
+        """Gives a part's movement to a frame the time that a step's technique calls for."""
+        self._retimed[name, key] = span
+
+    def is_retimed(self, name: str, key: int) -> bool:
+        return (name, key) in self._retimed
 
     def span(self, name: str, key: int, earliest: int = 0) -> Span:
         """Returns the time of a part's movement to a frame.
@@ -38,6 +46,8 @@ class Phrasing:
         line = frame.position.limbs[name].line if name in LIMBS else frame.line
         if key == 0:
             return Span.at_start(line)
+        if self.is_retimed(name, key):
+            return self._retimed[name, key]._replace(line=line or frame.line)
         first = key - 1
         while first > earliest and self._moves_through(name, first):
             first -= 1

@@ -13,33 +13,32 @@ from ....choreography.model import Choreography
 from ....choreography.parts import FOOT
 from ....choreography.spans import Span
 from ....choreography.supports import Elevation, Flight, Level, Placing, Step
+from ....engine.plan.footsteps.footfalls import is_pulled_up
 from ....geometry.arrays import Floats
 from ....motion.poses.dancer import Dancer
 from ...text.words import Reporter
 from ..model import Move, Position
 from ..read.travel import stride_place
+from .jump_times import FLOATING, JumpTimes
 from .keys import LegKeys
 from .leg_goals import LegGoals
 from .legs import LEGS
 from .phrasing import FACING, Phrasing
-from .turns import travel_to, turns_to
+from .pirouettes import Pirouette, pirouette_in
+from .turns import pivot_to, travel_to, turns_to
 
 _FEET = (0, 1)
 
 # These are shares of the time from one frame to the next.
 _EARLY_LANDING = 0.45  # A step lands here, if the other foot has a sign to reach by the frame.
 _WEIGHT_CHANGE = 0.5  # A free foot is down by here, if it takes over the weight with no step.
-# The dancer is in the air for this share before a position with both feet off the floor, and after
-# it. Before the first frame and after the last, it is a number of beats.
-_AIRBORNE = 0.45
 
-# A jump's push-off and its landing each take so many seconds, but at most that share of its time.
-_PUSH_SECONDS, _PUSH_SHARE = 0.14, 0.28
-_LANDING_SECONDS, _LANDING_SHARE = 0.11, 0.22
-_LONGEST_FLIGHT = 0.5  # Seconds. In a longer jump, the dancer takes off later.
+_BRUSH_SHARE = 0.55  # Of the time from a leap's take-off to its shape in the air.
+
 # The range of the feet's height in the air, in lengths of the leg.
 _LOWEST_ELEVATION, _HIGHEST_ELEVATION = 0.01, 0.3
 
+_PUSHING_RISE = 0.7  # Of the foot that pushes the dancer onto demi-pointe or pointe.
 _SAME_PLACE = 0.5  # Millimetres. A foot that is this near its place does not step.
 
 
@@ -83,6 +82,7 @@ class FootworkLowering:
         self.leg_goals = [
             LegGoals(dance, dancer, foot, legs[foot], turnout, phrasing, reporter) for foot in _FEET
         ]
+        self.jump_times = JumpTimes(phrasing, dance.tempo, legs)
 
         self.levels = [Level(), Level()]
         self.is_mid_stride = False
@@ -100,7 +100,7 @@ class FootworkLowering:
         for goals in self.leg_goals:
             goals.end_floor_touch(math.inf)
         if not any(self.supports[-1]):
-            last_flight = Span(self.take_off, self.beats[-1] + _AIRBORNE)
+            last_flight = Span(self.take_off, self.beats[-1] + FLOATING)
             self.dance.flights.append(Flight(last_flight, may_last=True))
 
     def _start(self) -> None:
@@ -111,7 +111,7 @@ class FootworkLowering:
             self.dance.steps.append(Step(span, self._take_stance(0)))
         else:
             self.dance.is_under_way = True
-            self.take_off = self.earliest_lift = -_AIRBORNE
+            self.take_off = self.earliest_lift = -FLOATING
             self._add_elevation(0)
         self._add_gestures(0)
 
@@ -131,6 +131,7 @@ class FootworkLowering:
         elif move:
             self._step(key, move)
         else:
+            self._time_pirouette(key, self._legato_span(FACING, key))
             self._add_turns(key, self._legato_span(FACING, key))
             self._change_position(key, was_mid_stride)
         self._add_gestures(key)
@@ -165,6 +166,25 @@ class FootworkLowering:
     def _add_turns(self, key: int, pivot_span: Span) -> None:
         self.dance.turns += turns_to(self.phrasing, key, pivot_span)
 
+    def _time_pirouette(self, key: int, span: Span) -> Pirouette | None:
+        """Retimes the turn and the legs, if a frame's turn in that span is a pirouette."""
+        before = self.supports[key - 1]
+        after = self.supports[key]
+        is_alike = not any(goals.is_new[key] for goals in self.leg_goals)
+        if is_alike or (all(before) and all(after)):
+            return None
+        foot = before.index(True) if all(after) else after.index(True)
+        leg = self.legs[foot]
+        straightens = leg.angles.bend[key] < leg.angles.bend[key - 1]
+        goes_up = bool(straightens or leg.rise[key] > leg.rise[key - 1])
+        rises = not all(after) and (before != after or goes_up)
+        pirouette = pirouette_in(span, self.dance.tempo, pivot_to(self.phrasing, key), rises)
+        if pirouette:
+            self.phrasing.retime(FACING, key, pirouette.turn)
+            for name in LEGS:
+                self.phrasing.retime(name, key, pirouette.legs)
+        return pirouette
+
     def _take_level(self, foot: int, key: int) -> Level:
         """Returns a leg's level in a frame, and notes it as the last one that the leg was given."""
         leg = self.legs[foot]
@@ -187,7 +207,7 @@ class FootworkLowering:
         """Goes to a position that has both feet off the floor."""
         span = self.phrasing.interval(key)
         if any(self.supports[key - 1]):
-            span = self.phrasing.interval(key, 1 - _AIRBORNE)
+            span = self.jump_times.rise_to(key)
             self.take_off = self.earliest_lift = span.start
         self._add_turns(key, span)
         self._add_elevation(key)
@@ -203,10 +223,10 @@ class FootworkLowering:
     def _land(self, key: int) -> None:
         """Lands in a frame's position, from a jump or from a position in the air."""
         if any(self.supports[key - 1]):
-            in_air = self._jump_span(key)
+            in_air = self.jump_times.between_frames(key)
             self.take_off = self.earliest_lift = in_air.start
         else:
-            in_air = self.phrasing.interval(key, 0, _AIRBORNE)
+            in_air = self.jump_times.fall_to(key)
         if self.frames[key].move:
             # A written jump follows a true parabola, whatever heights the frames in it have.
             elevations = self.dance.elevations
@@ -219,37 +239,69 @@ class FootworkLowering:
         self.dance.steps.append(Step(landing, placings, within=in_air))
         self.stance_shift = 0j
 
-    def _jump_span(self, key: int) -> Span:
-        """Returns the time in the air of a jump that takes off and lands between two frames."""
-        tempo = self.dance.tempo
-        seconds = tempo.seconds(self.beats[key]) - tempo.seconds(self.beats[key - 1])
-        touch_down = 1 - min(_LANDING_SECONDS / seconds, _LANDING_SHARE)
-        pushed_off = min(_PUSH_SECONDS / seconds, _PUSH_SHARE)
-        take_off = max(pushed_off, touch_down - _LONGEST_FLIGHT / seconds)
-        return self.phrasing.interval(key, take_off, touch_down)
-
     def _step(self, key: int, move: Move) -> None:
         """Takes a written step or slide, and then brings the other foot to its sign."""
         foot = 1 if move.side == "r" else 0
+        leaps = self._leaps_from_step(key, foot)
         touch_down = 1.0 if self.is_mid_stride else _EARLY_LANDING
+        if leaps:
+            touch_down = self.jump_times.step_before_leap(key)
         swing = self.phrasing.interval(key, 0, touch_down)._replace(line=move.line)
         landed = Span(swing.end, self.beats[key], move.line)
         # A step that lands on its frame leaves no time after it, so any pivot goes with the swing.
-        self._add_turns(key, swing if self.is_mid_stride else landed)
+        turning = swing if self.is_mid_stride else landed
+        if not all(self.supports[key]) and (pirouette := self._time_pirouette(key, landed)):
+            turning = pirouette.turn
+            landed = pirouette.legs
+        self._add_turns(key, turning)
 
         travel = travel_to(self.phrasing, key, has_pivoted=self.is_mid_stride)
         placing = Placing(FOOT[foot], travel, self._take_level(foot, key))
         slides = move.kind == "slide"
-        step = Step(landed, (placing,), keeps_other=True, slides=slides, within=swing)
+        step = Step(landed, (placing,), keeps_other=not leaps, slides=slides, within=swing)
         self.dance.steps.append(step)
         self.leading = foot
         self.stance_shift = 0j
         self.earliest_lift = landed.start
 
-        if self.is_mid_stride:
+        if leaps:
+            self._brush(1 - foot, key + 1, swing.end)
+        elif self.is_mid_stride:
             self._change_level(1 - foot, key)
-        elif all(self.supports[key]):
-            self._place_by_other(1 - foot, key, landed)
+        else:
+            self._push_for_pique(foot, swing)
+            if all(self.supports[key]):
+                self._place_by_other(1 - foot, key, landed)
+
+    def _leaps_from_step(self, key: int, foot: int) -> bool:
+        """Whether the next frame springs from the foot of this one's step, as the other leads.
+
+        It does if it has a shape in the air, or lands on the other foot alone.
+        """
+        if not self.is_mid_stride or key + 1 == len(self.frames):
+            return False
+        after = self.supports[key + 1]
+        move = self.frames[key + 1].move
+        is_jump = move is not None and move.kind == "jump"
+        return not any(after) or (is_jump and not after[foot])
+
+    def _brush(self, foot: int, key: int, start: float) -> None:
+        """Throws a leap's leading leg to a frame's shape in the air, if it has one.
+
+        The leg is up before the top of the leap, and so helps to lift it.
+        """
+        if not any(self.supports[key]):
+            rising = self.jump_times.rise_to(key)
+            end = rising.start + _BRUSH_SHARE * rising.lasting
+            self.phrasing.retime(LEGS[foot], key, Span(start, end))
+
+    def _push_for_pique(self, foot: int, swing: Span) -> None:
+        """Has the other leg push up during a step, if that is onto a risen and straight one."""
+        other = self.levels[1 - foot]
+        if is_pulled_up(self.levels[foot]) and not is_pulled_up(other):
+            self.levels[1 - foot] = Level(max(other.rise, _PUSHING_RISE))
+            placing = Placing(FOOT[1 - foot], level=self.levels[1 - foot])
+            self.dance.steps.append(Step(swing, (placing,), keeps_other=True))
 
     def _change_position(self, key: int, was_mid_stride: bool) -> None:
         """Goes to a frame that has no step written. At most one foot moves, and the other stays."""

@@ -25,6 +25,11 @@ def turns_to(phrasing: Phrasing, key: int, pivot_span: Span) -> list[Turn]:
     return turns
 
 
+def pivot_to(phrasing: Phrasing, key: int) -> float:
+    """Returns the part of the turn to a frame's facing that is made on the feet, or in the air."""
+    return _curve_and_pivot(phrasing, key)[1]
+
+
 def travel_to(phrasing: Phrasing, key: int, has_pivoted: bool) -> complex:
     """Returns the travel of a frame's step or jump in natural steps, against the front as it lands.
 

@@ -19,17 +19,42 @@ class Carrier:
         self.position = UNWRITTEN
         self.lost_lines = LostLines(reporter)
         self._last_feet: dict[str, Any] = {}  # as written in the last frame that had any
+        # By part of the trunk, the lifted leg of the named position that gave it its sign.
+        self._balanced_legs: dict[str, str] = {}
 
     def apply(self, signs: Signs) -> None:
         values, was = signs.values, self.position
         arms = {limb: _written(signs, limb) or was.limbs[limb] for limb in ("larm", "rarm")}
+        legs = self._legs(signs)
         self.position = Position(
-            arms | self._legs(signs),
-            {part: values.get(part, was.trunk[part]) for part in TRUNK},
+            arms | legs,
+            self._trunk(signs, legs),
             values.get("facing", was.facing),
             values.get("turnout", was.turnout),
         )
         self.lost_lines.add(signs, was, self.position)
+
+    def _trunk(self, signs: Signs, legs: dict[str, LimbSigns]) -> dict[str, tuple[float, ...]]:
+        """Returns the trunk's signs, which stay until they are written again.
+
+        Those of a whole-body position, such as an arabesque, are there to balance its lifted leg.
+        So they end when another named position takes that leg elsewhere.
+        """
+        was = self.position
+        trunk = dict(was.trunk)
+        for part, limb in list(self._balanced_legs.items()):
+            is_replaced = signs.is_named and legs[limb] != was.limbs[limb]
+            if is_replaced:
+                trunk[part] = UNWRITTEN.trunk[part]
+            if is_replaced or part in signs.values:
+                del self._balanced_legs[part]
+
+        written = [part for part in TRUNK if part in signs.values]
+        for limb, leg in legs.items():
+            is_lifted_here = LIMBS[limb][0] in signs.values and leg.rise is None
+            if signs.is_named and is_lifted_here:
+                self._balanced_legs |= dict.fromkeys(written, limb)
+        return trunk | {part: signs.values[part] for part in written}
 
     def _legs(self, signs: Signs) -> dict[str, LimbSigns]:
         was = self.position

@@ -1,0 +1,51 @@
+"""Shares the time of a quick turn on one leg between the turn and the legs' change of position.
+
+A dancer does not screw up into a pirouette. The position is taken at once and is held, and the
+dancer comes down from it only as the turn ends.
+"""
+
+import math
+from typing import NamedTuple
+
+from ....choreography.spans import Span
+from ....choreography.tempo import TempoMap
+
+_LEAST_TURN = math.radians(260)  # Three quarters of a turn is a pirouette.
+_LEAST_SPEED = math.pi  # Radians a second. A slower turn is a promenade.
+
+_CHANGE_SECONDS = 0.27  # The legs take so long to go up into the position, or to come down,
+_MOST_CHANGE_SHARE = 0.4  # but no more than this share of the time.
+_TURN_WHILE_RISING = math.radians(110)  # The most that is turned meanwhile, on the way up,
+_TURN_WHILE_CLOSING = math.radians(75)  # and on the way down.
+
+
+class Pirouette(NamedTuple):
+    """The times of the turn, and of the legs' movement."""
+
+    turn: Span
+    legs: Span
+
+
+def pirouette_in(span: Span, tempo: TempoMap, angle: float, rises: bool) -> Pirouette | None:
+    """Returns how to turn by `angle` radians in the span, or None if that is no pirouette.
+
+    If it `rises`, the legs go into their position as the turn begins. Otherwise they leave it as
+    the turn ends.
+    """
+    seconds = tempo.seconds(span.end) - tempo.seconds(span.start)
+    if abs(angle) < max(_LEAST_TURN, _LEAST_SPEED * seconds):
+        return None
+    changing = min(_CHANGE_SECONDS / seconds, _MOST_CHANGE_SHARE)
+    overlap = _inverse_ease((_TURN_WHILE_RISING if rises else _TURN_WHILE_CLOSING) / abs(angle))
+    # The turn leaves this share of the span to the legs alone, so that they overlap by no more.
+    unturned = max((changing - overlap) / (1 - overlap), 0.0)
+    if rises:
+        turn = span._replace(start=span.start + unturned * span.lasting)
+        return Pirouette(turn, span._replace(end=span.start + changing * span.lasting))
+    turn = span._replace(end=span.end - unturned * span.lasting)
+    return Pirouette(turn, span._replace(start=span.end - changing * span.lasting))
+
+
+def _inverse_ease(share: float) -> float:
+    """Returns the share of its time in which an eased movement makes that share of its way."""
+    return 0.5 - math.sin(math.asin(1 - 2 * share) / 3)
