@@ -15,6 +15,7 @@ from . import (
     editing,
     features,
     laban,
+    movement,
     readers,
     rendering,
     retargeting,
@@ -40,6 +41,8 @@ BENCHMARKS = {
     "collisions": collisions.measure,
     "editing": editing.measure,
     "retargeting": retargeting.measure,
+    "tells": movement.tells,
+    "trunks": movement.trunks,
 }
 
 

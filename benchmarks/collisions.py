@@ -16,6 +16,7 @@ from nudes_addon.analysis.collisions.rules import Search
 from nudes_addon.blender.generators.surroundings import triangles_of
 from nudes_addon.blender.rig.rig import Rig
 from nudes_addon.blender.skins.meshes.mesh_layers import carrying_bones
+from nudes_addon.blender.typed import mesh_data
 from nudes_addon.motion.company import together
 
 from .measuring import ROOT, SHARED, Result, empty_scene, seconds
@@ -61,7 +62,7 @@ def _surfaces(armature: Any, names: tuple[str, ...]) -> Iterator[tuple[Any, int,
     parts = {bone.name: names.index(own[n % len(own)]) for n, bone in carrying_bones(rig).items()}
     for skin in rig.skin_objects():
         groups = [parts[group.name] for group in skin.vertex_groups]
-        owners = np.array([groups[vertex.groups[0].group] for vertex in skin.data.vertices])
+        owners = np.array([groups[vertex.groups[0].group] for vertex in mesh_data(skin).vertices])
         triangles = triangles_of(skin)[1]
         for part in np.unique(owners).tolist():
             used, corners = np.unique(

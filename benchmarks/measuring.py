@@ -22,6 +22,7 @@ class Result(NamedTuple):
     against: float | None = None
     most: float | None = None  # the greatest ratio that meets the target
     unit: str = "s"
+    least: float | None = None  # and the least, for a measure of which more is better
 
     @property
     def ratio(self) -> float:
@@ -29,14 +30,19 @@ class Result(NamedTuple):
 
     @property
     def missed(self) -> bool:
-        return self.most is not None and self.ratio > self.most
+        is_over = self.most is not None and self.ratio > self.most
+        return is_over or (self.least is not None and self.ratio < self.least)
 
     def __str__(self) -> str:
         cells = [self.name, f"{self.ours:.3g} {self.unit}", "", "", ""]
         if self.against:
             cells[2:4] = f"{self.against:.3g} {self.unit}", f"{self.ratio:.3g}"
         if self.most is not None:
-            cells[4] = f"at most {self.most:g}" + (", MISSED" if self.missed else "")
+            cells[4] = f"at most {self.most:g}"
+        if self.least is not None:
+            cells[4] = f"at least {self.least:g}"
+        if self.missed:
+            cells[4] += ", MISSED"
         return f"| {' | '.join(cells)} |"
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from nudes_addon import api
 from nudes_addon.blender import compat
 from nudes_addon.blender.animation.fcurves import Curve, write_curves
+from nudes_addon.blender.typed import required
 
 from .measuring import LINEAR, SHARED, Result, empty_scene, megabytes, seconds
 
@@ -33,7 +34,7 @@ def _against_bvh(script: Path, bvh: Path) -> Iterator[Result]:
     empty_scene()
     imported = api.import_file(script)
     bvh.write_text(_bvh_like(imported.armatures, int(imported.frames[1])), encoding="utf-8")
-    actions = [_curves(armature.animation_data.action) for armature in imported.armatures]
+    actions = [_curves(required(armature.animation_data).action) for armature in imported.armatures]
 
     def write_keys() -> None:
         for curves in actions:
@@ -54,7 +55,8 @@ def _curves(action: Any) -> list[Curve]:
     curves = []
     for each in compat.channels(action).fcurves:
         frames, values = np.array([key.co for key in each.keyframe_points]).T
-        curves.append(Curve(each.data_path, each.array_index, frames, values, each.group.name))
+        group = required(each.group).name
+        curves.append(Curve(each.data_path, each.array_index, frames, values, group))
     return curves
 
 

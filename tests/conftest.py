@@ -37,3 +37,13 @@ def dance(script):
         return api.read_motion(script(score(*frames, header=header), "test.ben"), **options)
 
     return perform
+
+
+@pytest.fixture
+def unaccompanied(monkeypatch):
+    """For tests of what a sign itself does: nothing breathes, trails or answers it.
+
+    `tests/engine/test_accompaniment.py` tests that signs are still met with all that.
+    """
+    monkeypatch.setattr("nudes_addon.choreography.styles.Style.is_accompanied", False)
+    monkeypatch.setattr("nudes_addon.notation.sources.edited_motion._kept", [])

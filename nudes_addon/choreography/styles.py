@@ -24,7 +24,7 @@ class Style(NamedTuple):
         step_length: The length of a step that has none written, against a natural one.
         accompaniment: How far the unwritten pelvis, spine and neck answer the limbs. At 1 they do
             so as much as people's do in social and modern dance.
-        square_turns: The share of that, and of the overlap, which is given up in a quick turn.
+        square_turns: The share of that which is given up in a quick turn.
         gaze: How far an unwritten head looks after a moving hand, where 1 is usual.
         epaulement: The turn of an unwritten head toward the audience, when the dancer faces a
             front corner.
@@ -49,6 +49,16 @@ class Style(NamedTuple):
     overlap: float = 1.0
     breath: float = 1.0
     is_plain: bool = False
+
+    @property
+    def is_accompanied(self) -> bool:
+        """Whether the unwritten body takes any part."""
+        amounts = (self.accompaniment, self.gaze, self.epaulement, self.overlap, self.breath)
+        return any(amounts) and not self.is_plain
+
+    def unaccompanied(self) -> "Style":
+        """Returns the same way of holding the body, with nothing unwritten taking part."""
+        return self._replace(accompaniment=0, gaze=0, epaulement=0, overlap=0, breath=0)
 
     def rounded(self, outward: float) -> tuple[float, float]:
         """Returns the flexion of the elbow and of the wrist, in radians.

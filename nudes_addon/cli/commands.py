@@ -7,6 +7,7 @@ from typing import Any
 
 from .. import api
 from ..analysis.describe.words import counted
+from ..api.inputs.read import read_as_written
 from ..files import ANOTHER_OUTPUT, check_output, protect, protecting
 from ..motion.motion import FRAMES_PER_SECOND
 from ..problems import UsageError
@@ -99,7 +100,8 @@ def collisions(
 
 def describe(source: str, skin: str = "", **options: Any) -> int:
     _warn_of_skin(skin)
-    motion = _read(only_file(source), options)
+    with quiet_blender():  # which a recording needs
+        motion = read_as_written(only_file(source), **options)
     for notice in motion.notices:
         print(notice, file=sys.stderr)
     print(api.describe(motion, fps=options.get("fps", FRAMES_PER_SECOND)), end="")

@@ -128,6 +128,8 @@ def _sample_table(plan: Plan, yaw: float, shift: Floats) -> Floats:
     table += [is_at_goal.astype(float) for is_at_goal in plan.is_leg_at_goal]
     table += [weights.poise, weights.plie, *weights.floor_touch, *weights.floor_release]
     table += [*weights.arm_freedom, *weights.arm_swing]
+    if plan.leeway:
+        table += plan.leeway.tracks()
     for track in plan.stays.values():
         table += _support_rows(track, rotation, yaw, shift)
     if plan.steering:

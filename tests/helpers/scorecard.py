@@ -97,7 +97,7 @@ def _misses(motion, own, dance, party):
         cross = {"standard": turn("y", degrees), "room": np.eye(3)}.get(goal.axes)
         is_arm = goal.part.limb.name == "arm"
         if cross is None:
-            cross = axes(own, "shldrs" if is_arm else "pelvis")[row]
+            cross = _body_axes(own, _plan(party, dance), row, time, is_arm)
         wanted = cross @ goal.vector
         # The hip is in the way of an arm that hangs, and the floor of a leg that is low.
         if is_arm and not goal.front and angle(wanted, -axes(own, "shldrs")[row, :, 1]) < 35:
@@ -111,6 +111,14 @@ def _misses(motion, own, dance, party):
             float(angle(second - first, wanted)),
             f"{goal.part}, line {goal.span.line}, {time:.2f} s",
         )
+
+
+def _body_axes(own, plan, row, time, is_arm):
+    """A sign is read against the trunk as the score has it, and not as it accompanies the sign."""
+    if plan.leeway and np.interp(time, plan.times, plan.leeway.freedom) > 0:
+        written = plan.trunk.at(np.array([time]))
+        return (written.chest if is_arm else written.pelvis)[0]
+    return axes(own, "shldrs" if is_arm else "pelvis")[row]
 
 
 def _plan(party, dance):

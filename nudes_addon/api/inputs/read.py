@@ -40,6 +40,18 @@ def read_motion(
     return performed(path, settings, unused_in(path, options), fix_collisions)
 
 
+def read_as_written(
+    path: File,
+    *,
+    fps: float = FRAMES_PER_SECOND,
+    fix_collisions: bool = False,
+    **options: Unpack[ReadOptions],
+) -> Motion:
+    """Like `read_motion`, but a score is danced with no accompaniment, so only its signs show."""
+    settings = Settings(fps=fps, is_accompanied=False, **options)
+    return performed(path, settings, unused_in(path, options), fix_collisions)
+
+
 class Reading(NamedTuple):
     """What a motion was read from, for an import to keep."""
 

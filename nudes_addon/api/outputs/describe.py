@@ -9,7 +9,7 @@ from ...notation.recordings.perform import CAPTURES
 from ...notation.stage.settings import ReadOptions
 from ...problems import check_range
 from ..arguments import File
-from ..inputs.read import read_motion
+from ..inputs.read import read_as_written
 
 
 def describe(
@@ -17,6 +17,6 @@ def describe(
 ) -> str:
     """Tells a file or a motion bar by bar, or a script second by second, without Blender."""
     check_range("the frame rate", fps, 1, 1000)
-    motion = source if isinstance(source, Motion) else read_motion(source, fps=fps, **options)
+    motion = source if isinstance(source, Motion) else read_as_written(source, fps=fps, **options)
     # A recording's collisions are those of the figure that stands in for its performer.
     return description.describe(motion, fps, Path(motion.source).suffix.lower() not in CAPTURES)

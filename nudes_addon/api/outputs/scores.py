@@ -88,7 +88,11 @@ def transcribe(
         return notices + write_score(target, text, overwrite)
     # A script has no beats of its own, so the tempo is only the new score's.
     playing = replace(
-        settings, is_literal=suffix == ".json", tempo=None if own == ".n" else settings.tempo
+        settings,
+        is_literal=suffix == ".json",
+        # What a body does unasked is not written down, since it will be added again.
+        is_accompanied=suffix not in DRAFTED,
+        tempo=None if own == ".n" else settings.tempo,
     )
     motion = performed(source, playing, fix_collisions=fix_collisions)
     keep_duration = keep_duration or is_duration_kept(motion)

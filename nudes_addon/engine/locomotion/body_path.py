@@ -9,8 +9,8 @@ where the limbs put the centre of mass, and the legs depend on the pelvis, so th
 several times over, as a fixed-point iteration.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -74,6 +74,8 @@ class BodyTargets:
     # Rows in the air, each with the height that the body's lowest point is to have there.
     elevations: Sequence[tuple[int, float]] = ()
     in_plie: Floats | float = 0.0  # At 1 the knees are exactly as asked, even while it travels.
+    # Given a first sketch of the whole body, it returns the trunk and the arms as they answer it.
+    accompany: Callable[[Poses], Poses] | None = None
 
 
 def progress(
@@ -154,12 +156,23 @@ class _Locomotion:
             self.floorwork.settle(body, self.targets.poses)
             mass_offsets = self._next_mass_offsets(body.poses, mass_offsets)
             elevations = self._pelvis_elevations(body.poses)
+            if iteration == 0:
+                mass_offsets += self._accompany(body.poses)
         for swing, leg in zip(self.swing_legs, legs, strict=True):
             clear_ground(swing, body, leg)
         posture = Posture.of_poses(self.dancer.rest, body.poses, body.origins)
         for hand in self.floorwork.hands:
             hand.limit_wrist(posture)
         return posture
+
+    def _accompany(self, sketch: Poses) -> Floats | float:
+        """Lets the upper body answer this sketch. Returns how far that moves the centre of mass."""
+        if not self.targets.accompany:
+            return 0.0
+        written = self.targets.poses
+        answer = self.targets.accompany(sketch)
+        self.targets = replace(self.targets, poses=answer)
+        return _UPPER_BODY_SHARE * (answer.centre_of_mass() - written.centre_of_mass())
 
     def _iterations(self) -> int:
         if self.floorwork.is_used:

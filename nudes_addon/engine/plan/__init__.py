@@ -2,6 +2,6 @@
 
 - `party` makes a `plan.Plan` for each dancer. A plan holds the curves of the `trunk` and the
   `limbs`, the `footsteps`, and some `blend_weights` for each sample.
-- `guide` poses the body from the plans. It adds `tumbling`, `contacts`, and the `accompaniment`,
-  which is what a body does without being told.
+- `guide` poses the body from the plans. It adds `tumbling`, `contacts`, the `compensation`
+  that a limb needs from the rest of the body, and the engine's `accompaniment`.
 """

@@ -9,7 +9,7 @@ from ...choreography.model import Choreography
 from ...choreography.parts import ARM_PARTS, FLOOR, Part
 from ...geometry.arrays import Floats
 from ...motion.easing import ease
-from ..locomotion.supports import HANDS, HIPS, SupportTrack
+from ..locomotion.supports import FEET, HANDS, HIPS, SupportTrack
 from .agenda import Agenda
 from .curves.timing import rows_in, span_weights
 from .footsteps import free_legs
@@ -23,6 +23,7 @@ _FLOOR_TOUCH_FADE_IN = 0.3
 _FLOOR_TOUCH_FADE_OUT = 0.2
 _ARM_FREEDOM_FADE = 0.6
 _ARM_SWING_FADE = 0.4
+_TRUNK_FREEDOM_FADE = 0.6
 
 # Poise is `ease(gain * calm - offset)`, so it only begins once the dancer is a sixth calm.
 _POISE_GAIN = 1.2
@@ -78,6 +79,23 @@ def blend_weights(
         weights.arm_freedom.append(freedom)
         weights.arm_swing.append(_arm_swing(dance, agenda, times, side, calm) * freedom)
     return weights
+
+
+def trunk_freedom(
+    dance: Choreography, times: Floats, stays: dict[str, SupportTrack], partner_hold: Floats
+) -> Floats:
+    """Return (N,): 1 for a dancer on the feet and alone, and 0 in floor work or a partner's hold.
+
+    There the trunk has a job of its own, and does not accompany the limbs.
+    """
+    freedom = ease(1.0 - partner_hold)
+    for part, track in stays.items():
+        if part not in FEET:
+            freedom = np.minimum(freedom, 1 - track.nearness(_TRUNK_FREEDOM_FADE))
+    for tumble in dance.tumbles:
+        rows, weights = span_weights(times, tumble.span, _TRUNK_FREEDOM_FADE, _TRUNK_FREEDOM_FADE)
+        freedom[rows] = np.minimum(freedom[rows], 1 - weights)
+    return freedom
 
 
 def _plie(dance: Choreography, times: Floats) -> Floats:

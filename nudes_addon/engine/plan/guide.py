@@ -4,27 +4,31 @@ The result is the *guide*: a movement that has the style and is nearly true. It 
 pass a joint's limit or leave a contact a little open, which the solver then mends.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from ...body.limits import joint_angles
 from ...choreography.contacts import Contact
-from ...geometry.arrays import Floats, unit
-from ...geometry.rotations import X, Y, Z, about, blended, from_rotation_vector
+from ...geometry.arrays import Floats, length, transposed, unit
+from ...geometry.rotations import X, Y, Z, about, blended, from_rotation_vector, trunk_turn
 from ...motion.easing import ease
 from ...motion.filters import smoothed
 from ...motion.poses.posture import Posture
 from ...motion.poses.segments import Poses
+from ..accompaniment.accompanist import Accompanist
 from ..correction.demands import Gaps
 from ..locomotion.body_path import BodyTargets, Lead, progress
 from ..locomotion.swing_leg import Gesture, LegPose
-from .accompaniment import pelvis_yield, swing_arms, turn_chest, widen_arms
 from .bodies import Body
+from .compensation import pelvis_yield, swing_arms, turn_chest, widen_arms
 from .contacts import make_contact, party_contacts
 from .curves.timing import arrival_row
 from .limbs.limb_curves import LimbPose
 from .limbs.links import Links
 from .plan import Plan
+from .trunk.trunk import TrunkFrames
 from .tumbling import spin, tumble
 
 # A foot that flexes to clear the floor is turned up from pointed by this angle.
@@ -125,11 +129,41 @@ def _pose_alone(plan: Plan, rows: slice) -> Posture:
         lead,
         _elevations(plan, times),
         plan.weights.plie[rows],
+        _accompaniment(plan, rows, frames, yielding, upper_body),
     )
     posture = progress(plan.dancer, stays, targets, plan.dance.ground)
     tumble(plan.dancer, posture, times, yaws, plan.dance.tumbles)
     spin(posture, plan.spins[rows])
     return posture
+
+
+def _accompaniment(
+    plan: Plan, rows: slice, frames: TrunkFrames, yielding: Floats, written: Poses
+) -> Callable[[Poses], Poses] | None:
+    """Return what makes the `written` upper body answer a sketch of the whole, if anything does."""
+    times = plan.times[rows]
+    if not plan.leeway or len(times) < 2:
+        return None
+    yaws = plan.front.yaws[rows]
+    written_pelvis = length(joint_angles(transposed(frames.front) @ frames.pelvis))
+    written_spine = length(joint_angles(transposed(frames.pelvis) @ frames.chest))
+    accompanist = Accompanist(
+        plan.dancer,
+        plan.dance.style,
+        times,
+        yaws,
+        plan.leeway.only(rows),
+        written_trunk=np.maximum(written_pelvis, written_spine),
+        pelvis_yield=joint_angles(trunk_turn(yielding)),
+    )
+
+    def accompany(sketch: Poses) -> Poses:
+        # The trunk answers the arms as they will swing, and not as they hang.
+        swung = sketch.only(slice(None))
+        swing_arms(plan, rows, swung, about(Y, yaws))
+        return accompanist.accompanied(written, swung)
+
+    return accompany
 
 
 def _lean(poses: Poses, rotation_vectors: Floats) -> None:

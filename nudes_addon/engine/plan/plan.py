@@ -16,9 +16,11 @@ from ...geometry.arrays import Flags, Floats
 from ...geometry.rotations import X, Z, about
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.segments import Poses
+from ..accompaniment.gaze import toward_audience
+from ..accompaniment.leeway import Leeway, arrivals_of, efforts_of
 from ..locomotion.supports import FEET, HANDS, HIPS, Swivel, on_samples, stays_of
 from .agenda import Agenda, Trouble, is_twisting
-from .blend_weights import blend_weights
+from .blend_weights import blend_weights, trunk_freedom
 from .curves.facing import Front, turn_curve
 from .curves.frames import ReferenceFrames
 from .curves.rotation_curve import Curve
@@ -48,6 +50,9 @@ _FOOT_CLEARING_TIME = 0.06
 # It needs this many seconds to go between the floor and a contact.
 _FOOT_TRAVEL_TIME = 0.22
 
+# The hips answer a shift of weight from foot to foot in this many seconds.
+_WEIGHT_SHIFT_TIME = 0.3
+
 # A window may end in a leg's swing if that takes less than this many seconds, since the window's
 # margin then holds the whole swing.
 _SHORT_SWING = 1.0
@@ -73,6 +78,7 @@ class Plan:
     Attributes that `add_footwork` sets:
         stays: The track of each part that ever bears weight, by names such as "lfoot".
         weights: The blend weights.
+        leeway: The room that the score leaves for accompaniment, or None if its style has none.
         hip_pitch: (N,) about how far bearing weight on the hands will tip the hips forward.
         legs: The curves of each leg's gestures.
         is_leg_at_goal: For each leg, (N,) whether it is free, and at a goal or passing through one.
@@ -87,6 +93,7 @@ class Plan:
         self.dancer = dancer
         self.dance = dance
         self.times = times
+        self._partner_hold = partner_hold
         self.agenda = Agenda(dance.goals)
         self.front = Front(dance, times, partner_hold)
         self.spins = turn_curve(dance, SPIN).at(times)
@@ -122,7 +129,7 @@ class Plan:
                 goals = [goal for goal in goals if is_twisting(goal)]
             curves = LimbCurves(leg, self.dance, Agenda(goals), frames)
             turnouts.append(curves.ball.twist.at(self.times))
-        return Strides(self.dancer, self.front, turnouts, leg_length)
+        return Strides(self.dancer, self.front, turnouts, leg_length, self.dance.style.step_length)
 
     def add_footwork(
         self, footwork: Footwork, troubles: list[Trouble], in_contact: dict[Part, Floats]
@@ -141,6 +148,8 @@ class Plan:
         self.weights = blend_weights(
             self.dance, self.agenda, times, footwork, self.stays, in_contact
         )
+        is_accompanied = self.dance.style.is_accompanied and not self.dance.is_literal
+        self.leeway = self._leeway() if is_accompanied else None
         self.hip_pitch = self._hip_pitch()
         self._add_leg_gestures(footwork)
         self.is_window_boundary = self._window_boundaries()
@@ -191,6 +200,17 @@ class Plan:
         earliest = max(allowed.start, lift + _FOOT_CLEARING_TIME)
         latest = min(allowed.end, land - _FOOT_CLEARING_TIME)
         return contact._replace(span=span, within=Span(earliest, latest))
+
+    def _leeway(self) -> Leeway:
+        left, right = (self.stays[foot] for foot in FEET)
+        return Leeway(
+            freedom=trunk_freedom(self.dance, self.times, self.stays, self._partner_hold),
+            planted=self.weights.poise * (left.down & right.down),
+            epaulement=self.dance.style.epaulement * toward_audience(self.front.yaws),
+            standing_side=right.load(_WEIGHT_SHIFT_TIME) - left.load(_WEIGHT_SHIFT_TIME),
+            efforts=efforts_of(self.agenda.goals, self.times),
+            arrivals=arrivals_of(self.agenda.goals, self.times),
+        )
 
     def _add_leg_gestures(self, footwork: Footwork) -> None:
         """Set `legs` and `is_leg_at_goal`. Each step adds goals that cancel its leg's gesture."""

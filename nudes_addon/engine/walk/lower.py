@@ -30,7 +30,8 @@ from ..dance import dance
 from ..locomotion.supports import with_samples_at
 from .gaits import Footsteps, Gait
 
-_STYLE = Style(turnout=0, rounding=(12, 12), curl=(7, 7), elbow_drop=54, palm=9)
+# A gait says for itself what the trunk, the head and the arms do at each step.
+_STYLE = Style(turnout=0, rounding=(12, 12), curl=(7, 7), elbow_drop=54, palm=9).unaccompanied()
 
 # The least samples a second with which keys keep the feet planted.
 _WALK_SAMPLE_RATE = 48

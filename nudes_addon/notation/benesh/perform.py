@@ -74,7 +74,8 @@ def perform_score(score: Score, settings: Settings, pace: float) -> Motion:
         SignWarnings(stave.frames, own_times, reporter)
         for stave, own_times in zip(staves, times, strict=True)
     ]
-    dances = _lower_staves(staves, company.dancers, tempo, warnings, settings.is_literal)
+    dances = _lower_staves(staves, company.dancers, tempo, warnings)
+    dances = [settings.applied_to(dance) for dance in dances]
 
     written = sorted({time for own_times in times for time in own_times})
     performed = company.perform(dances, written, _last_film_frame(staves, times, fps), fps)
@@ -135,14 +136,13 @@ def _lower_staves(
     dancers: list[Dancer],
     tempo: TempoMap,
     warnings: list[SignWarnings],
-    is_literal: bool,
 ) -> list[Choreography]:
     middle = (len(staves) - 1) / 2
     dances = []
     for number, stave in enumerate(staves):
         place_in_row = 1j * _ROW_SPACING * (number - middle)
         dance = lower_stave(stave, dancers[number], tempo, place_in_row, warnings[number])
-        dances.append(replace(dance, is_literal=is_literal))
+        dances.append(dance)
     return dances
 
 

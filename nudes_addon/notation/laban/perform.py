@@ -47,7 +47,7 @@ def perform_laban(score: Score, settings: Settings) -> Motion:
 
     tempo = score.danced_tempo().faster(pace)
     dances, staffs = lower_score(score, tempo, reporter)
-    dances = [replace(dance, is_literal=settings.is_literal) for dance in dances]
+    dances = [settings.applied_to(dance) for dance in dances]
     first_beat = settings.first or 0
     last_beat = last_beat_of(staffs)
     if first_beat > last_beat:

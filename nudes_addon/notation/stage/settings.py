@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict
 
+from ...choreography.model import Choreography
 from ...motion.company import number_of
 from ...motion.motion import FRAMES_PER_SECOND, Billing
 from ...problems import Notice, NudesError, UsageError, check_range, listed
@@ -92,6 +93,7 @@ class Settings:
         clip: The animation to read, from a recording that has several.
         allow: Folders besides the source's own, whose files the source may name.
         is_literal: Whether a score's limbs go where it says, even through the body.
+        is_accompanied: Whether the unwritten body takes part, as far as the score's style has it.
         rehearsal: The `Motion.rehearsal` of an earlier version of the score, to save time.
         folder: The source's folder, if the caller wants the copies that it keeps of files read.
         billed: Who danced each stave when the score was last danced.
@@ -113,6 +115,7 @@ class Settings:
     clip: str | None = None
     allow: Sequence[str | os.PathLike[str]] = ()
     is_literal: bool = False
+    is_accompanied: bool = True
     rehearsal: Any = None
     folder: Folder | None = None
     billed: tuple[Billing, ...] = ()
@@ -133,6 +136,11 @@ class Settings:
     def folder_of(self, source: str) -> Folder:
         """Returns the folder through which to read the files that a source names."""
         return self.folder or Folder.of(source, self.allow)
+
+    def applied_to(self, dance: Choreography) -> Choreography:
+        """Returns the dance, made as literal as these settings ask."""
+        style = dance.style if self.is_accompanied else dance.style.unaccompanied()
+        return replace(dance, style=style, is_literal=self.is_literal)
 
     def pace(self, first_tempo: float) -> float:
         """Returns the factor on each of a score's tempos, given the first that is written."""

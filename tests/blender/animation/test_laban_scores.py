@@ -55,6 +55,7 @@ def test_dropped_files_go_to_the_importer():
     assert bpy.types.NUDES_FH_laban.bl_file_extensions == ".laban;.lbn;.json;.ewmn"
 
 
+@pytest.mark.usefixtures("unaccompanied")
 def test_symbols_are_added_moved_stretched_and_deleted():
     bpy.ops.nudes.new_laban_score()
     place = bpy.ops.nudes.place_symbol

@@ -207,6 +207,7 @@ def test_mirrored_frames_dance_as_the_mirror_image(script):
     assert read(edited).with_mirrored(0, len(text.score.frames)) == text.text
 
 
+@pytest.mark.usefixtures("unaccompanied")
 def test_one_mirrored_frame_takes_what_it_carries_over_to_the_other_side(script):
     text = read(score("", "position attitude; lfingers fist", "head turn 20"))
     edited = text.with_mirrored(2)

@@ -83,6 +83,7 @@ def test_real_figures_keep_their_footing(dance, name):
     assert min(np.ptp(each[:, ::2], axis=0).max() for each in points) < 5
 
 
+@pytest.mark.usefixtures("unaccompanied")
 def test_written_positions_are_reached_on_their_beat(dance):
     frames = [
         "position arms-fifth; position fifth",
@@ -107,6 +108,7 @@ def test_both_feet_stay_through_plies_and_rises(dance):
         assert np.abs(heights(motion, f"{side}foot", f"{side}toes")).max() < 1.1
 
 
+@pytest.mark.usefixtures("unaccompanied")
 def test_a_change_of_position_is_a_step(dance):
     motion = dance("position first", "position second", "position first")
     lifts = sorted(heights(motion, f"{side}foot", f"{side}toes")[at(motion, 6)] for side in "lr")
@@ -140,6 +142,7 @@ def test_a_jump_leaves_and_meets_the_floor_on_the_spot(dance):
     assert tips(motion, "l")[-1] == pytest.approx(tips(motion, "l")[0], abs=0.01)
 
 
+@pytest.mark.usefixtures("unaccompanied")
 def test_movement_flows_through_a_position_unless_it_is_held(dance):
     low, forward, side = (f"position {name}" for name in ("bras-bas", "arms-first", "arms-second"))
     flowing, held = (

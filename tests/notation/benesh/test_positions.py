@@ -221,6 +221,7 @@ def test_the_senses_are_to_the_right_and_forward(dance):
     assert link(dance("torso bend 30"), "waist", "throat")[2] > 150
 
 
+@pytest.mark.usefixtures("unaccompanied")
 def test_facings_are_reached_by_the_shorter_way(dance):
     motion = dance("facing 2", "facing 1", "facing 4", "facing 3", "facing 8")
     x, _, z = axes(motion, "pelvis")[:, :, 2].T

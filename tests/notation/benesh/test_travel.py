@@ -207,6 +207,7 @@ def test_a_movement_line_curves_the_way_of_a_hand_or_a_foot(dance):
     assert centres(motion, "rfoot")[at(motion, 6), 0] > 800
 
 
+@pytest.mark.usefixtures("unaccompanied")
 def test_legato_spreads_a_movement_over_its_frames(dance):
     end = "position arms-second; head turn 60; position leg-side"
     plain = dance("position bras-bas", "", "", "", "", end)

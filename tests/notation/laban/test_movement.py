@@ -67,6 +67,7 @@ def test_an_arm_arrives_at_the_top_of_its_sign_and_stays(direction, level):
     assert angle(pointing(motion, 2.6), way(direction, level)) < sum(told) + 3
 
 
+@pytest.mark.usefixtures("unaccompanied")
 def test_it_goes_by_the_shortest_arc():
     motion = bar("1 right arm right for 2", start=["right arm forward"])
     assert np.abs(line(motion, "rshldr", "rwrist")[:, 1]).max() < 0.01
@@ -81,6 +82,7 @@ def test_the_crosses_of_axes(words, expected):
     assert angle(pointing(motion, 1), expected) < 3
 
 
+@pytest.mark.usefixtures("unaccompanied")
 def test_a_movement_goes_straight_from_where_the_hand_is():
     motion = bar("1 right hand moves up by 0.2 for 2", start=["right arm forward bent 3"])
     path = joints(motion, "rwrist") - joints(motion, "rshldr")
@@ -89,6 +91,7 @@ def test_a_movement_goes_straight_from_where_the_hand_is():
 
 
 @pytest.mark.parametrize("degree", [1, 2, 3, 4])
+@pytest.mark.usefixtures("unaccompanied")
 def test_a_contraction_keeps_the_end_on_its_line(degree):
     motion = bar(f"1 right arm right bent {degree}")
     assert flexion(motion, "rarm")[-1] == pytest.approx(30 * degree, abs=1)
@@ -147,6 +150,7 @@ def test_a_shape_passes_through_its_directions():
         assert angle(pointing(motion, beat), expected) < 4
 
 
+@pytest.mark.usefixtures("unaccompanied")
 def test_a_drawn_shape_is_measured_from_the_hand():
     motion = bar(
         "1 right hand draws up then right then down then left by 0.15 for 4",
@@ -320,6 +324,7 @@ PHRASE = ("1 right arm forward for 2", "3 right arm up for 2", "5 right arm righ
 
 
 @pytest.mark.parametrize("word", "light strong sustained sudden free bound indirect direct".split())  # noqa: SIM905
+@pytest.mark.usefixtures("unaccompanied")
 def test_effort_changes_the_way_and_not_the_positions(word):
     plain, motion = bar(*PHRASE), bar(f"1 effort {word} for 6", *PHRASE)
     apart = np.linalg.norm(joints(motion, "rwrist") - joints(plain, "rwrist"), axis=1)
@@ -351,6 +356,7 @@ def test_what_each_effort_does():
         (("widening", "narrowing"), lambda m: (joints(m, "rshldr") - joints(m, "lshldr"))[:, 0]),
     ],
 )
+@pytest.mark.usefixtures("unaccompanied")
 def test_shape_colours_the_trunk(pair, measure):
     for word, sign in zip(pair, (1, -1), strict=True):
         motion = bar(f"1 shape {word} for 2", "4 hold left")

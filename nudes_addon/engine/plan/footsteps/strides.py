@@ -49,6 +49,7 @@ class Strides:
     front: Front
     turnouts: list[Floats]  # By foot and sample, its yaw to the right of the front.
     length: float  # Of the leg that steps are measured by, which partners share.
+    step_length: float = 1.0  # The style's, against a natural step.
     lead: Lead | None = None
 
     def value_at(self, values: Floats, time: float) -> float:
@@ -72,7 +73,7 @@ class Strides:
 
     def travel(self, way: complex) -> complex:
         """Returns a way that is written in natural steps, in units of length."""
-        return way * NATURAL_STEP * self.length
+        return way * NATURAL_STEP * self.length * self.step_length
 
     def walking_offset(self, sign: int) -> complex:
         """Returns the offset of a foot that travels."""

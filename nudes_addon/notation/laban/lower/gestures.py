@@ -150,9 +150,8 @@ class _GestureLowering:
             # The forearm or the shin has a sign of its own, so this one is for the upper link.
             part = Part(_UPPER_LINKS[part.name], part.side)
             is_whole = False
-        is_rigid = "rigid" in sign.words
-        if part.name == "upper-arm" and self.index.is_occupied(lower_link, sign):
-            is_rigid = True
+        is_arm_split = sign.part.name == "arm" and not is_whole
+        is_rigid = "rigid" in sign.words or is_arm_split
 
         vector = way.vector + _PIN_PULL * Way(sign.pin).vector
         direction = vector_of(unit(vector)) if vector.any() else None

@@ -1,4 +1,4 @@
-"""What a body does without being told: its arms swing and make room, and its trunk helps its limbs.
+"""How a body makes up for its limbs: its arms swing and make room, and its trunk lends them range.
 
 `guide` applies these in the order in which they stand here. The pelvis and the chest come before
 the body is balanced over its supports, and the arms come after, when the legs are known.
