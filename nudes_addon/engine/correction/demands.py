@@ -17,7 +17,7 @@ LIMIT = Priority(1000.0, huber_delta=3.0)  # A joint stays inside its limits.
 KEPT_TOUCH = Priority(2000.0, huber_delta=0.2)  # A contact that is made already stays made.
 GAP = Priority(120.0, huber_delta=6.0)  # Parts stay out of each other, and out of objects.
 TOUCH = Priority(200.0, huber_delta=1.0)  # A contact that is still open closes.
-WRITTEN = Priority(60.0, huber_delta=2.0)  # A joint stays where the score puts it.
+WRITTEN = Priority(60.0, huber_delta=2.5)  # A joint stays where the score puts it.
 BALANCE = Priority(4.0)  # A centre of mass stays over the same place.
 
 

@@ -4,12 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...geometry.arrays import Floats, Indices, cross, transposed
+from ...geometry.arrays import Floats, Indices, cross, length, transposed
 from ...geometry.rotations import left_jacobian, to_rotation_vector
 from .kinematics import Pose
 from .task import Linearisation, Task
 
 _HORIZONTAL = slice(None, None, 2)  # The x and z of a vector.
+
+
+def _vector_lengths(residuals: Floats) -> Floats:
+    """Returns for each residual (R,) the length of the three of its entry.
+
+    Judged axis by axis, a task would pull harder diagonally, and so depend on the dancer's facing.
+    """
+    return np.repeat(length(residuals.reshape(-1, 3)), 3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +43,9 @@ class PointTask(Task):
         velocities = pose.velocities(self.samples, points)
         jacobian = transposed(velocities) * pose.linkage.influence[self.parts, None]
         return Linearisation.of_vectors(self.samples, points - self.goals, jacobian)
+
+    def violations(self, residuals: Floats) -> Floats:
+        return _vector_lengths(residuals)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +75,9 @@ class OrientationTask(Task):
         angular_velocities = transposed(pose.angular[self.samples]) * influence
         jacobian: Floats = np.linalg.inv(left_jacobian(residuals)) @ angular_velocities
         return Linearisation.of_vectors(self.samples, residuals, jacobian)
+
+    def violations(self, residuals: Floats) -> Floats:
+        return _vector_lengths(residuals)
 
 
 @dataclass(frozen=True, eq=False)
