@@ -254,7 +254,7 @@ def _flexion_change(limb: Limb, flexion: Floats, to_tip: Floats, to_goal: Floats
     reach_change = np.abs(length(to_goal) - length(to_tip))
     fade = np.minimum(reach_change / dead_zone, 1)
     # Within its dead zone, a joint that stands hyperextended makes up the reach on that side.
-    backward = -bend - flexion
-    stays_back = backward + fade**2 * (change - backward)
+    backward = limb.reaching(to_tip, flexion).bend - bend
+    stays_back = backward + (2 * fade - 1).clip(0) * (change - backward)
     faded: Floats = np.where(flexion < -_STANDING_HYPEREXTENSION, stays_back, fade * change)
     return faded
