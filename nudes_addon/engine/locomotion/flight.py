@@ -81,8 +81,9 @@ def jump_nearness(times: Floats, airborne: Flags, hold: float, fade: float) -> F
     The flights of a run do not count.
     """
     time_away, durations = nearest_flights(times, airborne)
-    is_jump = ease((durations - _LONGEST_BOUND) / (_SHORTEST_JUMP - _LONGEST_BOUND))
-    return is_jump * ease(1 - (time_away - hold) / fade)
+    size: Floats = (durations - _LONGEST_BOUND) / (_SHORTEST_JUMP - _LONGEST_BOUND)
+    faded: Floats = (time_away - hold) / fade
+    return ease(size) * ease(1.0 - faded)
 
 
 def with_flights(times: Floats, airborne: Flags, wanted: JumpHeights, leg_length: float) -> Floats:

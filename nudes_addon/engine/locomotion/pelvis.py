@@ -90,9 +90,12 @@ class Pelvis:
 
     @cached_property
     def _firmness(self) -> Floats:
-        """A weight (S,) that is 1 where no knee yields: the body is poised, or is pulled up."""
-        left, right = (leg.pulled_up * leg.track.nearness(_PULLING_UP_TIME) for leg in self.legs)
-        firmness: Floats = np.max([self.poised, left, right], axis=0)
+        """A weight (S,) that is 1 where the body is poised, or each standing leg is pulled up."""
+        nearness = np.array([leg.track.nearness(_PULLING_UP_TIME) for leg in self.legs])
+        pulled_up = np.array([leg.pulled_up for leg in self.legs])
+        is_any = (nearness * pulled_up).max(axis=0)
+        is_each = 1 - (nearness * (1 - pulled_up)).max(axis=0)
+        firmness: Floats = np.maximum(self.poised, is_any * is_each)
         return firmness
 
     @property
@@ -105,10 +108,10 @@ class Pelvis:
         return np.array([leg.pelvis_heights(poses, places, bend) for leg, bend in pairs])
 
     def _ceilings(self, poses: Poses, places: Floats) -> Floats:
-        """Returns the highest (S,) that the pelvis can be. Only a firm knee may be straight."""
-        travelling = 1 - self._firmness
+        """Returns the pelvis's ceiling (S,). Only a poised or risen leg may be straight."""
         by_leg = []
         for leg in self.legs:
+            travelling = (1 - self.poised) * (1 - leg.pulled_up)
             least_bends = _LEAST_FLEXION + _LOADING_FLEXION * leg.roll.loading_response
             by_leg.append(leg.pelvis_ceilings(poses, places, travelling * least_bends))
         ceilings: Floats = np.min(by_leg, axis=0)
@@ -128,10 +131,10 @@ class Pelvis:
 
     def _travelling_heights(self, poses: Poses, places: Floats, ceilings: Floats) -> Floats:
         """Returns smooth heights (S,) over soft knees, which yield after each landing."""
-        travelling = 1 - self._firmness
-        least_bends = np.maximum(STANCE_FLEXION * travelling, self.sinking)
         bends = []
         for leg in self.legs:
+            travelling = (1 - self.poised) * (1 - leg.pulled_up)
+            least_bends = np.maximum(STANCE_FLEXION * travelling, self.sinking)
             yielding = 2 * _LOADING_FLEXION * leg.roll.loading_response * travelling
             bends.append(np.maximum(leg.track.bends, least_bends + yielding))
         targets = (self._heights_by_leg(poses, places, bends) + self._unloaded_slack()).min(axis=0)

@@ -184,7 +184,8 @@ class SwingLeg:
         leaving = phases.elapsed / np.where(pushes, _STRETCHING_TIME, _LEADING_STRETCH_TIME)
         arriving = phases.remaining / np.where(catches, _STRETCHING_TIME, _LEADING_STRETCH_TIME)
         weights = np.where(self.is_jump, 1.0, in_jump[phases.rows] * phases.is_step)
-        return weights * ease(np.minimum(leaving, arriving))
+        stretch: Floats = weights * ease(np.minimum(leaving, arriving))
+        return stretch
 
     def place(self, poses: Poses, frames: Floats, pose: LegPose) -> None:
         """Adds the leg to `poses`, by forward kinematics from the pelvis."""

@@ -28,7 +28,7 @@ _LIMIT_FADE = 0.03  # Seconds from a swing's ends, where the pose is known, in w
 
 
 def flatten_foot(swing: SwingLeg, body: BodyPose, pose: LegPose) -> None:
-    """Changes `pose`, so that in a gesture or a jump the foot points only as far as there is room."""
+    """Changes `pose`, so that in a gesture or a jump the foot points only as far as it can."""
     phases = swing.phases
     foot = swing.foot
     chosen = np.flatnonzero((~phases.is_step | swing.is_jump) & body.is_upright(phases.rows))
@@ -51,7 +51,8 @@ def flatten_foot(swing: SwingLeg, body: BodyPose, pose: LegPose) -> None:
 
         def has_room(share: Floats) -> Flags:
             flattened = foot.flattened(sole[is_exact], toes[is_exact], share)
-            return -foot.alone(*flattened).lowest(foot.parts) < depths
+            fits: Flags = -foot.alone(*flattened).lowest(foot.parts) < depths
+            return fits
 
         room[is_exact] = _greatest_share(has_room, len(depths))
     pointing = np.where(is_jump, room, _smooth_pointing(swing, chosen, room))
@@ -102,7 +103,9 @@ def point_in_steps(swing: SwingLeg, body: BodyPose, pose: LegPose) -> None:
         return LegPose(stepping.angles, foot, blended(stepping.toes, np.eye(3), share))
 
     def has_room(share: Floats) -> Flags:
-        return swing.trial(body, rows, pointed(share)).lowest(swing.foot.parts) > least_heights
+        lowest = swing.trial(body, rows, pointed(share)).lowest(swing.foot.parts)
+        fits: Flags = lowest > least_heights
+        return fits
 
     room = np.zeros(len(phases.rows))
     room[chosen] = _greatest_share(has_room, len(chosen))
@@ -114,7 +117,8 @@ def _rate_limited(room: Floats, clock: Floats) -> Floats:
     """Returns the greatest values under `room` that change no faster than the clock runs."""
     pointing_late = np.minimum.accumulate(room - clock) + clock
     flattening_early = np.minimum.accumulate((room + clock)[::-1])[::-1] - clock
-    return np.minimum(pointing_late, flattening_early)
+    limited: Floats = np.minimum(pointing_late, flattening_early)
+    return limited
 
 
 def _smooth_pointing(swing: SwingLeg, chosen: Indices, room: Floats) -> Floats:

@@ -64,7 +64,8 @@ def fit_goals_to_ground(swing: SwingLeg, body: BodyPose, pose: LegPose) -> None:
 
 def _elevations(pose: LegPose) -> Floats:
     """Returns the leg's angles (G,) from plumb."""
-    return np.arccos((-pose.angles.direction[:, 1]).clip(-1, 1))
+    elevations: Floats = np.arccos((-pose.angles.direction[:, 1]).clip(-1, 1))
+    return elevations
 
 
 def _keep_brushed_height(swing: SwingLeg, pose: LegPose, raised: Floats) -> None:

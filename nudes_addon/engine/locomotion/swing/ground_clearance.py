@@ -149,7 +149,8 @@ def _clearances(swing: SwingLeg) -> Floats:
 
 def least_clearances(phases: SwingPhases) -> Floats:
     """Returns the height (N,) that even a gliding foot has over the ground, in leg lengths."""
-    return LEAST_CLEARANCE * (phases.time_from_ends / _LEAST_CLEARANCE_TIME).clip(0, 1)
+    share: Floats = (phases.time_from_ends / _LEAST_CLEARANCE_TIME).clip(0, 1)
+    return LEAST_CLEARANCE * share
 
 
 def _floor_heights(swing: SwingLeg) -> Floats:
