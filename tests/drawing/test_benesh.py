@@ -10,7 +10,7 @@ from nudes_addon import api
 from nudes_addon.cli import main
 
 SVG = "{http://www.w3.org/2000/svg}"
-LONG = score(*["position second", "position first"] * 100, header="title Études (1)")
+LONG = score(*["position arms-second", "position arms-fifth"] * 100, header="title Études (1)")
 
 
 def paths(file):

@@ -91,7 +91,8 @@ def test_both_writers_keep_every_sign(text):
 
 
 def test_every_sign_dances():
-    assert np.isfinite(danced(EVERY_SIGN).centres).all()
+    """They make no sense together. `test_random_scores.py` gives the solver such scores."""
+    assert np.isfinite(danced(EVERY_SIGN, is_literal=True).centres).all()
 
 
 def test_it_may_be_typed_as_people_type():

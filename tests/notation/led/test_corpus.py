@@ -10,6 +10,8 @@ from helpers.simulated import CORPUS, beats, dancer, facts, holds, landings, on,
 from helpers.support import needs_shared, searched_gap, shape
 
 from nudes_addon import api
+from nudes_addon.api.inputs.read import performed
+from nudes_addon.notation.stage.settings import Settings
 
 pytestmark = needs_shared
 NAMES = sorted(path.name for path in (CORPUS / "lbn").glob("*.lbn"))
@@ -26,6 +28,10 @@ def refused(name):
     return [each for each in real(name).notices if " is not danced (" in each.message]
 
 
+def uncorrected(path):
+    return performed(path, Settings(is_literal=True)).centres
+
+
 @pytest.mark.parametrize("name", DANCED)
 def test_it_dances_by_the_scorecard_and_converts_both_ways(name, tmp_path):
     motion = real(name)
@@ -34,8 +40,10 @@ def test_it_dances_by_the_scorecard_and_converts_both_ways(name, tmp_path):
     assert faults(motion).keys() <= FALLING_SHORT.get(name, set())
     api.convert(CORPUS / "lbn" / name, tmp_path / "typed.laban")
     api.convert(tmp_path / "typed.laban", tmp_path / "drawn.lbn")
+    # The same guide gets the same corrections, so the copies need not wait for the solver.
+    guide = uncorrected(CORPUS / "lbn" / name)
     for copy in ("typed.laban", "drawn.lbn"):
-        assert np.abs(api.read_motion(tmp_path / copy).centres - motion.centres).max() < 0.01
+        assert np.abs(uncorrected(tmp_path / copy) - guide).max() < 0.01
 
 
 @pytest.mark.parametrize(("name", "reason"), NOTHING_TO_DANCE.items())
