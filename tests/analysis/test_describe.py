@@ -87,7 +87,7 @@ def test_each_dancer_is_told_under_their_name():
     text = example("trio.ben")
     assert "Faces the right side" in section(text, "Starting position", "First")
     assert "Faces the left side" in section(text, "Starting position", "Second")
-    assert "Jumps forward from both feet onto the right foot" in section(text, "Bar 2", "Second")
+    assert "Leaps forward onto the right foot" in section(text, "Bar 2", "Second")
     assert beat(text, 2, 1, "Soloist") == "Bends both knees."
     assert "left in front, knees bent. Turns once to the right in the air." in beat(
         text, 2, 2, "Soloist"

@@ -85,6 +85,7 @@ class Accompanist:
         response = response.with_postures(times, is_trunk_free, is_head_free)
         pelvis, chest = self._trunk(response, gains, efforts)
         head = self._head(look + gains.trunk * response.neck, is_head_free, chest, gains)
+        head = pinned(times, head, self.leeway.pins("head", length(written_look)))
 
         poses = self._with_trunk(written, pelvis, chest, head)
         for arm in dancer.arms:
@@ -136,7 +137,7 @@ class Accompanist:
         chest += gains.breath * breath.CHEST.at(self.times)
         planted = upper_envelope(self.times, self.leeway.planted, _LEVELLING_TIME).clip(max=1)
         pelvis[:, 2] *= 1 - planted
-        arrives = self.leeway.arrivals["trunk"]
+        arrives = self.leeway.pins("trunk", self.written_trunk)
         return pinned(self.times, pelvis, arrives), pinned(self.times, chest, arrives)
 
     def _look(self, written: Poses, lead: Floats, gains: Gains) -> Floats:
@@ -152,7 +153,8 @@ class Accompanist:
         # A head that is written keeps its place in the room, and only floats with the chest.
         carried: Floats = chest - (1.0 - is_free) * posture_of(self.times, chest)
         breathing = gains.breath * (breath.HEAD.at(self.times) - breath.CHEST.at(self.times))
-        return pinned(self.times, np.add(carried, neck + breathing), self.leeway.arrivals["head"])
+        added: Floats = np.add(carried, neck + breathing)
+        return added
 
     def _with_trunk(self, written: Poses, pelvis: Floats, chest: Floats, head: Floats) -> Poses:
         """New poses of the trunk and the head. The spine shares its turn evenly, and so curves."""

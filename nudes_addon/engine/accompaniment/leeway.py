@@ -15,6 +15,7 @@ _HEAD_PARTS = ("head", "face")
 _PIN_TIME = 0.5  # Seconds before and after an arrival in which an added turn is drawn to nought.
 _POSTURE_TIME = 1.6  # Seconds. What lasts longer than this is a posture, and not a movement.
 _WRITTEN_ANGLE = 10.0  # Degrees from neutral, at which a joint's posture is wholly the score's.
+_LEAST_WRITTEN_ANGLE = 2.0  # Degrees.
 _SETTLING_TIME = 1.0  # Seconds in which it is the dancer's again, after a sign takes it to neutral.
 _BLEND_TIME = 0.6  # Seconds in which an Effort takes over.
 
@@ -23,11 +24,11 @@ class Leeway(NamedTuple):
     """By sample, all that accompaniment must know of a score."""
 
     freedom: Floats  # (N,): 1 on the feet and alone, and 0 in floor work or a partner's hold.
-    planted: Floats  # (N,): 1 while the dancer is poised over both feet.
+    planted: Floats  # (N,): 1 while the dancer is poised, with both feet on the floor.
     epaulement: Floats  # (N,): the degrees by which an unwritten head turns to the audience.
     standing_side: Floats  # (N,): from -1 with the weight on the left foot, to 1 on the right.
     efforts: Floats  # (N, 4), as an Effort has them.
-    # Whether a sign arrives, (N,): for `trunk` and `head`, and as `arm -1`, `elbow 1` or `wrist 1`.
+    # Whether a sign arrives, (N,): for `any` part, the `trunk`, the `head`, or as `elbow -1`.
     arrivals: dict[str, Flags]
 
     def only(self, rows: slice) -> "Leeway":
@@ -47,6 +48,15 @@ class Leeway(NamedTuple):
         arrivals = [arrives.astype(float) for arrives in self.arrivals.values()]
         return [*weights, *self.efforts.T, *arrivals]
 
+    def pins(self, joint: str, written_angles: Floats) -> Flags:
+        """(N,): where the trunk or the head must be just as it is written.
+
+        While a sign has it turned by these degrees, it is part of every position that arrives.
+        """
+        is_turned = written_angles > _LEAST_WRITTEN_ANGLE
+        pins: Flags = self.arrivals[joint] | (self.arrivals["any"] & is_turned)
+        return pins
+
     def blended_efforts(self, times: Floats) -> Floats:
         return smoothed(times, self.efforts, _BLEND_TIME) if self.efforts.any() else self.efforts
 
@@ -56,11 +66,11 @@ def arrivals_of(goals: list[Goal], times: Floats) -> dict[str, Flags]:
 
     The starting position counts too, so it is as it is written in every part.
     """
-    joints = ["trunk", "head"]
+    joints = ["any", "trunk", "head"]
     joints += [f"{joint} {side}" for joint in ("arm", "elbow", "wrist") for side in (-1, 1)]
     moments = {joint: [0.0] for joint in joints}
     for goal in goals:
-        for joint in _joints_fixed_by(goal):
+        for joint in ["any", *_joints_fixed_by(goal)]:
             moments[joint].append(goal.span.end)
     return {joint: flags_at(_rows(times, own), len(times)) for joint, own in moments.items()}
 

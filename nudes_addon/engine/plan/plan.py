@@ -203,9 +203,11 @@ class Plan:
 
     def _leeway(self) -> Leeway:
         left, right = (self.stays[foot] for foot in FEET)
+        left_touches, right_touches = (touch > 0 for touch in self.weights.floor_touch)
+        is_on_both = (left.down | left_touches) & (right.down | right_touches)
         return Leeway(
             freedom=trunk_freedom(self.dance, self.times, self.stays, self._partner_hold),
-            planted=self.weights.poise * (left.down & right.down),
+            planted=self.weights.poise * is_on_both,
             epaulement=self.dance.style.epaulement * toward_audience(self.front.yaws),
             standing_side=right.load(_WEIGHT_SHIFT_TIME) - left.load(_WEIGHT_SHIFT_TIME),
             efforts=efforts_of(self.agenda.goals, self.times),

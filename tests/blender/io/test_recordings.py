@@ -107,6 +107,7 @@ def test_another_programs_file_gives_the_same_dance(through, tmp_path):
 
 
 @pytest.mark.parametrize(("name", "suffix"), [("crossing.ben", ".laban"), ("solo.laban", ".ben")])
+@pytest.mark.usefixtures("unaccompanied")
 def test_a_score_goes_into_another_notation(name, suffix, tmp_path):
     api.convert(EXAMPLES / name, target := tmp_path / f"score{suffix}")
     source, again = api.read_motion(EXAMPLES / name), api.read_motion(target)

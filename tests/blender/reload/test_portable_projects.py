@@ -89,7 +89,7 @@ def test_a_blend_that_is_saved_elsewhere_keeps_its_score(project, open_blend):
 def test_a_blend_that_is_sent_alone_reloads_edits_and_saves_a_whole_project(
     project, tmp_path, open_blend, add_on
 ):
-    (project / "solo.ben.edits").write_text("linear 1 9 flex head throat 30\n")
+    (project / "solo.ben.edits").write_text("linear 1 9 flex head throat 20\n")
     saved_in(project)
     (sent := tmp_path / "sent").mkdir()
     shutil.copy(project / "scene.blend", sent)
