@@ -100,8 +100,8 @@ class Accompanist:
         turning = ease(np.abs(np.gradient(self.yaws, self.times)) / _TURNING_SPEED - 0.5)
         steadiness = 1 - upper_envelope(self.times, turning, _TURN_SMOOTHING).clip(max=1)
         freedom = self.leeway.freedom[:, None]
-        release = freedom * (1 + _FLOW_GAIN * flow)
-        hugging = self._hugging(written)
+        hugging, crossing = self._hugging(written)
+        release = freedom * (1 - crossing) * (1 + _FLOW_GAIN * flow)
         square = self.style.square_turns * (1 - steadiness[:, None])
         return Gains(
             trunk=self.style.accompaniment * release * (1 + _WEIGHT_GAIN * weight) * (1 - square),
@@ -112,17 +112,24 @@ class Accompanist:
             steadiness=steadiness[:, None],
         )
 
-    def _hugging(self, written: Poses) -> Floats:
-        """(N, 1): 1 while an arm lies across the trunk, which must then not twist under it."""
+    def _hugging(self, written: Poses) -> tuple[Floats, Floats]:
+        """Each is (N, 1): 1 while an arm lies across the trunk, and 1 while both cross.
+
+        The trunk must not twist under one arm. Two that cross have no room for any change.
+        """
         into_chest = transposed(written.turns[self.dancer.part("shldrs")])
-        hugging = np.zeros(len(self.times))
+        lying, crossing = [], []
         for arm in self.dancer.arms:
             shoulder, _, wrist = (written.joints[part] for part in arm.parts)
             x, _, z = unit(apply(into_chest, wrist - shoulder)).T
-            is_across = ease(-arm.side * x / _ACROSS - 1)
-            is_near = ease(2 - 2 * np.abs(z) / _CLEAR)
-            hugging = np.maximum(hugging, is_across * is_near)
-        return upper_envelope(self.times, hugging, _HUGGING_TIME).clip(max=1)[:, None]
+            inward = -arm.side * x / _ACROSS
+            lying.append(ease(inward - 1) * ease(2 - 2 * np.abs(z) / _CLEAR))
+            crossing.append(ease(2 * inward - 1))
+        either, both = (
+            upper_envelope(self.times, needs, _HUGGING_TIME).clip(max=1)[:, None]
+            for needs in (np.maximum(*lying), np.minimum(*crossing))
+        )
+        return either, both
 
     def _trunk(self, response: Response, gains: Gains, efforts: Floats) -> tuple[Floats, Floats]:
         """The degrees that are added to the pelvis and to the chest, each against the room."""

@@ -26,7 +26,7 @@ class Leeway(NamedTuple):
     freedom: Floats  # (N,): 1 on the feet and alone, and 0 in floor work or a partner's hold.
     planted: Floats  # (N,): 1 while the dancer is poised, with both feet on the floor.
     epaulement: Floats  # (N,): the degrees by which an unwritten head turns to the audience.
-    standing_side: Floats  # (N,): from -1 with the weight on the left foot, to 1 on the right.
+    standing_side: Floats  # (N,): in travel, from -1 on the left foot to 1 on the right.
     efforts: Floats  # (N, 4), as an Effort has them.
     # Whether a sign arrives, (N,): for `any` part, the `trunk`, the `head`, or as `elbow -1`.
     arrivals: dict[str, Flags]

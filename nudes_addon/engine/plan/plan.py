@@ -203,13 +203,17 @@ class Plan:
 
     def _leeway(self) -> Leeway:
         left, right = (self.stays[foot] for foot in FEET)
-        left_touches, right_touches = (touch > 0 for touch in self.weights.floor_touch)
-        is_on_both = (left.down | left_touches) & (right.down | right_touches)
+        poise = self.weights.poise
+        left_is_low, right_is_low = (
+            np.maximum(foot.nearness(_WEIGHT_SHIFT_TIME), touch) > 0
+            for foot, touch in zip((left, right), self.weights.floor_touch, strict=True)
+        )
+        weight_side = right.load(_WEIGHT_SHIFT_TIME) - left.load(_WEIGHT_SHIFT_TIME)
         return Leeway(
             freedom=trunk_freedom(self.dance, self.times, self.stays, self._partner_hold),
-            planted=self.weights.poise * is_on_both,
+            planted=poise * (left_is_low & right_is_low),
             epaulement=self.dance.style.epaulement * toward_audience(self.front.yaws),
-            standing_side=right.load(_WEIGHT_SHIFT_TIME) - left.load(_WEIGHT_SHIFT_TIME),
+            standing_side=(1 - poise) * weight_side,
             efforts=efforts_of(self.agenda.goals, self.times),
             arrivals=arrivals_of(self.agenda.goals, self.times),
         )

@@ -73,7 +73,8 @@ def test_later_commands_share_one_layer_beneath_the_fix(rig, path):
 
 def test_an_edit_on_the_stave_is_fixed_too(script):
     score = "benesh 1\nframe\n  position first\nframe\n  position arms-second\n"
-    script("linear 1 9 abduct luarm lshldr -25\n", "a.ben.edits")
+    # It also goes a little forward, or the ways before and behind the thigh would be a toss-up.
+    script("linear 1 9 abduct luarm lshldr -25\nlinear 1 9 flex luarm lshldr 9\n", "a.ben.edits")
     rig = imported(path := script(score, "a.ben"), fix_collisions=True)
     assert fixes(rig)
     path.write_text(score.replace("arms-second", "first"))
