@@ -9,6 +9,7 @@ import numpy as np
 from ...geometry.arrays import Flags, Floats, length, runs_of, unit
 from ...geometry.rotations import Y
 from ...motion.easing import ease
+from ...motion.filters import upper_envelope
 from ...motion.poses.balance import LEVEL
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.segments import Poses
@@ -24,6 +25,7 @@ WEIGHT_TRANSFER_TIME = 0.3  # Seconds in which a support takes the weight, or gi
 _LEAST_FLEXION = np.radians(4)
 _LOADING_FLEXION = np.radians(7)  # A knee yields by this at least after a step, and aims at twice.
 _PULLING_UP_TIME = 0.25  # Seconds before a step onto a risen leg, in which the knees stop yielding.
+_STIFFENING_TIME = 0.4  # Seconds over which that is smoothed.
 _UNLOADED_SLACK = 0.3  # Leg lengths that the pelvis may be above what a leg with no load asks for.
 
 # The flexion of a knee in a jump.
@@ -95,7 +97,9 @@ class Pelvis:
         pulled_up = np.array([leg.pulled_up for leg in self.legs])
         is_any = (nearness * pulled_up).max(axis=0)
         is_each = 1 - (nearness * (1 - pulled_up)).max(axis=0)
-        firmness: Floats = np.maximum(self.poised, is_any * is_each)
+        # A knee that stiffened at once, as the other foot left, would throw the body up.
+        yielding = upper_envelope(self.times, 1 - is_any * is_each, _STIFFENING_TIME)
+        firmness: Floats = np.maximum(self.poised, 1 - yielding)
         return firmness
 
     @property
