@@ -9,6 +9,7 @@ from ...geometry.contact import distances
 from ...geometry.ellipsoids import Ellipsoids
 from ...geometry.rotations import about, blended, shortest_turn
 from ...motion.easing import ease
+from ...motion.filters import smoothed
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.two_bone_ik import Limb
 from .bodies import Body, SurfacePoint, segment_of
@@ -27,6 +28,7 @@ _GRIP_FLEXION = 0.25
 _OWN_FRONT_BIAS = 0.3  # It comes to its own body from the front.
 _OWN_SIDE_BIAS = 5  # On a waist, each hand takes its own side.
 _LIFT_ITERATIONS = 2  # A hand that sinks into a site is lifted out this many times.
+_LIFT_TIME = 0.1  # Seconds over which that is smoothed.
 
 # A hand that cannot reach its place slides back toward its shoulder in this many steps.
 _SLIDE_ITERATIONS = 6
@@ -53,9 +55,17 @@ class ContactPose:
         gap: (N,) how far apart the two parts are to be, in millimetres.
     """
 
-    def __init__(self, contact: Contact, body: Body, other_body: Body, weights: Floats) -> None:
+    def __init__(
+        self,
+        contact: Contact,
+        body: Body,
+        other_body: Body,
+        times: Floats,
+        weights: Floats,
+    ) -> None:
         """The two bodies are one object if there is no partner. `weights` is the (N,) blend."""
         self.contact = contact
+        self.times = times
         self.body = body
         self.other_body = other_body
         self._is_own_body = body is other_body
@@ -144,7 +154,8 @@ class ContactPose:
         # far up a neighbouring part, so it goes along the normals of the parts that it is in.
         segments = self._segments_about(site)
         for _ in range(_LIFT_ITERATIONS):
-            lifted = surface.point + self._way_out(hand, segments)
+            # Deep in a part, the nearest way out can change all at once.
+            lifted = surface.point + smoothed(self.times, self._way_out(hand, segments), _LIFT_TIME)
             surface = SurfacePoint(lifted, surface.normal)
             hand.lay(surface, self.gap, keeps_elbow=True)
 

@@ -82,7 +82,7 @@ def make_contact(
         return None
     posed = body.only(rows)
     other_posed = posed if other_body is body else other_body.only(rows)
-    pose = ContactPose(contact, posed, other_posed, weights)
+    pose = ContactPose(contact, posed, other_posed, times[rows], weights)
     pose.apply(fronts[rows])
     _blend_in(body, posed, contact.part, rows, weights)
     if contact.is_mutual:

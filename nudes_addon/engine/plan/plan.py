@@ -211,7 +211,7 @@ class Plan:
         weight_side = right.load(_WEIGHT_SHIFT_TIME) - left.load(_WEIGHT_SHIFT_TIME)
         return Leeway(
             freedom=trunk_freedom(self.dance, self.times, self.stays, self._partner_hold),
-            planted=poise * (left_is_low & right_is_low),
+            planted=((poise > 0) & left_is_low & right_is_low).astype(float),
             epaulement=self.dance.style.epaulement * toward_audience(self.front.yaws),
             standing_side=(1 - poise) * weight_side,
             efforts=efforts_of(self.agenda.goals, self.times),

@@ -87,6 +87,7 @@ def test_the_feet_stay_as_a_step_leaves_them(dance):
     )
 
 
+@pytest.mark.usefixtures("unaccompanied")
 def test_a_last_step_ends_in_balance(dance):
     motion = dance("", "step right", "step left; position arabesque-first")
     assert off_balance(motion, -1) < 0
@@ -152,6 +153,7 @@ def test_jumps_go_into_their_written_plie(dance):
         ("left; facing 8", -270),
     ],
 )
+@pytest.mark.usefixtures("unaccompanied")
 def test_a_turn_has_a_sense_and_an_amount_and_is_on_the_ball_of_the_foot(dance, words, degrees):
     motion = dance("lfoot stay demi; position retire", "", f"turn {words}", "")
     assert yaw(motion)[-1] == pytest.approx(degrees, abs=1)

@@ -23,7 +23,8 @@ _STRAIGHT_KNEE = np.radians(3)  # The flexion that a stretched knee keeps.
 _FAR_FROM_GESTURE = 1.0  # About radians: the sum of the direction's offsets at a swing's two ends.
 
 # Shares of a swing.
-_POINTING_SHARE = 0.35  # In this a foot points as it leaves for a gesture, or returns from one.
+_POINTING_SHARE = 0.5  # In this a foot points as it leaves for a gesture, or returns from one.
+_EXACT_POINTING_SHARE = 0.35  # A leg that is placed exactly, as in ballet, points sooner.
 _STEP_ANKLE_SHARE = 0.6  # In this a stepping foot gets ready for the ground.
 _TOE_STRAIGHTENING_SHARE = 0.45
 
@@ -123,8 +124,11 @@ def _ankle_rotations(swing: SwingLeg, known: LegPose) -> Floats:
     """
     phases = swing.phases
     stepping = ease(phases.phase / _STEP_ANKLE_SHARE)
-    leaving = ease(phases.phase / _POINTING_SHARE)
-    landing = 1 - ease((1 - phases.phase) / _POINTING_SHARE)
+    stiffness = np.broadcast_to(swing.gesture.stiffness, len(phases.down))
+    is_exact = np.maximum(stiffness[phases.start_rows], stiffness[phases.end_rows]) > 0.5
+    pointing_share = np.where(is_exact, _EXACT_POINTING_SHARE, _POINTING_SHARE)
+    leaving = ease(phases.phase / pointing_share)
+    landing = 1 - ease((1 - phases.phase) / pointing_share)
     share = np.select(
         [phases.is_step, phases.leaves_ground, phases.lands],
         [stepping, leaving, landing],
