@@ -108,7 +108,8 @@ def test_the_stave_editor_writes_every_sign():
     motion = motion_of(rig, [1, 20, 37, 49])
     assert motion.centres_of_mass()[0, ::2] == pytest.approx((1000, -1000), abs=1)
     assert centres(motion, "pelvis")[-1, 2] < -1150
-    assert heights(motion)[1] > 20
+    # In the air, the feet are pointed.
+    assert heights(motion)[1] > 10 and heights(motion, "lheel", "rheel")[1] > 100
     assert centres(motion, "rhand")[2, 0] < centres(motion, "pelvis")[2, 0] - 600
     nudes.set_legato(number=3, count=0)
     nudes.set_move(number=2, kind="NONE")
