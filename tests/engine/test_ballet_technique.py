@@ -179,6 +179,17 @@ def test_a_pirouette_is_in_retire_on_a_straight_leg_for_most_of_its_turn(lesson)
     assert np.linalg.norm(below_knee[is_turning], axis=1).max() < 150
 
 
+def test_the_feet_draw_together_in_a_releve_in_fifth(lesson):
+    motion = lesson("position fifth", "position releve", "", "position stand")
+    risen = lesson.on(2)
+    across, _, ahead = ankles_apart(motion)[risen]
+    assert -100 < across < 0
+    assert 80 < abs(ahead) < 160
+    assert knees(motion)[:, risen].max() < STRAIGHT
+    assert turned(motion).max() < 5
+    assert tips(motion, "l")[-1] == pytest.approx(tips(motion, "l")[0], abs=0.1)
+
+
 def test_a_whole_body_position_replaces_the_one_before(lesson):
     motion = lesson(
         "position arabesque-first",

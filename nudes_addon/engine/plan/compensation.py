@@ -102,12 +102,18 @@ def _yield_to_thigh(leg: Limb, thigh: Floats) -> tuple[Floats, Floats]:
     return tilt, bend
 
 
+def _ankles(dancer: Dancer, track: SupportTrack) -> Floats:
+    """Return (N, 3): the floor under a standing foot's ankle, which goes forward as it rises."""
+    foot = dancer.feet[0]
+    tip_to_ankle = foot.ankle(*foot.standing(0 * track.rises, track.rises))[:, 2:]
+    ankles: Floats = track.places + tip_to_ankle * heading(track.yaws)
+    return ankles
+
+
 def _crossing_turn(dancer: Dancer, stays: dict[str, SupportTrack], yaws: Floats) -> Floats:
     """Return (N,): the angle by which the hips turn right, as one leg steps across the other."""
     left, right = (stays[foot] for foot in FEET)
-    tip_to_ankle = dancer.feet[0].flat_ankle[2]
-    heading_difference = heading(right.yaws) - heading(left.yaws)
-    left_to_right = right.places - left.places + tip_to_ankle * heading_difference
+    left_to_right = _ankles(dancer, right) - _ankles(dancer, left)
     right_ahead = dot(left_to_right, heading(yaws))
     crossed_by = -dot(left_to_right, heading(yaws + np.pi / 2))
 

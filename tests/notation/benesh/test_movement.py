@@ -99,7 +99,7 @@ def test_written_positions_are_reached_on_their_beat(dance):
 
 
 def test_both_feet_stay_through_plies_and_rises(dance):
-    steps = ("fifth", "demi-plie", "releve", "grand-plie", "releve-pointe", "stand")
+    steps = ("first", "demi-plie", "releve", "grand-plie", "releve-pointe", "stand")
     motion = dance(
         *(f"position {step}; torso bend {9 * n}" for n, step in enumerate(steps)), fps=60
     )

@@ -31,6 +31,7 @@ class StanceChange(NamedTuple):
     end: float
     level: Level
     ball: complex | None = None  # Where its ball slides to.
+    is_quiet: bool = False  # The slide takes the weight nowhere.
 
 
 @dataclass(eq=False)

@@ -140,11 +140,11 @@ def calm(times: Floats, work: Footwork, positions: list[float]) -> Floats:
 
 
 def _movements(work: Footwork) -> Iterator[tuple[float, float]]:
-    """Yields the start and end of each slide, and of each lift and landing that is not quiet."""
+    """Yields the start and end of each slide, lift and landing that is not quiet."""
     for stances in work.feet:
         for stance, next_stance in _with_next(stances):
             for change in stance.changes:
-                if change.ball is not None:
+                if change.ball is not None and not change.is_quiet:
                     yield change.start, change.end
             if LONG_AGO < stance.lift < math.inf and not stance.lifts_quietly:
                 yield stance.lift, stance.lift

@@ -38,6 +38,19 @@ def closed(dancer: Dancer, kind: str, front: str, turnout: float) -> tuple[Float
     return np.array([-left_to_right / 2, left_to_right / 2]), yaws
 
 
+def drawn_together(dancer: Dancer, ankles: Floats, yaws: Floats, rise: float) -> Floats:
+    """Returns the places (2, 3) of a fifth position that is to have this rise.
+
+    The arrays are as `closed` gives them. A foot rises over its toes, which would uncross the legs.
+    So each is placed that much farther in, and its ankle rises where it stood.
+    """
+    foot = dancer.feet[0]
+    risen_ankle = foot.ankle(*foot.standing(np.zeros(1), np.full(1, rise)))[0]
+    advance = risen_ankle[2] - foot.flat_ankle[2]
+    places: Floats = ankles - advance * heading(yaws) * X
+    return places
+
+
 def _side_by_side(dancer: Dancer, yaws: Floats) -> Floats:
     """Returns the vector from the left ankle to the right one in first position."""
     shin_radius = dancer.segments[dancer.legs[0].parts[1]].shape.semi_axes[0, 0]

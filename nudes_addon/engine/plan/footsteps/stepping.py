@@ -8,6 +8,7 @@ from ....choreography.spans import LONG_AGO, Span
 from ....choreography.supports import Level, Placing, Step
 from .floor_steps import get_up
 from .footfalls import QUICKEST_SWING, SHORTEST_DOUBLE_SUPPORT, Footfalls
+from .footwork import StanceChange
 from .middle_path import MiddlePath
 from .strides import LEAPING, SPRINGING
 
@@ -86,6 +87,8 @@ class Stepper:
             self._onto_one(step)
         elif step.is_pivot:
             self._pivot_on_both(step)
+        elif step.slides and self.feet.stands(0) and self.feet.stands(1):
+            self._slide_both(step)
         else:
             self._onto_both(step)
         self.feet.take_off = None
@@ -200,6 +203,18 @@ class Stepper:
             else:
                 due = span.start + self._landing_share(side, side == first) * span.lasting
                 feet.land(placing, step, ankle, offsets[side], due)
+
+    def _slide_both(self, step: Step) -> None:
+        """Both feet slide to their places about the middle, which stays where it is."""
+        offsets, _ = self.strides.both_offsets(step)
+        facing = self.strides.facing(step.span.start)
+        for side, (placing, offset) in enumerate(zip(step.placings, offsets, strict=True)):
+            stance = self.feet.stance(side)
+            ball = stance.last_ball + (offset - stance.offset) * facing
+            stance.offset = offset
+            span = step.span
+            level = placing.level or stance.last_level
+            stance.changes.append(StanceChange(span.start, span.end, level, ball, is_quiet=True))
 
     def _order_of_feet(self, step: Step, travel: complex) -> list[int]:
         """Returns the sides in the order in which they move, in a step onto both.

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....engine.plan.footsteps.stances import closed
+from ....engine.plan.footsteps.stances import closed, drawn_together
 from ....geometry.arrays import Flags, Floats
 from ....geometry.rotations import X
 from ....motion.poses.dancer import Dancer
@@ -61,6 +61,9 @@ def foot_places(
         if (left and right) or would_overlap:
             ankles[:, key] = closed_ankles
             yaws[:, key] = closed_yaws
+        if position[0] == "fifth" and not any(own[key].joint for own in signs):
+            rise = min(own[key].rise or 0 for own in signs)
+            ankles[:, key] = drawn_together(dancer, closed_ankles, closed_yaws, rise)
 
     is_too_wide = on_both & (widths > _TOO_WIDE * widest)
     return FootPlaces(ankles * on_both[:, None], yaws, is_too_wide)

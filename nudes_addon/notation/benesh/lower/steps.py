@@ -17,7 +17,7 @@ from ....engine.plan.footsteps.footfalls import is_pulled_up
 from ....geometry.arrays import Floats
 from ....motion.poses.dancer import Dancer
 from ...text.words import Reporter
-from ..model import Move, Position
+from ..model import Frame, Move, Position
 from ..read.travel import stride_place
 from .jump_times import FLOATING, JumpTimes
 from .keys import LegKeys
@@ -312,6 +312,8 @@ class FootworkLowering:
         if self.is_mid_stride:
             if has_turned:
                 self._pivot_on_both(key)
+        elif not has_turned and _stays_in_fifth(*self.frames[key - 1 : key + 1]):
+            self._rise_in_fifth(key)
         elif all(before) and all(after):
             moved_foot = self._choose_moving_foot(key, was_mid_stride)
             if moved_foot is not None:
@@ -327,6 +329,12 @@ class FootworkLowering:
         for foot in _FEET:
             if before[foot] and after[foot] and foot != moved_foot:
                 self._change_level(foot, key)
+
+    def _rise_in_fifth(self, key: int) -> None:
+        """Slides both feet together as they rise, or apart as they are lowered."""
+        if self.ankles[key] != self.ankles[key - 1]:
+            span = self._legato_span(LEGS[0], key)
+            self.dance.steps.append(Step(span, self._take_stance(key), slides=True))
 
     def _pivot_on_both(self, key: int) -> None:
         span = self._legato_span(FACING, key)
@@ -388,6 +396,15 @@ class FootworkLowering:
             span = self._legato_span(LEGS[foot], key)
             placing = Placing(FOOT[foot], level=level)
             self.dance.steps.append(Step(span, (placing,), keeps_other=True))
+
+
+def _stays_in_fifth(before: Frame, after: Frame) -> bool:
+    """Whether both frames stand in fifth position, with the same foot in front and turnout."""
+    legs = [frame.position.limbs[name] for frame in (before, after) for name in LEGS]
+    signs = {leg.closed and (leg.closed.kind, leg.closed.side) for leg in legs}
+    stands = all(before.position.bearing() + after.position.bearing())
+    is_same_fifth = signs in ({("fifth", "l")}, {("fifth", "r")})
+    return stands and is_same_fifth and before.position.turnout == after.position.turnout
 
 
 def _supporting_signs(position: Position) -> list[tuple[float, ...] | None]:
