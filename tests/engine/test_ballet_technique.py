@@ -270,6 +270,15 @@ def test_the_ankles_pass_close_in_a_changement(lesson):
     assert faults(motion) == {}
 
 
+def test_fifth_can_be_written_in_the_air(lesson):
+    motion = lesson(f"position fifth; {PLIE}", "an: feet fifth right 0.3", "jump; position fifth")
+    top = lesson.on(0.5)
+    across, _, ahead = ankles_apart(motion)[top]
+    assert heights(motion)[top] > 0.5
+    assert abs(across) < 100
+    assert (ahead if lesson.working == "r" else -ahead) > 80
+
+
 def test_a_tendu_slides_through_the_foot(lesson):
     way = "front" if lesson.figure == "woman" else "side"
     motion = lesson("position first", f"position tendu-{way}", "position first")

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....geometry.arrays import Flags, Floats, length
+from ....engine.plan.footsteps.stances import closed
+from ....geometry.arrays import Flags, Floats, length, unit
 from ....geometry.rotations import Y
 from ....motion.poses.balance import LEVEL, heading
 from ....motion.poses.dancer import Dancer
@@ -149,8 +150,22 @@ class _Leg:
         reach = stave.lengths.sum() * np.where(on_floor, _REACH_TO_FLOOR, 1.0)
         angles = Angles(stave.straight(column.ends, reach), turnout.copy(), 0 * turnout)
         angles.put(column.is_bent, bent.only(column.is_bent))
+        self._close_in_air(angles, turnout)
         is_off = misses_links(stave.limb, bent, links)
         return _Gesture(angles, links[0], column.is_bent & ~column.is_contact & is_off)
+
+    def _close_in_air(self, angles: Angles, turnout: Floats) -> None:
+        """Aims the leg under the body, in the frames that have a closed position in the air."""
+        leg = self.stave.limb
+        for key, sign in enumerate(self.signs):
+            if sign.closed and sign.rise is None and not sign.contact and not sign.joint:
+                position = sign.closed.kind, sign.closed.side
+                ankles, _ = closed(self.dancer, *position, round(float(turnout[key]), 3))
+                ankle = ankles[int(leg.side > 0)]
+                # Straight legs that crossed past the centre line would press the thighs together.
+                x = leg.side * max(leg.side * ankle[0], 0.0)
+                aside = ((x, 0.0, ankle[2]) - self.stave.root) * LEVEL
+                angles.direction[key] = unit(aside - self.dancer.leg_length * Y)
 
     def _plie(self) -> Angles:
         """Returns the leg's pose in each frame, as it would be if the leg bore weight.

@@ -23,6 +23,7 @@ from ..model import (
 )
 
 _FARTHEST = 1000.0  # stave spaces
+_LOWEST_IN_AIR = 0.15  # stave spaces
 _MOVES = ("turn", "tilt", "bend")
 _PARTS = [part for parts in LIMBS.values() for part in parts]
 KEYWORDS = (*_PARTS, "feet", *TRUNK, "facing", "turnout")
@@ -141,6 +142,8 @@ def _closed(line: Line) -> Closed:
     kind = line.choice(("first", "third", "fifth", "coudepied", "stay"))
     side = "" if kind == "first" else SIDES[line.choice(SIDES)]
     depth = DEPTHS[line.choice(("front", "behind"))] if kind == "coudepied" else 0
+    if kind != "coudepied" and line.peek()[:1].isdigit():
+        return Closed(kind, side, depth, line.value("a height in the air", _LOWEST_IN_AIR, 2))
     return Closed(kind, side, depth, STANCES[line.choice(STANCES)])
 
 

@@ -53,7 +53,7 @@ def _lines(position: Position, unit: str) -> list[str]:
 
 
 def _closed(closed: Closed) -> str:
-    stance = next(name for name, y in STANCES.items() if y == closed.y)
+    stance = next((name for name, y in STANCES.items() if y == closed.y), f"{closed.y:g}")
     depth = _DEPTH_NAMES[closed.depth] if closed.kind == "coudepied" else ""
     return " ".join(
         filter(None, ("feet", closed.kind, _SIDE_NAMES.get(closed.side), depth, stance))
