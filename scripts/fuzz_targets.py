@@ -34,6 +34,7 @@ from nudes_addon.notation.sources.saved_layers import SavedLayers, with_layers, 
 from nudes_addon.notation.stage import placement
 from nudes_addon.notation.stage.figures import Cast, read_figure
 from nudes_addon.notation.stage.settings import Settings
+from nudes_addon.notation.text.style_file import read_style
 from nudes_addon.notation.transcribe import score_text
 from nudes_addon.problems import NudesError
 
@@ -203,6 +204,7 @@ TARGETS = {
     "bvh": Target(".bvh", read_bvh, _play_recording),
     "gltf": Target(".gltf", partial(clip_alone, clip="1"), written=(_GLTF,)),
     "bone-map": Target(".json", read_bone_map, written=(bone_map_text({"head": "Kopf"}),)),
+    "style": Target(".style", partial(_read, read_style)),
     "face": Target(".expression", read_preset),
     "rhubarb": Target(".tsv", read_table, written=(_TABLE,)),
     "speech": Target(".txt", lambda path: spoken(read_text(path)), written=(_SENTENCES,)),

@@ -11,11 +11,15 @@ OPEN_ARM = 0.6
 class Style(NamedTuple):
     """What a score takes for granted. Its angles are in degrees, unlike the rest of the package.
 
+    The defaults are the neutral style's. `presets/styles/` has each built-in one as a file.
+
     Attributes:
         turnout: The outward rotation of each leg.
         rounding: The flexion of an elbow that has none written: with the arm open to the side,
             and with the arm before the body.
         curl: The flexion of the wrist, in the same two positions.
+        rounds_signed_arms: Whether a Benesh arm that has a hand sign and no elbow sign has the
+            rounding too. If not, it is quite straight.
         elbow_drop: The arm's swivel about the line from shoulder to wrist. A larger one brings a
             raised elbow down. At 60, a hanging arm's elbow points straight back.
         palm: The twist of the forearm, which turns the palm toward the inside of the arm's curve.
@@ -37,6 +41,7 @@ class Style(NamedTuple):
     turnout: float = 5.0
     rounding: tuple[float, float] = (10.0, 10.0)
     curl: tuple[float, float] = (0.0, 0.0)
+    rounds_signed_arms: bool = False
     elbow_drop: float = 60.0
     palm: float = 0.0
     soft_knee: float = 5.0
@@ -56,6 +61,10 @@ class Style(NamedTuple):
         amounts = (self.accompaniment, self.gaze, self.epaulement, self.overlap, self.breath)
         return any(amounts) and not self.is_plain
 
+    def for_signed_arms(self) -> "Style":
+        """Returns the style as it applies to an arm that has a Benesh sign."""
+        return self if self.rounds_signed_arms else self._replace(rounding=(0.0, 0.0))
+
     def unaccompanied(self) -> "Style":
         """Returns the same way of holding the body, with nothing unwritten taking part."""
         return self._replace(accompaniment=0, gaze=0, epaulement=0, overlap=0, breath=0)
@@ -73,22 +82,3 @@ class Style(NamedTuple):
 
 def _interpolate(start: float, end: float, share: float) -> float:
     return start + share * (end - start)
-
-
-STYLES = {
-    "neutral": Style(),
-    "plain": Style(rounding=(0.0, 0.0), is_plain=True),
-    "ballet": Style(
-        turnout=62,
-        rounding=(17, 36),
-        curl=(10, 22),
-        elbow_drop=0,
-        palm=68,
-        soft_knee=0,
-        slack_foot=0,
-        accompaniment=0.6,
-        square_turns=0.6,
-        epaulement=25,
-        breath=1.2,
-    ),
-}

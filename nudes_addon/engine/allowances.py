@@ -14,6 +14,7 @@ from ..choreography.contacts import BEARING, TOUCH, Contact
 from ..choreography.parts import FLOOR
 from ..motion.motion import CollisionRule
 from ..motion.poses.dancer import Dancer
+from .locomotion.foot_clearance import ALLOWED_OVERLAP
 from .plan.bodies import segment_of
 from .plan.plan import Plan
 
@@ -61,7 +62,7 @@ def allowances(party: list[Plan], parts: list[list[int]]) -> list[CollisionRule]
 
 
 def pressing(dancer: Dancer, parts: list[int]) -> list[CollisionRule]:
-    """Return the rules that let one dancer's thighs, and calves, press together."""
+    """Return the rules that let one dancer's thighs, calves and heels press together."""
     radii = np.abs(dancer.rest.figure.semi_axes).min(axis=1)
     left_leg, right_leg = dancer.legs
     rules = []
@@ -69,6 +70,11 @@ def pressing(dancer: Dancer, parts: list[int]) -> list[CollisionRule]:
         left = left_leg.parts[link]
         right = right_leg.parts[link]
         depth = float(give * radii[left])
+        rules.append(CollisionRule(_FROM_THE_START, parts[left], parts[right], True, depth))
+    # The planner leaves closed feet where they are if they overlap by no more than this.
+    left_heel, right_heel = (dancer.segments[foot.part].parts[1:] for foot in dancer.feet)
+    depth = ALLOWED_OVERLAP * dancer.feet[0].length
+    for left, right in product(left_heel, right_heel):
         rules.append(CollisionRule(_FROM_THE_START, parts[left], parts[right], True, depth))
     return rules
 

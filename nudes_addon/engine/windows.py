@@ -12,7 +12,7 @@ import numpy as np
 
 from ..analysis.collisions.detection import Finder
 from ..analysis.collisions.events import Hits
-from ..analysis.collisions.rules import DEPTH, FLOOR, Rule, Search, Things
+from ..analysis.collisions.rules import FLOOR, Rule, Search, Things
 from ..choreography.goals import Direction, Goal
 from ..choreography.parts import Part
 from ..geometry.arrays import Flags, Floats, apply, cross, dot, length, unit
@@ -56,10 +56,6 @@ _LIMBS = [Part("arm", -1), Part("arm", 1), Part("leg", -1), Part("leg", 1)]
 # A Direction is about one of a limb's three lines, each from one of its joints to another.
 _LINE_JOINTS = [(0, 2), (0, 1), (1, 2)]
 _LINE_OF_PART = {"arm": 0, "upper-arm": 1, "forearm": 2, "leg": 0, "thigh": 1, "shin": 2}
-
-# Overlaps are mended from a little less than the depth at which they are reported, since making the
-# limits and the floor exact afterwards moves the body by a hair.
-_MENDED_DEPTH = 0.95 * DEPTH
 
 
 @dataclass(eq=False)
@@ -232,7 +228,7 @@ def _solve(
 ) -> None:
     """Mend the party's motion in place, and make the postures follow it."""
     # The solver knows only a level floor, so on other ground it lets parts pass through that.
-    search = Search(_MENDED_DEPTH, rules=[Rule(FLOOR)] if party[0].dance.ground else [])
+    search = Search(rules=[Rule(FLOOR)] if party[0].dance.ground else [])
     demands = _demands(party, rows, motion, postures, contacts)
     finder = Finder(Things(motion, [posture.rest for posture in postures]), search)
     hits = finder.hits()

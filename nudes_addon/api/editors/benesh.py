@@ -12,7 +12,6 @@ from ...motion.tracks import placed, stacked
 from ...notation.benesh.edit.editor import ScoreText
 from ...notation.benesh.model import Position
 from ...notation.benesh.perform import DancedStave, stave_times
-from ...notation.benesh.styles import for_signs
 from ...notation.benesh.write.pose_signs import notated
 from ...notation.sources.edited_motion import Layers
 from ...notation.sources.retime import rescaled
@@ -102,5 +101,6 @@ class Stave:
         )
         every = stacked(self.layers.tracks[own], np.array([frame]))
         danced = placed(rig.rest.tree, every.turns, every.arms, every.grips)[1][:, 0]
-        style, was = for_signs(workings.score.style), self.text().position(number)
+        style = workings.score.dance_style.for_signed_arms()
+        was = self.text().position(number)
         return notated(workings.dancer, rig.orientations(), danced, was, style)

@@ -137,7 +137,7 @@ def _sign_for_sign(source: Path, suffix: str, settings: Settings) -> tuple[str, 
     score.time = score.time.faster(settings.pace(score.tempo))
     for _, tempo in score.time.tempos:
         check_range(f"each tempo, of which one comes to {tempo:g},", round(tempo, 4), *TEMPOS)
-    score.style = (settings.dance_style or score.style).lower()
+    score.style = settings.dance_style.lower() if settings.dance_style else score.style
     score.notices += settings.unused_figure((each.figure for each in score.staffs), str(source))
     if (figure := os.fspath(settings.figure or "").lower()) in built_in_figures():
         score.staffs = [replace(staff, figure=staff.figure or figure) for staff in score.staffs]

@@ -31,6 +31,10 @@ _HANGING_ANGLE = 0.6  # Radians from plumb, within which an arm must keep clear 
 # Of an arm's unit direction: the inward part at which it begins to cross the body, and the forward
 # part at which it is clear of it.
 _ACROSS, _CLEAR = 0.45, 0.6
+_BEHIND = 0.2  # Likewise, the backward and upward parts from which it is raised behind.
+_UPRIGHT_ANGLE = (
+    35.0  # Degrees. A trunk that is written twice as far over does not answer the limbs.
+)
 _HUGGING_TIME = 0.8  # Seconds.
 _TURNING_SPEED = 2.5  # Radians a second, at which a dancer is turning and holds the trunk square.
 _TURN_SMOOTHING = 0.8  # Seconds.
@@ -100,11 +104,17 @@ class Accompanist:
         turning = ease(np.abs(np.gradient(self.yaws, self.times)) / _TURNING_SPEED - 0.5)
         steadiness = 1 - upper_envelope(self.times, turning, _TURN_SMOOTHING).clip(max=1)
         freedom = self.leeway.freedom[:, None]
-        hugging, crossing = self._hugging(written)
-        release = freedom * (1 - crossing) * (1 + _FLOW_GAIN * flow)
+        hugging, tightness = self._tight_arms(written)
+        release = freedom * (1 - tightness) * (1 + _FLOW_GAIN * flow)
+        # The model knows only people who are about upright.
+        upright = 1 - ease(self.written_trunk[:, None] / _UPRIGHT_ANGLE - 1)
         square = self.style.square_turns * (1 - steadiness[:, None])
         return Gains(
-            trunk=self.style.accompaniment * release * (1 + _WEIGHT_GAIN * weight) * (1 - square),
+            trunk=self.style.accompaniment
+            * release
+            * (1 + _WEIGHT_GAIN * weight)
+            * (1 - square)
+            * upright,
             gaze=self.style.gaze * freedom * (1 + _DIRECT_GAZE * space) * steadiness[:, None],
             twist=(1 - hugging) * (1 - _INDIRECT_TWIST * space.clip(max=0)),
             overlap=self.style.overlap * release * (1 + _SUDDEN_OVERLAP * time) * (1 - hugging),
@@ -112,24 +122,27 @@ class Accompanist:
             steadiness=steadiness[:, None],
         )
 
-    def _hugging(self, written: Poses) -> tuple[Floats, Floats]:
-        """Each is (N, 1): 1 while an arm lies across the trunk, and 1 while both cross.
+    def _tight_arms(self, written: Poses) -> tuple[Floats, Floats]:
+        """Each is (N, 1): 1 while an arm lies across the trunk, and 1 while there is no room at all.
 
-        The trunk must not twist under one arm. Two that cross have no room for any change.
+        The trunk must not twist under one arm. There is no room for any change if both arms cross,
+        or if one is raised behind, at the end of its shoulder's range.
         """
         into_chest = transposed(written.turns[self.dancer.part("shldrs")])
-        lying, crossing = [], []
+        lying, crossing, behind = [], [], []
         for arm in self.dancer.arms:
             shoulder, _, wrist = (written.joints[part] for part in arm.parts)
-            x, _, z = unit(apply(into_chest, wrist - shoulder)).T
+            x, y, z = unit(apply(into_chest, wrist - shoulder)).T
             inward = -arm.side * x / _ACROSS
             lying.append(ease(inward - 1) * ease(2 - 2 * np.abs(z) / _CLEAR))
             crossing.append(ease(2 * inward - 1))
-        either, both = (
+            behind.append(ease(-z / _BEHIND - 1) * ease(y / _BEHIND))
+        tight = np.max([np.minimum(*crossing), *behind], axis=0)
+        hugging, tightness = (
             upper_envelope(self.times, needs, _HUGGING_TIME).clip(max=1)[:, None]
-            for needs in (np.maximum(*lying), np.minimum(*crossing))
+            for needs in (np.maximum(*lying), tight)
         )
-        return either, both
+        return hugging, tightness
 
     def _trunk(self, response: Response, gains: Gains, efforts: Floats) -> tuple[Floats, Floats]:
         """The degrees that are added to the pelvis and to the chest, each against the room."""

@@ -18,7 +18,7 @@ from .foot_roll import FootRoll
 from .supports import FEET, SupportTrack, airborne_intervals
 
 # In foot lengths.
-_ALLOWED_OVERLAP = 0.016  # This much is let be, so that a closed position stays closed.
+ALLOWED_OVERLAP = 0.016  # This much is let be, so that a closed position stays closed.
 _MARGIN = 0.015  # This much is left between two feet that are parted.
 _TRIAL_SHIFTS = np.linspace(0.04, 0.6, 15)
 
@@ -55,7 +55,7 @@ def part_feet(one: Standing, other: Standing) -> None:
     stances = one.track.stance[rows]
     other_stances = other.track.stance[rows]
     for _ in range(_PASSES):
-        overlaps = _gaps(shapes, other_shapes, foot_length) < -_ALLOWED_OVERLAP * foot_length
+        overlaps = _gaps(shapes, other_shapes, foot_length) < -ALLOWED_OVERLAP * foot_length
         if not overlaps.any():
             return
         pairs = np.unique([stances[overlaps], other_stances[overlaps]], axis=1).T
@@ -115,7 +115,7 @@ def _gaps(first: Ellipsoids, second: Ellipsoids, foot_length: float) -> Floats:
     rows, parts, others = np.nonzero(gaps < _MARGIN * foot_length)
     gaps[rows, parts, others] = gap_bounds(first.only(rows, parts), second.only(rows, others))
 
-    rows, parts, others = np.nonzero(gaps < -_ALLOWED_OVERLAP * foot_length)
+    rows, parts, others = np.nonzero(gaps < -ALLOWED_OVERLAP * foot_length)
     exact = distances(first.only(rows, parts), second.only(rows, others), 0, 0)[0]
     gaps[rows, parts, others] = exact
     least: Floats = gaps.min(axis=(1, 2))
@@ -125,7 +125,7 @@ def _gaps(first: Ellipsoids, second: Ellipsoids, foot_length: float) -> Floats:
 def _least_shift(fixed: Ellipsoids, moved: Ellipsoids, foot_length: float) -> Floats:
     """Returns the least trial shift (3,) that takes the `moved` foot straight out of the other."""
     gaps = _gaps(fixed, moved, foot_length)
-    if gaps.min() > -_ALLOWED_OVERLAP * foot_length:
+    if gaps.min() > -ALLOWED_OVERLAP * foot_length:
         return np.zeros(3)
     deepest = gaps.argmin()
     away = unit((moved.centres - fixed.centres)[deepest, 0] * LEVEL)

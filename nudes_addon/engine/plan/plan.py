@@ -18,7 +18,16 @@ from ...motion.poses.dancer import Dancer
 from ...motion.poses.segments import Poses
 from ..accompaniment.gaze import toward_audience
 from ..accompaniment.leeway import Leeway, arrivals_of, efforts_of
-from ..locomotion.supports import FEET, HANDS, HIPS, Swivel, on_samples, stays_of
+from ..locomotion.flight import jump_nearness
+from ..locomotion.supports import (
+    FEET,
+    HANDS,
+    HIPS,
+    Swivel,
+    airborne_intervals,
+    on_samples,
+    stays_of,
+)
 from .agenda import Agenda, Trouble, is_twisting
 from .blend_weights import blend_weights, trunk_freedom
 from .curves.facing import Front, turn_curve
@@ -208,12 +217,14 @@ class Plan:
             np.maximum(foot.nearness(_WEIGHT_SHIFT_TIME), touch) > 0
             for foot, touch in zip((left, right), self.weights.floor_touch, strict=True)
         )
+        airborne = airborne_intervals(list(self.stays.values()))
+        jumping = jump_nearness(self.times, airborne, _WEIGHT_SHIFT_TIME, _WEIGHT_SHIFT_TIME)
         weight_side = right.load(_WEIGHT_SHIFT_TIME) - left.load(_WEIGHT_SHIFT_TIME)
         return Leeway(
             freedom=trunk_freedom(self.dance, self.times, self.stays, self._partner_hold),
             planted=((poise > 0) & left_is_low & right_is_low).astype(float),
             epaulement=self.dance.style.epaulement * toward_audience(self.front.yaws),
-            standing_side=(1 - poise) * weight_side,
+            standing_side=(1 - poise) * (1 - jumping) * weight_side,
             efforts=efforts_of(self.agenda.goals, self.times),
             arrivals=arrivals_of(self.agenda.goals, self.times),
         )

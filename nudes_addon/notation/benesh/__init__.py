@@ -7,5 +7,5 @@
     write    from positions, or from an observed movement, to lines of text
     edit     changes to a text, frame by frame
 
-`stave` maps places on the stave to places on a dancer. `styles` has those that a score can name.
+`stave` maps places on the stave to places on a dancer.
 """

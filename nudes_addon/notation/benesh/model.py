@@ -4,10 +4,12 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from ...choreography.styles import Style
 from ...motion.camera_framing import WALLS
 from ...motion.cues import LASTING
 from ...problems import Notice, NudesError
 from ..text.cue_words import Note
+from ..text.style_file import built_in_styles
 
 VERSION = 1  # of the text
 DEPTHS = {"behind": -1, "level": 0, "front": 1}
@@ -182,6 +184,11 @@ class Score:
     number: int = 0  # of this stave
     partners: list["Score"] = field(default_factory=list)  # the staves after it
     is_excerpt: bool = False  # it begins part way through
+    own_style: Style | None = None  # It is read from the file, if `style` names one.
+
+    @property
+    def dance_style(self) -> Style:
+        return self.own_style or built_in_styles()[self.style]
 
     @property
     def staves(self) -> list["Score"]:

@@ -52,10 +52,10 @@ class DancedStave:
 def with_options(score: Score, settings: Settings) -> Score:
     """Returns the excerpt of the score that the options ask for, in the style that they ask for."""
     excerpt = score.part(settings.first or 0, settings.length)
-    staves = []
-    for stave in excerpt.staves:
-        style = settings.dance_style or stave.style
-        staves.append(replace(stave, style=style.lower()))
+    staves = excerpt.staves
+    if settings.dance_style:
+        name = settings.dance_style.lower()
+        staves = [replace(stave, style=name, own_style=None) for stave in staves]
     return replace(staves[0], partners=staves[1:])
 
 

@@ -9,11 +9,13 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ...choreography.parts import BODY, Part
+from ...choreography.styles import Style
 from ...choreography.tempo import TempoMap
 from ...geometry.arrays import Floats
 from ...motion.cues import FACE_KINDS
 from ...problems import Notice
 from ..text.cue_words import mirrored_word
+from ..text.style_file import built_in_styles
 
 START = -1.0  # the beat of the starting position
 VERSION = 2  # Version 1 of the text has one tempo and one metre.
@@ -191,6 +193,12 @@ class Score:
     style: str = "neutral"
     repeats: list[Repeat] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
+    style_line: int = field(default=0, compare=False)
+    own_style: Style | None = None  # It is read from the file, if `style` names one.
+
+    @property
+    def dance_style(self) -> Style:
+        return self.own_style or built_in_styles()[self.style]
 
     @property
     def tempo(self) -> float:

@@ -23,6 +23,7 @@ from ..stage.perform import Company
 from ..stage.placement import LAST_REST, most_frames
 from ..stage.settings import Settings
 from ..text.cast import Call
+from ..text.style_file import own_style
 from ..text.words import Reporter
 from .lower.choreography import last_beat_of, lower_score
 from .lower.cues import FrameOf, cues_of
@@ -39,7 +40,7 @@ def perform_laban(score: Score, settings: Settings) -> Motion:
     """Dances all of a score's staffs, and returns the beats that the settings ask for."""
     fps = settings.fps
     reporter = Reporter(score.source)
-    score = replace(score, style=(settings.dance_style or score.style).lower())
+    score = _with_style(score, settings)
     pace = settings.pace(score.tempo)
     company = _company_for(score, settings)
     most_minutes = most_frames(company.casts) / max(SAMPLES, fps) / 60
@@ -72,6 +73,15 @@ def perform_laban(score: Score, settings: Settings) -> Motion:
     )
     excerpt_end = first_beat + (settings.length or math.inf)
     return _excerpt(motion, frame_of(first_beat), frame_of(excerpt_end))
+
+
+def _with_style(score: Score, settings: Settings) -> Score:
+    """Returns the score in the style that the options ask for, or with its own style's file read."""
+    name = settings.dance_style.lower() if settings.dance_style else score.style
+    folder = settings.folder_of(score.source)
+    return replace(
+        score, style=name, own_style=own_style(name, folder, score.source, score.style_line)
+    )
 
 
 def _company_for(score: Score, settings: Settings) -> Company:

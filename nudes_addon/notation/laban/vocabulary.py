@@ -38,4 +38,3 @@ SHAPES = {
     **{"narrowing": (0, -1), "widening": (0, 1), "sinking": (1, -1), "rising": (1, 1)},
     **{"retreating": (2, -1), "advancing": (2, 1)},
 }
-STYLES = ("neutral", "ballet", "plain")

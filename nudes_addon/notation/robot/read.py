@@ -58,7 +58,8 @@ def read_gesture(text: str, source: str) -> Score:
         reporter.fail(1, "the gesture has no poses")
     poses.sort(key=lambda pose: pose.end)
     staff = Staff(list(_signs_of(poses)))
-    return Score(source, [staff], writable(title), SECONDS, notices=list(reporter.notices.values()))
+    notices = list(reporter.notices.values())
+    return Score(source, [staff], writable(title), SECONDS, style="plain", notices=notices)
 
 
 def _parse_json(text: str, reporter: Reporter) -> object:

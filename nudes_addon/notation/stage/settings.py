@@ -15,6 +15,7 @@ from ..text.cast import Call, billings_of, numbers_of
 from ..text.folder import Folder, OutsideError
 from ..text.limits import TEMPOS
 from ..text.lines import folded
+from ..text.style_file import built_in_styles
 from .figures import (
     DEFAULT_FIGURE,
     Cast,
@@ -24,7 +25,7 @@ from .figures import (
     read_figure_in,
 )
 
-DANCE_STYLES = ("ballet", "neutral")  # The styles that the `dance_style` option can name.
+DANCE_STYLES = tuple(built_in_styles())  # The styles that the `dance_style` option can name.
 _PACE_OPTIONS = ("tempo", "frames_per_beat")  # These say one thing in two ways.
 
 

@@ -1,4 +1,4 @@
-"""The files that a source names: figures, positions and pictures.
+"""The files that a source names: figures, positions, styles and pictures.
 
 Every such file is read through a Folder, which does two things. It refuses a file that lies outside
 the source's own folder, so that a stranger's score cannot put the user's private files in an

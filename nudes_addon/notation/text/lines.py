@@ -43,7 +43,7 @@ class Line:
         self.number, self.reporter = number, reporter
         words = _words_in(text) or [text]
         self.keyword, self._words = words[0], words[:0:-1]
-        if self.keyword != "figure":  # a file's name must stay as it is on the disk
+        if self.keyword not in ("figure", "style"):  # a file's name must stay as it is on the disk
             text = unicodedata.normalize("NFC", text)
         self.typed = text.strip()
         self.text = " ".join(text.split()[1:])  # all after the keyword, as typed

@@ -156,3 +156,16 @@ def test_new_proportions_do_not_count_as_edits_by_hand(script):
     assert min(rig.pose.bones[f"toes.{side}"].head.z for side in "LR") == pytest.approx(
         0.017, abs=0.002
     )
+
+
+def test_a_changed_style_is_danced_by_reload_and_goes_along_with_save(script, tmp_path):
+    style = script("style 1\nturnout 10\n", "mine.style")
+    path = script("benesh 1\nstyle mine.style\nframe\nposition first\nframe\n", "a.ben")
+    rig = api.import_file(path, skin="STICK").armatures[0]
+    before = poses(rig, [1, 13])
+    style.write_text("style 1\nturnout 50\n")
+    api.reload(rig)
+    api.save_source(rig, tmp_path / "elsewhere/a.ben")
+    fresh = api.import_file(tmp_path / "elsewhere/a.ben", skin="STICK").armatures[0]
+    assert poses(rig, [1, 13]) == pytest.approx(poses(fresh, [1, 13]), abs=1)
+    assert abs(poses(rig, [1, 13]) - before).max() > 30

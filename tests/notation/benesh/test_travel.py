@@ -200,6 +200,7 @@ def test_steps_are_stretched_and_aimed_to_reach_a_location(dance):
     assert (warning.line, "m from it" in warning.message) == (7, True)
 
 
+@pytest.mark.usefixtures("unaccompanied")
 def test_a_movement_line_curves_the_way_of_a_hand_or_a_foot(dance):
     motion = dance("position bras-bas", "position arms-fifth; rhand via level 2 3")
     middle = (centres(motion, "rhand") - joints(motion, "rshldr"))[at(motion, 6)]

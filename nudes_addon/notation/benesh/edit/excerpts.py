@@ -15,7 +15,6 @@ from ...text.lines import plain
 from ...text.remarks import split_remark
 from ...text.typed_lines import is_remark, keyword_of, remark_alone, reworded, words_in
 from ..model import RHYTHMS, UNWRITTEN, VERSION, Frame, Position
-from ..styles import STYLES
 from ..write.writer import UNITS, lines_of
 from .bar_lines import with_bars_right
 from .editor import ScoreText
@@ -119,7 +118,7 @@ def with_pasted(text: ScoreText, number: int, copy: str) -> str:
     _merge(frame, excerpt.frames[0], subjects, is_start=not number)
     wanted, units = excerpt.states[0], [*_BODY, "facing", "turnout"]
     if wanted.position.turnout is None and text.position(number).turnout is not None:
-        turnout = STYLES[text.score.style].turnout
+        turnout = text.score.dance_style.turnout
         wanted = replace(wanted, position=replace(wanted.position, turnout=turnout))
     amend(frame, text.context(number), replace(wanted, lasting=AT_REST | wanted.lasting), units)
     return text.checked(staves, number, "the frame does not fit between its neighbours")

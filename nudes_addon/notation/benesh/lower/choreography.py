@@ -29,7 +29,6 @@ from ....motion.poses.dancer import Dancer
 from ....motion.poses.two_bone_ik import Limb
 from ...stage.placement import METRE
 from ..model import TRUNK, Frame, Score
-from ..styles import STYLES, for_signs
 from .arms import arm_keys
 from .keys import NO_TOUCH, ArmKeys, Touches
 from .legs import LEGS, leg_keys
@@ -59,7 +58,7 @@ def lower_stave(
     `home` is the place on the floor where the dancer starts, unless a location says otherwise.
     """
     phrasing = Phrasing(dancer, score.frames)
-    dance = Choreography(tempo, STYLES[score.style], home)
+    dance = Choreography(tempo, score.dance_style, home)
     for name in TRUNK:
         dance.goals += _trunk_goals(name, phrasing)
     _add_arms(dance, score, dancer, phrasing, warnings)
@@ -76,7 +75,7 @@ def _add_arms(
 ) -> None:
     for arm, name in zip(dancer.arms, _ARMS, strict=True):
         signs = [frame.position.limbs[name] for frame in score.frames]
-        keys = arm_keys(dancer, arm, signs, for_signs(score.style), warnings)
+        keys = arm_keys(dancer, arm, signs, dance.style.for_signed_arms(), warnings)
         dance.goals += _arm_goals(arm, name, keys, phrasing)
         dance.contacts += _contacts(Part("hand", arm.side), name, keys.touches, phrasing)
 

@@ -17,9 +17,9 @@ from ...text.lines import (
     lines_after_version,
     warn_if_replacing,
 )
+from ...text.style_file import own_style, style_named
 from ...text.words import Reporter
 from ..model import LIMBS, RHYTHMS, VERSION, Score
-from ..styles import STYLES
 from . import cues, travel
 from .carry_over import Carrier
 from .counts import MAX_FRAMES, Counter, beats_held
@@ -247,7 +247,8 @@ class _Reader:
         elif line.keyword == "figure":
             self.score.figure, self.score.figure_line = figure_named(line), line.number
         elif line.keyword == "style":
-            self.score.style = line.choice(STYLES)
+            self.score.style = name = style_named(line)
+            self.score.own_style = own_style(name, self.folder, line.reporter.source, line.number)
         else:
             self.counter.upbeat = line.whole("a number of beats", 0, MAX_BAR_BEATS - 1)
             self.counter.upbeat_line = line.number

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ....analysis.capture.observation import TICKS, Observed, Stance, turning_points
+from ....choreography.styles import Style
 from ....choreography.supports import NATURAL_STEP, SIDEWAYS
 from ....choreography.tempo import TempoMap
 from ....motion.cues import LASTING
@@ -13,7 +14,6 @@ from ...text.cue_words import Note
 from ..model import DIRECTIONS, STANCES, UNWRITTEN, Position
 from ..read.cues import note_line
 from ..stave import LimbStave
-from ..styles import for_signs
 from .pose_signs import notated_on
 from .writer import ARMS, LEGS, limb_lines, lines_of
 
@@ -85,7 +85,11 @@ class _Stave:
         turns = seen.posture.turns[tick].copy()
         turns[seen.dancer.part("shldrs")] = turns[seen.dancer.part("chest")]
         position = notated_on(
-            seen.dancer, turns, int(seen.eighths[tick]), seen.down[:, tick], for_signs("neutral")
+            seen.dancer,
+            turns,
+            int(seen.eighths[tick]),
+            seen.down[:, tick],
+            Style().for_signed_arms(),
         )
         if not tick:
             place = seen.places[0] / 1000

@@ -6,7 +6,6 @@ from bisect import bisect_left
 from ....choreography.goals import Revolution, Shaping, vector_of
 from ....choreography.model import Choreography
 from ....choreography.parts import BODY
-from ....choreography.styles import STYLES
 from ....choreography.supports import CURVE, PIVOT, SPIN, Flight, Turn
 from ....choreography.tempo import TempoMap
 from ...stage.placement import METRE
@@ -61,7 +60,7 @@ def _empty_dance(score: Score, number: int, tempo: TempoMap) -> Choreography:
         middle = (len(score.staffs) - 1) / 2
         place = 1j * _ROW_SPACING * (number - middle)
     front = math.radians(starting_front(staff))
-    return Choreography(tempo, STYLES[score.style], METRE * place, front, staff.is_under_way)
+    return Choreography(tempo, score.dance_style, METRE * place, front, staff.is_under_way)
 
 
 def _warn_of_empty_paths(signs: list[Sign], reporter: Reporter) -> None:

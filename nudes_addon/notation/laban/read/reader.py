@@ -17,9 +17,9 @@ from ...text.lines import (
     warn_if_off_stage,
     warn_if_replacing,
 )
+from ...text.style_file import style_named
 from ...text.words import Reporter
 from ..model import MAX_BEATS, MAX_SIGNS, START, VERSION, Repeat, Score, Sign, Staff
-from ..vocabulary import STYLES
 from .grammar import FIRST_WORDS, signs_of
 from .macros import Macros, Written
 from .slips import warn_of_slips
@@ -130,8 +130,8 @@ class Reader:
     def _style(self, line: Line) -> None:
         warn_if_replacing(line, self.said)
         self._check_header(line)
-        self.score.style = line.choice(STYLES)
-        line.end()
+        self.score.style = style_named(line)
+        self.score.style_line = line.number
 
     def _tempo(self, line: Line) -> None:
         self._check_header(line, "for a change, begin with its beat in a bar, as in `1 tempo 60`")

@@ -54,6 +54,7 @@ class ScoreImport(ImportOperator):
             ("SCORE", "The Score's", "As its header says, and otherwise as its notation assumes"),
             ("BALLET", "Ballet", "Turnout, rounded arms and soft hands"),
             ("NEUTRAL", "Neutral", "Parallel feet and plain arms"),
+            ("PLAIN", "Plain", "Only what is written, with nothing added"),
         ],
     )
     tempo: FloatProperty(
