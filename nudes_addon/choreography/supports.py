@@ -115,12 +115,12 @@ class Flight(NamedTuple):
 
     Attributes:
         span: The time from take-off to landing.
-        may_last: Whether the flight may be longer than a real jump, as when a partner carries the
-            dancer. Otherwise the dancer takes off late in a span that is too long.
+        is_unlimited: Whether the flight may be longer than a real jump, as when a partner carries
+            the dancer. Otherwise the dancer takes off late in a span that is too long.
     """
 
     span: Span
-    may_last: bool = False
+    is_unlimited: bool = False
 
 
 class Elevation(NamedTuple):

@@ -65,7 +65,10 @@ def change_between(old_plans: list[Plan], new_plans: list[Plan]) -> Change | Non
             return None
         # The last sample tells how the rest of the dance has moved.
         yaw = new.front.yaws[-1] - old.front.yaws[-1]
-        shift = new.stays["lfoot"].places[-1] - about(Y, yaw) @ old.stays["lfoot"].places[-1]
+        shift = (
+            new.support_tracks["lfoot"].places[-1]
+            - about(Y, yaw) @ old.support_tracks["lfoot"].places[-1]
+        )
         intervals.extend(_differences(old, new, yaw, shift))
         moves.append(_rigid_move(old, new, yaw, shift))
 
@@ -101,7 +104,7 @@ def _differing_samples(old: Plan, new: Plan, yaw: float, shift: Floats) -> _Inte
 
     For the ending, the old plan is first turned by the yaw and then shifted.
     """
-    has_same_rows = old.stays.keys() == new.stays.keys()
+    has_same_rows = old.support_tracks.keys() == new.support_tracks.keys()
     has_same_rows &= (old.steering is None) == (new.steering is None)
     if not has_same_rows:
         return _Interval(-np.inf, np.inf)
@@ -130,7 +133,7 @@ def _sample_table(plan: Plan, yaw: float, shift: Floats) -> Floats:
     table += [*weights.arm_freedom, *weights.arm_swing]
     if plan.leeway:
         table += plan.leeway.tracks()
-    for track in plan.stays.values():
+    for track in plan.support_tracks.values():
         table += _support_rows(track, rotation, yaw, shift)
     if plan.steering:
         lead, lean = plan.steering

@@ -264,7 +264,7 @@ def _moved(piece: Piece, move: RigidMove, row: int, pelvis: Floats) -> Piece:
 
 def _missed_directions(plan: Plan, piece: Piece) -> Iterator[Trouble]:
     """Yield a warning for each written direction of a limb that the dance does not meet."""
-    has_floorwork = len(plan.stays) > 2 or bool(plan.dance.tumbles)
+    has_floorwork = len(plan.support_tracks) > 2 or bool(plan.dance.tumbles)
     if not (has_floorwork or piece.misses.max() > _REPORTED_MISS):
         return
     for goal in filter(is_written_direction, plan.agenda.goals):

@@ -24,10 +24,10 @@ from ..motion.poses.dancer import Dancer
 from ..motion.poses.posture import Posture
 from ..motion.poses.two_bone_ik import Limb
 from .allowances import allowances
-from .correction.corrector import REACH, Corrector
+from .correction.corrector import FAULT_RADIUS, Corrector
 from .correction.demands import Demands, Gaps
 from .correction.leg_twist import share_twists
-from .correction.problem import Scene
+from .correction.scene import Scene
 from .locomotion.supports import FEET, HANDS, HIPS, KNEES
 from .plan.curves.timing import arrival_row
 from .plan.guide import Anchor, PendingContact, guide
@@ -118,7 +118,7 @@ def dance_window(party: list[Plan], rows: slice, anchors: list[Anchor | None]) -
         _solve(party, rows, motion, postures, Gaps.together(contact_gaps))
 
     is_detour = length(motion.centres - guide_centres).max(axis=1) > _DETOUR_DISTANCE
-    near_detour = (time_from(party[0].times[rows], is_detour) < REACH).astype(float)
+    near_detour = (time_from(party[0].times[rows], is_detour) < FAULT_RADIUS).astype(float)
     pieces = []
     for plan, posture, guided in zip(party, postures, guide_lines, strict=True):
         solved = _limb_lines(plan.dancer, posture)
@@ -131,7 +131,7 @@ def dance_window(party: list[Plan], rows: slice, anchors: list[Anchor | None]) -
     return pieces
 
 
-def shrugged(motion: Motion, plan: Plan, parts: list[int], rows: slice) -> Motion:
+def with_shrugs(motion: Motion, plan: Plan, parts: list[int], rows: slice) -> Motion:
     """Return the motion with one dancer's shoulder joints slid, since there are no collar bones.
 
     The motion has these `rows` of the plan, and `parts` are the dancer's numbers in it. Its
@@ -211,7 +211,7 @@ def _party_motion(party: list[Plan], rows: slice, postures: list[Posture]) -> Mo
     rules = tuple(allowances(party, parts))
     motion = replace(motion, rate=_FRAME_RATE, is_dense=True, collision_rules=rules)
     for plan, own_parts in zip(party, parts, strict=True):
-        motion = shrugged(motion, plan, own_parts, rows)
+        motion = with_shrugs(motion, plan, own_parts, rows)
     return motion
 
 
@@ -304,7 +304,7 @@ def _supporting_parts(plan: Plan, rows: slice) -> Flags:
         parts_of_support[hand] = tree.branch(arm.parts[0])
 
     is_supporting = np.zeros((len(plan.times[rows]), len(tree.order)), dtype=bool)
-    for support, track in plan.stays.items():
+    for support, track in plan.support_tracks.items():
         is_supporting[:, parts_of_support[support]] |= track.only(rows).down[:, None]
     return is_supporting
 

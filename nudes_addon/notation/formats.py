@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..motion.motion import Motion
 from ..problems import Notice, NudesError, listed
-from .benesh.perform import perform_score, with_options
+from .benesh.perform import perform_benesh, with_options
 from .benesh.read.reader import read_score
 from .eshkol_wachman.read import read_ewmn
 from .laban.model import Score
@@ -42,7 +42,7 @@ def _perform_script(text: str, source: str, settings: Settings) -> Motion:
 def _perform_benesh(text: str, source: str, settings: Settings) -> Motion:
     score = read_score(text, source, settings.folder_of(source))
     pace = settings.pace(score.frames[0].tempo)
-    motion = perform_score(with_options(score, settings), settings, pace)
+    motion = perform_benesh(with_options(score, settings), settings, pace)
     motion.notices.extend(settings.unused_figure((each.figure for each in score.staves), source))
     return motion
 

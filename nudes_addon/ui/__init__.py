@@ -1,6 +1,6 @@
 """Everything that a person sees and clicks in Blender, and its registration.
 
-The operators are thin wrappers over `api`, and the panels only lay operators and settings out.
+The operators are thin, and mostly call `api`, and the panels only lay operators and settings out.
 """
 
 import atexit

@@ -9,7 +9,7 @@ from nudes_addon.choreography.goals import Reach
 from nudes_addon.choreography.model import Choreography
 from nudes_addon.choreography.spans import Span
 from nudes_addon.choreography.tempo import SECONDS
-from nudes_addon.engine.reach.reach import REACHERS, dance_over
+from nudes_addon.engine.reach.reach import REACHERS, add_reaches
 from nudes_addon.engine.walk.gaits import GAITS, footsteps
 from nudes_addon.engine.walk.lower import walk
 from nudes_addon.engine.walk.paths import Path
@@ -27,7 +27,7 @@ def dancer(request):
 
 def reached(dancer, times, base, part, goals, arrives):
     reach = Reach(REACHERS[part], Span(arrives, np.inf), Span(0, np.inf), tuple(map(tuple, goals)))
-    return dance_over(dancer, times, base, Choreography(SECONDS, reaches=[reach]))[0].motion(times)
+    return add_reaches(dancer, times, base, Choreography(SECONDS, reaches=[reach]))[0].motion(times)
 
 
 def standing_reach(dancer, part, goal):

@@ -9,12 +9,12 @@ from nudes_addon.choreography.styles import Style
 from nudes_addon.choreography.supports import Footprint, Turn
 from nudes_addon.choreography.tempo import SECONDS
 from nudes_addon.engine.dance import dance
-from nudes_addon.engine.locomotion.body_path import BodyTargets, progress
+from nudes_addon.engine.locomotion.body_path import BodyTargets, carry_body
 from nudes_addon.engine.locomotion.supports import (
     Support,
     Swivel,
-    on_samples,
-    stays_of,
+    snap_to_samples,
+    support_tracks_of,
     with_samples_at,
 )
 from nudes_addon.geometry.rotations import Y, Z, about
@@ -121,8 +121,8 @@ def performed(dancer, name):
     share = np.sin(np.interp(times, (0.9, 1.8), (0, np.pi / 2))) ** 2
     facing, nothing = np.pi * share * (name == "pivot"), 0 * times
     swivels = [Swivel(nothing, nothing), Swivel(facing, nothing)]
-    tracks = stays_of(dancer, on_samples(scaled(dancer, name), times), times, swivels)
-    return progress(dancer, tracks, standing_targets(dancer, facing)).motion(times)
+    tracks = support_tracks_of(dancer, snap_to_samples(scaled(dancer, name), times), times, swivels)
+    return carry_body(dancer, tracks, standing_targets(dancer, facing)).motion(times)
 
 
 def danced(dancer, name):

@@ -9,8 +9,8 @@ from nudes_addon.motion.company import together
 from nudes_addon.notation.benesh.edit.editor import ScoreText
 from nudes_addon.notation.benesh.model import Place
 from nudes_addon.notation.laban.read.reader import read_laban
+from nudes_addon.notation.laban_edit import edited
 from nudes_addon.notation.led.read.reader import read_lbn
-from nudes_addon.notation.staff_edit import edited
 from nudes_addon.notation.transcribe import unwritten
 
 SENTENCE = 'Well, Zoë \u2013 say "NO" for 2, then go!'

@@ -37,7 +37,7 @@ class Supports:
                 for role in ROLES
             }
         else:
-            found = {role: stays_of(body.motion.frames, _bears(body, role)) for role in ROLES}
+            found = {role: stances_of(body.motion.frames, _bears(body, role)) for role in ROLES}
         self.stays = {role: merged(stays) for role, stays in found.items()}
         for side, role in enumerate(FEET):
             self.stays[role] = self._without_stumbles(side, self.stays[role])
@@ -95,7 +95,7 @@ def merged(stays: Iterable[Stance], gap: float = NEAR) -> list[Stance]:
     return found
 
 
-def stays_of(frames: Floats, holds: Flags) -> list[Stance]:
+def stances_of(frames: Floats, holds: Flags) -> list[Stance]:
     edges = np.flatnonzero(np.diff(holds, prepend=False, append=False)).reshape(-1, 2)
     return [Stance(float(frames[first]), float(frames[end - 1])) for first, end in edges]
 

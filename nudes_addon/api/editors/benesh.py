@@ -20,7 +20,7 @@ from ..arguments import rig_of
 from ..scene.reload import rewrite_source, source_of
 
 
-def dances_a_score(source: Source | None) -> bool:
+def dances_benesh(source: Source | None) -> bool:
     return source is not None and source.suffix == ".ben"
 
 
@@ -33,9 +33,11 @@ class Stave:
 
     @classmethod
     def of(cls, figure: bpy.types.Object | None, only_looking: bool = False) -> "Stave":
-        """While Blender draws, nothing may be written."""
+        """Returns the figure's stave. Pass `only_looking` from a callback that draws, where
+        Blender's data may not be changed.
+        """
         source = source_of(figure)
-        if not dances_a_score(source):
+        if not dances_benesh(source):
             raise UsageError(f"{source.armature.name!r} dances a script, and not a Benesh score")
         return cls(source, present_layers(source, not only_looking))
 

@@ -10,8 +10,8 @@ from ...blender.sources.source import Source
 from ...choreography.tempo import TempoMap
 from ...notation.formats import LABAN, read_laban_score
 from ...notation.laban.model import Score, Sign
+from ...notation.laban_edit import edited
 from ...notation.sources.recipe import Recipe
-from ...notation.staff_edit import edited
 from ...problems import Notice, UsageError
 from ..arguments import rig_of
 from ..scene.reload import rewrite_source, source_of

@@ -10,9 +10,9 @@ from ...blender.render.options import Look
 from ...files import UsersFileError, check_name, check_output, protecting, read_text, replacing
 from ...loading import need_blender
 from ...motion.motion import FRAMES_PER_SECOND, Motion
+from ...notation.ellipsoid_csv import write_table
 from ...notation.recordings.perform import CAPTURES
 from ...notation.stage.settings import ReadOptions, Settings
-from ...notation.table import write_table
 from ...problems import Notice, UsageError
 from ..arguments import File, checked_ending, checked_skin
 from ..inputs.read import read_motion, unshown

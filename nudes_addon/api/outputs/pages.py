@@ -13,7 +13,7 @@ from ...drawing.pages import PAPERS
 from ...files import remove_stale, replacing, write_series
 from ...motion.company import floor_tracks
 from ...motion.motion import FRAMES_PER_SECOND
-from ...notation.benesh.perform import perform_score, with_options
+from ...notation.benesh.perform import perform_benesh, with_options
 from ...notation.benesh.read.reader import read_score
 from ...notation.formats import LABAN, format_of
 from ...notation.stage.settings import Settings
@@ -62,7 +62,7 @@ def _benesh_pages(
         frame.tempo = round(frame.tempo * pace, 2)
     score = with_options(whole, settings)
     # It is danced for its warnings too.
-    danced = perform_score(score, replace(settings, fps=FRAMES_PER_SECOND), 1.0)
+    danced = perform_benesh(score, replace(settings, fps=FRAMES_PER_SECOND), 1.0)
     figures = [
         danced.only(parts).at_frames(own.times)
         for parts, own in zip(danced.dancers, danced.workings, strict=True)

@@ -54,7 +54,9 @@ def grasp(
     if not (to is None or hasattr(to, "matrix_world") or _is_point(to)):
         raise UsageError("`to` must be an object, or a point's x, y and z")
     grip = grip and choice("grip", grip, GRIPS)
-    wish = generator.Wish(_side(hand), grip, to, carry, frame, length, hold, release, overwrite)
+    wish = generator.GraspOptions(
+        _side(hand), grip, to, carry, frame, length, hold, release, overwrite
+    )
     return generator.grasp(rig, target, wish)
 
 

@@ -10,7 +10,7 @@ from ...notation.benesh.edit.editor import ScoreText
 from ...notation.benesh.edit.excerpts import Excerpt, with_recalled
 from ...notation.benesh.edit.origin import Origin
 from ...notation.benesh.model import UNWRITTEN, VERSION
-from ...notation.benesh.perform import perform_score
+from ...notation.benesh.perform import perform_benesh
 from ...notation.benesh.read.reader import read_score
 from ...notation.benesh.write.writer import mirrored
 from ...notation.nudes.write.pose_lines import bendto_lines
@@ -70,7 +70,7 @@ def posing_lines(figure: "bpy.types.Object", name: str, mirror: bool, folder: Pa
     position = mirrored(state.position) if mirror else state.position
     score = read_score(f"benesh {VERSION}\nframe", str(path))
     score.frames[0].position = position
-    orientations = perform_score(score, Settings(dancers=(Cast.of(rest),)), 1.0).orientations[0]
+    orientations = perform_benesh(score, Settings(dancers=(Cast.of(rest),)), 1.0).orientations[0]
     dancer = Dancer.of(rest)
     # A pose of the user's own is of the whole body.
     is_whole = path.parent == folder

@@ -90,7 +90,7 @@ def still_until(rig: Rig, frame: float) -> float | None:
 def keyed_tracks(rig: Rig, frames: Floats, values: Values, origin: Floats) -> list[Track]:
     """Return the track that these values give each part. This inverts `BoneSpace.channels`."""
     bone_space = BoneSpace(rig, origin)
-    bones = sorted(rig.whole_bones().items())
+    bones = sorted(rig.all_bones().items())
     return [_keyed_track(bone_space, part, bone, frames, values) for part, bone in bones]
 
 
@@ -144,14 +144,14 @@ def _difference(before: Channel, after: Channel) -> Channel:
     return after._replace(values=values)
 
 
-def as_seen(armature: Object, frames: Floats, change: list[Channel]) -> list[Channel]:
+def change_for_next_layer(armature: Object, frames: Floats, change: list[Channel]) -> list[Channel]:
     """Convert a change to the visible pose into the one that the next layer has to hold.
 
     That layer goes beneath the user's additive layers, whose rotations have to be allowed for. And
     Blender combines with the rest pose where there are no keys, so a pose set by hand is added in.
     """
     layers = nla_stack.layers_of(armature)
-    user_layers = nla_stack.own_layers(armature)
+    user_layers = nla_stack.user_layers(armature)
     keyed_paths = nla_stack.keyed_paths(layers)
     user_paths = nla_stack.keyed_paths(user_layers)
     beneath = keyed_values(armature, frames, hidden=user_layers) if user_layers else {}

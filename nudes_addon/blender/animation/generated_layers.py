@@ -16,7 +16,7 @@ from .. import compat, stored
 from ..rig.rig import Rig
 from ..sources.source import actions_of, remember_actions
 from . import nla_stack
-from .combine_keys import as_seen, change_curves, track_changes
+from .combine_keys import change_curves, change_for_next_layer, track_changes
 from .fcurves import Curve, write_curves
 from .pose_curves import REST_VALUES, TURN, bone_path, pose_curves
 
@@ -82,7 +82,7 @@ def lay_change(
     new_tracks = tracks_of(motion, rig.rest.tree)
     by_part = track_changes(rig, old_tracks, new_tracks, _ORIGIN)
     change = [channel for _, channels in by_part for channel in channels]
-    curves = change_curves(frames, as_seen(rig.object, frames, change))
+    curves = change_curves(frames, change_for_next_layer(rig.object, frames, change))
     return lay(rig, name, motion, [*curves, *fingers], is_change=True)
 
 

@@ -109,7 +109,7 @@ def marked_layer(owner: Animatable, key: str) -> Layer | None:
     return None
 
 
-def own_layers(owner: Animatable) -> list[Layer]:
+def user_layers(owner: Animatable) -> list[Layer]:
     """Return the user's additive layers at the top of the stack. The next layer goes under them."""
     our_actions = actions_of(owner)
     user_layers: list[Layer] = []
@@ -128,7 +128,7 @@ def _track_index(owner: Animatable, strip: NlaStrip) -> int:
     return next(index for index, track in enumerate(tracks) if strip in track.strips[:])
 
 
-def check_free(armature: Object) -> None:
+def check_can_add_layer(armature: Object) -> None:
     """Raise an error unless a new layer can go on the armature, and would be seen."""
     animation = armature.animation_data
     name = repr(armature.name)
@@ -151,14 +151,14 @@ def add_layer(
     at its first key, so it always holds backward.
     """
     animation = ensure_anim_data(owner)
-    user_layers = own_layers(owner)
-    has_layers_beneath = len(layers_of(owner)) > len(user_layers)
+    layers_above = user_layers(owner)
+    has_layers_beneath = len(layers_of(owner)) > len(layers_above)
     begins_at_first_key = has_layers_beneath and not (is_change or from_start)
     extrapolation: Literal["HOLD_FORWARD", "HOLD"]
     extrapolation = "HOLD_FORWARD" if begins_at_first_key else "HOLD"
     blend_type: Literal["COMBINE", "REPLACE"] = "COMBINE" if is_change else "REPLACE"
-    if user_layers:
-        strip = _new_strip(animation, action, below=_track_under(owner, user_layers[0]))
+    if layers_above:
+        strip = _new_strip(animation, action, below=_track_under(owner, layers_above[0]))
         compat.play(strip, action)
         strip.extrapolation = extrapolation
         strip.blend_type = blend_type

@@ -58,7 +58,7 @@ class _Samples(NamedTuple):
 def played(rig: Rig, frames: Floats, watched: Object | None = None) -> Played:
     """Sample a figure as Blender evaluates it, with all its strips and constraints."""
     root_part = rig.rest.root
-    part_bones = rig.whole_bones()
+    part_bones = rig.all_bones()
     root_bone = part_bones[root_part].parent
     bones = [part_bones[part] for part in range(len(part_bones))]
     if root_bone:
@@ -71,10 +71,12 @@ def played(rig: Rig, frames: Floats, watched: Object | None = None) -> Played:
     # Each bone's move from rest, first in armature space and then relative to the root bone's.
     moves = samples.bone_matrices @ np.linalg.inv(np.array([bone.matrix_local for bone in bones]))
     root_moves = moves[:, -1] if root_bone else np.eye(4)[None]
-    part_moves = np.linalg.inv(root_moves)[:, None] @ moves[:, : len(part_bones)]
+    skinning_matrices = np.linalg.inv(root_moves)[:, None] @ moves[:, : len(part_bones)]
 
-    orientations = space.from_rotations(_nearest_rotations(part_moves)) @ rig.rest.orientations
-    root_centres = (part_moves[:, root_part] @ rig.part_frames()[root_part])[:, :3, 3]
+    orientations = (
+        space.from_rotations(_nearest_rotations(skinning_matrices)) @ rig.rest.orientations
+    )
+    root_centres = (skinning_matrices[:, root_part] @ rig.part_frames()[root_part])[:, :3, 3]
     posture = Posture(rig.rest, space.from_points(root_centres, rig.scale), orientations)
     to_nudes = np.eye(4)
     to_nudes[:3, :3] = space.from_points(np.eye(3), rig.scale).T

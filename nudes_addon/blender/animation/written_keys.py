@@ -55,7 +55,7 @@ class Rewrite:
         return cls(wanted, different | unwanted, edited)
 
     @property
-    def in_the_way(self) -> list[str]:
+    def edits_lost_to_paint(self) -> list[str]:
         """The names of the bones whose hand-edited keys would be replaced."""
         return sorted({_bone_name(path) for path in self.stale & self.edited})
 

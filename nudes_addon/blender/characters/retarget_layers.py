@@ -40,7 +40,7 @@ def check_pair(source: Object, target: Object, overwrite: bool) -> None:
     Retargeting from a character to a figure that has its own dance is usually a slip, so it has to
     be confirmed with `overwrite`.
     """
-    nla_stack.check_free(target)
+    nla_stack.check_can_add_layer(target)
     has_own_dance = Source.of(target) and not nla_stack.marked_layer(target, RETARGETED_KEY)
     is_from_character = not armature_of(source)
     if has_own_dance and is_from_character and not overwrite:
@@ -72,9 +72,9 @@ def add_retargeted_action(
     curves += _rest_curves(armature, body_bones, curves, previous, first_frame)
 
     action, rewrite = successor(armature, layer, curves)
-    if rewrite.in_the_way and not overwrite:
+    if rewrite.edits_lost_to_paint and not overwrite:
         bpy.data.actions.remove(action)
-        names = listed(rewrite.in_the_way, "and")
+        names = listed(rewrite.edits_lost_to_paint, "and")
         raise HandEditedError(f"this would replace the keys that were edited by hand on {names}")
 
     for bone in body_bones:
@@ -204,7 +204,7 @@ def _paths_keyed_beneath(armature: Object, previous: Action | None) -> set[str]:
     if previous:
         above = nla_stack.layers_above(armature, previous)
     else:
-        above = nla_stack.own_layers(armature)
+        above = nla_stack.user_layers(armature)
     beneath = [
         layer
         for layer in nla_stack.layers_of(armature)

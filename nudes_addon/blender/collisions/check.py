@@ -9,12 +9,12 @@ from mathutils import Matrix
 from ...analysis.collisions.detection import Finder
 from ...analysis.collisions.events import Collision, Hits
 from ...analysis.collisions.rules import Search
-from ...engine.correction.fix_collisions import Fix, fix_of
+from ...engine.correction.fix_collisions import Fix, collision_fix
 from ...geometry.arrays import Floats
 from ...geometry.rotations import to_quaternion
 from ...problems import NudesError
 from .. import compat, space
-from ..animation.combine_keys import as_seen, change_curves
+from ..animation.combine_keys import change_curves, change_for_next_layer
 from ..animation.nla_stack import add_layer
 from ..animation.playback import keyed_range
 from ..animation.pose_curves import TURN, Channel, bone_axes
@@ -80,7 +80,7 @@ class Check:
         for rig in self.stage.rigs:
             check_ready(rig)
         finder, hits = replace(self, skins=False)._find_hits()
-        fix = fix_of(finder, Hits.together([hits, self._near_misses(finder, hits)]))
+        fix = collision_fix(finder, Hits.together([hits, self._near_misses(finder, hits)]))
         actions = []
         for rig in self.stage.rigs:
             own_fix = self._share_of(rig, fix)
@@ -173,7 +173,7 @@ def _add_fix_layer(rig: Rig, fix: Fix, scale: float) -> Action:
         channels.append(Channel(name, "location", locations, np.array(1 / rig.scale)))
 
     action = compat.new_action(rig.object, f"{rig.object.name} collision fix")
-    curves = change_curves(fix.frames, as_seen(rig.object, fix.frames, channels))
+    curves = change_curves(fix.frames, change_for_next_layer(rig.object, fix.frames, channels))
     Rewrite.of(action, curves).carry_out(rig.object, action)
     add_layer(rig.object, action, is_change=True)
     remember_actions(rig.object, [*actions_of(rig.object), action])

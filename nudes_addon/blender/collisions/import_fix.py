@@ -50,7 +50,7 @@ def make_fix(members: list[Source], path: str) -> list[Notice]:
     placements = _placements(members)
     rigs = [rig for rig, _ in placements]
     for rig in rigs:
-        nla_stack.check_free(rig.object)
+        nla_stack.check_can_add_layer(rig.object)
 
     with ExitStack() as stack:
         copies = [stack.enter_context(_placed_copy(*placement)) for placement in placements]

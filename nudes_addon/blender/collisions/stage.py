@@ -168,7 +168,7 @@ def _steady_opacity(material: Material | None) -> float:
 
 def _bone_bindings(rig: Rig) -> tuple[list[int], Floats]:
     """Return the index of each part's deforming pose bone, and the part's matrix in that bone."""
-    by_part = rig.whole_bones() | rig.deforming_bones()
+    by_part = rig.all_bones() | rig.deforming_bones()
     bones = [by_part[part] for part in sorted(by_part)]
     indices = [pose_bones(rig.object).find(bone.name) for bone in bones]
     inverse_rest = np.linalg.inv(np.array([bone.matrix_local for bone in bones]))

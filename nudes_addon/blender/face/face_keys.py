@@ -126,7 +126,7 @@ def _plan_curves(owner: Object, direction: Direction) -> dict[Object, dict[str, 
     for cue in cues:
         _add_to_timeline(timeline, owner, cue)
     if direction.blinks and not any(shape_keys.blinks_by_hand(mesh) for mesh in meshes):
-        timeline.blink_now_and_then(direction.name, first, last)
+        timeline.add_spontaneous_blinks(direction.name, first, last)
     weights = timeline.weights()
     return {mesh: shape_keys.curves_for(mesh, frames, weights) for mesh in meshes}
 

@@ -74,7 +74,7 @@ def _target(owner: Object, cue: FaceCue, frames: Floats) -> Floats | None:
     if rig:
         part = rig.rest.figure.parts.index(cue["other"])
         centre: Floats = rig.part_frames()[part, :, 3]
-        return _rest_to_world(rig.object, rig.whole_bones()[part].name, frames) @ centre
+        return _rest_to_world(rig.object, rig.all_bones()[part].name, frames) @ centre
     return None
 
 

@@ -95,7 +95,7 @@ def change_build(rig: Rig, build: float, frame: float | None) -> None:
 
 def check_parting(rig: Rig, overwrite: bool) -> None:
     """Raise an error if letting more joints come undone would lose the user's work."""
-    _check(rig, Outfit.lost_to_parting, overwrite)
+    _check(rig, Outfit.lost_to_loose_joint, overwrite)
 
 
 def change_joints(rig: Rig, resized: list[int], growth: list[float], loose: list[int]) -> None:

@@ -14,7 +14,7 @@ from ...motion.poses.posture import Posture
 from ...motion.poses.ragdoll import Ragdoll
 from ..animation.combine_keys import sampled_frames, still_until
 from ..animation.generated_layers import Generated, lay_change, lay_cover
-from ..animation.nla_stack import own_layers
+from ..animation.nla_stack import user_layers
 from ..animation.playback import Played, keyed_range, played, played_without
 from ..rig.rig import Rig
 from ..scenes import frame_rate
@@ -50,7 +50,7 @@ def fall(
 
     # The sample before the first gives the figure's velocity.
     if is_slack:
-        playback = played_without(rig, np.array([first - step, first]), own_layers(rig.object))
+        playback = played_without(rig, np.array([first - step, first]), user_layers(rig.object))
     else:
         playback = played(rig, np.append(first - step, frames))
     samples = START_SAMPLE + np.arange(len(frames))

@@ -1,8 +1,8 @@
 """Has a figure take hold of an object or of another dancer's hand, carry it, and let go.
 
-The engine's `Fetcher` plans the body and the fingers, in the figure's own space. This module reads
-the scene for it and keys the result. A target is "free" if it goes with the hand. One that moves by
-itself, such as an animated object or a dancer's hand, leads the hand instead.
+The engine's `GraspPlanner` plans the body and the fingers, in the figure's own space. This module
+reads the scene for it and keys the result. A target is "free" if it goes with the hand. One that
+moves by itself, such as an animated object or a dancer's hand, leads the hand instead.
 """
 
 from collections.abc import Sequence
@@ -13,8 +13,8 @@ import numpy as np
 from bpy.types import Object
 
 from ...body.fingers import Hand, hands_of
-from ...engine.hands.grips import Hold, Thing, box_of
-from ...engine.reach.grasp import Fetcher, Timing, Way
+from ...engine.hands.grips import Hold, Thing, oriented_box
+from ...engine.reach.grasp import GraspPlanner, Timing, Way
 from ...geometry.arrays import Floats, apply, length
 from ...motion.poses.blend import Clip
 from ...problems import Notice, NudesError, UsageError
@@ -39,7 +39,7 @@ _FALLBACK_GRIPS = ("WRAP", "PINCH", "TWO_HANDS")  # They are tried if the likeli
 
 
 @dataclass(frozen=True)
-class Wish:
+class GraspOptions:
     """The options of a grasp."""
 
     side: str | None  # It is "l" or "r", or None for the nearer hand.
@@ -53,7 +53,7 @@ class Wish:
     overwrite: bool  # Whether adding fingers may replace the user's work on the hands' mesh.
 
 
-def grasp(rig: Rig, target_object: Object, options: Wish) -> Generated:
+def grasp(rig: Rig, target_object: Object, options: GraspOptions) -> Generated:
     """Key a grasp as a new layer, and attach a free object to the hand while it is held."""
     dancer = dancer_of(rig, "grasp")
     first = first_frame(rig, options.frame)
@@ -61,7 +61,7 @@ def grasp(rig: Rig, target_object: Object, options: Wish) -> Generated:
     timing, is_free = _plan_timing(rig, target_object, target, first, options)
     frames = sampled_frames(first, timing.last)
     playback = played(rig, frames)
-    fetcher = Fetcher(dancer, frames, frame_rate(), playback.posture, timing)
+    fetcher = GraspPlanner(dancer, frames, frame_rate(), playback.posture, timing)
 
     thing, centre, holds = _plan_holds(rig, fetcher, playback, target, options)
     if timing.carried > timing.closed:
@@ -101,7 +101,7 @@ def _miss_notice(frames: Floats, misses: Floats) -> Notice:
 
 
 def _plan_timing(
-    rig: Rig, target_object: Object, target: Target, first: float, options: Wish
+    rig: Rig, target_object: Object, target: Target, first: float, options: GraspOptions
 ) -> tuple[Timing, bool]:
     """Return the frames of the grasp's phases, and whether the target is free."""
     phase = round(options.length)
@@ -140,7 +140,7 @@ def _nearest_rotation(matrices: Floats) -> Floats:
 
 
 def _plan_holds(
-    rig: Rig, fetcher: Fetcher, playback: Played, target: Target, options: Wish
+    rig: Rig, fetcher: GraspPlanner, playback: Played, target: Target, options: GraspOptions
 ) -> tuple[Thing, Floats, dict[Hand, Hold]]:
     """Return the target's shape, its centre in the figure's space, and each hand's hold on it."""
     with at_frame(fetcher.timing.closed):
@@ -150,7 +150,7 @@ def _plan_holds(
     hand_size = both_hands[0].size
     points = playback.points(world_points, fetcher.row)
     orientation = _nearest_rotation((playback.from_world[fetcher.row] @ matrix)[:3, :3])
-    centre, axes = box_of(points, orientation)
+    centre, axes = oriented_box(points, orientation)
     palm_normal = None if target.palm is None else orientation @ target.palm
 
     # Grips are planned about the target's centre, in the hand's own units.
@@ -173,7 +173,7 @@ def _plan_holds(
     raise NudesError(_unholdable_message(target, metres, options.grip))
 
 
-def _nearer_side(fetcher: Fetcher, centre: Floats) -> str:
+def _nearer_side(fetcher: GraspPlanner, centre: Floats) -> str:
     upper_arms = [arm.parts[0] for arm in fetcher.dancer.arms]
     shoulders = fetcher.base.joints()[fetcher.row, upper_arms]
     to_left, to_right = length(shoulders - centre)
@@ -190,7 +190,7 @@ def _destination(
     to: Object | Sequence[float] | None,
     target_object: Object,
     playback: Played,
-    fetcher: Fetcher,
+    fetcher: GraspPlanner,
     centre: Floats,
 ) -> Floats | None:
     """Return where the target's centre is when its origin is at `to`, by sample.
@@ -212,7 +212,7 @@ def _origin_at(obj: Object, frame: float) -> Floats:
     return object_target(obj).matrices(np.array([frame]))[0, :3, 3]
 
 
-def _own_path(target: Target, playback: Played, fetcher: Fetcher, centre: Floats) -> Way:
+def _own_path(target: Target, playback: Played, fetcher: GraspPlanner, centre: Floats) -> Way:
     """Return the path of a target that is not carried, in the figure's space."""
     matrices = playback.from_world @ target.matrices(fetcher.frames)
     since_closing = matrices @ np.linalg.pinv(matrices[fetcher.row])
@@ -222,7 +222,7 @@ def _own_path(target: Target, playback: Played, fetcher: Fetcher, centre: Floats
 
 
 def _finger_curves(
-    rig: Rig, fetcher: Fetcher, hand: Hand, hold: Hold, lets_go: bool
+    rig: Rig, fetcher: GraspPlanner, hand: Hand, hold: Hold, lets_go: bool
 ) -> list[Curve]:
     """Return the curves that open the hand, close it on the target, and open it if it lets go."""
     timing = fetcher.timing

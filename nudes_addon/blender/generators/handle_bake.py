@@ -10,7 +10,7 @@ from ...motion.poses.blend import Clip
 from ...problems import NudesError
 from ..animation.combine_keys import sampled_frames
 from ..animation.generated_layers import Generated, lay_change
-from ..animation.nla_stack import check_free
+from ..animation.nla_stack import check_can_add_layer
 from ..animation.playback import played
 from ..handles import handle_spans, ik_handles
 from ..rig.rig import Rig
@@ -23,7 +23,7 @@ def add_handles(rig: Rig, roles: list[str]) -> dict[str, Object]:
 
     A handle that is there already is put back on its limb, unless the user has moved or keyed it.
     """
-    check_free(rig.object)
+    check_can_add_layer(rig.object)
     dancer = dancer_of(rig, "have handles")
     existing = ik_handles.handles_of(rig.object)
     handles = {}
@@ -43,7 +43,7 @@ def bake_handles(rig: Rig, span: tuple[float, float] | None) -> Generated:
     By default it covers all the frames in which a handle acts. Where a `span` of frames cuts that
     short, the layer fades in or out beyond it.
     """
-    check_free(rig.object)
+    check_can_add_layer(rig.object)
     handles = ik_handles.handles_of(rig.object)
     if not handles:
         raise NudesError(f"{rig.object.name!r} has no handles")

@@ -9,7 +9,7 @@ from ...choreography.goals import Reach, vector_of
 from ...choreography.model import Choreography
 from ...choreography.spans import Span
 from ...choreography.tempo import SECONDS
-from ...engine.reach.reach import REACHERS, dance_over
+from ...engine.reach.reach import REACHERS, add_reaches
 from ...geometry.arrays import Floats
 from ...motion.poses.blend import Clip
 from ...problems import Notice, UsageError
@@ -59,7 +59,7 @@ def reach(
     if not release:
         goals[frames > tracking_end] = goals[frames <= tracking_end][-1]
     choreography = _reach_choreography(part, goals, first, duration, leaves)
-    posture, (misses,) = dance_over(dancer, frames / frame_rate(), playback.posture, choreography)
+    posture, (misses,) = add_reaches(dancer, frames / frame_rate(), playback.posture, choreography)
     generated = lay_change(rig, "reach", playback.posture, Clip(frames, posture))
     generated.notices += _miss_notices(part, frames, misses, dancer.leg_length, playback.metre)
     return generated

@@ -5,7 +5,7 @@ from bpy.types import Object
 from ...motion.poses.balance import Ground
 from ...motion.poses.dancer import Dancer
 from ...problems import NudesError, UsageError, listed, quoted, suggestion
-from ..animation.nla_stack import check_free
+from ..animation.nla_stack import check_can_add_layer
 from ..animation.playback import Played
 from ..handles import ik_handles
 from ..rig.rig import Rig
@@ -21,7 +21,7 @@ _ON_ITS_OWN_FLOOR = 20  # In NUDES units. A figure this near to height 0 stands 
 
 def check_ready(rig: Rig) -> None:
     """Raise unless a new layer can go on the figure, with no IK handle to override it."""
-    check_free(rig.object)
+    check_can_add_layer(rig.object)
     if ik_handles.handles_of(rig.object):
         raise NudesError(f"{rig.object.name!r} has handles; bake them or remove them first")
 

@@ -17,7 +17,7 @@ from ...motion.poses.dancer import Dancer
 from ...motion.poses.posture import Posture
 from ...problems import NudesError, UsageError
 from ..animation.generated_layers import Generated, lay_cover
-from ..animation.nla_stack import own_layers
+from ..animation.nla_stack import user_layers
 from ..animation.playback import Played, keyed_range, played_without
 from ..hands.held_objects import carried_by
 from ..rig.rig import Rig
@@ -50,7 +50,7 @@ def walk(
     first = first_frame(rig, frame)
     dancer = dancer_of(rig, "walk")
     gait = GAITS[style]
-    playback = played_without(rig, np.array([first - 1, first]), own_layers(rig.object))
+    playback = played_without(rig, np.array([first - 1, first]), user_layers(rig.object))
     pose = playback.posture.only([START_SAMPLE])
     level = floor_level(playback)
     pace = _checked_pace(dancer, style, speed, playback.metre)

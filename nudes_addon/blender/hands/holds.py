@@ -8,7 +8,7 @@ from mathutils.bvhtree import BVHTree
 
 from ...body.fingers import Hand
 from ...engine.hands.finger_contact import Nearest
-from ...engine.hands.grips import closed_on
+from ...engine.hands.grips import wrap_pose
 from ...engine.hands.timeline import Keys
 from ...geometry.arrays import Floats, Indices, length
 from ...motion.cues import Cue
@@ -106,13 +106,13 @@ def _hold(rig: Rig, hand: Hand, cue: Cue, partner: Rig, part: int) -> Keys:
         shift = length(points - closed_points)[is_near].max(initial=0)
         if not keys or shift > _SHIFTED:
             closed_points = points
-            pose = closed_on(hand.digits, nearest_on(points, triangles))
+            pose = wrap_pose(hand.digits, nearest_on(points, triangles))
         keys.append((frame, pose))
     return keys
 
 
 def _in_hand_space(rig: Rig, hand: Hand, world_points: Floats) -> Floats:
     """Convert points from world space to the hand's own, as the hand is posed."""
-    rest_to_world = np.array(rig.object.matrix_world) @ rig.part_moves()[hand.part]
+    rest_to_world = np.array(rig.object.matrix_world) @ rig.skinning_matrices()[hand.part]
     at_rest = _transformed(world_points, np.linalg.inv(rest_to_world))
     return hand.from_rest(rig.rest, space.from_points(at_rest, rig.scale))

@@ -51,7 +51,7 @@ def build_onto(motion: Motion, rig: Rig, recipe: Recipe, overwrite: bool) -> Imp
     earlier_actions = [layer.action for layer in layers if not nla_stack.adds(layer)]
     is_stacked = any(nla_stack.is_strip(layer) or nla_stack.adds(layer) for layer in layers)
     if is_stacked:
-        nla_stack.check_free(rig.object)
+        nla_stack.check_can_add_layer(rig.object)
         action = compat.new_action(rig.object, name)
     else:
         action = compat.assign_new_action(rig.object, name)

@@ -14,7 +14,7 @@ from ..face.face_meshes import face_of
 from ..figures.alterations import altering, inspecting
 from ..fingerprints import protect
 from ..rig.rig import MATERIAL_KEY, Rig
-from ..skins.materials.materials import blank_material, in_the_way, is_ours, look_of, paint
+from ..skins.materials.materials import blank_material, edits_lost_to_paint, is_ours, look_of, paint
 from ..skins.meshes.material_slots import worn_materials
 from ..skins.refit import refit
 
@@ -94,7 +94,7 @@ def check_recolouring(rig: Rig, old: Layers, new: Layers, overwrite: bool) -> No
             material = worn.get(rig.rest.figure.parts[part])
             if material and is_ours(material):
                 as_written = _motion_of_looks(rig, [part], [change.before or change.after])
-                lost += in_the_way(material, as_written, 0, change.has_new_textures)
+                lost += edits_lost_to_paint(material, as_written, 0, change.has_new_textures)
         protect(lost, overwrite)
 
 

@@ -89,7 +89,7 @@ def _is_switched_off(member: Source) -> bool:
 
 def ignored_layers(armature: bpy.types.Object) -> list[nla_stack.Layer]:
     """Return the layers that a new fix takes no account of: the old fix, and the user's own."""
-    return [*fix_layers(armature), *nla_stack.own_layers(armature)]
+    return [*fix_layers(armature), *nla_stack.user_layers(armature)]
 
 
 def _dance_digest(members: list[Source]) -> str:

@@ -122,7 +122,7 @@ def prepare_commands(cast: Cast, number: int, lines: str, overwrite: bool) -> Ke
     They join the uppermost layer if that holds commands too, and otherwise begin a new one.
     """
     rig = cast.rig(number)
-    nla_stack.check_free(rig.object)
+    nla_stack.check_can_add_layer(rig.object)
     hidden = ignored_layers(rig.object)
     beneath = [layer for layer in nla_stack.layers_of(rig.object) if layer not in hidden]
     joined = None
@@ -137,8 +137,8 @@ def prepare_commands(cast: Cast, number: int, lines: str, overwrite: bool) -> Ke
     text = appended(earlier, lines)
     curves, notices = _perform(cast, number, text, name, hidden, overwrite)
     rewrite = Rewrite.of(joined, curves)
-    if rewrite.in_the_way and not overwrite:
-        names = listed(rewrite.in_the_way, "and")
+    if rewrite.edits_lost_to_paint and not overwrite:
+        names = listed(rewrite.edits_lost_to_paint, "and")
         raise HandEditedError(f"this would replace the keys that were edited by hand on {names}")
 
     def key() -> list[Notice]:
@@ -197,8 +197,8 @@ def _redo_layer(
     except NudesError as error:
         return [Notice(f"not performed again: {error.message}", error.source, error.line)]
     rewrite = Rewrite.of(action, curves)
-    if rewrite.in_the_way and not overwrite:
-        names = listed(rewrite.in_the_way, "and")
+    if rewrite.edits_lost_to_paint and not overwrite:
+        names = listed(rewrite.edits_lost_to_paint, "and")
         notices.append(Notice(f"the keys that were edited by hand on {names} are kept", text.name))
         rewrite = rewrite.sparing_edits()
     armature = cast.members[number].armature

@@ -139,7 +139,7 @@ def _edit_finger_bones(
     rig: Rig, hands: list[Hand], slots: list[FingerSlot]
 ) -> list[tuple[Hand, FingerSlot]]:
     """Leave the rig with just these finger bones, and return the ones that had to be added."""
-    wrist_names = {hand.part: rig.whole_bones()[hand.part].name for hand in hands}
+    wrist_names = {hand.part: rig.all_bones()[hand.part].name for hand in hands}
     added = []
     wanted_names = set()
     with editing([rig.object]):

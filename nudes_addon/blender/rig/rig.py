@@ -82,7 +82,7 @@ class Rig:
             if bone.get(key) in part_named
         }
 
-    def whole_bones(self) -> dict[int, Bone]:
+    def all_bones(self) -> dict[int, Bone]:
         """Return the bone of every part, and fail if the user has deleted any."""
         bones = self.bones()
         if len(bones) < len(self.rest.figure.parts):
@@ -112,7 +112,7 @@ class Rig:
         frames[:, :3, 3] = space.points(ellipsoids.centres, self.scale)
         return frames
 
-    def part_moves(self) -> Floats:
+    def skinning_matrices(self) -> Floats:
         """Return the skinning matrices, (parts, 4, 4), from rest to the current pose."""
         moves = np.tile(np.eye(4), (len(self.rest.figure.parts), 1, 1))
         for part, bone in self.deforming_bones().items():
@@ -121,7 +121,9 @@ class Rig:
 
     def world_frames(self) -> Floats:
         """Return each part's axes and centre as posed, in world space, as (parts, 4, 4)."""
-        frames: Floats = np.array(self.object.matrix_world) @ self.part_moves() @ self.part_frames()
+        frames: Floats = (
+            np.array(self.object.matrix_world) @ self.skinning_matrices() @ self.part_frames()
+        )
         return frames
 
     def orientations(self) -> Floats:
@@ -136,7 +138,7 @@ class Rig:
 
     def centre_of_mass(self) -> tuple[float, float, float]:
         """Return the centre of mass as posed, in world space. A part that has grown weighs more."""
-        frames = self.part_moves() @ self.part_frames()
+        frames = self.skinning_matrices() @ self.part_frames()
         growth = np.abs(np.linalg.det(frames))
         masses = self.rest.figure.masses() * growth + _LEAST_MASS
         moment = masses @ frames[..., 3]

@@ -233,7 +233,7 @@ def _rest_placement(rig: Rig, ball: Object) -> tuple[int, Floats]:
         return attachment.part, matrix
     # An object that the user added goes with the part that is nearest to it in the present pose.
     posed = np.array(rig.object.matrix_world.inverted_safe() @ ball.matrix_world)
-    rest_to_pose = rig.part_moves()
+    rest_to_pose = rig.skinning_matrices()
     part_centres = (rest_to_pose @ rig.part_frames())[:, :3, 3]
     part = int(length(part_centres - posed[:3, 3]).argmin())
     return part, np.linalg.pinv(rest_to_pose[part]) @ posed

@@ -97,7 +97,7 @@ class Outfit:
         knuckles = filter(is_knuckle, self.rig.armature.bones) if kind != "SMOOTH" else ()
         return self.mesh_work() + self.metaball_work() + work_on_bones(self.rig, knuckles)
 
-    def lost_to_parting(self) -> list[str]:
+    def lost_to_loose_joint(self) -> list[str]:
         """Name what is lost if a joint comes apart, which rebuilds a smooth skin in pieces."""
         return self.mesh_work() if self.kind == "SMOOTH" else []
 

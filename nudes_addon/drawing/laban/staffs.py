@@ -10,7 +10,7 @@ from ...notation.laban.write.writer import number, words_of
 from ...notation.led.model import Glyph, Grid
 from ...notation.led.write.layout import EDGE, Drawn, Layout
 from ..marks import GREY, Mark, Stroke, Text, text_width
-from .signs import PEN, marks_of
+from .glyphs import PEN, marks_of
 
 BEAT = 44
 BELOW = 62  # the room under the starting position

@@ -32,9 +32,7 @@ _HANGING_ANGLE = 0.6  # Radians from plumb, within which an arm must keep clear 
 # part at which it is clear of it.
 _ACROSS, _CLEAR = 0.45, 0.6
 _BEHIND = 0.2  # Likewise, the backward and upward parts from which it is raised behind.
-_UPRIGHT_ANGLE = (
-    35.0  # Degrees. A trunk that is written twice as far over does not answer the limbs.
-)
+_UPRIGHT_ANGLE = 35.0  # Degrees. A trunk that is written twice as far over does not answer.
 _HUGGING_TIME = 0.8  # Seconds.
 _TURNING_SPEED = 2.5  # Radians a second, at which a dancer is turning and holds the trunk square.
 _TURN_SMOOTHING = 0.8  # Seconds.
@@ -107,14 +105,12 @@ class Accompanist:
         hugging, tightness = self._tight_arms(written)
         release = freedom * (1 - tightness) * (1 + _FLOW_GAIN * flow)
         # The model knows only people who are about upright.
-        upright = 1 - ease(self.written_trunk[:, None] / _UPRIGHT_ANGLE - 1)
+        leaning: Floats = np.divide(self.written_trunk[:, None], _UPRIGHT_ANGLE)
+        upright = 1 - ease(np.subtract(leaning, 1))
+        strength = 1 + _WEIGHT_GAIN * weight
         square = self.style.square_turns * (1 - steadiness[:, None])
         return Gains(
-            trunk=self.style.accompaniment
-            * release
-            * (1 + _WEIGHT_GAIN * weight)
-            * (1 - square)
-            * upright,
+            trunk=self.style.accompaniment * release * strength * (1 - square) * upright,
             gaze=self.style.gaze * freedom * (1 + _DIRECT_GAZE * space) * steadiness[:, None],
             twist=(1 - hugging) * (1 - _INDIRECT_TWIST * space.clip(max=0)),
             overlap=self.style.overlap * release * (1 + _SUDDEN_OVERLAP * time) * (1 - hugging),
@@ -123,7 +119,7 @@ class Accompanist:
         )
 
     def _tight_arms(self, written: Poses) -> tuple[Floats, Floats]:
-        """Each is (N, 1): 1 while an arm lies across the trunk, and 1 while there is no room at all.
+        """Each is (N, 1): 1 while an arm lies across the trunk, and 1 while there is no room.
 
         The trunk must not twist under one arm. There is no room for any change if both arms cross,
         or if one is raised behind, at the end of its shoulder's range.

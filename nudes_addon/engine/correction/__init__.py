@@ -1,7 +1,7 @@
 """Finds where a movement collides, passes a limit or misses a contact, and corrects just there.
 
     demands         what the movement must keep, and the priority of each kind of task
-    problem         `Scene`, the movement that is being corrected
+    scene           `Scene`, the movement that is being corrected
     chains          the kinematic chains that are solved as one: limbs and trunks
     corrector       chooses which chains give way, in which samples and in what order
     chain_solver    runs the solver on some chains, in windows about those samples

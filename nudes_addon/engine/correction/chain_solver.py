@@ -15,7 +15,7 @@ from ..solver.spline import KNOT_SPACING, SMOOTHING_TIME, Spline, Windows
 from ..solver.task import Task
 from .chains import ARM, HEAD, Chain, joined
 from .detours import DetourSearch
-from .problem import Scene, Stretch
+from .scene import Scene, Stretch
 from .tasks import FLOOR_CLEARANCE, build_problem
 
 GRAZE_DEPTH = 60.0  # A collision that is fewer units deep than this is a graze.

@@ -14,9 +14,9 @@ from .chain_solver import GRAZE_DEPTH, ChainSolver, Faults
 from .chains import ARM, HEAD, LEG, TRUNK, Chain, chains_of
 from .dodges import dodge_task
 from .foot_locks import replant_feet
-from .problem import Scene
+from .scene import Scene
 
-REACH = 0.6  # Nothing changes more than this many seconds from a fault.
+FAULT_RADIUS = 0.6  # Nothing changes more than this many seconds from a fault.
 
 _UNLOCK_TIME = 0.12  # A limb becomes fully mobile this many seconds from where it is locked.
 _NIMBLE_PACE = 2.0  # A nimble corrector's corrections are this many times quicker.
@@ -73,7 +73,7 @@ class Corrector:
         self.scene = scene
         self.finder = scene.finder
         self.demands = scene.demands
-        self.solver = ChainSolver(scene, REACH, _NIMBLE_PACE if is_nimble else 1.0)
+        self.solver = ChainSolver(scene, FAULT_RADIUS, _NIMBLE_PACE if is_nimble else 1.0)
         motion = self.finder.motion
         self.masses = motion.figure.masses()
 
@@ -126,7 +126,7 @@ class Corrector:
         is_faulty = pending[first_arm].is_faulty | pending[second_arm].is_faulty
         needs_detour = pending[first_arm].needs_detour | pending[second_arm].needs_detour
         # A run of faults is corrected all at once, or each piece might choose another way round.
-        for start, stop in runs_of(time_from(self.scene.seconds, is_faulty) < REACH):
+        for start, stop in runs_of(time_from(self.scene.seconds, is_faulty) < FAULT_RADIUS):
             is_faulty[start:stop] &= must_cooperate[start:stop].any()
         mobility = np.minimum(self.mobility[first_arm], self.mobility[second_arm])
         self.solver.correct(arms, Faults(is_faulty, needs_detour), mobility)
@@ -316,7 +316,7 @@ class Corrector:
 
     def _anchored_parts(self, is_faulty: Flags) -> Flags:
         """Flags the parts (P,) that are locked, or make a contact, anywhere near these faults."""
-        is_near = time_from(self.scene.seconds, is_faulty) < REACH
+        is_near = time_from(self.scene.seconds, is_faulty) < FAULT_RADIUS
         is_anchored: Flags = np.any(self.demands.is_locked[is_near], axis=0)
         touches = self.demands.touches
         is_anchored[touches.first[is_near[touches.samples]]] = True

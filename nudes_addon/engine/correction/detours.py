@@ -19,7 +19,7 @@ from ..solver.kinematics import Linkage
 from ..solver.limit_task import allowed_angles
 from .chains import Chain
 from .lattice import BASE_ROTATIONS, FLEXIONS, NODES, ZERO_NODE, cheapest_path, node_efforts
-from .problem import Scene, Stretch
+from .scene import Scene, Stretch
 
 # Single precision is exact enough for spheres, and takes half the time. Its arrays pass as Floats.
 _SINGLE: Any = np.float32

@@ -7,7 +7,7 @@ from ...geometry.arrays import dot, length, unit
 from ..solver.collision_tasks import PlaneTask
 from .chains import Chain
 from .demands import GAP
-from .problem import Scene
+from .scene import Scene
 
 _CLEARANCE = 3.0  # The limb steps aside by this many units more than the collision's depth.
 # A step aside is lengthened by the sine of the angle between the limb's path and the contact

@@ -13,9 +13,9 @@ from ...geometry.contact import distances
 from ...geometry.ellipsoids import Ellipsoids
 from ...motion.motion import FRAMES_PER_SECOND, Motion
 from ...motion.tracks import motion_of, tracks_of
-from .corrector import REACH, Corrector
+from .corrector import FAULT_RADIUS, Corrector
 from .demands import Demands, Gaps
-from .problem import Scene
+from .scene import Scene
 
 _SAMPLE_RATE = 40  # About a collision, a fix has at least this many samples a second.
 _SAME_FRAME = 0.02  # Two samples that are within this many frames of each other count as one.
@@ -57,12 +57,12 @@ class Fix:
 def without_collisions(motion: Motion) -> Motion:
     """Returns the motion with its collisions fixed, and with a notice of each that could not be."""
     finder = Finder(things_of(motion), Search())
-    fixed = fix_of(finder, finder.hits()).applied(finder)
+    fixed = collision_fix(finder, finder.hits()).applied(finder)
     remaining = [each.notice(motion.source) for each in find_collisions(fixed, Search())]
     return replace(fixed, notices=motion.notices + remaining)
 
 
-def fix_of(finder: Finder, hits: Hits) -> Fix:
+def collision_fix(finder: Finder, hits: Hits) -> Fix:
     """Returns the fix for the finder's motion.
 
     `hits` are the finder's own, together with any hits or near misses on objects.
@@ -106,7 +106,7 @@ def _frames_refined_about(motion: Motion, frames: Floats) -> Floats:
     """Returns the motion's own frames, and enough more about these for a fix to be smooth."""
     rate = motion.rate or FRAMES_PER_SECOND
     samples_per_frame = np.ceil(_SAMPLE_RATE / rate)
-    radius = np.ceil(REACH * rate)
+    radius = np.ceil(FAULT_RADIUS * rate)
     grid = np.unique(frames.round())[:, None] + np.arange(-radius, radius, 1 / samples_per_frame)
     extra = np.unique(np.append(grid, frames).clip(motion.frames[0], motion.frames[-1]))
     nearest_own = motion.frames[nearest_rows(motion.frames, extra)]

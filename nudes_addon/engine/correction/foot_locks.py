@@ -8,7 +8,7 @@ from ...geometry.ellipsoids import Ellipsoids
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.posture import Posture
 from ...motion.poses.two_bone_ik import Limb
-from .problem import Scene
+from .scene import Scene
 
 
 def replant_feet(scene: Scene, before: Ellipsoids, rest: Rest, group: list[int]) -> None:

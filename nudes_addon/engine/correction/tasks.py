@@ -12,7 +12,7 @@ from ..solver.limit_task import LimitTask
 from ..solver.task import Priority, Task
 from .chains import Chain
 from .demands import BALANCE, FLOOR, GAP, KEPT_TOUCH, LIMIT, SUPPORT, TOUCH, WRITTEN
-from .problem import Scene, Stretch
+from .scene import Scene, Stretch
 
 # A part that is off the floor is brought no nearer than this many units, or it would skim along it.
 FLOOR_CLEARANCE = 5.0

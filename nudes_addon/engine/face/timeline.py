@@ -103,7 +103,7 @@ class Timeline:
         self._add_blinks(weights)
         return weights.clip(0, 1)
 
-    def blink_now_and_then(self, seed: str, first: float, last: float) -> None:
+    def add_spontaneous_blinks(self, seed: str, first: float, last: float) -> None:
         """Adds spontaneous blinks between two frames, but none within a second of an existing one.
 
         The same seed gives the same frames.

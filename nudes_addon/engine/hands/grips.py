@@ -122,7 +122,7 @@ class Hold(NamedTuple):
     cost: float
 
 
-def box_of(points: Floats, own_axes: Floats) -> tuple[Floats, Floats]:
+def oriented_box(points: Floats, own_axes: Floats) -> tuple[Floats, Floats]:
     """Returns the middle and the axes of an oriented bounding box, with the longest axis first.
 
     It has the object's own axes, unless the principal axes of its points (N, 3) fit clearly better.
@@ -136,7 +136,7 @@ def box_of(points: Floats, own_axes: Floats) -> tuple[Floats, Floats]:
     return middle, axes
 
 
-def closed_on(digits: Digits, nearest: Nearest) -> Floats:
+def wrap_pose(digits: Digits, nearest: Nearest) -> Floats:
     """Returns the pose (5, 5) that wraps a hand round a surface in the hand's own space.
 
     The hand is in its place already. Digits that find nothing stay a little curled.

@@ -78,7 +78,7 @@ class BodyTargets:
     accompany: Callable[[Poses], Poses] | None = None
 
 
-def progress(
+def carry_body(
     dancer: Dancer,
     tracks: dict[str, SupportTrack],
     targets: BodyTargets,

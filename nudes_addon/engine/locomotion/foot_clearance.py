@@ -26,7 +26,7 @@ _ROLLING_TIME = 0.1  # Seconds after a landing and before a lift, in which every
 _PASSES = 2  # A foot that is moved off one stance may come too near the next.
 
 
-class Standing(NamedTuple):
+class StandingFoot(NamedTuple):
     """One foot of a dancer, with all that decides how it stands."""
 
     foot: Foot
@@ -34,14 +34,14 @@ class Standing(NamedTuple):
     airborne: Flags  # For the interval after each sample, whether the dancer is in flight.
 
     @classmethod
-    def both(cls, dancer: Dancer, tracks: dict[str, SupportTrack]) -> list["Standing"]:
+    def both(cls, dancer: Dancer, tracks: dict[str, SupportTrack]) -> list["StandingFoot"]:
         """Returns the left foot and the right."""
         airborne = airborne_intervals(list(tracks.values()))
         feet = zip(dancer.feet, FEET, strict=True)
         return [cls(foot, tracks[part], airborne) for foot, part in feet]
 
 
-def part_feet(one: Standing, other: Standing) -> None:
+def separate_feet(one: StandingFoot, other: StandingFoot) -> None:
     """Changes the tracks' places where two feet overlap. They may be two dancers' feet.
 
     The later to land moves, by as little as it can. Two that land together share the move.
@@ -78,7 +78,7 @@ def _rows_to_check(first: SupportTrack, second: SupportTrack, foot_length: float
     return np.flatnonzero(is_near & (has_changed | is_rolling))
 
 
-def _foot_shapes(standing: Standing, rows: Indices) -> Ellipsoids:
+def _foot_shapes(standing: StandingFoot, rows: Indices) -> Ellipsoids:
     """Returns the foot's ellipsoids in the room, by row and then by part."""
     foot = standing.foot
     pose = FootRoll.of(foot, standing.track, standing.airborne).pose(rows=rows)

@@ -159,7 +159,7 @@ def with_samples_at(times: Floats, events: Floats) -> Floats:
     return np.union1d(times, missing[is_distinct])
 
 
-def on_samples(supports: Sequence[Support], times: Floats) -> list[Support]:
+def snap_to_samples(supports: Sequence[Support], times: Floats) -> list[Support]:
     """Returns the supports in order of time, each start and end moved to its nearest sample."""
     spans = np.array([(support.start, support.end) for support in supports])
     rows = nearest_rows(times, spans.clip(times[0], times[-1]))
@@ -170,12 +170,12 @@ def on_samples(supports: Sequence[Support], times: Floats) -> list[Support]:
     return sorted(snapped, key=lambda support: (support.start, support.end))
 
 
-def stays_of(
+def support_tracks_of(
     dancer: Dancer, supports: list[Support], times: Floats, swivels: Sequence[Swivel] = ()
 ) -> dict[str, SupportTrack]:
     """Returns the tracks of both feet, and then of each other part that ever bears weight.
 
-    The supports are as `on_samples` gives them. `swivels` are by foot.
+    The supports are as `snap_to_samples` gives them. `swivels` are by foot.
     """
     tracks = {}
     for part in (*FEET, *KNEES, *HANDS, HIPS):

@@ -64,7 +64,7 @@ class Agenda:
         stop = bisect_right(self.goals, end, key=arrival_time)
         return self.goals[first:stop]
 
-    def freeing(self, side: int) -> list[Goal]:
+    def leg_gestures(self, side: int) -> list[Goal]:
         """Return the gestures that take the leg on this side off the floor."""
         goals = self.of(side, "leg", "thigh", "shin")
         return [

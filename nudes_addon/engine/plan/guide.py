@@ -19,7 +19,7 @@ from ...motion.poses.posture import Posture
 from ...motion.poses.segments import Poses
 from ..accompaniment.accompanist import Accompanist
 from ..correction.demands import Gaps
-from ..locomotion.body_path import BodyTargets, Lead, progress
+from ..locomotion.body_path import BodyTargets, Lead, carry_body
 from ..locomotion.swing_leg import Gesture, LegPose
 from .bodies import Body
 from .compensation import pelvis_yield, swing_arms, turn_chest, widen_arms
@@ -106,7 +106,7 @@ def _pose_alone(plan: Plan, rows: slice) -> Posture:
     """Return one dancer's turns and gestures, carried over the supports, but with no contacts."""
     times = plan.times[rows]
     yaws = plan.front.yaws[rows]
-    stays = {part: track.only(rows) for part, track in plan.stays.items()}
+    stays = {part: track.only(rows) for part, track in plan.support_tracks.items()}
     frames = plan.trunk.at(times)
     legs = [curves.at(times) for curves in plan.legs]
 
@@ -131,7 +131,7 @@ def _pose_alone(plan: Plan, rows: slice) -> Posture:
         plan.weights.plie[rows],
         _accompaniment(plan, rows, frames, yielding, upper_body),
     )
-    posture = progress(plan.dancer, stays, targets, plan.dance.ground)
+    posture = carry_body(plan.dancer, stays, targets, plan.dance.ground)
     tumble(plan.dancer, posture, times, yaws, plan.dance.tumbles)
     spin(posture, plan.spins[rows])
     return posture

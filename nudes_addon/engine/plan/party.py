@@ -10,7 +10,7 @@ from ...choreography.model import Choreography
 from ...choreography.parts import Part
 from ...geometry.arrays import Floats
 from ...motion.poses.dancer import Dancer
-from ..locomotion.foot_clearance import Standing, part_feet
+from ..locomotion.foot_clearance import StandingFoot, separate_feet
 from .bodies import Body
 from .contacts import PartyContact, contact_weights, party_contacts
 from .curves.timing import span_weights
@@ -105,7 +105,7 @@ def _as_partner(plan: Plan, footwork: Footwork) -> Partner:
 
 def _separate_feet(plans: list[Plan], contacts: list[PartyContact]) -> None:
     """Move any foot that would stand in a partner's, and then any that would stand in its twin."""
-    feet = [Standing.both(plan.dancer, plan.stays) for plan in plans]
+    feet = [StandingFoot.both(plan.dancer, plan.support_tracks) for plan in plans]
     couples = {
         (min(member, other_member), max(member, other_member))
         for member, other_member, contact in contacts
@@ -113,6 +113,6 @@ def _separate_feet(plans: list[Plan], contacts: list[PartyContact]) -> None:
     }
     for first, second in sorted(couples):
         for foot, other_foot in product(feet[first], feet[second]):
-            part_feet(foot, other_foot)
+            separate_feet(foot, other_foot)
     for left, right in feet:
-        part_feet(left, right)
+        separate_feet(left, right)

@@ -25,8 +25,8 @@ from ..locomotion.supports import (
     HIPS,
     Swivel,
     airborne_intervals,
-    on_samples,
-    stays_of,
+    snap_to_samples,
+    support_tracks_of,
 )
 from .agenda import Agenda, Trouble, is_twisting
 from .blend_weights import blend_weights, trunk_freedom
@@ -85,7 +85,7 @@ class Plan:
         steering: Where partners need the dancer to be, if there are any.
 
     Attributes that `add_footwork` sets:
-        stays: The track of each part that ever bears weight, by names such as "lfoot".
+        support_tracks: The track of each part that ever bears weight, by names such as "lfoot".
         weights: The blend weights.
         leeway: The room that the score leaves for accompaniment, or None if its style has none.
         hip_pitch: (N,) about how far bearing weight on the hands will tip the hips forward.
@@ -151,11 +151,11 @@ class Plan:
             in_contact: For each limb that is ever in a contact, (N,) how fully it is.
         """
         times = self.times
-        supports = on_samples(footwork.supports(), times)
+        supports = snap_to_samples(footwork.supports(), times)
         swivels = [Swivel(self.front.pivoting, turnout) for turnout in footwork.strides.turnouts]
-        self.stays = stays_of(self.dancer, supports, times, swivels)
+        self.support_tracks = support_tracks_of(self.dancer, supports, times, swivels)
         self.weights = blend_weights(
-            self.dance, self.agenda, times, footwork, self.stays, in_contact
+            self.dance, self.agenda, times, footwork, self.support_tracks, in_contact
         )
         is_accompanied = self.dance.style.is_accompanied and not self.dance.is_literal
         self.leeway = self._leeway() if is_accompanied else None
@@ -195,7 +195,7 @@ class Plan:
         """
         if contact.part.limb.name != "leg":
             return contact
-        track = self.stays[FEET[contact.part.number]]
+        track = self.support_tracks[FEET[contact.part.number]]
         span = contact.span
         middle = (span.start + min(span.end, self.times[-1])) / 2
         lift = track.ends[track.ends <= middle].max(initial=-np.inf)
@@ -211,17 +211,17 @@ class Plan:
         return contact._replace(span=span, within=Span(earliest, latest))
 
     def _leeway(self) -> Leeway:
-        left, right = (self.stays[foot] for foot in FEET)
+        left, right = (self.support_tracks[foot] for foot in FEET)
         poise = self.weights.poise
         left_is_low, right_is_low = (
             np.maximum(foot.nearness(_WEIGHT_SHIFT_TIME), touch) > 0
             for foot, touch in zip((left, right), self.weights.floor_touch, strict=True)
         )
-        airborne = airborne_intervals(list(self.stays.values()))
+        airborne = airborne_intervals(list(self.support_tracks.values()))
         jumping = jump_nearness(self.times, airborne, _WEIGHT_SHIFT_TIME, _WEIGHT_SHIFT_TIME)
         weight_side = right.load(_WEIGHT_SHIFT_TIME) - left.load(_WEIGHT_SHIFT_TIME)
         return Leeway(
-            freedom=trunk_freedom(self.dance, self.times, self.stays, self._partner_hold),
+            freedom=trunk_freedom(self.dance, self.times, self.support_tracks, self._partner_hold),
             planted=((poise > 0) & left_is_low & right_is_low).astype(float),
             epaulement=self.dance.style.epaulement * toward_audience(self.front.yaws),
             standing_side=(1 - poise) * (1 - jumping) * weight_side,
@@ -235,7 +235,7 @@ class Plan:
         returns: list[Goal] = []
         self.is_leg_at_goal: list[Flags] = []
         for side, stances in zip((-1, 1), footwork.feet, strict=True):
-            spells = list(free_legs.spells_of(stances, self.agenda.freeing(side)))
+            spells = list(free_legs.free_phases(stances, self.agenda.leg_gestures(side)))
             written.extend(self.agenda.of(side, *LEG_PARTS))
             returns.extend(free_legs.returns(side, spells))
             self.is_leg_at_goal.append(free_legs.at_goals(self.times, side, spells, self.agenda))
@@ -253,15 +253,15 @@ class Plan:
         return about(X, np.interp(times, self.times, self.hip_pitch))
 
     def _hip_pitch(self) -> Floats:
-        hands = [self.stays[hand] for hand in HANDS if hand in self.stays]
+        hands = [self.support_tracks[hand] for hand in HANDS if hand in self.support_tracks]
         if not hands:
             return np.zeros_like(self.times)
         is_hand_down = [(hand.since > -_HAND_LANDING_LEAD) & (hand.until > 0) for hand in hands]
         is_on_hands = np.any(is_hand_down, axis=0)
-        if HIPS in self.stays:
-            is_on_hands &= ~self.stays[HIPS].down
+        if HIPS in self.support_tracks:
+            is_on_hands &= ~self.support_tracks[HIPS].down
 
-        feet = [self.stays[foot] for foot in FEET]
+        feet = [self.support_tracks[foot] for foot in FEET]
         is_foot_down = [foot.down & (foot.until > _FOOT_LIFTING_LEAD) for foot in feet]
         pitch = np.where(np.any(is_foot_down, axis=0), _ALL_FOURS_PITCH, _HANDSTAND_PITCH)
         return np.where(is_on_hands, pitch, 0.0)
@@ -271,10 +271,10 @@ class Plan:
 
         Some part must bear weight there, and neither a long swing nor a tumble may be under way.
         """
-        is_boundary: Flags = np.any([track.down for track in self.stays.values()], axis=0)
+        is_boundary: Flags = np.any([track.down for track in self.support_tracks.values()], axis=0)
         for foot, is_at_goal in zip(FEET, self.is_leg_at_goal, strict=True):
             # A leg's pose is known where it stands or is at a goal, and it swings between those.
-            known_times = self.times[self.stays[foot].down | is_at_goal]
+            known_times = self.times[self.support_tracks[foot].down | is_at_goal]
             known_times = np.concatenate([[-np.inf], known_times, [np.inf]])
             following = np.searchsorted(known_times, self.times)
             is_known = known_times[following] == self.times

@@ -100,7 +100,7 @@ class Way(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Fetcher:
+class GraspPlanner:
     """Plans one grasp: first a `hold` for each hand, then the thing's `Way`, then the `posture`.
 
     Attributes:

@@ -35,7 +35,7 @@ _WEIGHT_SHIFT_PACE = 1.5
 _LIMIT_TOLERANCE = 0.1  # A joint within this many degrees of its limits counts as inside them.
 
 
-def dance_over(
+def add_reaches(
     dancer: Dancer, times: Floats, base: Posture, dance: Choreography
 ) -> tuple[Posture, list[Floats]]:
     """Adds the reaches of a choreography, which is timed in seconds, to a base movement.

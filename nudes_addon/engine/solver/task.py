@@ -104,6 +104,7 @@ class Task(ABC):
        the linear model, so units and degrees are good measures.
     5. Put an instance among a `Problem`'s tasks. `correction/tasks.py` builds those of a dance,
        with the priorities in `correction/demands.py`, and `reach/body_ik.py` those of a reach.
+       A dance is solved only about its faults, so see the recipe in `docs/architecture.md` too.
     6. Add it to `every_task` in `tests/engine/test_solver.py`, and to the test there that checks
        each Jacobian against finite differences.
 

@@ -59,7 +59,7 @@ def with_options(score: Score, settings: Settings) -> Score:
     return replace(staves[0], partners=staves[1:])
 
 
-def perform_score(score: Score, settings: Settings, pace: float) -> Motion:
+def perform_benesh(score: Score, settings: Settings, pace: float) -> Motion:
     """Dances all of a score's staves. `pace` multiplies every tempo."""
     staves = score.staves
     fps = settings.fps

@@ -76,7 +76,7 @@ def perform_laban(score: Score, settings: Settings) -> Motion:
 
 
 def _with_style(score: Score, settings: Settings) -> Score:
-    """Returns the score in the style that the options ask for, or with its own style's file read."""
+    """Returns the score in the style that the options ask for, or with its style's file read."""
     name = settings.dance_style.lower() if settings.dance_style else score.style
     folder = settings.folder_of(score.source)
     return replace(

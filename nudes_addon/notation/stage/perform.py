@@ -15,7 +15,7 @@ from ...engine.plan.agenda import Trouble
 from ...engine.plan.curves.timing import rows_in
 from ...engine.plan.plan import Plan
 from ...engine.sample_frames import SAME_FRAME, frames_for
-from ...engine.windows import shrugged
+from ...engine.windows import with_shrugs
 from ...geometry.arrays import Floats, batches, nearest_rows, runs_of
 from ...motion.cues import Cue
 from ...motion.motion import Motion, Touch
@@ -168,7 +168,7 @@ def _with_performance(motion: Motion, performance: Performance, shown: slice) ->
         origins = piece.posture.origins[shown]
         turns = piece.posture.turns[shown]
         _write_posture(motion, Posture(plan.dancer.rest, origins, turns), parts)
-        motion = shrugged(motion, plan, parts, shown)
+        motion = with_shrugs(motion, plan, parts, shown)
         touches += _floor_touches(plan, parts, motion.frames, shown)
     contacts, grasps = _contacts_and_grasps(motion, plans, dancers_parts)
     return replace(
@@ -192,7 +192,7 @@ def _floor_touches(plan: Plan, parts: list[int], frames: Floats, shown: slice) -
     is_upright = np.ones(len(plan.times), dtype=bool)
     for tumble in plan.dance.tumbles:
         is_upright[rows_in(plan.times, tumble.span.start, tumble.span.end)] = False
-    for support, track in plan.stays.items():
+    for support, track in plan.support_tracks.items():
         part = parts[plan.dancer.part(_SUPPORT_ROLES[support])]
         is_planted = track.down & (track.sliding < 1e-9) & is_upright
         for start, stop in runs_of(is_planted[shown]):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bpy.types import Object
 
-from ...api.editors.benesh import Stave, dances_a_score
+from ...api.editors.benesh import Stave, dances_benesh
 from ...blender.sources.source import Source
 from ...drawing.benesh.signs import sign_point
 from ...drawing.benesh.staves import FRAME_WIDTH
@@ -48,7 +48,7 @@ class DancedFrames(NamedTuple):
 class BeneshView(ScoreView):
     @staticmethod
     def shows(source: Source) -> bool:
-        return dances_a_score(source)
+        return dances_benesh(source)
 
     @staticmethod
     def read(figure: Object) -> DancedFrames:

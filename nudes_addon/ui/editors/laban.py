@@ -15,8 +15,8 @@ from ...choreography.parts import Part
 from ...drawing.laban.staffs import BEAT, BELOW, Staffs
 from ...drawing.marks import Mark, Point, Stroke
 from ...notation.laban.model import Sign
+from ...notation.laban_edit import edited
 from ...notation.led.model import Glyph
-from ...notation.staff_edit import edited
 from ..operators.scores.laban_columns import COLUMNS, column_of, moved_sign, new_sign
 from ..properties.sidebar import NUDES_PG_settings
 from .interface import PLAYHEAD_COLOUR, Box, Edit, HeldSign, ScoreView

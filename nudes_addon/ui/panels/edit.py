@@ -2,7 +2,7 @@
 
 from bpy.types import Context, UILayout
 
-from ...api.editors.benesh import dances_a_score
+from ...api.editors.benesh import dances_benesh
 from ...blender.handles.ik_handles import handles_of
 from ..properties.sidebar import sidebar_settings
 from ..selection import is_human, polled_figure, selected_figure, selected_source
@@ -32,7 +32,7 @@ class NUDES_PT_poses(SidebarPanel):
         row = layout.row(align=True)
         row.operator("nudes.recall_pose", text="Recall")
         row.operator("nudes.recall_pose", text="Mirrored").mirror = True
-        if dances_a_score(selected_source(context)):
+        if dances_benesh(selected_source(context)):
             row.operator("nudes.store_pose", text="Store...")
 
 

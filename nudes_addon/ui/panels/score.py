@@ -2,7 +2,7 @@
 
 from bpy.types import Context, UILayout
 
-from ...api.editors.benesh import dances_a_score
+from ...api.editors.benesh import dances_benesh
 from ...api.editors.laban import dances_laban
 from ..context import layout_of
 from ..properties.sidebar import sidebar_settings
@@ -26,7 +26,7 @@ class NUDES_PT_stave(ScorePanel):
 
     @classmethod
     def applies(cls, context: Context) -> bool:
-        return dances_a_score(selected_source(context))
+        return dances_benesh(selected_source(context))
 
     def draw_contents(self, layout: UILayout, context: Context) -> None:
         settings = sidebar_settings(context)

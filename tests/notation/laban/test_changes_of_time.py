@@ -22,9 +22,9 @@ from nudes_addon.notation.laban.lower.repeats import unrolled
 from nudes_addon.notation.laban.model import Sign, Way
 from nudes_addon.notation.laban.read.reader import read_laban
 from nudes_addon.notation.laban.write.writer import laban_text
+from nudes_addon.notation.laban_edit import edited
 from nudes_addon.notation.led.read.reader import read_lbn
 from nudes_addon.notation.led.write.writer import lbn_text
-from nudes_addon.notation.staff_edit import edited
 from nudes_addon.notation.stage.settings import Settings
 from nudes_addon.notation.text.words import Reporter
 from nudes_addon.problems import UsageError

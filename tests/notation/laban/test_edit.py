@@ -12,8 +12,8 @@ from helpers.support import EXAMPLES, needs_shared
 from nudes_addon.choreography.parts import Part
 from nudes_addon.notation.laban.model import Sign, Way
 from nudes_addon.notation.laban.read.reader import read_laban
+from nudes_addon.notation.laban_edit import edited
 from nudes_addon.notation.led.read.reader import read_lbn
-from nudes_addon.notation.staff_edit import edited
 from nudes_addon.problems import NudesError
 
 HEAD = Sign("points", Part("head"), ways=(Way.of(90.0, 1),))

@@ -7,8 +7,8 @@ from nudes_addon.choreography.parts import Part
 from nudes_addon.notation.laban.model import Sign, Way
 from nudes_addon.notation.laban.read.reader import read_laban
 from nudes_addon.notation.laban.write.writer import words_of
+from nudes_addon.notation.laban_edit import edited
 from nudes_addon.notation.led.read.reader import read_lbn
-from nudes_addon.notation.staff_edit import edited
 
 FRAME = """Stav 0 196 48 1 1 800 B # 1
 Stav 1 233 48 1 1 800 L # 2

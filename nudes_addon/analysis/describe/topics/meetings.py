@@ -9,7 +9,7 @@ from ...collisions.detection import find_collisions
 from ...collisions.rules import Search
 from ..clock import NEAR, START, Clock, Told
 from ..names import Names
-from ..supports import Stance, merged, stays_of
+from ..supports import Stance, merged, stances_of
 
 
 def contacts(motion: Motion, names: Names, clock: Clock) -> Iterator[tuple[int, Told]]:
@@ -49,7 +49,7 @@ def _written(motion: Motion) -> Iterator[tuple[int, int, Stance]]:
     if not is_constant(motion.joined):
         for joint in np.flatnonzero(~motion.joined.all(axis=0)):
             part, other = motion.joints[joint].parts
-            for stay in stays_of(motion.frames, motion.joined[:, joint]):
+            for stay in stances_of(motion.frames, motion.joined[:, joint]):
                 yield part, other, stay
 
 

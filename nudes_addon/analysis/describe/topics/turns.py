@@ -10,7 +10,7 @@ from ....geometry.rotations import to_quaternion
 from ..arrivals import Movement
 from ..body import UPSIDE_DOWN, Body
 from ..clock import START, Told
-from ..supports import FEET, Stance, merged, stays_of
+from ..supports import FEET, Stance, merged, stances_of
 from ..words import SIDES, facing, mixed, sided
 from .levels import Level
 from .steps import Footwork
@@ -83,7 +83,7 @@ def tumbles_of(body: Body) -> list[Stance]:
     frames, height = body.motion.frames, body.axes("pelvis")[:, 1, 1]
     return [
         stay
-        for stay in merged(stays_of(frames, height < _UPRIGHT), _BETWEEN * body.clock.rate)
+        for stay in merged(stances_of(frames, height < _UPRIGHT), _BETWEEN * body.clock.rate)
         if height[body.row(stay.first) : body.row(stay.last) + 1].min() < UPSIDE_DOWN
     ]
 

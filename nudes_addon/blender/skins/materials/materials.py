@@ -112,7 +112,9 @@ def paint(
         fingerprints.note(material, fingerprint)
 
 
-def in_the_way(material: Material, before: Motion, part: int, has_new_textures: bool) -> list[str]:
+def edits_lost_to_paint(
+    material: Material, before: Motion, part: int, has_new_textures: bool
+) -> list[str]:
     """Name the user's work that `paint` would replace, on a material painted from `before`."""
     values = _colour_values(material, before, part)
     edited = [what for what, value in values.items() if not is_as_written(value)]

@@ -69,7 +69,7 @@ class _Planner:
         self.stepper = Stepper(self.feet, self.middle)
         self.jumps = Jumps(self.feet, self.middle)
         # By side, the goals that take the leg off the floor, in the order in which they end.
-        self.leg_gestures = [agenda.freeing(sign) for sign in (-1, 1)]
+        self.leg_gestures = [agenda.leg_gestures(sign) for sign in (-1, 1)]
 
     def run(self) -> None:
         self._take_starting_position()

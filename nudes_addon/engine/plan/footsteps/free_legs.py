@@ -29,7 +29,7 @@ _TOO_SOON_TO_SETTLE = 0.1  # A position that comes sooner after a movement is no
 _SAME_TIME = 0.002  # A sample that is so near to a goal's start or end is at it.
 
 
-class Spell(NamedTuple):
+class FreePhase(NamedTuple):
     """A time in which a leg is off the floor, and does more than swing to its next stance."""
 
     gesture_start: float  # From then the leg follows its goals,
@@ -39,7 +39,7 @@ class Spell(NamedTuple):
     line: int  # Of the step that ends it, in the source.
 
 
-def spells_of(stances: list[Stance], goals: list[Goal]) -> Iterator[Spell]:
+def free_phases(stances: list[Stance], goals: list[Goal]) -> Iterator[FreePhase]:
     """Yields one leg's spells. `goals` take it off the floor, and are sorted by their ends."""
     goal_ends = [goal.span.end for goal in goals]
     for stance, next_stance in _with_next(stances):
@@ -58,7 +58,7 @@ def spells_of(stances: list[Stance], goals: list[Goal]) -> Iterator[Spell]:
         gesture_start, gesture_end = _gesture_times(lift, land, swing_start, own_goals)
         last_goal_end = own_goals[-1].span.end if own_goals else None
         line = next_stance.line if next_stance else 0
-        yield Spell(gesture_start, gesture_end, land, last_goal_end, line)
+        yield FreePhase(gesture_start, gesture_end, land, last_goal_end, line)
 
 
 def _with_next(stances: list[Stance]) -> Iterator[tuple[Stance, Stance | None]]:
@@ -90,7 +90,7 @@ def _gesture_times(
     return start, end
 
 
-def returns(sign: int, spells: list[Spell]) -> Iterator[Goal]:
+def returns(sign: int, spells: list[FreePhase]) -> Iterator[Goal]:
     """Yields goals that take a leg back to normal as it lands from each gesture.
 
     A step cancels its leg's gesture, so that the next one starts from under the body.
@@ -103,7 +103,7 @@ def returns(sign: int, spells: list[Spell]) -> Iterator[Goal]:
             yield Direction(Part("foot", sign), span, None)
 
 
-def at_goals(times: Floats, sign: int, spells: list[Spell], agenda: Agenda) -> Flags:
+def at_goals(times: Floats, sign: int, spells: list[FreePhase], agenda: Agenda) -> Flags:
     """Tells, by sample, whether the leg is free and rests at a goal or passes through one."""
     is_moving = np.zeros(len(times), dtype=bool)
     for goal in agenda.of(sign, *LEG_PARTS):

@@ -42,7 +42,7 @@ class Jumps:
     def _take_off_time(self, flight: Flight) -> float:
         span = flight.span
         wanted = span.start
-        if not flight.may_last:
+        if not flight.is_unlimited:
             wanted = max(wanted, span.end - _LONGEST_FLIGHT)
         crouch_start = max(self.feet.last_landing, self.feet.earliest_lift - _EARLY_CROUCH)
         crouching_time = min(_CROUCHING_TIME, 0.5 * span.lasting)

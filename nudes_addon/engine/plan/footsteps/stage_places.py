@@ -48,7 +48,7 @@ def footwork_of(
 def _given_footwork(dance: Choreography, agenda: Agenda, strides: Strides) -> Footwork:
     work = Footwork(strides)
     for footprint in dance.footprints:
-        has_gestures = bool(agenda.freeing(footprint.part.side))
+        has_gestures = bool(agenda.leg_gestures(footprint.part.side))
         work.add_footprint(footprint, swings_directly=not has_gestures)
     return work
 

@@ -10,7 +10,7 @@ from .floor_steps import get_up
 from .footfalls import QUICKEST_SWING, SHORTEST_DOUBLE_SUPPORT, Footfalls
 from .footwork import StanceChange
 from .middle_path import MiddlePath
-from .strides import LEAPING, SPRINGING
+from .strides import JUMP_SCALE, LEAP_SCALE
 
 # Seconds.
 _SETTING_OFF_TIME = 0.4  # So long before a step lands, the middle starts to move.
@@ -179,7 +179,7 @@ class Stepper:
         if self.feet.is_airborne:
             start = self.middle.place
             if placing.ankle is None:
-                travel *= LEAPING
+                travel *= LEAP_SCALE
         else:
             start = self.middle.from_foot(1 - placing.part.number, aiming_time)
         travel = self.middle.nudged(step, travel * self.strides.facing(aiming_time))
@@ -239,7 +239,7 @@ class Stepper:
         facing = self.strides.facing(span.start)
         if self.feet.is_airborne:
             if step.placings[0].ankle is None:
-                travel *= SPRINGING
+                travel *= JUMP_SCALE
             in_room = self.middle.nudged(step, travel * facing)
             self.middle.steer_to(self.middle.place + in_room, span.start)
             return

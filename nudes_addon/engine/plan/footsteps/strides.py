@@ -16,11 +16,11 @@ from ....motion.poses.dancer import Dancer
 from ...locomotion.body_path import Lead
 from ..curves.facing import Front
 from ..curves.timing import row_at
-from .stances import closed
+from .closed_positions import closed
 
 # How many times as far as a step a jump goes.
-LEAPING = 1.45  # Onto one foot.
-SPRINGING = 1.3  # Onto both.
+LEAP_SCALE = 1.45  # Onto one foot.
+JUMP_SCALE = 1.3  # Onto both.
 
 _HALF_STEP_WIDTH = 0.42  # From the middle of a walk to either foot, in widths of the hips.
 _SAME_WAY = 0.1  # Natural steps. Two feet whose ways differ by less travel together.

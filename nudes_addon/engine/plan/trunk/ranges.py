@@ -38,7 +38,7 @@ def hip_freedom(dance: Choreography, agenda: Agenda, side: int) -> ValueCurve:
     if has_floorwork or not agenda.of(0, "pelvis", "torso"):
         return ValueCurve(1.0)
 
-    changes = [(goal.span, 1.0) for goal in agenda.freeing(side)]
+    changes = [(goal.span, 1.0) for goal in agenda.leg_gestures(side)]
     for span, part in placings:
         if part.side == side and not span.is_start:
             levelling = Span(span.start - _LEVELLING_BEFORE, span.start + _LEVELLING_AFTER)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....engine.plan.footsteps.stances import closed, drawn_together
+from ....engine.plan.footsteps.closed_positions import closed, drawn_together
 from ....geometry.arrays import Flags, Floats
 from ....geometry.rotations import X
 from ....motion.poses.dancer import Dancer

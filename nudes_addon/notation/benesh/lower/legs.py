@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....engine.plan.footsteps.stances import closed
+from ....engine.plan.footsteps.closed_positions import closed
 from ....geometry.arrays import Flags, Floats, length, unit
 from ....geometry.rotations import Y
 from ....motion.poses.balance import LEVEL, heading

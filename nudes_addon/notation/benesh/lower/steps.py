@@ -101,7 +101,7 @@ class FootworkLowering:
             goals.end_floor_touch(math.inf)
         if not any(self.supports[-1]):
             last_flight = Span(self.take_off, self.beats[-1] + FLOATING)
-            self.dance.flights.append(Flight(last_flight, may_last=True))
+            self.dance.flights.append(Flight(last_flight, is_unlimited=True))
 
     def _start(self) -> None:
         self.dance.front = self.facings[0]
@@ -232,7 +232,7 @@ class FootworkLowering:
             elevations = self.dance.elevations
             self.dance.elevations = [each for each in elevations if each.span.end < self.take_off]
         self._add_turns(key, in_air)
-        self.dance.flights.append(Flight(in_air._replace(start=self.take_off), may_last=True))
+        self.dance.flights.append(Flight(in_air._replace(start=self.take_off), is_unlimited=True))
 
         placings = self._take_stance(key, travel_to(self.phrasing, key, has_pivoted=True))
         landing = Span(in_air.end, self.beats[key], in_air.line)

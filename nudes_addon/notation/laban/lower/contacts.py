@@ -77,7 +77,7 @@ def add_contacts(dances: list[Choreography], staffs: list[list[Sign]], last_beat
                 take_off = max(contact.span.start, 0)
                 landing = min(contact.span.end, last_beat)
                 lift = _span_between(take_off, landing, sign.line)
-                dances[sign.partner].flights.append(Flight(lift, may_last=True))
+                dances[sign.partner].flights.append(Flight(lift, is_unlimited=True))
 
 
 def _contact_signs(signs: list[Sign]) -> list[Sign]:

@@ -78,7 +78,7 @@ class _Phrase:
     expected: tuple[str, ...] = ()  # words that might have come next
 
     def sign(self, beat: float) -> Sign:
-        line, readers = self.line, self._wholes()
+        line, readers = self.line, self._readers_by_first_word()
         line.keyword = line.peek() or line.keyword
         if word := line.optional(readers):
             sign = readers[word](word)
@@ -95,11 +95,11 @@ class _Phrase:
         return replace(sign, lines=(line.number,)).at(beat, length)
 
     def _read_length(self, sign: Sign) -> None:
-        may_last = sign.kind not in INSTANTS or sign.kind in (*CONTACTS, "say")
-        if may_last and self.line.optional(("for",)):
+        is_unlimited = sign.kind not in INSTANTS or sign.kind in (*CONTACTS, "say")
+        if is_unlimited and self.line.optional(("for",)):
             self.length = self.line.fraction("a number of beats", 0.001, MAX_BEATS)
 
-    def _wholes(self) -> dict[str, Callable[[str], Sign]]:
+    def _readers_by_first_word(self) -> dict[str, Callable[[str], Sign]]:
         return {
             "step": self._step,
             "hold": lambda kind: Sign(kind, Part("foot", self._side())),

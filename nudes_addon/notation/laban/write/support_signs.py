@@ -10,7 +10,7 @@ import numpy as np
 from ....analysis.capture.observation import TICKS, Observed, Stance
 from ....choreography.parts import Part
 from ....choreography.supports import NATURAL_STEP
-from ....engine.plan.footsteps.strides import LEAPING, SPRINGING
+from ....engine.plan.footsteps.strides import JUMP_SCALE, LEAP_SCALE
 from ..lower.steps import RISEN, stride_of
 from ..model import PLACE, START, Sign, Way
 from ..vocabulary import SIZES
@@ -124,7 +124,7 @@ def _step(
     """And how far they take the dancer. `standing` are the feet that the score has down."""
     tick, is_pair = int(group[0].first), len(group) == 2
     level, facing = _settled(seen, group[0]), _facing(seen, tick)
-    scale = (SPRINGING if is_pair else LEAPING) if not standing else 1.0
+    scale = (JUMP_SCALE if is_pair else LEAP_SCALE) if not standing else 1.0
     scale *= RISEN if level == 1 and not is_pair else 1
 
     def gone(stride: tuple[Way, frozenset[str], float]) -> complex:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ....choreography.parts import Part
 from ...laban.model import START, Sign, Way
 from ..model import Glyph
-from ..tables import CIRCLE, FRAME, JOINTS, PALM, STROKE, pin_azimuth
+from ..vocabulary import CIRCLE, FRAME, JOINTS, PALM, STROKE, pin_azimuth
 from .sheet import Sheet
 
 _HANDS = ("hand", "fingers")

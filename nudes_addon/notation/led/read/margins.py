@@ -9,7 +9,7 @@ from itertools import islice
 from ....choreography.tempo import TempoMap
 from ...laban.model import MAX_SIGNS, START, Repeat, Score, Sign, Way
 from ..model import FLOOR_LINE, Glyph
-from ..tables import AZIMUTHS, DASH, DOT, FRAME, KEY, pin_azimuth
+from ..vocabulary import AZIMUTHS, DASH, DOT, FRAME, KEY, pin_azimuth
 from .movements import pins_in, turning
 from .presigns import Presign
 from .sheet import Sheet

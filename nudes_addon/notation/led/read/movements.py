@@ -8,7 +8,7 @@ from functools import cached_property
 from ....choreography.parts import Part
 from ...laban.model import START, Sign, Way
 from ..model import Glyph
-from ..tables import (
+from ..vocabulary import (
     AZIMUTHS,
     CIRCLE,
     CONTRACTIONS,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ....choreography.parts import Part
 from ..model import Glyph
-from ..tables import BACK_OF_HAND, CIRCLE, FRAME, HEAD, JOINTS, PALM, STROKE
+from ..vocabulary import BACK_OF_HAND, CIRCLE, FRAME, HEAD, JOINTS, PALM, STROKE
 from .sheet import Sheet
 
 _WIDTH = 9  # pixels to either side, in which a pre-sign rules

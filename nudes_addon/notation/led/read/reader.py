@@ -11,7 +11,7 @@ from ...text.lines import Line, dancer_names, legible, read_version
 from ...text.words import Reporter
 from ..gaps import jumps_in, without_idle_holds
 from ..model import Glyph, Grid, read_glyphs
-from ..tables import LABEL, PAUSES
+from ..vocabulary import LABEL, PAUSES
 from . import margins
 from .bows import contact_signs
 from .movements import Movements

@@ -9,12 +9,22 @@ from ....choreography.parts import Part
 from ...laban.model import CONTACTS, TUMBLES, Repeat, Score, Sign
 from ..gaps import gaps_in
 from ..model import Glyph, Grid
-from ..tables import CIRCLE, DASH, DOT
+from ..vocabulary import CIRCLE, DASH, DOT
 from .pen import ARM, BESIDE, BODY, LEG, Pen, pin_item, presign, small
 
 _LANE = 14
 EDGE = 37  # of the three lines
-_GESTURES = ("points", "faces", "twists", "rotates", "parallel", "bent", "held", "fixed", "normal")
+_KINDS_WITH_A_COLUMN = (
+    "points",
+    "faces",
+    "twists",
+    "rotates",
+    "parallel",
+    "bent",
+    "held",
+    "fixed",
+    "normal",
+)
 _RIGHT = ("chest", "torso", "shoulders", "head", "face")  # the others of the trunk go on the left
 
 
@@ -49,7 +59,7 @@ class Lanes:
         lanes, ends = cls(), dict[int, float]()
         for part in (Part(name, side) for name in ("leg", "arm") for side in (-1, 1)):
             lanes.parts[standard_offset(part)] = part
-        for sign in (sign for sign in signs if sign.kind in _GESTURES):
+        for sign in (sign for sign in signs if sign.kind in _KINDS_WITH_A_COLUMN):
             own = [offset for offset, part in lanes.parts.items() if part == sign.part]
             free = [each for each in own if not sign.length or ends.get(each, -1) <= sign.beat]
             offset = lanes.offsets[sign] = free[0] if free else lanes._open(sign.part, not own)
@@ -105,7 +115,7 @@ class Layout:
             return pen.path(self.outside(staff, 1, 20))
         if kind in ("step", "hold", "turn", *TUMBLES):
             return pen.support(centre)
-        if kind in _GESTURES:
+        if kind in _KINDS_WITH_A_COLUMN:
             return pen.gesture(centre + self.lanes[staff].offsets[sign], centre)
         if kind == "front":
             y = pen.bottom - 4 * sign.is_start

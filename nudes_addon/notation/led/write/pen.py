@@ -2,9 +2,9 @@
 
 from ....choreography.parts import Part
 from ...laban.model import TUMBLES, Sign, Way
-from .. import tables
+from .. import vocabulary
 from ..model import BEAT, Glyph, Grid
-from ..tables import CIRCLE, DASH, DOT, FRAME, HEAD, JOINTS, PALM, SPACE_HOLD
+from ..vocabulary import CIRCLE, DASH, DOT, FRAME, HEAD, JOINTS, PALM, SPACE_HOLD
 
 SUPPORT, BESIDE, LEG, BODY, ARM = 6, 19, 31, 43, 57  # the columns, from the centre line
 _ITEMS = {part: item for item, part in JOINTS.items()}
@@ -67,7 +67,7 @@ class Pen:
 
     def _direction(self, way: Way, x: int, side: int) -> Glyph:
         way = way if way.has_sign else Way.nearest(way.vector)
-        items = [item for item, azimuth in tables.AZIMUTHS.items() if azimuth == way.azimuth]
+        items = [item for item, azimuth in vocabulary.AZIMUTHS.items() if azimuth == way.azimuth]
         return Glyph(
             "Dirn",
             items[0 if side > 0 else -1],
@@ -82,7 +82,7 @@ class Pen:
         sign, middle = self.sign, (self.bottom + self.top) / 2
         is_right = sign.amount > 0 if sign.amount else "right" in sign.words
         item = next(
-            (n for n, own in tables.TUMBLES.items() if own == (sign.kind, 2 * is_right - 1)),
+            (n for n, own in vocabulary.TUMBLES.items() if own == (sign.kind, 2 * is_right - 1)),
             1 + is_right,
         )
         glyph = Glyph(
@@ -103,7 +103,7 @@ class Pen:
         """Its pin and its hook."""
         sign, middle = self.sign, (self.bottom + self.top) // 2
         glyphs = [] if sign.pin is None else [_pin(sign.pin, x + 13 * side, middle)]
-        hooks = [item for item, word in tables.HOOKS.items() if word in sign.words]
+        hooks = [item for item, word in vocabulary.HOOKS.items() if word in sign.words]
         glyphs += [small("Misc", hooks[side < 0], x + 11 * side, middle - 6)] if hooks else []
         return glyphs + [small("Keys", DASH, x + 11 * side, middle - 6)] * ("ball" in sign.words)
 
@@ -112,7 +112,10 @@ class Pen:
         item = 3 if amount >= 4 else 1 if amount > 0 else 2 * -amount
         dots = [small("Keys", DOT, x, self.bottom + up) for up in (4, -4)]
         return (
-            [small("Volm", item, x, self.bottom), *dots[: int(amount - tables.CONTRACTIONS[item])]]
+            [
+                small("Volm", item, x, self.bottom),
+                *dots[: int(amount - vocabulary.CONTRACTIONS[item])],
+            ]
             if amount
             else []
         )
@@ -125,7 +128,7 @@ class Pen:
         if sign.kind != "step":
             return self._turn(x) + self._turn(centre - SUPPORT) * (sign.kind == "turn" and not side)
         glyphs = [] if sign.part.name == "foot" else self._named(sign.part, x)
-        for item in (item for item, word in tables.STEP_SIZES.items() if word in sign.words):
+        for item in (item for item, word in vocabulary.STEP_SIZES.items() if word in sign.words):
             glyphs += self._under([small("Volm", item, x, self.bottom)], 12)
         return [self._direction(sign.ways[0], x, side or 1), *glyphs, *self._beside(x, side or 1)]
 

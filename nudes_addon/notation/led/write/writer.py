@@ -21,14 +21,14 @@ from ...laban.write.writer import (
 from ..gaps import without_idle_holds
 from ..model import BEAT, FLOOR_LINE, Glyph, Grid
 from ..read.reader import read_lbn
-from ..tables import LABEL, PAUSES
+from ..vocabulary import LABEL, PAUSES
 from .layout import Drawn, Layout
 
 _TRIES = 4
 
 
 def lbn_text(score: Score) -> tuple[str, int]:
-    """And how many signs are in labels."""
+    """Returns the `.lbn` text, and how many signs it puts in labels."""
     layout = Layout(score, Grid(score.beats, score.beats * BEAT + 1))
     wanted = [Counter(without_idle_holds(staff.signs)) for staff in score.staffs]
     drawn = [each for each in layout.drawn() if each.sign in wanted[each.staff]]

@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from bpy.types import Context, Event, Object
 
 from ....api.arguments import rig_of
-from ....api.editors.benesh import dances_a_score
+from ....api.editors.benesh import dances_benesh
 from ....api.editors.laban import dances_laban
 from ....api.inputs.saved_options import settings_for_signs
 from ....api.outputs.pages import PRINTED, Layout, print_score
@@ -26,7 +26,7 @@ from ..overwrite import FileOperator
 def printable_score(context: Context) -> Source | None:
     """Returns the selected figure's source, if that is a score and not a script."""
     source = selected_source(context)
-    return source if dances_a_score(source) or dances_laban(source) else None
+    return source if dances_benesh(source) or dances_laban(source) else None
 
 
 def armature_to_notate(context: Context) -> Object | None:

@@ -8,7 +8,7 @@ import math
 from bpy.props import IntProperty
 from bpy.types import Context
 
-from ....api.editors.benesh import Stave, dances_a_score
+from ....api.editors.benesh import Stave, dances_benesh
 from ....notation.benesh.edit.editor import ScoreText
 from ....problems import UsageError
 from ...context import scene_of
@@ -22,7 +22,7 @@ class BeneshOperator(RekeyOperator):
     @classmethod
     def poll(cls, context: Context) -> bool:
         cls.poll_message_set("Select a figure that dances a Benesh score, or begin a new score")
-        return dances_a_score(selected_source(context))
+        return dances_benesh(selected_source(context))
 
 
 class FrameOperator(BeneshOperator):

@@ -3,7 +3,7 @@
 from bpy.types import Context
 
 from ....api.scene.import_file import import_text
-from ....notation import staff_edit as laban
+from ....notation import laban_edit as laban
 from ....notation.benesh.edit import editor as benesh
 from ...context import scene_of
 from ...selection import selected_figure

@@ -4,7 +4,7 @@ from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy.types import Context, Event, Object, Scene
 
 from .... import api
-from ....api.editors.benesh import Stave, dances_a_score
+from ....api.editors.benesh import Stave, dances_benesh
 from ....api.scene import library
 from ....blender.sources.source import Source
 from ....notation.benesh.edit.excerpts import Excerpt
@@ -33,7 +33,7 @@ class NUDES_OT_recall_pose(RekeyOperator):
         figure = polled_figure(context)
         settings = sidebar_settings(context)
         self.name = self.name or settings.pose
-        if dances_a_score(Source.of(figure)):
+        if dances_benesh(Source.of(figure)):
             self._write_in_score(scene_of(context), figure)
         else:
             self._move_by_commands(scene_of(context), figure, settings.length)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...notation.led.model import Glyph
-from ...notation.led.tables import CIRCLE, DASH, DOT, FRAME, HEAD, PALM, SPACE_HOLD, pin_azimuth
+from ...notation.led.vocabulary import CIRCLE, DASH, DOT, FRAME, HEAD, PALM, SPACE_HOLD, pin_azimuth
 from ..marks import BLACK, Colour, Mark, Point, Stroke, ring
 
 PEN, WHITE = 0.8, (255.0, 255.0, 255.0)
