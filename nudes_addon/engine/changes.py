@@ -17,7 +17,7 @@ from ..choreography.supports import Elevation
 from ..geometry.arrays import Flags, Floats
 from ..geometry.rotations import Y, about
 from .locomotion.supports import SupportTrack
-from .plan.curves.rotation_curve import Curve
+from .plan.curves.rotation_curve import Curve, RotationCurve
 from .plan.plan import Plan
 
 _Event: TypeAlias = Shaping | Contact | Elevation | Revolution
@@ -92,8 +92,9 @@ def _differences(old: Plan, new: Plan, yaw: float, shift: Floats) -> Iterator[_I
     """Yield each stretch of time in which something differs between one dancer's two plans."""
     if interval := _differing_samples(old, new, yaw, shift):
         yield interval
+    ending_alike = _curves_that_end_alike(old.curves, new.curves)
     for old_curve, new_curve in zip(old.curves, new.curves, strict=True):
-        if interval := _differing_movements(old_curve, new_curve):
+        if interval := _differing_movements(old_curve, new_curve, new_curve in ending_alike):
             yield interval
     for event in _events(old.dance) ^ _events(new.dance):
         yield _Interval(event.span.start - _EVENT_REACH, event.span.end + _EVENT_REACH)
@@ -170,26 +171,44 @@ def _events(dance: Choreography) -> set[_Event]:
     return {event._replace(span=event.span._replace(line=0)) for event in events}
 
 
-def _differing_movements(old: Curve, new: Curve) -> _Interval | None:
-    """Return the times between the keys that two curves begin with and end with in common."""
+def _curves_that_end_alike(olds: list[Curve], news: list[Curve]) -> list[Curve]:
+    """Return each new rotation curve that leaves its segment as the old one did, and its roll.
+
+    After an edit, the same orientation may be shared otherwise between the swings and the roll for
+    good. Each curve then seems to differ to the end, though the segment soon moves as before.
+    """
+    alike: list[Curve] = []
+    for old, new in zip(olds, news, strict=True):
+        if isinstance(new, RotationCurve) and np.allclose(old.last, new.last, atol=_TOLERANCE):
+            alike += [new, new.roll]
+    return alike
+
+
+def _differing_movements(old: Curve, new: Curve, ends_alike: bool) -> _Interval | None:
+    """Return the times between the keys that two curves begin with and end with in common.
+
+    If it is known that the joint `ends_alike`, it is enough that the last movements are the same.
+    """
     old_keys = old.keys()
     new_keys = new.keys()
     count = min(len(old_keys), len(new_keys))
     differs_from_start = _differs(old_keys[:count], new_keys[:count], axis=1)
     if not differs_from_start.any() and len(old_keys) == len(new_keys):
         return None
-    differs_from_end = _differs(old_keys[::-1][:count], new_keys[::-1][:count], axis=1)
+    old_tail = (old.movement_keys() if ends_alike else old_keys)[::-1][:count]
+    new_tail = (new.movement_keys() if ends_alike else new_keys)[::-1][:count]
+    differs_from_end = _differs(old_tail, new_tail, axis=1)
     leading = _first_set(differs_from_start, default=count)
-    trailing = min(_first_set(differs_from_end, default=count), count - leading)
+    trailing = min(_first_set(differs_from_end, default=count), count - max(leading, 1))
 
     # A curve's first key is its starting value, and has no span.
     spans = _affected_spans(old.spans, leading - 1, trailing)
     spans += _affected_spans(new.spans, leading - 1, trailing)
     old_result = old_keys[-1, old.TIMING_COLUMNS :]
     new_result = new_keys[-1, new.TIMING_COLUMNS :]
-    ends_alike = trailing > 0 or np.allclose(old_result, new_result, atol=_TOLERANCE)
+    ends_alike |= trailing > 0 or np.allclose(old_result, new_result, atol=_TOLERANCE)
     start = min(span.start for span in spans) if leading else -np.inf
-    end = max(span.end for span in spans) if ends_alike else np.inf
+    end = max((span.end for span in spans), default=0.0) if ends_alike else np.inf
     return _Interval(start, end)
 
 

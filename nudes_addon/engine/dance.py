@@ -30,7 +30,7 @@ _LONGEST_WINDOW = 60.0
 # A dance is not cut into windows of fewer samples than this.
 _FEWEST_SAMPLES = 400
 # Nothing that a dancer does depends on what comes more than this many seconds before or after.
-_MARGIN = 1.5
+_MARGIN = 1.8
 # Two windows overlap for this many seconds, and the crossfade is over a little before that ends.
 _SEAM = 0.3
 _CROSSFADE = 0.9 * _SEAM

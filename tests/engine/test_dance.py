@@ -8,6 +8,7 @@ from helpers.simulated import danced, landings, line
 from helpers.support import EXAMPLES, SHARED, needs_shared, warnings
 
 from nudes_addon import api
+from nudes_addon.engine.windows import dance_window
 from nudes_addon.notation.formats import format_of
 from nudes_addon.notation.stage.settings import Settings
 
@@ -131,6 +132,25 @@ def test_windows_give_the_whole_dance(name, monkeypatch):
     monkeypatch.setattr("nudes_addon.engine.dance._LONGEST_WINDOW", 5.0)
     monkeypatch.setattr("nudes_addon.engine.dance._FEWEST_SAMPLES", 100)
     assert np.abs(performed(name, LONG[name]).centres - whole.centres).max() < 3
+
+
+def test_an_arm_that_comes_back_to_its_way_is_not_danced_again_to_the_end(monkeypatch):
+    def text(sign):
+        circle = ["position arms-first", "position arms-fifth", "position arms-second"]
+        return score("position bras-bas", *circle * 4, sign, *circle * 12)
+
+    edited = text("rhand front 1 4")
+    before, fresh = performed("a.ben", text("rhand front 1 2")), performed("a.ben", edited)
+    samples = []
+
+    def counted(plans, rows, anchors):
+        samples.append(rows.stop - rows.start)
+        return dance_window(plans, rows, anchors)
+
+    monkeypatch.setattr("nudes_addon.engine.dance.dance_window", counted)
+    again = performed("a.ben", edited, rehearsal=before.rehearsal)
+    assert np.abs(again.centres - fresh.centres).max() < 10
+    assert 0 < sum(samples) < 0.5 * len(fresh.frames)
 
 
 @pytest.mark.parametrize(

@@ -146,6 +146,7 @@ class Accompanist:
         # A quiet style gives up the large movements and those of the hips first, and stays alive.
         amount = self.style.accompaniment
         pelvis = _compressed(gains.trunk * amount * response.pelvis, amount**2 * _EASY_PELVIS)
+        pelvis[:, 2] *= min(amount, 1)
         chest = pelvis + _compressed(gains.trunk * response.spine, amount**2 * _EASY_SPINE)
         pelvis[:, 1] *= gains.twist[:, 0]
         chest[:, 1] *= gains.twist[:, 0]

@@ -26,6 +26,7 @@ _GOAL_CLEARANCE = 0.035  # Leg lengths between the ground and a foot that is not
 _MOST_ITERATIONS = 8
 _TOLERANCE = 0.02  # Units of length, in the foot's height.
 _ANTICIPATION_TIME = 0.4  # Seconds in which a knee bends for the ground that is coming.
+_SETTING_OUT_SHARE = 0.3  # Of its way to the ground, in which a foot must still keep clear of it.
 _LEAST_LIFT = 0.1  # Units of length. A smaller need of height is not anticipated.
 # A knee counts as bent by ease(flexion / range - onset), which is from 0.2 to 0.7 radians.
 _BENT_RANGE = 0.5
@@ -121,7 +122,8 @@ def _lift_foot(
 def _anticipation(swing: SwingLeg, body: BodyPose, targets: Floats) -> Floats:
     """Returns how much higher (G,) a hanging foot is held, as the body is low about that time."""
     phases = swing.phases
-    swinging_rows = phases.rows[~phases.lands]
+    is_setting_out = ~phases.is_step & (phases.phase < _SETTING_OUT_SHARE)
+    swinging_rows = phases.rows[~phases.lands | is_setting_out]
     rows = np.append(phases.goal_rows, swinging_rows)
     heights = np.append(targets, -body.origins[swinging_rows, 1])
     pose = swing.gesture.pose.only(rows)

@@ -134,6 +134,10 @@ class RotationCurve:
         padded_swings = np.pad(swings, ((1, 0), (0, 0)))
         return np.hstack([timing.keys(), padded_swings, orientations.reshape(-1, 9)])
 
+    def movement_keys(self) -> Floats:
+        """Return `keys` without the orientations that the movements leave."""
+        return self.keys()[:, : self.TIMING_COLUMNS]
+
     def at(self, times: Floats) -> Floats:
         """Return its (N, 3, 3) orientations in the parent's frame at these rising times."""
         orientations, _, timing = self._baked

@@ -42,6 +42,11 @@ class ValueCurve:
         values, _, timing = self._baked
         return np.hstack([timing.keys(), values])
 
+    def movement_keys(self) -> Floats:
+        """Return `keys` with each movement's change in place of the value that it leaves."""
+        _, changes, timing = self._baked
+        return np.hstack([timing.keys(), np.pad(changes, ((1, 0), (0, 0)))])
+
     def at(self, times: Floats) -> Floats:
         """Return its values at these rising times: (N,) for a number, and (N, K) for a vector."""
         shape = (len(times), *self.last.shape)
