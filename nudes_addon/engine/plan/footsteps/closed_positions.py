@@ -15,6 +15,7 @@ _LEAST_CROSSED_TURNOUT = np.radians(45)  # Third and fifth cannot be made with l
 # How far along the other foot the front heel is, from 0 at its heel to 1 at its tip.
 _CROSSINGS = {"third": 0.5, "fifth": 0.82}
 _LEAST_ANKLE_GAP = 1.9  # In radii of the shin, so that the calves have room in first.
+_DRAWING_IN = 0.85  # Legs that are crossed more tightly cannot both straighten in a quick step.
 
 # The search for the place where the feet touch.
 _MOST_ITERATIONS = 12
@@ -42,11 +43,11 @@ def drawn_together(dancer: Dancer, ankles: Floats, yaws: Floats, rise: float) ->
     """Returns the places (2, 3) of a fifth position that is to have this rise.
 
     The arrays are as `closed` gives them. A foot rises over its toes, which would uncross the legs.
-    So each is placed that much farther in, and its ankle rises where it stood.
+    So each is placed nearly that much farther in, and its ankle rises about where it stood.
     """
     foot = dancer.feet[0]
     risen_ankle = foot.ankle(*foot.standing(np.zeros(1), np.full(1, rise)))[0]
-    advance = risen_ankle[2] - foot.flat_ankle[2]
+    advance = _DRAWING_IN * (risen_ankle[2] - foot.flat_ankle[2])
     places: Floats = ankles - advance * heading(yaws) * X
     return places
 
