@@ -154,7 +154,7 @@ def _eye_estimates(owner: Object, mesh: Object) -> list[tuple[str, Floats]]:
         if displacements.any():
             centroid = displacements @ basis / displacements.sum()
             side = right if action.endswith("Right") else left
-            estimates.append((side, mesh_to_owner[:3] @ np.append(centroid, 1)))
+            estimates.append((side, mesh_to_owner[:3] @ np.append(centroid, np.float64(1))))
     return estimates
 
 

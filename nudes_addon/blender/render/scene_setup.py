@@ -98,8 +98,8 @@ def aim_camera(scene: Scene, view: View, distance: float, scale: float) -> None:
     camera = required(scene.camera)
     pivot = required(camera.parent)
     pivot.animation_data_clear()
-    pivot.location[:] = space.points(view.centre, scale).tolist()
-    pivot.rotation_euler[:] = space.view_angles(view.degrees).tolist()
+    pivot.location = space.points(view.centre, scale).tolist()
+    pivot.rotation_euler = space.view_angles(view.degrees).tolist()
     camera.location.y = distance * scale
     lens = _lens_of(scene)
     lens.ortho_scale = view.width * scale
@@ -170,7 +170,7 @@ def _set_studio_sun(scene: Scene) -> None:
     sun.angle = _SUN_DIAMETER
     sun.use_shadow = True
     for child in camera.children:
-        child.rotation_euler[:] = _SUN_ROTATION
+        child.rotation_euler = _SUN_ROTATION
 
 
 def _add_studio_floor(scene: Scene, motion: Motion, scale: float) -> None:
