@@ -99,8 +99,11 @@ class Corrector:
             self._correct_whole_bodies()
 
     def polish(self) -> bool:
-        """Clears the grazes that `mend` has left. Returns whether any lay between two samples."""
-        has_dodged = False
+        """Clears the grazes that `mend` has left. Returns whether to look for more.
+
+        A dodge may not be enough, and to clear a deep graze may make one between two samples.
+        """
+        is_unsure = False
         for limb in self.limbs:
             grazes = [
                 collision
@@ -112,9 +115,10 @@ class Corrector:
             is_faulty |= self.scene.flags_at(dodges.samples)
             is_faulty |= self._limit_excess(limb) > _POLISH_EXCESS
             self.solver.correct([limb], Faults.shallow(is_faulty), self.mobility[limb], [dodges])
-            has_dodged |= len(dodges.samples) > 0
+            is_unsure |= len(dodges.samples) > 0
+            is_unsure |= any(graze.hits.depths.max() > GRAZE_DEPTH / 2 for graze in grazes)
         self._correct_whole_bodies()
-        return has_dodged
+        return is_unsure
 
     # The passes.
 
