@@ -25,7 +25,7 @@ def perform(script):
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if item.path.relative_to(ROOT / "tests").parts[0] in ("blender", "ui"):
+        if item.path.resolve().relative_to(ROOT / "tests").parts[0] in ("blender", "ui"):
             item.add_marker(pytest.mark.blender)
 
 

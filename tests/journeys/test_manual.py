@@ -18,7 +18,9 @@ from helpers.manual import FENCE, PAGES, SHORT_SCORE, samples_in
 from helpers.support import EXAMPLES, ROOT, warnings
 
 from nudes_addon import api
+from nudes_addon.choreography.styles import Style
 from nudes_addon.engine.face import presets
+from nudes_addon.notation.text.style_file import read_style
 
 # Added to a command, so that it is quick and installs nothing.
 SPARING = {
@@ -87,6 +89,8 @@ def read_file(language, text, folder):
         (folder / "words.tsv").write_text(text)
         figure = api.add_figure(skin="STICK").armatures[0]
         assert not api.say(figure, table=folder / "words.tsv").notices
+    elif language == "style":
+        assert read_style(text, "sample.style") != Style()
     elif language == "expression":
         (folder / "sample.expression").write_text(text)
         assert presets.read_preset(folder / "sample.expression")
@@ -108,7 +112,7 @@ def test_the_samples_run(page, clone):
             assert sample.text in printed
         elif sample.language == "python":
             exec(compile(sample.text, page.name, "exec"), {})
-        else:
+        elif sample.language != "diagram":
             # A file's first word names its format.
             language = sample.text.split()[0] if sample.language == "text" else sample.language
             read_file(language, sample.text, clone)
