@@ -109,6 +109,7 @@ def test_an_edit_that_makes_nonsense_is_refused(script):
         ({"pelvis": ((0, 1, 0), 90)}, "hand.R"),
     ],
 )
+@pytest.mark.usefixtures("unaccompanied")
 def test_a_pose_made_with_bones_is_written_as_signs(script, turns, watched):
     rig = api.import_file(script(score("feet first flat", "", ""), "a.ben")).armatures[0]
     go_to(13)
