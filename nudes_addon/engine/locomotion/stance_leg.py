@@ -29,6 +29,7 @@ _MOST_TRAVELLING_DORSIFLEXION = np.radians(28)
 _MOST_PLIE_DORSIFLEXION = np.radians(38)
 _DORSIFLEXION_TOLERANCE = 0.02  # Radians.
 _HEEL_ITERATIONS = 4
+_NEGLIGIBLE_ANGLE = 1e-3  # Radians.
 _HEEL_GAIN = 0.9  # The share of the excess by which each of those raises the heel.
 _HEEL_SMOOTHING = 0.2  # Seconds.
 
@@ -96,8 +97,10 @@ class StanceLeg:
         giving = np.maximum(poised, self.roll.springing)
         most = np.interp(giving, (0, 1), (_MOST_TRAVELLING_DORSIFLEXION, _MOST_PLIE_DORSIFLEXION))
         for _ in range(_HEEL_ITERATIONS):
-            excess = np.where(self.down, dorsiflexion(pose.foot) - most, 0.0)
-            if excess.max() < _DORSIFLEXION_TOLERANCE:
+            # The tolerance is each sample's own, so that no heel depends on others in its window.
+            excess = dorsiflexion(pose.foot) - most - _DORSIFLEXION_TOLERANCE
+            excess = np.where(self.down, excess, 0.0)
+            if excess.max() < _NEGLIGIBLE_ANGLE:
                 break
             heel_rise += _HEEL_GAIN * upper_envelope(self.track.times, excess, _HEEL_SMOOTHING)
             pose = self._over_foot(body, self.roll.pose(heel_rise))
