@@ -114,6 +114,7 @@ def test_store_replaces_a_pose_only_when_told_to(script):
     assert "position attitude" in path.read_text("utf-8")
 
 
+@pytest.mark.usefixtures("unaccompanied")
 def test_a_pose_that_was_made_with_bones_is_stored_with_its_step(script):
     rig = begin(script, score("", "step right"))
     go_to(13)
