@@ -47,7 +47,7 @@ def trail_forearm(
     room = np.where(change < 0, bend, _DEEPEST_BEND - bend).clip(1e-9)
     change = softly_within(change, room)
 
-    lean = _lean(arm, bend + change) - _lean(arm, bend)
+    lean = arm.upper_lean(bend + change) - arm.upper_lean(bend)
     poses.place(upper, about(hinge, -lean) @ poses.turns[upper])
     for part in (lower, hand):
         poses.place(part, about(hinge, change - lean) @ poses.turns[part])
@@ -77,9 +77,3 @@ def _followed_through(times: Floats, drive: Floats) -> Floats:
     """What a damped spring makes of this pull: it comes late, and then swings back a little."""
     smooth = smoothed(times, drive, _SMOOTHING)
     return delayed(times, smooth, _DELAY) - _REBOUND * delayed(times, smooth, _REBOUND_DELAY)
-
-
-def _lean(arm: Limb, bend: Floats) -> Floats:
-    upper, lower = arm.lengths
-    lean: Floats = np.arctan2(lower * np.sin(bend), upper + lower * np.cos(bend))
-    return lean

@@ -178,6 +178,12 @@ class Limb:
         pole: Floats = np.cos(swivel) * zero_pole + np.sin(swivel) * quarter_pole
         return pole
 
+    def upper_lean(self, bend: Floats | float) -> Floats:
+        """Returns the angle between the upper link and the line through the limb's two ends."""
+        upper, lower = self.lengths
+        lean: Floats = np.arctan2(lower * np.sin(bend), upper + lower * np.cos(bend))
+        return lean
+
     def frames(self, angles: Angles) -> tuple[Floats, Floats]:
         """Returns the frames of the upper and the lower link, each (poses, 3, 3).
 
@@ -194,8 +200,7 @@ class Limb:
             up = -np.cos(lean) * direction - np.sin(lean) * pole
             return np.stack([hinge_axis, up, cross(hinge_axis, up)], axis=-1)
 
-        upper, lower = self.lengths
-        upper_lean = np.arctan2(lower * np.sin(bend), upper + lower * np.cos(bend))
+        upper_lean = self.upper_lean(bend)
         return link_frame(upper_lean), link_frame(upper_lean - bend)
 
     @cached_property

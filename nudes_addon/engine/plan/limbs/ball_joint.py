@@ -14,7 +14,7 @@ from ..curves.frames import ReferenceFrames
 from ..curves.rotation_curve import Curve, RotationCurve, roll_between
 from ..curves.value_curve import ValueCurve
 from .context import UPPER_ARM_TWIST_SHARE, LimbContext, TwistRange, follow_goal
-from .links import hanging_weight, upper_link_lean
+from .links import hanging_weight
 from .routes import arm_route, leg_route
 
 _SHOULDER_TWIST = TwistRange(inward=110, outward=100)
@@ -51,7 +51,7 @@ class BallJoint:
 
         self.swing = RotationCurve(frames, -Y, context.is_plain, hanging)
         self.twist = ValueCurve(turnout, context.is_plain)
-        self.lean = ValueCurve(upper_link_lean(context.limb, context.rest_bend), context.is_plain)
+        self.lean = ValueCurve(context.limb.upper_lean(context.rest_bend), context.is_plain)
         self.looseness = ValueCurve(1.0, is_plain=True)
         self.bends: dict[int, float] = {}
         for goal in context.goals(context.whole, context.upper):
@@ -96,7 +96,7 @@ class BallJoint:
         context.warn_if_short(goal, "bend", bend - context.max_bend)
         bend = min(bend, context.max_bend)
         self.bends[id(goal)] = bend
-        self.lean.move_to(upper_link_lean(context.limb, bend), goal.span)
+        self.lean.move_to(context.limb.upper_lean(bend), goal.span)
 
     def _add_facing(self, goal: Facing) -> None:
         """Twist the limb so that its front, which is its z axis, faces the goal's way."""

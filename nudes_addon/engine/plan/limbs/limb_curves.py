@@ -18,7 +18,7 @@ from .ball_joint import BallJoint
 from .context import LimbContext
 from .end_joint import EndJoint, within_wrist_range
 from .hinge_joint import HingeJoint
-from .links import Links, upper_link_lean
+from .links import Links
 
 # A direct movement cuts the corner of its arc, by shortening the chord by up to this share.
 _MAX_CORNER_CUT = 0.2
@@ -110,7 +110,7 @@ class LimbCurves:
 
         # Two-bone IK gives the new flexion, which does not depend on the swivel.
         bend = limb.reaching(target, np.zeros(len(times))).bend
-        lean_change = upper_link_lean(limb, links.bend) - upper_link_lean(limb, bend)
+        lean_change = limb.upper_lean(links.bend) - limb.upper_lean(bend)
         swing = shortest_turn(unit(chord), unit(target))
         upper = swing @ links.upper @ about(X, limb.hinge.front * lean_change)
         return Links(upper, bend)

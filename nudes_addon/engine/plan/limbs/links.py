@@ -38,13 +38,6 @@ class Links(NamedTuple):
         return Angles(direction, limb.swivel_toward(direction, pole), self.bend)
 
 
-def upper_link_lean(limb: Limb, bend: Floats | float) -> Floats:
-    """Return the angle between the upper link and the chord, when the hinge has this flexion."""
-    upper, lower = limb.lengths
-    lean: Floats = np.arctan2(lower * np.sin(bend), upper + lower * np.cos(bend))
-    return lean
-
-
 def hanging_weight(upper: Floats) -> Floats:
     """Return 1 for an upper link's frame that points down its parent's y axis, easing to 0."""
     angle_from_down = np.arccos(upper[..., 1, 1].clip(-1, 1))
