@@ -62,7 +62,7 @@ def test_the_bundled_model_foretells_takes_that_it_has_not_seen():
 
 @needs_shared
 def test_the_script_fits_any_folder_of_takes(tmp_path):
-    for name in ("05_02", "05_03", "05_04", "05_06"):
+    for name in ("05_03", "05_11", "49_13", "49_14"):
         shutil.copy(CMU / f"{name}.bvh", tmp_path / f"{name}.BVH")
     command = [sys.executable, ROOT / "scripts/fit_coordination.py", tmp_path, tmp_path / "m.npz"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...body.limits import joint_angles, turns_of
 from ...choreography.styles import Style
-from ...geometry.arrays import Floats, apply, length, transposed, unit
+from ...geometry.arrays import Floats, apply, length, transposed
 from ...geometry.rotations import X, Y, Z, about, from_rotation_vector
 from ...motion.easing import ease
 from ...motion.filters import smoothed, upper_envelope
@@ -15,8 +15,10 @@ from ...motion.poses.dancer import Dancer
 from ...motion.poses.segments import Poses
 from ...motion.poses.two_bone_ik import Limb
 from . import breath
+from .crowding import Crowding
 from .gaze import EPAULEMENT_LINE, gaze_after_hands, leading_side
 from .leeway import Leeway, delayed, pinned, posture_of, unwritten_share
+from .momentum import chest_momentum
 from .overlap import trail_forearm, trail_hand
 from .trunk import Response, learned_response
 
@@ -28,12 +30,7 @@ _FOLLOWING_DELAY = 0.2  # and the seconds by which it is late.
 _NECK_SHARE = 0.5  # Of the turn between the shoulders and the head.
 _LEVELLING_TIME = 0.6  # Seconds in which the hips come level, as they must over two straight legs.
 _HANGING_ANGLE = 0.6  # Radians from plumb, within which an arm must keep clear of the hip.
-# Of an arm's unit direction: the inward part at which it begins to cross the body, and the forward
-# part at which it is clear of it.
-_ACROSS, _CLEAR = 0.45, 0.6
-_BEHIND = 0.2  # Likewise, the backward and upward parts from which it is raised behind.
 _UPRIGHT_ANGLE = 35.0  # Degrees. A trunk that is written twice as far over does not answer.
-_HUGGING_TIME = 0.8  # Seconds.
 _TURNING_SPEED = 2.5  # Radians a second, at which a dancer is turning and holds the trunk square.
 _TURN_SMOOTHING = 0.8  # Seconds.
 
@@ -50,6 +47,7 @@ class Gains(NamedTuple):
     """By sample, how much of each kind of accompaniment there is. Each is (N, 1)."""
 
     trunk: Floats
+    momentum: Floats
     gaze: Floats
     twist: Floats  # On top of the gain for the trunk.
     overlap: Floats
@@ -69,11 +67,15 @@ class Accompanist:
     written_trunk: Floats  # (N,): the degrees by which signs turn the pelvis or the spine.
     pelvis_yield: Floats  # (N, 3): the degrees by which the pelvis already goes with a high leg.
 
-    def accompanied(self, written: Poses, sketch: Poses) -> Poses:
-        """The `written` trunk and arms with their accompaniment. The `sketch` has legs too."""
+    def accompanied(self, written: Poses, sketch: Poses, pelvis_path: Floats) -> Poses:
+        """The `written` trunk and arms with their accompaniment.
+
+        The `sketch` has legs too, and its pelvis goes along that path in the room.
+        """
         dancer, times, arrivals = self.dancer, self.times, self.leeway.arrivals
         efforts = self.leeway.blended_efforts(times)
-        gains = self._gains(written, efforts)
+        crowding = Crowding.of(dancer, times, written)
+        gains = self._gains(efforts, crowding)
         fronts = about(Y, self.yaws)
         shoulders = written.turns[dancer.part("shldrs")]
         written_look = joint_angles(transposed(shoulders) @ written.turns[dancer.part("head")])
@@ -85,9 +87,11 @@ class Accompanist:
         response = learned_response(dancer, times, sketch, fronts)
         response = response.with_rules(all_look, self.pelvis_yield, self.leeway.standing_side)
         response = response.with_postures(times, is_trunk_free, is_head_free)
-        pelvis, chest = self._trunk(response, gains, efforts)
+        pelvis, chest = self._trunk(response, gains, efforts, crowding)
         head = self._head(look + gains.trunk * response.neck, is_head_free, chest, gains)
         head = pinned(times, head, self.leeway.pins("head", length(written_look)))
+        # The head is steadied against this, as the eyes keep to where they look.
+        chest = chest + self._momentum(pelvis_path, gains, crowding)
 
         poses = self._with_trunk(written, pelvis, chest, head)
         for arm in dancer.arms:
@@ -97,50 +101,31 @@ class Accompanist:
             trail_hand(arm, times, poses, arrivals[f"wrist {arm.side}"], overlap)
         return poses
 
-    def _gains(self, written: Poses, efforts: Floats) -> Gains:
+    def _gains(self, efforts: Floats, crowding: Crowding) -> Gains:
         weight, time, flow, space = efforts.T[..., None]
         turning = ease(np.abs(np.gradient(self.yaws, self.times)) / _TURNING_SPEED - 0.5)
         steadiness = 1 - upper_envelope(self.times, turning, _TURN_SMOOTHING).clip(max=1)
         freedom = self.leeway.freedom[:, None]
-        hugging, tightness = self._tight_arms(written)
-        release = freedom * (1 - tightness) * (1 + _FLOW_GAIN * flow)
+        release = freedom * (1 + _FLOW_GAIN * flow)
         # The model knows only people who are about upright.
         leaning: Floats = np.divide(self.written_trunk[:, None], _UPRIGHT_ANGLE)
         upright = 1 - ease(np.subtract(leaning, 1))
         strength = 1 + _WEIGHT_GAIN * weight
         square = self.style.square_turns * (1 - steadiness[:, None])
+        trailing = release * (1 + _SUDDEN_OVERLAP * time) * (1 - crowding.hugging)
         return Gains(
             trunk=self.style.accompaniment * release * strength * (1 - square) * upright,
+            momentum=np.sqrt(self.style.accompaniment) * release * strength * upright,
             gaze=self.style.gaze * freedom * (1 + _DIRECT_GAZE * space) * steadiness[:, None],
-            twist=(1 - hugging) * (1 - _INDIRECT_TWIST * space.clip(max=0)),
-            overlap=self.style.overlap * release * (1 + _SUDDEN_OVERLAP * time) * (1 - hugging),
+            twist=1 - _INDIRECT_TWIST * space.clip(max=0),
+            overlap=self.style.overlap * trailing,
             breath=self.style.breath * freedom,
             steadiness=steadiness[:, None],
         )
 
-    def _tight_arms(self, written: Poses) -> tuple[Floats, Floats]:
-        """Each is (N, 1): 1 while an arm lies across the trunk, and 1 while there is no room.
-
-        The trunk must not twist under one arm. There is no room for any change if both arms cross,
-        or if one is raised behind, at the end of its shoulder's range.
-        """
-        into_chest = transposed(written.turns[self.dancer.part("shldrs")])
-        lying, crossing, behind = [], [], []
-        for arm in self.dancer.arms:
-            shoulder, _, wrist = (written.joints[part] for part in arm.parts)
-            x, y, z = unit(apply(into_chest, wrist - shoulder)).T
-            inward = -arm.side * x / _ACROSS
-            lying.append(ease(inward - 1) * ease(2 - 2 * np.abs(z) / _CLEAR))
-            crossing.append(ease(2 * inward - 1))
-            behind.append(ease(-z / _BEHIND - 1) * ease(y / _BEHIND))
-        tight = np.max([np.minimum(*crossing), *behind], axis=0)
-        hugging, tightness = (
-            upper_envelope(self.times, needs, _HUGGING_TIME).clip(max=1)[:, None]
-            for needs in (np.maximum(*lying), tight)
-        )
-        return hugging, tightness
-
-    def _trunk(self, response: Response, gains: Gains, efforts: Floats) -> tuple[Floats, Floats]:
+    def _trunk(
+        self, response: Response, gains: Gains, efforts: Floats, crowding: Crowding
+    ) -> tuple[Floats, Floats]:
         """The degrees that are added to the pelvis and to the chest, each against the room."""
         weight = efforts[:, 0]
         # A quiet style gives up the large movements and those of the hips first, and stays alive.
@@ -150,12 +135,20 @@ class Accompanist:
         chest = pelvis + _compressed(gains.trunk * response.spine, amount**2 * _EASY_SPINE)
         pelvis[:, 1] *= gains.twist[:, 0]
         chest[:, 1] *= gains.twist[:, 0]
+        pelvis, chest = crowding.allowed(pelvis), crowding.allowed(chest)
         chest += np.outer(_WEIGHT_PITCH * weight * self.leeway.freedom, X)
         chest += gains.breath * breath.CHEST.at(self.times)
         planted = upper_envelope(self.times, self.leeway.planted, _LEVELLING_TIME).clip(max=1)
         pelvis[:, 2] *= 1 - planted
         arrives = self.leeway.pins("trunk", self.written_trunk)
         return pinned(self.times, pelvis, arrives), pinned(self.times, chest, arrives)
+
+    def _momentum(self, pelvis_path: Floats, gains: Gains, crowding: Crowding) -> Floats:
+        """The degrees that the chest gives to the travel, the jumps and the turns of the whole."""
+        twist_share = 1 - self.style.square_turns
+        angles = chest_momentum(self.times, pelvis_path, self.yaws, twist_share)
+        angles = crowding.allowed(gains.momentum * angles)
+        return pinned(self.times, angles, self.leeway.pins("trunk", self.written_trunk))
 
     def _look(self, written: Poses, lead: Floats, gains: Gains) -> Floats:
         """The degrees by which the neck turns, if the score leaves it free."""

@@ -13,8 +13,8 @@ from ..coordination.model import INPUTS, RATE, SMOOTHING, bundled_model, link_di
 from .leeway import posture_of
 
 # People often raise an arm by bending aside, so the model overstates the side bend that a plain
-# gesture asks of the trunk.
-_AXIS_GAINS = np.array([1.0, 1.0, 0.7])
+# gesture asks of the trunk. Its twist is the surest of its answers, and is given the most.
+_AXIS_GAINS = np.array([1.0, 1.3, 0.8])
 # A regression's answer is smaller than what it predicts. With this gain on all but its slow part,
 # a spine moves as much for its limbs as people's do.
 _MOVEMENT_GAIN = 1.45

@@ -23,10 +23,13 @@ from .model import (
     mirrored_directions,
 )
 
-# These three were chosen by cross-validation among the takes that the bundled model is fitted to.
-_RANDOM_FEATURES = 256
-_FREQUENCY = 0.45  # The spread of the projection. A larger one follows finer detail.
-_RIDGE = 30.0
+# These were chosen by cross-validation among the takes that the bundled model is fitted to.
+_RANDOM_FEATURES = 1024
+_FREQUENCY = 0.7  # The spread of the projection. A larger one follows finer detail.
+_RIDGE = 35.0
+# A score's limbs are cruder than a person's, and they are what the model is asked about. So the
+# limbs of a take's draft count for this many of its true ones.
+_DRAFT_WEIGHT = 3.0
 
 _FRONT_SMOOTHING = 1.0  # Seconds. A score's front is the pelvis's heading without its sway.
 _ANGLE_SMOOTHING = 0.2  # Seconds, which take out the markers' jitter.
@@ -41,6 +44,7 @@ class Example(NamedTuple):
     directions: Floats  # (N, 2, 4, 3), as `link_directions` gives them.
     angles: Floats  # (N, 3, 3), as the model predicts them.
     is_upright: Flags  # (N,)
+    weight: float = 1.0  # How much it counts in a fit.
 
     @classmethod
     def of(cls, dancer: Dancer, posture: Posture, seconds: Floats) -> "Example":
@@ -64,10 +68,15 @@ class Example(NamedTuple):
     def is_usable(self) -> bool:
         return bool(self.is_upright.sum() >= _SHORTEST_TAKE)
 
+    def with_limbs_of(self, draft: "Example") -> "Example":
+        """Returns this take's trunk over the limbs that were danced from a score of it."""
+        rows = slice(min(len(self.angles), len(draft.angles)))
+        is_upright = self.is_upright[rows] & draft.is_upright[rows]
+        return Example(draft.directions[rows], self.angles[rows], is_upright, _DRAFT_WEIGHT)
+
     def mirrored(self) -> "Example":
-        return Example(
-            mirrored_directions(self.directions), mirrored_angles(self.angles), self.is_upright
-        )
+        directions = mirrored_directions(self.directions)
+        return self._replace(directions=directions, angles=mirrored_angles(self.angles))
 
 
 def fit(examples: Sequence[Example]) -> CoordinationModel:
@@ -89,7 +98,7 @@ def fit(examples: Sequence[Example]) -> CoordinationModel:
         features = model.features(example.directions)[example.is_upright]
         angles = example.angles[example.is_upright].reshape(-1, 9)
         features -= features.mean(axis=0)
-        weight = np.sqrt(_USUAL_TAKE / len(features))
+        weight = example.weight * np.sqrt(_USUAL_TAKE / len(features))
         normal_matrix += weight * features.T @ features
         moments += weight * features.T @ (angles - angles.mean(axis=0))
     return replace(model, weights=np.linalg.solve(normal_matrix, moments).astype(float))
@@ -98,7 +107,7 @@ def fit(examples: Sequence[Example]) -> CoordinationModel:
 def correlations(model: CoordinationModel, examples: Iterable[Example]) -> Floats:
     """(3, 3), by joint and axis: how the prediction correlates with a take, on average."""
     found = []
-    for directions, angles, is_upright in examples:
+    for directions, angles, is_upright, _ in examples:
         predicted = _standardised(model.predict(directions)[is_upright])
         found.append((predicted * _standardised(angles[is_upright])).mean(axis=0))
     means: Floats = np.mean(found, axis=0)

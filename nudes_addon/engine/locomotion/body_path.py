@@ -75,7 +75,7 @@ class BodyTargets:
     elevations: Sequence[tuple[int, float]] = ()
     in_plie: Floats | float = 0.0  # At 1 the knees are exactly as asked, even while it travels.
     # Given a first sketch of the whole body, it returns the trunk and the arms as they answer it.
-    accompany: Callable[[Poses], Poses] | None = None
+    accompany: Callable[[Poses, Floats], Poses] | None = None
 
 
 def carry_body(
@@ -157,7 +157,7 @@ class _Locomotion:
             mass_offsets = self._next_mass_offsets(body.poses, mass_offsets)
             elevations = self._pelvis_elevations(body.poses)
             if iteration == 0:
-                mass_offsets += self._accompany(body.poses)
+                mass_offsets += self._accompany(body)
         for swing, leg in zip(self.swing_legs, legs, strict=True):
             clear_ground(swing, body, leg)
         posture = Posture.of_poses(self.dancer.rest, body.poses, body.origins)
@@ -165,12 +165,12 @@ class _Locomotion:
             hand.limit_wrist(posture)
         return posture
 
-    def _accompany(self, sketch: Poses) -> Floats | float:
+    def _accompany(self, sketch: BodyPose) -> Floats | float:
         """Lets the upper body answer this sketch. Returns how far that moves the centre of mass."""
         if not self.targets.accompany:
             return 0.0
         written = self.targets.poses
-        answer = self.targets.accompany(sketch)
+        answer = self.targets.accompany(sketch.poses, sketch.origins)
         self.targets = replace(self.targets, poses=answer)
         return _UPPER_BODY_SHARE * (answer.centre_of_mass() - written.centre_of_mass())
 

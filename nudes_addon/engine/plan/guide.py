@@ -139,7 +139,7 @@ def _pose_alone(plan: Plan, rows: slice) -> Posture:
 
 def _accompaniment(
     plan: Plan, rows: slice, frames: TrunkFrames, yielding: Floats, written: Poses
-) -> Callable[[Poses], Poses] | None:
+) -> Callable[[Poses, Floats], Poses] | None:
     """Return what makes the `written` upper body answer a sketch of the whole, if anything does."""
     times = plan.times[rows]
     if not plan.leeway or len(times) < 2:
@@ -157,11 +157,11 @@ def _accompaniment(
         pelvis_yield=joint_angles(trunk_turn(yielding)),
     )
 
-    def accompany(sketch: Poses) -> Poses:
+    def accompany(sketch: Poses, pelvis_path: Floats) -> Poses:
         # The trunk answers the arms as they will swing, and not as they hang.
         swung = sketch.only(slice(None))
         swing_arms(plan, rows, swung, about(Y, yaws))
-        return accompanist.accompanied(written, swung)
+        return accompanist.accompanied(written, swung, pelvis_path)
 
     return accompany
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ....choreography.goals import Vector, vector_of
 from ....choreography.styles import OPEN_ARM, Style
 from ....engine.plan.hands import palm_toward
 from ....geometry.arrays import Flags, Floats, apply, unit
@@ -15,6 +16,8 @@ from .contacts import add_hand_touches
 from .keys import ArmKeys, Touches
 from .sign_warnings import SignWarnings, misses_links
 
+ARMS = ("larm", "rarm")  # Their names in a Position.
+
 _EASY_TWIST = np.radians(85)  # Past this twist of the forearm, the upper arm turns too.
 _MOST_TWIST = np.radians(135)  # The forearm twists no farther than this, either way.
 _BENT_ARM_CURL = np.radians(6)  # The most that the style curls the wrist, if an elbow is written.
@@ -23,6 +26,11 @@ _LEAST_PALM_CURL = np.radians(55)
 # The share of the style's rounding that is left when a palm is written, as in an arabesque.
 _LENGTHENED = 0.35
 _AIMING_ITERATIONS = 3
+
+# These are components of an arm's unit direction.
+_LOW, _HIGH = -0.6, 0.6  # Upward. Demi-seconde is low, and fifth is high.
+_BEHIND = -0.2  # Forward. An arm that is farther back is in no position of ballet.
+_FIRST = (-0.1, -0.25, 1.0)  # The right arm in first position.
 
 
 def arm_keys(
@@ -52,6 +60,18 @@ def arm_keys(
     is_astray = add_hand_touches(dancer, stave, column, links[0], keys)
     warnings.nothing_to_touch(signs, is_astray)
     return keys
+
+
+def through_first(arm: Limb, start: Floats, end: Floats) -> Vector | None:
+    """Returns the direction of first position, if a rounded arm passes it between these two.
+
+    It does on its way from low to high. It comes down by the shortest way, or by the side.
+    """
+    rises = start[1] < _LOW and end[1] > _HIGH
+    ends_inboard = arm.side * end[0] < OPEN_ARM / 2
+    if rises and ends_inboard and min(start[2], end[2]) > _BEHIND:
+        return vector_of(unit(arm.sided(*_FIRST)))
+    return None
 
 
 def _palm_directions(arm: Limb, signs: list[LimbSigns]) -> Floats:

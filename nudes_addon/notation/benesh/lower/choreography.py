@@ -22,6 +22,7 @@ from ....choreography.goals import (
 from ....choreography.model import Choreography
 from ....choreography.parts import BODY, FOOT, Part
 from ....choreography.spans import Span
+from ....choreography.styles import Style
 from ....choreography.supports import Location
 from ....choreography.tempo import TempoMap
 from ....motion.easing import changes
@@ -29,14 +30,13 @@ from ....motion.poses.dancer import Dancer
 from ....motion.poses.two_bone_ik import Limb
 from ...stage.placement import METRE
 from ..model import TRUNK, Frame, Score
-from .arms import arm_keys
+from .arms import ARMS, arm_keys, through_first
 from .keys import NO_TOUCH, ArmKeys, Touches
 from .legs import LEGS, leg_keys
 from .phrasing import Phrasing
 from .sign_warnings import SignWarnings
 from .steps import FootworkLowering
 
-_ARMS = ("larm", "rarm")  # Their names in a Position.
 _TRUNK_PARTS = {"pelvis": Part("pelvis"), "torso": Part("chest"), "head": Part("head")}
 
 
@@ -61,8 +61,9 @@ def lower_stave(
     dance = Choreography(tempo, score.dance_style, home)
     for name in TRUNK:
         dance.goals += _trunk_goals(name, phrasing)
-    _add_arms(dance, score, dancer, phrasing, warnings)
+    # The legs come first, since a pirouette sets the arms' time too.
     _add_legs(dance, dancer, phrasing, warnings)
+    _add_arms(dance, score, dancer, phrasing, warnings)
     dance.locations += _locations(phrasing)
     if score.is_excerpt and dance.locations:
         # The steps before the excerpt are unknown, so it starts wherever its first location needs.
@@ -73,10 +74,10 @@ def lower_stave(
 def _add_arms(
     dance: Choreography, score: Score, dancer: Dancer, phrasing: Phrasing, warnings: SignWarnings
 ) -> None:
-    for arm, name in zip(dancer.arms, _ARMS, strict=True):
+    for arm, name in zip(dancer.arms, ARMS, strict=True):
         signs = [frame.position.limbs[name] for frame in score.frames]
         keys = arm_keys(dancer, arm, signs, dance.style.for_signed_arms(), warnings)
-        dance.goals += _arm_goals(arm, name, keys, phrasing)
+        dance.goals += _arm_goals(arm, name, keys, phrasing, dance.style)
         dance.contacts += _contacts(Part("hand", arm.side), name, keys.touches, phrasing)
 
 
@@ -103,7 +104,9 @@ def _trunk_goals(name: str, phrasing: Phrasing) -> Iterator[Goal]:
         previous = degrees
 
 
-def _arm_goals(arm: Limb, name: str, keys: ArmKeys, phrasing: Phrasing) -> Iterator[Goal]:
+def _arm_goals(
+    arm: Limb, name: str, keys: ArmKeys, phrasing: Phrasing, style: Style
+) -> Iterator[Goal]:
     """Yields the goals for each frame in which an arm changes, or has a movement line.
 
     An arm has no goals until it is first written, and so hangs and swings as the style has it.
@@ -121,7 +124,10 @@ def _arm_goals(arm: Limb, name: str, keys: ArmKeys, phrasing: Phrasing) -> Itera
         span = phrasing.span(name, key)
         direction = vector_of(keys.angles.direction[key])
         front = vector_of(upper_frames[key, :, 2])
-        yield Direction(whole, span, direction, BODY_AXES, front=front, via=phrasing.via(name, key))
+        via = phrasing.via(name, key)
+        if via is None and key > 0 and style.rounds_signed_arms:
+            via = through_first(arm, *keys.angles.direction[key - 1 : key + 1])
+        yield Direction(whole, span, direction, BODY_AXES, front=front, via=via)
         yield Contraction(whole, span, float(keys.angles.bend[key]))
         yield Revolution(forearm, span, arm.side * float(keys.twist[key]), is_from_neutral=True)
         yield Orientation(hand, span, tilt=arm.side * float(keys.curl[key]))

@@ -23,12 +23,16 @@ from ....motion.easing import changes
 from ....motion.poses.dancer import Dancer
 from ....motion.poses.two_bone_ik import Limb
 from ...text.words import Reporter
+from ..model import Frame
 from .keys import NO_TOUCH, LegKeys
 from .legs import LEGS
 from .phrasing import Phrasing
 
 _FLEXED_FOOT = math.radians(-100)  # The ankle's bend from pointed.
 _SAME_TURNOUT = 2e-3  # Radians. A smaller change of turnout gets no goal.
+# A dancer who walks or runs forward is turned out no farther than this, or would waddle.
+_STRIDING_TURNOUT = math.radians(32)
+_LEAST_STRIDE = 0.45  # Natural steps forward.
 _HIP_MARGIN = 2.0  # Degrees by which a lifted thigh stays inside the hip's limit of twist.
 
 
@@ -73,7 +77,7 @@ class LegGoals:
         elif self._keeps_turnout(key):
             yaw = self.yaw
         else:
-            yaw = self.side * self.turnout[key]
+            yaw = self.side * self._turnout_for(key)
 
         if key == 0:
             span = Span.at_start(self.phrasing.frames[0].line)
@@ -83,6 +87,17 @@ class LegGoals:
             span = self.phrasing.interval(key)
         self.dance.goals.append(Revolution(Part("leg", self.side), span, yaw, is_from_neutral=True))
         self.yaw = yaw
+
+    def _turnout_for(self, key: int) -> float:
+        """Returns a frame's turnout. The style's is eased in a stride that leads to no position."""
+        frame = self.phrasing.frames[key]
+        move = frame.move
+        is_forward = move is not None and move.way[0] * move.length >= _LEAST_STRIDE
+        is_stride = is_forward and move is not None and move.kind == "step"
+        is_walking = is_stride and all(frame.position.bearing()) and not _is_closed(frame)
+        if is_walking and frame.position.turnout is None:
+            return min(self.turnout[key], _STRIDING_TURNOUT)
+        return self.turnout[key]
 
     def _keeps_turnout(self, key: int) -> bool:
         """Whether the foot stays planted on the way to a frame that has no new turnout written."""
@@ -166,6 +181,10 @@ class LegGoals:
             span = Span(self.floor_touch.end, beat, self.floor_touch.line)
             self.dance.contacts.append(Contact(self.foot, span, TOUCH, FLOOR))
         self.floor_touch = None
+
+
+def _is_closed(frame: Frame) -> bool:
+    return any(frame.position.limbs[name].closed for name in LEGS)
 
 
 def _thigh_frames(dancer: Dancer, leg: Limb, keys: LegKeys) -> Floats:

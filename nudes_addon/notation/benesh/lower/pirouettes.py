@@ -15,15 +15,17 @@ _LEAST_SPEED = math.pi  # Radians a second. A slower turn is a promenade.
 
 _CHANGE_SECONDS = 0.27  # The legs take so long to go up into the position, or to come down,
 _MOST_CHANGE_SHARE = 0.4  # but no more than this share of the time.
+_ARMS_AGAINST_LEGS = 1.5  # The arms take so many times as long as the legs.
 _TURN_WHILE_RISING = math.radians(110)  # The most that is turned meanwhile, on the way up,
 _TURN_WHILE_CLOSING = math.radians(75)  # and on the way down.
 
 
 class Pirouette(NamedTuple):
-    """The times of the turn, and of the legs' movement."""
+    """The times of the turn, and of the limbs' movements."""
 
     turn: Span
     legs: Span
+    arms: Span
 
 
 def pirouette_in(span: Span, tempo: TempoMap, angle: float, rises: bool) -> Pirouette | None:
@@ -39,11 +41,14 @@ def pirouette_in(span: Span, tempo: TempoMap, angle: float, rises: bool) -> Piro
     overlap = _inverse_ease((_TURN_WHILE_RISING if rises else _TURN_WHILE_CLOSING) / abs(angle))
     # The turn leaves this share of the span to the legs alone, so that they overlap by no more.
     unturned = max((changing - overlap) / (1 - overlap), 0.0)
+    shares = (changing, _ARMS_AGAINST_LEGS * changing)
     if rises:
         turn = span._replace(start=span.start + unturned * span.lasting)
-        return Pirouette(turn, span._replace(end=span.start + changing * span.lasting))
+        legs, arms = (span._replace(end=span.start + share * span.lasting) for share in shares)
+        return Pirouette(turn, legs, arms)
     turn = span._replace(end=span.end - unturned * span.lasting)
-    return Pirouette(turn, span._replace(start=span.end - changing * span.lasting))
+    legs, arms = (span._replace(start=span.end - share * span.lasting) for share in shares)
+    return Pirouette(turn, legs, arms)
 
 
 def _inverse_ease(share: float) -> float:

@@ -19,6 +19,7 @@ from ....motion.poses.dancer import Dancer
 from ...text.words import Reporter
 from ..model import Frame, Move, Position
 from ..read.travel import stride_place
+from .arms import ARMS
 from .jump_times import FLOATING, JumpTimes
 from .keys import LegKeys
 from .leg_goals import LegGoals
@@ -183,6 +184,8 @@ class FootworkLowering:
             self.phrasing.retime(FACING, key, pirouette.turn)
             for name in LEGS:
                 self.phrasing.retime(name, key, pirouette.legs)
+            for name in ARMS:
+                self.phrasing.retime(name, key, pirouette.arms)
         return pirouette
 
     def _take_level(self, foot: int, key: int) -> Level:
