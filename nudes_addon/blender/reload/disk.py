@@ -66,7 +66,7 @@ def has_newer_files(source: Source) -> bool:
 def watched_files(recipe: Recipe) -> list[Path]:
     """Return the paths of all the files that a reload reads."""
     folder = recipe.folder()
-    names = [*folder.texts, *folder.pictures, *folder.positions()]
+    names = [*folder.texts, *folder.pictures, *folder.own_presets()]
     own_files = [Path(recipe.path), Path(recipe.edits_path), layers_path(recipe.path)]
     return own_files + [folder.path_of(name) for name in names]
 

@@ -49,7 +49,7 @@ _RHYTHMS: dict[str, list[Mark]] = {
 
 def rhythm_sign(rhythm: str) -> list[Mark]:
     name = [] if rhythm == "pulse" else [Text((0.35, 0), rhythm, _NOTE_SIZE, GREY)]
-    return [*_RHYTHMS[rhythm], *name]
+    return [*_RHYTHMS.get(rhythm, []), *name]
 
 
 def facing_sign(facing: int) -> list[Mark]:

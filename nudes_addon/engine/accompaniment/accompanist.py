@@ -87,7 +87,7 @@ class Accompanist:
         response = learned_response(dancer, times, sketch, fronts)
         response = response.with_rules(all_look, self.pelvis_yield, self.leeway.standing_side)
         response = response.with_postures(times, is_trunk_free, is_head_free)
-        pelvis, chest = self._trunk(response, gains, efforts, crowding)
+        pelvis, chest = self._trunk(response, gains, efforts, crowding, lead)
         head = self._head(look + gains.trunk * response.neck, is_head_free, chest, gains)
         head = pinned(times, head, self.leeway.pins("head", length(written_look)))
         # The head is steadied against this, as the eyes keep to where they look.
@@ -124,7 +124,7 @@ class Accompanist:
         )
 
     def _trunk(
-        self, response: Response, gains: Gains, efforts: Floats, crowding: Crowding
+        self, response: Response, gains: Gains, efforts: Floats, crowding: Crowding, lead: Floats
     ) -> tuple[Floats, Floats]:
         """The degrees that are added to the pelvis and to the chest, each against the room."""
         weight = efforts[:, 0]
@@ -137,7 +137,8 @@ class Accompanist:
         chest[:, 1] *= gains.twist[:, 0]
         pelvis, chest = crowding.allowed(pelvis), crowding.allowed(chest)
         chest += np.outer(_WEIGHT_PITCH * weight * self.leeway.freedom, X)
-        chest += gains.breath * breath.CHEST.at(self.times)
+        pelvis += gains.breath * breath.PELVIS.at(self.times)
+        chest += gains.breath * breath.CHEST.at(self.times, lead)
         planted = upper_envelope(self.times, self.leeway.planted, _LEVELLING_TIME).clip(max=1)
         pelvis[:, 2] *= 1 - planted
         arrives = self.leeway.pins("trunk", self.written_trunk)
@@ -162,7 +163,7 @@ class Accompanist:
         """The degrees that are added to the head against the room, with these at the neck."""
         # A head that is written keeps its place in the room, and only floats with the chest.
         carried: Floats = chest - (1.0 - is_free) * posture_of(self.times, chest)
-        breathing = gains.breath * (breath.HEAD.at(self.times) - breath.CHEST.at(self.times))
+        breathing = gains.breath * (breath.HEAD.at(self.times) - breath.CHEST.at(self.times, 0))
         added: Floats = np.add(carried, neck + breathing)
         return added
 

@@ -14,7 +14,9 @@ from ..text.style_file import built_in_styles
 VERSION = 1  # of the text
 DEPTHS = {"behind": -1, "level": 0, "front": 1}
 STANCES = {"flat": -0.1, "demi": 0.0, "pointe": 0.1}  # and their heights on the stave
-RHYTHMS = {"pulse": 0, "te": 3, "dai": 4, "an": 6, "di": 8, "ti": 9}  # twelfths of a beat
+NAMED_RHYTHMS = {"pulse": 0, "te": 3, "dai": 4, "an": 6, "di": 8, "ti": 9}  # twelfths of a beat
+# The other twelfths, which beats and quick links need, go by their fractions.
+RHYTHMS = NAMED_RHYTHMS | {"1/12": 1, "1/6": 2, "5/12": 5, "7/12": 7, "5/6": 10, "11/12": 11}
 FACINGS = WALLS
 PALMS = {  # for the right hand
     **{"up": (0, 1, 0), "down": (0, -1, 0), "forward": (0, 0, 1)},
@@ -155,6 +157,8 @@ class Frame:
     veer: float = 0.0  # the eighths that a curve has turned the dancer past the position's facing
     vias: dict[str, LimbSigns] = field(default_factory=dict)  # by limb
     legato: int = 0  # the number of the phrase that the movement to it is in, if any
+    is_legato_of_arms: bool = False  # That phrase is only for the arms, the trunk and the head.
+    barre: str = ""  # left, right, front or none, if it is written
     opens: int = 0  # how many repeats begin with it
     closes: list[tuple[int, bool]] = field(default_factory=list)  # their times, and other side
     is_repeated: bool = False

@@ -1,4 +1,4 @@
-"""The files that a source names: figures, positions, styles and pictures.
+"""The files that a source names: figures, positions, steps, styles and pictures.
 
 Every such file is read through a Folder, which does two things. It refuses a file that lies outside
 the source's own folder, so that a stranger's score cannot put the user's private files in an
@@ -17,6 +17,8 @@ from ...files import protect, read_text
 from ...problems import NudesError, quoted
 
 POSITIONS = "positions"  # the folder, beside a score, of the user's own named positions
+STEPS = "steps"  # and of their own ballet steps
+_OWN_ENDINGS = {POSITIONS: ".ben", STEPS: ".step"}
 ELSEWHERE = "held-figure"  # a folder that is not on disk, for a copy whose file's path is not kept
 _NO_PICTURE = ""  # in place of a digest
 
@@ -33,7 +35,7 @@ class Folder:
     allowed: tuple[Path, ...] = ()  # other folders, which the user has named
     texts: dict[str, str] = field(default_factory=dict)
     pictures: dict[str, str] = field(default_factory=dict)  # a digest of each; Blender packs them
-    is_sealed: bool = False  # It finds no position or picture that it has no copy of.
+    is_sealed: bool = False  # It finds no position, step or picture that it has no copy of.
     here: str = ""  # the folder of the file that is doing the naming
 
     @classmethod
@@ -81,33 +83,34 @@ class Folder:
             self.pictures[key] = _NO_PICTURE if self.is_sealed else digest_of_file(self.path / key)
         return self.pictures[key]
 
-    def positions(self) -> list[str]:
-        """The names of the files of the user's own positions."""
-        names = {name for name in self.texts if is_position(name)}
+    def own_presets(self, *kinds: str) -> list[str]:
+        """The names of the files of the user's own POSITIONS or STEPS, or else of both."""
+        names = set(self.texts)
+        kinds = kinds or tuple(_OWN_ENDINGS)
         if not self.is_sealed:
-            paths = (self.path / POSITIONS).glob("*.[bB][eE][nN]")
-            names.update(f"{POSITIONS}/{path.name}" for path in paths)
-        return sorted(names)
+            names |= {f"{kind}/{e.name}" for kind in kinds for e in (self.path / kind).glob("*")}
+        own = filter(is_own_preset, names)
+        return sorted(name for name in own if posixpath.dirname(name) in kinds)
 
     def refreshed(self) -> "Folder":
         """With each copy taken again from its file. A copy whose file has gone is kept.
 
-        Only a position is given up, when its folder is still there, as a built-in one may then be
-        meant. For the same reason new positions are copied: one may now hide a built-in one.
+        Only a position or a step is given up, when its folder is still there, as a built-in one may
+        then be meant. For the same reason new ones are copied: one may now hide a built-in one.
         """
         texts = {}
         for name, copy in self.texts.items():
             path = self.path / name
             if _is_file(path):
                 texts[name] = read_text(path)
-            elif not (is_position(name) and path.parent.is_dir()):
+            elif not (is_own_preset(name) and path.parent.is_dir()):
                 texts[name] = copy
         pictures = {
             name: digest_of_file(self.path / name) or digest
             for name, digest in self.pictures.items()
         }
         fresh = replace(self, texts=texts, pictures=pictures)
-        for name in fresh.positions():
+        for name in fresh.own_presets():
             with suppress(NudesError):  # It is reported if the score calls it.
                 fresh.text(name)
         return fresh
@@ -134,8 +137,10 @@ def folders_in(allow: Iterable[str | os.PathLike[str]] | os.PathLike[str]) -> tu
     return tuple(Path(each).absolute() for each in paths if os.fspath(each))
 
 
-def is_position(name: str) -> bool:
-    return posixpath.dirname(name) == POSITIONS and name.lower().endswith(".ben")
+def is_own_preset(name: str) -> bool:
+    """Whether a file of this name is one of the user's own positions or steps."""
+    ending = _OWN_ENDINGS.get(posixpath.dirname(name))
+    return ending is not None and name.lower().endswith(ending)
 
 
 def is_inside(name: str) -> bool:

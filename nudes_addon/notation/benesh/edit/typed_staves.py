@@ -94,14 +94,14 @@ class TypedFrame:
         body, found = list[str](), list[list[str]]()
         for line in self.body:
             words = words_in(line)
-            is_kept = words[:1] != ["legato"] or (ends if words[1:] else begins)
+            is_kept = words[:1] != ["legato"] or (ends if words[1:] == ["end"] else begins)
             body += [line] if is_kept else remark_alone(line)
             found.append(words)
         self.body = body
         if ends and ["legato", "end"] not in found:
             rows = (row for row, line in enumerate(body) if keyword_of(line) == "legato")
             self.insert(next(rows, len(body)), [f"{self.indent}legato end"])
-        if begins and ["legato"] not in found:
+        if begins and ["legato"] not in found and ["legato", "arms"] not in found:
             self.append("legato")
 
     def gather(self, first_row: int = 0) -> None:

@@ -9,6 +9,7 @@ from ..model import FACINGS, LIMBS, TRUNK, Frame, Place, shorter_way
 from ..stave import LimbStave
 
 FACING = "facing"  # It stands for the whole body's turning, in place of a part's name.
+_FOOTWORK = ("lleg", "rleg", FACING)
 
 
 class Phrasing:
@@ -74,6 +75,8 @@ class Phrasing:
         before, frame, after = self.frames[key - 1 : key + 2]
         is_inside_phrase = frame.legato > 0 and frame.legato == after.legato
         if not is_inside_phrase or name in frame.vias:
+            return False
+        if frame.is_legato_of_arms and name in _FOOTWORK:
             return False
         if name in TRUNK:
             return frame.position.trunk[name] == before.position.trunk[name]

@@ -5,14 +5,14 @@ from pathlib import Path
 from ....bundled import presets
 from ....files import read_text
 from ....problems import quoted
-from ...text.folder import Folder, OutsideError
+from ...text.folder import POSITIONS, Folder, OutsideError
 from ...text.hints import hint
 from ...text.lines import Line, folded
 from .signs import Signs, read_position
 
 
 def named_position(call: Line, name: str, folder: Folder) -> Signs:
-    own = {folded(Path(each).stem): each for each in folder.positions()}
+    own = {folded(Path(each).stem): each for each in folder.own_presets(POSITIONS)}
     built_in = presets("positions", ".ben")
     name = folded(name)
     spellings = (name, name.replace("\u00e9", "e").replace("_", "-"))

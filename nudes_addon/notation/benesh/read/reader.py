@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ....bundled import presets
 from ....problems import NudesError, did_you_mean, quoted
-from ...text.folder import Folder
+from ...text.folder import POSITIONS, Folder
 from ...text.hints import BENESH, keyword_hint, likeliest_keyword, meant
 from ...text.limits import MAX_BAR_BEATS, TEMPOS, check_count
 from ...text.lines import (
@@ -19,7 +19,7 @@ from ...text.lines import (
 )
 from ...text.style_file import own_style, style_named
 from ...text.words import Reporter
-from ..model import LIMBS, RHYTHMS, VERSION, Score
+from ..model import LIMBS, NAMED_RHYTHMS, RHYTHMS, VERSION, Score
 from . import cues, travel
 from .carry_over import Carrier
 from .counts import MAX_FRAMES, Counter, beats_held
@@ -31,9 +31,12 @@ _HEADER = ("title", "style", "upbeat", "dancer", "figure")
 _KEYWORDS = dict.fromkeys(
     [
         *("frame", "hold", "bar", "tempo", "beats", "position", "comment", "legato", "repeat"),
+        "barre",
         *(*KEYWORDS, *_HEADER, *travel.KEYWORDS, *cues.KEYWORDS),
     ]
 )
+# Where the barre may be, and where it then is on the other side.
+_BARRE_SIDES = {"left": "right", "right": "left", "front": "front", "none": "none"}
 _IS_FRAME_MISSING = "; is a `frame` line missing?"
 
 
@@ -68,7 +71,7 @@ def _hint(line: Line, folder: Folder) -> str:
         return did_you_mean(["repeat end", "legato end"])
     if word[0].isdigit():
         return "; a Benesh line has no beat number, as each `frame` line begins the next beat"
-    own = (folded(Path(name).stem) for name in folder.positions())
+    own = (folded(Path(name).stem) for name in folder.own_presets(POSITIONS))
     names = [*presets("positions", ".ben"), *own]
     if word not in names and (hint := keyword_hint(word, _KEYWORDS, BENESH)):
         return hint
@@ -108,6 +111,7 @@ class _Reader:
         self.carrier = Carrier(reporter)
         self.traveller = travel.Traveller(self.counter.frames, self.carrier, reporter)
         self.legatos, self.legato_line = 0, 0  # how many have begun, and the one that is open
+        self.is_legato_of_arms = False
         self.opens, self.is_shut = 0, False  # repeats that wait for a frame; one has just ended
         self.signs = Signs()
         self.comments: list[str] = []  # for the frame that comes next
@@ -121,7 +125,7 @@ class _Reader:
             **{"position": self._position, "comment": self._comment},
             **dict.fromkeys(travel.KEYWORDS, self._travel),
             **dict.fromkeys(cues.KEYWORDS, self._note),
-            **{"legato": self._legato, "repeat": self._repeat},
+            **{"legato": self._legato, "repeat": self._repeat, "barre": self._barre},
         }
 
     def read(self, lines: Iterable[Line], last: int) -> Score:
@@ -214,7 +218,8 @@ class _Reader:
     def _legato(self, line: Line) -> None:
         self._need_frame(line)
         ends = bool(line.optional(["end"]))
-        line.end("end")
+        self.is_legato_of_arms = not ends and bool(line.optional(["arms"]))
+        line.end("end", "arms")
         if ends and not self.legato_line:
             line.error("`legato end` has no `legato` before it", relies_on=["legato"])
         if self.legato_line and not ends:
@@ -222,6 +227,12 @@ class _Reader:
                 f"the `legato` on line {self.legato_line} has not ended", relies_on=["legato"]
             )
         self.legatos, self.legato_line = self.legatos + (not ends), line.number * (not ends)
+
+    def _barre(self, line: Line) -> None:
+        self._need_frame(line)
+        side = line.choice(_BARRE_SIDES)
+        line.end()
+        self.counter.frames[-1].barre = _BARRE_SIDES[side] if line.is_mirrored else side
 
     def _repeat(self, line: Line) -> None:
         if self.reporter.has_failed(line.number):
@@ -272,11 +283,12 @@ class _Reader:
         frame = self.counter.frames[-1]
         frame.comments, frame.opens = self.comments, self.opens
         frame.legato = self.legatos * bool(self.legato_line)
+        frame.is_legato_of_arms = self.is_legato_of_arms
         self.comments, self.opens, self.is_shut = [], 0, False
 
     def _frame(self, line: Line) -> None:
         rhythm = line.optional(RHYTHMS) or "pulse"
-        line.end(*RHYTHMS)
+        line.end(*NAMED_RHYTHMS)
         self._add_frame(line, rhythm)
 
     def _hold(self, line: Line) -> None:

@@ -6,7 +6,7 @@ from bpy.types import Context, Event
 from ....api.editors.benesh import Stave
 from ....notation.benesh.edit.editor import ScoreText
 from ....notation.benesh.edit.excerpts import copied, with_pasted
-from ....notation.benesh.model import DEPTHS, RHYTHMS, Place
+from ....notation.benesh.model import DEPTHS, NAMED_RHYTHMS, Place
 from ....notation.benesh.write.writer import changed_units
 from ....problems import UsageError
 from ...context import Status, layout_of, scene_of, view_layer_of
@@ -32,7 +32,7 @@ class NUDES_OT_add_frame(FrameOperator):
     rhythm: EnumProperty(
         name="Rhythm",
         description="When it falls",
-        items=[_rhythm_item(name, twelfths) for name, twelfths in RHYTHMS.items()],
+        items=[_rhythm_item(name, twelfths) for name, twelfths in NAMED_RHYTHMS.items()],
         options={"SKIP_SAVE"},
     )
     count: IntProperty(
