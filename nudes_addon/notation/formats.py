@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from ..motion.motion import Motion
 from ..problems import Notice, NudesError, listed
+from .ballet.read import read_exercise
+from .benesh.model import Score as Stave
 from .benesh.perform import perform_benesh, with_options
 from .benesh.read.reader import read_score
 from .eshkol_wachman.read import read_ewmn
@@ -40,7 +42,15 @@ def _perform_script(text: str, source: str, settings: Settings) -> Motion:
 
 
 def _perform_benesh(text: str, source: str, settings: Settings) -> Motion:
-    score = read_score(text, source, settings.folder_of(source))
+    return _perform_stave(read_score(text, source, settings.folder_of(source)), settings)
+
+
+def _perform_ballet(text: str, source: str, settings: Settings) -> Motion:
+    return _perform_stave(read_exercise(text, source, settings.folder_of(source)).score, settings)
+
+
+def _perform_stave(score: Stave, settings: Settings) -> Motion:
+    source = score.source
     pace = settings.pace(score.frames[0].tempo)
     motion = perform_benesh(with_options(score, settings), settings, pace)
     motion.notices.extend(settings.unused_figure((each.figure for each in score.staves), source))
@@ -73,6 +83,7 @@ FORMATS = (
     Format("nudes", "NUDES Script", (".n",), _perform_script, is_score=False),
     Format("benesh", "Benesh Score", (".ben",), _perform_benesh, is_score=True),
     LABAN,
+    Format("ballet", "Ballet Exercise", (".ballet",), _perform_ballet, is_score=True),
 )
 
 

@@ -158,6 +158,7 @@ class Frame:
     vias: dict[str, LimbSigns] = field(default_factory=dict)  # by limb
     legato: int = 0  # the number of the phrase that the movement to it is in, if any
     is_legato_of_arms: bool = False  # That phrase is only for the arms, the trunk and the head.
+    is_through: bool = False  # The movement to a later frame passes through it.
     barre: str = ""  # left, right, front or none, if it is written
     opens: int = 0  # how many repeats begin with it
     closes: list[tuple[int, bool]] = field(default_factory=list)  # their times, and other side
@@ -166,9 +167,11 @@ class Frame:
     @property
     def is_plain(self) -> bool:
         """It is a position, reached in the usual way."""
-        return not (
-            self.move or self.turn or self.veer or self.location or self.vias or self.legato
-        )
+        return not (self.has_movement_signs or self.legato or self.is_through)
+
+    @property
+    def has_movement_signs(self) -> bool:
+        return bool(self.move or self.turn or self.veer or self.location or self.vias)
 
     @property
     def begins_bar(self) -> bool:
@@ -197,6 +200,17 @@ class Score:
     @property
     def staves(self) -> list["Score"]:
         return [self, *self.partners]
+
+    def without_passing_frames(self) -> "Score":
+        """Leaves out each `through` frame that has no sign, so that a movement spans it."""
+        frames = self.frames[:1]
+        for frame in self.frames[1:]:
+            before = frames[-1]
+            is_empty = frame.position == before.position and not (frame.barre or frame.travel)
+            is_passed = frame.is_through and is_empty and not frame.has_movement_signs
+            if not is_passed or frame is self.frames[-1]:
+                frames.append(frame)
+        return replace(self, frames=frames)
 
     def part(self, first: int, length: int | None) -> "Score":
         """`length` frames from number `first`; the starting position is number 0."""

@@ -70,11 +70,12 @@ def perform_benesh(score: Score, settings: Settings, pace: float) -> Motion:
     film_frame = partial(_film_frame, tempo, score.frames[0].beat, fps)
     times = [[film_frame(frame.beat) for frame in stave.frames] for stave in staves]
     _check_length(staves, times, most_frames(company.casts), reporter)
+    moving = [stave.without_passing_frames() for stave in staves]
     warnings = [
-        SignWarnings(stave.frames, own_times, reporter)
-        for stave, own_times in zip(staves, times, strict=True)
+        SignWarnings(stave.frames, [film_frame(frame.beat) for frame in stave.frames], reporter)
+        for stave in moving
     ]
-    dances = _lower_staves(staves, company.dancers, tempo, warnings)
+    dances = _lower_staves(moving, company.dancers, tempo, warnings)
     dances = [settings.applied_to(dance) for dance in dances]
 
     written = sorted({time for own_times in times for time in own_times})

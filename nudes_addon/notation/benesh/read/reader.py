@@ -19,19 +19,20 @@ from ...text.lines import (
 )
 from ...text.style_file import own_style, style_named
 from ...text.words import Reporter
-from ..model import LIMBS, NAMED_RHYTHMS, RHYTHMS, VERSION, Score
+from ..model import LIMBS, NAMED_RHYTHMS, RHYTHMS, VERSION, Position, Score
 from . import cues, travel
 from .carry_over import Carrier
 from .counts import MAX_FRAMES, Counter, beats_held
 from .named_positions import named_position
 from .repeats import times_and_side, written_out
 from .signs import KEYWORDS, MissingFrameError, Signs, read_via
+from .step_calls import StepCaller
 
 _HEADER = ("title", "style", "upbeat", "dancer", "figure")
 _KEYWORDS = dict.fromkeys(
     [
         *("frame", "hold", "bar", "tempo", "beats", "position", "comment", "legato", "repeat"),
-        "barre",
+        *("barre", "through", "do"),
         *(*KEYWORDS, *_HEADER, *travel.KEYWORDS, *cues.KEYWORDS),
     ]
 )
@@ -92,14 +93,14 @@ def _staves(lines: list[Line], last_line: int, reporter: Reporter, folder: Folde
     staves = list[Score]()
     for (start, _), own in zip(spans, written, strict=True):
         blamed = lines[start].number if starts else last_line
-        staves.append(_Reader(reporter, folder, staves, names).read(own, blamed))
+        staves.append(StaveReader(reporter, folder, staves, names).read(own, blamed))
         # Only the metre and the tempo reach from one stave into the next.
         reporter.unread = {each: 0 for each in ("beats", "tempo") if each in reporter.unread}
     return staves
 
 
-class _Reader:
-    """Of one stave."""
+class StaveReader:
+    """Reads the lines of one stave. `earlier` are the staves before it."""
 
     def __init__(
         self, reporter: Reporter, folder: Folder, earlier: list[Score], names: list[str]
@@ -113,6 +114,7 @@ class _Reader:
         self.legatos, self.legato_line = 0, 0  # how many have begun, and the one that is open
         self.is_legato_of_arms = False
         self.opens, self.is_shut = 0, False  # repeats that wait for a frame; one has just ended
+        self.caller: StepCaller | None = None  # It is made for the first `do`.
         self.signs = Signs()
         self.comments: list[str] = []  # for the frame that comes next
         self.named: dict[str, Signs] = {}
@@ -126,21 +128,34 @@ class _Reader:
             **dict.fromkeys(travel.KEYWORDS, self._travel),
             **dict.fromkeys(cues.KEYWORDS, self._note),
             **{"legato": self._legato, "repeat": self._repeat, "barre": self._barre},
+            **{"through": self._through, "do": self._do},
         }
 
     def read(self, lines: Iterable[Line], last: int) -> Score:
         """`last` is the line to blame if there is no frame."""
         for line in travel.travel_first(lines):
-            if line.is_repeated and self.reporter.has_failed(line.number):
-                self._get_past(line, line.keyword)
-                continue
-            try:
-                self.statements[line.keyword](line)
-            except NudesError as error:
-                self.reporter.keep(error, line.number)
-                self._get_past(line, line.keyword)
-                if isinstance(error, MissingFrameError):
-                    self._get_past(line, "frame")
+            self.take(line)
+        return self.finish(last)
+
+    def take(self, line: Line) -> None:
+        """Reads one line. A frame's lines of travel must come before its others."""
+        if line.is_repeated and self.reporter.has_failed(line.number):
+            self._get_past(line, line.keyword)
+            return
+        try:
+            self.statements[line.keyword](line)
+        except NudesError as error:
+            self.reporter.keep(error, line.number)
+            self._get_past(line, line.keyword)
+            if isinstance(error, MissingFrameError):
+                self._get_past(line, "frame")
+
+    def position(self) -> Position:
+        """Returns the position, by all the lines so far."""
+        self._settle()
+        return self.carrier.position
+
+    def finish(self, last: int) -> Score:
         if not self.counter.frames:
             whose = "this dancer" if self.score.dancer else "the score"
             self.reporter.error(last, f"{whose} has no `frame`")
@@ -227,6 +242,19 @@ class _Reader:
                 f"the `legato` on line {self.legato_line} has not ended", relies_on=["legato"]
             )
         self.legatos, self.legato_line = self.legatos + (not ends), line.number * (not ends)
+
+    def _through(self, line: Line) -> None:
+        self._need_frame(line)
+        line.end()
+        self.counter.frames[-1].is_through = True
+
+    def _do(self, line: Line) -> None:
+        if not self.counter.frames:
+            line.fail("the first frame is the starting position, which comes before any `do`")
+        if self.legato_line:
+            line.fail(f"a step has its own phrasing; end the `legato` on line {self.legato_line}")
+        self.caller = self.caller or StepCaller(self)
+        self.caller.call(line)
 
     def _barre(self, line: Line) -> None:
         self._need_frame(line)

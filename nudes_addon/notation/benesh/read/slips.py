@@ -29,6 +29,10 @@ class LostLines:
         self._reporter = reporter
         self._changes: list[_Change] = []
 
+    def forgive(self) -> None:
+        """Forgets the frame's lines so far, which a step wrote and no person typed."""
+        self._changes = []
+
     def add(self, signs: Signs, before: Position, after: Position) -> None:
         self._changes.append(_Change(signs, before, after))
 

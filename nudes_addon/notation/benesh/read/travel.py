@@ -26,7 +26,7 @@ from .signs import MissingFrameError
 
 # In the order in which they act, before a frame's other signs.
 KEYWORDS = ("travel", "turn", "step", "slide", "jump", "location")
-OPENERS = ("frame", "hold", "bar", "repeat")
+OPENERS = ("frame", "hold", "bar", "repeat", "do")
 _LONGEST = {"step": 1.6, "slide": 1.6, "jump": 4.0}  # in natural steps
 _FARTHEST = 500.0  # metres
 _MOST_TURNS = 32

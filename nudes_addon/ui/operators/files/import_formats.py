@@ -117,7 +117,12 @@ class LabanImport(ScoreImport):
 
 
 # By the name of each of FORMATS, the class that has its options.
-_OPTIONS = {"nudes": ScriptImport, "benesh": ScoreImport, "laban": LabanImport}
+_OPTIONS = {
+    "nudes": ScriptImport,
+    "benesh": ScoreImport,
+    "laban": LabanImport,
+    "ballet": ScoreImport,
+}
 
 
 def import_idname(notation: Format) -> str:

@@ -1,0 +1,70 @@
+"""An Exercise: its header, and the stave that its words come to."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..benesh.model import Score
+from ..steps.dancing.performer import Danced
+from ..steps.vocabulary import RAD, School
+
+VERSION = 1  # of the text
+_USUAL_TEMPOS = {2: 100.0, 3: 138.0, 4: 96.0}  # By the beats in a bar.
+
+
+class Metre(NamedTuple):
+    """A time signature."""
+
+    upper: int = 4
+    lower: int = 4
+
+    @property
+    def beats(self) -> int:
+        """Those in a bar. In compound time, such as 6/8, a beat is a dotted note."""
+        return self.upper // 3 if self.upper > 3 and self.upper % 3 == 0 else self.upper
+
+
+@dataclass
+class Header:
+    """What stands before the steps.
+
+    Attributes:
+        tempo: Beats a minute, if it is written.
+        counts_per_bar: If it is written. Otherwise a count is a beat, or in a quick waltz a bar.
+        stave_lines: The `figure` and `style` lines, each with its number, which go to the stave.
+    """
+
+    title: str = ""
+    metre: Metre | None = None
+    tempo: float | None = None
+    school: School = RAD
+    counts_per_bar: float | None = None
+    music: str = ""
+    music_line: int = 0
+    stave_lines: list[tuple[int, str]] = field(default_factory=list)
+
+    @property
+    def beats(self) -> int:
+        return (self.metre or Metre()).beats
+
+    @property
+    def first_tempo(self) -> float:
+        is_compound = self.metre is not None and self.metre.beats != self.metre.upper
+        return self.tempo or _USUAL_TEMPOS.get(4 if is_compound else self.beats, _USUAL_TEMPOS[4])
+
+
+@dataclass
+class Exercise:
+    """A text that has been read.
+
+    Attributes:
+        score: The Benesh stave that it comes to. Its frames have the lines of the words.
+        stave_text: The same stave as the text of a `.ben` file.
+        count_beats: The beats in one count.
+        danced: Each call of a step, in the order of time.
+    """
+
+    header: Header
+    score: Score
+    stave_text: str
+    count_beats: float
+    danced: list[Danced]

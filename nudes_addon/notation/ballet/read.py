@@ -1,0 +1,256 @@
+"""Reads a `.ballet` text as an Exercise."""
+
+import re
+from collections.abc import Iterator
+
+from ...files import is_garbled
+from ...problems import NOT_UTF8, NudesError, quoted
+from ..benesh.model import VERSION as BENESH_VERSION
+from ..benesh.read.reader import StaveReader
+from ..benesh.read.step_calls import WrittenStave
+from ..steps.dancing.habits import Habits, Studio
+from ..steps.dancing.performer import Performer
+from ..steps.data.library import lexicon_for
+from ..steps.spelling import words_in
+from ..steps.vocabulary import GRAMMAR
+from ..steps.words.calls import Call, Group, Item
+from ..steps.words.reader import WordReader
+from ..steps.words.tokens import STEP
+from ..text.folder import Folder
+from ..text.hints import NOTATIONS
+from ..text.limits import MAX_NAME_LETTERS, split_lines
+from ..text.lines import plain
+from ..text.remarks import split_remark
+from ..text.words import Reporter
+from .counts import Counter
+from .header import HeaderReader
+from .model import Exercise, Header
+from .passages import Passages, TypedLine
+
+MAX_LINES = 10_000
+MAX_LINE_LETTERS = 1000
+_START = re.compile(
+    r"\s*(?:start(?:ing)?(?: position| pose)?|begin(?:ning)?|stand(?:ing)?|commence)\b"
+    r"\s*[:\-\u2013]?",
+    re.IGNORECASE,
+)
+_PREPARATION = re.compile(
+    r"\s*(?:pr[e\u00e9]p(?:aration|are)?|intro(?:duction)?)\s*:", re.IGNORECASE
+)
+_PHRASE = re.compile(r"\s*phrase\s+([^:=]+?)\s*(?:[:=]|$)", re.IGNORECASE)
+_PHRASE_END = re.compile(r"\s*end(?: of)?(?: the)?(?: phrase)?\.?\s*", re.IGNORECASE)
+_BULLET = re.compile(r"\s*[-\u2022\u2013\u00b7]\s+")
+_QUICKEST_WALTZ_COUNT = 100  # Beats a minute. In a quicker waltz, teachers count the bars.
+
+
+def read_exercise(text: str, source: str, folder: Folder | None = None) -> Exercise:
+    """`folder` has the user's own steps and positions. It is the source's, unless one is given."""
+    reporter = Reporter(source)
+    with reporter.gathering():
+        exercise = _ExerciseReader(reporter, folder or Folder.of(source)).read(text)
+    notices = sorted(reporter.notices.values(), key=lambda notice: notice.line or 0)
+    exercise.score.notices = notices
+    return exercise
+
+
+def _typed_lines(text: str, reporter: Reporter) -> Iterator[TypedLine]:
+    lines = split_lines(text, reporter)
+    if len(lines) > MAX_LINES:
+        reporter.stop(MAX_LINES + 1, f"over the limit of {MAX_LINES:,} lines")
+    for number, whole in enumerate(lines, start=1):
+        code = split_remark(whole)[0].rstrip()
+        if len(code) > MAX_LINE_LETTERS:
+            reporter.stop(number, f"over the limit of {MAX_LINE_LETTERS:,} letters in a line")
+        if is_garbled(code):
+            reporter.stop(number, NOT_UTF8)
+        if any(letter.isalnum() or letter == "&" for letter in code):
+            bullet = _BULLET.match(code)
+            yield TypedLine(number, code).after(bullet.end() if bullet else 0)
+
+
+class _ExerciseReader:
+    def __init__(self, reporter: Reporter, folder: Folder) -> None:
+        self.reporter = reporter
+        self.headers = HeaderReader(reporter)
+        self.header = self.headers.header
+        self.words = WordReader(lexicon_for(folder), self.header.school, reporter)
+        self.stave_reader = StaveReader(reporter, folder, [], [])
+        self.stave = WrittenStave(self.stave_reader)
+
+    def read(self, text: str) -> Exercise:
+        lines = list(_typed_lines(text, self.reporter))
+        start, body = self._read_header(lines)
+        header = self.header
+        self.words.school = header.school
+        self.words.counts_per_bar = header.counts_per_bar or self._usual_counts_per_bar(body)
+        count_beats = header.beats / self.words.counts_per_bar
+        studio = Studio(self.stave, self.reporter, self.words.read, count_beats, header.school)
+        whole = self._read_body(body, studio)
+        opening = self._opening(start)
+        last_line = lines[-1].number if lines else 1
+        if not (whole.items or start or self.reporter.errors):
+            self.reporter.fail(last_line, "there are no steps here; write one, such as `2 pliés`")
+        self.reporter.raise_errors()
+
+        performer = Performer(studio, Habits(header.first_tempo))
+        self._begin_stave(start.number if start else whole.line)
+        performer.begin(opening)
+        performer.dance(whole)
+        performer.end(last_line)
+        score = self.stave_reader.finish(last_line)
+        score.title = header.title
+        return Exercise(
+            header, score, _stave_text(header, self.stave.lines), count_beats, performer.danced
+        )
+
+    def _read_header(self, lines: list[TypedLine]) -> tuple[TypedLine | None, list[TypedLine]]:
+        """Reads up to the first step. Returns the start line, and all the lines from that step."""
+        start = None
+        for index, line in enumerate(lines):
+            text = line.text.strip()
+            self._refuse_other_notation(line)
+            if self.headers.is_header(text):
+                self.reporter.attempt(self.headers.read, text, line.number)
+            elif found := _START.match(line.text):
+                if start:
+                    self.reporter.error(
+                        line.number, f"there is a start on line {start.number} already"
+                    )
+                start = line.after(found.end())
+            elif not (start or self.header.title) and self._is_title(line, lines[index + 1 :]):
+                self.header.title = " ".join(text.rstrip(":").split())
+            else:
+                return start, lines[index:]
+        return start, []
+
+    def _refuse_other_notation(self, line: TypedLine) -> None:
+        words = line.text.lower().split()
+        if (
+            len(words) == 2
+            and words[0] in NOTATIONS
+            and words[1].isdecimal()
+            and words[0] != "ballet"
+        ):
+            message = (
+                f"this is {NOTATIONS[words[0]]}, but its name ends in .ballet; rename the file"
+            )
+            self.reporter.stop(line.number, message)
+
+    def _is_title(self, line: TypedLine, later: list[TypedLine]) -> bool:
+        """A first line is the title if a header follows it, or if it cannot be meant as steps."""
+        if not later or _PHRASE.match(line.text) or _PREPARATION.match(line.text):
+            return False
+        following = later[0].text
+        if self.headers.is_header(following.strip()) or _START.match(following):
+            return not (line.counts and self.headers.tempo_in(following, later[0].number))
+        if line.counts or re.search(r"[,;]", line.text):
+            return False
+        try:
+            tokens = [e for e in self.words.tokens(line.text, line.number) if e.kind != GRAMMAR]
+            is_title = len(tokens) == 1 and tokens[0].kind == STEP and tokens[0].is_plural
+        except NudesError:
+            is_title = True
+        if is_title:
+            self.reporter.tell(line.number, f"{quoted(line.text.strip())} is taken as the title")
+        return is_title
+
+    def _usual_counts_per_bar(self, body: list[TypedLine]) -> float:
+        header = self.header
+        if header.beats != 3 or header.first_tempo <= _QUICKEST_WALTZ_COUNT:
+            return header.beats
+        numbers = [n for line in body if (c := line.counts) and not c.is_bare for n in c.numbers]
+        if numbers and max(numbers) in (3, 6, 12, 24):
+            return header.beats
+        message = "in this waltz a count is taken as a bar; for beats, write `3 counts = 1 bar`"
+        self.reporter.tell(body[0].number if body else 1, message)
+        return 1
+
+    def _read_body(self, lines: list[TypedLine], studio: Studio) -> Group:
+        main, phrases = self._sorted(lines)
+        for heading, name, own in phrases:
+            passages = self._passages(own, studio, is_phrase=True)
+            if not passages.items and not self.reporter.errors:
+                self.reporter.error(heading.number, f"the phrase {quoted(name)} has no steps")
+            self.words.name_phrase(name, passages)
+        whole = self._passages(main, studio, is_phrase=False)
+        for heading, name, _ in phrases:
+            if name not in self.words.called and not self.reporter.errors:
+                message = f"the phrase {quoted(name)} is never danced; write its name on a line"
+                self.reporter.warn(heading.number, message)
+        return whole
+
+    def _sorted(
+        self, lines: list[TypedLine]
+    ) -> tuple[list[TypedLine], list[tuple[TypedLine, str, list[TypedLine]]]]:
+        """Parts the lines that are danced from those of named phrases."""
+        main: list[TypedLine] = []
+        phrases: list[tuple[TypedLine, str, list[TypedLine]]] = []
+        into = main
+        for line in lines:
+            found = _PHRASE.match(line.text)
+            if found and found[0].rstrip()[-1] in ":=":
+                name = found[1].lower()
+                if len(name) > MAX_NAME_LETTERS or not 0 < len(words_in(name)) <= 8:
+                    self.reporter.stop(line.number, "a phrase's name has from 1 to 8 words")
+                rest = line.after(found.end())
+                phrases.append((line, name, [rest] if rest.text.strip() else []))
+                into = main if rest.text.strip() else phrases[-1][2]
+            elif _PHRASE_END.fullmatch(line.text):
+                into = main
+            else:
+                into.append(line)
+        if into is not main:
+            self.reporter.error(phrases[-1][0].number, "this phrase has no `end` line")
+        return main, phrases
+
+    def _passages(self, lines: list[TypedLine], studio: Studio, is_phrase: bool) -> Group:
+        counter = Counter(
+            self.reporter, self.words.counts_per_bar, bool(self.header.metre) and not is_phrase
+        )
+        passages = Passages(self.words, studio, counter, lines)
+        passages.tempo = None if is_phrase else self.header.first_tempo
+        for line in lines:
+            try:
+                self._line(line, passages)
+            except NudesError as error:
+                self.reporter.keep(error, line.number)
+        return passages.finish()
+
+    def _line(self, line: TypedLine, passages: Passages) -> None:
+        text = line.text.strip()
+        if tempo := self.headers.tempo_in(text, line.number):
+            passages.tempo = tempo
+        elif self.headers.is_header(text) or (_START.match(text) and ":" in text[:20]):
+            self.reporter.fail(line.number, "this belongs at the top, before the first step")
+        elif found := _PREPARATION.match(line.text):
+            passages.add_preparation(line.after(found.end()))
+        else:
+            passages.add(line)
+
+    def _opening(self, start: TypedLine | None) -> list[Item]:
+        """Returns the starting position: fifth and bras bas, and then what is written."""
+        number = start.number if start else 1
+        written = self.reporter.attempt(self.words.read, start.text, number) if start else []
+        calls = [item for item in written or [] if isinstance(item, Call)]
+        return [*self.words.read("fifth right front, bras bas", number), *calls]
+
+    def _begin_stave(self, line: int) -> None:
+        header = self.header
+        for number, text in header.stave_lines:
+            self.stave.line_number = number
+            self.stave.write(text)
+        self.stave.line_number = line
+        self.stave.write(f"beats {header.beats}")
+        self.stave.write(f"tempo {header.first_tempo:g}")
+        self.stave.open(0, line)
+
+
+def _stave_text(header: Header, lines: list[str]) -> str:
+    """Lays the stave's lines out as a person would type them."""
+    text = [f"benesh {BENESH_VERSION}", *([f"title {plain(header.title)}"] * bool(header.title))]
+    is_in_frame = False
+    for line in lines:
+        opens = line.startswith("frame")
+        is_in_frame |= opens
+        text.append(line if opens or not is_in_frame else f"  {line}")
+    return "\n".join(text) + "\n"

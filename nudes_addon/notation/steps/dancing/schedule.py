@@ -1,0 +1,192 @@
+"""Writes calls out as single steps, and shares the written counts among them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from ..data.model import A_CLOSE, A_HOLD, FINISH, OPEN_ENDED, RUNS_ON, THEN, Form, Moment
+from ..vocabulary import OPPOSITES, PACE, TRAVEL, WAY, Term
+from ..words.calls import Arms, Call, Group, Item
+from ..words.repeats import EN_CROIX, takes_way
+from .choice import possible_readings
+from .habits import Studio
+
+_PACES = {"slow": 2.0, "quick": 0.5}
+_SLACK = 1e-6  # Counts.
+
+
+@dataclass(eq=False)
+class Entry:
+    """One step to dance.
+
+    Attributes:
+        call: Its words, as they hold for this time.
+        written: The call as it stands in the text.
+        number: Which time this is, from 0, and `of` how many.
+        counts: The time that it has, or None for its usual time.
+        dropped: The roles of the last moments that it leaves to the next step.
+    """
+
+    call: Call
+    written: Call
+    number: int = 0
+    of: int = 1
+    counts: float | None = None
+    dropped: tuple[str, ...] = ()
+
+    def moments(self, form: Form) -> tuple[Moment, ...]:
+        kept = tuple(moment for moment in form.moments if moment.role not in self.dropped)
+        return kept or form.moments
+
+    def usual_counts(self, form: Form) -> float:
+        return self.moments(form)[-1].at * _PACES.get(self.call.terms.get(PACE, ""), 1.0)
+
+    def has_trait(self, *traits: str) -> bool:
+        return any(not step.traits.isdisjoint(traits) for step in self.call.all_steps[:1])
+
+
+@dataclass(eq=False)
+class Passage:
+    """The entries of a call or a group, which share its counts."""
+
+    item: Item
+    parts: list["Passage | Entry"] = field(default_factory=list)
+
+    @property
+    def counts(self) -> float | None:
+        return self.item.counts
+
+    def entries(self) -> Iterator[Entry]:
+        for part in self.parts:
+            yield from [part] if isinstance(part, Entry) else part.entries()
+
+
+def schedule(whole: Group, studio: Studio) -> Passage:
+    passage = _written_out(whole)
+    _leave_legs_open(list(passage.entries()))
+    _share(passage, None, studio)
+    return passage
+
+
+def _written_out(item: Item) -> Passage:
+    if isinstance(item, Group):
+        return Passage(item, [_written_out(each) for each in item.items])
+    calls = [each for way in _directions(item) for each in _times(way)]
+    total = len(calls)
+    return Passage(
+        item,
+        [
+            Entry(replace(call, arms=_arms_for(item.arms, number, total)), item, number, total)
+            for number, call in enumerate(calls)
+        ],
+    )
+
+
+def _directions(call: Call) -> list[Call]:
+    if "en croix" not in call.marks:
+        return [call]
+    if not takes_way(call):
+        # The step is then refused for a direction that it lacks.
+        return [call.with_term(Term(WAY, EN_CROIX[0]))]
+    is_from_back = call.terms.get(WAY) == "derrière"
+    ways = [OPPOSITES.get(way, way) if is_from_back else way for way in EN_CROIX]
+    terms = {kind: name for kind, name in call.terms.items() if kind != TRAVEL}
+    first, *others = (replace(call, terms=terms | {WAY: way}) for way in ways)
+    return [first, *(replace(each, marks=each.marks | {"same leg"}, side=None) for each in others)]
+
+
+def _times(call: Call) -> list[Call]:
+    """A side and a starting position hold for the first time. The rest follow from that."""
+    feet = {role: position for role, position in call.feet.items() if role != "from"}
+    later = replace(call, feet=feet)
+    if "alternating" in call.marks:
+        later = replace(later, marks=later.marks | {"other side"}, side=None)
+    return [call, *[later] * (call.times - 1)]
+
+
+def _arms_for(arms: tuple[Arms, ...], number: int, total: int) -> tuple[Arms, ...]:
+    """Shares a port de bras among the times that a step is danced."""
+    if any(each.side for each in arms):
+        return arms
+    first = number * len(arms) // total
+    last = -(-(number + 1) * len(arms) // total)
+    return arms[min(first, last - 1) : last] if len(arms) > total else arms[first : first + 1]
+
+
+def _leave_legs_open(entries: list[Entry]) -> None:
+    """Drops a step's close if the next one closes for it, or goes on from the open leg."""
+    for entry, following in pairwise(entries):
+        is_last_time = entry.number == entry.of - 1
+        is_same_step = following.call.all_steps == entry.call.all_steps
+        places_feet = any(step.is_feet for step in following.call.steps[:1])
+        goes_on = following.has_trait(OPEN_ENDED) and entry.of == 1 and not is_same_step
+        if entry.call.closing and is_last_time:
+            continue
+        if following.has_trait(A_CLOSE) or places_feet:
+            entry.dropped = (THEN, FINISH)
+        elif goes_on or following.has_trait(A_HOLD) or (is_same_step and entry.has_trait(RUNS_ON)):
+            entry.dropped = (THEN,)
+
+
+def _share(part: Passage | Entry, counts: float | None, studio: Studio) -> None:
+    """Gives a part so many counts, or leaves it to its own."""
+    if isinstance(part, Entry):
+        part.counts = counts
+        return
+    counts = part.counts if counts is None else counts
+    if counts is None:
+        for each in part.parts:
+            _share(each, None, studio)
+        return
+    for each, share in zip(part.parts, _shares(part, counts, studio), strict=True):
+        _share(each, share, studio)
+
+
+def _shares(passage: Passage, counts: float, studio: Studio) -> list[float]:
+    """Parts with counts of their own keep them. The others are stretched alike, or a hold is."""
+    parts = passage.parts
+    usual = [usual_counts(each, studio) for each in parts]
+    free = [n for n, each in enumerate(parts) if not _is_fixed(each)]
+    left = counts - sum(usual) + sum(usual[n] for n in free)
+    if (left < _SLACK) if free else (abs(left) > _SLACK):
+        message = f"the counts do not add up: this has {counts:g}, and its steps are given"
+        studio.reporter.error(passage.item.line, f"{message} {counts - left:g}")
+        return usual
+    holds = [n for n in free if _is_hold(parts[n])]
+    spare = left - sum(usual[n] for n in free)
+    if holds and spare > 0:
+        return [each + spare / len(holds) * (n in holds) for n, each in enumerate(usual)]
+    scale = left / (sum(usual[n] for n in free) or 1)
+    shares = [each * scale if n in free else each for n, each in enumerate(usual)]
+    return _on_half_counts(shares) if isinstance(passage.item, Group) else shares
+
+
+def _on_half_counts(shares: list[float]) -> list[float]:
+    """Moves the ends of steps to whole or half counts, if none then loses much of its time."""
+    for grid in (1.0, 0.5):
+        ends = [0.0]
+        total = 0.0
+        for share in shares:
+            total += share
+            ends.append(round(total / grid + _SLACK) * grid)
+        rounded = [after - before for before, after in pairwise([*ends[:-1], total])]
+        if all(new > 0.7 * old for new, old in zip(rounded, shares, strict=True)):
+            return rounded
+    return shares
+
+
+def usual_counts(part: Passage | Entry, studio: Studio) -> float:
+    """Returns the counts that a part takes if it is given none, as far as its words can tell."""
+    if isinstance(part, Passage):
+        return part.counts or sum(usual_counts(each, studio) for each in part.parts)
+    readings = possible_readings(part.call, studio.school, is_at_barre=False)
+    return part.usual_counts(readings[0].form) if readings else 1.0
+
+
+def _is_fixed(part: Passage | Entry) -> bool:
+    return isinstance(part, Passage) and part.counts is not None
+
+
+def _is_hold(part: Passage | Entry) -> bool:
+    entries = [part] if isinstance(part, Entry) else list(part.entries())
+    return all(entry.has_trait(A_HOLD) and entry.of == 1 for entry in entries)

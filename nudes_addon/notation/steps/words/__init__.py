@@ -1,0 +1,1 @@
+"""What teachers type: the spelling of terms, the modifiers, and the grammar of a line."""

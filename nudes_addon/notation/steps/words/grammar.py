@@ -1,0 +1,345 @@
+"""Reads the words of one line as calls of steps.
+
+Commas part clauses. A clause with a step in it begins a new call, and one without goes with the
+step before it. Inside a clause, a modifier goes with the step before it too, except that numbers
+and words such as `grand` and `double` go with one that follows at once.
+"""
+
+from dataclasses import replace
+
+from ....problems import quoted
+from ...text.words import Reporter
+from ..data.model import A_CLOSE, A_HOLD, ARMS_ALONE, ORDINALS
+from ..vocabulary import (
+    ARM_POSITIONS,
+    ARMS,
+    ARMS_BY_WORD,
+    CROSSING,
+    GRAMMAR,
+    LEVEL,
+    MARK,
+    PACE,
+    SENSE,
+    SIDE,
+    SIZE,
+    TRAVEL,
+    TURNS,
+    WAY,
+    WAY_OF_TRAVEL,
+    School,
+    Term,
+)
+from .calls import Arms, Call, Group, Item, Side
+from .repeats import MAX_STEPS, TOO_MANY_STEPS, repeats_of
+from .tokens import NUMBER, PHRASE, STEP, Token
+
+_PREFIXES = (NUMBER, SIZE, TURNS, PACE)
+# A second modifier of one of these kinds dances the step again, as in `tendu front, side`.
+_LISTABLE = (WAY, TRAVEL, CROSSING, SENSE)
+_PREPOSITIONS = ("to", "from", "in", "on", "through", "corner")
+_LEVEL_OF_STEP = {"plié": "en fondu", "relevé": "on relevé", "sous-sus": "on relevé"}
+
+
+class LineReader:
+    """Reads one line's tokens, once.
+
+    Attributes:
+        items: What has been read, the last of which takes any modifiers that follow.
+        mode: `arms` or `closing` while the words are about that, and else "".
+        preposition: The last one, until a word has used it.
+    """
+
+    def __init__(
+        self, text: str, line: int, school: School, counts_per_bar: float, reporter: Reporter
+    ) -> None:
+        self.text = text
+        self.line = line
+        self.school = school
+        self.counts_per_bar = counts_per_bar
+        self.reporter = reporter
+        self.items: list[Item] = []
+        self.call = Call(line)
+        self.tokens: list[Token] = []  # Those of the clause that are left, the next one last.
+        self.mode = ""
+        self.preposition = ""
+        self.arm_side = ""
+        self.clause_start = 0  # The number of the first item of the clause.
+        self.has_step = False  # Whether the clause has had one.
+
+    def read(self, tokens: list[Token]) -> list[Item]:
+        bracket = 0  # The number of the first item in the last brackets.
+        for opener, clause in _clauses(tokens):
+            if opener == "(":
+                bracket = len(self.items) + self.call.is_named
+            if not self._repeats_all(clause, bracket if opener == ")" else 0):
+                self._clause(clause)
+        self._end_call()
+        return self.items
+
+    def _repeats_all(self, clause: list[Token], first: int) -> bool:
+        """Reads a clause such as `twice` or `en croix`, if it follows several steps."""
+        words = [token for token in clause if not token.says("the", "x")]
+        is_about_all = all(each.kind == NUMBER or each.name == "en croix" for each in words)
+        if not (words and is_about_all and len(self.items) + self.call.is_named > first + 1):
+            return False
+        self._end_call()
+        for token in words:
+            self._repeat_from(first, token)
+        return True
+
+    def _repeat_from(self, first: int, token: Token) -> None:
+        passage = self.items[first:]
+        how = Call(self.line, marks=frozenset([token.name] if token.name else []))
+        times = self._whole(token) - 1 if token.kind == NUMBER else 1
+        again = repeats_of(passage, how, times, self.reporter)
+        self.items[first:] = [Group(self.line, (*passage, *again))]
+
+    def _clause(self, clause: list[Token]) -> None:
+        self.tokens = clause[::-1]
+        self.preposition = self.arm_side = ""
+        self.has_step = False
+        is_only_arms = self.mode == "arms" and all(map(self._may_be_arms, clause))
+        self.mode = "arms" if is_only_arms else ""
+        if not is_only_arms and self._begins_call(clause):
+            self._end_call()
+        self.clause_start = len(self.items)
+        while self.tokens:
+            token = self.tokens.pop()
+            self._take(token)
+            self._extend_to(token)
+
+    def _may_be_arms(self, token: Token) -> bool:
+        return bool(token.ordinal) or token.kind == ARMS or token.says("the", "to", "through")
+
+    def _begins_call(self, clause: list[Token]) -> bool:
+        """Whether a clause has a step of its own, and does not only modify the one before."""
+        for index, token in enumerate(clause):
+            if token.kind not in (STEP, PHRASE):
+                continue
+            before = clause[:index]
+            if token.ordinal and any(each.says("arms") or each.kind == ARMS for each in clause):
+                continue
+            if any(each.says("closing") for each in before) or self._is_closing(token):
+                return False
+            is_position = token.ordinal or (token.steps and token.steps[0].is_pose)
+            if is_position and self.call.is_named:
+                is_listed = bool(token.ordinal) and "in" in self.call.feet and len(clause) == 1
+                return not (is_listed or any(each.says("in", "from") for each in before))
+            return True
+        return False
+
+    def _is_closing(self, token: Token) -> bool:
+        """Whether the token is a close that the step before it ends with anyway."""
+        is_close = bool(token.steps) and A_CLOSE in token.steps[0].traits
+        endings = (step.forms[0].moments[-1] for step in self.call.all_steps[:1])
+        return is_close and any(ending.has("close", "fifth") for ending in endings)
+
+    def _extend_to(self, token: Token) -> None:
+        start = self.call.columns[0] if self.call.text else token.start
+        self.call.columns = (start, token.end)
+        self.call.text = " ".join(self.text[start : token.end].split())
+
+    def _end_call(self) -> None:
+        if self.call.text:
+            self.items.append(self.call)
+        self.call = Call(self.line)
+
+    def _again(self) -> None:
+        """Begins another call of the same step."""
+        again = replace(self.call.copy(), text="")
+        self._end_call()
+        self.call = again
+
+    def _next(self) -> Token | None:
+        return next((each for each in reversed(self.tokens) if not each.says("the")), None)
+
+    def _next_says(self, *names: str) -> bool:
+        following = self._next()
+        return following is not None and following.says(*names)
+
+    def _take(self, token: Token) -> None:
+        if self.mode == "arms" and self._take_arms(token):
+            return
+        if token.kind in _PREFIXES and self.has_step and self._leads_to_step(token):
+            self._end_call()
+        if token.kind == GRAMMAR:
+            self._take_grammar(token)
+            return
+        if token.kind in (STEP, PHRASE):
+            self._take_step(token)
+        elif token.kind == NUMBER:
+            self._take_number(token)
+        elif token.kind == SIDE:
+            self._take_side(token)
+        elif token.kind == ARMS:
+            self.call.arms += (Arms(ARM_POSITIONS[token.name]),)
+            self.mode = "arms"
+        else:
+            self._take_term(token)
+        self.preposition = ""
+
+    def _leads_to_step(self, token: Token) -> bool:
+        if self.preposition in ("corner", "x"):
+            return False
+        ahead = (each for each in reversed(self.tokens) if each.kind not in _PREFIXES)
+        following = next((each for each in ahead if not each.says("the")), None)
+        if following is None or following.kind != STEP or following.ordinal:
+            return False
+        # In `run 3 steps` and `pirouette 2 turns`, the number belongs to the step before.
+        return not (token.kind == NUMBER and following.typed == "steps")
+
+    def _take_grammar(self, token: Token) -> None:
+        if token.name in ("arms", "closing"):
+            self.mode = token.name
+        elif token.name in _PREPOSITIONS or token.name == "x":
+            self.preposition = token.name
+        elif token.name in ("counts", "bars"):
+            self.reporter.fail(self.line, f"{quoted(token.typed)} needs a number before it")
+
+    def _take_arms(self, token: Token) -> bool:
+        """Reads a word that follows `arms`. Returns False if it is about something else."""
+        by_word = ARMS_BY_WORD.get(token.name) or ARMS_BY_WORD.get(token.typed)
+        if token.ordinal:
+            position = self.school.arms[ORDINALS.index(token.ordinal)]
+        elif token.kind == ARMS:
+            position = ARM_POSITIONS[token.name]
+        elif by_word:
+            position = by_word
+        else:
+            if not token.says("the", "to", "in", "through", "from", "arms"):
+                self.mode = ""
+            return False
+        # `Arms open to second` and `arms down to bras bas` each name one position.
+        following = [each for each in reversed(self.tokens) if not each.says("the", "to", "in")]
+        is_verb = token.name == "ouverte" or token.typed in ("up", "down", "out")
+        if not (is_verb and following and (following[0].ordinal or following[0].kind == ARMS)):
+            arms = Arms(position, self.arm_side)
+            self.call.arms += () if self.call.arms[-1:] == (arms,) else (arms,)
+        return True
+
+    def _take_step(self, token: Token) -> None:
+        call = self.call
+        step = (*token.steps, *token.barre_steps, None)[0]
+        if token.ordinal and self._next_says("arms") and not self._has_later_ordinal():
+            call.arms += (Arms(self.school.arms[ORDINALS.index(token.ordinal)]),)
+        elif self._is_closing(token):
+            self.mode = "closing"
+        elif self.mode == "closing" and step and step.name in _LEVEL_OF_STEP:
+            call.closing[LEVEL] = _LEVEL_OF_STEP[step.name]
+        elif token.ordinal and (call.is_named or self.preposition in ("in", "from")):
+            self._take_feet(token)
+        elif step and step.is_pose and call.is_named and call.pose is None:
+            call.pose = Call(self.line, token.typed, steps=token.steps)
+        elif token.typed == "steps" and call.is_named:
+            return
+        else:
+            if call.is_named:
+                self._end_call()
+            self.call.steps, self.call.barre_steps = token.steps, token.barre_steps
+            self.call.phrase = token.name
+            self.has_step = True
+            self.mode = "arms" if step and ARMS_ALONE in step.traits else ""
+
+    def _has_later_ordinal(self) -> bool:
+        after_arms = [each for each in reversed(self.tokens) if not each.says("the", "in", "to")][
+            1:
+        ]
+        return bool(after_arms) and (self._may_be_arms(after_arms[0]) or after_arms[0].kind == SIZE)
+
+    def _take_feet(self, token: Token) -> None:
+        role = self.preposition if self.preposition in ("from", "in", "to") else ""
+        if self.mode == "closing":
+            role = "to"
+        elif not role and "in" in self.call.feet:
+            role = "in"
+        if role in self.call.feet:
+            self._again()
+        self.call.feet[role] = token.ordinal
+
+    def _take_number(self, token: Token) -> None:
+        call = self.call
+        if self.preposition == "corner" and not self._next_says("counts", "x"):
+            if token.number not in self.school.points:
+                self.reporter.fail(
+                    self.line, f"the walls and corners go from 1 to 8, not {token.typed}"
+                )
+            call.point = self.school.points.index(int(token.number))
+        elif self._next_says("counts", "bars"):
+            is_bars = self._next_says("bars")
+            while not self.tokens.pop().says("counts", "bars"):
+                pass
+            if call.terms.get(CROSSING) == "dessus" and "over " + token.typed in self.text.lower():
+                del call.terms[CROSSING]
+            call.counts = token.number * (self.counts_per_bar if is_bars else 1)
+        elif call.steps and A_HOLD in call.steps[0].traits and not self._is_times():
+            call.counts = token.number
+        elif call.is_named and len(self.items) > self.clause_start:
+            self._end_call()
+            self._repeat_from(self.clause_start, token)
+        else:
+            call.times *= self._whole(token)
+            if call.times > MAX_STEPS:
+                self.reporter.stop(self.line, TOO_MANY_STEPS)
+
+    def _is_times(self) -> bool:
+        return self.preposition == "x" or self._next_says("x")
+
+    def _whole(self, token: Token) -> int:
+        if token.number < 1 or token.number % 1:
+            self.reporter.fail(self.line, f"a step cannot be danced {token.typed} times")
+        return int(token.number)
+
+    def _take_side(self, token: Token) -> None:
+        if self._next_says("arms"):
+            self.arm_side = token.name
+            return
+        role = self.preposition if self.preposition == "to" else ""
+        if self._next_says("leg"):
+            role = "on" if self.preposition == "on" else "leg"
+        if self.call.side and self.call.side.name != token.name and self.call.is_named:
+            if self.call.side.role != role and self.has_step:
+                # In `pirouette to the right on the left leg`, the leg says all.
+                self.call.side = self.call.side if role in ("", "to") else Side(token.name, role)
+                return
+            self._again()
+        self.call.side = Side(token.name, role)
+
+    def _take_term(self, token: Token) -> None:
+        term = Term(token.kind, token.name)
+        call = self.call
+        way = WAY_OF_TRAVEL.get(term.name, term.name)
+        if self.mode == "closing" and term.kind in (WAY, TRAVEL, LEVEL):
+            call.closing[LEVEL if term.kind == LEVEL else WAY] = way
+            return
+        if call.pose and _is_word_of(call.pose, term) and term.kind not in call.pose.terms:
+            call.pose = call.pose.with_term(term)
+            return
+        is_about_direction = term.kind in (WAY, TRAVEL) and not self.has_step
+        rivals = (WAY, TRAVEL) if is_about_direction else (term.kind,)
+        earlier = next((call.terms[kind] for kind in rivals if kind in call.terms), None)
+        if earlier and term.kind in _LISTABLE and (earlier != term.name or not self.has_step):
+            self._again()
+            for kind in rivals:
+                self.call.terms.pop(kind, None)
+            self.call.marks |= {"same leg"} if term.kind == WAY else set()
+        elif earlier and earlier != term.name and term.kind != MARK:
+            message = f"one step cannot be both {quoted(earlier)} and {quoted(term.name)}"
+            self.reporter.fail(self.line, f"{message}; is a comma or a step missing?")
+        self.call = self.call.with_term(term)
+
+
+def _is_word_of(pose: Call, term: Term) -> bool:
+    forms = pose.steps[0].forms
+    is_height = term.kind == "height" and any("height" in form.slots for form in forms)
+    return is_height or any(term in form.words for form in forms)
+
+
+def _clauses(tokens: list[Token]) -> list[tuple[str, list[Token]]]:
+    """Returns each clause that has any words, with the mark before it."""
+    clauses: list[tuple[str, list[Token]]] = [("", [])]
+    for token in tokens:
+        if not token.says("then", "and"):
+            clauses[-1][1].append(token)
+        elif clauses[-1][1] or token.typed in "()":
+            clauses.append((token.typed, []))
+    return [each for each in clauses if each[1]]

@@ -1,0 +1,109 @@
+"""Turns the words of a line into tokens, each with one meaning."""
+
+import re
+import unicodedata
+from fractions import Fraction
+from typing import NamedTuple
+
+from ....problems import did_you_mean, nearest, quoted
+from ...text.words import Reporter
+from ..data.library import AtBarre, Meaning, PhraseName
+from ..data.model import ORDINALS, Step
+from ..spelling import Lexicon, Match, words_in
+from ..vocabulary import EIGHTHS, GRAMMAR, TIMES, TURNS, Term
+
+STEP, PHRASE, NUMBER = "step", "phrase", "number"
+_NUMBER = re.compile(r"[0-9]{1,6}(?:\.[0-9]{1,4})?|[0-9]{1,3}/[1-9][0-9]?")
+_LONGEST_GUESS = 4  # Words.
+
+
+class Token(NamedTuple):
+    """A term of the vocabulary, a step, a phrase or a number.
+
+    Attributes:
+        kind: The kind of a modifier, or STEP, PHRASE or NUMBER.
+        name: The modifier's or the phrase's name.
+        typed: Its words as they were typed, in lower case.
+        is_plural: Whether it is a step whose name was typed in the plural.
+    """
+
+    kind: str
+    name: str
+    typed: str
+    start: int
+    end: int
+    steps: tuple[Step, ...] = ()
+    barre_steps: tuple[Step, ...] = ()
+    is_plural: bool = False
+    number: float = 0.0
+
+    def says(self, *names: str) -> bool:
+        """Whether it is one of these words of grammar."""
+        return self.kind == GRAMMAR and self.name in names
+
+    @property
+    def ordinal(self) -> str:
+        """Its name, if it is `first` to `fifth`, which may be of the feet or of the arms."""
+        return self.steps[0].name if self.steps and self.steps[0].name in ORDINALS else ""
+
+
+def tokens_in(text: str, line: int, lexicon: Lexicon[Meaning], reporter: Reporter) -> list[Token]:
+    """Fails at the first word that is not known, and names the nearest terms."""
+    matches = list(lexicon.matches(words_in(text)))
+    tokens = []
+    for index, match in enumerate(matches):
+        token = _token(match)
+        if token is None:
+            reporter.fail(line, _unknown(matches, index, lexicon))
+        tokens.append(token)
+    return tokens
+
+
+def _token(match: Match[Meaning]) -> Token | None:
+    where = (match.typed, match.words[0].start, match.words[-1].end)
+    meanings = [meaning for _, meaning in match.meanings]
+    if phrases := [each for each in meanings if isinstance(each, PhraseName)]:
+        return Token(PHRASE, phrases[0].name, *where)
+    named = [(spelling, each) for spelling, each in match.meanings if isinstance(each, Step)]
+    at_barre = tuple(each.step for each in meanings if isinstance(each, AtBarre))
+    if named or at_barre:
+        # An accent tells balancé from balance, where both could be danced.
+        named.sort(key=lambda each: not (each[0] == match.typed and not each[0].isascii()))
+        steps = tuple(dict.fromkeys(step for _, step in named))
+        is_plural = match.is_plural_of(match.meanings[0][0])
+        return Token(STEP, "", *where, steps, at_barre, is_plural)
+    if terms := [each for each in meanings if isinstance(each, Term)]:
+        if terms[0].kind == TIMES:
+            return Token(NUMBER, "", *where, number=int(terms[0].name))
+        return Token(terms[0].kind, terms[0].name, *where)
+    plain = unicodedata.normalize("NFKC", match.typed).replace("\u2044", "/")
+    return (
+        Token(NUMBER, "", *where, number=float(Fraction(plain)))
+        if _NUMBER.fullmatch(plain)
+        else None
+    )
+
+
+def turns_named(eighths: float) -> Term | None:
+    return next((Term(TURNS, name) for name, each in EIGHTHS.items() if each == eighths), None)
+
+
+def _unknown(matches: list[Match[Meaning]], index: int, lexicon: Lexicon[Meaning]) -> str:
+    """Returns the message for an unknown word, which may be one of a term of several."""
+    typed = matches[index].typed
+    spellings = [each for each in lexicon.spellings() if len(each) > 2]
+    for size in range(_LONGEST_GUESS, 0, -1):
+        alike = [each for each in spellings if len(words_in(each)) == size]
+        for first in range(max(index - size + 1, 0), index + 1):
+            run = " ".join(match.typed for match in matches[first : first + size])
+            is_whole = len(words_in(run)) == size and not re.search(r"[,;:.\d]", run)
+            if is_whole and (near := _close_to(run, alike, typed)):
+                return f"unknown term {quoted(run)}{did_you_mean(near)}"
+    hint = did_you_mean(nearest(typed, spellings))
+    return f"unknown word {quoted(typed)}{hint or '; if it is a remark, put `*` before it'}"
+
+
+def _close_to(run: str, spellings: list[str], unknown: str) -> list[str]:
+    """Returns the terms near to some words, but only those that explain the unknown one."""
+    near = nearest(run, spellings)
+    return [each for each in near if nearest(unknown, [word.text for word in words_in(each)])]
