@@ -91,11 +91,11 @@ class Accompanist:
         head = self._head(look + gains.trunk * response.neck, is_head_free, chest, gains)
         head = pinned(times, head, self.leeway.pins("head", length(written_look)))
         # The head is steadied against this, as the eyes keep to where they look.
-        chest = chest + self._momentum(pelvis_path, gains, crowding)
+        momentum = self._momentum(pelvis_path, gains, crowding)
 
-        poses = self._with_trunk(written, pelvis, chest, head)
+        poses = self._with_trunk(written, pelvis, chest + momentum, head)
         for arm in dancer.arms:
-            self._carry_arm(arm, written, poses, chest, gains)
+            self._carry_arm(arm, written, poses, chest, momentum * Y, gains)
             overlap, breathing = gains.overlap[:, 0], gains.breath[:, 0]
             trail_forearm(arm, times, poses, arrivals[f"elbow {arm.side}"], overlap, breathing)
             trail_hand(arm, times, poses, arrivals[f"wrist {arm.side}"], overlap)
@@ -182,14 +182,17 @@ class Accompanist:
         return poses
 
     def _carry_arm(
-        self, arm: Limb, written: Poses, poses: Poses, chest: Floats, gains: Gains
+        self, arm: Limb, written: Poses, poses: Poses, chest: Floats, winding: Floats, gains: Gains
     ) -> None:
-        """Adds the arm to `poses`. It floats after the chest, and is exact when a sign arrives."""
+        """Adds the arm to `poses`. It floats after the chest, and is exact when a sign arrives.
+
+        It goes all the way with the chest's `winding` about a turn.
+        """
         times = self.times
         axes = written.turns[self.dancer.trunk[0]]
         floating = _FOLLOWING * delayed(times, chest, _FOLLOWING_DELAY)
         floating -= posture_of(times, floating)
-        floating += gains.breath * breath.ARM.at(times, arm.side)
+        floating += winding + gains.breath * breath.ARM.at(times, arm.side)
         angles = pinned(times, floating, self.leeway.arrivals[f"arm {arm.side}"])
         angles += np.outer(self._clearance(arm, written, poses, angles), Z)
         turn = axes @ turns_of(angles) @ transposed(axes)

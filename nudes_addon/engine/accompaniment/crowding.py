@@ -17,7 +17,7 @@ from ...motion.poses.segments import Poses
 # These are components of an arm's unit direction.
 _ACROSS = 0.45  # With so much inward, it begins to cross the body,
 _CLEAR = 0.6  # unless it has so much forward.
-_BEHIND = 0.2  # With so much backward and upward, it is raised behind.
+_BEHIND = 0.2  # With so much backward, and none downward, it is raised behind.
 
 _EASING_TIME = 0.6  # Seconds over which the trunk makes way for such an arm.
 _ROUNDING = 2.0  # Degrees over which a turn that is free goes over into one that is not.
@@ -42,6 +42,8 @@ class Crowding(NamedTuple):
         folded = np.minimum(left.crossing, right.crossing)
         behind = np.maximum(left.behind, right.behind)
         lying = np.maximum(left.lying, right.lying)
+        # An arm that lies across the back has no slack at all.
+        wrapped = np.maximum(left.wrapped, right.wrapped)
         needs = [
             behind,
             np.max([right.lying, left.behind, folded], axis=0),
@@ -51,7 +53,8 @@ class Crowding(NamedTuple):
             np.max([lying, folded, behind], axis=0),
         ]
         bowing, to_right, arching, to_left, aside, hugging = (
-            upper_envelope(times, need, _EASING_TIME).clip(max=1) for need in needs
+            upper_envelope(times, np.maximum(need, wrapped), _EASING_TIME).clip(max=1)
+            for need in needs
         )
         positive = np.column_stack([bowing, to_right, aside])
         negative = np.column_stack([arching, to_left, aside])
@@ -70,6 +73,7 @@ class _ArmPlace(NamedTuple):
 
     lying: Floats  # It lies across the trunk.
     crossing: Floats  # It points to the other side, at any distance from the trunk.
+    wrapped: Floats  # It does so behind the back.
     behind: Floats  # It is raised behind, at the end of its shoulder's range.
 
     @classmethod
@@ -82,5 +86,6 @@ class _ArmPlace(NamedTuple):
         return cls(
             lying=ease(inward - 1) * ease(2 - 2 * np.abs(z) / _CLEAR),
             crossing=ease(2 * inward - 1),
-            behind=ease(-z / _BEHIND - 1) * ease(y / _BEHIND),
+            wrapped=ease(2 * inward) * ease(-z / _BEHIND + 0.5),
+            behind=ease(-z / _BEHIND - 1) * ease(y / _BEHIND + 1.5),
         )

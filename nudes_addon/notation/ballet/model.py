@@ -61,6 +61,7 @@ class Exercise:
         stave_text: The same stave as the text of a `.ben` file.
         count_beats: The beats in one count.
         danced: Each call of a step, in the order of time.
+        upbeat: The beats that are put in before count 1, for the plié before a first jump.
     """
 
     header: Header
@@ -68,3 +69,4 @@ class Exercise:
     stave_text: str
     count_beats: float
     danced: list[Danced]
+    upbeat: int = 0

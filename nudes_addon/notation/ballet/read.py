@@ -93,14 +93,22 @@ class _ExerciseReader:
         self.reporter.raise_errors()
 
         performer = Performer(studio, Habits(header.first_tempo))
-        self._begin_stave(start.number if start else whole.line)
+        lead_in = performer.lead_in(whole) if header.beats > 1 else ""
+        self._begin_stave(start.number if start else whole.line, bool(lead_in))
         performer.begin(opening)
+        if lead_in:
+            performer.prepare(lead_in, whole.line)
         performer.dance(whole)
         performer.end(last_line)
         score = self.stave_reader.finish(last_line)
         score.title = header.title
         return Exercise(
-            header, score, _stave_text(header, self.stave.lines), count_beats, performer.danced
+            header,
+            score,
+            _stave_text(header, self.stave.lines),
+            count_beats,
+            performer.danced,
+            upbeat=int(bool(lead_in)),
         )
 
     def _read_header(self, lines: list[TypedLine]) -> tuple[TypedLine | None, list[TypedLine]]:
@@ -234,7 +242,7 @@ class _ExerciseReader:
         calls = [item for item in written or [] if isinstance(item, Call)]
         return [*self.words.read("fifth right front, bras bas", number), *calls]
 
-    def _begin_stave(self, line: int) -> None:
+    def _begin_stave(self, line: int, has_upbeat: bool) -> None:
         header = self.header
         for number, text in header.stave_lines:
             self.stave.line_number = number
@@ -242,6 +250,8 @@ class _ExerciseReader:
         self.stave.line_number = line
         self.stave.write(f"beats {header.beats}")
         self.stave.write(f"tempo {header.first_tempo:g}")
+        if has_upbeat:
+            self.stave.write("upbeat 1")
         self.stave.open(0, line)
 
 

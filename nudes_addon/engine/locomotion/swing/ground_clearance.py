@@ -80,15 +80,16 @@ def raise_clear(swing: SwingLeg, body: BodyPose, pose: LegPose) -> LegPose:
     level_direction = direction * LEVEL
     slant = length(level_direction)
     is_passing = phases.is_step | _passes_under_body(phases, level_direction)
-    bending = np.where(is_passing, 1.0, 1 - ease(slant / SWINGING_SLANT - 1))
+    bending = np.where(phases.is_step, 1.0, 1 - ease(slant / SWINGING_SLANT - 1))
     lifts = _smoothed_lifts(swing, _shortfalls(swing, body, pose).clip(0), bending)
 
     # To keep its length as it is lifted, the leg must take its ankle this much farther out.
     span = swing.leg.span(pose.angles.bend)
     height = direction[:, 1] * span + lifts
     widening = np.sqrt(np.maximum(span**2 - height**2, 0)) - slant * span
-    may_widen = ~is_passing & body.is_upright(phases.rows)
-    widening *= np.where(may_widen, ease(slant / SWINGING_SLANT), 0.0)
+    # One that passes under the body does so only while it is well out, or its knee would snap.
+    is_out = np.where(is_passing, 1 - bending, ease(slant / SWINGING_SLANT))
+    widening *= np.where(body.is_upright(phases.rows), is_out, 0.0)
 
     up = apply(transposed(body.frames[phases.rows]), Y)
     shifts = lifts[:, None] * up + widening[:, None] * unit(level_direction)

@@ -9,6 +9,7 @@ import numpy as np
 from ....geometry.arrays import Floats, Indices, apply, length, unit
 from ....geometry.rotations import blended, shortest_turn
 from ....motion.easing import ease
+from ....motion.poses.feet import DEMI
 from ....motion.poses.two_bone_ik import Angles
 from ..swing_leg import LegPose, SwingLeg, SwingPhases
 
@@ -34,7 +35,7 @@ def interpolate_swings(swing: SwingLeg, known: LegPose) -> LegPose:
     phases = swing.phases
     angles = _leg_angles(swing, known)
     foot = _ankle_rotations(swing, known)
-    toes = _toe_rotations(phases, known)
+    toes = _toe_rotations(swing, known)
     stretch = swing.stretch
     if stretch.any():
         straightening = (_STRAIGHT_KNEE - angles.bend).clip(max=0)
@@ -140,8 +141,16 @@ def _ankle_rotations(swing: SwingLeg, known: LegPose) -> Floats:
     return foot
 
 
-def _toe_rotations(phases: SwingPhases, known: LegPose) -> Floats:
-    """The toes straighten as they leave, and bend in the second half only for landing on them."""
-    straightening = ease(phases.phase / _TOE_STRAIGHTENING_SHARE)
+def _toe_rotations(swing: SwingLeg, known: LegPose) -> Floats:
+    """The toes straighten as they leave, and bend in the second half only for landing on them.
+
+    In a step from one demi-pointe to another they stay bent, or the knee would have to lift them.
+    """
+    phases = swing.phases
+    rises = swing.track.rises
+    stays_risen = phases.is_step & (
+        np.minimum(rises[phases.start_rows], rises[phases.end_rows]) >= DEMI
+    )
+    straightening = np.where(stays_risen, 0.0, ease(phases.phase / _TOE_STRAIGHTENING_SHARE))
     toes = blended(known.toes[phases.start_rows], np.eye(3), straightening)
     return blended(toes, known.toes[phases.end_rows], ease(2 * phases.phase - 1))

@@ -11,6 +11,7 @@ from .footfalls import QUICKEST_SWING, SHORTEST_DOUBLE_SUPPORT, Footfalls
 from .footwork import StanceChange
 from .middle_path import MiddlePath
 from .strides import JUMP_SCALE, LEAP_SCALE
+from .swivel import swivel_paths
 
 # Seconds.
 _SETTING_OFF_TIME = 0.4  # So long before a step lands, the middle starts to move.
@@ -205,16 +206,18 @@ class Stepper:
                 feet.land(placing, step, ankle, offsets[side], due)
 
     def _slide_both(self, step: Step) -> None:
-        """Both feet slide to their places about the middle, which stays where it is."""
+        """Both feet slide to their places about the middle, and go round with any turn."""
         offsets, _ = self.strides.both_offsets(step)
-        facing = self.strides.facing(step.span.start)
-        for side, (placing, offset) in enumerate(zip(step.placings, offsets, strict=True)):
-            stance = self.feet.stance(side)
-            ball = stance.last_ball + (offset - stance.offset) * facing
-            stance.offset = offset
-            span = step.span
+        stances = [self.feet.stance(side) for side in (0, 1)]
+        paths = swivel_paths(self.work, stances, offsets, step.span)
+        for stance, placing, offset, path in zip(
+            stances, step.placings, offsets, paths, strict=True
+        ):
             level = placing.level or stance.last_level
-            stance.changes.append(StanceChange(span.start, span.end, level, ball, is_quiet=True))
+            stance.offset = offset
+            stance.changes += [
+                StanceChange(*when, level, ball, is_quiet=True) for when, ball in path
+            ]
 
     def _order_of_feet(self, step: Step, travel: complex) -> list[int]:
         """Returns the sides in the order in which they move, in a step onto both.

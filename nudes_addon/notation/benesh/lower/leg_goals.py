@@ -89,13 +89,10 @@ class LegGoals:
         self.yaw = yaw
 
     def _turnout_for(self, key: int) -> float:
-        """Returns a frame's turnout. The style's is eased in a stride that leads to no position."""
-        frame = self.phrasing.frames[key]
-        move = frame.move
-        is_forward = move is not None and move.way[0] * move.length >= _LEAST_STRIDE
-        is_stride = is_forward and move is not None and move.kind == "step"
-        is_walking = is_stride and all(frame.position.bearing()) and not _is_closed(frame)
-        if is_walking and frame.position.turnout is None:
+        """Returns a frame's turnout. The style's is eased in a stride that more travel follows."""
+        frame, *later = self.phrasing.frames[key : key + 2]
+        goes_on = any(_is_stride(each) or not any(each.position.bearing()) for each in later)
+        if _is_stride(frame) and goes_on and frame.position.turnout is None:
             return min(self.turnout[key], _STRIDING_TURNOUT)
         return self.turnout[key]
 
@@ -147,6 +144,9 @@ class LegGoals:
         """Aims the thigh, and not the whole leg, so that a développé keeps its knee up."""
         thigh = self.thigh_frames[key]
         is_on_floor = bool(self.keys.on_floor[key])
+        # Closed feet in the air say how the legs lie together, and not where each points.
+        signs = self.phrasing.frames[key].position.limbs[self.name]
+        is_closed = signs.closed is not None and not signs.contact
         ankle_bend = _FLEXED_FOOT if self.keys.flexed[key] else 0.0
         self.dance.goals += [
             Direction(
@@ -155,7 +155,7 @@ class LegGoals:
                 vector_of(-thigh[:, 1]),
                 front=vector_of(thigh[:, 2]),
                 via=via,
-                is_implied=is_on_floor,
+                is_implied=is_on_floor or is_closed,
             ),
             Contraction(Part("shin", self.side), span, float(self.keys.angles.bend[key])),
             Orientation(self.foot, span, bend=ankle_bend),
@@ -183,8 +183,14 @@ class LegGoals:
         self.floor_touch = None
 
 
-def _is_closed(frame: Frame) -> bool:
-    return any(frame.position.limbs[name].closed for name in LEGS)
+def _is_stride(frame: Frame) -> bool:
+    """Whether a frame has a step forward that leaves both feet on the floor, and makes no turn."""
+    move = frame.move
+    if move is None or move.kind != "step" or frame.turn:
+        return False
+    is_closed = any(frame.position.limbs[name].closed for name in LEGS)
+    is_forward = move.way[0] * move.length >= _LEAST_STRIDE
+    return is_forward and all(frame.position.bearing()) and not is_closed
 
 
 def _thigh_frames(dancer: Dancer, leg: Limb, keys: LegKeys) -> Floats:

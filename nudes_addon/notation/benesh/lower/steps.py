@@ -25,13 +25,14 @@ from .keys import LegKeys
 from .leg_goals import LegGoals
 from .legs import LEGS
 from .phrasing import FACING, Phrasing
-from .pirouettes import Pirouette, pirouette_in
+from .pirouettes import LEAST_PIROUETTE, Pirouette, pirouette_in
 from .turns import pivot_to, travel_to, turns_to
 
 _FEET = (0, 1)
 
 # These are shares of the time from one frame to the next.
 _EARLY_LANDING = 0.45  # A step lands here, if the other foot has a sign to reach by the frame.
+_LANDING_TO_TURN = 0.35  # It lands here, if there is a pirouette to make on it.
 _WEIGHT_CHANGE = 0.5  # A free foot is down by here, if it takes over the weight with no step.
 
 _BRUSH_SHARE = 0.55  # Of the time from a leap's take-off to its shape in the air.
@@ -179,7 +180,9 @@ class FootworkLowering:
         straightens = leg.angles.bend[key] < leg.angles.bend[key - 1]
         goes_up = bool(straightens or leg.rise[key] > leg.rise[key - 1])
         rises = not all(after) and (before != after or goes_up)
-        pirouette = pirouette_in(span, self.dance.tempo, pivot_to(self.phrasing, key), rises)
+        angle = pivot_to(self.phrasing, key)
+        is_stepped = self.frames[key].move is not None
+        pirouette = pirouette_in(span, self.dance.tempo, angle, rises, is_stepped)
         if pirouette:
             self.phrasing.retime(FACING, key, pirouette.turn)
             for name in LEGS:
@@ -247,6 +250,8 @@ class FootworkLowering:
         foot = 1 if move.side == "r" else 0
         leaps = self._leaps_from_step(key, foot)
         touch_down = 1.0 if self.is_mid_stride else _EARLY_LANDING
+        if not self.is_mid_stride and abs(pivot_to(self.phrasing, key)) >= LEAST_PIROUETTE:
+            touch_down = _LANDING_TO_TURN
         if leaps:
             touch_down = self.jump_times.step_before_leap(key)
         swing = self.phrasing.interval(key, 0, touch_down)._replace(line=move.line)
@@ -299,10 +304,12 @@ class FootworkLowering:
             self.phrasing.retime(LEGS[foot], key, Span(start, end))
 
     def _push_for_pique(self, foot: int, swing: Span) -> None:
-        """Has the other leg push up during a step, if that is onto a risen and straight one."""
+        """Has the other leg push up during a step, if that is onto a straight leg from lower down."""
         other = self.levels[1 - foot]
-        if is_pulled_up(self.levels[foot]) and not is_pulled_up(other):
-            self.levels[1 - foot] = Level(max(other.rise, _PUSHING_RISE))
+        rises = is_pulled_up(self.levels[foot]) and not is_pulled_up(other)
+        stretches = self.levels[foot].bend == 0 < other.bend
+        if rises or stretches:
+            self.levels[1 - foot] = Level(max(other.rise, _PUSHING_RISE * rises))
             placing = Placing(FOOT[1 - foot], level=self.levels[1 - foot])
             self.dance.steps.append(Step(swing, (placing,), keeps_other=True))
 
@@ -317,6 +324,9 @@ class FootworkLowering:
                 self._pivot_on_both(key)
         elif not has_turned and _stays_in_fifth(*self.frames[key - 1 : key + 1]):
             self._rise_in_fifth(key)
+        elif not was_mid_stride and self._moves_both_feet(key, has_turned):
+            span = self._legato_span(FACING, key)
+            self.dance.steps.append(Step(span, self._take_stance(key), slides=True))
         elif all(before) and all(after):
             moved_foot = self._choose_moving_foot(key, was_mid_stride)
             if moved_foot is not None:
@@ -332,6 +342,19 @@ class FootworkLowering:
         for foot in _FEET:
             if before[foot] and after[foot] and foot != moved_foot:
                 self._change_level(foot, key)
+
+    def _moves_both_feet(self, key: int, has_turned: bool) -> bool:
+        """Whether both feet slide at once: in a turn on their balls, or in an échappé to a rise."""
+        if not all(self.supports[key - 1] + self.supports[key]):
+            return False
+        rows = (key - 1, key)
+        is_risen = [all(leg.rise[row] >= 1 for leg in self.legs) for row in rows]
+        if has_turned:
+            return all(is_risen)
+        is_closed = [bool(self.frames[row].position.limbs[LEGS[0]].closed) for row in rows]
+        is_bent = [all(leg.angles.bend[row] > 0 for leg in self.legs) for row in rows]
+        is_open = [not closed for closed in is_closed]
+        return is_closed[0] != is_closed[1] and is_bent == is_closed and is_risen == is_open
 
     def _rise_in_fifth(self, key: int) -> None:
         """Slides both feet together as they rise, or apart as they are lowered."""

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ....problems import quoted
-from ..data.model import Form
+from ..data.model import A_HOLD, Form
 from ..stance import OTHER, RIGHT, Stance
 from ..vocabulary import FACING, FRONT, TRAVEL, WAY, WAY_OF_TRAVEL, School
 from ..words.calls import Call
@@ -33,6 +33,9 @@ class Misfit(NamedTuple):
 
 def possible_readings(call: Call, school: School, is_at_barre: bool) -> list[Reading]:
     steps = (*call.barre_steps, *call.steps) if is_at_barre else call.all_steps
+    if call.side or call.times > 1:
+        # A hold has no side, so such a word tells balancé from a balance.
+        steps = tuple(step for step in steps if A_HOLD not in step.traits) or steps
     return [each for step in steps for each in readings_of(call, step, school)]
 
 

@@ -9,7 +9,7 @@ from ..data.model import A_HOLD, ARMS_ALONE, THEN, Moment
 from ..stance import OTHER, Stance
 from ..vocabulary import BARRE, EIGHTHS, FRONT, TURNS
 from ..words.calls import Call, Group, Item, calls_in, changed
-from .choice import Choice, Misfit, choose
+from .choice import Choice, Misfit, choose, possible_readings
 from .habits import BARRE_WAYS, Habits, Studio
 from .schedule import Entry, Passage, schedule
 from .step_frames import StepFrames
@@ -83,6 +83,21 @@ class Performer:
         stance = self.studio.stave.stance
         self.habits.working = stance.free or stance.front or self.habits.working
 
+    def lead_in(self, whole: Group) -> str:
+        """Returns the words for an upbeat, if the first step cannot be danced from standing still."""
+        call = next(calls_in(whole), None)
+        readings = possible_readings(call, self.studio.school, False) if call else []
+        if not readings:
+            return ""
+        first = readings[0].form.moments[0]
+        if first.is_in_air or first.has("jump"):
+            return "plié"
+        return "hold" if first.has("step", "slide") and first.at < 1 else ""
+
+    def prepare(self, words: str, line: int) -> None:
+        """Dances a lead-in, in one beat."""
+        self._link(words, line, 1 / self.studio.count_beats)
+
     def dance(self, whole: Group) -> None:
         self._passage(schedule(whole, self.studio))
 
@@ -133,7 +148,7 @@ class Performer:
         beats = beats_of(moments, self.beat, end, self.habits.tempo)
         self._check_time(entry, choice, end, has_room=beats is not None)
         assert beats
-        label = "" if is_link or entry.number else entry.written.text
+        label = "" if is_link or entry.number else entry.written.label
         frames.write(moments, beats, self.beat, label)
         self.beat = end
         self._remember(entry, choice, moments)
@@ -245,7 +260,7 @@ class Performer:
             start = self.danced.pop().start
         if call.text:
             step = choice.reading.step.name
-            self.danced.append(Danced(start, self.beat, call.line, call.columns, call.text, step))
+            self.danced.append(Danced(start, self.beat, call.line, call.columns, call.label, step))
 
     def _hold_barre(self, call: Call, is_start: bool) -> None:
         """Puts a barre beside the dancer, or lets go of it. It runs along the back of the stage."""

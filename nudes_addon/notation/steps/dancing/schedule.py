@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from ..data.model import A_CLOSE, A_HOLD, FINISH, OPEN_ENDED, RUNS_ON, THEN, Form, Moment
+from ..stance import LEVELS
 from ..vocabulary import OPPOSITES, PACE, TRAVEL, WAY, Term
 from ..words.calls import Arms, Call, Group, Item
 from ..words.repeats import EN_CROIX, takes_way
@@ -122,10 +123,24 @@ def _leave_legs_open(entries: list[Entry]) -> None:
         goes_on = following.has_trait(OPEN_ENDED) and entry.of == 1 and not is_same_step
         if entry.call.closing and is_last_time:
             continue
-        if following.has_trait(A_CLOSE) or places_feet:
+        if following.has_trait(A_CLOSE) or places_feet or goes_on:
             entry.dropped = (THEN, FINISH)
-        elif goes_on or following.has_trait(A_HOLD) or (is_same_step and entry.has_trait(RUNS_ON)):
+        elif (
+            (not is_same_step and _leaves_level(entry.call, following.call))
+            or following.has_trait(A_HOLD)
+            or (is_same_step and entry.has_trait(RUNS_ON))
+        ):
             entry.dropped = (THEN,)
+
+
+def _leaves_level(call: Call, following: Call) -> bool:
+    """Whether a step such as a plié need not come up, as the next one takes a level of its own."""
+    if not (call.steps and following.steps):
+        return False
+    ending = call.steps[0].forms[0].moments[-1]
+    opening = following.steps[0].forms[0].moments[0]
+    takes_level = opening.is_in_air or opening.has("jump", *LEVELS)
+    return ending.parts == ("flat",) and takes_level
 
 
 def _share(part: Passage | Entry, counts: float | None, studio: Studio) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ....problems import quoted
 from ..data import parts
-from ..data.model import A_HOLD, ARMS_ALONE, PREPARE, Moment
+from ..data.model import A_HOLD, ARMS_ALONE, OWN_ARMS, PREPARE, Moment
 from ..stance import OTHER, Stance
 from ..vocabulary import HEIGHT
 from ..words.calls import Call
@@ -43,6 +43,9 @@ class StepFrames:
             moments = [each._replace(at=each.at - gone) for each in moments]
         if A_HOLD in reading.step.traits or ARMS_ALONE in reading.step.traits:
             moments = self._for_arms(moments)
+        if self.call.pose and A_HOLD in reading.step.traits:
+            end = moments[-1].at
+            return [Moment(end / 3, "", ("<pose>", "stay")), Moment(end, "", ())]
         if self.call.pose and "pose" not in reading.form.slots:
             moments = _with_pose(moments)
         return moments
@@ -65,7 +68,9 @@ class StepFrames:
         legs = Legs(stave, self.habits, self.call, self.choice, self._pose())
         arms = arm_plan(self.call, self.choice, moments, stance, self.habits)
         turns, facing = self._turns(moments, stance)
-        is_legato = bool(beats) and len(moments) > 1 and not all(arms) and any(arms[1:])
+        # Arms that a step times for itself move from one moment to the next, and others all along.
+        is_timed = OWN_ARMS in self.choice.reading.step.traits and not self.call.arms
+        is_legato = bool(beats) and not (is_timed or all(arms)) and any(arms[1:])
         if is_legato:
             stave.write("legato arms")
         arms_left = start

@@ -47,9 +47,8 @@ def arm_plan(
     elif habits.held_arms and (not is_own or habits.held_arms == (_ON_WAIST,)):
         plan = _spread([habits.held_arms], len(moments), main)
     elif reading.form.arms and not any(plan):
-        plan[0 if len(moments) < 3 else main] = _usual_arms(
-            Moment(1, "", (reading.form.arms,)), choice.side
-        )
+        first = next((n for n, moment in enumerate(moments) if moment.at >= 1), -1)
+        plan[first] = _usual_arms(Moment(1, "", (reading.form.arms,)), choice.side)
 
     if written and (ARMS_ALONE in reading.step.traits or written[-1] == (_ON_WAIST,)):
         habits.held_arms = () if written[-1] == (_LOW,) else written[-1]

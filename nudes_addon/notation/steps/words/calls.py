@@ -40,6 +40,7 @@ class Call:
         closing: The way that its last close goes, and the level that it ends at.
         point: The wall or corner to face, in eighths of a turn to the right of the audience.
         is_mirrored: Whether it is part of a repeat on the other side.
+        variation: The modifier that a repeat has given it.
     """
 
     line: int
@@ -60,6 +61,15 @@ class Call:
     point: int | None = None
     is_mirrored: bool = False
     is_reversed: bool = False
+    variation: str = ""
+
+    @property
+    def label(self) -> str:
+        """Its words, and how a repeat has changed what they say."""
+        changes = [self.variation, "reversed" * self.is_reversed]
+        changes.append("other side" * (self.is_mirrored and self.side is not None))
+        said = ", ".join(filter(None, changes))
+        return f"{self.text} ({said})" if said and self.text else self.text
 
     @property
     def is_named(self) -> bool:

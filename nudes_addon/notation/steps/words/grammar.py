@@ -191,6 +191,7 @@ class LineReader:
     def _take_grammar(self, token: Token) -> None:
         if token.name in ("arms", "closing"):
             self.mode = token.name
+            self.call.closing |= {} if token.name == "arms" else {WAY: ""}
         elif token.name in _PREPOSITIONS or token.name == "x":
             self.preposition = token.name
         elif token.name in ("counts", "bars"):
@@ -224,6 +225,7 @@ class LineReader:
             call.arms += (Arms(self.school.arms[ORDINALS.index(token.ordinal)]),)
         elif self._is_closing(token):
             self.mode = "closing"
+            call.closing.setdefault(WAY, "")
         elif self.mode == "closing" and step and step.name in _LEVEL_OF_STEP:
             call.closing[LEVEL] = _LEVEL_OF_STEP[step.name]
         elif token.ordinal and (call.is_named or self.preposition in ("in", "from")):

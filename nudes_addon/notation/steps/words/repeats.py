@@ -115,6 +115,7 @@ def _is_for(call: Call, term: Term) -> bool:
 def _given(call: Call, term: Term) -> Call:
     if not _is_for(call, term):
         return call
+    call = replace(call, variation=term.name)
     if term.kind not in (WAY, TRAVEL):
         return call.with_term(term)
     own = call.terms.get(WAY) or WAY_OF_TRAVEL.get(call.terms.get(TRAVEL, ""))

@@ -5,12 +5,12 @@ import unicodedata
 from fractions import Fraction
 from typing import NamedTuple
 
-from ....problems import did_you_mean, nearest, quoted
+from ....problems import did_you_mean, nearest, quoted, without_accents
 from ...text.words import Reporter
 from ..data.library import AtBarre, Meaning, PhraseName
 from ..data.model import ORDINALS, Step
 from ..spelling import Lexicon, Match, words_in
-from ..vocabulary import EIGHTHS, GRAMMAR, TIMES, TURNS, Term
+from ..vocabulary import GRAMMAR, TIMES, Term
 
 STEP, PHRASE, NUMBER = "step", "phrase", "number"
 _NUMBER = re.compile(r"[0-9]{1,6}(?:\.[0-9]{1,4})?|[0-9]{1,3}/[1-9][0-9]?")
@@ -64,14 +64,13 @@ def _token(match: Match[Meaning]) -> Token | None:
     meanings = [meaning for _, meaning in match.meanings]
     if phrases := [each for each in meanings if isinstance(each, PhraseName)]:
         return Token(PHRASE, phrases[0].name, *where)
-    named = [(spelling, each) for spelling, each in match.meanings if isinstance(each, Step)]
-    at_barre = tuple(each.step for each in meanings if isinstance(each, AtBarre))
-    if named or at_barre:
-        # An accent tells balancé from balance, where both could be danced.
-        named.sort(key=lambda each: not (each[0] == match.typed and not each[0].isascii()))
-        steps = tuple(dict.fromkeys(step for _, step in named))
-        is_plural = match.is_plural_of(match.meanings[0][0])
-        return Token(STEP, "", *where, steps, at_barre, is_plural)
+    # A meaning that is spelt just so goes first, which tells point from pointe and from pointé.
+    ranked = sorted(match.meanings, key=lambda each: -_exactness(each[0], match.typed))
+    meanings = [meaning for _, meaning in ranked]
+    if meanings and not isinstance(meanings[0], Term):
+        steps = tuple(dict.fromkeys(each for each in meanings if isinstance(each, Step)))
+        at_barre = tuple(each.step for each in meanings if isinstance(each, AtBarre))
+        return Token(STEP, "", *where, steps, at_barre, match.is_plural_of(ranked[0][0]))
     if terms := [each for each in meanings if isinstance(each, Term)]:
         if terms[0].kind == TIMES:
             return Token(NUMBER, "", *where, number=int(terms[0].name))
@@ -84,8 +83,10 @@ def _token(match: Match[Meaning]) -> Token | None:
     )
 
 
-def turns_named(eighths: float) -> Term | None:
-    return next((Term(TURNS, name) for name, each in EIGHTHS.items() if each == eighths), None)
+def _exactness(spelling: str, typed: str) -> int:
+    """An accent counts only where it is typed, so that `balancé` is never a balance."""
+    is_alike = without_accents(spelling) == without_accents(typed)
+    return is_alike + (spelling == typed and not typed.isascii())
 
 
 def _unknown(matches: list[Match[Meaning]], index: int, lexicon: Lexicon[Meaning]) -> str:
