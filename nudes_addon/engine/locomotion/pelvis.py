@@ -25,7 +25,7 @@ WEIGHT_TRANSFER_TIME = 0.3  # Seconds in which a support takes the weight, or gi
 _LEAST_FLEXION = np.radians(4)
 _LOADING_FLEXION = np.radians(7)  # A knee yields by this at least after a step, and aims at twice.
 _PULLING_UP_TIME = 0.25  # Seconds before a step onto a risen leg, in which the knees stop yielding.
-_STIFFENING_TIME = 0.4  # Seconds over which that is smoothed.
+_STIFFENING_TIME = 0.32  # Seconds over which that is smoothed.
 _UNLOADED_SLACK = 0.3  # Leg lengths that the pelvis may be above what a leg with no load asks for.
 
 # The flexion of a knee in a jump.

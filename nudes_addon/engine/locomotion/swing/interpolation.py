@@ -32,7 +32,6 @@ _TOE_STRAIGHTENING_SHARE = 0.45
 
 def interpolate_swings(swing: SwingLeg, known: LegPose) -> LegPose:
     """Returns the leg in its N swinging samples. `known` (S) has its pose in all the others."""
-    phases = swing.phases
     angles = _leg_angles(swing, known)
     foot = _ankle_rotations(swing, known)
     toes = _toe_rotations(swing, known)

@@ -35,7 +35,7 @@ def pirouette_in(
     """Returns how to turn by `angle` radians in the span, or None if that is no pirouette.
 
     If it `rises`, the legs go into their position as the turn begins. Otherwise they leave it as
-    the turn ends. One that `is_stepped` into begins to turn as the other foot leaves the floor.
+    the turn ends. One that `is_stepped` into begins as the other foot leaves the floor.
     """
     seconds = tempo.seconds(span.end) - tempo.seconds(span.start)
     if abs(angle) < max(LEAST_PIROUETTE, _LEAST_SPEED * seconds):

@@ -328,11 +328,7 @@ class FootworkLowering:
             span = self._legato_span(FACING, key)
             self.dance.steps.append(Step(span, self._take_stance(key), slides=True))
         elif all(before) and all(after):
-            moved_foot = self._choose_moving_foot(key, was_mid_stride)
-            if moved_foot is not None:
-                name = FACING if has_turned else LEGS[moved_foot]
-                self._place_by_other(moved_foot, key, self._legato_span(name, key))
-                self.settled_key = key
+            moved_foot = self._step_between_positions(key, was_mid_stride, has_turned)
         elif all(after):
             moved_foot = before.index(False)
             self._place_by_other(moved_foot, key, self._legato_span(LEGS[moved_foot], key))
@@ -342,6 +338,18 @@ class FootworkLowering:
         for foot in _FEET:
             if before[foot] and after[foot] and foot != moved_foot:
                 self._change_level(foot, key)
+
+    def _step_between_positions(
+        self, key: int, was_mid_stride: bool, has_turned: bool
+    ) -> int | None:
+        """Goes from one position on both feet to another. Returns the foot that steps, if any."""
+        foot = self._choose_moving_foot(key, was_mid_stride)
+        if foot is not None:
+            self._place_by_other(
+                foot, key, self._legato_span(FACING if has_turned else LEGS[foot], key)
+            )
+            self.settled_key = key
+        return foot
 
     def _moves_both_feet(self, key: int, has_turned: bool) -> bool:
         """Whether both feet slide at once: in a turn on their balls, or in an échappé to a rise."""

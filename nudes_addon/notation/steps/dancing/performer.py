@@ -84,7 +84,7 @@ class Performer:
         self.habits.working = stance.free or stance.front or self.habits.working
 
     def lead_in(self, whole: Group) -> str:
-        """Returns the words for an upbeat, if the first step cannot be danced from standing still."""
+        """Returns the words for an upbeat, if the first step cannot begin from standing still."""
         call = next(calls_in(whole), None)
         readings = possible_readings(call, self.studio.school, False) if call else []
         if not readings:
