@@ -8,6 +8,7 @@ import numpy as np
 from ..geometry.arrays import Floats
 from ..problems import NudesError, UsageError, quoted, suggestion
 from .figure import WATER, Figure
+from .girdle import inner_parts
 from .kinematics import declared_centres, heads, unturned
 from .pairs import find_pairs
 from .rest import Rest
@@ -123,6 +124,8 @@ def _segment_factors(rest: Rest, segments: dict[str, list[float]]) -> Floats:
         part = rest.figure.parts.index(name)
         factors[part] = girth
         factors[part, 1 if part in upright else axes[part]] = length
+    for part, host in inner_parts(rest).items():
+        factors[part] *= factors[host]
     return factors
 
 
@@ -157,4 +160,6 @@ def _trunk_factors(rest: Rest, proportions: Proportions) -> Floats:
     factors[spine[0], axis] = proportions.waist
     factors[spine[1:], axis] = max(1 - (proportions.waist - 1) * lower / max(upper, 1e-9), 0.1)
     factors[spine, axis] *= proportions.spine
+    for part, host in inner_parts(rest).items():
+        factors[part] = factors[host]
     return factors

@@ -34,6 +34,7 @@ class Style(NamedTuple):
             front corner.
         overlap: How far the forearm and the hand trail a gesture and follow through, likewise.
         breath: The depth of the breath, likewise.
+        shoulders: How far the collar bones rise and reach with the arms, likewise.
         is_plain: Whether nothing is added to what is written: no accompaniment of any kind, no
             swing of the arms, and no rounding of the corners between movements.
     """
@@ -53,13 +54,18 @@ class Style(NamedTuple):
     epaulement: float = 0.0
     overlap: float = 1.0
     breath: float = 1.0
+    shoulders: float = 1.0
     is_plain: bool = False
 
     @property
     def is_accompanied(self) -> bool:
         """Whether the unwritten body takes any part."""
-        amounts = (self.accompaniment, self.gaze, self.epaulement, self.overlap, self.breath)
-        return any(amounts) and not self.is_plain
+        return self != self.unaccompanied() and not self.is_plain
+
+    @property
+    def shoulder_rhythm(self) -> float:
+        """How far the collar bones do go with the arms."""
+        return self.shoulders if self.is_accompanied else 0.0
 
     def for_signed_arms(self) -> "Style":
         """Returns the style as it applies to an arm that has a Benesh sign."""
@@ -67,7 +73,9 @@ class Style(NamedTuple):
 
     def unaccompanied(self) -> "Style":
         """Returns the same way of holding the body, with nothing unwritten taking part."""
-        return self._replace(accompaniment=0, gaze=0, epaulement=0, overlap=0, breath=0)
+        return self._replace(
+            accompaniment=0, gaze=0, epaulement=0, overlap=0, breath=0, shoulders=0
+        )
 
     def rounded(self, outward: float) -> tuple[float, float]:
         """Returns the flexion of the elbow and of the wrist, in radians.

@@ -15,7 +15,7 @@ from ..analysis.collisions.events import Hits
 from ..analysis.collisions.rules import FLOOR, Rule, Search, Things
 from ..choreography.goals import Direction, Goal
 from ..choreography.parts import Part
-from ..geometry.arrays import Flags, Floats, apply, cross, dot, length, unit
+from ..geometry.arrays import Flags, Floats, cross, dot, length, unit
 from ..geometry.rotations import Y, about
 from ..motion.company import together
 from ..motion.filters import time_from
@@ -33,6 +33,7 @@ from .plan.curves.timing import arrival_row
 from .plan.guide import Anchor, PendingContact, guide
 from .plan.limbs.arm_wrap import wrap_arms
 from .plan.plan import Plan
+from .shoulders import pose_collars, with_slides
 
 # The collision finder counts in frames, and is given this many a second. Any rate would do.
 _FRAME_RATE = 100.0
@@ -107,6 +108,7 @@ def dance_window(party: list[Plan], rows: slice, anchors: list[Anchor | None]) -
     postures, contacts = guide(party, rows, anchors)
     guide_lines = []
     for plan, posture in zip(party, postures, strict=True):
+        pose_collars(plan, rows, posture)
         guide_lines.append(_limb_lines(plan.dancer, posture))
         if not plan.dance.is_literal:
             _prepare_for_solver(plan, rows, posture)
@@ -129,30 +131,6 @@ def dance_window(party: list[Plan], rows: slice, anchors: list[Anchor | None]) -
         left_open = gaps.misses(motion.ellipsoids())
         pieces[pending.member].gaps_of(pending.contact.part)[gaps.samples] = left_open
     return pieces
-
-
-def with_shrugs(motion: Motion, plan: Plan, parts: list[int], rows: slice) -> Motion:
-    """Return the motion with one dancer's shoulder joints slid, since there are no collar bones.
-
-    The motion has these `rows` of the plan, and `parts` are the dancer's numbers in it. Its
-    `centres` are changed in place.
-    """
-    shifts = plan.trunk.shifts
-    if not shifts.has_shrugs:
-        return motion
-    tree = plan.dancer.rest.tree
-    offsets = motion.offsets.copy()
-    for arm, freedom in zip(plan.dancer.arms, plan.weights.arm_freedom, strict=True):
-        slide = shifts.shrug(arm.side, plan.times[rows]) * freedom[rows, None]
-        upper_arm = parts[arm.parts[0]]
-        shoulders = parts[tree.parent[arm.parts[0]]]
-        joined_parts = [set(joint.parts) for joint in motion.joints]
-        joint = joined_parts.index({upper_arm, shoulders})
-        offsets[:, joint, motion.joints[joint].parts.index(shoulders)] += slide
-
-        whole_arm = [parts[part] for part in tree.branch(arm.parts[0])]
-        motion.centres[:, whole_arm] += apply(motion.orientations[:, shoulders], slide)[:, None]
-    return replace(motion, offsets=offsets)
 
 
 def is_written_direction(goal: Goal) -> TypeGuard[Direction]:
@@ -211,7 +189,7 @@ def _party_motion(party: list[Plan], rows: slice, postures: list[Posture]) -> Mo
     rules = tuple(allowances(party, parts))
     motion = replace(motion, rate=_FRAME_RATE, is_dense=True, collision_rules=rules)
     for plan, own_parts in zip(party, parts, strict=True):
-        motion = with_shrugs(motion, plan, own_parts, rows)
+        motion = with_slides(motion, plan, own_parts, rows)
     return motion
 
 

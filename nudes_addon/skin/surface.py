@@ -21,7 +21,7 @@ class Surface:
     face_parts: Indices
     uvs: Floats  # (corners, 2); (0.5, 0.5) is the tip of the part's x axis
     # (vertices, INFLUENCES). A part's number plus the count of parts is the middle of its joint,
-    # and plus a greater multiple is a bone of its fingers.
+    # and plus a greater multiple is a bone of a hand's fingers, or another part's corrective.
     carriers: Indices
     weights: Floats
 

@@ -10,6 +10,7 @@ from ...motion.poses.balance import LEVEL
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.posture import Posture
 from ...motion.poses.segments import Poses
+from ...motion.poses.shoulders import follow_arm
 from .anatomy import Anatomy
 from .take import Take, middle
 
@@ -42,9 +43,12 @@ def posture_of(take: Take, dancer: Dancer) -> Posture:
     hips = middle(take.joints, "thigh") * dancer.leg_length / take.leg_length
     origins = hips - sum(poses.joints[leg.parts[0]] for leg in dancer.legs) / 2
     origins -= origins[0] * LEVEL
-    lowest = origins[:, 1] + poses.lowest(poses.turns)
-    origins[:, 1] -= np.minimum(_floor(take.seconds, lowest), lowest)
-    return Posture.of_poses(dancer.rest, poses, origins)
+    posture = Posture.of_poses(dancer.rest, poses, origins)
+    for arm in dancer.arms:
+        follow_arm(posture, arm)
+    lowest = posture.ellipsoids().lowest().min(axis=1)
+    posture.origins[:, 1] -= np.minimum(_floor(take.seconds, lowest), lowest)
+    return posture
 
 
 def _floor(seconds: Floats, lowest: Floats) -> Floats:

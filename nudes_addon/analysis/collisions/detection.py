@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...body.girdle import inner_parts
 from ...body.rest import rests_of
 from ...body.tree import Tree
 from ...geometry.arrays import Flags, Floats, Indices, apply, length, runs_of
@@ -44,7 +45,9 @@ class Finder:
         self.things, self.search, self.motion = things, search, things.motion
         self.ruling, self.tree = Ruling(things, search.rules), tree_of(things)
         sensed = [sensor.part for sensor in search.sensors]
-        whole = np.setdiff1d(np.arange(things.floor), sensed)
+        groups = zip(things.motion.figure.groups, things.rests, strict=True)
+        inner = [group[part] for group, rest in groups for part in inner_parts(rest)]
+        whole = np.setdiff1d(np.arange(things.floor), sensed + inner)
         solids = np.array([*whole, *sensed], dtype=np.intp)
         self.hierarchy, order = Hierarchy.of(things, solids, self.ruling.insisted())
         self.owners, self.is_point = self.hierarchy.owners, order >= len(whole)

@@ -14,7 +14,7 @@ from ...motion.poses.blend import Clip
 from ...motion.poses.posture import Posture
 from ...problems import NudesError
 from .. import space, stored
-from ..rig.rig import FINGER_KEY, MIDDLE_KEY, Rig
+from ..rig.rig import FINGER_KEY, Rig, is_helper
 from ..scenes import at_frame, go_to
 from ..sources.source import holders
 from ..typed import Animatable, Singles, current_scene, has_property, pose_bones
@@ -107,9 +107,7 @@ def _is_static(armature: Object) -> bool:
     if holders(armature) or has_drivers or armature.parent or armature.constraints:
         return False
     constrained = (bone.bone for bone in pose_bones(armature) if bone.constraints)
-    return all(
-        has_property(bone, MIDDLE_KEY) or has_property(bone, FINGER_KEY) for bone in constrained
-    )
+    return all(is_helper(bone) or has_property(bone, FINGER_KEY) for bone in constrained)
 
 
 def _sample_static(armature: Object, bones: list[Bone], frame_count: int) -> _Samples:

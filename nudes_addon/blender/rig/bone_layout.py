@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from ...body.girdle import Girdle, girdles_of, inner_parts
 from ...body.pairs import find_pairs
 from ...body.rest import Rest
 from ...geometry.arrays import Floats, apply, length, transposed, unit
+from ...geometry.rotations import Z
 from .rig import Rig, shortened
 
 ROOT_NAME = "root"
@@ -60,7 +62,8 @@ def bone_vectors(rest: Rest, shortest: float) -> Floats:
     """Return the vector from head to tail of each part's bone, (parts, 3), in NUDES space.
 
     A bone runs from the part's joint through the part, square to the part's x axis, about which it
-    flexes. Where a chain goes on, the bone ends at the next joint.
+    flexes. Where a chain goes on, the bone ends at the next joint. A collar bone that lies
+    inside the trunk runs out to the shoulder joint.
     """
     orientations = rest.ellipsoids().orientations
     to_local = transposed(orientations)
@@ -75,7 +78,25 @@ def bone_vectors(rest: Rest, shortest: float) -> Floats:
             farthest = np.where(is_in_line, along, -np.inf).argmax()
             directions[part] = unit(to_children[farthest])
             lengths[part] = length(to_children[farthest])
+    for girdle in _inner_girdles(rest):
+        directions[girdle.collar] = to_local[girdle.collar] @ unit(girdle.link)
+        lengths[girdle.collar] = length(girdle.link)
     return apply(orientations, directions * np.maximum(lengths, shortest)[:, None])
+
+
+def flexion_axes(rest: Rest) -> Floats:
+    """Return the axis about which each part's bone flexes, (parts, 3), in NUDES space.
+
+    It is the part's x axis. But a collar bone lies along that, and flexes by rising.
+    """
+    axes = rest.ellipsoids().orientations[:, :, 0].copy()
+    for girdle in _inner_girdles(rest):
+        axes[girdle.collar] = -girdle.side * Z
+    return axes
+
+
+def _inner_girdles(rest: Rest) -> list[Girdle]:
+    return [girdle for girdle in girdles_of(rest).values() if girdle.collar in inner_parts(rest)]
 
 
 def _through_parts(rest: Rest) -> tuple[Floats, Floats]:

@@ -2,24 +2,28 @@
 
 Each part has one bone, under a root bone that deforms nothing. A part that changes size also has a
 size bone, a leaf whose scale its children therefore do not inherit. For a smooth skin, a joint may
-have a middle bone, which turns half as far as the part does.
+have the bones of `helper_bones` as well.
 """
 
-from typing import cast
-
 import numpy as np
-from bpy.types import BoneCollection, CopyTransformsConstraint, EditBone
+from bpy.types import BoneCollection, EditBone
 
 from ...geometry.arrays import Flags, Floats, length
 from .. import space
 from ..context import editing
-from ..typed import as_vector, has_property, pose_bones
-from .bone_layout import ROOT_NAME, bone_names, bone_vectors, figure_extent, shortest_length
+from ..typed import as_vector, has_property
+from .bone_layout import (
+    ROOT_NAME,
+    bone_names,
+    bone_vectors,
+    figure_extent,
+    flexion_axes,
+    shortest_length,
+)
 from .finger_bones import finger_ends, lay_finger_bones
-from .rig import MIDDLE_KEY, PART_KEY, SIZE_KEY, Rig
+from .rig import CORRECTIVE_KEY, MIDDLE_KEY, PART_KEY, SIZE_KEY, Rig, is_helper
 
-_MIDDLE_LENGTH = 0.25  # of the length of the part's own bone
-_HALF_WAY = 0.5  # the influence with which a middle bone follows the part's bone
+HELPER_LENGTH = 0.25  # of the length of the part's own bone
 
 
 def build_bones(rigs: list[tuple[Rig, Flags]]) -> None:
@@ -38,42 +42,6 @@ def add_size_bones(rig: Rig, parts: list[int]) -> None:
             _add_leaves(rig, parts)
 
 
-def add_middles(rig: Rig, parts: list[int]) -> None:
-    """Give the joint of each of these parts a hidden middle bone, unless it has one."""
-    present = rig.bones(MIDDLE_KEY)
-    part_bone_names = {
-        part: bone.name
-        for part, bone in rig.bones().items()
-        if part in parts and part not in present
-    }
-    if not part_bone_names:
-        return
-    followed_by_middle = {}
-    with editing([rig.object]):
-        collection = _bone_collection(rig, "Joint Middles")
-        for part, name in part_bone_names.items():
-            middle = _new_middle(rig, part, rig.armature.edit_bones[name])
-            collection.assign(middle)
-            followed_by_middle[middle.name] = name
-        collection.is_visible = False
-    for middle_name, followed_name in followed_by_middle.items():
-        constraints = pose_bones(rig.object)[middle_name].constraints
-        follow = cast("CopyTransformsConstraint", constraints.new("COPY_TRANSFORMS"))
-        follow.target = rig.object
-        follow.subtarget = followed_name
-        follow.influence = _HALF_WAY
-
-
-def _new_middle(rig: Rig, part: int, bone: EditBone) -> EditBone:
-    middle = rig.armature.edit_bones.new(f"mid_{bone.name}")
-    middle.head = bone.head
-    middle.tail = bone.head.lerp(bone.tail, _MIDDLE_LENGTH)
-    middle.roll = bone.roll
-    middle.parent = bone.parent
-    middle[MIDDLE_KEY] = rig.rest.figure.parts[part]
-    return middle
-
-
 def bone_ends(rig: Rig) -> dict[str, tuple[int, Floats]]:
     """Return, by name, the part of each of our bones and where the figure puts its head and tail.
 
@@ -87,7 +55,8 @@ def bone_ends(rig: Rig) -> dict[str, tuple[int, Floats]]:
     leaf_lengths = np.maximum(np.abs(ellipsoids.semi_axes[:, 1]) / 2, shortest)
     heads_and_lengths = {
         PART_KEY: (joints, part_lengths),
-        MIDDLE_KEY: (joints, part_lengths * _MIDDLE_LENGTH),
+        MIDDLE_KEY: (joints, part_lengths * HELPER_LENGTH),
+        CORRECTIVE_KEY: (joints, part_lengths * HELPER_LENGTH),
         SIZE_KEY: (ellipsoids.centres, leaf_lengths),
     }
     ends = finger_ends(rig)
@@ -133,7 +102,7 @@ def _add_part_bones(rig: Rig) -> None:
     names = bone_names(rest)
     heads = rest.heads()
     vectors = bone_vectors(rest, shortest)
-    x_axes = rest.ellipsoids().orientations[:, :, 0]
+    x_axes = flexion_axes(rest)
     bone_of_part = {-1: root}  # The tree gives -1 as the parent of its root part.
     for part in rest.tree.order:
         part_name = rest.figure.parts[part]
@@ -146,10 +115,10 @@ def _add_part_bones(rig: Rig) -> None:
 
 
 def _remove_stale_bones(rig: Rig, part_bones: dict[str, EditBone]) -> None:
-    """Remove all size and middle bones, and the bones of parts that the figure does not have."""
+    """Remove all size and helper bones, and the bones of parts that the figure does not have."""
     edit_bones = rig.armature.edit_bones
     for bone in list(edit_bones):
-        if has_property(bone, SIZE_KEY) or has_property(bone, MIDDLE_KEY):
+        if has_property(bone, SIZE_KEY) or is_helper(bone):
             edit_bones.remove(bone)
     for part_name in part_bones.keys() - set(rig.rest.figure.parts):
         edit_bones.remove(part_bones[part_name])
@@ -170,7 +139,7 @@ def _add_leaves(rig: Rig, parts: list[int]) -> None:
     ellipsoids = rig.rest.ellipsoids()
     shortest = shortest_length(rig)
     part_bones = {bone.get(PART_KEY): bone for bone in rig.armature.edit_bones}
-    collection = _bone_collection(rig, "Sizes")
+    collection = bone_collection(rig, "Sizes")
     for part in parts:
         bone = part_bones[rig.rest.figure.parts[part]]
         x_axis, y_axis, _ = ellipsoids.orientations[part].T
@@ -192,6 +161,7 @@ def _place(rig: Rig, bone: EditBone, head: Floats, vector: Floats, x_axis: Float
     bone.align_roll(as_vector(z_axis))
 
 
-def _bone_collection(rig: Rig, name: str) -> BoneCollection:
+def bone_collection(rig: Rig, name: str) -> BoneCollection:
+    """Return the armature's bone collection of this name, which is made if there is none."""
     collections = rig.armature.collections
     return collections.get(name) or collections.new(name)

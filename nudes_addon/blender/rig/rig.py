@@ -9,7 +9,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import ID, Armature, Bone, Collection, Material, Object, PoseBone
+from bpy.types import ID, Armature, Bone, Collection, EditBone, Material, Object, PoseBone
 from mathutils import Matrix
 
 from ...body.proportions import Proportions, instance_of
@@ -19,10 +19,11 @@ from ...problems import NudesError
 from .. import space, stored
 from ..typed import armature_data, has_property, pose_bones
 
-# Each of these three holds the name of a part.
+# Each of these four holds the name of a part.
 PART_KEY = "nudes_part"  # on the bone that turns the part
 SIZE_KEY = "nudes_size"  # on the leaf bone that resizes the part, if it ever changes size
 MIDDLE_KEY = "nudes_middle"  # on the bone that turns half as far as the part, for a smooth skin
+CORRECTIVE_KEY = "nudes_corrective"  # on a limb's swing bone or a foot's arch bone, likewise
 
 FINGER_KEY = "nudes_finger"  # on each bone of a finger; it holds the bone's original name
 MATERIAL_KEY = "nudes_material"  # on a part's bone; it holds the part's material
@@ -170,6 +171,11 @@ def armature_of(chosen: object) -> Object | None:
         if candidate and candidate.type == "ARMATURE" and stored.is_ours(candidate.data):
             return candidate
     return None
+
+
+def is_helper(bone: Bone | EditBone) -> bool:
+    """Return whether a bone is one of those that keep a smooth skin's joints in shape."""
+    return has_property(bone, MIDDLE_KEY) or has_property(bone, CORRECTIVE_KEY)
 
 
 def new_rig(rest: Rest, scale: float, collection: Collection, **settings: Any) -> Rig:

@@ -6,13 +6,14 @@ import numpy as np
 from bpy.types import Bone, Object
 
 from ...geometry.arrays import Floats, length
+from ...skin.body.joints import sockets_of
 from ...skin.body.reshape import moved
 from .. import space
 from ..typed import has_property
 from .bones import bone_ends
-from .rig import FINGER_KEY, MIDDLE_KEY, PART_KEY, SIZE_KEY, Rig
+from .rig import CORRECTIVE_KEY, FINGER_KEY, MIDDLE_KEY, PART_KEY, SIZE_KEY, Rig
 
-_OUR_KEYS = (PART_KEY, SIZE_KEY, MIDDLE_KEY, FINGER_KEY)
+_OUR_KEYS = (PART_KEY, SIZE_KEY, MIDDLE_KEY, CORRECTIVE_KEY, FINGER_KEY)
 # A share of the figure's stature, which is more than single precision can move a bone by.
 _MOVED_SHARE = 1e-4
 
@@ -45,7 +46,7 @@ def work_on_bones(rig: Rig, bones: Iterable[Bone]) -> list[str]:
     }
     lost = []
     for bone in bones:
-        if len(rig.pose_bone(bone).constraints) > _count_our_constraints(bone):
+        if len(rig.pose_bone(bone).constraints) > _count_our_constraints(rig, bone):
             lost.append(f"the constraints of the bone {bone.name!r}")
         attached: list[Bone | Object] = [child for child in bone.children if not _is_ours(child)]
         if bone.name in object_on_bone:
@@ -62,7 +63,10 @@ def _is_ours(bone: Bone) -> bool:
     return any(has_property(bone, key) for key in _OUR_KEYS)
 
 
-def _count_our_constraints(bone: Bone) -> int:
+def _count_our_constraints(rig: Rig, bone: Bone) -> int:
+    if has_property(bone, CORRECTIVE_KEY):
+        part = rig.rest.figure.parts.index(bone[CORRECTIVE_KEY])
+        return 2 if part in sockets_of(rig.rest) else 1  # A swing is held and aimed; an arch lags.
     if is_knuckle(bone):
         return 2  # One follows the link, and one swells.
     if has_property(bone, FINGER_KEY) or has_property(bone, MIDDLE_KEY):

@@ -10,15 +10,16 @@ import bpy
 import numpy as np
 from bpy.types import Mesh, Object
 
+from ...body.girdle import inner_parts
 from ...geometry.arrays import Floats
 from ...skin.body.morph import heavier
 from ...skin.body.weights import limb_parts
 from ...skin.surface import Surface
 from .. import space
 from ..fingerprints import additions_to
-from ..rig.bones import add_middles
 from ..rig.build_property import BUILD_SHAPE, baked_build, drive_shape_by_build, is_keyed
 from ..rig.finger_bones import fingered_hands, fit_finger_bones
+from ..rig.helper_bones import add_helpers
 from ..rig.rig import SIZE_KEY, Rig
 from ..typed import mesh_data, required
 from .face_mesh import dress_face
@@ -51,8 +52,8 @@ def part_colours(rig: Rig) -> Floats:
 def fit_bones(rig: Rig, kind: str) -> None:
     """Give the rig the extra bones that this kind of skin needs.
 
-    These are the finger bones and, for a smooth skin, a half-rotation bone at each joint of a
-    limb, which keeps the joint's volume as it bends.
+    These are the finger bones and, for a smooth skin, the helper bones at each joint of a
+    limb, which keep the joint's volume as it bends.
     """
     fit_finger_bones(rig, with_knuckles=kind == "SMOOTH")
     if kind != "SMOOTH":
@@ -61,13 +62,14 @@ def fit_bones(rig: Rig, kind: str) -> None:
     loose_joints = rig.setting("loose")
     is_rigid_flesh = flesh_for(rig, kind).parts
     resized_parts = list(rig.bones(SIZE_KEY))
+    is_rigid_flesh[list(inner_parts(rig.rest))] = True
     is_rigid_flesh[resized_parts] = False
 
     def needs_middle_bone(part: int) -> bool:
         joins_flesh = is_rigid_flesh[part] and is_rigid_flesh[tree.parent[part]]
         return bool(joins_flesh) and tree.joint[part] not in (-1, *loose_joints)
 
-    add_middles(rig, [part for part in limb_parts(rig.rest) if needs_middle_bone(part)])
+    add_helpers(rig, [part for part in limb_parts(rig.rest) if needs_middle_bone(part)])
 
 
 def remake_mesh(rig: Rig, kind: str) -> None:

@@ -13,7 +13,7 @@ from ..face.face_meshes import face_of
 from ..fingerprints import additions_to
 from ..rig.build_property import build_of, is_keyed
 from ..rig.finger_bones import fingered_hands
-from ..rig.rig import FINGER_KEY, MIDDLE_KEY, PART_KEY, SIZE_KEY, Rig
+from ..rig.rig import FINGER_KEY, PART_KEY, SIZE_KEY, Rig, is_helper
 from ..rig.user_bones import is_knuckle, moved_bones, work_on_bones
 from ..typed import has_property, mesh_data
 from . import metaballs
@@ -167,10 +167,10 @@ def _lost_materials(materials: list[Material | None], kept: list[Material | None
 
 
 def _is_removed(bone: Bone, removed_parts: set[str]) -> bool:
-    """Return whether a change of figure removes the bone. Size and middle bones always go."""
+    """Return whether a change of figure removes the bone. Size and helper bones always go."""
     if bone.get(PART_KEY) in removed_parts:
         return True
-    return has_property(bone, SIZE_KEY) or has_property(bone, MIDDLE_KEY)
+    return has_property(bone, SIZE_KEY) or is_helper(bone)
 
 
 def _parts_replaced_by(feature: str, rest: Rest) -> list[int]:

@@ -10,17 +10,19 @@ import json
 import numpy as np
 
 from ...body.fingers import Hand
+from ...body.girdle import inner_parts
 from ...body.tree import Tree
 from ...geometry.arrays import Flags
 from ...skin.body import solids
 from ...skin.body.flesh import Flesh, flesh_of
+from ...skin.body.joints import Helpers
 from ...skin.body.metaball_field import Elements
 from ...skin.body.smooth import smooth_surface
 from ...skin.face.head import parts_of_head, with_nape
 from ...skin.hands.surfaces import grafted, solid_hand
 from ...skin.surface import Surface, joined
 from ..rig.finger_bones import fingered_hands
-from ..rig.rig import MIDDLE_KEY, Rig
+from ..rig.rig import CORRECTIVE_KEY, MIDDLE_KEY, Rig
 from . import sculpt
 from .metaballs import polygonize
 
@@ -92,7 +94,10 @@ def shown_elements(rig: Rig, flesh: Flesh, hands: list[Hand]) -> Elements:
 def _solid_surfaces(rig: Rig, kind: str, is_flesh: Flags, hands: list[Hand]) -> list[Surface]:
     """Return the rigid solids: this kind's for the flesh, if it has any, and else ellipsoids."""
     is_shown = shown_parts(rig, hands)
+    inner = list(inner_parts(rig.rest))
     is_styled = is_flesh & is_shown
+    # Flesh hides the collar bones, but solids need them to join the arms to the trunk.
+    is_shown[inner] = is_styled[inner] = kind in _SOLID_BUILDERS
     if kind == "ELLIPSOID":
         is_styled = is_shown
     elif kind == "STICK":
@@ -144,7 +149,7 @@ def _smooth_pieces(rig: Rig, flesh: Flesh) -> list[Surface]:
         if number not in loose_joints
     }
     _, part_slots = rig.materials()
-    with_middle_bones = list(rig.bones(MIDDLE_KEY))
+    helpers = Helpers(list(rig.bones(MIDDLE_KEY)), list(rig.bones(CORRECTIVE_KEY)))
     surfaces = []
     for piece in Tree.of(len(part_slots), firm_joints).groups():
         own = elements.only(np.isin(elements.parts, piece))
@@ -152,7 +157,7 @@ def _smooth_pieces(rig: Rig, flesh: Flesh) -> list[Surface]:
             continue
         rough = polygonize(own, flesh.cell)
         if len(rough.faces):
-            surface = smooth_surface(rough, own, flesh.cell, rest, part_slots, with_middle_bones)
+            surface = smooth_surface(rough, own, flesh.cell, rest, part_slots, helpers)
             surfaces.append(surface)
     return surfaces
 
@@ -168,6 +173,7 @@ def _cache_key(rig: Rig) -> str:
     inputs += [figure.parts, figure.muscles, figure.metaballs]
     inputs += [[joint.parts for joint in figure.joints]]
     inputs += [rest.root, rest.roles.parts, sorted(rig.bones(MIDDLE_KEY))]
+    inputs += [sorted(rig.bones(CORRECTIVE_KEY))]
     for name in ("loose", "growth", "sculpt", "hands", "face"):
         inputs.append(rig.setting(name) or None)
     return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()

@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 from bpy.types import MeshVertex, Object
 
+from ...body.girdle import inner_parts
 from ...geometry.arrays import Indices
 from ...problems import NudesError
 from ..face.face_meshes import face_of
@@ -45,6 +46,8 @@ def _labelled(rig: Rig, skin: Object) -> LabelledMesh:
     part_count = len(rig.rest.figure.parts)
     bone_parts = {bone.name: carrier % part_count for carrier, bone in carrying_bones(rig).items()}
     group_parts = [bone_parts.get(group.name, NO_PART) for group in skin.vertex_groups]
+    # The flesh over a collar bone belongs to the shoulders.
+    group_parts = [inner_parts(rig.rest).get(part, part) for part in group_parts]
     group_parts.append(NO_PART)  # `_NO_GROUP` indexes this last entry.
     mesh = mesh_data(skin.evaluated_get(bpy.context.evaluated_depsgraph_get()))
     vertex_groups = [_heaviest_group(vertex) for vertex in mesh.vertices]

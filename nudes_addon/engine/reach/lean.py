@@ -10,6 +10,7 @@ from ...motion.filters import smoothed
 from ...motion.poses.balance import LEVEL
 from ...motion.poses.blend import footholds
 from ...motion.poses.posture import Posture
+from ...motion.poses.shoulders import follow_arm
 from ...motion.poses.two_bone_ik import Limb
 from .body_ik import BodyIk
 from .effectors import Effector, FootTip, Pull
@@ -43,6 +44,7 @@ def lean_into_reach(ik: BodyIk, effectors: Sequence[Effector]) -> Posture:
     def aim_limbs(posture: Posture) -> None:
         for effector in effectors:
             effector.aim(posture, ik.times)
+            follow_arm(posture, effector.limb)
 
     def pulled(posture: Posture, pull: Pull) -> Posture:
         tasks = [effector.task(posture, pull) for effector in effectors]

@@ -5,6 +5,7 @@ from itertools import combinations, product
 
 import numpy as np
 
+from ...body.girdle import girdles_of
 from ...body.limits import within_limits
 from ...body.rest import Rest
 from ...geometry.arrays import Floats, transposed
@@ -36,6 +37,9 @@ class Ragdoll:
         rest, masses = start.rest, start.rest.figure.masses()
         carried = np.array([masses[rest.tree.branch(part)].sum() for part in range(len(masses))])
         leads = ~rest.details() & (carried > _LIGHTEST * masses.sum())
+        # A body as light as a collar bone, between two heavy ones, would make the engine shake.
+        for girdle in girdles_of(rest).values():
+            leads[girdle.parts] = False
         posed = Rest(rest.figure, rest.roles, rest.tree, start.turns[0])
         return cls(
             rest, segments_of(posed, {rest.root, limp, *np.flatnonzero(leads).tolist()}), start

@@ -4,19 +4,25 @@ Heights are piecewise linear in the dancer's own. Widths follow the notation's c
 link of a limb is one space long: an elbow or knee reaches x = 1, and a hand or foot x = 2.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ...geometry.arrays import Flags, Floats, length, unit
+from ...geometry.rotations import Y
 from ...motion.poses.dancer import Dancer
+from ...motion.poses.shoulders import shoulder_shifts
 from ...motion.poses.two_bone_ik import Limb
 from .model import LimbSigns, Place
 
 # A sign is out of reach when it is this far past both the dancer's limb and the notation's.
 _SLACK = 1.07
+# An arm is aimed from its shoulder, which rises with it. This many rounds settle the two.
+_SHOULDER_ITERATIONS = 3
+_IN_PLANE = (1, 1, 0)
 
 
 class Column(NamedTuple):
@@ -80,13 +86,18 @@ class LimbStave:
     tip: float  # how far it reaches; a leg does so with its toes
     heights: Floats
     root_line: int  # where the notation has the limb begin
+    # From the directions of the upper link, to how far its collar bone then carries the root.
+    root_shifts: Callable[[Floats], Floats]
 
     @classmethod
-    def of(cls, dancer: Dancer, limb: Limb) -> "LimbStave":
+    def of(cls, dancer: Dancer, limb: Limb, shoulder_rhythm: float = 0.0) -> "LimbStave":
         root, line = dancer.standing.joints[limb.parts[0]][0], 3 if limb in dancer.arms else 2
         foot = dancer.feet[0].length if line == 2 else 0
         tip = float(_lengths(dancer, limb).sum() + 0.5 * foot)
-        return cls(limb, root, _lengths(dancer, limb), tip, stave_heights(dancer), line)
+        shifts = partial(shoulder_shifts, dancer.rest, limb, amount=shoulder_rhythm)
+        heights = stave_heights(dancer).copy()
+        heights[-1] += shifts(Y[None])[0, 1]
+        return cls(limb, root, _lengths(dancer, limb), tip, heights, line, shifts)
 
     @property
     def widths(self) -> Floats:
@@ -105,12 +116,19 @@ class LimbStave:
 
     def straight(self, ends: Floats, reach: Floats | float) -> Floats:
         """The directions of a limb that is this long."""
-        return self._deepened(self.points(ends) - self.root, ends[:, 0], reach)
+        from_root = self.points(ends) - self.root
+        directions = self._deepened(from_root, ends[:, 0], reach)
+        for _ in range(_SHOULDER_ITERATIONS):
+            shifts = self.root_shifts(directions) * _IN_PLANE
+            if not shifts.any():
+                break
+            directions = self._deepened(from_root - shifts, ends[:, 0], reach)
+        return directions
 
     def bent(self, column: Column, masked_depth: Floats) -> tuple[Floats, Floats]:
         """The directions of both links. Where lengths conflict, those on the stave govern."""
         joints, (upper_length, lower_length) = self.points(column.joints), self.lengths
-        upper = self._deepened(joints - self.root, column.joints[:, 0], upper_length)
+        upper = self.straight(column.joints, upper_length)
         drawn = self.points(column.ends) - joints
         depths = np.where(column.is_masked, masked_depth, column.ends[:, 0])
         lower = self._deepened(drawn, depths, lower_length)
@@ -125,7 +143,10 @@ class LimbStave:
         root = np.array([[0.0, 0.0, self.root_line]])
 
         def too_far(places: Floats, links: int) -> Flags:
-            real = length(self.points(places) - self.root) / (self.lengths[0], self.tip)[links - 1]
+            from_root = self.points(places) - self.root
+            from_risen = from_root - self.root_shifts(unit(from_root)) * _IN_PLANE
+            distances = np.minimum(length(from_root), length(from_risen))
+            real = distances / (self.lengths[0], self.tip)[links - 1]
             on_stave = length((places - root)[:, 1:]) / links
             too_far: Flags = np.minimum(on_stave, real) > _SLACK
             return too_far

@@ -15,7 +15,7 @@ from ...engine.plan.agenda import Trouble
 from ...engine.plan.curves.timing import rows_in
 from ...engine.plan.plan import Plan
 from ...engine.sample_frames import SAME_FRAME, frames_for
-from ...engine.windows import with_shrugs
+from ...engine.shoulders import with_slides
 from ...geometry.arrays import Floats, batches, nearest_rows, runs_of
 from ...motion.cues import Cue
 from ...motion.motion import Motion, Touch
@@ -168,7 +168,7 @@ def _with_performance(motion: Motion, performance: Performance, shown: slice) ->
         origins = piece.posture.origins[shown]
         turns = piece.posture.turns[shown]
         _write_posture(motion, Posture(plan.dancer.rest, origins, turns), parts)
-        motion = with_shrugs(motion, plan, parts, shown)
+        motion = with_slides(motion, plan, parts, shown)
         touches += _floor_touches(plan, parts, motion.frames, shown)
     contacts, grasps = _contacts_and_grasps(motion, plans, dancers_parts)
     return replace(

@@ -49,6 +49,7 @@ _SETTINGS: dict[str, _Numbers | _Switch] = {
     "epaulement": _Numbers("epaulement", 0, 45),
     "overlap": _Numbers("overlap", 0, 2),
     "breath": _Numbers("breath", 0, 2),
+    "shoulders": _Numbers("shoulders", 0, 1.3),
     "literal": _Switch("is_plain", "no", "yes"),
 }
 

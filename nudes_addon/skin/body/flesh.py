@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...body.girdle import inner_parts
 from ...body.rest import Rest
 from ...geometry.arrays import Flags, Floats, Indices, apply
 from ...geometry.ellipsoids import Ellipsoids
@@ -13,7 +14,7 @@ _THINNEST = 0.7  # the least semi-axis that a grid shows, in cells
 
 
 class Flesh(NamedTuple):
-    parts: Flags  # the others are plates, wires or specks, which every skin leaves as ellipsoids
+    parts: Flags  # the others are bones inside it, or plates, wires or specks that stay ellipsoids
     cell: float  # the side of a grid's cell that is fine enough for them
 
 
@@ -26,6 +27,8 @@ def flesh_of(rest: Rest, growth: Floats) -> Flesh:
         * (((least * middle) ** 1.6 + (least * most) ** 1.6 + (middle * most) ** 1.6) / 3) ** 0.625
     )
     parts, details = np.ones(len(areas), dtype=bool), rest.details() & (growth < 1.01)
+    inner = list(inner_parts(rest))
+    parts[inner], areas[inner] = False, 0.0
     area = float(areas.sum())
     for part in np.argsort(-areas):
         cell = (max(area, 0.0) / _CELLS) ** 0.5

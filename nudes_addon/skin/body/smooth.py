@@ -6,27 +6,28 @@ from ...body.rest import Rest
 from ...geometry.arrays import Flags, Floats, Indices, dot, length, unit
 from ..surface import Surface, wrapped
 from ..triangles import Triangles
+from .joints import Helpers
 from .metaball_field import THRESHOLD, Elements
-from .weights import strongest, weights_of, with_middles
+from .weights import strongest, weights_of, with_helpers
 
 _SAG = 0.04  # how far an edge's middle may lie off the surface, in cells
 _CRUMB = 12  # vertices: a grid leaves such bits at the tip of a thin part
 
 
 def smooth_surface(
-    rough: Triangles, elements: Elements, cell: float, rest: Rest, looks: Indices, eased: list[int]
+    rough: Triangles, elements: Elements, cell: float, rest: Rest, looks: Indices, helpers: Helpers
 ) -> Surface:
-    """`looks` numbers the parts by material, and `eased` lists those whose joint has a middle."""
+    """`looks` numbers the parts by material."""
     mesh = _relaxed(rough.without_crumbs(_CRUMB), elements, cell, rounds=4)
     # Weights spread by neighbours, so they are found while the triangles are all of one size.
-    weights = weights_of(mesh, elements.shares(mesh.vertices, elements.parts), rest, eased)
+    weights = weights_of(mesh, elements.shares(mesh.vertices, elements.parts), rest, helpers)
     for size in (cell, cell / 2):
         mesh, ends = _refined(mesh, elements, cell, size)
         mesh = _relaxed(mesh, elements, size / 2, rounds=2)
         weights = mesh.averaged(np.vstack([weights, weights[ends].mean(axis=0)]))
     clearances = elements.clearances(mesh.vertices, cell)
+    weights = with_helpers(weights, mesh.vertices, rest, helpers)
     mesh, parts, (a, b, along) = _cut_at_colours(mesh, clearances, looks)
-    weights = with_middles(weights, rest, eased)
     weights = np.vstack([weights, weights[a] * (1 - along) + weights[b] * along])
     sizes, face_parts = np.full(len(mesh.faces), 3), parts[mesh.faces.min(axis=1)]
     bare = Surface(

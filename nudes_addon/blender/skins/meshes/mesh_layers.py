@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ....geometry.arrays import Floats, Indices
 from ...rig.finger_bones import FINGER_NAMES, finger_carriers
-from ...rig.rig import MIDDLE_KEY, Rig
+from ...rig.rig import CORRECTIVE_KEY, MIDDLE_KEY, Rig
 from ...typed import mesh_data
 
 # Any of a mesh's collections: vertices, edges, a shape key's points or an attribute's values.
@@ -69,7 +69,8 @@ def carrying_bones(rig: Rig) -> dict[int, Bone]:
     """
     part_count = len(rig.rest.figure.parts)
     middles = {part_count + part: bone for part, bone in rig.bones(MIDDLE_KEY).items()}
-    return rig.deforming_bones() | middles | finger_carriers(rig)
+    correctives = {2 * part_count + part: bone for part, bone in rig.bones(CORRECTIVE_KEY).items()}
+    return rig.deforming_bones() | middles | correctives | finger_carriers(rig)
 
 
 def attribute_data(attribute: Attribute) -> Items:

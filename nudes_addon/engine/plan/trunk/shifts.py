@@ -24,7 +24,7 @@ _MAX_SHAPE_GROWTH = 1.2
 # It fades in this many seconds after its span.
 _SHAPE_FADE = 0.6
 
-# A full shift slides a shoulder joint this far, in lengths of the leg.
+# A full shift moves a shoulder joint this far, in lengths of the leg.
 _SHRUG_DISTANCE = 0.045
 # A full Shape shifts the shoulders by these shares of that.
 _WIDENING_SHOULDERS_OUT = 0.25
@@ -109,7 +109,7 @@ class TrunkShifts:
         return Shape(*total.clip(-1, 1).T)
 
     def shrug(self, side: int, times: Floats) -> Floats:
-        """Return (N, 3): the millimetres by which one shoulder joint slides on its parent."""
+        """Return (N, 3): the millimetres by which one shoulder joint moves on the trunk."""
         shape = self.shape(times)
         rightward = _WIDENING_SHOULDERS_OUT * side * shape.widening
         upward = _RISING_SHOULDERS_UP * shape.rising

@@ -38,7 +38,7 @@ def arm_keys(
 ) -> ArmKeys:
     """Returns the arm's pose in each frame, and warns of the signs that it cannot meet."""
     column = Column.of(signs)
-    stave = LimbStave.of(dancer, arm)
+    stave = LimbStave.of(dancer, arm, style.shoulder_rhythm)
     has_elbow = column.is_bent
     palms = _palm_directions(arm, signs)
     has_palm = palms.any(axis=1)

@@ -46,7 +46,9 @@ def notated(dancer: Dancer, posed: Floats, danced: Floats, was: Position, style:
     for name, arm in zip(("larm", "rarm"), dancer.arms, strict=True):
         if moved(list(arm.parts[:2]), shoulders):
             straight = np.radians(style.rounding[0]) + _BENT
-            limbs[name] = _gesture(dancer, arm, poses, posed[shoulders], straight)
+            limbs[name] = _gesture(
+                dancer, arm, poses, posed[shoulders], straight, style.shoulder_rhythm
+            )
     turned = about(Y, (FACINGS.index(facing) - FACINGS.index(was.facing)) * np.pi / 4)
     floor = poses.lowest(dancer.feet[0].parts + dancer.feet[1].parts)[0]
     for side, (name, leg) in enumerate(zip(("lleg", "rleg"), dancer.legs, strict=True)):
@@ -67,7 +69,9 @@ def notated_on(dancer: Dancer, posed: Floats, eighths: int, down: Flags, style: 
     shoulders, straight = posed[dancer.part("shldrs")], np.radians(style.rounding[0]) + _BENT
     limbs = {}
     for side, letter in enumerate("lr"):
-        limbs[f"{letter}arm"] = _gesture(dancer, dancer.arms[side], poses, shoulders, straight)
+        limbs[f"{letter}arm"] = _gesture(
+            dancer, dancer.arms[side], poses, shoulders, straight, style.shoulder_rhythm
+        )
         limbs[f"{letter}leg"] = _leg(dancer, side, poses, turn, bool(down[side]))
     angles = {part: _angles(each) for part, each in trunk.items()}
     return Position(limbs, _within_reach(angles), FACINGS[eighths % 8])
@@ -116,15 +120,25 @@ def _place(stave: LimbStave, vector: Floats, reach: float) -> Place:
     return Place(depth, round(x, 2), round(y, 2))
 
 
-def _gesture(dancer: Dancer, limb: Limb, poses: Poses, frame: Floats, straight: float) -> LimbSigns:
-    stave, links = LimbStave.of(dancer, limb), _links(limb, poses, frame)
+def _gesture(
+    dancer: Dancer,
+    limb: Limb,
+    poses: Poses,
+    frame: Floats,
+    straight: float,
+    shoulder_rhythm: float = 0.0,
+) -> LimbSigns:
+    stave, links = LimbStave.of(dancer, limb, shoulder_rhythm), _links(limb, poses, frame)
+    shift = stave.root_shifts(links[:1])[0] * (1, 1, 0)
     joint, end = np.cumsum(links * stave.lengths[:, None], axis=0)
     if _bend(links) < straight:
-        return LimbSigns(_place(stave, unit(end) * stave.lengths.sum(), stave.lengths.sum()))
+        return LimbSigns(
+            _place(stave, shift + unit(end) * stave.lengths.sum(), stave.lengths.sum())
+        )
     # The end's depth is told against its joint, for that is how it is read.
-    place = _place(stave, end, stave.lengths[1])
+    place = _place(stave, shift + end, stave.lengths[1])
     place = place._replace(depth=int(np.sign(links[1, 2])) if place.depth else 0)
-    return LimbSigns(place, _place(stave, joint, stave.lengths[0]))
+    return LimbSigns(place, _place(stave, shift + joint, stave.lengths[0]))
 
 
 def _leg(dancer: Dancer, side: int, poses: Poses, turn: Floats, is_down: bool) -> LimbSigns:
