@@ -35,7 +35,9 @@ def best_group(motion: Motion, target: Rest) -> list[int]:
     ]
     group = max(named or groups, key=lambda parts: len(matching_parts(motion, parts, target)))
     matches = matching_parts(motion, group, target)
-    if target.root not in matches or 2 * len(matches) < min(len(group), len(target.tree.order)):
+    has_all_roles = not target.roles.missing and matches.keys() >= {*target.roles.parts.values()}
+    has_most_parts = 2 * len(matches) >= min(len(group), len(target.tree.order))
+    if target.root not in matches or not (has_all_roles or has_most_parts):
         raise NudesError(
             "no figure in the script has the parts or the humanoid roles of "
             f"{target.figure.title!r}",
