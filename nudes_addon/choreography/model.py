@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from ..motion.poses.balance import Ground
+from .barre import BarreHold
 from .contacts import Contact
 from .goals import Goal, Reach, Revolution, Shaping
 from .spans import LONG_AGO, Span
@@ -38,6 +39,7 @@ class Choreography:
         turns: The changes of front.
         tumbles: The somersaults and cartwheels, as revolutions of the whole BODY.
         locations: The places in the room that the steps must lead to.
+        barre_holds: The times for which a hand may rest on the barre, in order.
     """
 
     tempo: TempoMap
@@ -58,6 +60,7 @@ class Choreography:
     turns: list[Turn] = field(default_factory=list)
     tumbles: list[Revolution] = field(default_factory=list)
     locations: list[Location] = field(default_factory=list)
+    barre_holds: list[BarreHold] = field(default_factory=list)
 
     def in_seconds(self) -> "Choreography":
         """Returns the same dance with its spans in seconds, and so at 60 beats a minute."""

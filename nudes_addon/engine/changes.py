@@ -63,6 +63,8 @@ def change_between(old_plans: list[Plan], new_plans: list[Plan]) -> Change | Non
     for old, new in zip(old_plans, new_plans, strict=True):
         if old.dance.style != new.dance.style or old.dance.is_literal != new.dance.is_literal:
             return None
+        if (old.barre and old.barre.rail) != (new.barre and new.barre.rail):
+            return None
         # The last sample tells how the rest of the dance has moved.
         yaw = new.front.yaws[-1] - old.front.yaws[-1]
         shift = (
@@ -74,8 +76,9 @@ def change_between(old_plans: list[Plan], new_plans: list[Plan]) -> Change | Non
 
     start = min((interval.start for interval in intervals), default=0.0)
     end = max((interval.end for interval in intervals), default=0.0)
-    # Partners who have been moved may no longer meet as they did.
-    if len(new_plans) > 1 and not all(move.is_identity for move in moves):
+    # A dancer who has been moved may no longer meet a partner, or the barre, as before.
+    is_tied = len(new_plans) > 1 or new_plans[0].barre is not None
+    if is_tied and not all(move.is_identity for move in moves):
         end = np.inf
     return Change(start, end, moves)
 
@@ -134,6 +137,8 @@ def _sample_table(plan: Plan, yaw: float, shift: Floats) -> Floats:
     table += [*weights.arm_freedom, *weights.arm_swing]
     if plan.leeway:
         table += plan.leeway.tracks()
+    if plan.barre:
+        table += plan.barre.tracks()
     for track in plan.support_tracks.values():
         table += _support_rows(track, rotation, yaw, shift)
     if plan.steering:

@@ -13,6 +13,7 @@ from ...body.kinematics import joint_offsets
 from ...body.rest import Rest, rests_of
 from ...body.tree import Tree
 from ...geometry.arrays import Flags, Floats
+from ...motion.barre import is_barre
 from ...motion.in_betweens import with_betweens
 from ...motion.motion import Motion
 from ...motion.tracks import Track, tracks_of
@@ -89,7 +90,7 @@ def build(
             action = compat.assign_new_action(rig.object, action_name(rig, motion))
             tracks = key_action(rig, action, movement, place, motion)
             figures.append(_KeyedFigure(Keyed(rig, action, place), tracks))
-        dress(rig, skin)
+        dress(rig, "ELLIPSOID" if is_barre(rig.rest.figure) else skin)
 
     camera = None
     if recipe:

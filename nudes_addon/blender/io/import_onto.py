@@ -7,6 +7,7 @@ from bpy.types import Action, ActionGroup
 
 from ...body.rest import rests_of
 from ...geometry.arrays import Floats, length
+from ...motion.barre import is_barre
 from ...motion.in_betweens import with_betweens
 from ...motion.motion import Motion
 from ...motion.poses.refit import best_group, fitted
@@ -21,6 +22,7 @@ from ..animation.key_updates import hand_edited, note_written
 from ..animation.pose_curves import REST_VALUES
 from ..figures.attach_source import Keyed, attach
 from ..figures.scene_builder import Imported, action_name, key_action, resized_parts
+from ..reload.barres import change_barres
 from ..reload.rig_changes import allow_for, check_allowing
 from ..rig.rig import Rig
 from ..sources.source import actions_of, remember_actions
@@ -61,7 +63,8 @@ def build_onto(motion: Motion, rig: Rig, recipe: Recipe, overwrite: bool) -> Imp
         nla_stack.add_layer(rig.object, action, from_start=True)
 
     source_layers = Layers.of(recipe, [rig.rest], motion, tracks)
-    attach(source_layers, [Keyed(rig, action, origin)], owned=False)
+    edits = attach(source_layers, [Keyed(rig, action, origin)], owned=False)
+    change_barres(edits, rig, origin, None, motion)
     frames = (float(motion.frames[0]), float(motion.frames[-1]))
     return Imported(rig.object.users_collection[0], [rig.object], None, frames, notices)
 
@@ -70,11 +73,10 @@ def _notices_of_fitting(motion: Motion, rig: Rig) -> list[Notice]:
     """Tell what one rig cannot take from the motion: its other figures, and changes of size."""
     chosen_group = best_group(motion, rig.rest)
     chosen = motion.only(chosen_group)
-    other_titles = [
-        motion.figure.only(group)[0].title
-        for group in motion.figure.groups
-        if group is not chosen_group
+    others = [
+        motion.figure.only(each)[0] for each in motion.figure.groups if each is not chosen_group
     ]
+    other_titles = [figure.title for figure in others if not is_barre(figure)]
     notices = []
     if other_titles:
         message = f"only {chosen.figure.title!r} is imported, and not {listed(other_titles)}"

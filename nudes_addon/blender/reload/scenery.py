@@ -1,10 +1,13 @@
-"""Replaces the scenery that comes with a score's first figure, such as a barre in its script."""
+"""Replaces the scenery that comes with a score's first figure, such as a chair in its script."""
 
 from pathlib import Path
 
 import bpy
 import numpy as np
+from bpy.types import Object, Text
 
+from ...geometry.arrays import Floats
+from ...motion.barre import is_barre
 from ...motion.motion import Motion
 from ...notation.sources.recipe import Recipe
 from ...notation.stage.figures import read_figure_in
@@ -28,28 +31,32 @@ def change_scenery(source: Source, rig: Rig, old: Recipe, new: Recipe) -> None:
         return
     _hide_scenery(source)
     if after is not None:
-        _build_scenery(after, source, rig)
+        build_scenery(after, source.edits, rig, np.array(source.role.origin))
 
 
 def _hide_scenery(source: Source) -> None:
     for each in bpy.data.objects:
-        if each.get(SCENERY_KEY) == source.edits and (scenery := Rig.of(each)):
+        scenery = Rig.of(each) if each.get(SCENERY_KEY) == source.edits else None
+        if scenery and not is_barre(scenery.rest.figure):
             hide(scenery)
             del each[SCENERY_KEY]
 
 
-def _build_scenery(scenery: Motion, source: Source, rig: Rig) -> None:
-    """Build it about the source's origin, in the rig's collection."""
-    place_in_source = space.points(np.array(source.role.origin), rig.scale)
-    origin = np.array(rig.object.location) - place_in_source
+def build_scenery(scenery: Motion, edits: Text, rig: Rig, origin: Floats) -> list[Object]:
+    """Build it in the rig's collection, as part of the source that has these edits.
+
+    The rig's object stands for the point `origin` of the source. Return the new armatures.
+    """
+    location = np.array(rig.object.location) - space.points(origin, rig.scale)
     with transaction(stand_in=rig.object):
-        built = build(scenery, rig.scale, origin, rig.setting("skin"), None)
+        built = build(scenery, rig.scale, location, rig.setting("skin"), None)
     collection = rig.object.users_collection[0]
     for each in built.collection.objects:
         collection.objects.link(each)
     bpy.data.collections.remove(built.collection)
     for armature in built.armatures:
-        armature[SCENERY_KEY] = source.edits
+        armature[SCENERY_KEY] = edits
+    return built.armatures
 
 
 def _scenery_of(recipe: Recipe) -> Motion | None:

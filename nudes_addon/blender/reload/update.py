@@ -26,6 +26,7 @@ from ..rig.rig import Rig
 from ..scenes import replace_markers
 from ..sources.source import VIEW_KEY, Source, State, fill, shape_of
 from . import rig_changes
+from .barres import change_barres
 from .cast_changes import CastPlan
 from .colour_changes import check_recolouring, recolour
 from .company import member_rig, renaming, rigs_of
@@ -138,7 +139,7 @@ def update(
         _write_member(rekeying, place, old, new)
         notices += recolour(member_rig(rekeying.member), old, change.dressed)
     _write_shared(members[0], old, new, version() if is_reload else state.release)
-    change_scenery(members[0], member_rig(members[0]), old.recipe, new.recipe)
+    _change_surroundings(members[0], old, new)
     if views:
         key_view(camera_parent, views[1], scale, before=views[0])
     _key_cues(rekeyings, old, new)
@@ -243,6 +244,13 @@ def _write_shared(source: Source, old: Layers, new: Layers, release: str) -> Non
     fill(source.text, new.recipe.text)
     fill(source.edits, new.edits_text)
     replace_markers(old.source.markers, new.source.markers)
+
+
+def _change_surroundings(source: Source, old: Layers, new: Layers) -> None:
+    rig = member_rig(source)
+    change_scenery(source, rig, old.recipe, new.recipe)
+    if new.recipe.is_score:
+        change_barres(source.edits, rig, np.array(source.role.origin), old.source, new.source)
 
 
 def _key_cues(rekeyings: list[_Rekeying], old: Layers, new: Layers) -> None:

@@ -84,9 +84,9 @@ def make_contact(
     other_posed = posed if other_body is body else other_body.only(rows)
     pose = ContactPose(contact, posed, other_posed, times[rows], weights)
     pose.apply(fronts[rows])
-    _blend_in(body, posed, contact.part, rows, weights)
+    blend_in(body, posed, contact.part, rows, weights)
     if contact.is_mutual:
-        _blend_in(other_body, other_posed, contact.other, rows, weights)
+        blend_in(other_body, other_posed, contact.other, rows, weights)
 
     closed = np.flatnonzero(weights > _CLOSING_WEIGHT)
     if contact.kind == RELATION or not len(closed):
@@ -97,7 +97,7 @@ def make_contact(
     return Gaps(rows.start + closed, parts, other_parts, pose.gap[closed])
 
 
-def _blend_in(body: Body, posed: Body, part: Part, rows: slice, weights: Floats) -> None:
+def blend_in(body: Body, posed: Body, part: Part, rows: slice, weights: Floats) -> None:
     """Blend the limb that has this part toward its pose in `posed`, which has only these rows.
 
     It goes joint by joint from the trunk outward, and changes `body` in place.

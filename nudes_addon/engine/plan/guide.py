@@ -21,6 +21,7 @@ from ..accompaniment.accompanist import Accompanist
 from ..correction.demands import Gaps
 from ..locomotion.body_path import BodyTargets, Lead, carry_body
 from ..locomotion.swing_leg import Gesture, LegPose
+from .barre_arms import meet_rail, rest_hands
 from .bodies import Body
 from .compensation import pelvis_yield, swing_arms, turn_chest, widen_arms
 from .contacts import make_contact, party_contacts
@@ -65,7 +66,7 @@ def guide(
     """Return each dancer's guide in these samples, and the contacts that are still to be closed.
 
     Each dancer is first posed alone. The contacts are made next, and the arms that are still free
-    then accompany the legs.
+    then accompany the legs. A hand that rests on a barre goes there last, whatever else it had to do.
     """
     bodies = []
     for plan, anchor in zip(party, anchors, strict=True):
@@ -79,13 +80,35 @@ def guide(
     pending = _make_contacts(party, rows, bodies, fronts)
 
     postures = []
-    for plan, (dancer, poses), front in zip(party, bodies, fronts, strict=True):
+    for member, (plan, body, front) in enumerate(zip(party, bodies, fronts, strict=True)):
         if not plan.dance.is_literal:
-            swing_arms(plan, rows, poses, front)
-            widen_arms(plan, rows, poses, front)
-        pelvis_places = poses.joints[dancer.trunk[0]]
-        postures.append(Posture.of_poses(dancer.rest, poses, pelvis_places))
+            swing_arms(plan, rows, body.poses, front)
+            widen_arms(plan, rows, body.poses, front)
+        if not plan.barre or plan.dance.is_literal:
+            postures.append(_posture_of(body))
+            continue
+        times = plan.times[rows]
+        engaged = rest_hands(plan.barre.only(rows), body, times, front)
+        pending = [_yielding_to_barre(each, member, engaged) for each in pending]
+        postures.append(_posture_of(body))
+        meet_rail(plan.barre.rail, body, postures[-1], times, engaged)
     return postures, pending
+
+
+def _posture_of(body: Body) -> Posture:
+    dancer, poses = body
+    return Posture.of_poses(dancer.rest, poses, poses.joints[dancer.trunk[0]])
+
+
+def _yielding_to_barre(
+    pending: PendingContact, member: int, engaged: list[Floats]
+) -> PendingContact:
+    """Return the contact without the samples in which this member has its hand at the barre."""
+    part = pending.contact.part
+    if pending.member != member or part.limb.name != "arm":
+        return pending
+    is_free = engaged[part.number][pending.gaps.samples] == 0
+    return pending._replace(gaps=pending.gaps.only(is_free))
 
 
 def _make_contacts(

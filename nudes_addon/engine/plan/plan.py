@@ -29,6 +29,7 @@ from ..locomotion.supports import (
     support_tracks_of,
 )
 from .agenda import Agenda, Trouble, is_twisting
+from .barre import engagement, plan_barre
 from .blend_weights import blend_weights, trunk_freedom
 from .curves.facing import Front, turn_curve
 from .curves.frames import ReferenceFrames
@@ -86,6 +87,7 @@ class Plan:
 
     Attributes that `add_footwork` sets:
         support_tracks: The track of each part that ever bears weight, by names such as "lfoot".
+        barre: Where the barre is and when it is held, or None if there is none.
         weights: The blend weights.
         leeway: The room that the score leaves for accompaniment, or None if its style has none.
         hip_pitch: (N,) about how far bearing weight on the hands will tip the hips forward.
@@ -154,6 +156,8 @@ class Plan:
         supports = snap_to_samples(footwork.supports(), times)
         swivels = [Swivel(self.front.pivoting, turnout) for turnout in footwork.strides.turnouts]
         self.support_tracks = support_tracks_of(self.dancer, supports, times, swivels)
+        self.barre = plan_barre(self.dancer, self.dance, times, self.front.yaws, footwork)
+        in_contact = in_contact | self._arms_at_barre(in_contact)
         self.weights = blend_weights(
             self.dance, self.agenda, times, footwork, self.support_tracks, in_contact
         )
@@ -209,6 +213,16 @@ class Plan:
         earliest = max(allowed.start, lift + _FOOT_CLEARING_TIME)
         latest = min(allowed.end, land - _FOOT_CLEARING_TIME)
         return contact._replace(span=span, within=Span(earliest, latest))
+
+    def _arms_at_barre(self, in_contact: dict[Part, Floats]) -> dict[Part, Floats]:
+        """Return (N,) for each arm: how fully the barre, or else a contact, takes it up."""
+        if not self.barre:
+            return {}
+        arms = (Part("arm", side) for side in (-1, 1))
+        return {
+            arm: np.maximum(engagement(self.times, is_wanted), in_contact.get(arm, 0.0))
+            for arm, is_wanted in zip(arms, self.barre.is_wanted, strict=True)
+        }
 
     def _leeway(self) -> Leeway:
         left, right = (self.support_tracks[foot] for foot in FEET)

@@ -28,6 +28,7 @@ DIRECTIONS = {  # eighths of a turn to the right of the facing
     **{"forward": 0, "forward-right": 1, "right": 2, "back-right": 3},
     **{"back": 4, "back-left": 5, "left": 6, "forward-left": 7},
 }
+BARRE_WAYS = {"left": -2, "right": 2, "front": 0}  # eighths to the right of the facing
 TRUNK = ("pelvis", "torso", "head")
 LIMBS = {
     f"{side}{limb}": (f"{side}{end}", f"{side}{joint}")
@@ -160,6 +161,9 @@ class Frame:
     is_legato_of_arms: bool = False  # That phrase is only for the arms, the trunk and the head.
     is_through: bool = False  # The movement to a later frame passes through it.
     barre: str = ""  # left, right, front or none, if it is written
+    # Once a barre stands: the eighths to the right of the audience at which it is from the dancer.
+    barre_way: int | None = None
+    is_at_barre: bool = False
     opens: int = 0  # how many repeats begin with it
     closes: list[tuple[int, bool]] = field(default_factory=list)  # their times, and other side
     is_repeated: bool = False

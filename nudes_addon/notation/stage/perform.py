@@ -17,6 +17,7 @@ from ...engine.plan.plan import Plan
 from ...engine.sample_frames import SAME_FRAME, frames_for
 from ...engine.shoulders import with_slides
 from ...geometry.arrays import Floats, batches, nearest_rows, runs_of
+from ...motion.barre import with_barres
 from ...motion.cues import Cue
 from ...motion.motion import Motion, Touch
 from ...motion.poses.dancer import Dancer
@@ -54,7 +55,7 @@ class Performed(NamedTuple):
     """The result of a performance.
 
     Attributes:
-        motion: All the dancers, with the first one's scenery and a camera.
+        motion: All the dancers, with the first one's scenery, any barres and a camera.
         troubles: For each dancer, what could not be danced as written. The spans are in seconds.
         written: The frame of the sample for each of the written moments. It may be very slightly
             off the frame that was asked for.
@@ -115,6 +116,8 @@ class Company:
         motion = replace(motion, rate=fps, is_dense=True, touches=(), cues=())
         for performance in performances:
             motion = _with_performance(motion, performance, shown)
+        barres = [plan.barre for each in performances for plan in each.plans if plan.barre]
+        motion = with_barres(motion, [barre.rail for barre in barres])
         rehearsal = Rehearsal(self.dancers, performances) if is_rehearsed else None
         motion = with_camera(replace(motion, rehearsal=rehearsal))
         keyed = frames[np.searchsorted(exact_frames, written)].tolist()

@@ -5,10 +5,11 @@ A position is reached on its frame, and the movement to it starts at the frame b
 
 import math
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
+from ....choreography.barre import BarreHold
 from ....choreography.contacts import TOUCH, Contact, Site
 from ....choreography.goals import (
     BODY_AXES,
@@ -21,7 +22,7 @@ from ....choreography.goals import (
 )
 from ....choreography.model import Choreography
 from ....choreography.parts import BODY, FOOT, Part
-from ....choreography.spans import Span
+from ....choreography.spans import LONG_AGO, Span
 from ....choreography.styles import Style
 from ....choreography.supports import Location
 from ....choreography.tempo import TempoMap
@@ -65,6 +66,7 @@ def lower_stave(
     _add_legs(dance, dancer, phrasing, warnings)
     _add_arms(dance, score, dancer, phrasing, warnings)
     dance.locations += _locations(phrasing)
+    dance.barre_holds += _barre_holds(phrasing)
     if score.is_excerpt and dance.locations:
         # The steps before the excerpt are unknown, so it starts wherever its first location needs.
         dance.place = None
@@ -146,6 +148,20 @@ def _contacts(part: Part, name: str, touches: Touches, phrasing: Phrasing) -> It
         held = Span(approach.end, release.start, approach.line)
         site = Site(segment, vector_of(touches.points[first]), vector_of(touches.normals[first]))
         yield Contact(part, held, TOUCH, BODY, site=site, within=Span(approach.start, release.end))
+
+
+def _barre_holds(phrasing: Phrasing) -> Iterator[BarreHold]:
+    """Yields a hold from each frame that takes the barre to the next that lets it go."""
+    frames = phrasing.frames
+    beats = [LONG_AGO, *phrasing.beats[1:], math.inf]
+    keys = [key for key, frame in enumerate(frames) if frame.barre_way is not None]
+    for is_held, run in groupby(keys, key=lambda key: frames[key].is_at_barre):
+        first, *later = run
+        # An excerpt may open after the barre was let go, and it is still to be seen there.
+        if is_held or first == keys[0]:
+            end = beats[max(later, default=first) + 1] if is_held else beats[first]
+            way = (frames[first].barre_way or 0) * math.pi / 4
+            yield BarreHold(Span(beats[first], end, frames[first].line), way)
 
 
 def _locations(phrasing: Phrasing) -> Iterator[Location]:

@@ -21,6 +21,7 @@ from ...text.style_file import own_style, style_named
 from ...text.words import Reporter
 from ..model import LIMBS, NAMED_RHYTHMS, RHYTHMS, VERSION, Position, Score
 from . import cues, travel
+from .barre import BarreKeeper
 from .carry_over import Carrier
 from .counts import MAX_FRAMES, Counter, beats_held
 from .named_positions import named_position
@@ -36,8 +37,6 @@ _KEYWORDS = dict.fromkeys(
         *(*KEYWORDS, *_HEADER, *travel.KEYWORDS, *cues.KEYWORDS),
     ]
 )
-# Where the barre may be, and where it then is on the other side.
-_BARRE_SIDES = {"left": "right", "right": "left", "front": "front", "none": "none"}
 _IS_FRAME_MISSING = "; is a `frame` line missing?"
 
 
@@ -111,6 +110,7 @@ class StaveReader:
         self.counter = Counter(reporter, earlier[0].frames if earlier else [])
         self.carrier = Carrier(reporter)
         self.traveller = travel.Traveller(self.counter.frames, self.carrier, reporter)
+        self.barre = BarreKeeper(self.counter.frames)
         self.legatos, self.legato_line = 0, 0  # how many have begun, and the one that is open
         self.is_legato_of_arms = False
         self.opens, self.is_shut = 0, False  # repeats that wait for a frame; one has just ended
@@ -153,6 +153,7 @@ class StaveReader:
     def position(self) -> Position:
         """Returns the position, by all the lines so far."""
         self._settle()
+        self.barre.settle()
         return self.carrier.position
 
     def finish(self, last: int) -> Score:
@@ -258,9 +259,7 @@ class StaveReader:
 
     def _barre(self, line: Line) -> None:
         self._need_frame(line)
-        side = line.choice(_BARRE_SIDES)
-        line.end()
-        self.counter.frames[-1].barre = _BARRE_SIDES[side] if line.is_mirrored else side
+        self.barre.read(line)
 
     def _repeat(self, line: Line) -> None:
         if self.reporter.has_failed(line.number):
@@ -301,6 +300,7 @@ class StaveReader:
 
     def _end_frame(self) -> None:
         self._settle()
+        self.barre.settle()
         self.carrier.lost_lines.end_frame()
         self.said.clear()
 
@@ -308,6 +308,7 @@ class StaveReader:
         if not self.counter.bar_line:
             self._end_frame()
         self.counter.add(line, rhythm)
+        self.barre.carry_over()
         frame = self.counter.frames[-1]
         frame.comments, frame.opens = self.comments, self.opens
         frame.legato = self.legatos * bool(self.legato_line)
