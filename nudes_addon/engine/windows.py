@@ -29,6 +29,7 @@ from .correction.demands import Demands, Gaps
 from .correction.leg_twist import share_twists
 from .correction.scene import Scene
 from .locomotion.supports import FEET, HANDS, HIPS, KNEES
+from .plan.barre_contact import meet_rail
 from .plan.curves.timing import arrival_row
 from .plan.guide import Anchor, PendingContact, guide
 from .plan.limbs.arm_wrap import wrap_arms
@@ -124,6 +125,7 @@ def dance_window(party: list[Plan], rows: slice, anchors: list[Anchor | None]) -
     pieces = []
     for plan, posture, guided in zip(party, postures, guide_lines, strict=True):
         solved = _limb_lines(plan.dancer, posture)
+        meet_rail(plan, rows, posture)
         misses = np.arctan2(length(cross(guided, solved)), dot(guided, solved))
         no_gaps = np.zeros((len(posture), len(_LIMBS) + 1))
         pieces.append(Piece(posture, misses, no_gaps, near_detour))

@@ -25,7 +25,7 @@ _SHARING_DISTANCE = 400.0
 # One long ellipsoid would taper, so a rod is a run of them that get shorter toward its ends, each
 # by this factor. Between two of them, the rail is under a millimetre thinner than its radius.
 _RAIL_RATIO = 1.8
-_POST_RATIO = 3.0
+_POST_RATIO = 2.2
 _BLUNTNESS = 4.0  # The last of a run is no longer than this many of the rod's radii, each way.
 
 _WOOD = (196.0, 150.0, 98.0)

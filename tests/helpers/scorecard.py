@@ -81,6 +81,9 @@ def _misses(motion, own, dance, party):
             and e.span.start - 0.6 < time < e.span.end + 0.5
             for e in contacts
         )
+        if goal.part.limb.name == "arm" and (barre := _plan(party, dance).barre):
+            times = party.plans[0].times
+            is_busy |= barre.is_wanted[goal.part.number][np.abs(times - time) < 0.6].any()
         if (
             goal.is_movement
             or goal.is_implied

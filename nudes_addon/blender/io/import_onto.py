@@ -73,9 +73,8 @@ def _notices_of_fitting(motion: Motion, rig: Rig) -> list[Notice]:
     """Tell what one rig cannot take from the motion: its other figures, and changes of size."""
     chosen_group = best_group(motion, rig.rest)
     chosen = motion.only(chosen_group)
-    others = [
-        motion.figure.only(each)[0] for each in motion.figure.groups if each is not chosen_group
-    ]
+    groups = motion.figure.groups
+    others = [motion.figure.only(group)[0] for group in groups if group is not chosen_group]
     other_titles = [figure.title for figure in others if not is_barre(figure)]
     notices = []
     if other_titles:

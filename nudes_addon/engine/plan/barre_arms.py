@@ -1,4 +1,4 @@
-"""Rests a dancer's hands on the barre by two-bone IK, and keeps a free hand from going through it.
+"""Rests a dancer's hands on the barre by two-bone IK.
 
 The hand lies palm down across the rail, a little ahead of the body, under a soft and lowered elbow.
 It stays in its place while the body sways, and slides when the trunk or the feet go farther.
@@ -10,12 +10,9 @@ import numpy as np
 
 from ...choreography.parts import Part
 from ...geometry.arrays import Flags, Floats, apply, dot, length, transposed, unit
-from ...geometry.ellipsoids import Ellipsoids
 from ...geometry.rotations import Y
 from ...motion.barre import RAIL_RADIUS, Rail
 from ...motion.easing import ease
-from ...motion.filters import upper_envelope
-from ...motion.poses.posture import Posture
 from ...motion.poses.two_bone_ik import Limb
 from .barre import BarrePlan, holds_of
 from .bodies import Body
@@ -55,15 +52,6 @@ _FINGERS_ACROSS = 1.0  # The more steeply the forearm rises, the more the finger
 _FLEXION_SHARE = 0.8  # Of the wrist's bend that would lay the hand quite level.
 _MAX_TWIST = np.radians(125)
 _IK_ITERATIONS = 4
-
-# A part meets the rail with a normal at one of these angles from the way that it is shifted.
-_NORMAL_ANGLES = np.radians(np.linspace(-78, 78, 53))
-# These are in millimetres.
-_SKIN_GAP = 1.0  # A hand that rests on the rail is this far off it.
-_PASSING_GAP = 20.0  # A free hand passes this far over it, or inside it,
-_LARGEST_SHIFT = 400.0  # unless it would have to go so far out of its way.
-_PASSING_SMOOTHING = 0.5  # seconds
-_DEPARTURE = 0.08  # A hand is off the rail once its blend weight has fallen by this much.
 
 
 class _Stoop(NamedTuple):
@@ -192,53 +180,3 @@ def _reach(
         twist = twist.clip(-_MAX_TWIST, _MAX_TWIST)
         body.dancer.place_arm(poses, arm, angles, twist, _FLEXION_SHARE * flexion)
         to_wrist = to_target - apply(poses.turns[hand], points)
-
-
-def meet_rail(
-    rail: Rail, body: Body, posture: Posture, times: Floats, engaged: list[Floats]
-) -> None:
-    """Lay each resting hand exactly on the rail, and take any other round it, in the posture.
-
-    The body has the same poses, and `engaged` is what `rest_hands` returned for it.
-    """
-    up_and_in = unit(Y - rail.across)
-    for arm, weights in zip(body.dancer.arms, engaged, strict=True):
-        _, forearm, hand = arm.parts
-        wrists = body.poses.joints[hand]
-        departure = ease((1 - weights) / _DEPARTURE)
-        resting = _shifts_to_touch(rail, body.poses.ellipsoids([hand]), Y) + _SKIN_GAP
-        resting = np.where(departure < 1, (1 - departure) * resting, 0.0)
-
-        passing = _shifts_to_touch(rail, body.poses.ellipsoids([forearm, hand]), up_and_in)
-        passing = (passing + _PASSING_GAP) * ease(2 - 2 * passing / _LARGEST_SHIFT)
-        passing *= _is_beside(rail, wrists) * (departure > 0)
-        passing = departure * upper_envelope(times, passing, _PASSING_SMOOTHING)
-
-        shifts = np.outer(resting, Y) + np.outer(passing, up_and_in)
-        rows = np.flatnonzero(shifts.any(axis=1))
-        if len(rows):
-            moved = posture.only(rows)
-            moved.move_end(arm, wrists[rows] + shifts[rows])
-            posture.put(rows, moved)
-
-
-def _is_beside(rail: Rail, points: Floats) -> Floats:
-    """Return (N,): 1 for a point between the rail's ends, fading to 0 beyond them."""
-    along = points @ rail.along
-    inside = np.minimum(along - rail.ends[0], rail.ends[1] - along)
-    return ease(2 + inside / _LARGEST_SHIFT)
-
-
-def _shifts_to_touch(rail: Rail, shapes: Ellipsoids, way: Floats) -> Floats:
-    """Return (N,): how far (N, parts) shapes must go this way, for the nearest to touch the rail.
-
-    It is negative where they must come back. A shape is clear if a plane with some normal n parts
-    it from the rail, which takes a shift of (radius + extent along n - n . offset) / (n . way).
-    """
-    cosines = np.cos(_NORMAL_ANGLES)
-    normals = np.outer(cosines, way) + np.outer(np.sin(_NORMAL_ANGLES), np.cross(rail.along, way))
-    offsets = shapes.centres - (rail.offset * rail.across + rail.height * Y)
-    extents = length(normals @ shapes.shapes())
-    shifts = (RAIL_RADIUS + extents - offsets @ normals.T) / cosines
-    least: Floats = shifts.min(axis=2).max(axis=1)
-    return least

@@ -21,7 +21,8 @@ from ..accompaniment.accompanist import Accompanist
 from ..correction.demands import Gaps
 from ..locomotion.body_path import BodyTargets, Lead, carry_body
 from ..locomotion.swing_leg import Gesture, LegPose
-from .barre_arms import meet_rail, rest_hands
+from .barre_arms import rest_hands
+from .barre_contact import meet_rail
 from .bodies import Body
 from .compensation import pelvis_yield, swing_arms, turn_chest, widen_arms
 from .contacts import make_contact, party_contacts
@@ -66,7 +67,7 @@ def guide(
     """Return each dancer's guide in these samples, and the contacts that are still to be closed.
 
     Each dancer is first posed alone. The contacts are made next, and the arms that are still free
-    then accompany the legs. A hand that rests on a barre goes there last, whatever else it had to do.
+    then accompany the legs. A hand goes to the barre last, whatever else it had to do.
     """
     bodies = []
     for plan, anchor in zip(party, anchors, strict=True):
@@ -84,20 +85,13 @@ def guide(
         if not plan.dance.is_literal:
             swing_arms(plan, rows, body.poses, front)
             widen_arms(plan, rows, body.poses, front)
-        if not plan.barre or plan.dance.is_literal:
-            postures.append(_posture_of(body))
-            continue
-        times = plan.times[rows]
-        engaged = rest_hands(plan.barre.only(rows), body, times, front)
-        pending = [_yielding_to_barre(each, member, engaged) for each in pending]
-        postures.append(_posture_of(body))
-        meet_rail(plan.barre.rail, body, postures[-1], times, engaged)
+        if plan.barre:
+            engaged = rest_hands(plan.barre.only(rows), body, plan.times[rows], front)
+            pending = [_yielding_to_barre(each, member, engaged) for each in pending]
+        pelvis_places = body.poses.joints[plan.dancer.trunk[0]]
+        postures.append(Posture.of_poses(plan.dancer.rest, body.poses, pelvis_places))
+        meet_rail(plan, rows, postures[-1])
     return postures, pending
-
-
-def _posture_of(body: Body) -> Posture:
-    dancer, poses = body
-    return Posture.of_poses(dancer.rest, poses, poses.joints[dancer.trunk[0]])
 
 
 def _yielding_to_barre(
