@@ -14,9 +14,9 @@ from .problems import NOT_UTF8, HandEditedError, Notice, NudesError, UsageError,
 from .stamps import can_be_stamped, is_unchanged, stamped
 
 MAX_FILE_BYTES = 8_000_000
-# Of the files that people write themselves: scores, scripts and the presets of a face.
-_SCORES = (".ben", ".laban", ".lbn", ".json", ".ewmn")
-_TYPED = (*_SCORES, ".n", ".edits", ".layers", ".expression", ".mouth")
+# Of the files that people write themselves: scores, scripts, steps and the presets of a face.
+_SCORES = (".ben", ".laban", ".lbn", ".json", ".ewmn", ".ballet")
+_TYPED = (*_SCORES, ".n", ".edits", ".layers", ".step", ".expression", ".mouth")
 ANOTHER_OUTPUT = "another output of this command"
 _ANY_WRITE_BIT = 0o222
 

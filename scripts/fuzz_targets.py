@@ -11,12 +11,17 @@ import numpy as np
 
 from nudes_addon import api
 from nudes_addon.body.skeletons.bone_map_file import bone_map_text, read_bone_map
+from nudes_addon.bundled import presets
+from nudes_addon.drawing.ballet import pages as ballet_pages
 from nudes_addon.drawing.laban import pages as laban_pages
 from nudes_addon.drawing.output.svg import svg_of
 from nudes_addon.engine.face.presets import read_preset
 from nudes_addon.engine.face.speech import read_table, spoken
 from nudes_addon.files import read_text
 from nudes_addon.motion.motion import Motion
+from nudes_addon.notation.ballet.perform import exercise_of
+from nudes_addon.notation.ballet.read import read_exercise
+from nudes_addon.notation.ballet.write import benesh_text
 from nudes_addon.notation.benesh.read.reader import read_score
 from nudes_addon.notation.formats import format_of, read_laban_score
 from nudes_addon.notation.laban.write.writer import laban_text
@@ -34,6 +39,8 @@ from nudes_addon.notation.sources.saved_layers import SavedLayers, with_layers, 
 from nudes_addon.notation.stage import placement
 from nudes_addon.notation.stage.figures import Cast, read_figure
 from nudes_addon.notation.stage.settings import Settings
+from nudes_addon.notation.steps.data.step_file import read_step
+from nudes_addon.notation.text.folder import Folder
 from nudes_addon.notation.text.style_file import read_style
 from nudes_addon.notation.transcribe import score_text
 from nudes_addon.problems import NudesError
@@ -91,6 +98,7 @@ _GLTF = """{"asset": {"version": "2.0"}, "extensionsUsed": ["EXT_meshopt_compres
 "channels": [{"sampler": 0, "target": {"node": 1, "path": "rotation"}}]}],
 "buffers": [{"byteLength": 4}, {"uri": "data:,"}, {"uri": "input.gltf"}]}
 """
+_POSITIONS = presets("positions", ".ben")
 _TABLE = "0.00\tX\n0.05\tD\n0.27\tC\n0.31\tB\n0.43\tX\n"
 _SENTENCES = "Dr. Zoë's 21st dance, in 1984, cost $1,000.50!\nIt's -5° & 100% (BBC) -- moobaph?\n"
 
@@ -155,6 +163,18 @@ def _perform_and_write(path: Path) -> None:
         raise AssertionError(error) from None
 
 
+def _perform_exercise(path: Path) -> None:
+    """An exercise is also printed, and written in Benesh, which must be exact."""
+    motion = format_of(path).perform(read_text(path), str(path), Settings(dancers=(_woman(),)))
+    _check(motion)
+    danced = exercise_of(motion)
+    assert danced
+    for page in ballet_pages.pages_of(motion, danced, "A4", []):
+        ElementTree.fromstring(svg_of(page).encode())
+    _, inexact = benesh_text(danced.exercise, Folder.of(path))
+    assert not inexact, inexact
+
+
 def _read(reader: Callable[[str, str], object], path: Path) -> None:
     reader(read_text(path), str(path))
 
@@ -197,6 +217,8 @@ TARGETS = {
     "edits": Target(".edits", partial(_read, _read_edits), _perform_edits, (_EDITS,)),
     "layers": Target(".layers", partial(_read, _read_layers), _play_layers, (_LAYERS,)),
     "benesh": Target(".ben", partial(_read, read_score), _perform),
+    "ballet": Target(".ballet", partial(_read, read_exercise), _perform_exercise),
+    "step": Target(".step", partial(_read, partial(read_step, positions=_POSITIONS))),
     "laban": Target(".laban", _read_laban, _perform_and_write),
     "lbn": Target(".lbn", _read_laban, _perform_and_write),
     "gesture": Target(".json", _read_laban, _perform_and_write),

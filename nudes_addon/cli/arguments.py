@@ -4,6 +4,7 @@ import argparse
 import re
 
 from ..api.arguments import SKINS
+from ..api.outputs.pages import NOTATIONS
 from ..blender.render.options import NUMBERS
 from ..blender.render.options import STYLES as RENDER_STYLES
 from ..bundled import version
@@ -12,7 +13,7 @@ from ..notation.stage.settings import DANCE_STYLES
 from . import commands
 
 _INPUT = (
-    "a script (.n), a score (.ben, .laban, .lbn, .json, .ewmn), "
+    "a script (.n), a ballet exercise (.ballet), a score (.ben, .laban, .lbn, .json, .ewmn), "
     "or an animation (.bvh, .glb, .gltf, .fbx)"
 )
 # Those of the 1986 command. Its -h, for hidden lines, is now for help.
@@ -76,7 +77,7 @@ def parser() -> argparse.ArgumentParser:
             "--allow",
             action="append",
             metavar="FOLDER",
-            help="let the input name figures, positions and textures in this folder too",
+            help="let the input name figures, positions, textures and music in this folder too",
         )
         _add_score_options(command)
     return top
@@ -107,6 +108,9 @@ def _add_convert_options(command: argparse.ArgumentParser) -> None:
     )
     command.add_argument("--paper", type=str.upper, choices=PAPERS, help="of the pages (A4)")
     command.add_argument("--draw-figure", action="store_true", help="above each frame of the pages")
+    command.add_argument(
+        "--notation", type=str.lower, choices=NOTATIONS, help="of an exercise's pages (words)"
+    )
 
 
 def _add_building_options(command: argparse.ArgumentParser) -> None:
@@ -192,7 +196,11 @@ def _add_look_options(command: argparse.ArgumentParser) -> None:
     add("--follow", action="store_true", help="go with the dancer")
     add("--numbers", type=str.lower, choices=NUMBERS, help="in the corner (frame, for lines)")
     add("-n", dest="numbers", action="store_const", const="none", help="--numbers none")
-    add("--stave", action="store_true", help="run a Benesh score's stave under the picture")
+    add(
+        "--stave",
+        action="store_true",
+        help="run the Benesh stave of a score or an exercise under the picture",
+    )
 
 
 def _add_film_options(command: argparse.ArgumentParser) -> None:
@@ -201,7 +209,7 @@ def _add_film_options(command: argparse.ArgumentParser) -> None:
     add("--frames", metavar="LIST", help="such as 10-50, 10-50:5 or 1,20,40")
     add("--slow", type=float, metavar="TIMES", help="slow motion")
     add("--hold", type=float, metavar="SECONDS", help="on the first and the last frame")
-    add("--music", metavar="FILE", help="for an MP4")
+    add("--music", metavar="FILE", help="for an MP4 (that which an exercise names)")
     add("--sheet", action="store_true", help="one picture of the frames side by side")
     add("--exposure", action="store_true", help="one picture of the frames over each other")
     add("--jobs", type=int, metavar="N", help="use this many processes")

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from ..motion.motion import Motion
 from ..problems import Notice, NudesError, listed
+from .ballet.model import Exercise
+from .ballet.perform import with_words
 from .ballet.read import read_exercise
 from .benesh.model import Score as Stave
 from .benesh.perform import perform_benesh, with_options
@@ -45,8 +47,13 @@ def _perform_benesh(text: str, source: str, settings: Settings) -> Motion:
     return _perform_stave(read_score(text, source, settings.folder_of(source)), settings)
 
 
+def read_ballet(text: str, source: str, settings: Settings) -> Exercise:
+    return read_exercise(text, source, settings.folder_of(source), settings.pace)
+
+
 def _perform_ballet(text: str, source: str, settings: Settings) -> Motion:
-    return _perform_stave(read_exercise(text, source, settings.folder_of(source)).score, settings)
+    exercise = read_ballet(text, source, settings)
+    return with_words(_perform_stave(exercise.score, settings), exercise, text, settings)
 
 
 def _perform_stave(score: Stave, settings: Settings) -> Motion:
@@ -79,11 +86,12 @@ LABAN = Format(
     _perform_laban,
     is_score=True,
 )
+BALLET = Format("ballet", "Ballet Exercise", (".ballet",), _perform_ballet, is_score=True)
 FORMATS = (
     Format("nudes", "NUDES Script", (".n",), _perform_script, is_score=False),
     Format("benesh", "Benesh Score", (".ben",), _perform_benesh, is_score=True),
     LABAN,
-    Format("ballet", "Ballet Exercise", (".ballet",), _perform_ballet, is_score=True),
+    BALLET,
 )
 
 

@@ -15,11 +15,12 @@ from ..motion.counts import bars_of, tempos_of
 from ..motion.cues import lost
 from ..motion.motion import FRAMES_PER_SECOND, Motion
 from ..problems import Notice
+from .ballet.perform import DancedExercise, exercise_of, timed_calls
 from .benesh.model import VERSION as BENESH_VERSION
 from .benesh.write.transcription import stave_lines
 from .formats import format_of
 from .laban.lower.cues import sign_of
-from .laban.model import USUAL_TIME, Score, on_tick
+from .laban.model import USUAL_TIME, Score, Sign, on_tick
 from .laban.write.transcription import staff_of
 from .laban.write.writer import laban_text
 from .stage.figures import DEFAULT_FIGURE, built_in_figures, read_figure
@@ -49,6 +50,8 @@ class _Draft(NamedTuple):
     title: str
     time: TempoMap
     detail: float
+    comments: tuple[tuple[float, str], ...] = ()  # each with its beat; only Labanotation takes them
+    style: str = Score.style  # likewise
 
 
 def score_text(motion: Motion, suffix: str, tempo: float | None, detail: float) -> str:
@@ -62,6 +65,8 @@ def score_text(motion: Motion, suffix: str, tempo: float | None, detail: float) 
         time = _on_ticks(time, len(marks))
     performers = [_Performer(*each) for each in zip(*facts, strict=True)]
     draft = _Draft(performers, Path(motion.source).stem, time, detail)
+    if suffix == ".laban" and (danced := exercise_of(motion)):
+        draft = _with_exercise(draft, motion, danced)
     aims, gain, tries = [0j] * len(company), _GAIN, []
     for _ in range(_TRIES):
         text = (_benesh if suffix == ".ben" else _laban)(draft, aims)
@@ -73,6 +78,27 @@ def score_text(motion: Motion, suffix: str, tempo: float | None, detail: float) 
             gain /= 2  # steps are rounded, so a full correction may only swing to and fro
         aims = [aim + gain * miss for aim, miss in zip(aims, misses, strict=True)]
     return min(tries)[1]
+
+
+def _with_exercise(draft: _Draft, motion: Motion, danced: DancedExercise) -> _Draft:
+    """Gives the draft an exercise's title, bars, style and words."""
+    exercise = danced.exercise
+    time = draft.time
+    if not danced.score.is_excerpt:
+        # Labanotation has no upbeat, so that becomes a short first bar.
+        upbeat = ((0.0, exercise.upbeat),) if exercise.upbeat else ()
+        time = replace(time, metres=(*upbeat, (float(exercise.upbeat), exercise.header.beats)))
+    comments = []
+    for timed in timed_calls(motion, danced):
+        seconds = (timed.start - motion.frames[0]) / (motion.rate or FRAMES_PER_SECOND)
+        twelfths = round(12 * time.beat(max(seconds, 0)))
+        comments.append((on_tick(twelfths / 12), timed.call.words))
+    return draft._replace(
+        title=exercise.header.title or draft.title,
+        time=time,
+        comments=tuple(comments),
+        style="ballet" if danced.score.own_style else danced.score.style,
+    )
 
 
 def _notes(motion: Motion, company: list[Observed], time: TempoMap) -> list[_Notes]:
@@ -186,7 +212,8 @@ def _laban(draft: _Draft, aims: list[complex]) -> str:
     for (seen, name, figure, notes), aim in zip(draft.company, aims, strict=True):
         staffs.append(replace(staff_of(seen, draft.detail, aim), name=name, figure=figure))
         staffs[-1].signs += [sign_of(note, beat) for beat, note in notes]
-    score = Score("", staffs, draft.title)
+    staffs[0].signs += [Sign("comment", text=words).at(beat, 0) for beat, words in draft.comments]
+    score = Score("", staffs, draft.title, style=draft.style)
     # A change in the stillness after the last sign would change nothing.
     end, tempos, metres = score.end or 1, draft.time.tempos, draft.time.metres
     time = TempoMap(tuple(e for e in tempos if e[0] < end), tuple(e for e in metres if e[0] < end))

@@ -223,6 +223,22 @@ def write_on_the_staff():
     window().scene.timeline_markers.clear()
 
 
+def insert_a_ballet_step():
+    call(nudes.new_exercise)
+    call(nudes.view_from, point="5")
+    window().scene.nudes.step_search = "echap"
+    yield
+    view = score_view()
+    third = view.cells[2]
+    yield from point_at(*view.to_pixel((third.left + 1, third.top - 1)))
+    yield from xdotool("click", 1)
+    assert call(nudes.insert_step, words="pas de chat") == {"FINISHED"}
+    assert "2 changements\npas de chat\n" in text(".ballet")
+    yield from screenshot("exercise")
+    bpy.data.batch_remove([*bpy.data.objects, *bpy.data.texts])
+    window().scene.timeline_markers.clear()
+
+
 def mend_a_collision():
     with in_view():
         nudes.add_figure("EXEC_DEFAULT", True)
@@ -449,6 +465,7 @@ def tour():
     for part in (
         write_on_the_stave,
         write_on_the_staff,
+        insert_a_ballet_step,
         mend_a_collision,
         act_with_the_face,
         grasp_and_retarget,

@@ -150,6 +150,15 @@ def test_an_eshkol_wachman_grid():
         assert angle(joints(motion, f"{side}elbow") - joints(motion, f"{side}shldr"), [way]) < 3
 
 
+def test_a_ballet_exercise_and_its_own_step():
+    motion = danced("exercise.ballet")
+    # At 60 beats a minute, count n falls on frame 1 + 20 n.
+    assert motion.frames[-1] == 81
+    words = [each.text for each in motion.markers if not each.text.startswith("bar ")]
+    assert words == ["demi-plié", "salutation"]
+    assert centre(motion, "rhand")[1] > centre(motion, "head")[1]
+
+
 def test_a_bone_map():
     bones = {"pelvis": "Hüfte", "head": "Kopf", "lhand": "Hand.L", "neck": ""}
     assert read_bone_map(SAVED / "bone-map.json") == bones
@@ -170,6 +179,8 @@ def test_a_face_preset():
         ("score.laban", "", "laban 3"),
         ("score.lbn", "", "laban 3"),
         ("score.ewmn", "", "ewmn 2"),
+        ("exercise.ballet", "", "ballet 2"),
+        ("steps/salutation.step", "exercise.ballet", "step 2"),
         ("bone-map.json", "", "bone map 2"),
         ("smirk.expression", "", "face 2"),
     ],

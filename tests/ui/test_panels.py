@@ -60,6 +60,11 @@ def test_a_laban_score(script):
     assert shown() == f"Open (Source), Edit (Laban Staff, {HUMAN_EDITS}), {HUMAN}"
 
 
+def test_a_ballet_exercise(script):
+    api.import_file(script("rise\n", "a.ballet"), skin="STICK")
+    assert shown() == f"Open (Source), Edit (Ballet Steps, {HUMAN_EDITS}), {HUMAN}"
+
+
 def test_a_score_with_a_warning(script):
     api.import_file(script(score("", "rhand level 4 3"), "a.ben"), skin="STICK")
     assert f"{HUMAN_EDITS}, Warnings), Character" in shown()

@@ -19,6 +19,7 @@ from ..inputs.read import read_motion, unshown
 from ..inputs.saved_options import is_duration_kept, settings_for_signs
 from ..inputs.unused_options import unused_by, unused_in
 from ..scene.import_file import import_file
+from ..scene.music import music_left_out
 from ..scene.retarget import convert_onto
 from .export import EXPORTED, export
 from .pages import PRINTED, Layout, print_score
@@ -35,6 +36,7 @@ _USED_BY = {
     "detail": DRAFTED,
     "paper": PRINTED,
     "draw_figure": PRINTED,
+    "notation": PRINTED,
 }
 _USED_ONTO = ("keep_duration", "fix_collisions", "face")  # a face is carried if it can be
 
@@ -50,6 +52,7 @@ def convert(
     keep_duration: bool = False,
     paper: str = "A4",
     draw_figure: bool = False,
+    notation: str | None = None,
     floor_track: bool = False,
     fix_collisions: bool = False,
     detail: float | None = None,
@@ -62,6 +65,7 @@ def convert(
     Or it writes the figures for other programs (.glb, .fbx, .bvh), a score (.ben, .laban, .lbn), a
     script (.n) or a robot's gesture (.json). `detail`, from 0 to 1, is that of a score that is
     written from movement. `onto` is the file of a character, which takes the figure's place.
+    `notation` is how a ballet exercise is printed: as `words`, `benesh` or `laban`.
     A score or a script that was written or changed by hand is replaced only with `overwrite`.
     Gives the warnings.
     """
@@ -75,6 +79,7 @@ def convert(
         "detail": detail is not None,
         "paper": paper.upper() != "A4",
         "draw_figure": draw_figure,
+        "notation": notation is not None,
     }
     given = [name for name in is_given if is_given[name]]
     settings = Settings(fps=fps, **options)
@@ -88,12 +93,13 @@ def convert(
             detail = DETAIL if detail is None else detail
             return unused + transcribe(source, target, settings, detail, overwrite, **moving)
         if suffix in PRINTED:
-            layout = Layout(paper, draw_figure, floor_track)
+            layout = Layout(paper, draw_figure, floor_track, notation)
             return unused + _print(source, target, layout, settings)
         is_table = suffix == ".csv"  # the others fix collisions in their scene
         if not is_table:
             check_name(source)
         motion = read_motion(source, fps=fps, fix_collisions=fix_collisions and is_table, **options)
+        unused += music_left_out(motion, f"it is not put in a file that ends in {suffix!r}")
         if is_table:
             return unused + _write_table(motion, target)
         if onto is not None:
@@ -142,7 +148,7 @@ def _write_blend(
     from ...blender.sources.source import Source, detach_paths
 
     with scratch_scene(Path(motion.source).stem, fps) as scene:
-        imported = import_file(motion, skin=skin, fit_scene=True, **options)
+        imported = import_file(motion, skin=skin, fit_scene=True, music=False, **options)
         set_look(scene, motion, Look.size)
         if len(motion.frames) > 1 and not (options["keep_duration"] or is_duration_kept(motion)):
             scene.frame_step = math.ceil(np.diff(motion.frames).min())  # a negative SPEED skips

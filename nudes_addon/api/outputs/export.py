@@ -39,6 +39,7 @@ def export(motion: Motion, target: Path, skin: str, fps: float, **options: Any) 
     with scratch_scene(Path(motion.source).stem, fps) as scene:
         imported = import_file(
             motion,
+            music=False,
             skin="ELLIPSOID" if suffix == ".bvh" else skin.replace("METABALL", "SMOOTH"),
             # An FBX take starts at time 0, which Blender's importer calls frame 1.
             frame_start=0 if suffix == ".fbx" else 1,

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from ...drawing.ballet import pages as ballet_pages
 from ...drawing.benesh import pages as benesh_pages
 from ...drawing.laban import pages as laban_pages
 from ...drawing.marks import Page
@@ -13,19 +14,32 @@ from ...drawing.pages import PAPERS
 from ...files import remove_stale, replacing, write_series
 from ...motion.company import floor_tracks
 from ...motion.motion import FRAMES_PER_SECOND
+from ...notation.ballet.perform import exercise_of
+from ...notation.benesh.model import Score as Stave
 from ...notation.benesh.perform import perform_benesh, with_options
 from ...notation.benesh.read.reader import read_score
-from ...notation.formats import LABAN, format_of
+from ...notation.formats import BALLET, LABAN, format_of, read_ballet
+from ...notation.laban.read.reader import read_laban
 from ...notation.stage.settings import Settings
+from ...notation.transcribe import score_text
 from ...problems import Notice, UsageError, listed, quoted
+from ..inputs.unused_options import unused_by
+from .scores import DETAIL
 
 PRINTED = (".svg", ".pdf")
+# The ways to print a ballet exercise. The first is the usual one.
+NOTATIONS = {
+    "words": "Its words and counts, with a figure for each count",
+    "benesh": "Its Benesh stave, with the words above the signs",
+    "laban": "A draft in Labanotation, with the words beside the signs",
+}
 
 
 class Layout(NamedTuple):
     paper: str
     draw_figure: bool
     floor_track: bool
+    notation: str | None = None  # One of NOTATIONS, for an exercise.
 
 
 def print_score(
@@ -35,10 +49,44 @@ def print_score(
         raise UsageError(f"unknown paper {layout.paper!r}; choose {listed(PAPERS)}")
     if not (notation := format_of(source, text)).is_score:
         raise UsageError("only a score can be printed", str(source))
-    draw = _laban_pages if notation is LABAN else _benesh_pages
+    wanted = (layout.notation or "").lower()
+    if wanted and wanted not in NOTATIONS:
+        raise UsageError(f"unknown notation {layout.notation!r}; choose {listed(NOTATIONS)}")
+    if notation is BALLET:
+        draw = {"benesh": _exercise_stave, "laban": _exercise_staff}.get(wanted, _exercise_words)
+    else:
+        draw = _laban_pages if notation is LABAN else _benesh_pages
     pages, notices = draw(text, source, layout, settings)
+    if notation is not BALLET and wanted not in ("", notation.name):
+        notices += unused_by("a score that is not a ballet exercise", ["notation"], source)
     write = _write_pdf if target.suffix.lower() == ".pdf" else _write_svgs
     return notices + write(pages, target)
+
+
+def _exercise_words(
+    text: str, source: Path, layout: Layout, settings: Settings
+) -> tuple[list[Page], list[Notice]]:
+    motion = BALLET.perform(text, str(source), settings)
+    danced = exercise_of(motion)
+    assert danced
+    tracks = floor_tracks(motion) if layout.floor_track else []
+    return ballet_pages.pages_of(motion, danced, layout.paper.upper(), tracks), motion.notices
+
+
+def _exercise_stave(
+    text: str, source: Path, layout: Layout, settings: Settings
+) -> tuple[list[Page], list[Notice]]:
+    return _stave_pages(read_ballet(text, str(source), settings).score, layout, settings)
+
+
+def _exercise_staff(
+    text: str, source: Path, layout: Layout, settings: Settings
+) -> tuple[list[Page], list[Notice]]:
+    motion = BALLET.perform(text, str(source), replace(settings, is_accompanied=False))
+    draft = read_laban(score_text(motion, ".laban", settings.tempo, DETAIL), str(source))
+    pages = laban_pages.pages_of(draft, layout.paper.upper(), floor_tracks(motion))
+    unused = unused_by("Labanotation", ["draw_figure"] if layout.draw_figure else [], source)
+    return pages, motion.notices + unused
 
 
 def _laban_pages(
@@ -57,6 +105,12 @@ def _benesh_pages(
     text: str, source: Path, layout: Layout, settings: Settings
 ) -> tuple[list[Page], list[Notice]]:
     whole = read_score(text, str(source), settings.folder_of(str(source)))
+    return _stave_pages(whole, layout, settings)
+
+
+def _stave_pages(
+    whole: Stave, layout: Layout, settings: Settings
+) -> tuple[list[Page], list[Notice]]:
     pace = settings.pace(whole.frames[0].tempo)
     for frame in (frame for stave in whole.staves for frame in stave.frames):
         frame.tempo = round(frame.tempo * pace, 2)
@@ -69,7 +123,7 @@ def _benesh_pages(
         if layout.draw_figure
     ]
     tracks = floor_tracks(danced) if layout.floor_track else []
-    unused = settings.unused_figure((each.figure for each in score.staves), str(source))
+    unused = settings.unused_figure((each.figure for each in score.staves), whole.source)
     pages = benesh_pages.pages_of(score, layout.paper.upper(), figures, tracks)
     return pages, danced.notices + unused
 

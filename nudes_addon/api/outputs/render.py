@@ -9,11 +9,13 @@ from ...blender.render.job import Staging
 from ...blender.render.options import Film, FilmOptions, Look, LookOptions
 from ...files import check_name, protecting
 from ...motion.motion import FRAMES_PER_SECOND, Motion
+from ...notation.ballet.perform import exercise_of
 from ...notation.stage.settings import ReadOptions
 from ...problems import Notice, UsageError
 from ..arguments import File, Progress, checked_skin
 from ..inputs.read import read_motion, unshown
 from ..inputs.saved_options import is_duration_kept
+from ..scene.music import music_left_out
 
 if TYPE_CHECKING:
     import bpy
@@ -52,8 +54,19 @@ def render(
     with protecting(source):
         motion = read_motion(source, fps=fps, **others)
         film = replace(film, keep_duration=film.keep_duration or is_duration_kept(motion))
+        film, unheard = _with_named_music(film, motion, Path(target))
         notices = render_film(motion, Path(target), look, film, fps, progress)
-    return notices + _undrawn(motion, look)
+    return notices + unheard + _undrawn(motion, look)
+
+
+def _with_named_music(film: Film, motion: Motion, target: Path) -> tuple[Film, list[Notice]]:
+    """Gives a video the music that an exercise names, unless other music is asked for."""
+    danced = exercise_of(motion)
+    if film.music or danced is None:
+        return film, []
+    if target.suffix.lower() == ".mp4" and film.runs_straight_on:
+        return replace(film, music=danced.music), []
+    return film, music_left_out(motion, "it needs an MP4 that runs straight on at its own pace")
 
 
 def _undrawn(motion: Motion, look: Look) -> list[Notice]:

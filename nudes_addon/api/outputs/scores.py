@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Unpack
 from ...files import check_output, protecting, read_text, write_score
 from ...loading import need_blender
 from ...motion.motion import FRAMES_PER_SECOND, Motion
-from ...notation.formats import LABAN, format_of, read_laban_score
+from ...notation.ballet.perform import music_notice
+from ...notation.ballet.write import benesh_text
+from ...notation.formats import BALLET, LABAN, format_of, read_ballet, read_laban_score
 from ...notation.laban.model import Score
 from ...notation.laban.read.reader import read_laban
 from ...notation.laban.write.writer import laban_text
@@ -20,12 +22,13 @@ from ...notation.stage.figures import built_in_figures
 from ...notation.stage.settings import ReadOptions, Settings
 from ...notation.text.limits import TEMPOS
 from ...notation.transcribe import score_text, unwritten
-from ...problems import Notice, UsageError, check_range, listed
+from ...problems import Notice, UsageError, check_range, listed, quoted
 from ..arguments import File, checked_ending
 from ..inputs.read import performed
 from ..inputs.saved_options import is_duration_kept, settings_for_signs
 from ..inputs.script_pictures import with_pictures_beside, write_copies
 from ..inputs.unused_options import unused_by, unused_in
+from ..scene.music import music_left_out
 
 if TYPE_CHECKING:
     import bpy
@@ -81,9 +84,13 @@ def transcribe(
     """Writes one file in the notation of another, and gives the warnings."""
     _check_output(target, detail, overwrite)
     suffix, own = target.suffix.lower(), source.suffix.lower()
-    if own in LABAN.suffixes and suffix in (".laban", ".lbn"):
+    is_exercise_to_stave = own in BALLET.suffixes and suffix == ".ben"
+    if is_exercise_to_stave or (own in LABAN.suffixes and suffix in (".laban", ".lbn")):
         unused = ["detail"] * (detail != DETAIL) + ["fix_collisions"] * fix_collisions
-        text, notices = _sign_for_sign(source, suffix, settings)
+        if is_exercise_to_stave:
+            text, notices = _stave_of_exercise(source, target, settings)
+        else:
+            text, notices = _sign_for_sign(source, suffix, settings)
         notices = notices + unused_by("a score that is copied sign for sign", unused, target)
         return notices + write_score(target, text, overwrite)
     # A script has no beats of its own, so the tempo is only the new score's.
@@ -111,6 +118,7 @@ def _write_motion(
 ) -> list[Notice]:
     suffix, source = target.suffix.lower(), Path(motion.source)
     notices = motion.notices + unwritten(motion, suffix)
+    notices += music_left_out(motion, "only an exercise can name it")
     if suffix == ".n":
         motion, copies = with_pictures_beside(motion, target)
         text = script_text(motion)
@@ -139,15 +147,46 @@ def _sign_for_sign(source: Path, suffix: str, settings: Settings) -> tuple[str, 
         check_range(f"each tempo, of which one comes to {tempo:g},", round(tempo, 4), *TEMPOS)
     score.style = settings.dance_style.lower() if settings.dance_style else score.style
     score.notices += settings.unused_figure((each.figure for each in score.staffs), str(source))
-    if (figure := os.fspath(settings.figure or "").lower()) in built_in_figures():
+    if figure := _built_in_figure(settings, is_figure_given):
         score.staffs = [replace(staff, figure=staff.figure or figure) for staff in score.staffs]
-    elif is_figure_given:
-        choices = listed(built_in_figures())
-        raise UsageError(f"for a score that is copied sign for sign, --figure is {choices}")
     if settings.first or settings.length:
         score.notices.append(Notice("the whole score is converted", str(source)))
     score.notices += left_out
     return (laban_text(score), score.notices) if suffix == ".laban" else _drawn(score)
+
+
+def _stave_of_exercise(source: Path, target: Path, settings: Settings) -> tuple[str, list[Notice]]:
+    is_figure_given = bool(settings.figure)
+    settings, left_out = settings_for_signs(source, settings)
+    folder = settings.folder_of(str(source))
+    exercise = read_ballet(read_text(source), str(source), replace(settings, folder=folder))
+    score = exercise.score
+    for tempo in {frame.tempo * exercise.pace for frame in score.frames}:
+        check_range(f"each tempo, of which one comes to {tempo:g},", round(tempo, 4), *TEMPOS)
+    figure = _built_in_figure(settings, is_figure_given)
+    text, inexact = benesh_text(exercise, folder, (settings.dance_style or "").lower(), figure)
+    notices = score.notices + inexact + settings.unused_figure([score.figure], str(source))
+    if settings.first or settings.length:
+        notices.append(Notice("the whole score is converted", str(source)))
+    if exercise.header.music:
+        message = "a Benesh score cannot name its music, which is kept only in a remark"
+        notices.append(music_notice(exercise, message, is_warning=False))
+    if source.parent.resolve() != target.parent.resolve():
+        named = [score.figure, "" if settings.dance_style else score.style]
+        for name in filter(lambda name: Path(name).suffix, named):
+            notices.append(Notice(f"copy {quoted(name)} beside this score", str(target)))
+    return text, notices + left_out
+
+
+def _built_in_figure(settings: Settings, is_given: bool) -> str:
+    """Returns the figure to name in a score that is copied sign for sign, or else ""."""
+    figure = os.fspath(settings.figure or "").lower()
+    if figure in built_in_figures():
+        return figure
+    if is_given:
+        choices = listed(built_in_figures())
+        raise UsageError(f"for a score that is copied sign for sign, --figure is {choices}")
+    return ""
 
 
 def _drawn(score: Score) -> tuple[str, list[Notice]]:

@@ -12,6 +12,7 @@ from ...loading import need_blender
 from ...motion.camera_framing import dancers_of
 from ...motion.motion import FRAMES_PER_SECOND, Motion
 from ...motion.poses.refit import fitted_cues
+from ...notation.ballet.perform import exercise_of
 from ...notation.formats import format_of
 from ...notation.nudes.write.transcription import script_text
 from ...notation.sources.edits_file import EditsFile, read_edits
@@ -19,10 +20,11 @@ from ...notation.sources.recipe import Recipe
 from ...notation.sources.saved_layers import SavedLayers
 from ...notation.stage.figures import Cast
 from ...notation.stage.settings import ReadOptions, Settings
-from ...problems import NudesError
+from ...problems import Notice, NudesError
 from ..arguments import File, Progress, check_scale, checked_skin, rig_of
 from ..inputs.read import Reading, performed, unshown
 from ..inputs.unused_options import unused_in
+from .music import play_named_music
 
 if TYPE_CHECKING:
     import bpy
@@ -67,12 +69,14 @@ def import_file(
     written_keys: bool = False,
     floor_track: bool = False,
     fix_collisions: bool = False,
+    music: bool = True,
     overwrite: bool = False,
     **options: Unpack[ReadOptions],
 ) -> "Imported":
     """Builds a file in the current scene, or puts it `onto` a figure's object as a new action.
 
     It refuses to replace the user's work on that figure's skin, unless told to `overwrite` it.
+    With `music`, the scene plays the sound file that an exercise names, if it has none yet.
     On failure the scene is left as it was.
     """
     check_scale(global_scale)
@@ -122,6 +126,7 @@ def import_file(
         written = replace(written, cues=fitted_cues(written, [rig.rest]))
         hands, face = rig.setting("hands"), rig.setting("face")
     imported.notices += unshown(written, hands, face)
+    imported.notices += _add_music(imported, motion) if music else []
     if fit_scene:
         scene_builder.fit_scene([imported])
     return imported
@@ -154,6 +159,10 @@ def _add_tracks(imported: "Imported", motion: Motion) -> None:
     for rig in rigs:
         if len(rigs) == 1 or rig.rest.figure.parts[0] in moving:
             link_track(rig.object, track_figure(rig, imported.frames))
+
+
+def _add_music(imported: "Imported", motion: Motion) -> list[Notice]:
+    return play_named_music(motion, _source_of(imported)) if exercise_of(motion) else []
 
 
 def _source_of(imported: "Imported") -> "Source":

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ...notation.formats import BALLET
 from ...notation.sources.recipe import Recipe
 from ...notation.sources.saved_layers import SavedLayers
 from ...notation.text.folder import folders_in
 from ...problems import HandEditedError, Notice, NudesError, UsageError
 from ..arguments import File, rig_of
+from .music import play_named_music
 
 if TYPE_CHECKING:
     import bpy
@@ -34,7 +36,17 @@ def rewrite_source(
 
     if edits is None:
         edits = source.edits.as_string()
-    return update(source, recipe, edits, overwrite) + refresh_fix(source.armature)
+    notices = update(source, recipe, edits, overwrite) + refresh_fix(source.armature)
+    _follow_music(source)  # An import or a reload has told of any that cannot be played.
+    return notices
+
+
+def _follow_music(source: "Source") -> list[Notice]:
+    from ...blender.reload.update import present_layers
+
+    if source.suffix not in BALLET.suffixes:
+        return []
+    return play_named_music(present_layers(source).source, source)
 
 
 def reload(
@@ -71,7 +83,7 @@ def reload(
     source = heir
     if taken.layers:
         notices += _replace_layers(source, taken.layers, overwrite)
-    notices += refresh_fix(source.armature)
+    notices += refresh_fix(source.armature) + _follow_music(source)
     redraw_tracks(rigs_of(source.company()))
     if taken.edits_file is not None:
         place = digest(recipe.path)

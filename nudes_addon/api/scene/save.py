@@ -5,7 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...files import UsersFileError, check_output, is_garbled, read_text, replacing, write_score
+from ...files import (
+    UsersFileError,
+    check_output,
+    is_garbled,
+    read_text,
+    replacing,
+    write_score,
+    writing_errors,
+)
+from ...notation.ballet.perform import exercise_of
+from ...notation.formats import BALLET
 from ...notation.sources.edits_file import read_edits
 from ...notation.sources.layers_file import MAX_BYTES, layers_path, layers_text
 from ...notation.sources.recipe import Recipe
@@ -23,8 +33,8 @@ def save_source(figure: "bpy.types.Object", path: File, *, overwrite: bool = Fal
     """Writes the source, and beside it `PATH.edits`, with its edits and its import's options.
 
     Whatever plays over those, such as a walk, goes in `PATH.layers`. Into another folder go the
-    positions, figures and pictures that it names too. It refuses to replace a file that has changed
-    since Blender read it, or is another score's, unless told to `overwrite` it.
+    steps, positions, figures, pictures and music that it names too. It refuses to replace a file
+    that has changed since Blender read it, or is another score's, unless told to `overwrite` it.
     """
     rig = rig_of(figure)
     from ...blender.commands.first_command import begun
@@ -55,6 +65,7 @@ def _save(source: "Source", path: File, overwrite: bool) -> list[Notice]:
     for each in stand_ins:
         check_output(each)
     named, notices = _named_files(recipe, target)
+    named |= _named_music(source, target)
     with ExitStack() as stack:  # None is replaced until all are whole.
         for each, contents in files.items():
             if not each.is_file() or read_text(each, MAX_BYTES) != contents:
@@ -122,6 +133,24 @@ def _is_continued(present: str, text: str, path: Path) -> bool:
 def _line_end(path: Path) -> str:
     """A file that was typed on Windows stays so."""
     return "\r\n" if path.is_file() and b"\r\n" in path.read_bytes() else "\n"
+
+
+def _named_music(source: "Source", target: Path) -> dict[Path, bytes]:
+    """The sound file that an exercise names, if the target's folder has none of that name."""
+    from ...blender.reload.update import present_layers
+
+    if source.suffix not in BALLET.suffixes:
+        return {}
+    layers = present_layers(source)
+    danced = exercise_of(layers.source)
+    if danced is None or danced.music is None:
+        return {}
+    name = layers.recipe.folder().key(danced.exercise.header.music)
+    path = target.parent / name
+    if not is_inside(name) or path.exists() or not danced.music.is_file():
+        return {}
+    with writing_errors(path):
+        return {path: danced.music.read_bytes()}
 
 
 def _named_files(recipe: Recipe, target: Path) -> tuple[dict[Path, bytes], list[Notice]]:

@@ -13,6 +13,7 @@ from .. import compat
 from ..typed import has_property, required
 
 _MUSIC_KEY = "nudes_music"  # It marks our strip among the user's own.
+_NAMED_BY_KEY = "nudes_named_by"
 _NOT_SOUND = "Blender cannot read this as sound"
 
 
@@ -26,8 +27,27 @@ def music_of(scene: Scene) -> bpy.types.SoundStrip | None:
     return None
 
 
-def set_music(scene: Scene, path: Path, frame: int) -> None:
-    """Start the music on this frame, in place of any that was set before."""
+def named_by(strip: bpy.types.SoundStrip) -> str:
+    """Return the `namer` that the strip was set with."""
+    return str(strip.get(_NAMED_BY_KEY, ""))
+
+
+def plays(strip: bpy.types.SoundStrip, path: Path) -> bool:
+    if strip.sound is None:
+        return False
+    return Path(bpy.path.abspath(strip.sound.filepath)).resolve() == path.resolve()
+
+
+def remove_music(scene: Scene) -> None:
+    if strip := music_of(scene):
+        compat.strips(required(scene.sequence_editor)).remove(strip)
+
+
+def set_music(scene: Scene, path: Path, frame: int, namer: str = "") -> None:
+    """Start the music on this frame, in place of any that was set before.
+
+    `namer` stands for the source that names this music. It is empty if the user has chosen it.
+    """
     if not path.is_file():
         raise NudesError("there is no such file", str(path))
     old_strip = music_of(scene)
@@ -45,6 +65,7 @@ def set_music(scene: Scene, path: Path, frame: int) -> None:
     if old_strip:
         strips.remove(old_strip)
     strip[_MUSIC_KEY] = True
+    strip[_NAMED_BY_KEY] = namer
     strip.show_waveform = True
     strip.channel = channel
     scene.sync_mode = "AUDIO_SYNC"

@@ -62,6 +62,8 @@ class Exercise:
         count_beats: The beats in one count.
         danced: Each call of a step, in the order of time.
         upbeat: The beats that are put in before count 1, for the plié before a first jump.
+        start_words: Those of the start line, after its keyword.
+        pace: The factor on each tempo that an option asks for. The stave has the written tempos.
     """
 
     header: Header
@@ -70,3 +72,5 @@ class Exercise:
     count_beats: float
     danced: list[Danced]
     upbeat: int = 0
+    start_words: str = ""
+    pace: float = 1.0

@@ -1,7 +1,7 @@
 """Reads a `.ballet` text as an Exercise."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ...files import is_garbled
 from ...problems import NOT_UTF8, NudesError, quoted
@@ -43,11 +43,19 @@ _BULLET = re.compile(r"\s*[-\u2022\u2013\u00b7]\s+")
 _QUICKEST_WALTZ_COUNT = 100  # Beats a minute. In a quicker waltz, teachers count the bars.
 
 
-def read_exercise(text: str, source: str, folder: Folder | None = None) -> Exercise:
-    """`folder` has the user's own steps and positions. It is the source's, unless one is given."""
+def read_exercise(
+    text: str,
+    source: str,
+    folder: Folder | None = None,
+    pace: Callable[[float], float] = lambda first_tempo: 1.0,
+) -> Exercise:
+    """`folder` has the user's own steps and positions. It is the source's, unless one is given.
+
+    `pace` is `Settings.pace`. It changes no step's counts, but may leave one too little time.
+    """
     reporter = Reporter(source)
     with reporter.gathering():
-        exercise = _ExerciseReader(reporter, folder or Folder.of(source)).read(text)
+        exercise = _ExerciseReader(reporter, folder or Folder.of(source)).read(text, pace)
     notices = sorted(reporter.notices.values(), key=lambda notice: notice.line or 0)
     exercise.score.notices = notices
     return exercise
@@ -77,14 +85,21 @@ class _ExerciseReader:
         self.stave_reader = StaveReader(reporter, folder, [], [])
         self.stave = WrittenStave(self.stave_reader)
 
-    def read(self, text: str) -> Exercise:
+    def read(self, text: str, pace: Callable[[float], float]) -> Exercise:
         lines = list(_typed_lines(text, self.reporter))
         start, body = self._read_header(lines)
         header = self.header
         self.words.school = header.school
         self.words.counts_per_bar = header.counts_per_bar or self._usual_counts_per_bar(body)
         count_beats = header.beats / self.words.counts_per_bar
-        studio = Studio(self.stave, self.reporter, self.words.read, count_beats, header.school)
+        studio = Studio(
+            self.stave,
+            self.reporter,
+            self.words.read,
+            count_beats,
+            header.school,
+            pace=pace(header.first_tempo),
+        )
         whole = self._read_body(body, studio)
         opening = self._opening(start)
         last_line = lines[-1].number if lines else 1
@@ -109,6 +124,8 @@ class _ExerciseReader:
             count_beats,
             performer.danced,
             upbeat=int(bool(lead_in)),
+            start_words=" ".join(start.text.split()) if start else "",
+            pace=studio.pace,
         )
 
     def _read_header(self, lines: list[TypedLine]) -> tuple[TypedLine | None, list[TypedLine]]:

@@ -83,6 +83,15 @@ class Folder:
             self.pictures[key] = _NO_PICTURE if self.is_sealed else digest_of_file(self.path / key)
         return self.pictures[key]
 
+    def sound(self, name: str) -> Path:
+        """Returns the path of a sound file, of which no copy is kept."""
+        self._check_inside(name)
+        path = self.path_of(name)
+        if not _is_file(path):
+            raise NudesError(f"there is no file {quoted(name)}")
+        protect(path)
+        return path.absolute()
+
     def own_presets(self, *kinds: str) -> list[str]:
         """The names of the files of the user's own POSITIONS or STEPS, or else of both."""
         names = set(self.texts)

@@ -5,7 +5,9 @@ from collections.abc import Collection
 from ...problems import did_you_mean, nearest, suggestion, without_accents
 
 BENESH, LABAN, EWMN, SCRIPT = "benesh", "laban", "ewmn", "nudes"  # as in a file's version line
+BALLET = "ballet"
 NOTATIONS = {
+    BALLET: "a ballet exercise (.ballet)",
     BENESH: "a Benesh score (.ben)",
     LABAN: "a Laban score (.laban)",
     EWMN: "an Eshkol-Wachman score (.ewmn)",

@@ -1,4 +1,4 @@
-"""Where a remark begins in a line of a typed score: `.ben`, `.laban` or `.ewmn`.
+"""Where a remark begins in a line of a typed score: `.ben`, `.laban`, `.ewmn` or `.ballet`.
 
 A remark runs from a `*` or a `#` at the start of a word to the end of the line. A `#` before a
 number, as in "take #2", is a number sign, unless it begins the line. Neither mark counts inside

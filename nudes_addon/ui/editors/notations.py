@@ -3,11 +3,12 @@
 from bpy.types import Object
 
 from ...blender.sources.source import Source
+from .ballet import BalletView
 from .benesh import BeneshView
 from .interface import Box, ScoreView
 from .laban import LabanView
 
-_NOTATIONS: tuple[type[ScoreView], ...] = (BeneshView, LabanView)
+_NOTATIONS: tuple[type[ScoreView], ...] = (BeneshView, LabanView, BalletView)
 
 # A view is redrawn often, so the last score is kept, by its revision and its dancer's action.
 _last_read: dict[tuple[str, str], object] = {}

@@ -8,11 +8,18 @@ from .character import body, face_cues, face_presets, figure_presets, retarget
 from .commands import hand_shape, joint_bends, typed_line, whole_figure
 from .files import export, import_formats, render, source
 from .motion import blend, fall, floor_track, grasp, handles, reach, walk
-from .scores import benesh_frames, benesh_travel, laban_symbols, new_score, pose_library
+from .scores import (
+    ballet_steps,
+    benesh_frames,
+    benesh_travel,
+    laban_symbols,
+    new_score,
+    pose_library,
+)
 
 _MODULES = (
     *(import_formats, source, export, render),
-    *(new_score, benesh_frames, benesh_travel, laban_symbols, pose_library),
+    *(new_score, benesh_frames, benesh_travel, laban_symbols, ballet_steps, pose_library),
     *(joint_bends, whole_figure, hand_shape, typed_line),
     *(walk, reach, grasp, fall, blend, handles, floor_track),
     *(figure_presets, body, face_cues, face_presets, retarget),

@@ -5,6 +5,7 @@ and sub-panel says in `applies` for which selections it shows.
 """
 
 from . import (
+    ballet,
     character,
     collisions,
     commands,
@@ -29,6 +30,7 @@ PANELS = (
     score.NUDES_PT_stave,
     score.NUDES_PT_travel,
     score.NUDES_PT_staff,
+    ballet.NUDES_PT_exercise,
     commands.NUDES_PT_commands,
     commands.NUDES_PT_whole_figure,
     edit.NUDES_PT_poses,
@@ -47,6 +49,7 @@ PANELS = (
 CLASSES: tuple[type, ...] = (
     menus.NUDES_MT_add_figure,
     menus.NUDES_MT_import,
+    ballet.NUDES_MT_steps,
     collisions.NUDES_UL_collisions,
     *PANELS,
 )

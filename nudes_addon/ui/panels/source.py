@@ -18,6 +18,7 @@ class NUDES_PT_open(SidebarPanel):
         row = column.row(align=True)
         row.menu("NUDES_MT_add_figure", text="Add Figure")
         row.menu("NUDES_MT_import")
+        column.operator("nudes.new_exercise")
         draw_buttons(column, new_score="New Benesh", new_laban_score="New Laban")
         if not selected_figure(context):
             hint = "Add a figure, select one, or drop a script or a score on the view."

@@ -78,7 +78,7 @@ class NUDES_PG_settings(PropertyGroup):
         update=_redraw,
     )
 
-    # The score editor, in either notation
+    # The score editor, in any notation
     show_stave: BoolProperty(
         name="Show Stave", description="Draw the score in the view", default=True, update=_redraw
     )
@@ -101,6 +101,22 @@ class NUDES_PG_settings(PropertyGroup):
     )
     level: laban_level_property()
     degrees: laban_degrees_property()
+
+    # The steps of a ballet exercise
+    step_search: StringProperty(
+        name="Find a Step",
+        description="A part of its name, in French or English, or its kind, such as: turns",
+        options={"TEXTEDIT_UPDATE"},
+        update=_redraw,
+    )
+    step_place: EnumProperty(
+        name="Insert",
+        description="Where a step goes",
+        items=[
+            ("AFTER", "After Marked", "After the step at the playhead"),
+            ("END", "At End", "On a new last line"),
+        ],
+    )
 
     # The pose library and the clipboard
     pose: StringProperty(

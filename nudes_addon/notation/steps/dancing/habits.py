@@ -19,6 +19,7 @@ class Studio(NamedTuple):
     Attributes:
         read: Reads words as if they stood on a line, for the links that are put in.
         count_beats: The beats in one count.
+        pace: The factor that an option puts on each tempo. It changes no step's counts.
     """
 
     stave: Stave
@@ -26,6 +27,7 @@ class Studio(NamedTuple):
     read: Callable[[str, int], list[Item]]
     count_beats: float = 1.0
     school: School = RAD
+    pace: float = 1.0
 
 
 @dataclass

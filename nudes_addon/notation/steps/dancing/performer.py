@@ -222,7 +222,7 @@ class Performer:
         return self.beat + counts * count_beats
 
     def _check_time(self, entry: Entry, choice: Choice, end: float, has_room: bool) -> None:
-        seconds = (end - self.beat) * 60 / self.habits.tempo
+        seconds = (end - self.beat) * 60 / (self.habits.tempo * self.studio.pace)
         least = _least_seconds(entry, choice, list(entry.moments(choice.reading.form)))
         counts = (end - self.beat) / self.studio.count_beats
         message = (

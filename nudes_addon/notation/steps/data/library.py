@@ -1,12 +1,14 @@
 """All the steps that a score may call: the built-in ones, and those in its folder `steps`."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from ....bundled import presets
 from ....files import read_text
+from ....problems import NudesError
 from ...text.folder import POSITIONS, STEPS, Folder
 from ...text.lines import folded
 from ..spelling import Lexicon, words_in
@@ -36,6 +38,10 @@ def built_in_steps() -> tuple[Step, ...]:
 
 
 def own_steps(folder: Folder) -> list[Step]:
+    # A step that is not danced names positions too, so a .blend that has it needs copies of those.
+    for name in folder.own_presets(POSITIONS):
+        with suppress(NudesError):
+            folder.text(name)
     own_positions = (folded(Path(name).stem) for name in folder.own_presets(POSITIONS))
     positions = [*presets("positions", ".ben"), *own_positions]
     return [

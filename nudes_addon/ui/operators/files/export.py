@@ -7,13 +7,15 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from bpy.types import Context, Event, Object
 
 from ....api.arguments import rig_of
+from ....api.editors.ballet import dances_ballet
 from ....api.editors.benesh import dances_benesh
 from ....api.editors.laban import dances_laban
 from ....api.inputs.saved_options import settings_for_signs
-from ....api.outputs.pages import PRINTED, Layout, print_score
+from ....api.outputs.pages import NOTATIONS, PRINTED, Layout, print_score
 from ....api.outputs.scores import DETAIL, WRITTEN, notate
 from ....blender.sources.source import Source
 from ....files import read_text
+from ....notation.formats import BALLET
 from ....notation.stage.settings import Settings
 from ....problems import UsageError
 from ...context import Status, view_layer_of
@@ -26,7 +28,8 @@ from ..overwrite import FileOperator
 def printable_score(context: Context) -> Source | None:
     """Returns the selected figure's source, if that is a score and not a script."""
     source = selected_source(context)
-    return source if dances_benesh(source) or dances_laban(source) else None
+    is_score = dances_benesh(source) or dances_laban(source) or dances_ballet(source)
+    return source if is_score else None
 
 
 def armature_to_notate(context: Context) -> Object | None:
@@ -65,6 +68,11 @@ class NUDES_OT_print_score(ExportOperator):
         description="The size of the pages",
         items=[("A4", "A4", "210 by 297 mm"), ("LETTER", "Letter", "8.5 by 11 inches")],
     )
+    notation: EnumProperty(
+        name="Notation",
+        description="How a ballet exercise is printed",
+        items=[(name.upper(), name.title(), about) for name, about in NOTATIONS.items()],
+    )
     draw_figure: BoolProperty(name="Draw Figure", description="Draw the dancer above each frame")
     floor_track: BoolProperty(
         name="Floor Plan", description="End with a plan of each dancer's track"
@@ -77,16 +85,25 @@ class NUDES_OT_print_score(ExportOperator):
         return self.open_file_browser(context)
 
     def draw(self, context: Context) -> None:
-        self.draw_properties("source", "paper", "draw_figure", "floor_track")
+        self.draw_properties("source")
+        if self._is_exercise(context):
+            self.draw_properties("notation")
+        self.draw_properties("paper", "draw_figure", "floor_track")
 
     def run(self, context: Context) -> None:
         text, path, settings = self._score(context)
         target = Path(bpy.path.abspath(self.filepath))
         if target.suffix.lower() not in PRINTED:
             raise UsageError("the name must end in '.pdf' or '.svg'", str(target))
-        layout = Layout(self.paper, self.draw_figure, self.floor_track)
+        notation = self.notation if self._is_exercise(context) else None
+        layout = Layout(self.paper, self.draw_figure, self.floor_track, notation)
         self.report_notices(print_score(text, path, target, layout, settings))
         self.report({"INFO"}, f"Wrote {target}")
+
+    def _is_exercise(self, context: Context) -> bool:
+        if self.source:
+            return Path(self.source).suffix.lower() in BALLET.suffixes
+        return dances_ballet(printable_score(context))
 
     def _score(self, context: Context) -> tuple[str, Path, Settings]:
         """Returns the text to print, the path of its file, and the settings to read it with."""

@@ -69,7 +69,7 @@ class NUDES_OT_allow_folder(SourceOperator):
 
 
 class NUDES_OT_follow(SourceOperator):
-    """Reload whenever the source's file changes on disk, or its edits, positions or figures"""
+    """Reload whenever the source's file changes on disk, or its edits, or a file that it names"""
 
     bl_idname = "nudes.follow"
     bl_label = "Follow File"
@@ -91,7 +91,7 @@ class NUDES_OT_save_source(SourceOperator, FileOperator):
     def choose_file(self, context: Context) -> Status:
         path = Path(self.source(context).state.recipe.path)
         # An example lies in the add-on's own folder, which each upgrade replaces.
-        is_example = path.parent.parent.name == "presets"
+        is_example = "presets" in (folder.name for folder in path.parents[1:3])
         if is_example or not path.is_absolute():
             folder = Path(bpy.data.filepath).parent if bpy.data.filepath else Path.home()
             path = folder / path.name

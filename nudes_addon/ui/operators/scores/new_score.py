@@ -4,6 +4,7 @@ from bpy.types import Context
 
 from ....api.scene.import_file import import_text
 from ....notation import laban_edit as laban
+from ....notation.ballet.edit import NEW_EXERCISE
 from ....notation.benesh.edit import editor as benesh
 from ...context import scene_of
 from ...selection import selected_figure
@@ -37,4 +38,14 @@ class NUDES_OT_new_laban_score(NudesOperator):
         _begin_score(context, laban.NEW_SCORE, "score.laban")
 
 
-CLASSES = (NUDES_OT_new_score, NUDES_OT_new_laban_score)
+class NUDES_OT_new_exercise(NudesOperator):
+    """Begin a ballet exercise in words, on the selected figure or on a new one"""
+
+    bl_idname = "nudes.new_exercise"
+    bl_label = "New Ballet Exercise"
+
+    def run(self, context: Context) -> None:
+        _begin_score(context, NEW_EXERCISE, "exercise.ballet")
+
+
+CLASSES = (NUDES_OT_new_score, NUDES_OT_new_laban_score, NUDES_OT_new_exercise)
