@@ -12,7 +12,7 @@ from nudes_addon.engine.windows import dance_window
 from nudes_addon.notation.formats import format_of
 from nudes_addon.notation.stage.settings import Settings
 
-SCORES = sorted(path.name for path in EXAMPLES.iterdir() if path.suffix != ".n")
+SCORES = sorted(path.name for path in EXAMPLES.glob("*.*") if path.suffix != ".n")
 ARM_SWING = 100  # units from front to back, at the least
 
 

@@ -6,7 +6,14 @@ import numpy as np
 
 from helpers.support import ROOT
 
-POSITIONS = sorted(path.stem for path in (ROOT / "presets/positions").glob("*.ben"))
+ALL_POSITIONS = sorted(path.stem for path in (ROOT / "presets/positions").glob("*.ben"))
+# Those that a class is made of. The others are moments inside steps, and are tested in those.
+POSITIONS = """
+    arabesque-first arabesque-penchee arabesque-second arabesque-third arms-demi-seconde arms-fifth
+    arms-first arms-fourth arms-second arms-third attitude attitude-front bras-bas cou-de-pied
+    demi-plie fifth first fondu fourth grand-plie hands-on-waist leg-front leg-side releve
+    releve-pointe retire second stand tendu-back tendu-front tendu-side third
+""".split()  # noqa: SIM905
 HUMANOIDS = ["woman", "man", "frog"]
 
 

@@ -149,7 +149,7 @@ def test_a_turn_and_a_fraction_are_whole_turns():
     assert read("laban", "bar; 1 turn right 1 1/2").staffs[0].signs[0].amount == 540
 
 
-@pytest.mark.parametrize("path", sorted(EXAMPLES.iterdir()), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.*")), ids=lambda path: path.name)
 def test_the_examples_have_no_slips(path):
     reader, _ = READERS[path.suffix[1:]]
     assert reader(path.read_text(encoding="utf-8"), str(path)).notices == []

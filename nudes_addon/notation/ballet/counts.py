@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..text.words import Reporter
 
 _DASH = r"(?:[-\u2010-\u2015]|to\b|thru\b)"
-_SUB = r"(?:&|\+|and\b|a\b(?!\s*l[a'\u2019]|\s*terre|\s*cot|\s*plat|\s*sec)|e\b)"
+_SUB = r"(?:&|\+|(?:and|e|a(?!\s*(?:l[a'\u2019]|terre|cot|plat|sec)))(?![^\W\d]))"
 _MARK = (
     r"(?:\d{1,4}(?![\d/]|st\b|nd\b|rd\b|th\b|\s*[x\u00d7]\b|\s*[x\u00d7]\d|\s*\u00b0)|" + _SUB + ")"
 )

@@ -255,7 +255,9 @@ class _ExerciseReader:
     def _opening(self, start: TypedLine | None) -> list[Item]:
         """Returns the starting position: fifth and bras bas, and then what is written."""
         number = start.number if start else 1
-        written = self.reporter.attempt(self.words.read, start.text, number) if start else []
+        written = None
+        if start and start.text.strip():
+            written = self.reporter.attempt(self.words.read, f"{start.text}, hold", number)
         calls = [item for item in written or [] if isinstance(item, Call)]
         return [*self.words.read("fifth right front, bras bas", number), *calls]
 

@@ -182,8 +182,8 @@ _TERMS = {
         for
         corner, wall, facing, face, point number, direction
         the, a, an, of, with, do, position, feet, your, travelling, traveling, moving, travel
-        the, up, down, out, again, all, both, stage, centre, center, in the centre, in the center
-        the, battement, one leg, two feet, is, height, pas""",
+        the, out, again, all, both, stage, centre, center, in the centre, in the center
+        the, battement, one leg, two feet, is, height""",
 }
 # The first spelling in these tables is only a name, and is not itself typed.
 _NAMED_APART = (BARRE, TIMES)

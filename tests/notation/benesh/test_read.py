@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from helpers.dancing import POSITIONS, at, centres, heights, number, score
+from helpers.dancing import ALL_POSITIONS, at, centres, heights, number, score
 from helpers.support import EXAMPLES, SHARED, needs_shared, warnings
 
 from nudes_addon import api
@@ -113,7 +113,10 @@ def test_low_knees_alone_over_both_feet_are_a_plie(dance):
     assert same(dance(FIFTH, f"feet stay; {knees}"), dance(FIFTH, f"{FIFTH}; {knees}"))
 
 
-@pytest.mark.parametrize("name", POSITIONS)
+ON_THE_FLOOR = [name for name in ALL_POSITIONS if not re.search("in-air|knees-up|leap", name)]
+
+
+@pytest.mark.parametrize("name", ON_THE_FLOOR)
 def test_a_named_position_and_its_mirror(dance, name):
     plain, mirror = (dance(f"position {name} {word}") for word in ("", "mirror"))
     assert not warnings(plain)

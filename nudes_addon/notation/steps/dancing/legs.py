@@ -98,7 +98,7 @@ class Legs:
             for line in lines:
                 self.stave.write(line)
         if has_legs and not moment.is_in_air:
-            self._write_level(self._level(moment, is_last))
+            self._write_level(self._level(moment, is_last), self._stepping_foot(moment))
         stance = self.stave.stance
         if stance.front and not moment.is_in_air:
             self.habits.front = stance.front
@@ -194,7 +194,14 @@ class Legs:
         is_open = (not (set(LEVELS) & set(each.parts) or each.is_in_air) for each in moments)
         return any(is_open) or any("rise" in each.parts for each in moments)
 
-    def _write_level(self, level: str) -> None:
+    def _stepping_foot(self, moment: Moment) -> str:
+        steps = (parts.STEP.fullmatch(part) for part in moment.parts)
+        return next(
+            (sided(found[2], self.side) for found in steps if found and found[1] == "step"), ""
+        )
+
+    def _write_level(self, level: str, stepping_foot: str) -> None:
+        """A step in plié bends only the leg that takes it."""
         stance = self.stave.stance
         is_mixed = not stance.free and level != "flat" and "plié" in level
         if level == stance.level and not is_mixed:
@@ -202,7 +209,7 @@ class Legs:
         if level in ("flat", "rise", "pointe"):
             name = {"flat": "stand", "rise": "releve", "pointe": "releve-pointe"}[level]
             self.stave.write(position_line(name, RIGHT))
-        elif stance.free:
-            self.stave.write(position_line("fondu", stance.free))
+        elif stance.free or stepping_foot:
+            self.stave.write(position_line("fondu", stance.free or OTHER[stepping_foot]))
         else:
             self.stave.write(position_line("demi-plie" if level == "plié" else "grand-plie", RIGHT))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ....problems import NudesError, quoted
 from ..data.model import A_HOLD, ARMS_ALONE, THEN, Moment
-from ..stance import OTHER, Stance
-from ..vocabulary import BARRE, EIGHTHS, FRONT, TURNS
+from ..stance import LEVELS, OTHER, Stance
+from ..vocabulary import BARRE, EIGHTHS, FRONT, LEVEL, TURNS
 from ..words.calls import Call, Group, Item, calls_in, changed
 from .choice import Choice, Misfit, choose, possible_readings
 from .habits import BARRE_WAYS, Habits, Studio
@@ -42,6 +42,8 @@ class Performer:
         danced: Each call so far. One that is danced several times running stands once.
         opening: The words of the starting position.
         is_left_open: Whether the last step left out its close, which may still be made.
+        has_jumped: Whether it ended with a jump.
+        has_landed: Whether it ended in a plié that only takes the weight.
         is_lost: Whether a step has failed, so that the stance is no longer known.
     """
 
@@ -53,7 +55,7 @@ class Performer:
         self.opening: list[Item] = []
         self.is_left_open = False
         self.is_lost = False
-        self.has_landed = False
+        self.has_jumped = self.has_landed = False
         self._starts: dict[
             int, tuple[Stance, str]
         ] = {}  # By item, the stance and the working side.
@@ -90,7 +92,7 @@ class Performer:
         if not readings:
             return ""
         first = readings[0].form.moments[0]
-        if first.is_in_air or first.has("jump"):
+        if readings[0].form.springs_at_once:
             return "plié"
         return "hold" if first.has("step", "slide") and first.at < 1 else ""
 
@@ -129,7 +131,10 @@ class Performer:
         """Gives words that have no step of their own to the step that only moves what they name."""
         if call.is_named:
             return call
-        name = next(iter(call.feet.values()), "port de bras" if call.arms else "hold")
+        name = "port de bras" if call.arms else "hold"
+        if FRONT in call.terms:
+            name = "fourth" if self.studio.stave.stance.feet == "fourth" else "fifth"
+        name = next(iter(call.feet.values()), name)
         return replace(call, steps=self._call_of(name, call.line).steps, feet={})
 
     def _call_of(self, words: str, line: int) -> Call:
@@ -146,7 +151,7 @@ class Performer:
         moments = frames.moments()
         end = self._end_of(entry, choice, moments)
         beats = beats_of(moments, self.beat, end, self.habits.tempo)
-        self._check_time(entry, choice, end, has_room=beats is not None)
+        self._check_time(entry, choice, moments, end, has_room=beats is not None)
         assert beats
         label = "" if is_link or entry.number else entry.written.label
         frames.write(moments, beats, self.beat, label)
@@ -163,18 +168,33 @@ class Performer:
         first = choice = self._choose(call)
         for _ in range(0 if is_link else _MOST_LINKS):
             stance = self.studio.stave.stance
-            if isinstance(choice, Choice) or not (stance.feet in _LINKED_FROM or self.is_left_open):
+            if isinstance(choice, Choice) or not self._may_link(stance):
                 break
             if link := next((each for each in choice.links if self._helps(each, stance)), None):
                 self._link_before(entry, link)
                 choice = self._choose(call)
         if isinstance(choice, Choice):
+            if not is_link and self._must_lower_heels(choice):
+                self._link_before(entry, "stretch")
             return choice
         assert isinstance(first, Misfit)
         # After a step that has failed, there is no telling where the weight should be.
         if not (self.is_lost and first.links):
             self.studio.reporter.fail(call.line, first.message)
         return None
+
+    def _must_lower_heels(self, choice: Choice) -> bool:
+        """Whether a leg is to go out on a flat foot, from a rise on both."""
+        first = choice.reading.form.moments[0]
+        is_flat = not (first.has(*LEVELS, "stay") or LEVEL in choice.reading.terms)
+        return (
+            first.has("leg") and is_flat and {"risen", "two-feet"} <= self.studio.stave.stance.flags
+        )
+
+    def _may_link(self, stance: Stance) -> bool:
+        """A raised leg is not put down unasked, and nor is the free foot of a jump's landing."""
+        is_at_ankle = stance.feet == "cou-de-pied" and not self.has_jumped
+        return stance.feet in _LINKED_FROM or is_at_ankle or self.is_left_open
 
     def _choose(self, call: Call) -> Choice | Misfit:
         return choose(call, self.studio.stave.stance, self.habits, self.studio.school)
@@ -221,9 +241,11 @@ class Performer:
                 counts *= 2
         return self.beat + counts * count_beats
 
-    def _check_time(self, entry: Entry, choice: Choice, end: float, has_room: bool) -> None:
+    def _check_time(
+        self, entry: Entry, choice: Choice, moments: list[Moment], end: float, has_room: bool
+    ) -> None:
         seconds = (end - self.beat) * 60 / (self.habits.tempo * self.studio.pace)
-        least = _least_seconds(entry, choice, list(entry.moments(choice.reading.form)))
+        least = _least_seconds(entry, choice, moments)
         counts = (end - self.beat) / self.studio.count_beats
         message = (
             f"the counts give {quoted(choice.reading.step.name)} {counts:.2g} of a count,"
@@ -251,7 +273,8 @@ class Performer:
             self.habits.working = choice.side
             self.habits.is_gesturing = not travels
         self.is_left_open = len(entry.moments(form)) < len(form.moments)
-        self.has_landed = moments[-1].has("jump") or (travels and "plié" in moments[-1].parts)
+        self.has_jumped = moments[-1].has("jump")
+        self.has_landed = self.has_jumped or (travels and "plié" in moments[-1].parts)
         self.is_lost = False
 
     def _note(self, entry: Entry, choice: Choice, start: float) -> None:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ..data.model import A_CLOSE, A_HOLD, FINISH, OPEN_ENDED, RUNS_ON, THEN, Form, Moment
 from ..stance import LEVELS
-from ..vocabulary import OPPOSITES, PACE, TRAVEL, WAY, Term
+from ..vocabulary import LEVEL, OPPOSITES, PACE, TRAVEL, WAY, Term
 from ..words.calls import Arms, Call, Group, Item
 from ..words.repeats import EN_CROIX, takes_way
 from .choice import possible_readings
@@ -121,7 +121,9 @@ def _leave_legs_open(entries: list[Entry]) -> None:
         is_same_step = following.call.all_steps == entry.call.all_steps
         places_feet = any(step.is_feet for step in following.call.steps[:1])
         goes_on = following.has_trait(OPEN_ENDED) and entry.of == 1 and not is_same_step
-        if entry.call.closing and is_last_time:
+        if _closes_into_spring(entry.call, following.call):
+            entry.call = replace(entry.call, closing={LEVEL: "en fondu"} | entry.call.closing)
+        if entry.call.closing and (is_last_time or not entry.has_trait(RUNS_ON)):
             continue
         if following.has_trait(A_CLOSE) or places_feet or goes_on:
             entry.dropped = (THEN, FINISH)
@@ -131,6 +133,14 @@ def _leave_legs_open(entries: list[Entry]) -> None:
             or (is_same_step and entry.has_trait(RUNS_ON))
         ):
             entry.dropped = (THEN,)
+
+
+def _closes_into_spring(call: Call, following: Call) -> bool:
+    """Whether a step that closes does so in plié, for a jump that comes next."""
+    if not (call.steps and following.steps) or A_HOLD in call.steps[0].traits:
+        return False
+    closes = call.steps[0].forms[0].moments[-1].has("close")
+    return closes and following.steps[0].forms[0].springs_at_once
 
 
 def _leaves_level(call: Call, following: Call) -> bool:

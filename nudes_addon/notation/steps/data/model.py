@@ -84,6 +84,12 @@ class Form:
         return frozenset(slot for part in parts for slot in SLOT.findall(part))
 
     @property
+    def springs_at_once(self) -> bool:
+        """Whether it has no time for a plié of its own, and so needs to begin in one."""
+        first = self.moments[0]
+        return first.is_in_air or first.has("jump") or (first.has("plié") and first.at < 0.5)
+
+    @property
     def places_feet(self) -> bool:
         """Whether a position of the feet that is written with it is one that it goes to."""
         return not self.slots.isdisjoint(("feet", "open"))

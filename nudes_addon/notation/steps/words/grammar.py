@@ -37,6 +37,7 @@ _PREFIXES = (NUMBER, SIZE, TURNS, PACE)
 # A second modifier of one of these kinds dances the step again, as in `tendu front, side`.
 _LISTABLE = (WAY, TRAVEL, CROSSING, SENSE)
 _PREPOSITIONS = ("to", "from", "in", "on", "through", "corner")
+_IDLE_AFTER_STEP = ("steps", "up", "down")  # As in `run 3 steps` and `rise up`.
 _LEVEL_OF_STEP = {"plié": "en fondu", "relevé": "on relevé", "sous-sus": "on relevé"}
 
 
@@ -140,7 +141,7 @@ class LineReader:
         self.call.text = " ".join(self.text[start : token.end].split())
 
     def _end_call(self) -> None:
-        if self.call.text:
+        if replace(self.call, text="", columns=(0, 0)) != Call(self.line):
             self.items.append(self.call)
         self.call = Call(self.line)
 
@@ -232,7 +233,7 @@ class LineReader:
             self._take_feet(token)
         elif step and step.is_pose and call.is_named and call.pose is None:
             call.pose = Call(self.line, token.typed, steps=token.steps)
-        elif token.typed == "steps" and call.is_named:
+        elif token.typed in _IDLE_AFTER_STEP and self.has_step:
             return
         else:
             if call.is_named:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from ....problems import quoted
 from ...text.words import Reporter
 from ..data.library import Meaning, PhraseName
 from ..spelling import Lexicon, words_in
@@ -81,6 +82,8 @@ class WordReader:
         """Reads steps. A `repeat` among them dances those before it on the line again."""
         starts = [found.start() for found in _REPEAT.finditer(text)]
         items = self._steps(text[: starts[0]] if starts else text, line)
+        if not (items or starts):
+            self.reporter.fail(line, f"{quoted(text.strip())} names no step")
         passage = list(items)
         for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
             repeat = self.repeat_in(text[start:end], line)
