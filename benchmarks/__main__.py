@@ -10,6 +10,7 @@ import bpy
 from nudes_addon.cli.console import quiet_blender
 
 from . import (
+    ballet,
     collisions,
     dancing,
     editing,
@@ -37,6 +38,8 @@ BENCHMARKS = {
     "longest": dancing.longest,
     "travelling": travelling.measure,
     "laban": laban.measure,
+    "ballet": ballet.speed,
+    "pairs": ballet.pairs,
     "readers": readers.measure,
     "collisions": collisions.measure,
     "editing": editing.measure,

@@ -32,7 +32,7 @@ SPARING = {
     "dask scheduler": "--host 127.0.0.1 --port $PORT --no-dashboard",
     "dask worker": "--host 127.0.0.1 --no-dashboard",
 }
-ENDINGS = {"nudes": ".n", "benesh": ".ben", "laban": ".laban", "ewmn": ".ewmn"}
+ENDINGS = {"nudes": ".n", "benesh": ".ben", "laban": ".laban", "ewmn": ".ewmn", "ballet": ".ballet"}
 by_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 

@@ -304,7 +304,7 @@ class FootworkLowering:
             self.phrasing.retime(LEGS[foot], key, Span(start, end))
 
     def _push_for_pique(self, foot: int, swing: Span) -> None:
-        """Has the other leg push up during a step, if that is onto a straight leg from lower down."""
+        """Has the other leg push up during a step onto a straight leg, if it is lower."""
         other = self.levels[1 - foot]
         rises = is_pulled_up(self.levels[foot]) and not is_pulled_up(other)
         stretches = self.levels[foot].bend == 0 < other.bend

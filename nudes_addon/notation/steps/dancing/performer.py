@@ -186,7 +186,8 @@ class Performer:
     def _must_lower_heels(self, choice: Choice) -> bool:
         """Whether a leg is to go out on a flat foot, from a rise on both."""
         first = choice.reading.form.moments[0]
-        is_flat = not (first.has(*LEVELS, "stay") or LEVEL in choice.reading.terms)
+        has_level = first.has(*LEVELS, "stay") or LEVEL in choice.reading.terms
+        is_flat = not (has_level or first.is_in_air)
         return (
             first.has("leg") and is_flat and {"risen", "two-feet"} <= self.studio.stave.stance.flags
         )

@@ -136,10 +136,10 @@ def _leave_legs_open(entries: list[Entry]) -> None:
 
 
 def _closes_into_spring(call: Call, following: Call) -> bool:
-    """Whether a step that closes does so in plié, for a jump that comes next."""
+    """Whether a step or a close ends in plié, for a jump that comes next."""
     if not (call.steps and following.steps) or A_HOLD in call.steps[0].traits:
         return False
-    closes = call.steps[0].forms[0].moments[-1].has("close")
+    closes = call.steps[0].forms[0].moments[-1].has("close", "step")
     return closes and following.steps[0].forms[0].springs_at_once
 
 
