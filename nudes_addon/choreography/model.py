@@ -64,11 +64,15 @@ class Choreography:
 
     def in_seconds(self) -> "Choreography":
         """Returns the same dance with its spans in seconds, and so at 60 beats a minute."""
+        return replace(self.with_spans(self._span_in_seconds), tempo=SECONDS)
+
+    def with_spans(self, convert: Callable[[Span], Span]) -> "Choreography":
+        """Returns the same dance with every span of every event converted."""
         retimed: dict[str, Any] = {}
         for name, events in vars(self).items():
             if isinstance(events, list):
-                retimed[name] = [_with_spans(event, self._span_in_seconds) for event in events]
-        return replace(self, tempo=SECONDS, **retimed)
+                retimed[name] = [_with_spans(event, convert) for event in events]
+        return replace(self, **retimed)
 
     def _span_in_seconds(self, span: Span) -> Span:
         return Span(self._seconds(span.start), self._seconds(span.end), span.line, span.effort)

@@ -69,7 +69,9 @@ def read_laban_score(text: str, source: str, settings: Settings) -> Score:
     suffix = Path(source).suffix.lower()
     if suffix == ".lbn":
         return read_lbn(text, source, bool(settings.strict_gaps))
-    return {".json": read_gesture, ".ewmn": read_ewmn}.get(suffix, read_laban)(text, source)
+    if read := {".json": read_gesture, ".ewmn": read_ewmn}.get(suffix):
+        return read(text, source)
+    return read_laban(text, source, settings.folder_of(source))
 
 
 def _perform_laban(text: str, source: str, settings: Settings) -> Motion:

@@ -13,6 +13,7 @@ _PEN = 0.115
 _OFF_THE_LINE = 0.2  # of a flat foot's sign, and of one on pointe
 _TRUNK_SPACES = {"pelvis": 1.5, "torso": 2.5, "head": 3.5}
 _NOTE_SIZE = 0.6
+_FRACTION_SIZE = 0.75
 
 
 def line(*points: Point, width: float = _PEN) -> Stroke:
@@ -48,8 +49,11 @@ _RHYTHMS: dict[str, list[Mark]] = {
 
 
 def rhythm_sign(rhythm: str) -> list[Mark]:
+    """A twelfth of a beat that has no sign of its own is written as its fraction."""
+    if rhythm not in _RHYTHMS:
+        return [Text((-text_width(rhythm, _FRACTION_SIZE) / 2, 0), rhythm, _FRACTION_SIZE)]
     name = [] if rhythm == "pulse" else [Text((0.35, 0), rhythm, _NOTE_SIZE, GREY)]
-    return [*_RHYTHMS.get(rhythm, []), *name]
+    return [*_RHYTHMS[rhythm], *name]
 
 
 def facing_sign(facing: int) -> list[Mark]:

@@ -68,7 +68,8 @@ def cell_of(frames: list[Frame], number: int, frame_width: float = FRAME_WIDTH) 
 
 
 def _words(frame: Frame) -> list[str]:
-    return frame.comments + [note_line(note) for note in frame.notes]
+    barre = [f"barre {frame.barre}"] if frame.barre and not frame.is_repeated else []
+    return barre + frame.comments + [note_line(note) for note in frame.notes]
 
 
 def systems_of(score: Score, length: float, frame_width: float = FRAME_WIDTH) -> list[list[Stave]]:

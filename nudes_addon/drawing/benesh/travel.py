@@ -6,10 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...notation.benesh.model import Frame, Move, Position, Travel
-from ..marks import GREY, Mark, Point, Stroke, Text, arrow_head, placed
+from ..marks import GREY, Mark, Point, Stroke, Text, arrow_head, placed, text_width
 from .signs import dot, line, sign_point
 
 _THIN = 0.07
+_WORD_SIZE = 0.55
 _ASIDE = 1.75  # of the signs beside the facing's
 _LEGATO_HEIGHT = 6.35
 _STAGE = (5.0, 4.0)  # metres from the centre to the edges of the location sign
@@ -113,13 +114,20 @@ def in_stave(frame: Frame, before: Position) -> Iterator[Mark]:
 
 
 def across_frame(frames: list[Frame], number: int, left: float, right: float) -> Iterator[Mark]:
-    """Its share of a legato line, and its repeat signs. They are placed by its edges."""
+    """Its share of a legato line, any `through`, and its repeat signs, placed by its edges."""
     frame, middle, top = frames[number], (left + right) / 2, _LEGATO_HEIGHT
     onward = frames[number + 1].legato if number + 1 < len(frames) else 0
     for phrase, edge in ((frame.legato, left), (onward, right)):
         drop = 0.5 * (frame.legato != onward)
         if phrase:
             yield _curve((edge, top), ((edge + middle) / 2, top - drop / 4), (middle, top - drop))
+    if onward and onward != frame.legato and frames[number + 1].is_legato_of_arms:
+        yield Text((middle + 0.9, top - 0.65), "arms", _WORD_SIZE, GREY)
+    if frame.is_through and not frame.is_repeated:
+        yield from _arrow([(middle - 0.8, 2.35), (middle + 0.8, 2.35)])
+        yield Text(
+            (middle - text_width("through", _WORD_SIZE) / 2, 1.35), "through", _WORD_SIZE, GREY
+        )
     for depth in range(frame.opens):
         yield from _repeat_sign(left + 0.25 + 0.2 * depth, 1)
     for depth, (times, mirror) in enumerate(reversed(frame.closes)):

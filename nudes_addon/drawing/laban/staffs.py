@@ -5,7 +5,7 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ...notation.laban.model import Score, Sign
+from ...notation.laban.model import CALLS, Score, Sign
 from ...notation.laban.write.writer import number, words_of
 from ...notation.led.model import Glyph, Grid
 from ...notation.led.write.layout import EDGE, Drawn, Layout
@@ -16,6 +16,7 @@ BEAT = 44
 BELOW = 62  # the room under the starting position
 _SIZE, _LETTERS = 7.5, 22  # of words beside a staff, and in one of their lines
 _WORDS = round(text_width("n" * _LETTERS, _SIZE))
+_MOST_LINES, _MOST_CALL_LINES = 4, 16  # of one sign's words; steps are nothing but theirs
 _TIMES = 48  # the room for tempos and metres, on the left of the bar numbers
 
 
@@ -115,11 +116,12 @@ class Staffs:
             words = words_of(sign, names).removeprefix("effort ").removeprefix("shape ")
             words = sign.text if sign.kind == "comment" and sign.text else words
             y = max(y, self.grid.y(sign.beat) + 2)
-            for line in reversed(textwrap.wrap(words, _LETTERS, max_lines=4, placeholder="...")):
+            most = _MOST_CALL_LINES if sign.kind in CALLS else _MOST_LINES
+            for line in reversed(textwrap.wrap(words, _LETTERS, max_lines=most, placeholder="...")):
                 yield Text((x, y), line, _SIZE)
                 y += 1.1 * _SIZE
             y += 0.35 * _SIZE
-            if sign.kind in ("effort", "shape"):
+            if sign.kind in ("effort", "shape", *CALLS):
                 edge = x - (3 if sign.kind == "effort" else 6)
                 ends = (self.grid.y(sign.beat) + 1, self.grid.y(sign.end) - 3)
                 yield Stroke(

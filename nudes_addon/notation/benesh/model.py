@@ -164,6 +164,8 @@ class Frame:
     # Once a barre stands: the eighths to the right of the audience at which it is from the dancer.
     barre_way: int | None = None
     is_at_barre: bool = False
+    call: int = 0  # the number of the `do` that has made it, from 1, if one has
+    step_lines: list[str] = field(default_factory=list, compare=False)  # what that wrote in it
     opens: int = 0  # how many repeats begin with it
     closes: list[tuple[int, bool]] = field(default_factory=list)  # their times, and other side
     is_repeated: bool = False

@@ -8,7 +8,7 @@ from itertools import chain
 from ...problems import NudesError
 from ..text.remarks import QUOTES, split_remark
 from ..text.typed_lines import indent_of, keyword_of, remark_alone, reworded, typed_words, words_in
-from .model import VERSION, Score, Sign, Staff
+from .model import CHANGING_VERSION, VERSION, Score, Sign, Staff
 from .read.reader import read_laban
 from .vocabulary import PLURALS
 from .write.writer import line_of, number, words_of
@@ -50,15 +50,17 @@ def _with_time_kept(written: list[list[str]], score: Score) -> list[str]:
         return [*chain(*written)]
     version = next(row for row, lines in enumerate(written) if lines and words_in(lines[0]))
     newer, hoisted = ([lines[:] for lines in written] for _ in range(2))
-    newer[version][0] = reworded(newer[version][0], ["laban", str(VERSION)])
+    if words_in(newer[version][0]) == ["laban", "1"]:
+        newer[version][0] = reworded(newer[version][0], ["laban", str(CHANGING_VERSION)])
     for line in sorted(timing, reverse=True):
         if line < first and keyword_of(written[line - 1][0]).isalpha():
             hoisted[version].insert(1, hoisted[line - 1].pop(0))
     for trial in (written, newer, hoisted):
         with suppress(NudesError):
-            if read_laban("\n".join(chain(*trial)), score.source).time == score.time:
+            if read_laban("\n".join(chain(*trial)), score.source, score.folder).time == score.time:
                 return [*chain(*trial)]
-    read_laban("\n".join(chain(*written)), score.source)  # It tells its own error, if it has one.
+    # This tells the text's own error, if it has one.
+    read_laban("\n".join(chain(*written)), score.source, score.folder)
     raise NudesError("that would change the metre; edit the text", score.source)
 
 
@@ -179,7 +181,7 @@ def _reads_as(phrase: str, sign: Sign, score: Score, staff: int) -> bool:
         lines.append(f"dancer {each.name}")
         lines += ["bar 1", f"1 {phrase}"] if place == staff else []
     try:
-        found = read_laban("\n".join(lines), score.source).staffs[staff].signs
+        found = read_laban("\n".join(lines), score.source, score.folder).staffs[staff].signs
     except NudesError:
         return False
     return [each.at(sign.beat) for each in found] == [sign]

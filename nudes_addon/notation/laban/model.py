@@ -15,15 +15,19 @@ from ...geometry.arrays import Floats
 from ...motion.cues import FACE_KINDS
 from ...problems import Notice
 from ..text.cue_words import mirrored_word
+from ..text.folder import Folder
 from ..text.style_file import built_in_styles
 
 START = -1.0  # the beat of the starting position
-VERSION = 2  # Version 1 of the text has one tempo and one metre.
+VERSION = 3  # Version 1 of the text has one tempo and one metre, and version 2 calls no steps.
+CHANGING_VERSION = 2
 USUAL_TIME = TempoMap()
 MAX_SIGNS, MAX_BEATS = 200_000, 100_000
 CONTACTS = ("addresses", "nears", "touches", "grasps", "bears")
 TUMBLES = ("somersault", "cartwheel")
-SUPPORTS = ("step", "turn", *TUMBLES)  # with none of these, a staff has a gap
+CALLS = ("do", "position")  # of ballet steps, and of a named position. Their words are the `text`
+MIRROR = "mirror"  # the word that puts a call on the other side
+SUPPORTS = ("step", "turn", "do", *TUMBLES)  # with none of these, a staff has a gap
 INSTANTS = (
     *("front", "hold", "held", "fixed", "releases", "comment", "say", "blink", "tempo"),
     *CONTACTS,
@@ -129,6 +133,8 @@ class Sign:
         """The same on the other side."""
         amount = -self.amount + 0.0 if self.amount and self.kind in _SIDED else self.amount
         words = frozenset({"left": "right", "right": "left"}.get(w, w) for w in self.words)
+        if self.kind in CALLS:
+            words ^= {MIRROR}
         return replace(
             self,
             part=self.part.mirrored(),
@@ -195,6 +201,7 @@ class Score:
     notices: list[Notice] = field(default_factory=list)
     style_line: int = field(default=0, compare=False)
     own_style: Style | None = None  # It is read from the file, if `style` names one.
+    folder: Folder | None = None  # which holds the user's own steps and positions
 
     @property
     def dance_style(self) -> Style:
@@ -214,6 +221,10 @@ class Score:
     def has_changes(self) -> bool:
         """Of tempo or of metre."""
         return len(self.time.tempos) > 1 or len(self.time.metres) > 1
+
+    @property
+    def has_calls(self) -> bool:
+        return any(sign.kind in CALLS for staff in self.staffs for sign in staff.signs)
 
     @property
     def end(self) -> float:

@@ -25,6 +25,8 @@ from ..stage.settings import Settings
 from ..text.cast import Call
 from ..text.style_file import own_style
 from ..text.words import Reporter
+from .lower.calls.merge import add_calls, called_turns
+from .lower.calls.staves import Venue
 from .lower.choreography import last_beat_of, lower_score
 from .lower.cues import FrameOf, cues_of
 from .lower.limits import check_size
@@ -33,7 +35,7 @@ from .model import Score, Sign, on_tick
 # Frames. A sample this near an end of an excerpt is inside it. It is a little over SAME_FRAME,
 # since a written moment may have been keyed that far from its exact time.
 _EXCERPT_MARGIN = 0.03
-_MARKED_KINDS = ("comment", "effort", "shape")  # The signs that get a timeline marker.
+_MARKED_KINDS = ("comment", "effort", "shape", "do")  # The signs that get a timeline marker.
 
 
 def perform_laban(score: Score, settings: Settings) -> Motion:
@@ -47,17 +49,25 @@ def perform_laban(score: Score, settings: Settings) -> Motion:
     check_size(score, pace, most_minutes, reporter)
 
     tempo = score.danced_tempo().faster(pace)
-    dances, staffs = lower_score(score, tempo, reporter)
+
+    def frame_of(beat: float) -> float:
+        return 1 + fps * tempo.seconds(beat)
+
+    folder = settings.folder_of(score.source)
+    venues = [Venue(score, folder, dancer, frame_of) for dancer in company.dancers]
+    turns = [called_turns(venue, staff) for venue, staff in zip(venues, score.staffs, strict=True)]
+    dances, staffs = lower_score(score, tempo, reporter, turns)
+    moments: dict[float, int] = {}
+    with reporter.gathering():
+        for venue, dance, signs in zip(venues, dances, staffs, strict=True):
+            moments |= add_calls(dance, signs, venue, reporter)
     dances = [settings.applied_to(dance) for dance in dances]
     first_beat = settings.first or 0
     last_beat = last_beat_of(staffs)
     if first_beat > last_beat:
         reporter.fail(None, f"there is no beat {first_beat}: the dance has {last_beat:g}")
 
-    def frame_of(beat: float) -> float:
-        return 1 + fps * tempo.seconds(beat)
-
-    counts = _counts(tempo, staffs, last_beat, frame_of)
+    counts = _counts(tempo, staffs, moments, last_beat, frame_of)
     written = [count.frame for count in counts]
     motion, troubles, keyed = company.perform(dances, written, written[-1] + LAST_REST * fps, fps)
     counts = [count._replace(frame=frame) for count, frame in zip(counts, keyed, strict=True)]
@@ -106,13 +116,18 @@ def _notices(
 
 
 def _counts(
-    tempo: TempoMap, staffs: list[list[Sign]], last_beat: float, frame_of: FrameOf
+    tempo: TempoMap,
+    staffs: list[list[Sign]],
+    moments: dict[float, int],
+    last_beat: float,
+    frame_of: FrameOf,
 ) -> list[Count]:
     """Returns a Count for each sign's start and end, each whole beat and each change of tempo.
 
     Only those of signs have a line. One that is too near the last to have its own key is left out.
+    The `moments` inside called steps get one too. They are lines, by beat.
     """
-    lines = {}
+    lines = dict(moments)
     for sign in chain.from_iterable(staffs):
         lines[max(sign.end, 0)] = sign.line
         lines[max(sign.beat, 0)] = sign.line
@@ -145,7 +160,7 @@ def _cues(
 def _markers(
     tempo: TempoMap, staffs: list[list[Sign]], last_beat: float, frame_of: FrameOf
 ) -> tuple[Marker, ...]:
-    """Returns a timeline marker for each bar, comment, Effort and Shape."""
+    """Returns a timeline marker for each bar, comment, Effort, Shape and call of steps."""
     # A dance that ends on a bar line does not begin the next bar.
     last_bar, _ = tempo.bar_of(last_beat - 1e-6)
     markers = set()

@@ -16,7 +16,7 @@ NOTATIONS = {
 
 # The words that open a line or a sign in one notation, and give it away in another.
 _TELLING_WORDS = {
-    BENESH: """benesh frame position facing turnout legato upbeat location travel feet
+    BENESH: """benesh frame facing turnout legato upbeat location travel feet
         lhand rhand lelbow relbow lfoot rfoot lknee rknee lfingers rfingers""",
     LABAN: "laban start macro effort somersault cartwheel under-way",
     EWMN: "ewmn unit reading",

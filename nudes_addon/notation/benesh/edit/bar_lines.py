@@ -8,6 +8,7 @@ from bisect import bisect_left
 from itertools import takewhile
 from typing import NamedTuple
 
+from ....problems import NudesError
 from ...text.remarks import split_remark
 from ...text.typed_lines import (
     indent_of,
@@ -20,6 +21,7 @@ from ...text.typed_lines import (
 )
 from ..model import Frame, Score
 from .origin import Origin
+from .runs import typed_runs
 from .typed_staves import (
     AHEAD,
     TypedFrame,
@@ -71,23 +73,37 @@ def _bar_lines(stave: TypedStave) -> list[_BarLine]:
     return found
 
 
-def _written(score: Score) -> list[Frame]:
-    return [frame for frame in score.frames if not frame.is_repeated]
+class _BarStart(NamedTuple):
+    """Where a bar that is not a repeat begins."""
+
+    typed: int  # the index of the typed frame
+    frame: Frame
+    is_inside_call: bool  # It is not the first whole beat of its `do`, so can have no bar line.
+
+
+def _bar_starts(score: Score) -> list[_BarStart]:
+    starts = []
+    for index, run in enumerate(typed_runs(score.frames)):
+        pulses = (frame for frame in run if frame.rhythm == "pulse")
+        starts += [_BarStart(index, f, n > 0) for n, f in enumerate(pulses) if f.begins_bar]
+    return starts
 
 
 def _move_bars(stave: TypedStave, old: Score, new: Score, merged: TypedFrame | None) -> None:
     """The line of the nth bar that was written goes to the nth that is written now."""
-    frames, offset = _written(new), old.frames[0].bar - new.frames[0].bar
-    old_numbers = [frame.bar for frame in _written(old) if frame.begins_bar]
-    starts = [index for index, frame in enumerate(frames) if frame.begins_bar]
-    bars, moved = _bar_lines(stave), list[tuple[int, list[str]]]()
+    frames = [run[-1] for run in typed_runs(new.frames)]
+    offset = old.frames[0].bar - new.frames[0].bar
+    old_numbers = [start.frame.bar for start in _bar_starts(old)]
+    starts = _bar_starts(new)
+    bars, moved = _bar_lines(stave), list[tuple[_BarStart, list[str]]]()
 
     # If the last bar had its line, so do the bars that a longer stave has gained.
     last_rank = bisect_left(old_numbers, bars[-1].number)
     if last_rank >= len(old_numbers) - 1 and new.frames[-1].beat > old.frames[-1].beat:
         *blanks, line = _lines_of(stave, bars[-1])
-        gained = [index for index in starts[last_rank + 1 :] if not stave[index].continues_hold]
-        moved += [(index, [*blanks, split_remark(line)[0]]) for index in gained]
+        for start in starts[last_rank + 1 :]:
+            if not (start.is_inside_call or stave[start.typed].continues_hold):
+                moved.append((start, [*blanks, split_remark(line)[0]]))
 
     for bar in reversed(bars):
         rank = bisect_left(old_numbers, bar.number)
@@ -97,8 +113,14 @@ def _move_bars(stave: TypedStave, old: Score, new: Score, merged: TypedFrame | N
         closed = frames[bar.frame - 1] if bar.ends_repeat else new.frames[-1]
         has_start = rank < len(starts) and not (only_closes and bar.ends_repeat)
         is_settled = not bar.ends_repeat and stave[bar.frame] is not merged
-        if has_start and starts[rank] == bar.frame and is_settled:
-            above[bar.row] = _numbered(above[bar.row], frames[bar.frame].bar + offset)
+        if has_start and starts[rank].is_inside_call:
+            message = (
+                f"after that, bar {bar.number} would begin in the middle of a `do`, where its "
+                "`bar` line cannot stand; make this change in the text"
+            )
+            raise NudesError(message, new.source)
+        if has_start and starts[rank].typed == bar.frame and is_settled:
+            above[bar.row] = _numbered(above[bar.row], starts[rank].frame.bar + offset)
         elif has_start:
             moved.append((starts[rank], _lift(stave, bar)))
         elif only_closes and closed.count == closed.beats:
@@ -106,8 +128,8 @@ def _move_bars(stave: TypedStave, old: Score, new: Score, merged: TypedFrame | N
         else:
             above[bar.row + 1 : bar.row + 1] = remark_alone(above[bar.row])
             _lift(stave, bar)
-    for index, (*blanks, line) in moved:
-        _set_down(stave, index, [*blanks, _numbered(line, frames[index].bar + offset)])
+    for start, (*blanks, line) in moved:
+        _set_down(stave, start.typed, [*blanks, _numbered(line, start.frame.bar + offset)])
 
 
 def _numbered(line: str, number: int) -> str:
@@ -148,7 +170,7 @@ def _set_down(stave: TypedStave, index: int, lines: list[str]) -> None:
         is_outdented = len(indent_of(line)) <= len(indent_of(frame.opener)) < len(frame.indent)
         return keyword_of(line) in AHEAD and is_outdented
 
-    ahead = list(takewhile(stood_ahead, frame.body))
+    ahead = [] if frame.is_call else list(takewhile(stood_ahead, frame.body))
     above[row:row] = lines + ahead
     if ahead:
         del frame.body[: len(ahead)]

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
+from typing import NoReturn
 
 from ....problems import NudesError
 from ...text.folder import Folder
@@ -33,6 +34,7 @@ from .bar_lines import with_bars_right
 from .frame_lines import AT_REST, SIGNS, Context, State, amend, amend_position, follow_turn
 from .mirrored_lines import mirrored_line
 from .origin import Origin
+from .runs import as_typed, legato_line, runs_of, typed_runs
 from .typed_staves import TypedFrame, TypedStave, subject_of, text_of, typed_staves
 
 NEW_SCORE = (
@@ -84,31 +86,48 @@ class ScoreText:
     @cached_property
     def written(self) -> list[Frame]:
         """The frames without those that a repeat dances again, one for each typed frame."""
-        return [frame for frame in self.score.frames if not frame.is_repeated]
+        return [as_typed(run) for run in typed_runs(self.score.frames)]
 
     @cached_property
     def order(self) -> list[tuple[int, bool]]:
         """Each frame's index among the typed ones, and whether a repeat mirrors it."""
-        order, starts, indices = (
-            list[tuple[int, bool]](),
-            list[int](),
-            iter(range(len(self.written))),
-        )
-        for number, frame in enumerate(self.score.frames):
-            if not frame.is_repeated:
-                starts += [number] * frame.opens
+        runs = runs_of(self.score.frames)
+        order: list[tuple[int, bool]] = []
+        starts: list[int] = []
+        indices = iter(range(len(self.written)))
+        for number, run in enumerate(runs):
+            if not run[0].is_repeated:
+                starts += [number] * run[0].opens
                 order.append((next(indices), False))
-            for times, mirror in frame.closes:
+            for times, mirror in run[-1].closes:
                 once = order[starts.pop() :]
                 for time in range(1, times):
                     order += [(index, side != (mirror and time % 2 == 1)) for index, side in once]
-        return order
+        return [entry for entry, run in zip(order, runs, strict=True) for _ in run]
 
     def context(self, number: int) -> Context:
         return Context(self.origin, self.states[number])
 
     def index(self, number: int) -> int:
         """Returns the index among the typed frames of one that is to be changed."""
+        index = self.place(number)
+        if self.score.frames[number].call:
+            self.refuse_call(number)
+        return index
+
+    def refuse_call(self, number: int) -> NoReturn:
+        message = "this frame is part of the steps that this line calls; change their words"
+        raise NudesError(message, self.score.source, self.score.frames[number].line)
+
+    def end_of_call(self, number: int) -> int:
+        """Returns the last frame of the `do` that has made this one, or else this one."""
+        frames, call = self.score.frames, self.score.frames[number].call
+        while call and number + 1 < len(frames) and frames[number + 1].call == call:
+            number += 1
+        return number
+
+    def place(self, number: int) -> int:
+        """Returns the index of the typed frame, or `do` line, that something is to go beside."""
         frames = self.score.frames
         if frames[number].is_repeated:
             message = "this frame is a repeat; change the one that it repeats, on this line"
@@ -199,6 +218,8 @@ class ScoreText:
         context = self.context(number)
         units = [unit for unit in UNITS if unit != "turnout"]
         for each, (index, is_mirrored) in enumerate(self.order[number:][:count], number):
+            if self.score.frames[each].call:
+                self.refuse_call(each)
             is_repeated = self.score.frames[each].is_repeated
             frame = stave[index].copy() if is_repeated else stave[index]
             if is_mirrored or not is_repeated:
@@ -220,9 +241,9 @@ class ScoreText:
         return text
 
     def with_frames(self, number: int, rhythm: str = "pulse", count: int = 1) -> str:
-        """Adds empty frames after one. All but the first are on the next beats."""
+        """Adds empty frames after one, or after its steps. All but the first are on whole beats."""
         staves, stave = self.typed()
-        index = self.index(number)
+        index = self.place(number)
         following, like = stave[index + 1], stave[index].opener
         added = [TypedFrame(indent_of(like) + "frame") for _ in range(count)]
         if rhythm != "pulse":
@@ -233,7 +254,7 @@ class ScoreText:
         return with_bars_right(staves, self.score, self.origin)
 
     def without_frame(self, number: int) -> str:
-        """Deletes a frame and its signs. Its tempo, metre and legato pass to a neighbour."""
+        """Deletes a frame and its signs. Its tempo, metre, barre and legato pass to a neighbour."""
         if not number:
             raise NudesError("the starting position cannot be deleted", self.score.source)
         staves, stave = self.typed()
@@ -248,15 +269,16 @@ class ScoreText:
         following.above[:0] = _last_remarks(frame.body) + frame.above
         if self.written[index].rhythm != "pulse" and not frame.body:
             stave.join_holds(index)
-        timing = [line for line in frame.body if keyword_of(line) in ("tempo", "beats")]
-        if following is stave.end:
-            before.insert(len(before.body), timing)
+        lasting = [line for line in frame.body if keyword_of(line) in ("tempo", "beats", "barre")]
+        if following is stave.end or following.is_call:
+            before.insert(len(before.body), lasting)
         else:
-            following.insert(0, timing)
+            following.insert(0, lasting)
         legatos = [each.legato for each in self.written] + [0, 0]
         if legatos[index] != legatos[index + 1]:
             before.set_legato(legatos[index - 1], 0)
-            following.set_legato(0, legatos[index + 2])
+            onward = self.written[min(index + 2, len(self.written) - 1)]
+            following.set_legato(0, legatos[index + 2], legato_line(onward))
         return with_bars_right(staves, self.score, self.origin, merged)
 
     def with_tempo(self, tempo: float) -> str:

@@ -21,13 +21,14 @@ from .editor import ScoreText
 from .frame_lines import AT_REST, DIRECTION_NAMES, SIGNS, Context, State, amend, turned
 from .mirrored_lines import mirrored_line
 from .origin import CLIPBOARD, Origin
+from .runs import legato_line
 from .typed_staves import TypedFrame, TypedStave, subject_of, text_of
 
 _BODY = [unit for unit in UNITS if unit not in ("facing", "turnout")]
 _LEAD_IN = "Lead-in, which is not recalled"  # the comment that marks one
 _ARRIVALS = ("move", "turn")  # what a starting position cannot have
 # A paste leaves these, as they are words for the reader or bear on other frames too.
-_OUTLAST_PASTE = ("", "comment", "tempo", "beats", "legato", "travel")
+_OUTLAST_PASTE = ("", "comment", "tempo", "beats", "legato", "travel", "barre")
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Excerpt:
     def of(
         cls, text: ScoreText, first: int, count: int = 1, posed: Position | None = None
     ) -> "Excerpt":
-        """Takes frames as they are danced, so a repeat is written out.
+        """Takes frames as they are danced, so a repeat or a `do` is written out.
 
         `posed` stands in for the first one's position.
         """
@@ -48,7 +49,8 @@ class Excerpt:
         frames = _typed_copies(text, first, len(danced))
         legatos = [0, *(frame.legato for frame in danced[1:]), 0]
         for index, frame in enumerate(frames):
-            frame.set_legato(legatos[index], legatos[index + 1])
+            onward = danced[min(index + 1, len(danced) - 1)]
+            frame.set_legato(legatos[index], legatos[index + 1], legato_line(onward))
         if frames[1:]:
             _share_curves(frames, text, first)
         lead_in, start, *later = text.states[first : first + 1 + count]
@@ -137,7 +139,8 @@ def with_recalled(text: ScoreText, number: int, excerpt: Excerpt) -> str:
 
 def _with_phrase(text: ScoreText, number: int, excerpt: Excerpt) -> str:
     staves, stave = text.typed()
-    index, frames = text.index(number) + 1, [frame.copy() for frame in excerpt.frames]
+    number = text.end_of_call(number)
+    index, frames = text.place(number) + 1, [frame.copy() for frame in excerpt.frames]
     later = text.written[index:]
     rhythm = "".join(words_in(frames[0].opener)[1:])
     if 0 < RHYTHMS.get(rhythm, 0) <= RHYTHMS[text.score.frames[number].rhythm]:
@@ -225,6 +228,8 @@ def _typed_copies(text: ScoreText, first: int, count: int) -> list[TypedFrame]:
     order = text.order[first : first + count]
     for number, (index, is_mirrored) in enumerate(order, first):
         frame = stave[index].copy()
+        if frame.is_call:
+            frame = _called_frame(text, number, frame)
         frame.gather()
         frame.above = [line for line in frame.above if is_remark(line) and index and count > 1]
         frame.continues_hold &= number > first
@@ -236,11 +241,27 @@ def _typed_copies(text: ScoreText, first: int, count: int) -> list[TypedFrame]:
         frame.body = [line for line in frame.body if keyword_of(line) not in left_out]
         if is_mirrored:
             frame.body = [mirrored_line(line, text.origin) for line in frame.body]
+        if text.score.frames[number].call:
+            frame.body[:0] = _step_lines(text.score.frames[number], frame.indent)
         frame.body = [kept for line in frame.body for kept in _portable(line)]
         frames.append(frame)
     if count == 1:
         frames[0].opener = reworded(frames[0].opener, ["frame"])
     return frames
+
+
+def _called_frame(text: ScoreText, number: int, call: TypedFrame) -> TypedFrame:
+    """Returns a frame for one that a `do` has made. The last has the lines that follow the `do`."""
+    rhythm = text.score.frames[number].rhythm
+    opener = "frame" if rhythm == "pulse" else f"frame {rhythm}"
+    body = call.body if number == text.end_of_call(number) else []
+    return TypedFrame(opener, body, indent=call.indent)
+
+
+def _step_lines(frame: Frame, indent: str) -> list[str]:
+    """Returns what a step has written in a frame, but for the signs, which `amend` works out."""
+    left_out = {*SIGNS, "legato"} - {"facing"}
+    return [indent + line for line in frame.step_lines if subject_of(line) not in left_out]
 
 
 def _portable(line: str) -> list[str]:

@@ -6,7 +6,7 @@ from ..model import FACINGS, LIMBS, TRUNK, twin
 from .origin import Origin
 
 _PARTS = [part for parts in LIMBS.values() for part in parts]
-_WITH_SIDE_WORDS = ("feet", "step", "slide", "jump", "travel", "turn")
+_WITH_SIDE_WORDS = ("feet", "step", "slide", "jump", "travel", "turn", "barre")
 _OTHER_SIDE = {"left": "right", "right": "left"}
 
 

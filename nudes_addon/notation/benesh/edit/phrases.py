@@ -17,7 +17,12 @@ def with_legato(text: ScoreText, first: int, last: int) -> str:
     If they are one frame, the legato that it is in or begins is taken away.
     """
     staves, stave = text.typed()
-    first, last = text.index(first), text.index(last)
+    for number in range(first + 1, last + 1):
+        if text.score.frames[number].call:
+            text.refuse_call(number)
+    if first < text.end_of_call(first):
+        text.refuse_call(first)
+    first, last = text.place(first), text.place(last)
     before = [frame.legato for frame in text.written] + [0]
     taken = set(before[first + 1 : last + 1]) or {before[first + 1] or before[first]}
     after = [0 if number in taken else number for number in before]
@@ -29,12 +34,12 @@ def with_legato(text: ScoreText, first: int, last: int) -> str:
 
 
 def with_repeat(text: ScoreText, first: int, last: int, times: int, mirror: bool) -> str:
-    """Those frames are danced this many times in all."""
+    """Those frames are danced this many times in all. It takes in the whole of any `do`."""
     if not first:
         raise NudesError("the starting position cannot be repeated", text.score.source)
     staves, stave = text.typed()
     last = max(number for number in range(last + 1) if not text.score.frames[number].is_repeated)
-    first, last = text.index(first), text.index(last)
+    first, last = text.place(first), text.place(last)
     row = 0
     for other in stave.repeats():
         if other.first < first <= other.last < last or first < other.first <= last < other.last:

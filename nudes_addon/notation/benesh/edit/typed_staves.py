@@ -21,6 +21,7 @@ from ...text.typed_lines import (
 )
 
 _USUAL_INDENT = "  "
+_OPENERS = ("frame", "hold", "do")
 _MOVES = ("step", "slide", "jump")
 # After a `bar` line, these belong to the frame that follows.
 AHEAD = ("tempo", "beats", "turnout", "comment")
@@ -45,9 +46,9 @@ def closes_repeat(line: str) -> bool:
 
 @dataclass(eq=False)
 class TypedFrame:
-    """One frame. A `hold n` line gives n of them."""
+    """One frame. A `hold n` line gives n of them, and a `do` line is one for all that it makes."""
 
-    opener: str = "frame"  # its `frame` or `hold` line
+    opener: str = "frame"  # its `frame`, `hold` or `do` line
     body: list[str] = field(default_factory=list)
     # What stands between it and the frame before: blank lines, headings, bar lines and repeats.
     above: list[str] = field(default_factory=list)
@@ -57,6 +58,11 @@ class TypedFrame:
     @property
     def is_held(self) -> bool:
         return keyword_of(self.opener) == "hold"
+
+    @property
+    def is_call(self) -> bool:
+        """Whether it is a `do` line. Its body then amends the last frame of the steps."""
+        return keyword_of(self.opener) == "do"
 
     def find(self, subject: str) -> list[str]:
         """Returns the words of its first line on that subject, or none."""
@@ -88,7 +94,7 @@ class TypedFrame:
             for kept in (remark_alone(line) if subject_of(line) in subjects else [line])
         ]
 
-    def set_legato(self, before: int, after: int) -> None:
+    def set_legato(self, before: int, after: int, opening: str = "legato") -> None:
         """Takes the numbers of the legatos that lead to it and from it, or 0 for none."""
         ends, begins = (bool(number) and before != after for number in (before, after))
         body, found = list[str](), list[list[str]]()
@@ -102,10 +108,12 @@ class TypedFrame:
             rows = (row for row, line in enumerate(body) if keyword_of(line) == "legato")
             self.insert(next(rows, len(body)), [f"{self.indent}legato end"])
         if begins and ["legato"] not in found and ["legato", "arms"] not in found:
-            self.append("legato")
+            self.append(opening)
 
     def gather(self, first_row: int = 0) -> None:
         """Moves into it the lines above it that are its own, such as a tempo after a bar line."""
+        if self.is_call:  # In its body, they would come only after its steps.
+            return
         above, own = self.above[:first_row], list[str]()
         ahead: Collection[str] = ()
         for line in self.above[first_row:]:
@@ -200,7 +208,7 @@ def text_of(staves: Iterable[TypedStave]) -> str:
 
 
 def _stave(lines: list[str]) -> TypedStave:
-    openers = [row for row, line in enumerate(lines) if keyword_of(line) in ("frame", "hold")]
+    openers = [row for row, line in enumerate(lines) if keyword_of(line) in _OPENERS]
     frames, above = list[TypedFrame](), lines[: openers[0]]
     for start, stop in pairwise([*openers, len(lines)]):
         opener, rest = lines[start], lines[start + 1 : stop]

@@ -5,6 +5,7 @@ from ...text.words import Reporter
 from ..model import RHYTHMS, UNWRITTEN, Frame
 
 MAX_FRAMES = 100_000
+TOO_MANY_FRAMES = f"written out, this is over the limit of {MAX_FRAMES:,} frames"
 # The keywords of the lines that the count relies on. A `bar` line sets it right after any of the
 # first kind that could not be read.
 _ON_THIS_BAR = ("frame", "hold", "bar", "upbeat")

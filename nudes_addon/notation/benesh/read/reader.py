@@ -23,11 +23,11 @@ from ..model import LIMBS, NAMED_RHYTHMS, RHYTHMS, VERSION, Position, Score
 from . import cues, travel
 from .barre import BarreKeeper
 from .carry_over import Carrier
-from .counts import MAX_FRAMES, Counter, beats_held
+from .counts import MAX_FRAMES, TOO_MANY_FRAMES, Counter, beats_held
 from .named_positions import named_position
 from .repeats import times_and_side, written_out
 from .signs import KEYWORDS, MissingFrameError, Signs, read_via
-from .step_calls import StepCaller
+from .step_calls import StepCaller, StepLine
 
 _HEADER = ("title", "style", "upbeat", "dancer", "figure")
 _KEYWORDS = dict.fromkeys(
@@ -102,18 +102,26 @@ class StaveReader:
     """Reads the lines of one stave. `earlier` are the staves before it."""
 
     def __init__(
-        self, reporter: Reporter, folder: Folder, earlier: list[Score], names: list[str]
+        self,
+        reporter: Reporter,
+        folder: Folder,
+        earlier: list[Score],
+        names: list[str],
+        carrier: Carrier | None = None,
     ) -> None:
+        """With the `carrier` of another stave, it goes on from the position that that one has."""
         self.names = names  # of all the dancers
         self.score, self.reporter = Score(reporter.source, number=len(earlier)), reporter
         self.folder = folder
         self.counter = Counter(reporter, earlier[0].frames if earlier else [])
-        self.carrier = Carrier(reporter)
+        self.most_frames = MAX_FRAMES - sum(len(stave.frames) for stave in earlier)
+        self.carrier = carrier or Carrier(reporter)
         self.traveller = travel.Traveller(self.counter.frames, self.carrier, reporter)
         self.barre = BarreKeeper(self.counter.frames)
         self.legatos, self.legato_line = 0, 0  # how many have begun, and the one that is open
         self.is_legato_of_arms = False
         self.opens, self.is_shut = 0, False  # repeats that wait for a frame; one has just ended
+        self.repeat_starts: list[int] = []  # the frames before each repeat that is open
         self.caller: StepCaller | None = None  # It is made for the first `do`.
         self.signs = Signs()
         self.comments: list[str] = []  # for the frame that comes next
@@ -172,6 +180,9 @@ class StaveReader:
 
     def _get_past(self, line: Line, keyword: str) -> None:
         """Carries on after a line of this kind that could not be read, or is missing."""
+        if keyword == "do":  # Neither its length nor where it leaves the dancer is known.
+            for doubted in ("frame", "position", "legato"):
+                self._get_past(line, doubted)
         if keyword in ("frame", "hold"):
             self._add_frame(line, "pulse")
         # A frame's lines act together, so the doubt begins where the frame does.
@@ -189,6 +200,8 @@ class StaveReader:
     def _need_frame(self, line: Line) -> None:
         if not self.counter.frames:
             cause = "belongs in a frame; put a `frame` line before it"
+        elif isinstance(line, StepLine):
+            return
         elif self.opens or self.is_shut:
             cause = "needs a `frame` between it and the `repeat` before it"
         elif self.counter.bar_line:
@@ -256,6 +269,9 @@ class StaveReader:
             line.fail(f"a step has its own phrasing; end the `legato` on line {self.legato_line}")
         self.caller = self.caller or StepCaller(self)
         self.caller.call(line)
+        if self.reporter.has_failed(line.number):
+            self.legato_line = 0
+            self._get_past(line, "do")
 
     def _barre(self, line: Line) -> None:
         self._need_frame(line)
@@ -269,10 +285,20 @@ class StaveReader:
             line.fail("the first frame is the starting position, which comes before any `repeat`")
         self._settle()
         if line.optional(["end"]):
-            self.counter.frames[-1].closes.append(times_and_side(line))
+            times, mirror = times_and_side(line)
+            self.counter.frames[-1].closes.append((times, mirror))
             self.is_shut = True
+            self._check_repeat(line, times)
         else:
             self.opens += 1
+            self.repeat_starts.append(len(self.counter.frames))
+
+    def _check_repeat(self, line: Line, times: int) -> None:
+        """The frames that steps come to are known only when they have been danced once."""
+        count = len(self.counter.frames)
+        once = count - (self.repeat_starts.pop() if self.repeat_starts else count)
+        if count + once * (times - 1) > self.most_frames:
+            line.stop(TOO_MANY_FRAMES)
 
     def _header(self, line: Line) -> None:
         if self.counter.frames:

@@ -11,6 +11,7 @@ from .cues import KEYWORDS as CUE_KEYWORDS
 
 _MOST_TIMES = 1000
 _DEEPEST = 20
+_FRAME_MAKERS = ("frame", "hold", "do")
 
 
 @dataclass
@@ -23,7 +24,7 @@ class _Size:
 
     def add(self, line: Line) -> None:
         self.lines += 1
-        if line.keyword in ("frame", "hold"):
+        if line.keyword in _FRAME_MAKERS:
             self.frames += _frames_in(line)
         elif line.keyword in CUE_KEYWORDS:
             self.cues += cue_weight(line.text * (line.keyword == "say"))
@@ -46,7 +47,7 @@ class _Size:
 
 
 def _frames_in(line: Line) -> int:
-    """Of a `frame` or a `hold`. The reader tells of any error, when it comes to the line."""
+    """Of a `frame` or a `hold`, and the least of a `do`. The reader tells of any error."""
     try:
         return beats_held(line.again()) if line.keyword == "hold" else 1
     except NudesError:
@@ -119,7 +120,7 @@ def _close(stack: list[_Repeat], line: Line, words: Line, size: _Size) -> None:
     repeat = stack.pop()
     repeat.closing = line
     words.choice(["end"])
-    if not any(isinstance(e, _Repeat) or e.keyword in ("frame", "hold") for e in repeat.body):
+    if not any(isinstance(e, _Repeat) or e.keyword in _FRAME_MAKERS for e in repeat.body):
         line.fail("there is no frame to repeat")
     repeat.times, repeat.mirror = times_and_side(words)
     size.repeat(repeat.before, repeat.times, line)

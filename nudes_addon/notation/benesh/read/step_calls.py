@@ -2,21 +2,23 @@
 
 import math
 from dataclasses import replace
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from ...steps.dancing.habits import Habits, Studio
 from ...steps.dancing.performer import Performer
+from ...steps.dancing.schedule import schedule, usual_counts
 from ...steps.data.library import lexicon_for
-from ...steps.stance import BOTH, LEFT, RIGHT, Stance
+from ...steps.stance import BOTH, CLOSED_FEET, LEFT, OTHER, RIGHT, Stance
 from ...steps.vocabulary import RAD
-from ...steps.words.calls import Group, changed
+from ...steps.words.calls import Call, Group, Item, changed
 from ...steps.words.reader import WordReader
 from ...text.folder import Folder
 from ...text.lines import Line
 from ...text.words import Reporter
 from ..model import FACINGS, RHYTHMS, UNWRITTEN, LimbSigns, Position, Score
+from .barre import BarreKeeper
 from .carry_over import Carrier
-from .counts import MAX_FRAMES, Counter
+from .counts import TOO_MANY_FRAMES, Counter
 
 _RHYTHM_NAMES = {twelfths: name for name, twelfths in RHYTHMS.items()}
 _WAYS = {1: "front", 0: "side", -1: "back"}
@@ -28,6 +30,10 @@ _NARROWEST_SECOND = 0.55  # Spaces between the feet.
 _PARALLEL = 15  # Degrees of turnout.
 
 
+class StepLine(Line):
+    """A line that a step has written. It may go in the last frame, even past a `bar` line."""
+
+
 class StaveReading(Protocol):
     """What is needed of the reader of a stave."""
 
@@ -36,6 +42,8 @@ class StaveReading(Protocol):
     folder: Folder
     counter: Counter
     carrier: Carrier
+    barre: BarreKeeper
+    most_frames: int
 
     def take(self, line: Line) -> None: ...
 
@@ -43,12 +51,21 @@ class StaveReading(Protocol):
 
 
 class WrittenStave:
-    """A Stave whose lines go to a reader. It keeps them, so that they can be saved as a score."""
+    """A Stave whose lines go to a reader. It keeps them, so that they can be saved as a score.
+
+    Attributes:
+        call: The number of the `do` that is being written, or 0 if the whole stave is of steps.
+        is_repeated: Whether a repeat is dancing that line again.
+        bar_line: A `bar` line that stands before it, until its first whole beat is checked.
+    """
 
     def __init__(self, reader: StaveReading) -> None:
         self.reader = reader
         self.lines: list[str] = []
         self.line_number = 1
+        self.call = 0
+        self.is_repeated = False
+        self.bar_line: tuple[int, int] | None = None
 
     @property
     def stance(self) -> Stance:
@@ -60,47 +77,143 @@ class WrittenStave:
 
     def open(self, beat: float, line: int) -> None:
         self.line_number = line
-        frames = self.reader.counter.frames
-        if beat > MAX_FRAMES or len(frames) >= MAX_FRAMES:
-            self.reader.reporter.stop(
-                line, f"written out, this is over the limit of {MAX_FRAMES:,} frames"
-            )
+        counter = self.reader.counter
+        frames = counter.frames
         whole, twelfths = divmod(round(12 * beat), 12)
-        for pulse in range(math.floor(frames[-1].beat) + 1 if frames else 0, whole + 1):
-            self.write("frame")
+        pulses = range(math.floor(frames[-1].beat) + 1 if frames else 0, whole + 1)
+        if len(frames) + len(pulses) + bool(twelfths) > self.reader.most_frames:
+            self.reader.reporter.stop(line, TOO_MANY_FRAMES)
+        for pulse in pulses:
+            self._add_frame("frame")
+            if self.bar_line:
+                counter.bar_line, self.bar_line = self.bar_line, None
+                counter.check_bar_line(frames[-1].begins_bar)
             if pulse < whole or twelfths:
                 self.write("through")
         if twelfths:
-            self.write(f"frame {_RHYTHM_NAMES[twelfths]}")
+            self._add_frame(f"frame {_RHYTHM_NAMES[twelfths]}")
 
     def write(self, text: str) -> None:
+        if self.is_repeated and text.startswith("comment"):  # It is told the first time only.
+            return
+        self._hand_over(text)
+        if self.call:
+            self.reader.counter.frames[-1].step_lines.append(text)
+
+    def _add_frame(self, text: str) -> None:
+        self._hand_over(text)
+        self.reader.counter.frames[-1].call = self.call
+
+    def _hand_over(self, text: str) -> None:
         self.lines.append(text)
-        self.reader.take(Line(self.line_number, text, self.reader.reporter))
+        line = StepLine(self.line_number, text, self.reader.reporter)
+        line.is_repeated = self.is_repeated
+        self.reader.take(line)
         # Each line acts at once, and may amend any before it.
         self.reader.position()
         self.reader.carrier.lost_lines.forgive()
 
 
+class _Pass(NamedTuple):
+    """One time that some words were danced: the side that was to work, and the last that did."""
+
+    is_mirrored: bool
+    working: str
+    is_gesturing: bool
+    worked: str
+
+
 class StepCaller:
-    """Dances the `do` lines of one stave. A count is a beat."""
+    """Dances the steps that one dancer's score calls. A count is a beat.
+
+    Attributes:
+        stave: Where they are written. Its reader may be replaced between two calls.
+    """
 
     def __init__(self, reader: StaveReading) -> None:
-        self.reader = reader
         self.words = WordReader(lexicon_for(reader.folder), RAD, reader.reporter)
-        studio = Studio(WrittenStave(reader), reader.reporter, self.words.read)
+        self.stave = WrittenStave(reader)
+        studio = Studio(self.stave, reader.reporter, self.words.read)
         self.performer = Performer(studio, Habits(reader.counter.tempo))
+        self._passes: dict[tuple[int, str], _Pass] = {}  # The last of each line's words.
+        self._was_mirrored = False
 
-    def call(self, line: Line) -> None:
-        counter = self.reader.counter
-        self.words.counts_per_bar = counter.beats
-        items = self.words.read(line.text or line.word("a step"), line.number)
-        group = Group(line.number, tuple(items), tempo=counter.tempo)
+    def usual_beats(self, line: Line) -> float:
+        """Returns the time that a `do` line's steps take as a rule, to the next half beat."""
+        studio = self.performer.studio
+        passage = schedule(Group(line.number, self._items(line)), studio)
+        return math.ceil(2 * usual_counts(passage, studio) - 1e-6) / 2
+
+    def begin(self, line: Line) -> None:
+        """Writes a `do` line's words as the starting position."""
+        self.performer.begin(list(self._items(line)))
+
+    def call(self, line: Line, beats: float | None = None) -> None:
+        """Adds the frames of a `do` line after the last one. They take so many beats, if given."""
+        stave, counter = self.stave, self.stave.reader.counter
+        items = self._items(line)
+        stave.call += 1
+        stave.line_number = line.number
+        stave.is_repeated = line.is_repeated
+        self._recall_stance()
+        key = line.number, line.text
+        last = self._passes.get(key)
+        self._take_side(line.is_mirrored, last)
         habits = self.performer.habits
-        habits.tempo = counter.tempo
-        habits.arms = ()
+        before = _Pass(line.is_mirrored, habits.working, habits.is_gesturing, "")
+
+        # A step may have frames between the beats before the one that begins a bar.
+        stave.bar_line, counter.bar_line = counter.bar_line, None
         self.performer.beat = counter.frames[-1].beat
-        sided = changed(group, lambda call: replace(call, is_mirrored=line.is_mirrored))
-        self.performer.dance(Group(line.number, (sided,)))
+        self.performer.dance(Group(line.number, items, beats))
+        counter.bar_line, stave.bar_line = stave.bar_line, None
+
+        self._passes[key] = before._replace(worked=habits.working)
+        if last and last.is_mirrored != line.is_mirrored and last.worked == habits.working:
+            line.warn(
+                f"on the other side, the {habits.working} leg works again; change the feet, or "
+                "turn at the barre, before this comes round"
+            )
+
+    def _items(self, line: Line) -> tuple[Item, ...]:
+        self.words.counts_per_bar = self.stave.reader.counter.beats
+        items = tuple(self.words.read(line.text, line.number)) if line.text else ()
+        if not items:
+            line.fail("`do` needs steps, as in `do glissade, assemblé`")
+        if not line.is_mirrored:
+            return items
+        mirrored = changed(Group(line.number, items), _on_other_side)
+        return mirrored.items if isinstance(mirrored, Group) else (mirrored,)
+
+    def _recall_stance(self) -> None:
+        """Brings the dancer's habits up to date with the signs that were written by hand."""
+        reader, habits = self.stave.reader, self.performer.habits
+        stance = self.stave.stance
+        frame = reader.counter.frames[-1]
+        habits.tempo = reader.counter.tempo
+        habits.arms = ()
+        habits.front = stance.front or habits.front
+        if stance.feet in CLOSED_FEET:
+            habits.home = stance.feet
+        if not self._passes:
+            habits.working = stance.free or stance.front or habits.working
+        if frame.is_at_barre and habits.barre is None:
+            habits.facing = reader.barre.facing
+        habits.barre = frame.barre_way if frame.is_at_barre else None
+
+    def _take_side(self, is_mirrored: bool, last: _Pass | None) -> None:
+        """Has the other leg work on the other side, where the feet leave the choice open."""
+        habits = self.performer.habits
+        if last and last.is_mirrored != is_mirrored:
+            habits.working = OTHER[last.working]
+            habits.is_gesturing = last.is_gesturing
+        elif is_mirrored != self._was_mirrored:
+            habits.working = OTHER[habits.working]
+        self._was_mirrored = is_mirrored
+
+
+def _on_other_side(call: Call) -> Call:
+    return replace(call, is_mirrored=not call.is_mirrored)
 
 
 def stance_of(position: Position) -> Stance:

@@ -25,13 +25,17 @@ _TUMBLE_AXES = {"somersault": (-1.0, 0.0, 0.0), "cartwheel": (0.0, 0.0, 1.0)}
 
 
 def lower_score(
-    score: Score, tempo: TempoMap, reporter: Reporter
+    score: Score, tempo: TempoMap, reporter: Reporter, called_turns: list[list[Sign]]
 ) -> tuple[list[Choreography], list[list[Sign]]]:
     """Returns each staff's Choreography, and each staff's signs as they are danced.
 
-    `tempo` is the map of the danced beats, with the repeats written out.
+    `tempo` is the map of the danced beats, with the repeats written out. Calls are left to
+    `calls`, which also gives the `called_turns` of each staff.
     """
-    danced = [with_implied_movements(unrolled(score, staff, reporter)) for staff in score.staffs]
+    danced = [
+        with_implied_movements(unrolled(score, staff, reporter, turns))
+        for staff, turns in zip(score.staffs, called_turns, strict=True)
+    ]
     last_beat = last_beat_of(danced)
     dances = []
     for number, signs in enumerate(danced):

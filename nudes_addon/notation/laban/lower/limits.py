@@ -5,10 +5,12 @@ from itertools import chain
 
 from ...text.limits import MAX_CUES, TOO_MANY_CUES, cue_weight
 from ...text.words import Reporter
-from ..model import CUED, MAX_BEATS, MAX_SIGNS, Repeat, Score
+from ..model import CALLS, CUED, MAX_BEATS, MAX_SIGNS, Repeat, Score
 
 # The limit on all the signs laid end to end. The planner works through each of them in turn.
 _MAX_HOURS = 100
+_MAX_CALLS = 5000  # Each is worked out on a stave of its own.
+_TOO_MANY_CALLS = f"over the limit of {_MAX_CALLS:,} calls of steps and positions"
 _TOO_MANY_SIGNS = f"the repeats take it over the limit of {MAX_SIGNS:,} signs"
 _TOO_MANY_BEATS = f"the repeats take it over the limit of {MAX_BEATS:,} beats"
 _TOO_MANY_HOURS = f"end to end, the signs are over the limit of {_MAX_HOURS} hours"
@@ -24,6 +26,7 @@ def check_size(score: Score, pace: float, most_minutes: float, reporter: Reporte
     last_allowed_beat = score.danced_tempo().faster(pace).beat(60 * most_minutes)
 
     cue_count = 0
+    call_count = 0
     seconds = 0.0
     for sign in chain.from_iterable(staff.signs for staff in score.staffs):
         repeats_begun = bisect_right(starts, sign.beat)
@@ -31,6 +34,8 @@ def check_size(score: Score, pace: float, most_minutes: float, reporter: Reporte
         times = repeats[repeats_begun - 1].times if is_repeated else 1
         sign_count += times
         seconds += times * (written_tempo.seconds(sign.end) - written_tempo.seconds(sign.beat))
+        if sign.kind in CALLS:
+            call_count += times
         if sign.kind in CUED:
             cue_count += times * cue_weight(sign.text if sign.kind == "say" else "")
 
@@ -38,6 +43,8 @@ def check_size(score: Score, pace: float, most_minutes: float, reporter: Reporte
             reporter.fail(sign.line, f"the dance is over the limit of {most_minutes:.3g} minutes")
         if sign_count > MAX_SIGNS:
             reporter.fail(sign.line, _TOO_MANY_SIGNS)
+        if call_count > _MAX_CALLS:
+            reporter.fail(sign.line, _TOO_MANY_CALLS)
         if cue_count > MAX_CUES:
             reporter.fail(sign.line, TOO_MANY_CUES)
         if seconds > _MAX_HOURS * 3600:

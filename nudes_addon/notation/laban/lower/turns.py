@@ -5,6 +5,7 @@ turn is one that gives only its way round, and no amount.
 """
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
@@ -30,22 +31,25 @@ def starting_front(staff: Staff) -> float:
     return _wrapped(fronts[-1].amount or 0.0)
 
 
-def with_turns_resolved(staff: Staff, reporter: Reporter) -> list[Sign]:
+def with_turns_resolved(
+    staff: Staff, reporter: Reporter, called: Sequence[Sign] = ()
+) -> list[Sign]:
     """Returns the staff's signs with an amount on every turn, and without the front signs.
 
     A front sign gives a free turn before it its amount. If the turns still do not lead to that
-    front, a turn is added that does.
+    front, a turn is added that does. `called` are the turns that the staff's `do` signs make by
+    themselves, which count toward a front, but are not returned.
     """
     signs = staff.in_order()
     turns = [sign for sign in signs if sign.kind in _TURNING and not sign.is_start]
     front_signs = [sign for sign in signs if sign.kind == "front" and sign.beat > 0]
     others = [sign for sign in signs if sign.kind not in (*_TURNING, "front")]
 
-    tracker = _FrontTracker(turns, starting_front(staff), reporter)
+    tracker = _FrontTracker([*turns, *called], starting_front(staff), reporter)
     for sign in front_signs:
         tracker.reach(sign)
     tracker.settle_remaining_turns()
-    return others + tracker.turns + tracker.added
+    return others + [turn for turn in tracker.turns if turn.kind != "do"] + tracker.added
 
 
 class _FrontTracker:

@@ -14,7 +14,7 @@ from ...text.hints import LABAN, hint, keyword_hint
 from ...text.limits import TEMPOS
 from ...text.lines import Line
 from ...text.words import Word, is_number
-from ..model import CONTACTS, DOWN, INSTANTS, MAX_BEATS, PLACE, TUMBLES, UP, Sign, Way
+from ..model import CALLS, CONTACTS, DOWN, INSTANTS, MAX_BEATS, PLACE, TUMBLES, UP, Sign, Way
 from ..vocabulary import (
     AXES,
     DIRECTIONS,
@@ -44,7 +44,7 @@ _PART_WORDS = (*SIDES, "both", *PAIRED, *SINGLE, *PLURALS)
 FIRST_WORDS = dict.fromkeys(
     [
         *("step", "hold", "jump", "turn", "curve", "front", "path", *TUMBLES, "effort", "shape"),
-        *(*FACE_KINDS, *_PART_WORDS, "comment", "tempo", "do"),
+        *(*FACE_KINDS, *_PART_WORDS, "comment", "tempo", *CALLS),
     ]
 )
 _Partner = Callable[[Line, Collection[str]], int]

@@ -95,6 +95,12 @@ class Macros:
         parameters = line.rest().lower().replace("$", "").replace(",", " ").split()
         return self._known.setdefault(name, _Macro(line, parameters))
 
+    def may_be_meant(self, name: str) -> bool:
+        return bool(suggestion(name, self._known))
+
+    def has(self, name: str) -> bool:
+        return name in self._known
+
     def called(self, line: Line, beat: float) -> Written:
         """The line is past its `do`."""
         line.keyword = "do"

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 
 from ....problems import NudesError, did_you_mean, quoted
+from ...text.folder import Folder
 from ...text.hints import LABAN, keyword_hint, likeliest_keyword
 from ...text.limits import MAX_BAR_BEATS, TEMPOS, check_count
 from ...text.lines import (
@@ -20,6 +21,7 @@ from ...text.lines import (
 from ...text.style_file import style_named
 from ...text.words import Reporter
 from ..model import MAX_BEATS, MAX_SIGNS, START, VERSION, Repeat, Score, Sign, Staff
+from .calls import CallReader
 from .grammar import FIRST_WORDS, signs_of
 from .macros import Macros, Written
 from .slips import warn_of_slips
@@ -28,12 +30,13 @@ from .tempos import Timing
 _FARTHEST = 1000  # metres
 
 
-def read_laban(text: str, source: str) -> Score:
+def read_laban(text: str, source: str, folder: Folder | None = None) -> Score:
+    """`folder` has the user's own steps and positions. It is the source's, unless one is given."""
     reporter = Reporter(source)
     with reporter.gathering():
         version, lines = version_and_lines(text, LABAN, VERSION, reporter)
         check_count(text, r"^[ \t]*[0-9]", MAX_SIGNS, "signs", reporter)
-        return Reader(reporter, version).read(list(lines))
+        return Reader(reporter, version, folder or Folder.of(source)).read(list(lines))
 
 
 def _respell(lines: list[Line], keywords: list[str]) -> None:
@@ -48,8 +51,9 @@ def _respell(lines: list[Line], keywords: list[str]) -> None:
 
 
 class Reader:
-    def __init__(self, reporter: Reporter, version: int = 1) -> None:
-        self.reporter, self.score = reporter, Score(reporter.source)
+    def __init__(self, reporter: Reporter, version: int = 1, folder: Folder | None = None) -> None:
+        self.reporter, self.score = reporter, Score(reporter.source, folder=folder)
+        self.calls = CallReader(reporter, folder)
         self.version, self.timing = version, Timing(reporter)
         self.macros = Macros(self._written)
         self.names: list[str] = []
@@ -278,12 +282,29 @@ class Reader:
 
     def _written(self, line: Line, beat: float) -> Written:
         if line.optional(("do",)):
-            written = self.macros.called(line, beat)
+            written = self._done(line, beat)
+        elif line.optional(("position",)):
+            written = Written.of([self.calls.position(line, beat)])
         else:
             written = Written.of(signs_of(line, beat, self._partner))
         if written.end > MAX_BEATS:
             line.stop(f"over the limit of {MAX_BEATS:,} beats")
         return written
+
+    def _done(self, line: Line, beat: float) -> Written:
+        """Reads a line that is past its `do`. A macro goes before a step of the same name."""
+        name = line.peek()
+        if not name or self.macros.has(name):
+            return self.macros.called(line, beat)
+        metre = self.timing.metre_of(self.bar or 1).beats
+        try:
+            return Written.of([self.calls.steps(line.again(), beat, metre)])
+        except NudesError as error:
+            if error.source == self.score.source and self.macros.may_be_meant(name):
+                return self.macros.called(line, beat)  # It fails, and offers that macro.
+            if error.message.startswith("unknown") and quoted(name) in error.message.lower():
+                error.message = f"unknown macro {quoted(name)}, and as a step: {error.message}"
+            raise
 
     def _partner(self, line: Line, also: Collection[str]) -> int:
         return other_dancer(line, self.names, self.present, also)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from ....choreography.parts import Part
 from ...text.words import Reporter
-from ..model import TUMBLES, Score, Sign
+from ..model import CALLS, TUMBLES, Score, Sign
 
 # A part can do only one of each of these at a time.
 _EXCLUSIVE = ("step", "jump", "turn", "points", "faces", "forms", "bent", "gaze", "front")
@@ -73,7 +73,7 @@ def _warn_of_overlap(first: Sign, second: Sign, how: str, reporter: Reporter) ->
 
 def _check_steps(signs: list[Sign], reporter: Reporter) -> None:
     """A foot that bears all the weight cannot step away, unless the dancer jumps."""
-    supports = [sign for sign in signs if sign.kind in ("step", "hold", "jump", *TUMBLES)]
+    supports = [sign for sign in signs if sign.kind in ("step", "hold", "jump", *TUMBLES, *CALLS)]
     for number, (first, second) in enumerate(pairwise(supports)):
         is_same_foot = first.part == second.part and first.part.name == "foot"
         if not (is_same_foot and first.kind == second.kind == "step"):

@@ -6,7 +6,20 @@ from collections.abc import Iterator
 from ....files import writable
 from ...text.cue_words import written_words
 from ...text.lines import plain
-from ..model import CONTACTS, CUED, INSTANTS, USUAL_TIME, VERSION, Repeat, Score, Sign, Staff, Way
+from ..model import (
+    CALLS,
+    CHANGING_VERSION,
+    CONTACTS,
+    CUED,
+    INSTANTS,
+    USUAL_TIME,
+    VERSION,
+    Repeat,
+    Score,
+    Sign,
+    Staff,
+    Way,
+)
 from ..vocabulary import DIRECTIONS, LEVELS, SOLES, STRETCHES
 
 _DIRECTIONS = {azimuth: word for word, azimuth in DIRECTIONS.items()}
@@ -29,7 +42,9 @@ def laban_text(score: Score) -> str:
 
 def version_line(score: Score) -> str:
     """The oldest that will do, so that older releases can read all that they know."""
-    return f"laban {VERSION if score.has_changes else 1}"
+    if score.has_calls:
+        return f"laban {VERSION}"
+    return f"laban {CHANGING_VERSION if score.has_changes else 1}"
 
 
 def _bar_lines(staff: Staff, score: Score) -> Iterator[str]:
@@ -84,14 +99,16 @@ def words_of(sign: Sign, names: list[str] | None = None) -> str:
     words += [f"on {each}" if each in SOLES else each for each in sorted(sign.words - _SPOKEN)]
     if sign.pin is not None:
         words += ["pin", _azimuth(sign.pin)]
-    if not sign.is_start and sign.length != (sign.kind not in INSTANTS):
+    # Steps that have no length written take their usual time, which need not be one beat.
+    is_usual = sign.length == (sign.kind not in INSTANTS) and sign.kind != "do"
+    if not (sign.is_start or is_usual):
         words += ["for", number(sign.length)]
     return " ".join(filter(None, words))
 
 
 _WHOLE = (
     *("step", "hold", "jump", "turn", "curve", "front", "path", "somersault", "cartwheel"),
-    *("effort", "shape", "comment", "tempo"),
+    *("effort", "shape", "comment", "tempo", *CALLS),
 )
 _SPOKEN = {"left", "right", "stay"}  # words that have a place of their own
 
@@ -136,7 +153,7 @@ def _of_body(sign: Sign) -> list[str]:
             "path": lambda: [_azimuth(sign.ways[0].azimuth or 0)],
             "somersault": lambda: ["forward" if amount > 0 else "back", many],
             "cartwheel": lambda: [_side(amount), many],
-            "comment": lambda: [plain(sign.text)],
+            **dict.fromkeys(("comment", *CALLS), lambda: [plain(sign.text)]),
         }.get(kind, list)(),
     ]
 
