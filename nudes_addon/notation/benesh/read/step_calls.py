@@ -4,13 +4,14 @@ import math
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
+from ....problems import quoted
 from ...steps.dancing.habits import Habits, Studio
 from ...steps.dancing.performer import Performer
 from ...steps.dancing.schedule import schedule, usual_counts
 from ...steps.data.library import lexicon_for
 from ...steps.stance import BOTH, CLOSED_FEET, LEFT, OTHER, RIGHT, Stance
 from ...steps.vocabulary import RAD
-from ...steps.words.calls import Call, Group, Item, changed
+from ...steps.words.calls import Call, Group, Item, calls_in, changed
 from ...steps.words.reader import WordReader
 from ...text.folder import Folder
 from ...text.lines import Line
@@ -180,6 +181,8 @@ class StepCaller:
         items = tuple(self.words.read(line.text, line.number)) if line.text else ()
         if not items:
             line.fail("`do` needs steps, as in `do glissade, assemblé`")
+        if not any(_says_something(call) for call in calls_in(Group(line.number, items))):
+            line.fail(f"unknown step {quoted(line.text)}")
         if not line.is_mirrored:
             return items
         mirrored = changed(Group(line.number, items), _on_other_side)
@@ -210,6 +213,11 @@ class StepCaller:
         elif is_mirrored != self._was_mirrored:
             habits.working = OTHER[habits.working]
         self._was_mirrored = is_mirrored
+
+
+def _says_something(call: Call) -> bool:
+    """Whether it has more than a side or a number, which would only stand still."""
+    return bool(call.is_named or call.arms or call.feet or call.terms or call.point is not None)
 
 
 def _on_other_side(call: Call) -> Call:
