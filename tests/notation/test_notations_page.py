@@ -84,4 +84,4 @@ def test_every_limit_that_refuses_is_stated():
     refused = numbers(" ".join(re.sub(r"\d+ to ", "", says) for says in told))
     assert refused <= stated
     # These are steps and shares, or are refused in other words.
-    assert stated - refused == {"60", "2,000,000", "10,000,000", "13,000,000"}
+    assert stated - refused == {"60", "2,000,000", "10,000,000", "14,400,000"}

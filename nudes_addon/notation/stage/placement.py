@@ -16,7 +16,7 @@ METRE = 1000.0  # in NUDES units
 LAST_REST = 0.7  # The seconds that are added to a dance, for its last step to come to rest.
 # These bound the memory that a dance takes: its frames, and its frames times its parts.
 MAX_FILM_FRAMES = 400_000
-_MAX_PART_FRAMES = 13_000_000
+_MAX_PART_FRAMES = 14_400_000  # It lets the default figure, of 36 parts, have all those frames.
 
 
 def dancers_for(casts: list[Cast], known: Sequence[Dancer] = ()) -> tuple[list[Cast], list[Dancer]]:
