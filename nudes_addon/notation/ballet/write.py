@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from ...problems import Notice, NudesError
-from ..benesh.model import UNWRITTEN, Frame, Position
+from ..benesh.model import LIMBS, STANCES, UNWRITTEN, Frame, LimbSigns, Position
 from ..benesh.read.reader import read_score
 from ..benesh.read.signs import KEYWORDS
 from ..benesh.write.writer import LEGS, changed_units, limb_lines, lines_of
@@ -56,13 +56,21 @@ class _TypedFrame:
         return True
 
     def _leg_lines(self) -> list[str]:
-        """A leg that stays is not written again, as it may be half of a sign for both feet."""
+        """A leg may keep its half of a sign for both feet, which no sign for one foot can give."""
         position = self.frame.position
         has_stepped = bool(self.frame.move and self.frame.move.side)
         moved = [leg for leg in LEGS if position.limbs[leg] != self.before.limbs[leg]]
-        if len(moved) == 1 and not has_stepped and not position.limbs[moved[0]].closed:
-            return limb_lines(moved[0], position.limbs[moved[0]])
-        return lines_of(position, ["legs"]) if moved or has_stepped else []
+        left, right = (position.limbs[leg].closed for leg in LEGS)
+        if has_stepped or (moved and left and left == right):
+            return lines_of(position, ["legs"])
+        lines = []
+        for leg in moved:
+            signs = position.limbs[leg]
+            if signs.closed and signs.rise is not None and self.before.limbs[leg].closed:
+                lines.append(f"{LIMBS[leg][0]} stay {list(STANCES)[signs.rise]}")
+                signs = LimbSigns(joint=signs.joint)
+            lines += limb_lines(leg, signs)
+        return lines
 
 
 def benesh_text(
