@@ -141,7 +141,10 @@ def _named_music(source: "Source", target: Path) -> dict[Path, bytes]:
 
     if source.suffix not in BALLET.suffixes:
         return {}
-    layers = present_layers(source)
+    try:
+        layers = present_layers(source)
+    except NudesError:  # A text that this release cannot dance must still be saved.
+        return {}
     danced = exercise_of(layers.source)
     if danced is None or danced.music is None:
         return {}
