@@ -24,6 +24,7 @@ SHORT = {
     ".lbn": past_limits.LED + "Dirn 1 134 97 4 10 23 M",
     ".json": '[{"time": 0, "head": {"dur": 1, "dir": "left", "lvl": "low"}}]',
     ".ewmn": "ewmn 1\nleft arm | 0 | 2/0",
+    ".ballet": "rise",
 }
 
 

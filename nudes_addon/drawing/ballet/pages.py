@@ -24,6 +24,7 @@ from ..marks import BLACK, GREY, Mark, Page, Stroke, Text, placed, text_width
 from ..pages import MARGIN, PAPERS, numbered, title_page
 
 _COLUMNS = 8  # Figures in a row, so that a row of slow steps is a phrase.
+_FEWEST_IN_PART = 3  # Figures of a long step that may end a row, so that its words have room.
 _FIGURE_HEIGHT = 21.0  # Of the dancer as they start. With the arms out, that fills a column.
 _FIGURE_ROOM = 29.0  # It allows for raised arms in a jump.
 _FIGURE_LINE = 0.07
@@ -160,14 +161,21 @@ def _with_detours(moments: list[tuple[float, str]], dancer: Motion) -> Iterator[
 def _rows(runs: list[_Run]) -> Iterator[list[_Run]]:
     """A step is parted only if it is longer than a row. Its words then stand over each part."""
     row: list[_Run] = []
+    room = _COLUMNS
     for run in runs:
-        for first in range(0, len(run.pictures), _COLUMNS):
-            words = f"({run.words})" if first and run.words else run.words
-            part = _Run(words, run.pictures[first : first + _COLUMNS])
-            if sum(len(each.pictures) for each in (*row, part)) > _COLUMNS:
+        words = run.words
+        pictures = run.pictures
+        while pictures:
+            fits_a_new_row = room < len(run.pictures) <= _COLUMNS
+            if fits_a_new_row or room < min(len(pictures), _FEWEST_IN_PART):
                 yield row
                 row = []
-            row.append(part)
+                room = _COLUMNS
+            part = pictures[:room]
+            row.append(_Run(words, part))
+            pictures = pictures[room:]
+            room -= len(part)
+            words = f"({run.words})" if run.words else ""
     yield row
 
 
