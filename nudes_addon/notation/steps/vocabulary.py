@@ -80,7 +80,7 @@ _TERMS = {
         en face, face front, facing front, face the front, facing the front, facing the audience
         en face, facing the mirror, enface, de face
         croisé, crossed, quasi, croisay
-        effacé, ouvert
+        effacé
         écarté""",
     PATH: """
         en diagonale, diagonally, on the diagonal, diagonal, from the corner, across the floor
@@ -169,21 +169,23 @@ _TERMS = {
         then, and then, followed by
         and
         to, into, onto, toward, finishing, finish, ending, end, landing, land
+        to, finishing in, finish in, ending in, end in, landing in, land in
         from, starting
         in, at
         on
         through, via, passing through
         closing, closes to
-        arms, bras, port de bras arms, hands
+        arms, bras, hands, with port de bras
         leg, foot
         x, times
         counts, beats
         bars, measures
         for
-        corner, wall, facing, face, point number, direction
+        corner, wall, facing, face, direction, turn to face, turn to corner, turn to wall, pivot to
         the, a, an, of, with, do, position, feet, your, travelling, traveling, moving, travel
         the, out, again, all, both, stage, centre, center, in the centre, in the center
-        the, battement, one leg, two feet, is, height""",
+        the, battement, two feet, both feet, is, height, supporting leg, standing leg
+        the, both legs, legs, knees, position of the feet, go, going, make, take, using""",
 }
 # The first spelling in these tables is only a name, and is not itself typed.
 _NAMED_APART = (BARRE, TIMES)

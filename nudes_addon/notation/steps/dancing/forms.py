@@ -105,6 +105,8 @@ def _as_meant(call: Call, step: Step) -> tuple[set[Term], dict[str, str]]:
         if is_aside and is_known(aside):
             del feet[role]
             written.add(aside)
+    if call.pose:
+        written |= _implied_by_pose(call.pose, step, has_direction)
     if call.side and not has_direction:
         takes_plain_side = any(term.kind == SIDE for term in step.forms[0].usual)
         is_way = call.side.role == "to" or (takes_plain_side and not call.side.role)
@@ -117,6 +119,24 @@ def _as_meant(call: Call, step: Step) -> tuple[set[Term], dict[str, str]]:
         is_kept = is_known(term) or not any(map(is_known, others))
         meant.add(term if is_kept else next(filter(is_known, others)))
     return meant, feet
+
+
+def _implied_by_pose(pose: Call, step: Step, has_direction: bool) -> set[Term]:
+    """A développé to arabesque goes derrière, and a sissonne to arabesque is ouverte."""
+    named = {word for form in step.forms for word in form.words}
+    implied = named & {Term(MARK, "ouverte")}
+    usual = pose.steps[0].forms[0]
+    ways = [pose.terms.get(WAY), *(e.name for e in (*usual.words, *usual.usual) if e.kind == WAY)]
+    way = next(filter(None, ways), None)
+    is_gesture = step.forms[0].has("leg") and not step.forms[0].has(*_TRAVEL_VERBS)
+    if (
+        way
+        and is_gesture
+        and not has_direction
+        and any(_takes(e, Term(WAY, way)) for e in step.forms)
+    ):
+        implied.add(Term(WAY, way))
+    return implied
 
 
 def _loose_meanings(term: Term) -> list[Term]:

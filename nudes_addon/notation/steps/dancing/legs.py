@@ -4,7 +4,7 @@ from ..data import parts
 from ..data.model import SLOT, Moment
 from ..stance import CLOSED_FEET, CROSSED_FEET, LEFT, LEVELS, OTHER, RIGHT, Stance, Stave
 from ..vocabulary import FRONT, HEIGHT, LEVEL, SIZE, TRAVEL, TRAVEL_OF_WAY, WAY, WAY_OF_TRAVEL
-from ..words.calls import Call
+from ..words.calls import FEET, Call
 from .choice import Choice
 from .habits import Habits
 
@@ -136,6 +136,8 @@ class Legs:
     def _position(self, kind: str, is_last: bool) -> str:
         written = self.reading.feet
         home = self.habits.home
+        if is_last and FEET in self.call.closing:
+            return self.call.closing[FEET]
         if kind == "<feet>":
             return self.feet or (home if self.start.free else self.start.feet)
         if kind == "<open>":

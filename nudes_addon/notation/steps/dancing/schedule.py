@@ -120,12 +120,16 @@ def _leave_legs_open(entries: list[Entry]) -> None:
         is_last_time = entry.number == entry.of - 1
         is_same_step = following.call.all_steps == entry.call.all_steps
         places_feet = any(step.is_feet for step in following.call.steps[:1])
+        places_feet |= not {"second", "fourth"}.isdisjoint(
+            following.call.feet.get(role) for role in ("in", "from")
+        )
+        is_held = following.has_trait(A_HOLD) and (entry.of == 1 or entry.has_trait(RUNS_ON))
         goes_on = following.has_trait(OPEN_ENDED) and entry.of == 1 and not is_same_step
         if _closes_into_spring(entry.call, following.call):
             entry.call = replace(entry.call, closing={LEVEL: "en fondu"} | entry.call.closing)
         if entry.call.closing and (is_last_time or not entry.has_trait(RUNS_ON)):
             continue
-        if following.has_trait(A_CLOSE) or places_feet or goes_on:
+        if following.has_trait(A_CLOSE) or (places_feet and not is_same_step) or goes_on:
             entry.dropped = (THEN, FINISH)
         elif (
             (not is_same_step and _leaves_level(entry.call, following.call))

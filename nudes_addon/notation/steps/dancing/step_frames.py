@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ....problems import quoted
 from ..data import parts
 from ..data.model import A_HOLD, ARMS_ALONE, OWN_ARMS, PREPARE, Moment
-from ..stance import OTHER, Stance
+from ..stance import RIGHT, Stance
 from ..vocabulary import HEIGHT
 from ..words.calls import Call
 from .choice import Choice
@@ -38,7 +38,7 @@ class StepFrames:
         """Returns the form's moments, as the stance and the words change them."""
         reading = self.choice.reading
         moments = list(self.entry.moments(reading.form))
-        if "plié" in self.studio.stave.stance.flags and moments[0].role == PREPARE:
+        if "plié" in self.studio.stave.stance.flags and moments[0].role == PREPARE and moments[1:]:
             gone = moments.pop(0).at
             moments = [each._replace(at=each.at - gone) for each in moments]
         if A_HOLD in reading.step.traits or ARMS_ALONE in reading.step.traits:
@@ -47,7 +47,7 @@ class StepFrames:
             end = moments[-1].at
             return [Moment(end / 3, "", ("<pose>", "stay")), Moment(end, "", ())]
         if self.call.pose and "pose" not in reading.form.slots:
-            moments = _with_pose(moments)
+            moments = _with_pose(moments, is_hop=reading.form.foot == "standing")
         return moments
 
     def _for_arms(self, moments: list[Moment]) -> list[Moment]:
@@ -148,24 +148,21 @@ def _has_arms(part: str) -> bool:
     return parts.is_position(part) and not parts.is_arms(part) and "cou-de-pied" not in part
 
 
-def _with_pose(moments: list[Moment]) -> list[Moment]:
-    """Ends a step in a written pose: in place of its free leg's shape, or as a moment more."""
-    kept = [each for each in moments if not each.role or each is not moments[-1]] or moments
+def _with_pose(moments: list[Moment], is_hop: bool) -> list[Moment]:
+    """Ends a step in a written pose: in place of its free leg's shape, or as a moment more.
+
+    A step that `is_hop` is written for its standing leg.
+    """
+    kept = [each for each in moments if each.role in ("", PREPARE)] or moments
     last = kept[-1]
-    is_onto_right = any(
-        part.startswith(("step right", "slide right", "onto right")) for part in last.parts
-    )
-    is_landed = last.has("jump", "step", "slide", "onto")
-    is_on_one = is_landed and not last.has(*parts.FEET_NAMES)
-    other = "other " if is_onto_right or (not is_landed and _is_on_right(kept)) else ""
-    if not is_on_one:
-        return [*kept, Moment(last.at * (1 + _POSE_SHARE), "", (f"{other}<pose>",))]
-    own = [
-        part for part in last.parts if not (parts.is_position(part) or parts.LEG.fullmatch(part))
-    ]
+    other = "other " if is_hop or _is_on_right(kept) else ""
+    if last.has(*parts.FEET_NAMES):
+        return [*kept, Moment(last.at * (1 + _POSE_SHARE), "", ("<pose>",))]
+    is_shape = (parts.is_position(part) or parts.LEG.fullmatch(part) for part in last.parts)
+    own = [part for part, shapes in zip(last.parts, is_shape, strict=True) if not shapes]
     return [*kept[:-1], last._replace(parts=(*own, f"{other}<pose>"))]
 
 
 def _is_on_right(moments: list[Moment]) -> bool:
     steps = [p for each in moments for p in each.parts if p.startswith(("step", "slide", "onto"))]
-    return bool(steps) and steps[-1].split()[1] != OTHER["right"]
+    return bool(steps) and steps[-1].split()[1] == RIGHT

@@ -7,6 +7,8 @@ from typing import NamedTuple, TypeAlias
 from ..data.model import Step
 from ..vocabulary import MARK, Term
 
+FEET = "feet"  # In a call's `closing`, the position that it closes in.
+
 
 class Arms(NamedTuple):
     """A named position of the arms. It is for one arm alone if it has a `side`."""
@@ -37,7 +39,7 @@ class Call:
         arms: The positions that the arms take, in order.
         pose: The position of the free leg, as in `piqué arabesque`.
         feet: Positions of the feet, by the word before each: `from`, `in`, `to`, or "" for none.
-        closing: The way that its last close goes, and the level that it ends at.
+        closing: The WAY that its last close goes, its FEET and the LEVEL that it ends at.
         point: The wall or corner to face, in eighths of a turn to the right of the audience.
         is_mirrored: Whether it is part of a repeat on the other side.
         variation: The modifier that a repeat has given it.

@@ -9,7 +9,8 @@ from dataclasses import replace
 
 from ....problems import quoted
 from ...text.words import Reporter
-from ..data.model import A_CLOSE, A_HOLD, ARMS_ALONE, ORDINALS
+from ..data.model import A_HOLD, ARMS_ALONE, FINISH, ORDINALS
+from ..data.parts import FEET_NAMES
 from ..vocabulary import (
     ARM_POSITIONS,
     ARMS,
@@ -19,7 +20,6 @@ from ..vocabulary import (
     LEVEL,
     MARK,
     PACE,
-    SENSE,
     SIDE,
     SIZE,
     TRAVEL,
@@ -29,15 +29,15 @@ from ..vocabulary import (
     School,
     Term,
 )
-from .calls import Arms, Call, Group, Item, Side
+from .calls import FEET, Arms, Call, Group, Item, Side
+from .clauses import DIRECTIONS, Clause, clauses_in, is_close_of, may_be_arms
 from .repeats import MAX_STEPS, TOO_MANY_STEPS, repeats_of
 from .tokens import NUMBER, PHRASE, STEP, Token
 
 _PREFIXES = (NUMBER, SIZE, TURNS, PACE)
-# A second modifier of one of these kinds dances the step again, as in `tendu front, side`.
-_LISTABLE = (WAY, TRAVEL, CROSSING, SENSE)
+REPEAT = "repeat"  # It stands for the phrase of a call that only holds the modifiers of a repeat.
 _PREPOSITIONS = ("to", "from", "in", "on", "through", "corner")
-_IDLE_AFTER_STEP = ("steps", "up", "down")  # As in `run 3 steps` and `rise up`.
+_IDLE_AFTER_STEP = ("steps", "up", "down", "stretched")  # As in `run 3 steps` and `rise up`.
 _LEVEL_OF_STEP = {"plié": "en fondu", "relevé": "on relevé", "sous-sus": "on relevé"}
 
 
@@ -69,19 +69,20 @@ class LineReader:
 
     def read(self, tokens: list[Token]) -> list[Item]:
         bracket = 0  # The number of the first item in the last brackets.
-        for opener, clause in _clauses(tokens):
-            if opener == "(":
+        for clause in clauses_in(tokens):
+            if clause.opener == "(":
                 bracket = len(self.items) + self.call.is_named
-            if not self._repeats_all(clause, bracket if opener == ")" else 0):
+            if not self._repeats_all(clause, bracket if clause.opener == ")" else 0):
                 self._clause(clause)
         self._end_call()
         return self.items
 
-    def _repeats_all(self, clause: list[Token], first: int) -> bool:
-        """Reads a clause such as `twice` or `en croix`, if it follows several steps."""
-        words = [token for token in clause if not token.says("the", "x")]
-        is_about_all = all(each.kind == NUMBER or each.name == "en croix" for each in words)
-        if not (words and is_about_all and len(self.items) + self.call.is_named > first + 1):
+    def _repeats_all(self, clause: Clause, first: int) -> bool:
+        """Reads a clause such as `twice` or `reverse`, if it is about all that is before it."""
+        words = clause.repetitions
+        count = len(self.items) + self.call.is_named - first
+        is_for_one = all(token.kind == NUMBER or token.name == "en croix" for token in words)
+        if not words or count < (2 if is_for_one else 1) or self.call.phrase == REPEAT:
             return False
         self._end_call()
         for token in words:
@@ -95,45 +96,22 @@ class LineReader:
         again = repeats_of(passage, how, times, self.reporter)
         self.items[first:] = [Group(self.line, (*passage, *again))]
 
-    def _clause(self, clause: list[Token]) -> None:
-        self.tokens = clause[::-1]
+    def _clause(self, clause: Clause) -> None:
+        self.tokens = clause.tokens[::-1]
         self.preposition = self.arm_side = ""
         self.has_step = False
-        is_only_arms = self.mode == "arms" and all(map(self._may_be_arms, clause))
+        is_only_arms = self.mode == "arms" and clause.could_go_on_with_arms
         self.mode = "arms" if is_only_arms else ""
-        if not is_only_arms and self._begins_call(clause):
+        if not is_only_arms and clause.has_own_step(self.call):
             self._end_call()
-        self.clause_start = len(self.items)
+        elif not is_only_arms and self.call.is_named and clause.varies(self.call):
+            self._again(clause)
+        if clause.opener != "and" or self.call.is_named:
+            self.clause_start = len(self.items)
         while self.tokens:
             token = self.tokens.pop()
             self._take(token)
             self._extend_to(token)
-
-    def _may_be_arms(self, token: Token) -> bool:
-        return bool(token.ordinal) or token.kind == ARMS or token.says("the", "to", "through")
-
-    def _begins_call(self, clause: list[Token]) -> bool:
-        """Whether a clause has a step of its own, and does not only modify the one before."""
-        for index, token in enumerate(clause):
-            if token.kind not in (STEP, PHRASE):
-                continue
-            before = clause[:index]
-            if token.ordinal and any(each.says("arms") or each.kind == ARMS for each in clause):
-                continue
-            if any(each.says("closing") for each in before) or self._is_closing(token):
-                return False
-            is_position = token.ordinal or (token.steps and token.steps[0].is_pose)
-            if is_position and self.call.is_named:
-                is_listed = bool(token.ordinal) and "in" in self.call.feet and len(clause) == 1
-                return not (is_listed or any(each.says("in", "from") for each in before))
-            return True
-        return False
-
-    def _is_closing(self, token: Token) -> bool:
-        """Whether the token is a close that the step before it ends with anyway."""
-        is_close = bool(token.steps) and A_CLOSE in token.steps[0].traits
-        endings = (step.forms[0].moments[-1] for step in self.call.all_steps[:1])
-        return is_close and any(ending.has("close", "fifth") for ending in endings)
 
     def _extend_to(self, token: Token) -> None:
         start = self.call.columns[0] if self.call.text else token.start
@@ -145,11 +123,23 @@ class LineReader:
             self.items.append(self.call)
         self.call = Call(self.line)
 
-    def _again(self) -> None:
-        """Begins another call of the same step."""
-        again = replace(self.call.copy(), text="")
+    def _again(self, clause: Clause) -> None:
+        """Begins another call of the same step, without what the clause is about to say."""
+        again = replace(self.call.copy(), text="", counts=None)
         self._end_call()
         self.call = again
+        for kind in (*DIRECTIONS, SIDE):
+            rivals = (WAY, TRAVEL) if kind in (WAY, TRAVEL) else (kind,)
+            if clause.has(*rivals):
+                again.terms.pop(kind, None)
+        if clause.has(SIDE, WAY):
+            again.side = None
+            again.marks -= {"same leg"}
+            again.marks |= set() if clause.has(SIDE) else {"same leg"}
+        if clause.has(NUMBER):
+            again.times = 1
+        if any(token.ordinal for token in clause.tokens):
+            again.feet = {"in": ""} if "in" in again.feet else {}
 
     def _next(self) -> Token | None:
         return next((each for each in reversed(self.tokens) if not each.says("the")), None)
@@ -222,20 +212,19 @@ class LineReader:
     def _take_step(self, token: Token) -> None:
         call = self.call
         step = (*token.steps, *token.barre_steps, None)[0]
-        if token.ordinal and self._next_says("arms") and not self._has_later_ordinal():
+        is_before_arms = self._next_says("arms") and not self.preposition
+        if token.ordinal and is_before_arms and not self._has_later_ordinal():
             call.arms += (Arms(self.school.arms[ORDINALS.index(token.ordinal)]),)
-        elif self._is_closing(token):
+        elif is_close_of(call, token):
             self.mode = "closing"
             call.closing.setdefault(WAY, "")
         elif self.mode == "closing" and step and step.name in _LEVEL_OF_STEP:
             call.closing[LEVEL] = _LEVEL_OF_STEP[step.name]
-        elif token.ordinal and (call.is_named or self.preposition in ("in", "from")):
+        elif token.ordinal and self._takes_feet():
             self._take_feet(token)
-        elif step and step.is_pose and call.is_named and call.pose is None:
+        elif step and step.is_pose and self._takes_pose():
             call.pose = Call(self.line, token.typed, steps=token.steps)
-        elif token.typed in _IDLE_AFTER_STEP and self.has_step:
-            return
-        else:
+        elif not (token.typed in _IDLE_AFTER_STEP and self.has_step):
             if call.is_named:
                 self._end_call()
             self.call.steps, self.call.barre_steps = token.steps, token.barre_steps
@@ -244,20 +233,34 @@ class LineReader:
             self.mode = "arms" if step and ARMS_ALONE in step.traits else ""
 
     def _has_later_ordinal(self) -> bool:
-        after_arms = [each for each in reversed(self.tokens) if not each.says("the", "in", "to")][
-            1:
-        ]
-        return bool(after_arms) and (self._may_be_arms(after_arms[0]) or after_arms[0].kind == SIZE)
+        words = [each for each in reversed(self.tokens) if not each.says("the", "in", "to")]
+        return len(words) > 1 and (may_be_arms(words[1]) or words[1].kind == SIZE)
+
+    def _takes_feet(self) -> bool:
+        """Whether a position of the feet modifies the call, and does not follow it."""
+        if not self.call.is_named:
+            return self.preposition in ("in", "from")
+        forms = [form for step in self.call.all_steps[:1] for form in step.forms]
+        can_end_there = any(
+            e.places_feet or "way" in e.slots or e.moments[-1].has(*FEET_NAMES) for e in forms
+        )
+        return self.preposition != "to" or can_end_there or not forms
+
+    def _takes_pose(self) -> bool:
+        """Whether a pose modifies the call. One that a turn is to finish in follows it."""
+        turns = any(step.forms[0].moments[-1].role == FINISH for step in self.call.all_steps[:1])
+        is_ending = turns and self.preposition == "to"
+        return self.call.is_named and self.call.pose is None and not is_ending
 
     def _take_feet(self, token: Token) -> None:
-        role = self.preposition if self.preposition in ("from", "in", "to") else ""
         if self.mode == "closing":
-            role = "to"
-        elif not role and "in" in self.call.feet:
-            role = "in"
-        if role in self.call.feet:
-            self._again()
-        self.call.feet[role] = token.ordinal
+            self.call.closing[FEET] = token.ordinal
+        elif self.preposition != "through":
+            role = self.preposition if self.preposition in ("from", "in", "to") else ""
+            role = role or ("in" if "in" in self.call.feet else "")
+            if self.call.feet.get(role):
+                self._again(Clause("", [token]))
+            self.call.feet[role] = token.ordinal
 
     def _take_number(self, token: Token) -> None:
         call = self.call
@@ -269,8 +272,9 @@ class LineReader:
             call.point = self.school.points.index(int(token.number))
         elif self._next_says("counts", "bars"):
             is_bars = self._next_says("bars")
-            while not self.tokens.pop().says("counts", "bars"):
+            while not (unit := self.tokens.pop()).says("counts", "bars"):
                 pass
+            self.tokens.append(unit._replace(name="the"))
             if call.terms.get(CROSSING) == "dessus" and "over " + token.typed in self.text.lower():
                 del call.terms[CROSSING]
             call.counts = token.number * (self.counts_per_bar if is_bars else 1)
@@ -304,7 +308,7 @@ class LineReader:
                 # In `pirouette to the right on the left leg`, the leg says all.
                 self.call.side = self.call.side if role in ("", "to") else Side(token.name, role)
                 return
-            self._again()
+            self._again(Clause("", [token]))
         self.call.side = Side(token.name, role)
 
     def _take_term(self, token: Token) -> None:
@@ -317,14 +321,9 @@ class LineReader:
         if call.pose and _is_word_of(call.pose, term) and term.kind not in call.pose.terms:
             call.pose = call.pose.with_term(term)
             return
-        is_about_direction = term.kind in (WAY, TRAVEL) and not self.has_step
-        rivals = (WAY, TRAVEL) if is_about_direction else (term.kind,)
-        earlier = next((call.terms[kind] for kind in rivals if kind in call.terms), None)
-        if earlier and term.kind in _LISTABLE and (earlier != term.name or not self.has_step):
-            self._again()
-            for kind in rivals:
-                self.call.terms.pop(kind, None)
-            self.call.marks |= {"same leg"} if term.kind == WAY else set()
+        earlier = call.terms.get(term.kind)
+        if earlier and earlier != term.name and term.kind in DIRECTIONS:
+            self._again(Clause("", [token]))
         elif earlier and earlier != term.name and term.kind != MARK:
             message = f"one step cannot be both {quoted(earlier)} and {quoted(term.name)}"
             self.reporter.fail(self.line, f"{message}; is a comma or a step missing?")
@@ -335,14 +334,3 @@ def _is_word_of(pose: Call, term: Term) -> bool:
     forms = pose.steps[0].forms
     is_height = term.kind == "height" and any("height" in form.slots for form in forms)
     return is_height or any(term in form.words for form in forms)
-
-
-def _clauses(tokens: list[Token]) -> list[tuple[str, list[Token]]]:
-    """Returns each clause that has any words, with the mark before it."""
-    clauses: list[tuple[str, list[Token]]] = [("", [])]
-    for token in tokens:
-        if not token.says("then", "and"):
-            clauses[-1][1].append(token)
-        elif clauses[-1][1] or token.typed in "()":
-            clauses.append((token.typed, []))
-    return [each for each in clauses if each[1]]

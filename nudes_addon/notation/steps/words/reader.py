@@ -11,7 +11,7 @@ from ..data.library import Meaning, PhraseName
 from ..spelling import Lexicon, words_in
 from ..vocabulary import MARK, School, Term
 from .calls import Call, Group, Item, calls_in, changed
-from .grammar import LineReader
+from .grammar import REPEAT, LineReader
 from .repeats import MAX_STEPS, TOO_MANY_STEPS, modified, repeats_of, size_of
 from .tokens import NUMBER, Token, tokens_in
 
@@ -27,7 +27,7 @@ _WHOLE = re.compile(
     re.IGNORECASE,
 )
 _IDLE = re.compile(r"\b(?:more|it|this|that|exercise|combination|sequence|again)\b", re.IGNORECASE)
-_TURN_TO = re.compile(r"\b(?:turn|change)\s+(?=to\b)", re.IGNORECASE)
+_TURN_AND = re.compile(r"\s*(?:turn|change)(?:\s+a?round)?[\s,]*$", re.IGNORECASE)
 _REPEATING_MARKS = {"other side", "reversed", "en croix"}
 
 
@@ -96,9 +96,11 @@ class WordReader:
     def repeat_in(self, text: str, line: int) -> Repeat | None:
         """Returns what a line asks to have repeated, or None if it is no such line."""
         found = _REPEAT.search(text)
-        if found and text[: found.start()].strip(" ,") and not _TURN_TO.match(text):
+        if found and _TURN_AND.match(text[: found.start()]):
+            text = f"{text[found.start() :]} other side"
+        elif found and text[: found.start()].strip(" ,"):
             return None
-        words = _REPEAT.sub(" ", _TURN_TO.sub("", _IDLE.sub(" ", _WHOLE.sub(" ", text))))
+        words = _REPEAT.sub(" ", _IDLE.sub(" ", _WHOLE.sub(" ", text)))
         if not found and not re.search("side|revers|croix|leg|again", text, re.IGNORECASE):
             return None
         tokens = self.tokens(words, line)
@@ -106,10 +108,10 @@ class WordReader:
         if not (found or marks & _REPEATING_MARKS or not tokens):
             return None
         reader = LineReader(words, line, self.school, self.counts_per_bar, self.reporter)
-        reader.call.phrase = "repeat"  # So positions that follow are taken as its modifiers.
+        reader.call.phrase = REPEAT  # So positions that follow are taken as its modifiers.
         reader.has_step = True
         hows = [call for item in reader.read(tokens) for call in calls_in(item)] or [Call(line)]
-        if any(how.steps or how.barre_steps or how.phrase not in ("", "repeat") for how in hows):
+        if any(how.steps or how.barre_steps or how.phrase not in ("", REPEAT) for how in hows):
             return None
         # `x4` says how many times in all, and `4 times` how many more.
         is_total = any(a.typed == "x" and b.kind == NUMBER for a, b in pairwise(tokens))
