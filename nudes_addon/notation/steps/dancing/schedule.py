@@ -117,26 +117,24 @@ def _arms_for(arms: tuple[Arms, ...], number: int, total: int) -> tuple[Arms, ..
 def _leave_legs_open(entries: list[Entry]) -> None:
     """Drops a step's close if the next one closes for it, or goes on from the open leg."""
     for entry, following in pairwise(entries):
-        is_last_time = entry.number == entry.of - 1
-        is_same_step = following.call.all_steps == entry.call.all_steps
-        places_feet = any(step.is_feet for step in following.call.steps[:1])
-        places_feet |= not {"second", "fourth"}.isdisjoint(
-            following.call.feet.get(role) for role in ("in", "from")
-        )
-        is_held = following.has_trait(A_HOLD) and (entry.of == 1 or entry.has_trait(RUNS_ON))
-        goes_on = following.has_trait(OPEN_ENDED) and entry.of == 1 and not is_same_step
         if _closes_into_spring(entry.call, following.call):
             entry.call = replace(entry.call, closing={LEVEL: "en fondu"} | entry.call.closing)
-        if entry.call.closing and (is_last_time or not entry.has_trait(RUNS_ON)):
-            continue
-        if following.has_trait(A_CLOSE) or (places_feet and not is_same_step) or goes_on:
-            entry.dropped = (THEN, FINISH)
-        elif (
-            (not is_same_step and _leaves_level(entry.call, following.call))
-            or following.has_trait(A_HOLD)
-            or (is_same_step and entry.has_trait(RUNS_ON))
-        ):
-            entry.dropped = (THEN,)
+        is_last_time = entry.number == entry.of - 1
+        if not entry.call.closing or (entry.has_trait(RUNS_ON) and not is_last_time):
+            entry.dropped = _left_out(entry, following)
+
+
+def _left_out(entry: Entry, following: Entry) -> tuple[str, ...]:
+    """Returns the roles of the moments that the following step makes needless."""
+    if following.call.all_steps == entry.call.all_steps:
+        return (THEN,) if entry.has_trait(RUNS_ON) else ()
+    starts = {following.call.feet.get(role) for role in ("in", "from")}
+    is_position = any(step.is_feet for step in following.call.steps[:1])
+    places_feet = is_position or following.has_trait(A_CLOSE) or starts & {"second", "fourth"}
+    if places_feet or (following.has_trait(OPEN_ENDED) and entry.of == 1):
+        return THEN, FINISH
+    is_held = following.has_trait(A_HOLD) and (entry.of == 1 or entry.has_trait(RUNS_ON))
+    return (THEN,) if is_held or _leaves_level(entry.call, following.call) else ()
 
 
 def _closes_into_spring(call: Call, following: Call) -> bool:
