@@ -234,7 +234,7 @@ class _Locomotion:
         """Adds both legs to the body, and returns their poses."""
         legs = []
         for stance, swing in zip(self.stance_legs, self.swing_legs, strict=True):
-            standing = stance.pose(body, self.targets.facing, self.poised)
+            standing = stance.pose(body, self.targets.facing, self.poised, is_rough)
             legs.append(pose_leg(swing, body, standing, is_rough))
         return legs
 

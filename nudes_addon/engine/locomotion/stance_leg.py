@@ -87,16 +87,16 @@ class StanceLeg:
         helped = flat + gains * ease(2 * gains / ankle_moves)
         return np.where(self.down, np.minimum(helped, raised), np.inf)
 
-    def pose(self, body: BodyPose, facing: Floats, poised: Floats) -> LegPose:
+    def pose(self, body: BodyPose, facing: Floats, poised: Floats, is_rough: bool) -> LegPose:
         """Returns the leg's pose. Where the shin would lean too far over the foot, the heel rises.
 
-        `facing` and `poised` are those of the `BodyTargets`.
+        `facing` and `poised` are those of the `BodyTargets`. A rough pose leaves the heel as it is.
         """
         heel_rise = self._pre_swing_heel_rise(body.origins + self.hips(body.poses), facing)
         pose = self._over_foot(body, self.roll.pose(heel_rise))
         giving = np.maximum(poised, self.roll.springing)
         most = np.interp(giving, (0, 1), (_MOST_TRAVELLING_DORSIFLEXION, _MOST_PLIE_DORSIFLEXION))
-        for _ in range(_HEEL_ITERATIONS):
+        for _ in range(0 if is_rough else _HEEL_ITERATIONS):
             # The tolerance is each sample's own, so that no heel depends on others in its window.
             excess = dorsiflexion(pose.foot) - most - _DORSIFLEXION_TOLERANCE
             excess = np.where(self.down, excess, 0.0)

@@ -30,7 +30,7 @@ _AIMING_ITERATIONS = 3
 # These are components of an arm's unit direction.
 _LOW, _HIGH = -0.6, 0.6  # Upward. Demi-seconde is low, and fifth is high.
 _BEHIND = -0.2  # Forward. An arm that is farther back is in no position of ballet.
-_FIRST = (-0.1, -0.25, 1.0)  # The right arm in first position.
+_FIRST = (-0.04, -0.25, 1.0)  # The right arm in first position.
 
 
 def arm_keys(

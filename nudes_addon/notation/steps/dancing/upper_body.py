@@ -22,7 +22,7 @@ _ONE_ARM = {
 _LENGTHENED = ("arms-demi-seconde", "arms-second", "arms-fifth")
 _FIRST, _LOW, _SECOND = "position arms-first", "position bras-bas", "position arms-second"
 _ON_WAIST = "position hands-on-waist"
-_VIA_FIRST = ("lhand via front -0.2 2.3", "rhand via front 0.2 2.3")
+_VIA_FIRST = ("lhand via front -0.27 2.3", "rhand via front 0.27 2.3")
 _LEAST_TIME_VIA_FIRST = 0.55  # Seconds, in which arms that open from bras bas can go through first.
 
 ArmLines = tuple[str, ...]
