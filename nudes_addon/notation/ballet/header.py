@@ -1,8 +1,7 @@
-"""Reads the lines about the music and the school, which may share a line between commas."""
+"""Reads the lines about the music and the school, such as `3/4, slow waltz, about 100`."""
 
 import re
 from collections.abc import Callable
-from typing import TypeAlias
 
 from ...problems import check_version, listed, quoted, without_accents
 from ..steps.vocabulary import SCHOOLS
@@ -12,91 +11,119 @@ from ..text.words import Reporter
 from .model import VERSION, Header, Metre
 
 _NUMBER = r"(\d{1,6}(?:[.,]\d{1,3})?)"
-_DANCES = {
-    "waltz": (3, 4),
-    "mazurka": (3, 4),
-    "polonaise": (3, 4),
-    "polka": (2, 4),
-    "march": (4, 4),
-}
-_DANCES |= {"tango": (2, 4), "galop": (2, 4), "jig": (6, 8), "rag": (2, 4)}
-_MOOD = rf"(?:(?:slow|quick|fast|big|grand|bright|{'|'.join(_DANCES)}|adage|adagio|allegro)\s*)"
-_METRE = re.compile(
-    rf"(?:(?:time|metre|meter)(?: signature)?\s*[:=]?\s*|music\s*:?\s*|in )?{_MOOD}*"
-    rf"(\d{{1,2}})\s*/\s*(2|4|8|16)\b(?:\s*(?:time\b|{_MOOD}))*"
-)
+_METRE = re.compile(r"(?<![\d/])(?!1/)(\d{1,2}) ?/ ?(2|4|8|16)\b(?! ?turn)")
 _TEMPO = re.compile(
-    rf"(?:tempo|bpm|speed|mm|(?:tempo\s*:?\s*)?(?:[\u2669\u266a]\.?|crotchet|quarter|q)(?=\s*=))"
-    rf"\s*[:=]?\s*(?:about |c\.? ?|~)?{_NUMBER}(?:\s*bpm)?|(?:at )?{_NUMBER}\s*bpm"
+    rf"(?:\b(?:tempo|bpm|speed|mm)\b|(?:[\u2669\u266a]\.?|\b(?:crotchet|quarter|q)\b)(?= ?=))"
+    rf" ?[:=]? ?(?:about |approx\.? ?|c\.? ?|~ ?)?{_NUMBER}(?! ?/)(?: ?bpm)?|{_NUMBER} ?bpm"
 )
+_BARE_TEMPO = re.compile(r"(?<![\d.,])([3-9]\d|[12]\d\d)\b(?! ?(?:bars|counts|measures))")
 _COUNTS_TO_BARS = re.compile(
-    rf"{_NUMBER} counts?\s*(?:=|per|to|to the|in|is|a)\s*"
+    rf"(?:{_NUMBER}|one|each) counts? ?(?:=|per|to the|to|in|is|a) ?"
     rf"(?:{_NUMBER} |a |one |each )?(?:bar|measure)s?"
 )
 _BARS_TO_COUNTS = re.compile(
-    rf"{_NUMBER} (?:bar|measure)s?\s*(?:=|per|is)\s*(?:{_NUMBER} )?counts?"
+    rf"(?:{_NUMBER}|one|each) (?:bar|measure)s? ?(?:=|per|is) ?(?:{_NUMBER} |a |one )?counts?"
 )
-_SCHOOL = re.compile(
-    r"(?:school|method|syllabus)\s*[:=]?\s*(\w+)|(rad|cecchetti|vaganova)(?: method| school)?"
-)
-_VERSION = re.compile(r"ballet (\d{1,6})\b")
+_SCHOOL = re.compile(r"^school ?[:=]? ?(\w+)|\b(rad|cecchetti|vaganova)\b(?: method| school)?")
+_VERSION = re.compile(r"^ballet (\d{1,6})\b")
 _NAMED = re.compile(r"(title|music|figure|style)\b\s*:?\s*(.*)", re.IGNORECASE)
-_SEPARATORS = " \t,;.|-()"
+_FILE = re.compile(r".+\.[a-z][a-z0-9]{1,3}[\"']?", re.IGNORECASE)
+_LABEL = re.compile(r"(?:musical time|time signature|time|metre|meter|music|tempo|rhythm)\b")
+_IDLE = ("time", "at", "about", "in", "a", "or", "and", "of", "not", "too", "tempo", "big", "grand")
 
-_Read: TypeAlias = Callable[[re.Match[str], int], None]
-_Item: TypeAlias = tuple[re.Match[str], _Read]
+_DANCES = {
+    **dict.fromkeys(("waltz", "valse", "mazurka", "polonaise", "minuet"), Metre(3, 4)),
+    **dict.fromkeys(("polka", "tango", "galop", "rag", "habanera", "coda"), Metre(2, 4)),
+    **dict.fromkeys(("jig", "tarantella", "barcarolle"), Metre(6, 8)),
+    "march": Metre(4, 4),
+}
+# Against the metre's usual tempo.
+_PACES = {
+    **dict.fromkeys(("largo", "lento", "adagio", "adage"), 0.7),
+    **dict.fromkeys(("andante", "slow", "slowly", "gentle", "gently"), 0.8),
+    **dict.fromkeys(("moderato", "moderate", "medium", "steady"), 1.0),
+    **dict.fromkeys(("allegretto", "bright", "lively", "brisk"), 1.1),
+    **dict.fromkeys(("allegro", "fast", "quick", "presto"), 1.2),
+}
 
 
 class HeaderReader:
-    def __init__(self, reporter: Reporter) -> None:
+    def __init__(self, reporter: Reporter, names_step: Callable[[str], bool]) -> None:
+        """`names_step` tells whether some words have a step among them."""
         self.reporter = reporter
+        self.names_step = names_step
         self.header = Header()
-        self._items: list[tuple[re.Pattern[str], _Read]] = [
+        self._items: list[tuple[re.Pattern[str], Callable[[re.Match[str], int], None]]] = [
             (_VERSION, self._version),
-            (_METRE, self._metre),
-            (_TEMPO, self._tempo),
             (_COUNTS_TO_BARS, lambda found, line: self._counts(found[1], found[2], line)),
             (_BARS_TO_COUNTS, lambda found, line: self._counts(found[2], found[1], line)),
+            (_TEMPO, self._tempo),
+            (_METRE, self._metre),
             (_SCHOOL, self._school),
         ]
 
     def is_header(self, text: str) -> bool:
-        return bool(_NAMED.fullmatch(text)) or self._items_in(text) is not None
+        """Whether a line is surely one. It is if it has a figure of the music's, and no step."""
+        plain = _plain(text)
+        if _NAMED.fullmatch(text) or _LABEL.match(plain):
+            return True
+        has_item = any(pattern.search(plain) for pattern, _ in self._items)
+        return has_item and not self.names_step(" ".join(self._description(plain)))
+
+    def is_of_music(self, text: str) -> bool:
+        """Whether a line may be one, as `slow waltz` may, though it could also be a step."""
+        plain = _plain(text)
+        has_name = any(word in _DANCES or word in _PACES for word in re.findall("[a-z]+", plain))
+        return self.is_header(text) or (has_name and not self._description(plain))
 
     def tempo_in(self, text: str, line: int) -> float | None:
         """Returns the tempo of a line that has nothing else."""
-        found = _TEMPO.fullmatch(_plain(text).strip(_SEPARATORS))
+        found = _TEMPO.fullmatch(_plain(text).rstrip("."))
         return self._checked_tempo(found, line) if found else None
 
     def read(self, text: str, line: int) -> None:
-        if items := self._items_in(text):
-            for found, read in items:
-                read(found, line)
-            return
         named = _NAMED.fullmatch(text)
-        assert named
-        keyword, value = named[1].lower(), named[2].strip()
-        if not value:
+        keyword, value = (named[1].lower(), named[2].strip()) if named else ("", "")
+        if keyword and not value:
             self.reporter.fail(line, f"`{keyword}` needs a name after it")
         if keyword == "title":
-            self.header.title = value
-        elif keyword == "music":
+            self.read_title(value, line)
+        elif keyword == "music" and _FILE.fullmatch(value):
             self.header.music, self.header.music_line = value.strip("\"'"), line
-        else:
+        elif keyword in ("figure", "style"):
             self.header.stave_lines.append((line, f"{keyword} {value}"))
+        else:
+            self._read_music(_plain(text), line)
 
-    def _items_in(self, text: str) -> list[_Item] | None:
-        """Returns what a line is made of, or None if any of it is something else."""
-        rest = _plain(text).lstrip(_SEPARATORS)
-        items: list[_Item] = []
-        while rest:
-            matches = ((pattern.match(rest), read) for pattern, read in self._items)
-            item = next(((found, read) for found, read in matches if found), None)
-            if item is None or len(items) > len(self._items):
-                return None
-            items.append(item)
-            rest = rest[item[0].end() :].lstrip(_SEPARATORS)
-        return items or None
+    def read_title(self, text: str, line: int) -> None:
+        """A title may name the school, the metre and the tempo too."""
+        self.header.title = " ".join(text.rstrip(":").split())
+        for pattern, read in self._items[1:]:
+            found = pattern.search(_plain(text))
+            if found and not (pattern is _SCHOOL and found[1]):
+                read(found, line)
+
+    def _read_music(self, plain: str, line: int) -> None:
+        header = self.header
+        if description := self._description(plain):
+            words = quoted(" ".join(description))
+            self.reporter.tell(line, f"{words} is taken to describe the music, and changes nothing")
+        for pattern, read in self._items:
+            if found := pattern.search(plain):
+                read(found, line)
+                plain = pattern.sub(",", plain)
+        if found := _BARE_TEMPO.search(plain):
+            header.tempo = header.tempo or float(found[1])
+        for word in re.findall(r"(?<!too )\b[a-z]+", plain):
+            header.metre = header.metre or _DANCES.get(word)
+            header.pace = _PACES.get(word, header.pace)
+
+    def _description(self, plain: str) -> list[str]:
+        """Returns the words of a line that say nothing known of the music."""
+        for pattern in (*(pattern for pattern, _ in self._items), _LABEL, _BARE_TEMPO):
+            plain = pattern.sub(",", plain)
+        known = (*_IDLE, *_DANCES, *_PACES)
+        return [word for word in re.findall(r"\w+", plain) if word not in known]
 
     def _version(self, found: re.Match[str], line: int) -> None:
         check_version("ballet", int(found[1]), VERSION, self.reporter.source, line)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..benesh.model import Score
 from ..steps.dancing.performer import Danced
-from ..steps.vocabulary import RAD, School
+from ..steps.vocabulary import School
 
 VERSION = 1  # of the text
 _USUAL_TEMPOS = {2: 100.0, 3: 138.0, 4: 96.0}  # By the beats in a bar.
@@ -29,6 +29,7 @@ class Header:
 
     Attributes:
         tempo: Beats a minute, if it is written.
+        pace: What a word such as `andante` makes of the usual tempo, if none is written.
         counts_per_bar: If it is written. Otherwise a count is a beat, or in a quick waltz a bar.
         stave_lines: The `figure` and `style` lines, each with its number, which go to the stave.
     """
@@ -36,7 +37,8 @@ class Header:
     title: str = ""
     metre: Metre | None = None
     tempo: float | None = None
-    school: School = RAD
+    school: School | None = None
+    pace: float = 1.0
     counts_per_bar: float | None = None
     music: str = ""
     music_line: int = 0
@@ -49,7 +51,8 @@ class Header:
     @property
     def first_tempo(self) -> float:
         is_compound = self.metre is not None and self.metre.beats != self.metre.upper
-        return self.tempo or _USUAL_TEMPOS.get(4 if is_compound else self.beats, _USUAL_TEMPOS[4])
+        usual = _USUAL_TEMPOS.get(4 if is_compound else self.beats, _USUAL_TEMPOS[4])
+        return self.tempo or round(self.pace * usual)
 
 
 @dataclass

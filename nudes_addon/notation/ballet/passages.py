@@ -8,11 +8,13 @@ from typing import NamedTuple
 from ...problems import quoted
 from ..steps.dancing.habits import Studio
 from ..steps.dancing.schedule import schedule, usual_counts
-from ..steps.words.calls import Call, Group, Item
+from ..steps.data.model import A_CLOSE, A_HOLD, ARMS_ALONE
+from ..steps.words.calls import Call, Group, Item, calls_in
 from ..steps.words.reader import Repeat, WordReader
 from ..steps.words.repeats import MAX_STEPS, TOO_MANY_STEPS, size_of
 from .counts import Counter, Counts, Slot, counts_in
 
+_LOOK_BACK = 2  # Lines, for the step that a line such as `2 to the side` goes on with.
 _SLACK = 1e-6  # Counts.
 
 
@@ -106,12 +108,25 @@ class Passages:
             self._repeat(repeat, length, line.number)
             self.is_extendable = False
             return
-        items = self.words.read(rest.text if rest.text.strip() else "hold", line.number)
+        items = self.words.read(
+            rest.text if rest.text.strip() else "hold", line.number, self._last_step()
+        )
         if not slot and self._modifies_last(items):
             return
         self._append(Group(line.number, tuple(items), length, self.tempo))
         self.waiting = 0 if slot or not self.is_counted else self.waiting + 1
         self.is_extendable = bool(counts and len(counts.numbers) == 1 and not counts.is_in_bars)
+
+    def _last_step(self) -> Call | None:
+        """Returns the last step so far that is more than a hold, a close or the arms alone."""
+        for group in reversed(self.groups[-_LOOK_BACK:]):
+            for call in reversed(list(calls_in(group))):
+                if any(
+                    step.traits.isdisjoint((A_HOLD, A_CLOSE, ARMS_ALONE))
+                    for step in call.all_steps[:1]
+                ):
+                    return call
+        return None
 
     def finish(self) -> Group:
         missing = 0.0 if self.waiting or not self.is_counted else self.counter.rest_of_bar()

@@ -1,5 +1,6 @@
 """Reads a `.ballet` text as an Exercise."""
 
+import math
 import re
 from collections.abc import Callable, Iterator
 
@@ -12,12 +13,10 @@ from ..steps.dancing.habits import Habits, Studio
 from ..steps.dancing.performer import Performer
 from ..steps.data.library import lexicon_for
 from ..steps.spelling import words_in
-from ..steps.vocabulary import GRAMMAR
+from ..steps.vocabulary import RAD
 from ..steps.words.calls import Call, Group, Item
 from ..steps.words.reader import WordReader
-from ..steps.words.tokens import STEP
 from ..text.folder import Folder
-from ..text.hints import NOTATIONS
 from ..text.limits import MAX_NAME_LETTERS, split_lines
 from ..text.lines import plain
 from ..text.remarks import split_remark
@@ -26,20 +25,17 @@ from .counts import Counter
 from .header import HeaderReader
 from .model import Exercise, Header
 from .passages import Passages, TypedLine
+from .top import PHRASE, PREPARATION, START, Top
 
 MAX_LINES = 10_000
 MAX_LINE_LETTERS = 1000
-_START = re.compile(
-    r"\s*(?:start(?:ing)?(?: position| pose)?|begin(?:ning)?|stand(?:ing)?|commence)\b"
-    r"\s*[:\-\u2013]?",
-    re.IGNORECASE,
-)
-_PREPARATION = re.compile(
-    r"\s*(?:pr[e\u00e9]p(?:aration|are)?|intro(?:duction)?)\s*:", re.IGNORECASE
-)
-_PHRASE = re.compile(r"\s*phrase\s+([^:=]+?)\s*(?:[:=]|$)", re.IGNORECASE)
 _PHRASE_END = re.compile(r"\s*end(?: of)?(?: the)?(?: phrase)?\.?\s*", re.IGNORECASE)
 _BULLET = re.compile(r"\s*[-\u2022\u2013\u00b7]\s+")
+_MOST_SLOWING = 2.0
+_LAST_SIDE = re.compile(
+    r"[,.;]\s*(?=(?:(?:and|then|repeat|on|to|from|the)\s+)*(?:other|second|2nd) (?:side|leg)\W*$)",
+    re.IGNORECASE,
+)
 _QUICKEST_WALTZ_COUNT = 100  # Beats a minute. In a quicker waltz, teachers count the bars.
 
 
@@ -79,17 +75,19 @@ def _typed_lines(text: str, reporter: Reporter) -> Iterator[TypedLine]:
 class _ExerciseReader:
     def __init__(self, reporter: Reporter, folder: Folder) -> None:
         self.reporter = reporter
-        self.headers = HeaderReader(reporter)
+        self.words = WordReader(lexicon_for(folder), RAD, reporter)
+        self.headers = HeaderReader(reporter, self.words.names_step)
         self.header = self.headers.header
-        self.words = WordReader(lexicon_for(folder), self.header.school, reporter)
         self.stave_reader = StaveReader(reporter, folder, [], [])
         self.stave = WrittenStave(self.stave_reader)
 
     def read(self, text: str, pace: Callable[[float], float]) -> Exercise:
         lines = list(_typed_lines(text, self.reporter))
-        start, body = self._read_header(lines)
+        top = Top(self.headers, self.words)
+        top.read(lines)
+        start, body = top.start, top.body
         header = self.header
-        self.words.school = header.school
+        self.words.school = header.school or RAD
         self.words.counts_per_bar = header.counts_per_bar or self._usual_counts_per_bar(body)
         count_beats = header.beats / self.words.counts_per_bar
         studio = Studio(
@@ -97,8 +95,7 @@ class _ExerciseReader:
             self.reporter,
             self.words.read,
             count_beats,
-            header.school,
-            pace=pace(header.first_tempo),
+            self.words.school,
         )
         whole = self._read_body(body, studio)
         opening = self._opening(start)
@@ -108,6 +105,8 @@ class _ExerciseReader:
         self.reporter.raise_errors()
 
         performer = Performer(studio, Habits(header.first_tempo))
+        self._slow_down(performer, whole)
+        performer.studio = studio._replace(pace=pace(header.first_tempo))
         lead_in = performer.lead_in(whole) if header.beats > 1 else ""
         self._begin_stave(start.number if start else whole.line, bool(lead_in))
         performer.begin(opening)
@@ -125,59 +124,18 @@ class _ExerciseReader:
             performer.danced,
             upbeat=int(bool(lead_in)),
             start_words=" ".join(start.text.split()) if start else "",
-            pace=studio.pace,
+            pace=performer.studio.pace,
         )
 
-    def _read_header(self, lines: list[TypedLine]) -> tuple[TypedLine | None, list[TypedLine]]:
-        """Reads up to the first step. Returns the start line, and all the lines from that step."""
-        start = None
-        for index, line in enumerate(lines):
-            text = line.text.strip()
-            self._refuse_other_notation(line)
-            if self.headers.is_header(text):
-                self.reporter.attempt(self.headers.read, text, line.number)
-            elif found := _START.match(line.text):
-                if start:
-                    self.reporter.error(
-                        line.number, f"there is a start on line {start.number} already"
-                    )
-                start = line.after(found.end())
-            elif not (start or self.header.title) and self._is_title(line, lines[index + 1 :]):
-                self.header.title = " ".join(text.rstrip(":").split())
-            else:
-                return start, lines[index:]
-        return start, []
-
-    def _refuse_other_notation(self, line: TypedLine) -> None:
-        words = line.text.lower().split()
-        if (
-            len(words) == 2
-            and words[0] in NOTATIONS
-            and words[1].isdecimal()
-            and words[0] != "ballet"
-        ):
-            message = (
-                f"this is {NOTATIONS[words[0]]}, but its name ends in .ballet; rename the file"
+    def _slow_down(self, performer: Performer, whole: Group) -> None:
+        """Takes a slower tempo if none is written, and the usual one would hurry the counts."""
+        usual = self.header.first_tempo
+        slower = math.floor(usual / min(performer.haste(whole), _MOST_SLOWING))
+        if slower < usual and not self.header.tempo:
+            self.header.tempo = performer.habits.tempo = slower
+            self.reporter.tell(
+                whole.line, f"to make room for the steps, the tempo is taken as {slower}"
             )
-            self.reporter.stop(line.number, message)
-
-    def _is_title(self, line: TypedLine, later: list[TypedLine]) -> bool:
-        """A first line is the title if a header follows it, or if it cannot be meant as steps."""
-        if not later or _PHRASE.match(line.text) or _PREPARATION.match(line.text):
-            return False
-        following = later[0].text
-        if self.headers.is_header(following.strip()) or _START.match(following):
-            return not (line.counts and self.headers.tempo_in(following, later[0].number))
-        if line.counts or re.search(r"[,;]", line.text):
-            return False
-        try:
-            tokens = [e for e in self.words.tokens(line.text, line.number) if e.kind != GRAMMAR]
-            is_title = len(tokens) == 1 and tokens[0].kind == STEP and tokens[0].is_plural
-        except NudesError:
-            is_title = True
-        if is_title:
-            self.reporter.tell(line.number, f"{quoted(line.text.strip())} is taken as the title")
-        return is_title
 
     def _usual_counts_per_bar(self, body: list[TypedLine]) -> float:
         header = self.header
@@ -192,6 +150,10 @@ class _ExerciseReader:
 
     def _read_body(self, lines: list[TypedLine], studio: Studio) -> Group:
         main, phrases = self._sorted(lines)
+        if main and (found := _LAST_SIDE.search(main[-1].text)):
+            # At the very end, `other side` is about the whole exercise and not its own line.
+            last = main.pop()
+            main += [last._replace(text=last.text[: found.start()]), last.after(found.end())]
         for heading, name, own in phrases:
             passages = self._passages(own, studio, is_phrase=True)
             if not passages.items and not self.reporter.errors:
@@ -212,8 +174,7 @@ class _ExerciseReader:
         phrases: list[tuple[TypedLine, str, list[TypedLine]]] = []
         into = main
         for line in lines:
-            found = _PHRASE.match(line.text)
-            if found and found[0].rstrip()[-1] in ":=":
+            if found := PHRASE.match(line.text):
                 name = found[1].lower()
                 if len(name) > MAX_NAME_LETTERS or not 0 < len(words_in(name)) <= 8:
                     self.reporter.stop(line.number, "a phrase's name has from 1 to 8 words")
@@ -233,7 +194,7 @@ class _ExerciseReader:
             self.reporter, self.words.counts_per_bar, bool(self.header.metre) and not is_phrase
         )
         passages = Passages(self.words, studio, counter, lines)
-        passages.tempo = None if is_phrase else self.header.first_tempo
+        passages.tempo = None if is_phrase else self.header.tempo
         for line in lines:
             try:
                 self._line(line, passages)
@@ -245,9 +206,9 @@ class _ExerciseReader:
         text = line.text.strip()
         if tempo := self.headers.tempo_in(text, line.number):
             passages.tempo = tempo
-        elif self.headers.is_header(text) or (_START.match(text) and ":" in text[:20]):
+        elif self.headers.is_header(text) or (START.match(text) and ":" in text[:20]):
             self.reporter.fail(line.number, "this belongs at the top, before the first step")
-        elif found := _PREPARATION.match(line.text):
+        elif found := PREPARATION.match(line.text):
             passages.add_preparation(line.after(found.end()))
         else:
             passages.add(line)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
@@ -16,6 +16,7 @@ _WORD = re.compile(
     re.IGNORECASE,
 )
 _SAME_MARKS = {"\u00d7": "x", "\u00ba": "\u00b0", "\u02da": "\u00b0", "&": "and", "\u2192": "to"}
+_ARTICLES = ("the", "your", "her", "his", "their")
 _SHORTEST_LOOSE_WORD = 4  # Letters. A shorter word must be spelt exactly, or `one` would be `on`.
 
 _Meaning = TypeVar("_Meaning")
@@ -45,7 +46,9 @@ def key_of(word: str) -> str:
 
 
 def words_in(text: str) -> list[Word]:
-    return [Word(found[0], key_of(found[0]), *found.span()) for found in _WORD.finditer(text)]
+    """Leaves out `the` and its like, which no term depends on."""
+    found = (each for each in _WORD.finditer(text) if each[0].lower() not in _ARTICLES)
+    return [Word(each[0], key_of(each[0]), *each.span()) for each in found]
 
 
 class Match(NamedTuple, Generic[_Meaning]):
@@ -74,6 +77,8 @@ class Lexicon(Generic[_Meaning]):
 
     def add(self, spelling: str, meaning: _Meaning) -> None:
         keys = tuple(word.key for word in words_in(spelling))
+        if not keys:
+            return
         self._entries[keys] = [*self._entries.get(keys, ()), (spelling, meaning)]
         self._longest = max(self._longest, len(keys))
 
@@ -86,12 +91,16 @@ class Lexicon(Generic[_Meaning]):
     def spellings(self) -> list[str]:
         return [meanings[0][0] for meanings in self._entries.values()]
 
-    def matches(self, words: list[Word]) -> Iterator[Match[_Meaning]]:
+    def matches(
+        self, words: list[Word], is_wanted: Callable[[_Meaning], bool] = lambda meaning: True
+    ) -> Iterator[Match[_Meaning]]:
         """Yields the longest term that begins at each place, from left to right."""
         start = 0
         while start < len(words):
             keys = tuple(word.key for word in words[start : start + self._longest])
-            known = (size for size in range(len(keys), 0, -1) if keys[:size] in self._entries)
-            size = next(known, 1)
-            yield Match(words[start : start + size], self._entries.get(keys[:size], []))
+            for size in range(len(keys), 0, -1):
+                meanings = [e for e in self._entries.get(keys[:size], ()) if is_wanted(e[1])]
+                if meanings:
+                    break
+            yield Match(words[start : start + size], meanings)
             start += size

@@ -127,7 +127,7 @@ _TERMS = {
         fourth en haut, 4th en haut, open fourth, open 4th
         open arms, opening arms, open the arms, opening the arms
         hands on waist, hands on hips, hands on the waist, hands on the hips, arms on hips
-        hands on waist, arms on waist""",
+        hands on waist, arms on waist, hand on hip, hand on waist""",
     FRONT: """
         right front, right foot front, right foot in front, right in front, r front, r foot front
         right front, right foot devant, right leg front, right foot forward, rf front, rff
@@ -168,6 +168,8 @@ _TERMS = {
     GRAMMAR: """
         then, and then, followed by
         and
+        or
+        last
         to, into, onto, toward, finishing, finish, ending, end, landing, land
         to, finishing in, finish in, ending in, end in, landing in, land in
         from, starting
@@ -189,7 +191,7 @@ _TERMS = {
 }
 # The first spelling in these tables is only a name, and is not itself typed.
 _NAMED_APART = (BARRE, TIMES)
-_CLAUSE_MARKS = ",;.:()[]!/+>"
+_CLAUSE_MARKS = ",;.:()[]!/+>=?"
 
 # The other word of each pair, which `reverse` puts in its place.
 _OPPOSITE_PAIRS = (
@@ -216,10 +218,10 @@ ARM_POSITIONS = {
 }
 # These are for words that mean a position of the arms only after the word `arms`.
 ARMS_BY_WORD = {
-    **dict.fromkeys(("à la seconde", "de côté", "ouverte", "out"), "arms-second"),
+    **dict.fromkeys(("à la seconde", "de côté", "ouverte", "out", "unfold"), "arms-second"),
     **dict.fromkeys(("devant", "en avant"), "arms-first"),
-    **dict.fromkeys(("up", "high"), "arms-fifth"),
-    **dict.fromkeys(("down", "low"), "bras-bas"),
+    **dict.fromkeys(("up", "high", "lift"), "arms-fifth"),
+    **dict.fromkeys(("down", "low", "lower", "back", "return"), "bras-bas"),
     "demi": "arms-demi-seconde",
 }
 

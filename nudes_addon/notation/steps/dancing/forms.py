@@ -105,6 +105,9 @@ def _as_meant(call: Call, step: Step) -> tuple[set[Term], dict[str, str]]:
         if is_aside and is_known(aside):
             del feet[role]
             written.add(aside)
+    # Cecchetti's school names the directions of a leg as fourth devant and fourth derrière.
+    if WAY in call.terms and any("way" in form.slots for form in step.forms):
+        feet = {role: each for role, each in feet.items() if each != "fourth" or role == "from"}
     if call.pose:
         written |= _implied_by_pose(call.pose, step, has_direction)
     if call.side and not has_direction:

@@ -20,6 +20,7 @@ _MOST_LINKS = 2
 _SECONDS_A_TURN = 0.3  # For each after the first.
 # Shares of a step's least time. In less than the first it is hurried, and in the second impossible.
 _HURRIED, _IMPOSSIBLE = 0.75, 0.4
+_EASY = 0.9  # A tempo that is not written leaves a step this share.
 _LINKED_FROM = ("tendu", "low", "first", "second", "third", "fourth", "fifth")
 
 
@@ -84,6 +85,18 @@ class Performer:
                 )
         stance = self.studio.stave.stance
         self.habits.working = stance.free or stance.front or self.habits.working
+
+    def haste(self, whole: Group) -> float:
+        """Returns how many times too quick the tempo is, for the most hurried step with counts."""
+        worst = 1.0
+        for entry in schedule(whole, self.studio).entries():
+            readings = possible_readings(entry.call, self.studio.school, is_at_barre=False)
+            if readings and entry.counts:
+                moments = list(entry.moments(readings[0].form))
+                least = _least_seconds(entry, Choice(readings[0], ""), moments)
+                seconds = entry.counts * self.studio.count_beats * 60 / self.habits.tempo
+                worst = max(worst, _EASY * least / seconds)
+        return worst
 
     def lead_in(self, whole: Group) -> str:
         """Returns the words for an upbeat, if the first step cannot begin from standing still."""

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import cycle, pairwise
 
-from ..data.model import A_CLOSE, A_HOLD, FINISH, OPEN_ENDED, RUNS_ON, THEN, Form, Moment
+from ..data.model import A_CLOSE, A_HOLD, FILLS, FINISH, OPEN_ENDED, RUNS_ON, THEN, Form, Moment
 from ..stance import LEVELS
 from ..vocabulary import LEVEL, OPPOSITES, PACE, TRAVEL, WAY, Term
-from ..words.calls import Arms, Call, Group, Item
+from ..words.calls import LAST, Arms, Call, Group, Item
 from ..words.repeats import EN_CROIX, takes_way
 from .choice import possible_readings
 from .habits import Studio
 
 _PACES = {"slow": 2.0, "quick": 0.5}
+_USUAL_TIMES = 4  # For a plural such as `chaînés` that has neither a number nor counts.
+_MOST_FILLING = 64
 _SLACK = 1e-6  # Counts.
 
 
@@ -52,10 +54,11 @@ class Passage:
 
     item: Item
     parts: list["Passage | Entry"] = field(default_factory=list)
+    filled: float | None = None  # The counts that a step is repeated to fill.
 
     @property
     def counts(self) -> float | None:
-        return self.item.counts
+        return self.item.counts or self.filled
 
     def entries(self) -> Iterator[Entry]:
         for part in self.parts:
@@ -64,9 +67,32 @@ class Passage:
 
 def schedule(whole: Group, studio: Studio) -> Passage:
     passage = _written_out(whole)
-    _leave_legs_open(list(passage.entries()))
-    _share(passage, None, studio)
+    for _ in range(2):
+        _leave_legs_open(list(passage.entries()))
+        _share(passage, None, studio)
+        if not _fill(passage, studio):
+            break
     return passage
+
+
+def _fill(passage: Passage, studio: Studio) -> bool:
+    """Repeats each step such as `sautés` or `skip` that has no number. Tells whether it did."""
+    call = passage.item
+    if isinstance(call, Group):
+        filled = [_fill(each, studio) for each in passage.parts if isinstance(each, Passage)]
+        return any(filled)
+    entry, *others = passage.entries()
+    if others or call.is_numbered or not (call.is_plural or entry.has_trait(FILLS)):
+        return False
+    if entry.counts is None:
+        times = _USUAL_TIMES if call.is_plural and entry.has_trait(FILLS) else 1
+    else:
+        whole = usual_counts(replace(entry, dropped=(THEN,) * entry.has_trait(RUNS_ON)), studio)
+        times = min(int(entry.counts / whole + _SLACK), _MOST_FILLING)
+    if times > 1:
+        passage.parts = _written_out(replace(call, times=times)).parts
+        passage.filled = entry.counts
+    return times > 1
 
 
 def _written_out(item: Item) -> Passage:
@@ -102,7 +128,13 @@ def _times(call: Call) -> list[Call]:
     later = replace(call, feet=feet)
     if "alternating" in call.marks:
         later = replace(later, marks=later.marks | {"other side"}, side=None)
-    return [call, *[later] * (call.times - 1)]
+    calls = [call, *[later] * (call.times - 1)]
+    if LAST in call.closing:
+        calls[:-1] = [replace(each, closing={}) for each in calls[:-1]]
+    if len(call.closings) > 1:
+        ways = zip(calls, cycle(call.closings), strict=False)
+        calls = [replace(each, closing=each.closing | {WAY: way}) for each, way in ways]
+    return calls
 
 
 def _arms_for(arms: tuple[Arms, ...], number: int, total: int) -> tuple[Arms, ...]:

@@ -101,7 +101,7 @@ def _arms_line(name: str, side: str) -> str:
 def _written_arms(call: Call, choice: Choice, stance: Stance, habits: Habits) -> list[ArmLines]:
     reading = choice.reading
     written = list(call.arms)
-    if "allongé" in reading.marks and not call.pose:
+    if "allongé" in reading.marks and not (call.pose or reading.step.is_pose):
         last = written.pop() if written else Arms("arms-second")
         name = last.position if last.position in _LENGTHENED else "arms-second"
         written.append(Arms(f"{name}-allonge"))

@@ -11,6 +11,7 @@ from ....files import read_text
 from ....problems import NudesError
 from ...text.folder import POSITIONS, STEPS, Folder
 from ...text.lines import folded
+from ..everyday import Paraphrase, Undanced, everyday_words
 from ..spelling import Lexicon, words_in
 from ..vocabulary import Term, modifiers
 from .model import Step
@@ -27,7 +28,7 @@ class PhraseName(NamedTuple):
     name: str
 
 
-Meaning: TypeAlias = Term | Step | AtBarre | PhraseName
+Meaning: TypeAlias = Term | Step | AtBarre | PhraseName | Paraphrase | Undanced
 
 
 @cache
@@ -74,6 +75,8 @@ def _lexicon_of(steps: Iterable[Step]) -> Lexicon[Meaning]:
             lexicon.add(spelling, AtBarre(step))
     for spelling, term in modifiers():
         lexicon.add(spelling, term)
+    for spelling, meaning in everyday_words():
+        lexicon.add(spelling, meaning)
     return lexicon
 
 

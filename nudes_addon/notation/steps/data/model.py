@@ -21,7 +21,9 @@ A_HOLD = "a hold"
 RUNS_ON = "repeated without closing"
 OWN_ARMS = "danced with its own arms"
 ARMS_ALONE = "for the arms"
-TRAITS = (OPEN_ENDED, A_CLOSE, A_HOLD, RUNS_ON, OWN_ARMS, ARMS_ALONE)
+A_POSE = "a pose"
+FILLS = "danced as often as its counts allow"
+TRAITS = (A_POSE, FILLS, OPEN_ENDED, A_CLOSE, A_HOLD, RUNS_ON, OWN_ARMS, ARMS_ALONE)
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth")
 SLOTS = ("way", "opposite", "travel", "height", "turns", "pose", "feet", "open")
@@ -127,4 +129,4 @@ class Step:
 
     @property
     def is_pose(self) -> bool:
-        return bool(self.forms[0].pose)
+        return A_POSE in self.traits

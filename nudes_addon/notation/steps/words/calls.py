@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 from ..data.model import Step
 from ..vocabulary import MARK, Term
 
+LAST = "last"  # In a call's `closing`, that this is for its last time alone.
 FEET = "feet"  # In a call's `closing`, the position that it closes in.
 
 
@@ -42,6 +43,8 @@ class Call:
         closing: The WAY that its last close goes, its FEET and the LEVEL that it ends at.
         point: The wall or corner to face, in eighths of a turn to the right of the audience.
         is_mirrored: Whether it is part of a repeat on the other side.
+        is_numbered: Whether the words say how many.
+        closings: The way that it closes each time, if that differs, as in `closing front, back`.
         variation: The modifier that a repeat has given it.
     """
 
@@ -64,6 +67,9 @@ class Call:
     is_mirrored: bool = False
     is_reversed: bool = False
     variation: str = ""
+    is_numbered: bool = False
+    is_plural: bool = False
+    closings: tuple[str, ...] = ()
 
     @property
     def label(self) -> str:

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from ....problems import quoted
 from ...text.words import Reporter
-from ..data.model import A_HOLD, ARMS_ALONE, FINISH, ORDINALS
+from ..data.model import A_CLOSE, A_HOLD, ARMS_ALONE, FINISH, ORDINALS
 from ..data.parts import FEET_NAMES
 from ..vocabulary import (
     ARM_POSITIONS,
@@ -29,8 +29,8 @@ from ..vocabulary import (
     School,
     Term,
 )
-from .calls import FEET, Arms, Call, Group, Item, Side
-from .clauses import DIRECTIONS, Clause, clauses_in, is_close_of, may_be_arms
+from .calls import FEET, LAST, Arms, Call, Group, Item, Side
+from .clauses import ARM_VERBS, DIRECTIONS, Clause, clauses_in, is_close_of, may_be_arms
 from .repeats import MAX_STEPS, TOO_MANY_STEPS, repeats_of
 from .tokens import NUMBER, PHRASE, STEP, Token
 
@@ -67,9 +67,14 @@ class LineReader:
         self.clause_start = 0  # The number of the first item of the clause.
         self.has_step = False  # Whether the clause has had one.
 
-    def read(self, tokens: list[Token]) -> list[Item]:
+    def read(self, tokens: list[Token], before: Call | None = None) -> list[Item]:
+        """`before` is the last step of the line before, which this one may go on with."""
+        clauses = clauses_in(tokens)
+        if before and clauses and clauses[0].goes_on_from(before):
+            plain = replace(before.copy(), line=self.line, closing={}, closings=(), arms=())
+            self.call = _varied(plain, clauses[0])
         bracket = 0  # The number of the first item in the last brackets.
-        for clause in clauses_in(tokens):
+        for clause in clauses:
             if clause.opener == "(":
                 bracket = len(self.items) + self.call.is_named
             if not self._repeats_all(clause, bracket if clause.opener == ")" else 0):
@@ -101,12 +106,14 @@ class LineReader:
         self.preposition = self.arm_side = ""
         self.has_step = False
         is_only_arms = self.mode == "arms" and clause.could_go_on_with_arms
-        self.mode = "arms" if is_only_arms else ""
-        if not is_only_arms and clause.has_own_step(self.call):
-            self._end_call()
-        elif not is_only_arms and self.call.is_named and clause.varies(self.call):
-            self._again(clause)
-        if clause.opener != "and" or self.call.is_named:
+        is_only_ways = self.mode == "closing" and all(each.kind == WAY for each in clause.tokens)
+        if not (is_only_arms or (is_only_ways and self.call.times > 1)):
+            self.mode = ""
+            if clause.has_own_step(self.call):
+                self._end_call()
+            elif self.call.is_named and self.call.text and clause.varies(self.call):
+                self._again(clause)
+        if clause.opener not in ("and", "&") or self.call.is_named:
             self.clause_start = len(self.items)
         while self.tokens:
             token = self.tokens.pop()
@@ -124,22 +131,9 @@ class LineReader:
         self.call = Call(self.line)
 
     def _again(self, clause: Clause) -> None:
-        """Begins another call of the same step, without what the clause is about to say."""
-        again = replace(self.call.copy(), text="", counts=None)
+        again = _varied(self.call, clause)
         self._end_call()
         self.call = again
-        for kind in (*DIRECTIONS, SIDE):
-            rivals = (WAY, TRAVEL) if kind in (WAY, TRAVEL) else (kind,)
-            if clause.has(*rivals):
-                again.terms.pop(kind, None)
-        if clause.has(SIDE, WAY):
-            again.side = None
-            again.marks -= {"same leg"}
-            again.marks |= set() if clause.has(SIDE) else {"same leg"}
-        if clause.has(NUMBER):
-            again.times = 1
-        if any(token.ordinal for token in clause.tokens):
-            again.feet = {"in": ""} if "in" in again.feet else {}
 
     def _next(self) -> Token | None:
         return next((each for each in reversed(self.tokens) if not each.says("the")), None)
@@ -183,6 +177,8 @@ class LineReader:
         if token.name in ("arms", "closing"):
             self.mode = token.name
             self.call.closing |= {} if token.name == "arms" else {WAY: ""}
+        elif token.name == "last":
+            self.call.closing[LAST] = LAST
         elif token.name in _PREPOSITIONS or token.name == "x":
             self.preposition = token.name
         elif token.name in ("counts", "bars"):
@@ -203,8 +199,10 @@ class LineReader:
             return False
         # `Arms open to second` and `arms down to bras bas` each name one position.
         following = [each for each in reversed(self.tokens) if not each.says("the", "to", "in")]
-        is_verb = token.name == "ouverte" or token.typed in ("up", "down", "out")
-        if not (is_verb and following and (following[0].ordinal or following[0].kind == ARMS)):
+        is_verb = token.typed in ARM_VERBS
+        if not (
+            is_verb and following and (following[0].ordinal or following[0].kind in (ARMS, WAY))
+        ):
             arms = Arms(position, self.arm_side)
             self.call.arms += () if self.call.arms[-1:] == (arms,) else (arms,)
         return True
@@ -218,7 +216,7 @@ class LineReader:
         elif is_close_of(call, token):
             self.mode = "closing"
             call.closing.setdefault(WAY, "")
-        elif self.mode == "closing" and step and step.name in _LEVEL_OF_STEP:
+        elif self.mode == "closing" and step and step.name in _LEVEL_OF_STEP and self.preposition:
             call.closing[LEVEL] = _LEVEL_OF_STEP[step.name]
         elif token.ordinal and self._takes_feet():
             self._take_feet(token)
@@ -230,7 +228,9 @@ class LineReader:
             self.call.steps, self.call.barre_steps = token.steps, token.barre_steps
             self.call.phrase = token.name
             self.has_step = True
-            self.mode = "arms" if step and ARMS_ALONE in step.traits else ""
+            self.call.is_plural = token.is_plural
+            traits = step.traits if step else frozenset()
+            self.mode = "arms" if ARMS_ALONE in traits else "closing" if A_CLOSE in traits else ""
 
     def _has_later_ordinal(self) -> bool:
         words = [each for each in reversed(self.tokens) if not each.says("the", "in", "to")]
@@ -240,6 +240,8 @@ class LineReader:
         """Whether a position of the feet modifies the call, and does not follow it."""
         if not self.call.is_named:
             return self.preposition in ("in", "from")
+        if self.mode == "closing":
+            return True
         forms = [form for step in self.call.all_steps[:1] for form in step.forms]
         can_end_there = any(
             e.places_feet or "way" in e.slots or e.moments[-1].has(*FEET_NAMES) for e in forms
@@ -250,7 +252,8 @@ class LineReader:
         """Whether a pose modifies the call. One that a turn is to finish in follows it."""
         turns = any(step.forms[0].moments[-1].role == FINISH for step in self.call.all_steps[:1])
         is_ending = turns and self.preposition == "to"
-        return self.call.is_named and self.call.pose is None and not is_ending
+        is_pose = any(step.is_pose or A_CLOSE in step.traits for step in self.call.steps[:1])
+        return self.call.is_named and self.call.pose is None and not (is_ending or is_pose)
 
     def _take_feet(self, token: Token) -> None:
         if self.mode == "closing":
@@ -285,6 +288,7 @@ class LineReader:
             self._repeat_from(self.clause_start, token)
         else:
             call.times *= self._whole(token)
+            call.is_numbered = True
             if call.times > MAX_STEPS:
                 self.reporter.stop(self.line, TOO_MANY_STEPS)
 
@@ -317,6 +321,7 @@ class LineReader:
         way = WAY_OF_TRAVEL.get(term.name, term.name)
         if self.mode == "closing" and term.kind in (WAY, TRAVEL, LEVEL):
             call.closing[LEVEL if term.kind == LEVEL else WAY] = way
+            call.closings += (way,) * (term.kind != LEVEL)
             return
         if call.pose and _is_word_of(call.pose, term) and term.kind not in call.pose.terms:
             call.pose = call.pose.with_term(term)
@@ -328,6 +333,25 @@ class LineReader:
             message = f"one step cannot be both {quoted(earlier)} and {quoted(term.name)}"
             self.reporter.fail(self.line, f"{message}; is a comma or a step missing?")
         self.call = self.call.with_term(term)
+
+
+def _varied(call: Call, clause: Clause) -> Call:
+    """Returns another call of the same step, without what the clause is about to say."""
+    again = replace(call.copy(), text="", counts=None)
+    for kind in (*DIRECTIONS, PACE, TURNS):
+        if clause.has(*((WAY, TRAVEL) if kind in (WAY, TRAVEL) else (kind,))):
+            again.terms.pop(kind, None)
+    if clause.has(SIDE, WAY):
+        again.side = None
+        again.marks -= {"same leg", "en croix"}
+        again.marks |= set() if clause.has(SIDE) else {"same leg"}
+        again.feet = {role: feet for role, feet in again.feet.items() if role == "in"}
+    if clause.has(NUMBER):
+        again.times = 1
+        again.marks -= {"en croix"}
+    if any(token.ordinal for token in clause.tokens):
+        again.feet = {"in": ""} if "in" in again.feet else {}
+    return again
 
 
 def _is_word_of(pose: Call, term: Term) -> bool:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from ....problems import quoted
 from ...text.words import Reporter
-from ..data.library import Meaning, PhraseName
+from ..data.library import AtBarre, Meaning, PhraseName
+from ..data.model import Step
 from ..spelling import Lexicon, words_in
 from ..vocabulary import MARK, School, Term
 from .calls import Call, Group, Item, calls_in, changed
@@ -16,8 +17,9 @@ from .repeats import MAX_STEPS, TOO_MANY_STEPS, modified, repeats_of, size_of
 from .tokens import NUMBER, Token, tokens_in
 
 _REPEAT = re.compile(
-    r"\b(?:and\s+)?(?:r[e\u00e9]p[e\u00e9]at(?:ed|s)?|rpt|the same"
-    r"|same(?!\s+(?:leg|foot|side))|encore)\b",
+    r"\b(?:and\s+)?(?:r[e\u00e9]p[e\u00e9]at(?:ed|s)?|rpt|rep|the same|encore"
+    r"|same(?!\s+(?:leg|foot|side|time))|do\s+(?=(?:it|that|this|all|the whole|everything)\b))"
+    r"(?!(?<=\w)\w)|^\s*(?=(?:all|the whole)\b[^,]*(?:twice|times|x ?\d))",
     re.IGNORECASE,
 )
 # These words may follow `repeat`, and add nothing to it or only say how far back it goes.
@@ -26,7 +28,10 @@ _WHOLE = re.compile(
     r"|from\s+the\s+(?:beginning|start|top))\b",
     re.IGNORECASE,
 )
-_IDLE = re.compile(r"\b(?:more|it|this|that|exercise|combination|sequence|again)\b", re.IGNORECASE)
+_IDLE = re.compile(
+    r"\b(?:more|through|exercise|combination|sequence|phrase|again|thing|both sides)\b",
+    re.IGNORECASE,
+)
 _TURN_AND = re.compile(r"\s*(?:turn|change)(?:\s+a?round)?[\s,]*$", re.IGNORECASE)
 _REPEATING_MARKS = {"other side", "reversed", "en croix"}
 
@@ -47,7 +52,8 @@ class Repeat(NamedTuple):
     def of(self, passage: list[Item], reporter: Reporter) -> list[Item]:
         repeats: list[Item] = []
         for how in self.hows:
-            repeats += repeats_of(passage, how, self.times, reporter)
+            is_own = how is self.hows[0] or how.marks == self.hows[0].marks
+            repeats += repeats_of(passage, how, self.times if is_own else 1, reporter)
         return repeats
 
 
@@ -74,16 +80,28 @@ class WordReader:
     def opens_with_plural(self, text: str) -> bool:
         """Whether the first step in the text is named in the plural."""
         for match in self.lexicon.matches(words_in(text)):
-            if match.meanings and not isinstance(match.meanings[0][1], Term):
-                return match.is_plural_of(match.meanings[0][0])
+            spelling, meaning = next(iter(match.meanings), ("", None))
+            if meaning and not isinstance(meaning, Term) and match.is_plural_of(spelling):
+                return True
+            if isinstance(meaning, Step | AtBarre):
+                break
         return False
 
-    def read(self, text: str, line: int) -> list[Item]:
-        """Reads steps. A `repeat` among them dances those before it on the line again."""
+    def names_step(self, text: str) -> bool:
+        matches = self.lexicon.matches(words_in(text))
+        return any(isinstance(each, Step) for match in matches for _, each in match.meanings)
+
+    def read(self, text: str, line: int, before: Call | None = None) -> list[Item]:
+        """Reads steps. A `repeat` among them dances those before it on the line again.
+
+        `before` is the last step of the line before.
+        """
         starts = [found.start() for found in _REPEAT.finditer(text)]
-        items = self._steps(text[: starts[0]] if starts else text, line)
+        items = self._steps(text[: starts[0]] if starts else text, line, before)
         if not (items or starts):
-            self.reporter.fail(line, f"{quoted(text.strip())} names no step")
+            if not any(notice.line == line for notice in self.reporter.notices.values()):
+                self.reporter.fail(line, f"{quoted(text.strip())} names no step")
+            items = self._steps("hold", line, None)
         passage = list(items)
         for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
             repeat = self.repeat_in(text[start:end], line)
@@ -113,14 +131,15 @@ class WordReader:
         hows = [call for item in reader.read(tokens) for call in calls_in(item)] or [Call(line)]
         if any(how.steps or how.barre_steps or how.phrase not in ("", REPEAT) for how in hows):
             return None
-        # `x4` says how many times in all, and `4 times` how many more.
+        # `x4` and `do it 4 times` say how many in all, and `repeat 4 times` how many more.
         is_total = any(a.typed == "x" and b.kind == NUMBER for a, b in pairwise(tokens))
+        is_total |= bool(found and found[0].strip().lower() in ("", "do"))
         times = max(hows[0].times - (is_total and "more" not in text.lower()), 1)
         return Repeat(hows, times, bool(_WHOLE.search(text)))
 
-    def _steps(self, text: str, line: int) -> list[Item]:
+    def _steps(self, text: str, line: int, before: Call | None) -> list[Item]:
         reader = LineReader(text, line, self.school, self.counts_per_bar, self.reporter)
-        items = [self._with_phrases(item) for item in reader.read(self.tokens(text, line))]
+        items = [self._with_phrases(item) for item in reader.read(self.tokens(text, line), before)]
         self._check_size(items, line)
         return items
 

@@ -9,6 +9,7 @@ from ....problems import did_you_mean, nearest, quoted, without_accents
 from ...text.words import Reporter
 from ..data.library import AtBarre, Meaning, PhraseName
 from ..data.model import ORDINALS, Step
+from ..everyday import Paraphrase, Undanced
 from ..spelling import Lexicon, Match, words_in
 from ..vocabulary import GRAMMAR, TIMES, Term
 
@@ -50,13 +51,54 @@ class Token(NamedTuple):
 def tokens_in(text: str, line: int, lexicon: Lexicon[Meaning], reporter: Reporter) -> list[Token]:
     """Fails at the first word that is not known, and names the nearest terms."""
     matches = list(lexicon.matches(words_in(text)))
-    tokens = []
+    tokens: list[Token] = []
     for index, match in enumerate(matches):
-        token = _token(match)
-        if token is None:
+        meaning = next((each for _, each in _ranked(match)), None)
+        is_adverb = meaning is None and match.typed.endswith("ly") and match.typed.isascii()
+        if isinstance(meaning, Paraphrase):
+            tokens += _paraphrased(match, meaning, lexicon)
+        elif isinstance(meaning, Undanced) and meaning.is_movement:
+            reporter.warn(line, f"{quoted(match.typed)} is not danced")
+        elif isinstance(meaning, Undanced) or is_adverb:
+            reporter.tell(line, f"{quoted(match.typed)} is taken as a remark")
+        elif token := _token(match):
+            tokens.append(token)
+        else:
             reporter.fail(line, _unknown(matches, index, lexicon))
-        tokens.append(token)
-    return tokens
+    return _without_alternatives(tokens, line, reporter)
+
+
+def _paraphrased(
+    match: Match[Meaning], meant: Paraphrase, lexicon: Lexicon[Meaning]
+) -> list[Token]:
+    """Returns the tokens that some words stand for, in the columns of those words."""
+    start, end = match.words[0].start, match.words[-1].end
+    is_plural = match.is_plural_of(match.meanings[0][0])
+    words = words_in(meant.words)
+    terms = lexicon.matches(words, lambda meaning: not isinstance(meaning, Paraphrase | Undanced))
+    tokens = filter(None, map(_token, terms))
+    return [each._replace(start=start, end=end, is_plural=is_plural) for each in tokens]
+
+
+def _without_alternatives(tokens: list[Token], line: int, reporter: Reporter) -> list[Token]:
+    """Leaves out each `or`, and the rest of its clause."""
+    kept = []
+    is_alternative = False
+    for token in tokens:
+        if token.says("or"):
+            reporter.tell(line, "of two that have `or` between them, the first is danced")
+        is_alternative = token.says("or") or (is_alternative and not token.says("then", "and"))
+        if not is_alternative:
+            kept.append(token)
+    return kept
+
+
+def _ranked(match: Match[Meaning]) -> list[tuple[str, Meaning]]:
+    """A phrase goes first, and then what is spelt just so, which tells point from pointe."""
+    return sorted(
+        match.meanings,
+        key=lambda each: (not isinstance(each[1], PhraseName), -_exactness(each[0], match.typed)),
+    )
 
 
 def _token(match: Match[Meaning]) -> Token | None:
@@ -64,8 +106,7 @@ def _token(match: Match[Meaning]) -> Token | None:
     meanings = [meaning for _, meaning in match.meanings]
     if phrases := [each for each in meanings if isinstance(each, PhraseName)]:
         return Token(PHRASE, phrases[0].name, *where)
-    # A meaning that is spelt just so goes first, which tells point from pointe and from pointé.
-    ranked = sorted(match.meanings, key=lambda each: -_exactness(each[0], match.typed))
+    ranked = _ranked(match)
     meanings = [meaning for _, meaning in ranked]
     if meanings and not isinstance(meanings[0], Term):
         steps = tuple(dict.fromkeys(each for each in meanings if isinstance(each, Step)))
