@@ -1,13 +1,15 @@
 """How the chest answers the movement of the whole body, which the limbs' directions do not show.
 
 It inclines over the push and the landing of a jump, and lifts in the air. It leans the way that the
-dancer sets off. It winds up against a turn, leads into it, and is the first to stop. The gains are
-rounded from regressions on the jumps and turns of the recordings that the model is fitted to.
+dancer sets off, and into a run. It winds up against a turn, leads into it, and is the first to
+stop. The gain for a run is set by eye. The others are rounded from regressions on the jumps and
+turns of the recordings that the model is fitted to.
 """
 
 import numpy as np
 
 from ...geometry.arrays import Floats, dot
+from ...motion.easing import ease
 from ...motion.filters import smoothed
 from ...motion.poses.balance import heading
 from .leeway import delayed
@@ -17,6 +19,9 @@ _PATH_SMOOTHING = 0.45  # Seconds, which take out the shock of each footfall.
 _EASING = 0.2  # Seconds over which the answer is rounded.
 # Degrees of forward bend, for an acceleration of one gravity upward, and of one forward.
 _PITCH_FOR_LIFT, _PITCH_FOR_DRIVE = 9.0, 18.0
+# Degrees more for running forward at full speed. The lean grows in a push, and is gone in the air.
+_PITCH_FOR_RUNNING = 13.0
+_WALKING_SPEED, _RUNNING_SPEED = 600.0, 2000.0  # Millimetres a second.
 
 _FULL_TURNING_SPEED = 6.0  # Radians a second. A quicker turn draws little more from the chest.
 # Degrees of twist for a turn at that speed, by how many seconds later the dancer turns so.
@@ -32,7 +37,10 @@ def chest_momentum(times: Floats, pelvis: Floats, yaws: Floats, twist_share: flo
     acceleration = np.gradient(velocity, times, axis=0) / _GRAVITY
     lift = np.tanh(acceleration[:, 1])
     drive = np.tanh(2 * dot(acceleration, heading(yaws))) / 2
+    speed = dot(velocity, heading(yaws))
+    running = ease((speed - _WALKING_SPEED) / (_RUNNING_SPEED - _WALKING_SPEED))
     pitch = _PITCH_FOR_LIFT * lift + _PITCH_FOR_DRIVE * drive
+    pitch += _PITCH_FOR_RUNNING * running * (1 + np.tanh(2 * acceleration[:, 1]))
 
     turning = np.tanh(np.gradient(yaws, times) / _FULL_TURNING_SPEED)[:, None]
     twists = [degrees * delayed(times, turning, -later) for later, degrees in _TWISTS.items()]

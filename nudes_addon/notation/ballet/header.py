@@ -8,6 +8,7 @@ from ..steps.vocabulary import SCHOOLS
 from ..text.hints import hint
 from ..text.limits import MAX_BAR_BEATS, TEMPOS
 from ..text.words import Reporter
+from .lines import TypedLine
 from .model import VERSION, Header, Metre
 
 _NUMBER = r"(\d{1,6}(?:[.,]\d{1,3})?)"
@@ -29,6 +30,7 @@ _VERSION = re.compile(r"^ballet (\d{1,6})\b")
 _NAMED = re.compile(r"(title|music|figure|style)\b\s*:?\s*(.*)", re.IGNORECASE)
 _FILE = re.compile(r".+\.[a-z][a-z0-9]{1,3}[\"']?", re.IGNORECASE)
 _LABEL = re.compile(r"(?:musical time|time signature|time|metre|meter|music|tempo|rhythm)\b")
+_STRETCH = re.compile(r"(?:(?!\s-\s)[^,;.()]|[.,](?=\d))+")  # Between two marks that part words.
 _IDLE = ("time", "at", "about", "in", "a", "or", "and", "of", "not", "too", "tempo", "big", "grand")
 
 _DANCES = {
@@ -65,16 +67,34 @@ class HeaderReader:
     def is_header(self, text: str) -> bool:
         """Whether a line is surely one. It is if it has a figure of the music's, and no step."""
         plain = _plain(text)
-        if _NAMED.fullmatch(text) or _LABEL.match(plain):
+        if self.is_labelled(text):
             return True
         has_item = any(pattern.search(plain) for pattern, _ in self._items)
         return has_item and not self.names_step(" ".join(self._description(plain)))
+
+    def is_header_and_more(self, text: str) -> bool:
+        """Whether a line has the metre or the school in it, among words such as a title has."""
+        return self.is_header(text) and bool(self._description(_plain(text)))
+
+    def is_labelled(self, text: str) -> bool:
+        return bool(_NAMED.fullmatch(text) or _LABEL.match(_plain(text)))
 
     def is_of_music(self, text: str) -> bool:
         """Whether a line may be one, as `slow waltz` may, though it could also be a step."""
         plain = _plain(text)
         has_name = any(word in _DANCES or word in _PACES for word in re.findall("[a-z]+", plain))
         return self.is_header(text) or (has_name and not self._description(plain))
+
+    def without_music(self, line: TypedLine) -> tuple[TypedLine, str]:
+        """Parts a line such as `Slow 3/4, stand in first` into the rest and the music's words."""
+        music = []
+        for found in _STRETCH.finditer(line.text):
+            plain = _plain(found[0])
+            has_figure = any(pattern.search(plain) for pattern, _ in self._items)
+            if (has_figure or self.is_of_music(plain)) and not self._description(plain):
+                music.append(found[0])
+                line = line.without(*found.span())
+        return line, ", ".join(music)
 
     def tempo_in(self, text: str, line: int) -> float | None:
         """Returns the tempo of a line that has nothing else."""
@@ -98,6 +118,8 @@ class HeaderReader:
     def read_title(self, text: str, line: int) -> None:
         """A title may name the school, the metre and the tempo too."""
         self.header.title = " ".join(text.rstrip(":").split())
+        for word in re.findall("[a-z]+", _plain(text)):
+            self.header.metre = self.header.metre or _DANCES.get(word)
         for pattern, read in self._items[1:]:
             found = pattern.search(_plain(text))
             if found and not (pattern is _SCHOOL and found[1]):

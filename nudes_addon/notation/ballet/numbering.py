@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ..steps.dancing.performer import Danced
 from .counts import Counts
+from .lines import TypedLine
 from .model import Exercise
-from .passages import TypedLine
 
 _SLACK = 1e-6  # Beats.
 _USUAL_PHRASE = 8  # Counts.

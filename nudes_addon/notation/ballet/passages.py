@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
 
 from ...problems import quoted
 from ..steps.dancing.habits import Studio
@@ -12,26 +11,11 @@ from ..steps.data.model import A_CLOSE, A_HOLD, ARMS_ALONE
 from ..steps.words.calls import Call, Group, Item, calls_in
 from ..steps.words.reader import Repeat, WordReader
 from ..steps.words.repeats import MAX_STEPS, TOO_MANY_STEPS, size_of
-from .counts import Counter, Counts, Slot, counts_in
+from .counts import Counter, Counts, Slot
+from .lines import TypedLine
 
 _LOOK_BACK = 2  # Lines, for the step that a line such as `2 to the side` goes on with.
 _SLACK = 1e-6  # Counts.
-
-
-class TypedLine(NamedTuple):
-    """A line without its remark. White space stands for any words that have been read already."""
-
-    number: int
-    text: str
-
-    def after(self, column: int) -> "TypedLine":
-        return self._replace(text=" " * column + self.text[column:])
-
-    @property
-    def counts(self) -> Counts | None:
-        indent = len(self.text) - len(self.text.lstrip())
-        found = counts_in(self.text[indent:])
-        return found and found._replace(end=found.end + indent)
 
 
 class Passages:

@@ -2,10 +2,9 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
-from ...files import is_garbled
-from ...problems import NOT_UTF8, NudesError, quoted
+from ...problems import NudesError, quoted
 from ..benesh.model import VERSION as BENESH_VERSION
 from ..benesh.read.reader import StaveReader
 from ..benesh.read.step_calls import WrittenStave
@@ -17,25 +16,18 @@ from ..steps.vocabulary import RAD
 from ..steps.words.calls import Call, Group, Item
 from ..steps.words.reader import WordReader
 from ..text.folder import Folder
-from ..text.limits import MAX_NAME_LETTERS, split_lines
+from ..text.limits import MAX_NAME_LETTERS
 from ..text.lines import plain
-from ..text.remarks import split_remark
 from ..text.words import Reporter
 from .counts import Counter
 from .header import HeaderReader
+from .lines import TypedLine, parted_at_counts, parted_at_repeats, typed_lines
 from .model import Exercise, Header
-from .passages import Passages, TypedLine
+from .passages import Passages
 from .top import PHRASE, PREPARATION, START, Top
 
-MAX_LINES = 10_000
-MAX_LINE_LETTERS = 1000
 _PHRASE_END = re.compile(r"\s*end(?: of)?(?: the)?(?: phrase)?\.?\s*", re.IGNORECASE)
-_BULLET = re.compile(r"\s*[-\u2022\u2013\u00b7]\s+")
 _MOST_SLOWING = 2.0
-_LAST_SIDE = re.compile(
-    r"[,.;]\s*(?=(?:(?:and|then|repeat|on|to|from|the)\s+)*(?:other|second|2nd) (?:side|leg)\W*$)",
-    re.IGNORECASE,
-)
 _QUICKEST_WALTZ_COUNT = 100  # Beats a minute. In a quicker waltz, teachers count the bars.
 
 
@@ -57,21 +49,6 @@ def read_exercise(
     return exercise
 
 
-def _typed_lines(text: str, reporter: Reporter) -> Iterator[TypedLine]:
-    lines = split_lines(text, reporter)
-    if len(lines) > MAX_LINES:
-        reporter.stop(MAX_LINES + 1, f"over the limit of {MAX_LINES:,} lines")
-    for number, whole in enumerate(lines, start=1):
-        code = split_remark(whole)[0].rstrip()
-        if len(code) > MAX_LINE_LETTERS:
-            reporter.stop(number, f"over the limit of {MAX_LINE_LETTERS:,} letters in a line")
-        if is_garbled(code):
-            reporter.stop(number, NOT_UTF8)
-        if any(letter.isalnum() or letter == "&" for letter in code):
-            bullet = _BULLET.match(code)
-            yield TypedLine(number, code).after(bullet.end() if bullet else 0)
-
-
 class _ExerciseReader:
     def __init__(self, reporter: Reporter, folder: Folder) -> None:
         self.reporter = reporter
@@ -82,10 +59,11 @@ class _ExerciseReader:
         self.stave = WrittenStave(self.stave_reader)
 
     def read(self, text: str, pace: Callable[[float], float]) -> Exercise:
-        lines = list(_typed_lines(text, self.reporter))
+        lines = list(typed_lines(text, self.reporter))
         top = Top(self.headers, self.words)
         top.read(lines)
-        start, body = top.start, top.body
+        starts = top.starts
+        body = parted_at_counts(top.body, self.words.opens_with_plural)
         header = self.header
         self.words.school = header.school or RAD
         self.words.counts_per_bar = header.counts_per_bar or self._usual_counts_per_bar(body)
@@ -98,9 +76,9 @@ class _ExerciseReader:
             self.words.school,
         )
         whole = self._read_body(body, studio)
-        opening = self._opening(start)
+        opening = self._opening(starts)
         last_line = lines[-1].number if lines else 1
-        if not (whole.items or start or self.reporter.errors):
+        if not (whole.items or starts or self.reporter.errors):
             self.reporter.fail(last_line, "there are no steps here; write one, such as `2 pliés`")
         self.reporter.raise_errors()
 
@@ -108,7 +86,7 @@ class _ExerciseReader:
         self._slow_down(performer, whole)
         performer.studio = studio._replace(pace=pace(header.first_tempo))
         lead_in = performer.lead_in(whole) if header.beats > 1 else ""
-        self._begin_stave(start.number if start else whole.line, bool(lead_in))
+        self._begin_stave(starts[0].number if starts else whole.line, bool(lead_in))
         performer.begin(opening)
         if lead_in:
             performer.prepare(lead_in, whole.line)
@@ -123,7 +101,7 @@ class _ExerciseReader:
             count_beats,
             performer.danced,
             upbeat=int(bool(lead_in)),
-            start_words=" ".join(start.text.split()) if start else "",
+            start_words=", ".join(" ".join(line.text.strip(" ,;.").split()) for line in starts),
             pace=performer.studio.pace,
         )
 
@@ -150,10 +128,7 @@ class _ExerciseReader:
 
     def _read_body(self, lines: list[TypedLine], studio: Studio) -> Group:
         main, phrases = self._sorted(lines)
-        if main and (found := _LAST_SIDE.search(main[-1].text)):
-            # At the very end, `other side` is about the whole exercise and not its own line.
-            last = main.pop()
-            main += [last._replace(text=last.text[: found.start()]), last.after(found.end())]
+        main = parted_at_repeats(main)
         for heading, name, own in phrases:
             passages = self._passages(own, studio, is_phrase=True)
             if not passages.items and not self.reporter.errors:
@@ -213,14 +188,13 @@ class _ExerciseReader:
         else:
             passages.add(line)
 
-    def _opening(self, start: TypedLine | None) -> list[Item]:
+    def _opening(self, starts: list[TypedLine]) -> list[Item]:
         """Returns the starting position: fifth and bras bas, and then what is written."""
-        number = start.number if start else 1
-        written = None
-        if start and start.text.strip():
-            written = self.reporter.attempt(self.words.read, f"{start.text}, hold", number)
-        calls = [item for item in written or [] if isinstance(item, Call)]
-        return [*self.words.read("fifth right front, bras bas", number), *calls]
+        items = self.words.read("fifth right front, bras bas", starts[0].number if starts else 1)
+        for line in starts:
+            written = self.reporter.attempt(self.words.read, f"{line.text}, hold", line.number)
+            items += [item for item in written or [] if isinstance(item, Call)]
+        return items
 
     def _begin_stave(self, line: int, has_upbeat: bool) -> None:
         header = self.header

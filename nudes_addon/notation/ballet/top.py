@@ -5,6 +5,7 @@ first line that is none of these.
 """
 
 import re
+from collections.abc import Iterator
 
 from ...problems import NudesError, quoted
 from ..steps.vocabulary import BARRE, FACING, FRONT, GRAMMAR, PATH, SCHOOLS
@@ -13,20 +14,21 @@ from ..steps.words.reader import WordReader
 from ..steps.words.tokens import STEP
 from ..text.hints import NOTATIONS
 from .header import HeaderReader
-from .passages import TypedLine
+from .lines import TypedLine
 
 START = re.compile(
-    r"\s*(?:(?:start(?:ing)?|initial|opening|beginning)(?: pos(?:ition)?| pose)?"
+    r"[\s,;.()]*(?:(?:start(?:ing)?|initial|opening|beginning)(?: pos(?:ition)?| pose)?"
     r"|begin|stand(?:ing)?|commence|position(?= ?:))\b\s*[:\-\u2013]?",
     re.IGNORECASE,
 )
 PREPARATION = re.compile(
-    r"\s*(?:pr[e\u00e9]p(?:aration|are)?|intro(?:duction)?)\b[^:,]{0,20}:", re.IGNORECASE
+    r"\s*(?:pr[e\u00e9]p(?:aration|are)?|intro(?:duction)?)\b(?:[^:,]{0,20}:|\s-\s)", re.IGNORECASE
 )
+_LATER_PREPARATION = re.compile(rf"[.;,](?={PREPARATION.pattern})", re.IGNORECASE)
 PHRASE = re.compile(r"\s*phrase\s+([^:=]+?)\s*[:=]", re.IGNORECASE)
 _ROMAN_POSITION = re.compile(r"\b(?:I{1,3}|IV|V) pos|\bin (?:I{2,3}|IV|V)\b")
 _OF_STANDING = re.compile(r"\bpos(?:ition)?\b|\bfeet\b|\bbarre\b|\bfoot (?:in )?front", re.I)
-_HELD_STEPS = ("tendu", "dégagé", "plié", "parallel", "demi-pointe", "pointe", "sous-sus")
+_HELD_STEPS = ("tendu", "point", "dégagé", "plié", "parallel", "demi-pointe", "pointe", "sous-sus")
 _MOST_TOP_LINES = 8
 
 
@@ -34,7 +36,8 @@ class Top:
     """Reads the top of one exercise into its header.
 
     Attributes:
-        start: The words of the starting position, if there are any.
+        starts: The lines of the starting position.
+        labelled: The number of that which says that it is one, or 0.
         body: All the lines from the first step on.
     """
 
@@ -43,10 +46,12 @@ class Top:
         self.header = headers.header
         self.words = words
         self.reporter = words.reporter
-        self.start: TypedLine | None = None
+        self.starts: list[TypedLine] = []
+        self.labelled = 0
         self.body: list[TypedLine] = []
 
     def read(self, lines: list[TypedLine]) -> None:
+        lines = [*_parted_at_preparation(lines[:_MOST_TOP_LINES]), *lines[_MOST_TOP_LINES:]]
         for index, line in enumerate(lines):
             self._refuse_other_notation(line)
             if not self._takes(line, lines[index + 1 : index + _MOST_TOP_LINES], index == 0):
@@ -60,28 +65,57 @@ class Top:
 
     def _takes(self, line: TypedLine, later: list[TypedLine], is_first: bool) -> bool:
         text = line.text.strip()
-        found = START.match(line.text)
-        if self.headers.is_header(text) and not (is_first and self._is_named_title(text, later)):
-            self.reporter.attempt(self.headers.read, text, line.number)
-        elif found and (self.start is None or ":" in found[0]):
-            if self.start:
-                message = f"there is a start on line {self.start.number} already"
-                self.reporter.error(line.number, message)
-            self.start = line.after(found.end())
-        elif not (self.start or self.header.title) and self._is_title(line, later):
-            self.reporter.attempt(self.headers.read_title, text, line.number)
-        elif later and not self.start and self.headers.is_of_music(text):
-            self.reporter.attempt(self.headers.read, text, line.number)
-        elif later and not self.start and self._is_start(line):
-            self.start = line
+        headers = self.headers
+        rest, music = headers.without_music(line)
+        is_mixed = bool(music and later) and not rest.is_empty and not line.counts
+        is_start_later = any(map(self._labelled_start, later[:2]))
+        may_be_title = is_first and bool(later) and not headers.is_labelled(text)
+        if is_mixed and not is_start_later and (self._labelled_start(rest) or self._is_start(rest)):
+            self.reporter.attempt(headers.read, music, line.number)
+            self.starts.append(self._labelled_start(rest) or rest)
+        elif may_be_title and (is_mixed or headers.is_header_and_more(text)):
+            self.reporter.attempt(headers.read_title, text, line.number)
+            self.reporter.attempt(headers.read, music, line.number)
+        elif headers.is_header(text):
+            self.reporter.attempt(headers.read, text, line.number)
+        elif (start := self._labelled_start(line)) and self._may_label_start(line):
+            self.starts.append(start)
+        elif not (self.starts or self.header.title) and self._is_title(line, later):
+            self.reporter.attempt(headers.read_title, text, line.number)
+            self._take_start_in_title(line, later)
+        elif later and not self.starts and headers.is_of_music(text):
+            self.reporter.attempt(headers.read, text, line.number)
+        elif later and self._is_start(line, goes_on=bool(self.starts)):
+            self.starts.append(line)
         else:
             return False
         return True
 
-    def _is_named_title(self, text: str, later: list[TypedLine]) -> bool:
-        """Whether a first line only has the school or the metre in it, as `RAD Grade 3` has."""
-        is_long = len(re.findall(r"[^\W\d]{3,}", text)) > 2 and ":" not in text[:8]
-        return is_long and bool(later) and self.headers.is_of_music(later[0].text.strip())
+    def _may_label_start(self, line: TypedLine) -> bool:
+        """A second line that begins with `stand` is a step, and a second `Start:` a mistake."""
+        if self.labelled and ":" in line.text[:20]:
+            self.reporter.error(line.number, f"there is a start on line {self.labelled} already")
+        elif self.labelled:
+            return False
+        self.labelled = line.number
+        return True
+
+    def _labelled_start(self, line: TypedLine) -> TypedLine | None:
+        found = START.match(line.text)
+        return line.after(found.end()) if found else None
+
+    def _take_start_in_title(self, line: TypedLine, later: list[TypedLine]) -> None:
+        """A title such as `Tendus from 5th, right foot front` may be all that says how to stand."""
+        found = re.search(r"\b(?:from|in)\b", line.text, re.IGNORECASE)
+        if found and not any(map(self._is_of_top, later[:1])):
+            rest = line.after(found.end())
+            self.starts += [rest] if "," in rest.text and self._is_start(rest) else []
+
+    def _is_of_top(self, line: TypedLine) -> bool:
+        """Whether a line is surely of the music or of the start."""
+        rest, music = self.headers.without_music(line)
+        is_header = self.headers.is_header(line.text.strip()) or bool(music and rest.is_empty)
+        return is_header or bool(self._labelled_start(rest)) or self._is_start(rest)
 
     def _refuse_other_notation(self, line: TypedLine) -> None:
         name, _, version = line.text.strip().lower().partition(" ")
@@ -94,19 +128,29 @@ class Top:
         if not later or PHRASE.match(line.text) or PREPARATION.match(line.text):
             return False
         following = later[0].text.strip()
-        if self.headers.tempo_in(following, later[0].number) and line.counts:
+        if line.counts:
             return False
         is_start = self._is_start(line) and not self._is_start(later[0])
         if self.headers.is_header(following) or START.match(following):
             return not (is_start and _OF_STANDING.search(line.text) and "," in line.text)
-        if self.header.metre or self.header.tempo or line.counts or is_start:
+        if self._is_heading(line):
+            return True
+        if self.header.metre or self.header.tempo or is_start:
             return False
-        if len(later) > 1 and (self.headers.is_of_music(following) or self._is_start(later[0])):
+        if len(later) > 1 and self._is_of_top(later[0]):
             return not self._is_steps(line) or "," not in line.text
         if "," in line.text or self._is_steps(line):
             return False
         self.reporter.tell(line.number, f"{quoted(line.text.strip())} is taken as the title")
         return True
+
+    def _is_heading(self, line: TypedLine) -> bool:
+        """Whether it is such as `pirouettes from 4th`: a plural, with no number before it."""
+        found = re.match(r"([^\d,]+?)\s+from\b", line.text, re.IGNORECASE)
+        return found is not None and self.words.opens_with_plural(found[1])
+
+    def _has_feet(self) -> bool:
+        return any(self.words.names_step(line.text) for line in self.starts)
 
     def _is_steps(self, line: TypedLine) -> bool:
         """A plural alone, such as `Pliés`, is a heading."""
@@ -117,25 +161,40 @@ class Top:
         steps = [token for token in tokens if token.kind == STEP]
         return bool(steps) and not (len(tokens) == 1 and tokens[0].is_plural)
 
-    def _is_start(self, line: TypedLine) -> bool:
-        """Whether a line with no label says how to stand, and has no step in it."""
+    def _is_start(self, line: TypedLine, goes_on: bool = False) -> bool:
+        """Whether a line with no label says how to stand, and has no step in it.
+
+        One that `goes_on` from another must not name the feet again, or it would be a step.
+        """
         if line.counts:
             return False
         try:
             items = self.words.read(line.text, line.number)
         except NudesError:
-            return bool(_OF_STANDING.search(line.text[:40])) and "," in line.text
+            return bool(_OF_STANDING.search(line.text[:40])) and "," in line.text and not goes_on
         calls = [call for item in items for call in calls_in(item)]
+        if goes_on and any(call.steps for call in calls) and self._has_feet():
+            return False
         return all(map(_is_held, calls)) and any(map(_places_dancer, calls))
+
+
+def _parted_at_preparation(lines: list[TypedLine]) -> Iterator[TypedLine]:
+    """A preparation may follow the start on its line."""
+    for line in lines:
+        found = _LATER_PREPARATION.search(line.text)
+        yield from line.parted(found.end()) if found else [line]
 
 
 def _is_held(call: Call) -> bool:
     steps = call.steps[:1]
     is_still = all(step.is_feet or step.is_pose or step.name in _HELD_STEPS for step in steps)
-    return is_still and call.times == 1 and not (call.marks or call.counts)
+    is_once = call.times == 1 and not call.is_plural
+    return is_still and is_once and not (call.marks or call.counts)
 
 
 def _places_dancer(call: Call) -> bool:
-    names = [step.name for step in call.steps[:1] if step.is_feet or step.name == "B-plus"]
+    names = [
+        step.name for step in call.steps[:1] if step.is_feet or step.name in ("B-plus", "point")
+    ]
     is_placed = not call.terms.keys().isdisjoint((BARRE, FRONT, PATH)) or bool(names)
     return is_placed or (not call.steps and bool(call.feet or FACING in call.terms))

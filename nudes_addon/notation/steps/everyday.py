@@ -1,10 +1,13 @@
 """The everyday English and the shorthand of a lesson plan, and what each is in ballet's terms.
 
-The words `the` and `your` are left out of all that is typed, and so are not written here.
+In these tables, commas part the spellings, and `;` stands for a comma that is typed. `{a|b|}` is
+`a`, or `b`, or nothing. The words `the` and `your` are left out of all that is typed.
 """
 
 from collections.abc import Iterator
 from typing import NamedTuple
+
+from .spelling import spellings_in
 
 
 class Paraphrase(NamedTuple):
@@ -20,7 +23,7 @@ class Undanced(NamedTuple):
 
 
 # On each line, the words before `=` stand for those after it.
-_PARAPHRASES = """
+_SHORTHAND = """
     i, 1 st = first
     ii, 2 nd = second
     iii, 3 rd = third
@@ -45,105 +48,159 @@ _PARAPHRASES = """
     eds, e/s = each side
     arab, arabes = arabesque
     batt, batts, bttmt, battements = battement
-    grand batt, gb, grand bat, grand bats = grand battement
-    petit batt, petit bat, petit bats = petit battement
-    en croisé, to croisé, épaulement croisé = croisé
-    en effacé, épaulement effacé = effacé
-    en écarté = écarté
-    turn en face, turn to front, face front again, to en face, square = en face
-    head inclined to right, head inclined to left = head inclined
-    head inclined right, head inclined left = head inclined
-    one tour, 1 tour = single pirouette
-    two tours, 2 tours = double pirouette
-    three tours, 3 tours = triple pirouette
+    grand {batt|bat|bats}, gb = grand battement
+    petit {batt|bat|bats} = petit battement"""
+_DIRECTIONS = """
+    {en|to|épaulement|turning to|turn to|facing|face} croisé = croisé
+    {turning|turn|facing|face|} {to|to face|} {other|new|opposite} {corner|croisé} = croisé
+    {en|to|épaulement|turning to|turn to} effacé = effacé
+    {en|to|turning to|turn to} écarté = écarté
+    {turn|turning|to} en face, {turn|turning} to {face|} front, face front again = en face
+    square, à la quatrième = en face
+    {in|from|to|toward} {back|} corner, from corner to corner, {down|along} diagonal = en diagonale
+    {from|in|at|} {upstage|up stage|us} {left|right|l|r|} {corner|} = en diagonale
+    {from|in} {back|} {left|right} {back|} corner, usl, usr = en diagonale
+    {to|toward} downstage {left|right|l|r|} {corner|}, on diagonale = en diagonale
+    {to|toward|into} barre =
+    away from barre = other side
+    {both|two} hands on = facing the barre
+    head inclined {to|} {right|left} = head inclined
+    {bow|bowing|lower|drop|nod} head, head bowed, bow of head = head down
+    {lift|raise} {head|eyes} = head up
+    {starting|beginning|start|begin|commencing} {from|to|at|with|} {derrière|back|behind} =
+    ; back to = ; to
+    {right|r} {leg|foot|} {leading|leads|first} = right leg
+    {left|l} {leg|foot|} {leading|leads|first} = left leg"""
+_TURNS = """
+    {one|1} tour = single pirouette
+    {two|2} tours = double pirouette
+    {three|3} tours = triple pirouette
     tour, tours = pirouette
     double tour = double tour en l'air
     slow turn, turn slowly = promenade
-    turn around, turn round, turn around yourself, turn on spot = bourrée en tournant sur place
-    grand rond de jambe en l'air, grand rond de jambe jeté = grand rond de jambe
-    grand rond, grand rond de jambe = grand rond de jambe
-    demi rond de jambe en l'air, demi grand rond de jambe = demi rond de jambe
-    demi grand rond, demi rond, demi rond de jambe = demi rond de jambe
-    temps sauté, temps levé sauté, bounce, spring, little jump, small jump = sauté
+    turn {around|round} {yourself|}, turn on spot = bourrée en tournant sur place
+    pirouette {position|pose} = retiré
+    {soutenu|détourné|turn|pivot} {turn|half turn|} {toward barre|to barre|} {to|to face|for|onto} \
+{other|second|2nd} side = change sides
+    {demi|half} {soutenu|détourné|turn} {turn|} {toward barre|to barre|} {to|to face|for|onto} \
+{other|second|2nd} side = change sides"""
+_STEPS = """
+    grand rond {de jambe|} {en l'air|jeté|} = grand rond de jambe
+    demi {grand|} rond {de jambe|} {en l'air|} = demi rond de jambe
+    temps {levé|} sauté, bounce, spring, {little|small} jump = sauté
+    {jump|spring|sauté} {back|out|in} to = sauté to
     pas échappé = échappé
     pas glissade = glissade
+    glissade {through|} to {fourth|4th} = glissade en avant to fourth
     pas chassé = chassé
     pas de bourrée couru, pas suivi = bourrée
+    pas de bourrée {r|l|right|left|} {(|} {back|behind} {;|} side {;|} front {)|} = \
+pas de bourrée dessous
+    pas de bourrée {r|l|right|left|} {(|} front {;|} side {;|} {back|behind} {)|} = \
+pas de bourrée dessus
     pas tombé = tombé
-    entrechat royal, changement royal = royale
-    changement de pied, change feet, change of feet = changement
-    with change of feet, with changing feet, changing foot = changé
-    battement soutenu = tendu en fondu, sous-sus
-    pointe tendue, pointed, point foot, point toe, point toes, slide foot, slide out = tendu
-    slide right foot, point right foot, point right toe = tendu right foot
-    slide left foot, point left foot, point left toe = tendu left foot
-    lower to pointe tendue, lower to tendu, lower through tendu = lower
-    lower to point, lower to floor = lower
-    tap, toe tap = battement piqué
-    circle, circle it, circle leg, carry on round, carry round, carry it, rond to = carry
-    open to side, open side, open to sides = unfold side
-    open to front, open front = unfold devant
-    open to back = unfold derrière
-    open to second, open to 2nd, open to ii, open out, open through second = arms second
-    up to knee, to knee, foot to knee, draw up, pick up = retiré
-    to ankle, wrap, wrapped, at ankle = sur le cou-de-pied
-    on tiptoe, on tip toe, on toes, on balls of feet, on ball of foot, on half pointe = on relevé
-    onto tiptoe, onto toes, onto balls of feet, to tiptoe, onto demi pointe, up on toes = on relevé
-    tiptoe, tip toe, tippy toe = rise
-    feet together, close feet, bring feet together, heels together = close first
-    turn out, turnout, open feet, turned out =
-    bend, bend knee, bend supporting knee, melt = plié
-    bend forward, fold forward, forward bend, bend front, bend down, reach forward = cambré devant
-    bend back, bend backward, arch back, arch = cambré derrière
-    bend side, bend to side, bend sideways, side stretch, stretch to side = cambré side
-    bend to right, bend right = cambré side right
-    bend to left, bend left = cambré side left
-    roll up, roll back up, come back up, stand tall, stand up tall, up again, straighten up = stretch
+    {entrechat|changement} royal = royale
+    changement de pied = changement
+    {with|} {change|change of} {feet|foot}, with changing feet, changing foot, changement of feet \
+= changé
+    {without|no} {change of|changing} {feet|foot} = sans changer
+    {beat|beating} {and|} {close|closing} = battu closing
+    battement soutenu = tendu en fondu; sous-sus
     march, marching = walk
-    step to other side, step other side = step sideways other leg
-    step together, step close = step sideways, close
-    step onto, step into, step up = step to
-    raise arms, lift arms, raise both arms, lift both arms, bring arms, take arms, both arms = arms
-    carry arms, arms go, arms come, arms move, arms rise, arms lift = arms
-    outside arm, working arm = arms
-    lower arms to, arms lower to, lower arm to, lower both arms to = arms to
-    arms lower, lower both arms, drop arms = bras bas
+    run off {stage|}, exit = 6 runs
+    walk off {stage|} = 4 walks
+    stand on = on
+    stand in = in
+    step {to|} other side = step sideways other leg
+    step {together|close} = step sideways; close
+    step {into|up} = step to
+    step {across|over in front} = step
+    plié {;|with} {full|usual|basic|} port de bras = plié"""
+_LEGS = """
+    point {foot|toe|toes}, slide {foot|out} = point
+    ; {r|l|right|left} {foot|leg|} tendu = ; point
+    to {point|pointe} {derrière|behind|back} = to point derrière
+    to {point|pointe} {devant|front|in front} = to point devant
+    to {point|pointe} {side|à la seconde|to side} = to point side
+    {slide|point} right {foot|toe} = point right foot
+    {slide|point} left {foot|toe} = point left foot
+    lower {leg|} {to|through} {pointe tendue|tendu|point|floor|dégagé} {front|devant|side|back|derrière|} \
+= lower
+    lower {down|} to flat, lower to whole foot = lower
+    tap, toe tap = battement piqué
+    circle {it|leg|}, carry {on|} round, carry it, rond to = carry
+    open {leg|} {to|} {side|sides} = unfold side
+    open {leg|} {to|} front = unfold devant
+    open {leg|} to back = unfold derrière
+    {up|foot|} to knee, draw up, pick up = retiré
+    bend {knee|leg|} {to|into} attitude = attitude
+    {to|at} ankle, wrap, wrapped, {to|through|into} coupé = sur le cou-de-pied
+    balance in coupé = balance in sur le cou-de-pied
+    {r|l|right|left|} {foot|leg|} in coupé = in sur le cou-de-pied
+    ; {r|l|right|left} {foot|leg|} coupé = ; in sur le cou-de-pied
+    {on|onto|to} {tiptoe|tip toe|toes|balls of feet|ball of foot|half pointe} = on relevé
+    onto demi pointe, up on toes = on relevé
+    tiptoe, tip toe, tippy toe = rise
+    {bring|} {feet|heels} together, close feet = close first
+    turn out, turnout, open feet, turned out =
+    bend {knee|}, melt = plié
+    {bend|plié|demi plié|fondu} {on|} {supporting|standing} {knee|leg} = melt on one leg
+    {stretch|straighten} {supporting|standing} {knee|leg} = stretch"""
+_BODY = """
+    {bend|fold|reach|stretch} forward, forward {bend|stretch}, bend {front|down} = cambré devant
+    {bend|arch} {back|backward}, arch = cambré derrière
+    bend {to|} side, bend sideways, side stretch, stretch to side = cambré side
+    side bend = cambré side
+    {side bend|cambré {to|} side|cambré|port de bras} {toward|to|into} {barre|} and away \
+{from barre|} = cambré side; cambré side other side
+    {side|} bend {to|} right = cambré side right
+    {side|} bend {to|} left = cambré side left
+    roll {back|} up, come back up, stand {up|} tall, up again, straighten up = stretch
+    {open|opening|opens} {to|through|out to} {second|2nd|ii}, open out = arms second
+    {raise|lift|bring|take|carry|raising|lifting|bringing|taking|} both arms = arms
+    {raise|lift|bring|take|carry|raising|lifting|bringing|taking|carrying} arms = arms
+    arms {go|come|move|rise|lift|going|coming|moving|rising|lifting|stay|staying|held} = arms
+    {outside|working|free} arm = arms
+    arms {opening|opens} = arms open
+    {lower|lowering} {both|} arms to, arms {lower|lowering} to = arms to
+    arms {lower|lowering}, {lower both|drop|lowering} arms = bras bas
     arms in preparation = arms third
-    big pose, grande pose, arms in opposition, opposition = arms fourth
-    with full port de bras, with usual port de bras, with basic port de bras, with arms only =
-    both hands on, two hands on = facing the barre
-    in corner, in back corner, from back corner, from corner to corner, down diagonal = en diagonale
-    closing second in, closing last in, closing third in, closing fourth in = closing last in
-    last in plié, last one in plié, last closing in plié = closing last in plié
-    close in front, closing in front = close front
+    {big|grande} pose, {arms|} {in|} opposition = arms fourth
+    with {full|usual|basic} port de bras, with arms only ="""
+_WHEN = """
+    {close|closing} {second|2nd|third|3rd|fourth|4th|last|final} {one|time} = closing last
+    closing {second|last|third|fourth} in = closing last in
+    {on|} {second|2nd|third|3rd|fourth|4th|last|final} time, {on|} {last|final} one = last
+    on last count, to finish ;, at end, final = last
+    last {closing|} in plié = closing last in plié
+    {close|closing} in front = close front
     and a, a rest, a pause = and
-    lower to flat, lower down to flat = lower
-    ready for other side, ready to repeat, ready for second side, ready for left, ready =
-    on introduction, on intro, on music, with music, to music, on chord, on last chord =
-    each time, every time, each one, ones, one more, at same time, together, simultaneously =
-    place, placing, put, bring, draw, drawing, keep, keeping, let, so, now, next, finally, just =
+    ready {for other side|to repeat|for second side|for left|} =
+    {on|during|with|to|for} {introduction|intro|music|chord|last chord|prep|preparation} =
+    {each|every} time, each one, ones, one more, at same time, together, simultaneously ="""
+_IDLE = """
+    place, placing, put, bring, bringing, draw, drawing, keep, keeping, let, so, now, next, just =
     it, this, that, is, are, be, by, as, also, only, still, about, round, around, off, away =
-    en, au, de, du, le, la, sur, avec, et, pas =
+    en, au, de, du, le, la, sur, avec, et, pas, finally, across, begin, commence, start =
     weight, body, toe, heel, knee, floor, way, room, class, dancer, we, you, simple step =
-    working, supporting, standing, free, back foot, front foot, back leg, front leg, other arm =
-"""
+    working, supporting, standing, free, other arm, which, each of them, them ="""
 _MANNERS = """
     soft, sharp, light, strong, smooth, gentle, neat, clean, tall, long, nice, good, easy, careful
-    controlled, sustained, staccato, legato, accent, accented, accent in, accent out, accent up
-    accent down, accent front, accent back, breathe, breath, smile, spot, spotting, pull up, very
-    well, really, tight, even, steady, quiet, bouncy, bright, no arms, without arms, if possible
-    optional"""
+    controlled, sustained, staccato, legato, accent, accented, accent {in|out|up|down|front|back}
+    breathe, breath, smile, spot, spotting, pull up, very, well, really, tight, even, steady, quiet
+    bouncy, bright, brisk, {no|without} arms, if possible, optional, {on|} first time {to side|}
+    facing side, in profile, to {teacher|pianist|audience}, {with|} control, with resistance"""
 _NOT_DANCED = """
-    holding skirt, holding skirts, hands holding skirt, hold skirt, hands on skirt, clap, wave
-    run off, exit, walk off, run off stage, run around, hands on shoulders, blow a kiss, nod"""
+    {hands|} {holding|hold|on} skirt, clap, wave, run around
+    hands on shoulders, blow a kiss, nod"""
 
 
 def everyday_words() -> Iterator[tuple[str, Paraphrase | Undanced]]:
-    for line in _PARAPHRASES.strip().splitlines():
-        typed, _, meant = line.partition("=")
-        for spelling in typed.strip().split(", "):
-            yield spelling, Paraphrase(meant.strip())
+    for table in (_SHORTHAND, _DIRECTIONS, _TURNS, _STEPS, _LEGS, _BODY, _WHEN, _IDLE):
+        for line in table.strip().splitlines():
+            typed, _, meant = line.partition("=")
+            paraphrase = Paraphrase(meant.strip().replace(";", ","))
+            yield from ((spelling, paraphrase) for spelling in spellings_in(typed))
     for table, is_movement in ((_MANNERS, False), (_NOT_DANCED, True)):
         for line in table.strip().splitlines():
-            for spelling in line.strip().split(", "):
-                yield spelling, Undanced(is_movement)
+            yield from ((spelling, Undanced(is_movement)) for spelling in spellings_in(line))

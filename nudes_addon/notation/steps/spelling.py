@@ -10,12 +10,21 @@ from ...problems import without_accents
 
 _WORD = re.compile(
     r"\d+(?:st|nd|rd|th)\b"  # An ordinal, such as 5th.
+    r"|\d+[-\u2013]\d+(?![\w/])|(?<=\s)[-\u2013\u2014](?=\s)"  # Counts, and a dash between clauses.
     r"|\d+(?:[/\u2044.]\d+)?|[\u00bc-\u00be]"
     r"|x(?=\d)|[^\W\d_\u00ba\u00bc-\u00be](?:[^\W\d_\u00ba]|[\u0300-\u036f])*"
     r"|[^\s\-\u2010-\u2015'\u2018\u2019`\u00b4_]",
     re.IGNORECASE,
 )
-_SAME_MARKS = {"\u00d7": "x", "\u00ba": "\u00b0", "\u02da": "\u00b0", "&": "and", "\u2192": "to"}
+_CHOICE = re.compile(r"\{([^{}]*)\}")
+_SAME_MARKS = {
+    **dict.fromkeys("-\u2013\u2014", ","),
+    "\u00d7": "x",
+    "\u00ba": "\u00b0",
+    "\u02da": "\u00b0",
+    "&": "and",
+    "\u2192": "to",
+}
 _ARTICLES = ("the", "your", "her", "his", "their")
 _SHORTEST_LOOSE_WORD = 4  # Letters. A shorter word must be spelt exactly, or `one` would be `on`.
 
@@ -49,6 +58,20 @@ def words_in(text: str) -> list[Word]:
     """Leaves out `the` and its like, which no term depends on."""
     found = (each for each in _WORD.finditer(text) if each[0].lower() not in _ARTICLES)
     return [Word(each[0], key_of(each[0]), *each.span()) for each in found]
+
+
+def spellings_in(line: str) -> list[str]:
+    """Returns those in a line of a table. `{a|b}` gives a choice, and `;` is a typed comma."""
+    waiting = line.strip().split(", ")[::-1]
+    spellings = []
+    while waiting:
+        text = waiting.pop()
+        if found := _CHOICE.search(text):
+            choices = found[1].split("|")[::-1]
+            waiting += [text[: found.start()] + each + text[found.end() :] for each in choices]
+        else:
+            spellings.append(" ".join(text.replace(";", ",").split()))
+    return list(dict.fromkeys(spellings))
 
 
 class Match(NamedTuple, Generic[_Meaning]):

@@ -6,6 +6,8 @@ Each line of a table is one term. Its first spelling is its name, and the others
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from .spelling import spellings_in
+
 
 class Term(NamedTuple):
     """A modifier. A step has at most one of each kind, except of MARK."""
@@ -30,6 +32,7 @@ MARK = "mark"  # Any other word that picks a form of a step.
 SIDE = "side"
 ARMS = "arms"  # A position of the arms whose name needs no word `arms` before it.
 FRONT = "front"  # The foot that is in front.
+POINT = "point"  # A wall or a corner, in eighths of a turn to the right of the audience.
 BARRE = "barre"
 TIMES = "times"
 GRAMMAR = "grammar"  # A word that only joins others.
@@ -111,6 +114,8 @@ _TERMS = {
         reversed, in reverse, reverse
         other side, other leg, other foot, second side, 2nd side, opposite side, other way
         same leg, same foot, same side
+        front foot, front leg
+        back foot, back leg
         inside leg, inside foot
         outside leg, outside foot, working leg, working foot""",
     SIDE: """
@@ -129,14 +134,16 @@ _TERMS = {
         hands on waist, hands on hips, hands on the waist, hands on the hips, arms on hips
         hands on waist, arms on waist, hand on hip, hand on waist""",
     FRONT: """
-        right front, right foot front, right foot in front, right in front, r front, r foot front
-        right front, right foot devant, right leg front, right foot forward, rf front, rff
-        right front, left foot back, left foot behind, left back, left behind, l back, l foot back
-        right front, left foot derrière, left foot in back, r foot in front, r in front
-        left front, left foot front, left foot in front, left in front, l front, l foot front
-        left front, left foot devant, left leg front, left foot forward, lf front, lff
-        left front, right foot back, right foot behind, right back, right behind, r back
-        left front, r foot back, right foot derrière, right foot in back, l foot in front""",
+        right front, {right|r} {foot|leg|} {front|in front|devant}, right foot forward, rf front
+        right front, {left|l} {foot|leg|} {back|in back|behind|derrière}, lf {back|behind}, rff
+        left front, {left|l} {foot|leg|} {front|in front|devant}, left foot forward, lf front
+        left front, {right|r} {foot|leg|} {back|in back|behind|derrière}, rf {back|behind}, lff""",
+    POINT: """
+        1, {facing|face|to face} {front|downstage|} right {front|downstage|} corner
+        2, {facing|face|to face} {right|stage right} {side|wall|}
+        4, {facing|face|to face} {back|upstage} {wall|}
+        6, {facing|face|to face} {left|stage left} {side|wall|}
+        7, {facing|face|to face} {front|downstage|} left {front|downstage|} corner""",
     BARRE: """
         left, left hand on the barre, left hand on barre, left hand on the bar, left hand on bar
         left, l hand on barre, l hand on the barre, barre on the left, left hand at the barre
@@ -149,7 +156,7 @@ _TERMS = {
         front, two hands on barre, hands on the barre, hands on barre
         any, at the barre, at barre, one hand on the barre, one hand on barre, hand on the barre
         any, sideways to the barre, side to the barre, sideways to barre, take the barre, barre
-        any, hand on barre, hand back on the barre, at the bar
+        any, hand on barre, hand back on the barre, at the bar, side on to barre, holding barre
         none, let go of the barre, let go, hand off the barre, hands off the barre, off the barre
         none, release the barre, release barre, hand off barre, hands off barre, hands off""",
     TIMES: """
@@ -170,11 +177,12 @@ _TERMS = {
         and
         or
         last
-        to, into, onto, toward, finishing, finish, ending, end, landing, land
-        to, finishing in, finish in, ending in, end in, landing in, land in
+        to, into, toward
+        finish, {to|} {finishing|finish|ending|end} {in|with|}
+        land, {landing|land} {in|}
         from, starting
         in, at
-        on
+        on, onto
         through, via, passing through
         closing, closes to
         arms, bras, hands, with port de bras
@@ -190,7 +198,7 @@ _TERMS = {
         the, both legs, legs, knees, position of the feet, go, going, make, take, using""",
 }
 # The first spelling in these tables is only a name, and is not itself typed.
-_NAMED_APART = (BARRE, TIMES)
+_NAMED_APART = (POINT, BARRE, TIMES)
 _CLAUSE_MARKS = ",;.:()[]!/+>=?"
 
 # The other word of each pair, which `reverse` puts in its place.
@@ -223,6 +231,8 @@ ARMS_BY_WORD = {
     **dict.fromkeys(("up", "high", "lift"), "arms-fifth"),
     **dict.fromkeys(("down", "low", "lower", "back", "return"), "bras-bas"),
     "demi": "arms-demi-seconde",
+    **{"arabesque": "arms-arabesque", "second arabesque": "arms-second-arabesque"},
+    **{"third arabesque": "arms-third-arabesque", "attitude": "arms-fourth"},
 }
 
 
@@ -254,7 +264,7 @@ def modifiers() -> Iterator[tuple[str, Term]]:
     """Yields each spelling of each term."""
     for kind, table in _TERMS.items():
         for line in table.strip().splitlines():
-            spellings = line.strip().split(", ")
+            spellings = spellings_in(line)
             term = Term(kind, spellings[0])
             for spelling in spellings[kind in _NAMED_APART :]:
                 yield spelling, term

@@ -6,7 +6,7 @@ from ....problems import quoted
 from ..data.model import A_HOLD, Form
 from ..stance import OTHER, RIGHT, Stance
 from ..vocabulary import FACING, FRONT, TRAVEL, WAY, WAY_OF_TRAVEL, School
-from ..words.calls import Call
+from ..words.calls import DIRECTION_ROLES, Call
 from .forms import Reading, readings_of, refusal
 from .habits import Habits
 
@@ -59,13 +59,8 @@ def written_side(call: Call, form: Form) -> str:
     if not call.side:
         return ""
     side = OTHER[call.side.name] if call.is_mirrored else call.side.name
-    takes_weight = any(
-        part.startswith(("step right", "slide right", "onto right"))
-        for moment in form.moments[:3]
-        for part in moment.parts
-    )
-    is_standing = call.side.role == "on" and not takes_weight and form.foot != "standing"
-    is_direction = call.side.role in ("to", "") and form.goes != RIGHT
+    is_standing = call.side.role == "on" and not form.lands_on_right and form.foot != "standing"
+    is_direction = call.side.role in DIRECTION_ROLES and form.goes != RIGHT
     return OTHER[side] if is_standing or is_direction else side
 
 
@@ -77,7 +72,7 @@ def _side_for(call: Call, reading: Reading, stance: Stance, habits: Habits) -> s
         wanted = ""
     if needed and wanted and needed != wanted:
         return ""
-    return needed or wanted or _usual_side(reading, stance, habits)
+    return needed or wanted or _usual_side(call, reading, stance, habits)
 
 
 def _needed_side(form: Form, stance: Stance) -> str:
@@ -92,6 +87,9 @@ def _foot(which: str, stance: Stance) -> str:
 
 def _marked_side(reading: Reading, stance: Stance, habits: Habits) -> str:
     outside = habits.outside_leg(stance)
+    for which in ("front", "back"):
+        if f"{which} foot" in reading.marks:
+            return _foot(which, stance)
     if "inside leg" in reading.marks:
         return OTHER[outside]
     if "other side" in reading.marks:
@@ -100,7 +98,7 @@ def _marked_side(reading: Reading, stance: Stance, habits: Habits) -> str:
     return habits.working if "same leg" in reading.marks and not stance.free else ""
 
 
-def _usual_side(reading: Reading, stance: Stance, habits: Habits) -> str:
+def _usual_side(call: Call, reading: Reading, stance: Stance, habits: Habits) -> str:
     if outside := habits.outside_leg(stance):
         return outside
     if reading.form.foot.startswith("usually"):

@@ -34,8 +34,10 @@ _SLOTS = {WAY: {"way", "opposite"}, TRAVEL: {"travel"}, HEIGHT: {"height"}, TURN
 _FOR_ANY_STEP = (FACING, HEAD, PACE, PATH, LEVEL, FRONT, BARRE)
 _MARKS_FOR_ANY_STEP = (
     *("en tournant", "allongé", "alternating", "each way", "reversed"),
-    *("other side", "same leg", "inside leg", "outside leg"),
+    *("other side", "same leg", "inside leg", "outside leg", "front foot", "back foot"),
 )
+# A leg that is to go round to the back goes outward.
+_CIRCLES_TO = {"derrière": [Term(SENSE, "en dehors")], "devant": [Term(SENSE, "en dedans")]}
 _FEET_VERBS = ("close", "third", "fourth", "fifth", "<feet>")
 _TRAVEL_VERBS = ("step", "slide", "jump")
 
@@ -65,6 +67,10 @@ def readings_of(call: Call, step: Step, school: School) -> list[Reading]:
     forms = [f for f in step.forms if not f.schools or school.name.lower() in f.schools]
     written, feet = _as_meant(call, step)
     found = _fitting(step, forms, written, feet)
+    for term in sorted(written):
+        # In `sissonne fermée back`, the word is one that the step knows, but not in that form.
+        for other in _loose_meanings(term):
+            found = found or _fitting(step, forms, written - {term} | {other}, feet)
     if found and call.is_reversed != ("reversed" in call.marks):
         first = found[0]
         meant = {*first.form.words, *map(Term._make, first.terms.items())}
@@ -102,18 +108,25 @@ def _as_meant(call: Call, step: Step) -> tuple[set[Term], dict[str, str]]:
     has_feet = any(form.places_feet for form in step.forms)
     for role in ("", "to", "in"):
         is_aside = feet.get(role) == "second" and not (has_feet or has_direction)
-        if is_aside and is_known(aside):
+        if is_aside and any(map(is_known, (aside, *_loose_meanings(aside)))):
             del feet[role]
             written.add(aside)
     # Cecchetti's school names the directions of a leg as fourth devant and fourth derrière.
     if WAY in call.terms and any("way" in form.slots for form in step.forms):
         feet = {role: each for role, each in feet.items() if each != "fourth" or role == "from"}
+    if call.terms.get(FACING) == "écarté" and is_known(aside):
+        # Écarté devant and derrière are both to the side.
+        written = {term for term in written if term.kind != WAY} | {aside}
     if call.pose:
         written |= _implied_by_pose(call.pose, step, has_direction)
     if call.side and not has_direction:
         takes_plain_side = any(term.kind == SIDE for term in step.forms[0].usual)
         is_way = call.side.role == "to" or (takes_plain_side and not call.side.role)
-        if is_way and not call.pose and is_known(Term(TRAVEL, "de côté")):
+        if (
+            is_way
+            and not (call.pose or CROSSING in call.terms)
+            and is_known(Term(TRAVEL, "de côté"))
+        ):
             written.add(Term(TRAVEL, "de côté"))
 
     meant = set()
@@ -131,10 +144,9 @@ def _implied_by_pose(pose: Call, step: Step, has_direction: bool) -> set[Term]:
     usual = pose.steps[0].forms[0]
     ways = [pose.terms.get(WAY), *(e.name for e in (*usual.words, *usual.usual) if e.kind == WAY)]
     way = next(filter(None, ways), None)
-    is_gesture = step.forms[0].has("leg") and not step.forms[0].has(*_TRAVEL_VERBS)
     if (
         way
-        and is_gesture
+        and step.forms[0].is_gesture
         and not has_direction
         and any(_takes(e, Term(WAY, way)) for e in step.forms)
     ):
@@ -144,7 +156,7 @@ def _implied_by_pose(pose: Call, step: Step, has_direction: bool) -> set[Term]:
 
 def _loose_meanings(term: Term) -> list[Term]:
     if term.kind == WAY:
-        return [Term(TRAVEL, TRAVEL_OF_WAY[term.name])]
+        return [Term(TRAVEL, TRAVEL_OF_WAY[term.name]), *_CIRCLES_TO.get(term.name, ())]
     if term.name in WAY_OF_TRAVEL:
         return [Term(WAY, WAY_OF_TRAVEL[term.name])]
     loose = {"demi": [Term(TURNS, "half"), Term(LEVEL, "on relevé")], "low": [Term(SIZE, "petit")]}

@@ -44,6 +44,7 @@ class Habits:
         held_arms: Those of a position that was asked for by itself, which usual arms give way to.
         facing: The eighths of a turn at which the dancer is en face.
         barre: The eighths of a turn at which the barre lies in the room, if it is held.
+        has_jumped: Whether the last step ended with a jump.
     """
 
     tempo: float
@@ -55,6 +56,7 @@ class Habits:
     held_arms: tuple[str, ...] = ()
     facing: int = 0
     barre: int | None = None
+    has_jumped: bool = False
 
     def outside_leg(self, stance: Stance) -> str:
         """Returns the side that is away from the barre, or "" if neither is."""
@@ -63,4 +65,5 @@ class Habits:
         return LEFT if (self.barre - stance.facing) % 8 < 4 else RIGHT
 
     def flags(self, stance: Stance) -> set[str]:
-        return stance.flags | ({"barre"} if self.barre is not None else set())
+        conditions = {"barre": self.barre is not None, "landed": self.has_jumped}
+        return stance.flags | {flag for flag, holds in conditions.items() if holds}

@@ -60,7 +60,7 @@ class Legs:
         self.side = choice.side
         self.pose = pose
         self.start = stave.stance
-        self.slots = slot_values(choice)
+        self.slots = slot_values(choice) | {"same": self.start.way or "front"}
         written = self.reading.feet
         self.feet = written.get("in") or written.get("") or written.get("to") or ""
 
@@ -89,7 +89,7 @@ class Legs:
 
     def write_positions(self, moment: Moment, before: Stance, is_last: bool) -> None:
         """Writes a moment's feet, its free leg and its level. `before` is the frame before's."""
-        has_legs = False
+        has_legs = is_last and LEVEL in self.reading.terms
         for part in map(self.filled, moment.parts):
             lines = self._lines(part, moment, before, is_last)
             has_legs |= (

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from ....problems import NudesError, quoted
 from ..data.model import A_HOLD, ARMS_ALONE, THEN, Moment
 from ..stance import LEVELS, OTHER, Stance
-from ..vocabulary import BARRE, EIGHTHS, FRONT, LEVEL, TURNS
+from ..vocabulary import BARRE, EIGHTHS, FRONT, LEVEL, TURNS, WAY, Term
 from ..words.calls import Call, Group, Item, calls_in, changed
 from .choice import Choice, Misfit, choose, possible_readings
+from .entry import Entry
 from .habits import BARRE_WAYS, Habits, Studio
-from .schedule import Entry, Passage, schedule
-from .step_frames import StepFrames
+from .schedule import Passage, schedule
+from .step_frames import StepFrames, without_preparation
 from .timing import beats_of
 
 _LINK_SHARE = 1 / 3  # Of a step's written counts, that a link before it takes.
@@ -43,8 +44,8 @@ class Performer:
         danced: Each call so far. One that is danced several times running stands once.
         opening: The words of the starting position.
         is_left_open: Whether the last step left out its close, which may still be made.
-        has_jumped: Whether it ended with a jump.
         has_landed: Whether it ended in a plié that only takes the weight.
+        has_stepped: Whether it ended with a step onto one foot.
         is_lost: Whether a step has failed, so that the stance is no longer known.
     """
 
@@ -56,7 +57,7 @@ class Performer:
         self.opening: list[Item] = []
         self.is_left_open = False
         self.is_lost = False
-        self.has_jumped = self.has_landed = False
+        self.has_landed = self.has_stepped = False
         self._starts: dict[
             int, tuple[Stance, str]
         ] = {}  # By item, the stance and the working side.
@@ -92,7 +93,7 @@ class Performer:
         for entry in schedule(whole, self.studio).entries():
             readings = possible_readings(entry.call, self.studio.school, is_at_barre=False)
             if readings and entry.counts:
-                moments = list(entry.moments(readings[0].form))
+                moments = without_preparation(list(entry.moments(readings[0].form)))
                 least = _least_seconds(entry, Choice(readings[0], ""), moments)
                 seconds = entry.counts * self.studio.count_beats * 60 / self.habits.tempo
                 worst = max(worst, _EASY * least / seconds)
@@ -145,10 +146,14 @@ class Performer:
         if call.is_named:
             return call
         name = "port de bras" if call.arms else "hold"
+        stance = self.studio.stave.stance
         if FRONT in call.terms:
-            name = "fourth" if self.studio.stave.stance.feet == "fourth" else "fifth"
+            name = "fourth" if stance.feet == "fourth" else "fifth"
+            # After a step aside, the foot that is put behind takes no weight.
+            name = "B-plus" if stance.feet == "tendu" and self.has_stepped else name
         name = next(iter(call.feet.values()), name)
-        return replace(call, steps=self._call_of(name, call.line).steps, feet={})
+        named = replace(call, steps=self._call_of(name, call.line).steps, feet={})
+        return named.with_term(Term(WAY, call.starting_way)) if call.starting_way else named
 
     def _call_of(self, words: str, line: int) -> Call:
         return next(calls_in(Group(line, tuple(self.studio.read(words, line)))))
@@ -207,7 +212,7 @@ class Performer:
 
     def _may_link(self, stance: Stance) -> bool:
         """A raised leg is not put down unasked, and nor is the free foot of a jump's landing."""
-        is_at_ankle = stance.feet == "cou-de-pied" and not self.has_jumped
+        is_at_ankle = stance.feet == "cou-de-pied" and not self.habits.has_jumped
         return stance.feet in _LINKED_FROM or is_at_ankle or self.is_left_open
 
     def _choose(self, call: Call) -> Choice | Misfit:
@@ -228,7 +233,7 @@ class Performer:
         side = OTHER[front.partition(" ")[0]] if call.is_mirrored else front.partition(" ")[0]
         if not position or (position == stance.feet and side in ("", stance.front)):
             return ""
-        return f"{position} {side} front" if side else position
+        return f"{position} {side} front" if side else f"{position} {call.starting_way}".strip()
 
     def _link_before(self, entry: Entry, words: str) -> None:
         counts = None if entry.counts is None else _LINK_SHARE * entry.counts
@@ -247,7 +252,9 @@ class Performer:
         count_beats = self.studio.count_beats
         if counts is None:
             form = choice.reading.form
-            counts = entry.usual_counts(form) * moments[-1].at / entry.moments(form)[-1].at
+            counts = (
+                entry.usual_counts(form, self.studio) * moments[-1].at / entry.moments(form)[-1].at
+            )
             counts = math.ceil(2 * counts - 1e-6) / 2
             while counts * count_beats * 60 / self.habits.tempo < _least_seconds(
                 entry, choice, moments
@@ -287,8 +294,9 @@ class Performer:
             self.habits.working = choice.side
             self.habits.is_gesturing = not travels
         self.is_left_open = len(entry.moments(form)) < len(form.moments)
-        self.has_jumped = moments[-1].has("jump")
-        self.has_landed = self.has_jumped or (travels and "plié" in moments[-1].parts)
+        self.habits.has_jumped = moments[-1].has("jump")
+        self.has_landed = self.habits.has_jumped or (travels and "plié" in moments[-1].parts)
+        self.has_stepped = moments[-1].has("step")
         self.is_lost = False
 
     def _note(self, entry: Entry, choice: Choice, start: float) -> None:

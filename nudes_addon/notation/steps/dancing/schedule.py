@@ -4,48 +4,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import cycle, pairwise
 
-from ..data.model import A_CLOSE, A_HOLD, FILLS, FINISH, OPEN_ENDED, RUNS_ON, THEN, Form, Moment
-from ..stance import LEVELS
-from ..vocabulary import LEVEL, OPPOSITES, PACE, TRAVEL, WAY, Term
+from ..data.model import (
+    A_HOLD,
+    FILLS,
+    RUNS_ON,
+    THEN,
+)
+from ..vocabulary import OPPOSITES, TRAVEL, WAY, Term
 from ..words.calls import LAST, Arms, Call, Group, Item
 from ..words.repeats import EN_CROIX, takes_way
 from .choice import possible_readings
+from .entry import Entry
 from .habits import Studio
+from .joins import join
+from .namesakes import Meanings, meanings_in
 
-_PACES = {"slow": 2.0, "quick": 0.5}
 _USUAL_TIMES = 4  # For a plural such as `chaînés` that has neither a number nor counts.
 _MOST_FILLING = 64
 _SLACK = 1e-6  # Counts.
-
-
-@dataclass(eq=False)
-class Entry:
-    """One step to dance.
-
-    Attributes:
-        call: Its words, as they hold for this time.
-        written: The call as it stands in the text.
-        number: Which time this is, from 0, and `of` how many.
-        counts: The time that it has, or None for its usual time.
-        dropped: The roles of the last moments that it leaves to the next step.
-    """
-
-    call: Call
-    written: Call
-    number: int = 0
-    of: int = 1
-    counts: float | None = None
-    dropped: tuple[str, ...] = ()
-
-    def moments(self, form: Form) -> tuple[Moment, ...]:
-        kept = tuple(moment for moment in form.moments if moment.role not in self.dropped)
-        return kept or form.moments
-
-    def usual_counts(self, form: Form) -> float:
-        return self.moments(form)[-1].at * _PACES.get(self.call.terms.get(PACE, ""), 1.0)
-
-    def has_trait(self, *traits: str) -> bool:
-        return any(not step.traits.isdisjoint(traits) for step in self.call.all_steps[:1])
 
 
 @dataclass(eq=False)
@@ -66,9 +42,9 @@ class Passage:
 
 
 def schedule(whole: Group, studio: Studio) -> Passage:
-    passage = _written_out(whole)
+    passage = _written_out(whole, meanings_in(whole))
     for _ in range(2):
-        _leave_legs_open(list(passage.entries()))
+        join(list(passage.entries()))
         _share(passage, None, studio)
         if not _fill(passage, studio):
             break
@@ -90,15 +66,17 @@ def _fill(passage: Passage, studio: Studio) -> bool:
         whole = usual_counts(replace(entry, dropped=(THEN,) * entry.has_trait(RUNS_ON)), studio)
         times = min(int(entry.counts / whole + _SLACK), _MOST_FILLING)
     if times > 1:
-        passage.parts = _written_out(replace(call, times=times)).parts
+        again = replace(call, times=times)
+        passage.parts = _written_out(again, {id(again): entry.call.steps}).parts
         passage.filled = entry.counts
     return times > 1
 
 
-def _written_out(item: Item) -> Passage:
+def _written_out(item: Item, meanings: Meanings) -> Passage:
     if isinstance(item, Group):
-        return Passage(item, [_written_out(each) for each in item.items])
-    calls = [each for way in _directions(item) for each in _times(way)]
+        return Passage(item, [_written_out(each, meanings) for each in item.items])
+    meant = replace(item, steps=meanings.get(id(item), item.steps))
+    calls = [each for way in _directions(meant) for each in _times(way)]
     total = len(calls)
     return Passage(
         item,
@@ -144,47 +122,6 @@ def _arms_for(arms: tuple[Arms, ...], number: int, total: int) -> tuple[Arms, ..
     first = number * len(arms) // total
     last = -(-(number + 1) * len(arms) // total)
     return arms[min(first, last - 1) : last] if len(arms) > total else arms[first : first + 1]
-
-
-def _leave_legs_open(entries: list[Entry]) -> None:
-    """Drops a step's close if the next one closes for it, or goes on from the open leg."""
-    for entry, following in pairwise(entries):
-        if _closes_into_spring(entry.call, following.call):
-            entry.call = replace(entry.call, closing={LEVEL: "en fondu"} | entry.call.closing)
-        is_last_time = entry.number == entry.of - 1
-        if not entry.call.closing or (entry.has_trait(RUNS_ON) and not is_last_time):
-            entry.dropped = _left_out(entry, following)
-
-
-def _left_out(entry: Entry, following: Entry) -> tuple[str, ...]:
-    """Returns the roles of the moments that the following step makes needless."""
-    if following.call.all_steps == entry.call.all_steps:
-        return (THEN,) if entry.has_trait(RUNS_ON) else ()
-    starts = {following.call.feet.get(role) for role in ("in", "from")}
-    is_position = any(step.is_feet for step in following.call.steps[:1])
-    places_feet = is_position or following.has_trait(A_CLOSE) or starts & {"second", "fourth"}
-    if places_feet or (following.has_trait(OPEN_ENDED) and entry.of == 1):
-        return THEN, FINISH
-    is_held = following.has_trait(A_HOLD) and (entry.of == 1 or entry.has_trait(RUNS_ON))
-    return (THEN,) if is_held or _leaves_level(entry.call, following.call) else ()
-
-
-def _closes_into_spring(call: Call, following: Call) -> bool:
-    """Whether a step or a close ends in plié, for a jump that comes next."""
-    if not (call.steps and following.steps) or A_HOLD in call.steps[0].traits:
-        return False
-    closes = call.steps[0].forms[0].moments[-1].has("close", "step")
-    return closes and following.steps[0].forms[0].springs_at_once
-
-
-def _leaves_level(call: Call, following: Call) -> bool:
-    """Whether a step such as a plié need not come up, as the next one takes a level of its own."""
-    if not (call.steps and following.steps):
-        return False
-    ending = call.steps[0].forms[0].moments[-1]
-    opening = following.steps[0].forms[0].moments[0]
-    takes_level = opening.is_in_air or opening.has("jump", *LEVELS)
-    return ending.parts == ("flat",) and takes_level
 
 
 def _share(part: Passage | Entry, counts: float | None, studio: Studio) -> None:
@@ -239,7 +176,7 @@ def usual_counts(part: Passage | Entry, studio: Studio) -> float:
     if isinstance(part, Passage):
         return part.counts or sum(usual_counts(each, studio) for each in part.parts)
     readings = possible_readings(part.call, studio.school, is_at_barre=False)
-    return part.usual_counts(readings[0].form) if readings else 1.0
+    return part.usual_counts(readings[0].form, studio) if readings else 1.0
 
 
 def _is_fixed(part: Passage | Entry) -> bool:

@@ -9,10 +9,10 @@ from ..stance import RIGHT, Stance
 from ..vocabulary import HEIGHT
 from ..words.calls import Call
 from .choice import Choice
+from .entry import Entry
 from .forms import readings_of, refusal
 from .habits import Habits, Studio
 from .legs import Legs, position_line, slot_values
-from .schedule import Entry
 from .turning import new_facing, shorter_way, turn_line, turns_in
 from .upper_body import arm_lines, arm_plan, trunk_lines
 
@@ -38,14 +38,13 @@ class StepFrames:
         """Returns the form's moments, as the stance and the words change them."""
         reading = self.choice.reading
         moments = list(self.entry.moments(reading.form))
-        if "plié" in self.studio.stave.stance.flags and moments[0].role == PREPARE and moments[1:]:
-            gone = moments.pop(0).at
-            moments = [each._replace(at=each.at - gone) for each in moments]
+        if "plié" in self.studio.stave.stance.flags:
+            moments = without_preparation(moments)
         if A_HOLD in reading.step.traits or ARMS_ALONE in reading.step.traits:
             moments = self._for_arms(moments)
         if self.call.pose and A_HOLD in reading.step.traits:
             end = moments[-1].at
-            return [Moment(end / 3, "", ("<pose>", "stay")), Moment(end, "", ())]
+            return [Moment(end / 2, "", ("<pose>", "stay")), Moment(end, "", ())]
         if self.call.pose and "pose" not in reading.form.slots:
             moments = _with_pose(moments, is_hop=reading.form.foot == "standing")
         return moments
@@ -141,6 +140,12 @@ class StepFrames:
 
 
 _LEG_VERBS = ("step", "slide", "jump", "close", "leg", "other leg", "onto", *parts.FEET_NAMES)
+
+
+def without_preparation(moments: list[Moment]) -> list[Moment]:
+    if moments[0].role != PREPARE or not moments[1:]:
+        return moments
+    return [each._replace(at=each.at - moments[0].at) for each in moments[1:]]
 
 
 def _has_arms(part: str) -> bool:

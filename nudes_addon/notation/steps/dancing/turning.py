@@ -5,11 +5,11 @@ from fractions import Fraction
 from ..data import parts
 from ..data.model import Moment
 from ..stance import LEFT, OTHER, RIGHT, Stance
-from ..vocabulary import EIGHTHS, FACING, FRONT, PATH, SENSE, TURNS
+from ..vocabulary import EIGHTHS, FACING, FRONT, PATH, SENSE, TURNS, WAY
 from .choice import Choice
+from .entry import Entry
 from .habits import Habits
 from .legs import slot_values
-from .schedule import Entry
 
 _WHOLE_TURN = 8
 _DIRECTIONS = {"forward": 0, "right": 2, "back": 4, "left": 6}
@@ -86,6 +86,8 @@ def new_facing(
         return None
     # In croisé, the dancer faces the corner that is away from the foot in front.
     away = -1 if _front_foot(entry, choice, moments, stance, habits) == RIGHT else 1
+    if terms[FACING] == "écarté" and call.terms.get(WAY) == "derrière":
+        away = -away
     corner = {"en face": 0, "croisé": away, "effacé": -away, "écarté": away}[terms[FACING]]
     is_back = habits.barre is not None and (stance.facing - habits.facing) % 8 in (3, 4, 5)
     return (habits.facing + 4 * is_back + corner) % _WHOLE_TURN

@@ -112,6 +112,12 @@ def _written_arms(call: Call, choice: Choice, stance: Stance, habits: Habits) ->
 
     positions: list[ArmLines] = []
     for index, arms in enumerate(written):
+        if "arabesque" in arms.position:
+            # These are written for the right leg behind, and a barre leaves the outside arm free.
+            behind = OTHER[choice.side] if reading.form.lands_on_right else choice.side
+            side = OTHER[habits.outside_leg(stance)] or behind
+            positions.append((_arms_line(arms.position, side),))
+            continue
         if not arms.side:
             positions.append((_arms_line(arms.position, leading),))
             continue

@@ -1,6 +1,6 @@
 """All the steps that a score may call: the built-in ones, and those in its folder `steps`."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -66,10 +66,11 @@ def _built_in_lexicon() -> Lexicon[Meaning]:
     return _lexicon_of(built_in_steps())
 
 
-def _lexicon_of(steps: Iterable[Step]) -> Lexicon[Meaning]:
-    lexicon = Lexicon[Meaning]()
+def _lexicon_of(steps: Sequence[Step]) -> Lexicon[Meaning]:
+    # A word means first the step that it is the name of, and then any that it is also used for.
+    lexicon = Lexicon[Meaning]((step.name, step) for step in steps)
     for step in steps:
-        for spelling in (step.name, *step.also):
+        for spelling in step.also:
             lexicon.add(spelling, step)
         for spelling in step.barre_names:
             lexicon.add(spelling, AtBarre(step))

@@ -12,6 +12,7 @@ VERSION = 1  # of a step's file
 # What a moment may be, besides a plain one.
 PREPARE = "prepare"  # It is left out if the dancer is in plié already.
 THEN = "then"  # It is left out if the next step goes on from the open leg, even after a hold.
+BETWEEN = "between"  # It is danced only if the step follows itself.
 FINISH = "finish"  # It is left out only if the very next step closes or places the feet.
 
 # What a step may say of itself, on its `is` line.
@@ -23,10 +24,11 @@ OWN_ARMS = "danced with its own arms"
 ARMS_ALONE = "for the arms"
 A_POSE = "a pose"
 FILLS = "danced as often as its counts allow"
-TRAITS = (A_POSE, FILLS, OPEN_ENDED, A_CLOSE, A_HOLD, RUNS_ON, OWN_ARMS, ARMS_ALONE)
+IN_BEATS = "counted in beats"
+TRAITS = (IN_BEATS, A_POSE, FILLS, OPEN_ENDED, A_CLOSE, A_HOLD, RUNS_ON, OWN_ARMS, ARMS_ALONE)
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth")
-SLOTS = ("way", "opposite", "travel", "height", "turns", "pose", "feet", "open")
+SLOTS = ("way", "opposite", "same", "travel", "height", "turns", "pose", "feet", "open")
 SLOT = re.compile(r"<([^<>]*)>")
 IN_THE_AIR = "in the air"
 
@@ -90,6 +92,17 @@ class Form:
         """Whether it has no time for a plié of its own, and so needs to begin in one."""
         first = self.moments[0]
         return first.is_in_air or first.has("jump") or (first.has("plié") and first.at < 0.5)
+
+    @property
+    def is_gesture(self) -> bool:
+        """Whether one leg moves while the dancer stays on the other."""
+        return self.has("leg") and not self.has("step", "slide", "jump", "turn", "onto")
+
+    @property
+    def lands_on_right(self) -> bool:
+        """Whether its working leg is the one that takes the weight."""
+        parts = (part for moment in self.moments[:3] for part in moment.parts)
+        return any(part.startswith(("step right", "slide right", "onto right")) for part in parts)
 
     @property
     def places_feet(self) -> bool:

@@ -15,7 +15,9 @@ FEET = re.compile(
     "(close|first|second|third|fourth|fifth|<feet>|<open>)(?: (front|back|same|change))?"
 )
 FEET_NAMES = ("close", "first", "second", "third", "fourth", "fifth", "<feet>", "<open>")
-LEG = re.compile(r"(other )?leg (front|side|back|<way>|<opposite>) (floor|low|45|90|high|<height>)")
+LEG = re.compile(
+    r"(other )?leg (front|side|back|<way>|<opposite>|<same>) (floor|low|45|90|high|<height>)"
+)
 TRUNK = re.compile(r"(head|torso|pelvis)((?: (?:turn|tilt|bend) -?\d{1,2})*)")
 _ACCENTED = {"plie": "plié", "demi-plie": "plié", "grand plie": "grand plié"}
 WORDS = (*LEVELS, "upright", "parallel", "turned out", "in the air", "stay")

@@ -15,11 +15,11 @@ from ..spelling import Lexicon, words_in
 from ..stance import FLAGS
 from ..vocabulary import GRAMMAR, SCHOOLS, Term, modifiers
 from . import parts
-from .model import FINISH, PREPARE, SLOT, SLOTS, THEN, TRAITS, VERSION, Form, Moment, Step
+from .model import BETWEEN, FINISH, PREPARE, SLOT, SLOTS, THEN, TRAITS, VERSION, Form, Moment, Step
 
 _STEP_KEYWORDS = ("name", "also", "barre", "kind", "about", "example", "is")
 _FORM_KEYWORDS = ("from", "else", "foot", "goes", "usual", "arms", "seconds", "pose", "school")
-_ROLES = (PREPARE, THEN, FINISH)
+_ROLES = (PREPARE, THEN, FINISH, BETWEEN)
 _FEET = ("front", "back", "standing", "usually front", "usually back")
 _COUNT = re.compile(r"(\d{1,2}(?:\.\d{1,4})?|\d{1,3}/[1-9]\d?):?")
 _MOST_MOMENTS = 100

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
-from ..data.model import Step
+from ..data.model import Form, Step
 from ..vocabulary import MARK, Term
 
 LAST = "last"  # In a call's `closing`, that this is for its last time alone.
 FEET = "feet"  # In a call's `closing`, the position that it closes in.
+DIRECTION_ROLES = ("to", "initial", "")  # A Side with one of these is the way that a step goes.
 
 
 class Arms(NamedTuple):
@@ -19,7 +20,10 @@ class Arms(NamedTuple):
 
 
 class Side(NamedTuple):
-    """`right` or `left`, and the word that it came with: `to`, `on`, `leg` or none."""
+    """`right` or `left`, and the word that it came with: `to`, `on`, `leg` or none.
+
+    Its role is `initial` if it is only `R` or `L`, which never turns a step sideways.
+    """
 
     name: str
     role: str
@@ -46,6 +50,8 @@ class Call:
         is_numbered: Whether the words say how many.
         closings: The way that it closes each time, if that differs, as in `closing front, back`.
         variation: The modifier that a repeat has given it.
+        starting_way: Where the working foot is in the position that it is danced in or from.
+        is_ending: Whether it only says how the step before it ends, as in `finish tendu back`.
     """
 
     line: int
@@ -70,6 +76,8 @@ class Call:
     is_numbered: bool = False
     is_plural: bool = False
     closings: tuple[str, ...] = ()
+    starting_way: str = ""
+    is_ending: bool = False
 
     @property
     def label(self) -> str:
@@ -86,6 +94,14 @@ class Call:
     @property
     def all_steps(self) -> tuple[Step, ...]:
         return (*self.steps, *self.barre_steps)
+
+    @property
+    def usual_form(self) -> Form | None:
+        """The first form of the step that it most likely means."""
+        return self.all_steps[0].forms[0] if self.all_steps else None
+
+    def has_trait(self, *traits: str) -> bool:
+        return any(not step.traits.isdisjoint(traits) for step in self.all_steps[:1])
 
     @property
     def written(self) -> set[Term]:

@@ -3,13 +3,16 @@
 from typing import NamedTuple
 
 from ..data.model import A_CLOSE
-from ..vocabulary import ARMS, CROSSING, PACE, SENSE, SIDE, TRAVEL, WAY
+from ..vocabulary import ARMS, CROSSING, PACE, SENSE, SIDE, TRAVEL, TURNS, WAY
 from .calls import Call
 from .tokens import NUMBER, PHRASE, STEP, Token
 
 # A second modifier of one of these kinds dances the step again, as in `tendu front, side`.
 DIRECTIONS = (WAY, TRAVEL, CROSSING, SENSE)
 ARM_VERBS = ("open", "unfold", "lower", "lift", "up", "down", "out")
+_WHOLE_TURNS = ("single", "double", "triple", "quadruple")
+_ARMS_GO_ON = (["open"], ["back"], ["return"], ["allongé"], ["allonge"])
+_TOWARD = ("to", "finish", "land")
 _REPEATING = ("en croix", "reversed", "other side")
 
 
@@ -26,11 +29,44 @@ class Clause(NamedTuple):
     def is_of_arms(self) -> bool:
         return any(token.says("arms") or token.kind == ARMS for token in self.tokens)
 
-    @property
-    def could_go_on_with_arms(self) -> bool:
+    def duration(self, counts_per_bar: float) -> tuple[float, bool] | None:
+        """Returns its counts, if it says nothing else, and whether they are for each step."""
+        words = [token for token in self.tokens if not token.says("the", "for", "in")]
+        is_each = bool(words) and words[-1].name == "each way"
+        words = words[:-1] if is_each else words
+        if self.opener == "(" and len(words) == 1 and words[0].typed.isdecimal():
+            return (words[0].number, is_each) if len(self.tokens) == 1 + is_each else None
+        if len(words) != 2 or words[0].kind != NUMBER or not words[1].says("counts", "bars"):
+            return None
+        return words[0].number * (counts_per_bar if words[1].says("bars") else 1), is_each
+
+    def with_implied_step(self, before: Call, implied: dict[str, Token]) -> "Clause":
+        """Puts in the step that is left out of `2 demis, 1 grand` or `double en dehors`."""
+        words = [token for token in self.tokens if token.kind != NUMBER and not token.says("the")]
+        if not words or words[0].kind not in implied or self.is_of_arms:
+            return self
+        if any(token.kind in (STEP, PHRASE) and not token.ordinal for token in self.tokens):
+            return self
+        word = words[0]
+        step = implied[word.kind]
+        if word.kind == TURNS:
+            forms = [form for each in before.all_steps[:1] for form in each.forms]
+            is_modifier = any(e.has("turn", "jump", "step") or word.term in e.words for e in forms)
+            is_implied = word.name in _WHOLE_TURNS and not (is_modifier or before.phrase)
+        else:
+            is_implied = not before.is_named or before.steps == step.steps
+        if not is_implied:
+            return self
+        place = self.tokens.index(word) + 1
+        step = step._replace(start=word.start, end=word.end)
+        return self._replace(tokens=[*self.tokens[:place], step, *self.tokens[place:]])
+
+    def could_go_on_with_arms(self, before: Call) -> bool:
         """Whether it may be only another position of the arms, as in `arms first, second`."""
         words = [token for token in self.tokens if token.typed not in ARM_VERBS]
-        is_return = [token.typed for token in self.tokens] in (["open"], ["back"], ["return"])
+        typed = [token.typed for token in self.tokens]
+        is_open = any("second" in arms.position for arms in before.arms[-1:])
+        is_return = typed in _ARMS_GO_ON or (is_open and not words)
         is_aside = self.tokens[0].typed in ("unfold", "open")
         return is_return or (
             bool(words) and all(may_be_arms(e) or (is_aside and e.kind == WAY) for e in words)
@@ -45,11 +81,13 @@ class Clause(NamedTuple):
 
     def goes_on_from(self, before: Call) -> bool:
         """Whether it opens a line with more of the last line's step, as `8 in second` does."""
-        if self.has_own_step(before) or self.is_of_arms:
+        has_step = any(e.kind in (STEP, PHRASE) and not e.ordinal for e in self.tokens)
+        is_ending = any(token.says("closing", "finish", "land") for token in self.tokens)
+        if has_step or is_ending or self.has_own_step(before) or self.is_of_arms:
             return False
         has_feet = any(token.ordinal for token in self.tokens)
         is_counted = any(token.says("counts", "bars", "corner") for token in self.tokens)
-        return self.has(*DIRECTIONS) or (
+        return (self.has(*DIRECTIONS) and not has_feet) or (
             self.has(NUMBER) and not is_counted and (has_feet or self.has(SIDE, PACE))
         )
 
@@ -59,19 +97,31 @@ class Clause(NamedTuple):
             if token.kind not in (STEP, PHRASE) or (token.ordinal and self.is_of_arms):
                 continue
             earlier = self.tokens[:index]
+            is_for_arms = token.typed in ARM_VERBS or (token.steps and token.steps[0].is_pose)
+            if is_for_arms and any(e.says("arms") or e.kind == ARMS for e in earlier):
+                continue
             if any(each.says("closing") for each in earlier) or is_close_of(before, token):
                 return False
             if token.ordinal and before.is_named:
                 is_listed = "in" in before.feet and len(self.tokens) == 1
-                is_ending = any(each.says("to") for each in earlier) and ends_closed(before)
-                return not (is_listed or is_ending or any(e.says("in", "from") for e in earlier))
+                is_ending = any(each.says(*_TOWARD) for each in earlier)
+                if any(each.says("last") for each in earlier):
+                    return False
+                if is_ending:
+                    return not ends_closed(before)
+                return not (is_listed or any(e.says("in", "from") for e in earlier))
             is_pose = bool(token.steps) and token.steps[0].is_pose
-            return not (is_pose and before.is_named and any(each.says("in") for each in earlier))
+            is_in = any(e.says("in") or (e.says("land") and before.is_named) for e in earlier)
+            return not (is_pose and before.is_named and is_in)
         return False
 
     def varies(self, before: Call) -> bool:
         """Whether it asks for the step before again, in another way, as in `2 front, 2 side`."""
-        is_about_else = self.is_of_arms or any(token.says("closing") for token in self.tokens)
+        is_about_else = self.is_of_arms or any(
+            token.says("closing", "finish", "land", "last") for token in self.tokens
+        )
+        if before.times > 1 and before.side and all(each.kind == SIDE for each in self.tokens):
+            return False
         if is_about_else and not self.has(NUMBER):
             return False
         if is_close_of(before, self.tokens[0]):

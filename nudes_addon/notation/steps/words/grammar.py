@@ -6,20 +6,26 @@ and words such as `grand` and `double` go with one that follows at once.
 """
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from ....problems import quoted
 from ...text.words import Reporter
-from ..data.model import A_CLOSE, A_HOLD, ARMS_ALONE, FINISH, ORDINALS
+from ..data.model import A_CLOSE, A_HOLD, ARMS_ALONE, FINISH, ORDINALS, OWN_ARMS
 from ..data.parts import FEET_NAMES
+from ..stance import LEFT, RIGHT
 from ..vocabulary import (
     ARM_POSITIONS,
     ARMS,
     ARMS_BY_WORD,
     CROSSING,
+    FACING,
+    FRONT,
     GRAMMAR,
     LEVEL,
     MARK,
     PACE,
+    PATH,
+    POINT,
     SIDE,
     SIZE,
     TRAVEL,
@@ -29,16 +35,29 @@ from ..vocabulary import (
     School,
     Term,
 )
-from .calls import FEET, LAST, Arms, Call, Group, Item, Side
+from .calls import DIRECTION_ROLES, FEET, LAST, Arms, Call, Group, Item, Side, calls_in
 from .clauses import ARM_VERBS, DIRECTIONS, Clause, clauses_in, is_close_of, may_be_arms
-from .repeats import MAX_STEPS, TOO_MANY_STEPS, repeats_of
+from .repeats import MAX_STEPS, TOO_MANY_STEPS, repeats_of, size_of, takes_way
 from .tokens import NUMBER, PHRASE, STEP, Token
 
 _PREFIXES = (NUMBER, SIZE, TURNS, PACE)
 REPEAT = "repeat"  # It stands for the phrase of a call that only holds the modifiers of a repeat.
-_PREPOSITIONS = ("to", "from", "in", "on", "through", "corner")
+_PREPOSITIONS = ("to", "from", "in", "on", "through", "corner", "x", "for")
 _IDLE_AFTER_STEP = ("steps", "up", "down", "stretched")  # As in `run 3 steps` and `rise up`.
 _LEVEL_OF_STEP = {"plié": "en fondu", "relevé": "on relevé", "sous-sus": "on relevé"}
+
+
+class Setting(NamedTuple):
+    """What all the lines of a text are read with.
+
+    Attributes:
+        implied: By the kind of a modifier, the step that is meant where that stands alone.
+    """
+
+    school: School
+    counts_per_bar: float
+    implied: dict[str, Token]
+    reporter: Reporter
 
 
 class LineReader:
@@ -50,14 +69,10 @@ class LineReader:
         preposition: The last one, until a word has used it.
     """
 
-    def __init__(
-        self, text: str, line: int, school: School, counts_per_bar: float, reporter: Reporter
-    ) -> None:
+    def __init__(self, text: str, line: int, setting: Setting) -> None:
         self.text = text
         self.line = line
-        self.school = school
-        self.counts_per_bar = counts_per_bar
-        self.reporter = reporter
+        self.school, self.counts_per_bar, self.implied, self.reporter = setting
         self.items: list[Item] = []
         self.call = Call(line)
         self.tokens: list[Token] = []  # Those of the clause that are left, the next one last.
@@ -66,6 +81,9 @@ class LineReader:
         self.arm_side = ""
         self.clause_start = 0  # The number of the first item of the clause.
         self.has_step = False  # Whether the clause has had one.
+        self.ending = ""  # `finish` or `land`, if the clause has had that word.
+        self.last: Token | None = None  # The clause's last token that meant something.
+        self.timed = 0  # The number of the first item after the last that was given its counts.
 
     def read(self, tokens: list[Token], before: Call | None = None) -> list[Item]:
         """`before` is the last step of the line before, which this one may go on with."""
@@ -77,10 +95,32 @@ class LineReader:
         for clause in clauses:
             if clause.opener == "(":
                 bracket = len(self.items) + self.call.is_named
-            if not self._repeats_all(clause, bracket if clause.opener == ")" else 0):
+            is_read = self._times_all(clause)
+            if not (is_read or self._repeats_all(clause, bracket if clause.opener == ")" else 0)):
                 self._clause(clause)
         self._end_call()
         return self.items
+
+    def _times_all(self, clause: Clause) -> bool:
+        """Reads a clause such as `(4 counts)`, which is for all the steps since the last one."""
+        duration = clause.duration(self.counts_per_bar)
+        if duration is None or not (self.items[self.timed :] or self.call.text):
+            return False
+        counts, is_each = duration
+        if self.call.has_trait(A_HOLD) and clause.opener != "(" and not self.call.counts:
+            self.call.counts = counts
+            return True
+        self._end_call()
+        passage = self.items[self.timed :]
+        if is_each:
+            for call in calls_in(Group(self.line, tuple(passage))):
+                call.counts = counts * size_of(call) if call.is_named else None
+        elif len(passage) == 1 and isinstance(passage[0], Call):
+            passage[0].counts = counts
+        else:
+            self.items[self.timed :] = [Group(self.line, tuple(passage), counts)]
+        self.timed = len(self.items)
+        return True
 
     def _repeats_all(self, clause: Clause, first: int) -> bool:
         """Reads a clause such as `twice` or `reverse`, if it is about all that is before it."""
@@ -100,17 +140,21 @@ class LineReader:
         times = self._whole(token) - 1 if token.kind == NUMBER else 1
         again = repeats_of(passage, how, times, self.reporter)
         self.items[first:] = [Group(self.line, (*passage, *again))]
+        self.timed = min(self.timed, first)
 
     def _clause(self, clause: Clause) -> None:
+        clause = clause.with_implied_step(self.call, self.implied)
         self.tokens = clause.tokens[::-1]
-        self.preposition = self.arm_side = ""
+        self.preposition = self.arm_side = self.ending = ""
         self.has_step = False
-        is_only_arms = self.mode == "arms" and clause.could_go_on_with_arms
+        self.last = None
+        is_only_arms = self.mode == "arms" and clause.could_go_on_with_arms(self.call)
         is_only_ways = self.mode == "closing" and all(each.kind == WAY for each in clause.tokens)
         if not (is_only_arms or (is_only_ways and self.call.times > 1)):
             self.mode = ""
             if clause.has_own_step(self.call):
-                self._end_call()
+                if not _only_sets_out(self.call):
+                    self._end_call()
             elif self.call.is_named and self.call.text and clause.varies(self.call):
                 self._again(clause)
         if clause.opener not in ("and", "&") or self.call.is_named:
@@ -119,6 +163,7 @@ class LineReader:
             token = self.tokens.pop()
             self._take(token)
             self._extend_to(token)
+            self.last = self.last if token.says("the", "in") else token
 
     def _extend_to(self, token: Token) -> None:
         start = self.call.columns[0] if self.call.text else token.start
@@ -152,6 +197,13 @@ class LineReader:
             return
         if token.kind in (STEP, PHRASE):
             self._take_step(token)
+        elif token.kind == FRONT and self._is_leg_and_way(token):
+            named = RIGHT if token.typed.startswith("r") else LEFT
+            self.call.side = Side(named, "leg")
+            way = "devant" if token.name.startswith(named) else "derrière"
+            self._take_term(token._replace(kind=WAY, name=way))
+        elif token.kind == POINT:
+            self.call.point = int(token.name)
         elif token.kind == NUMBER:
             self._take_number(token)
         elif token.kind == SIDE:
@@ -163,8 +215,15 @@ class LineReader:
             self._take_term(token)
         self.preposition = ""
 
+    def _is_leg_and_way(self, token: Token) -> bool:
+        """Whether words such as `right front` are a leg and its way, and not the feet's places."""
+        step = self.call.pose or self.call
+        is_of_feet = self.mode == "closing" or self.ending or (self.last and self.last.ordinal)
+        is_feet = any(each.is_feet for each in step.steps[:1])
+        return self.has_step and takes_way(step) and not (is_of_feet or is_feet)
+
     def _leads_to_step(self, token: Token) -> bool:
-        if self.preposition in ("corner", "x"):
+        if self.preposition in ("corner", "x", "for"):
             return False
         ahead = (each for each in reversed(self.tokens) if each.kind not in _PREFIXES)
         following = next((each for each in ahead if not each.says("the")), None)
@@ -179,14 +238,18 @@ class LineReader:
             self.call.closing |= {} if token.name == "arms" else {WAY: ""}
         elif token.name == "last":
             self.call.closing[LAST] = LAST
-        elif token.name in _PREPOSITIONS or token.name == "x":
-            self.preposition = token.name
+        elif token.name in ("finish", "land"):
+            self.ending = token.name
+            self.preposition = "to"
+        elif token.name in _PREPOSITIONS:
+            self.preposition = "to" if self.ending and token.name == "in" else token.name
         elif token.name in ("counts", "bars"):
             self.reporter.fail(self.line, f"{quoted(token.typed)} needs a number before it")
 
     def _take_arms(self, token: Token) -> bool:
         """Reads a word that follows `arms`. Returns False if it is about something else."""
-        by_word = ARMS_BY_WORD.get(token.name) or ARMS_BY_WORD.get(token.typed)
+        name = token.steps[0].name if token.steps and token.steps[0].is_pose else token.name
+        by_word = ARMS_BY_WORD.get(name) or ARMS_BY_WORD.get(token.typed)
         if token.ordinal:
             position = self.school.arms[ORDINALS.index(token.ordinal)]
         elif token.kind == ARMS:
@@ -194,7 +257,8 @@ class LineReader:
         elif by_word:
             position = by_word
         else:
-            if not token.says("the", "to", "in", "through", "from", "arms"):
+            is_joining = token.says("the", "to", "in", "through", "from", "arms", "finish")
+            if not (is_joining or token.name == "allongé" or token.kind == SIDE):
                 self.mode = ""
             return False
         # `Arms open to second` and `arms down to bras bas` each name one position.
@@ -213,6 +277,8 @@ class LineReader:
         is_before_arms = self._next_says("arms") and not self.preposition
         if token.ordinal and is_before_arms and not self._has_later_ordinal():
             call.arms += (Arms(self.school.arms[ORDINALS.index(token.ordinal)]),)
+        elif token.typed in ARM_VERBS and self._next_is_arms():
+            self.mode = "arms"
         elif is_close_of(call, token):
             self.mode = "closing"
             call.closing.setdefault(WAY, "")
@@ -229,8 +295,28 @@ class LineReader:
             self.call.phrase = token.name
             self.has_step = True
             self.call.is_plural = token.is_plural
+            self.call.is_ending = bool(self.ending) or self.preposition == "to"
+            if self.ending == "land" and step and step.is_feet:
+                self.call.terms.setdefault(LEVEL, "en fondu")
+            self._absorb_step()
             traits = step.traits if step else frozenset()
             self.mode = "arms" if ARMS_ALONE in traits else "closing" if A_CLOSE in traits else ""
+
+    def _absorb_step(self) -> None:
+        """In `step, tour jeté`, the step is the one that the jump begins with anyway."""
+        before = self.items[-1] if self.items else None
+        forms = [form for step in self.call.steps[:1] for form in step.forms]
+        if not (isinstance(before, Call) and before.steps and before.steps[0].name == "step"):
+            return
+        is_jump = bool(forms) and all(e.moments[0].has("step") and e.has("jump") for e in forms)
+        if is_jump and self.call.has_trait(OWN_ARMS) and not (before.pose or before.counts):
+            self.items.pop()
+            self.call.side = before.side and Side(before.side.name, "leg")
+            self.call.columns, self.call.text = before.columns, before.text
+
+    def _next_is_arms(self) -> bool:
+        words = (each for each in reversed(self.tokens) if not each.says("the", "to", "through"))
+        return next((each.kind == ARMS for each in words), False)
 
     def _has_later_ordinal(self) -> bool:
         words = [each for each in reversed(self.tokens) if not each.says("the", "in", "to")]
@@ -244,7 +330,8 @@ class LineReader:
             return True
         forms = [form for step in self.call.all_steps[:1] for form in step.forms]
         can_end_there = any(
-            e.places_feet or "way" in e.slots or e.moments[-1].has(*FEET_NAMES) for e in forms
+            e.places_feet or e.slots & {"way", "travel"} or e.moments[-1].has(*FEET_NAMES)
+            for e in forms
         )
         return self.preposition != "to" or can_end_there or not forms
 
@@ -256,7 +343,8 @@ class LineReader:
         return self.call.is_named and self.call.pose is None and not (is_ending or is_pose)
 
     def _take_feet(self, token: Token) -> None:
-        if self.mode == "closing":
+        if self.mode == "closing" or LAST in self.call.closing:
+            self.mode = "closing"
             self.call.closing[FEET] = token.ordinal
         elif self.preposition != "through":
             role = self.preposition if self.preposition in ("from", "in", "to") else ""
@@ -268,21 +356,18 @@ class LineReader:
     def _take_number(self, token: Token) -> None:
         call = self.call
         if self.preposition == "corner" and not self._next_says("counts", "x"):
-            if token.number not in self.school.points:
-                self.reporter.fail(
-                    self.line, f"the walls and corners go from 1 to 8, not {token.typed}"
-                )
-            call.point = self.school.points.index(int(token.number))
+            self._take_point(token)
         elif self._next_says("counts", "bars"):
-            is_bars = self._next_says("bars")
-            while not (unit := self.tokens.pop()).says("counts", "bars"):
-                pass
-            self.tokens.append(unit._replace(name="the"))
-            if call.terms.get(CROSSING) == "dessus" and "over " + token.typed in self.text.lower():
-                del call.terms[CROSSING]
-            call.counts = token.number * (self.counts_per_bar if is_bars else 1)
-        elif call.steps and A_HOLD in call.steps[0].traits and not self._is_times():
+            self._take_duration(token)
+        elif self.preposition == "on":
+            self.reporter.tell(self.line, f"`on {token.typed}` is taken as a remark")
+        elif self.preposition == "for" and not self._is_times():
             call.counts = token.number
+        elif call.has_trait(A_HOLD) and not self._is_times():
+            # In `3 frappés, hold 4`, the number is the count that is held.
+            before = self.items[-1] if self.items else None
+            is_next = isinstance(before, Call) and 1 < before.times == token.number - 1
+            call.counts = 1 if is_next else token.number
         elif call.is_named and len(self.items) > self.clause_start:
             self._end_call()
             self._repeat_from(self.clause_start, token)
@@ -291,6 +376,28 @@ class LineReader:
             call.is_numbered = True
             if call.times > MAX_STEPS:
                 self.reporter.stop(self.line, TOO_MANY_STEPS)
+
+    def _take_point(self, token: Token) -> None:
+        if token.number not in self.school.points:
+            message = f"the walls and corners go from 1 to 8, not {token.typed}"
+            self.reporter.fail(self.line, message)
+        self.call.point = self.school.points.index(int(token.number))
+        if self.last and self.last.typed == "corner" and self.call.point % 2 == 0:
+            message = f"{token.typed} is a wall in the {self.school.name} school, and no corner"
+            self.reporter.warn(self.line, f"{message}; for another, write `school` at the top")
+
+    def _take_duration(self, token: Token) -> None:
+        call = self.call
+        is_bars = self._next_says("bars")
+        while not (unit := self.tokens.pop()).says("counts", "bars"):
+            pass
+        self.tokens.append(unit._replace(name="the"))
+        if self.last and self.last.typed == "over":
+            call.terms.pop(CROSSING, None)
+        call.counts = token.number * (self.counts_per_bar if is_bars else 1)
+        following = self._next()
+        if following and following.name == "each way":
+            call.counts *= size_of(call)
 
     def _is_times(self) -> bool:
         return self.preposition == "x" or self._next_says("x")
@@ -304,24 +411,51 @@ class LineReader:
         if self._next_says("arms"):
             self.arm_side = token.name
             return
-        role = self.preposition if self.preposition == "to" else ""
-        if self._next_says("leg"):
-            role = "on" if self.preposition == "on" else "leg"
+        role = self.preposition if self.preposition in ("to", "on") else ""
+        if self._next_says("leg") and role != "on":
+            role = "leg"
+        if not role and len(token.typed) == 1:
+            role = "initial"
+        if self.ending and role == "on":
+            # The foot that a step lands on follows from the step.
+            self.reporter.tell(self.line, "the foot that it lands on is left to the step")
+            self.ending = ""
+            return
         if self.call.side and self.call.side.name != token.name and self.call.is_named:
+            if self.call.times > 1 and not self.has_step:
+                self.call.marks |= {"alternating"}
+                return
             if self.call.side.role != role and self.has_step:
                 # In `pirouette to the right on the left leg`, the leg says all.
-                self.call.side = self.call.side if role in ("", "to") else Side(token.name, role)
+                self.call.side = (
+                    self.call.side if role in DIRECTION_ROLES else Side(token.name, role)
+                )
                 return
             self._again(Clause("", [token]))
         self.call.side = Side(token.name, role)
+
+    def _places_working_foot(self) -> bool:
+        """Whether a way is that of a position of the feet, as in `finish fifth behind`."""
+        call = self.call
+        follows_feet = self.last is not None and self.last.ordinal in call.feet.values()
+        has_own_way = takes_way(call) and (call.usual_form and call.usual_form.is_gesture)
+        is_travel = takes_way(call) and "to" not in call.feet
+        return follows_feet and not (has_own_way or is_travel)
 
     def _take_term(self, token: Token) -> None:
         term = Term(token.kind, token.name)
         call = self.call
         way = WAY_OF_TRAVEL.get(term.name, term.name)
-        if self.mode == "closing" and term.kind in (WAY, TRAVEL, LEVEL):
+        is_closing = self.mode == "closing" or (term.kind == LEVEL and WAY in call.closing)
+        if is_closing and term.kind in (WAY, TRAVEL, LEVEL):
             call.closing[LEVEL if term.kind == LEVEL else WAY] = way
             call.closings += (way,) * (term.kind != LEVEL)
+            return
+        if way in ("devant", "derrière") and self._places_working_foot():
+            if "to" in call.feet:
+                call.closing[WAY] = way
+            else:
+                call.starting_way = way
             return
         if call.pose and _is_word_of(call.pose, term) and term.kind not in call.pose.terms:
             call.pose = call.pose.with_term(term)
@@ -333,6 +467,12 @@ class LineReader:
             message = f"one step cannot be both {quoted(earlier)} and {quoted(term.name)}"
             self.reporter.fail(self.line, f"{message}; is a comma or a step missing?")
         self.call = self.call.with_term(term)
+
+
+def _only_sets_out(call: Call) -> bool:
+    """Whether it is such as `en face` or `from fifth`, and so goes with the step after it."""
+    has_more = call.is_named or call.arms or call.side or call.marks or call.counts
+    return not (has_more or call.terms.keys() - {FACING, PATH} or call.times > 1)
 
 
 def _varied(call: Call, clause: Clause) -> Call:

@@ -10,16 +10,17 @@ from ...text.words import Reporter
 from ..data.library import AtBarre, Meaning, PhraseName
 from ..data.model import Step
 from ..spelling import Lexicon, words_in
-from ..vocabulary import MARK, School, Term
+from ..vocabulary import MARK, SIZE, TURNS, School, Term
 from .calls import Call, Group, Item, calls_in, changed
-from .grammar import REPEAT, LineReader
+from .grammar import REPEAT, LineReader, Setting
 from .repeats import MAX_STEPS, TOO_MANY_STEPS, modified, repeats_of, size_of
 from .tokens import NUMBER, Token, tokens_in
 
 _REPEAT = re.compile(
     r"\b(?:and\s+)?(?:r[e\u00e9]p[e\u00e9]at(?:ed|s)?|rpt|rep|the same|encore"
     r"|same(?!\s+(?:leg|foot|side|time))|do\s+(?=(?:it|that|this|all|the whole|everything)\b))"
-    r"(?!(?<=\w)\w)|^\s*(?=(?:all|the whole)\b[^,]*(?:twice|times|x ?\d))",
+    r"(?!(?<=\w)\w)|^\s*(?:(?:and|then)\s+)*again\b"
+    r"|^\s*(?=(?:all|the whole)\b[^,]*(?:twice|times|x ?\d))",
     re.IGNORECASE,
 )
 # These words may follow `repeat`, and add nothing to it or only say how far back it goes.
@@ -33,6 +34,7 @@ _IDLE = re.compile(
     re.IGNORECASE,
 )
 _TURN_AND = re.compile(r"\s*(?:turn|change)(?:\s+a?round)?[\s,]*$", re.IGNORECASE)
+_IMPLIED_STEPS = {SIZE: "plié", TURNS: "pirouette"}
 _REPEATING_MARKS = {"other side", "reversed", "en croix"}
 
 
@@ -125,7 +127,7 @@ class WordReader:
         marks = {token.name for token in tokens if token.kind == MARK}
         if not (found or marks & _REPEATING_MARKS or not tokens):
             return None
-        reader = LineReader(words, line, self.school, self.counts_per_bar, self.reporter)
+        reader = self._line_reader(words, line)
         reader.call.phrase = REPEAT  # So positions that follow are taken as its modifiers.
         reader.has_step = True
         hows = [call for item in reader.read(tokens) for call in calls_in(item)] or [Call(line)]
@@ -137,8 +139,13 @@ class WordReader:
         times = max(hows[0].times - (is_total and "more" not in text.lower()), 1)
         return Repeat(hows, times, bool(_WHOLE.search(text)))
 
+    def _line_reader(self, text: str, line: int) -> LineReader:
+        implied = {kind: self.tokens(name, line)[0] for kind, name in _IMPLIED_STEPS.items()}
+        setting = Setting(self.school, self.counts_per_bar, implied, self.reporter)
+        return LineReader(text, line, setting)
+
     def _steps(self, text: str, line: int, before: Call | None) -> list[Item]:
-        reader = LineReader(text, line, self.school, self.counts_per_bar, self.reporter)
+        reader = self._line_reader(text, line)
         items = [self._with_phrases(item) for item in reader.read(self.tokens(text, line), before)]
         self._check_size(items, line)
         return items

@@ -139,7 +139,9 @@ def _takes(step: Step, term: Term) -> bool:
     plain = step.forms[0]
     if term.name == "en tournant" or term.kind == TURNS:
         return plain.has("jump")
-    return term.kind == LEVEL and not plain.has("jump", "plié", "grand", "rise")
+    return term.kind == LEVEL and (
+        plain.is_gesture or not plain.has("jump", "plié", "grand", "rise")
+    )
 
 
 def _in_feet(item: Item, how: Call) -> Item:

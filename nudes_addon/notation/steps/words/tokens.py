@@ -15,6 +15,7 @@ from ..vocabulary import GRAMMAR, TIMES, Term
 
 STEP, PHRASE, NUMBER = "step", "phrase", "number"
 _NUMBER = re.compile(r"[0-9]{1,6}(?:\.[0-9]{1,4})?|[0-9]{1,3}/[1-9][0-9]?")
+_COUNTS = re.compile("([0-9]{1,3})[-\u2013]([0-9]{1,3})")
 _LONGEST_GUESS = 4  # Words.
 
 
@@ -43,6 +44,10 @@ class Token(NamedTuple):
         return self.kind == GRAMMAR and self.name in names
 
     @property
+    def term(self) -> Term:
+        return Term(self.kind, self.name)
+
+    @property
     def ordinal(self) -> str:
         """Its name, if it is `first` to `fifth`, which may be of the feet or of the arms."""
         return self.steps[0].name if self.steps and self.steps[0].name in ORDINALS else ""
@@ -61,6 +66,9 @@ def tokens_in(text: str, line: int, lexicon: Lexicon[Meaning], reporter: Reporte
             reporter.warn(line, f"{quoted(match.typed)} is not danced")
         elif isinstance(meaning, Undanced) or is_adverb:
             reporter.tell(line, f"{quoted(match.typed)} is taken as a remark")
+        elif (counts := _COUNTS.fullmatch(match.typed)) and int(counts[2]) >= int(counts[1]):
+            lasting = Paraphrase(f"for {int(counts[2]) - int(counts[1]) + 1} counts")
+            tokens += _paraphrased(match, lasting, lexicon)
         elif token := _token(match):
             tokens.append(token)
         else:
@@ -73,7 +81,7 @@ def _paraphrased(
 ) -> list[Token]:
     """Returns the tokens that some words stand for, in the columns of those words."""
     start, end = match.words[0].start, match.words[-1].end
-    is_plural = match.is_plural_of(match.meanings[0][0])
+    is_plural = any(match.is_plural_of(spelling) for spelling, _ in match.meanings[:1])
     words = words_in(meant.words)
     terms = lexicon.matches(words, lambda meaning: not isinstance(meaning, Paraphrase | Undanced))
     tokens = filter(None, map(_token, terms))
