@@ -91,6 +91,11 @@ def read_file(language, text, folder):
         assert not api.say(figure, table=folder / "words.tsv").notices
     elif language == "style":
         assert read_style(text, "sample.style") != Style()
+    elif language == "step":
+        (folder / "steps").mkdir(exist_ok=True)
+        (folder / "steps/sample.step").write_text(text, "utf-8")
+        (folder / "own.ballet").write_text(re.search(r"(?m)^name +(.*)", text)[1], "utf-8")
+        assert not warnings(api.read_motion(folder / "own.ballet"))
     elif language == "expression":
         (folder / "sample.expression").write_text(text)
         assert presets.read_preset(folder / "sample.expression")

@@ -9,7 +9,7 @@ import numpy as np
 from ...geometry.arrays import Flags, Floats, length, runs_of, unit
 from ...geometry.rotations import Y
 from ...motion.easing import ease
-from ...motion.filters import upper_envelope
+from ...motion.filters import smoothed, upper_envelope
 from ...motion.poses.balance import LEVEL
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.segments import Poses
@@ -26,6 +26,7 @@ _LEAST_FLEXION = np.radians(4)
 _LOADING_FLEXION = np.radians(7)  # A knee yields by this at least after a step, and aims at twice.
 _PULLING_UP_TIME = 0.25  # Seconds before a step onto a risen leg, in which the knees stop yielding.
 _STIFFENING_TIME = 0.32  # Seconds over which that is smoothed.
+_DIP_TIME = 0.3  # Seconds. A dip that is shorter than this is begun early.
 _UNLOADED_SLACK = 0.3  # Leg lengths that the pelvis may be above what a leg with no load asks for.
 
 # The flexion of a knee in a jump.
@@ -78,6 +79,7 @@ class Pelvis:
             exactness = np.maximum(self._firmness, self.in_plie)
             corrections = np.where(np.isfinite(heights), heights - travelling, 0)
             heights = travelling + exactness * corrections
+            heights -= (self._firmness - self.poised) * self._early_dips(heights)
         if self.airborne.any():
             heights = self._with_jumps(poses, places, heights, mass_heights)
             set_elevations(self.times, heights, self.airborne, elevations)
@@ -132,6 +134,16 @@ class Pelvis:
         for phases, lower_by in zip(self.phases, (right - left, left - right), strict=True):
             heights -= np.where(phases.down, 0.0, phases.bridge(lower_by.clip(0)))
         return heights
+
+    def _early_dips(self, heights: Floats) -> Floats:
+        """Returns by how much (S,) the pelvis begins a dip between two straight legs early.
+
+        Otherwise a long step would land on a locked knee, which would then have to buckle.
+        """
+        known = np.where(np.isfinite(heights), heights, 0)
+        depths = (smoothed(self.times, known, _DIP_TIME) - known).clip(0) * self._is_double_support
+        dips: Floats = upper_envelope(self.times, depths, _DIP_TIME / 2) - depths
+        return dips
 
     def _travelling_heights(self, poses: Poses, places: Floats, ceilings: Floats) -> Floats:
         """Returns smooth heights (S,) over soft knees, which yield after each landing."""

@@ -7,7 +7,7 @@ first line that is none of these.
 import re
 from collections.abc import Iterator
 
-from ...problems import NudesError, quoted
+from ...problems import NudesError, quoted, without_accents
 from ..steps.vocabulary import BARRE, FACING, FRONT, GRAMMAR, PATH, SCHOOLS
 from ..steps.words.calls import Call, calls_in
 from ..steps.words.reader import WordReader
@@ -29,6 +29,7 @@ PHRASE = re.compile(r"\s*phrase\s+([^:=]+?)\s*[:=]", re.IGNORECASE)
 _ROMAN_POSITION = re.compile(r"\b(?:I{1,3}|IV|V) pos|\bin (?:I{2,3}|IV|V)\b")
 _OF_STANDING = re.compile(r"\bpos(?:ition)?\b|\bfeet\b|\bbarre\b|\bfoot (?:in )?front", re.I)
 _HELD_STEPS = ("tendu", "point", "dégagé", "plié", "parallel", "demi-pointe", "pointe", "sous-sus")
+_HEADINGS = ("reverence", "port de bras", "temps lie")
 _MOST_TOP_LINES = 8
 
 
@@ -115,7 +116,8 @@ class Top:
         """Whether a line is surely of the music or of the start."""
         rest, music = self.headers.without_music(line)
         is_header = self.headers.is_header(line.text.strip()) or bool(music and rest.is_empty)
-        return is_header or bool(self._labelled_start(rest)) or self._is_start(rest)
+        is_labelled = self._labelled_start(rest) or PREPARATION.match(line.text)
+        return is_header or bool(is_labelled) or self._is_start(rest)
 
     def _refuse_other_notation(self, line: TypedLine) -> None:
         name, _, version = line.text.strip().lower().partition(" ")
@@ -153,13 +155,17 @@ class Top:
         return any(self.words.names_step(line.text) for line in self.starts)
 
     def _is_steps(self, line: TypedLine) -> bool:
-        """A plural alone, such as `Pliés`, is a heading."""
+        """A plural alone, such as `Pliés`, is a heading, and so is `Révérence` or the like."""
         try:
             tokens = [e for e in self.words.tokens(line.text, line.number) if e.kind != GRAMMAR]
         except NudesError:
             return False
         steps = [token for token in tokens if token.kind == STEP]
-        return bool(steps) and not (len(tokens) == 1 and tokens[0].is_plural)
+        is_heading = any(
+            each.is_plural or without_accents(each.typed) in _HEADINGS for each in steps
+        )
+        is_heading &= line.text.strip()[0].isupper() or any(each.is_plural for each in steps)
+        return bool(steps) and not (len(tokens) == 1 and is_heading)
 
     def _is_start(self, line: TypedLine, goes_on: bool = False) -> bool:
         """Whether a line with no label says how to stand, and has no step in it.
@@ -171,7 +177,8 @@ class Top:
         try:
             items = self.words.read(line.text, line.number)
         except NudesError:
-            return bool(_OF_STANDING.search(line.text[:40])) and "," in line.text and not goes_on
+            is_list = "," in line.text.strip(" ,")
+            return bool(_OF_STANDING.search(line.text[:40])) and is_list and not goes_on
         calls = [call for item in items for call in calls_in(item)]
         if goes_on and any(call.steps for call in calls) and self._has_feet():
             return False

@@ -57,7 +57,9 @@ _DIRECTIONS = """
     {en|to|turning to|turn to} écarté = écarté
     {turn|turning|to} en face, {turn|turning} to {face|} front, face front again = en face
     square, à la quatrième = en face
-    {in|from|to|toward} {back|} corner, from corner to corner, {down|along} diagonal = en diagonale
+    {in|from} {back|} corner {1|2|3|4|5|6|7|8|}, {from|} corner to corner = en diagonale
+    {travelling|traveling|moving} {to|toward} corner {1|2|3|4|5|6|7|8|} = en diagonale
+    {down|along} diagonal = en diagonale
     {from|in|at|} {upstage|up stage|us} {left|right|l|r|} {corner|} = en diagonale
     {from|in} {back|} {left|right} {back|} corner, usl, usr = en diagonale
     {to|toward} downstage {left|right|l|r|} {corner|}, on diagonale = en diagonale
@@ -80,6 +82,7 @@ _TURNS = """
     slow turn, turn slowly = promenade
     turn {around|round} {yourself|}, turn on spot = bourrée en tournant sur place
     pirouette {position|pose} = retiré
+    half turn {toward|to} barre = demi détourné
     {soutenu|détourné|turn|pivot} {turn|half turn|} {toward barre|to barre|} {to|to face|for|onto} \
 {other|second|2nd} side = change sides
     {demi|half} {soutenu|détourné|turn} {turn|} {toward barre|to barre|} {to|to face|for|onto} \
@@ -99,6 +102,7 @@ pas de bourrée dessous
     pas de bourrée {r|l|right|left|} {(|} front {;|} side {;|} {back|behind} {)|} = \
 pas de bourrée dessus
     pas tombé = tombé
+    sissonne tombée = sissonne simple; tombé
     {entrechat|changement} royal = royale
     changement de pied = changement
     {with|} {change|change of} {feet|foot}, with changing feet, changing foot, changement of feet \
@@ -119,13 +123,14 @@ pas de bourrée dessus
 _LEGS = """
     point {foot|toe|toes}, slide {foot|out} = point
     ; {r|l|right|left} {foot|leg|} tendu = ; point
+    to pointe tendue = to point
     to {point|pointe} {derrière|behind|back} = to point derrière
     to {point|pointe} {devant|front|in front} = to point devant
     to {point|pointe} {side|à la seconde|to side} = to point side
     {slide|point} right {foot|toe} = point right foot
     {slide|point} left {foot|toe} = point left foot
-    lower {leg|} {to|through} {pointe tendue|tendu|point|floor|dégagé} {front|devant|side|back|derrière|} \
-= lower
+    lower {leg|} {to|through} {pointe tendue|tendu|point|floor|dégagé} \
+{front|devant|side|back|derrière|} = lower
     lower {down|} to flat, lower to whole foot = lower
     tap, toe tap = battement piqué
     circle {it|leg|}, carry {on|} round, carry it, rond to = carry
@@ -135,7 +140,9 @@ _LEGS = """
     {up|foot|} to knee, draw up, pick up = retiré
     bend {knee|leg|} {to|into} attitude = attitude
     {to|at} ankle, wrap, wrapped, {to|through|into} coupé = sur le cou-de-pied
-    balance in coupé = balance in sur le cou-de-pied
+    balance {in|} {coupé|sur le cou-de-pied} = balance in sur le cou-de-pied
+    a balance = hold the balance
+    a balance {sur le|in|} {coupé|cou-de-pied} = balance in sur le cou-de-pied
     {r|l|right|left|} {foot|leg|} in coupé = in sur le cou-de-pied
     ; {r|l|right|left} {foot|leg|} coupé = ; in sur le cou-de-pied
     {on|onto|to} {tiptoe|tip toe|toes|balls of feet|ball of foot|half pointe} = on relevé
@@ -171,6 +178,7 @@ _WHEN = """
     {close|closing} {second|2nd|third|3rd|fourth|4th|last|final} {one|time} = closing last
     closing {second|last|third|fourth} in = closing last in
     {on|} {second|2nd|third|3rd|fourth|4th|last|final} time, {on|} {last|final} one = last
+    {second|2nd|third|3rd|fourth|4th} one = last
     on last count, to finish ;, at end, final = last
     last {closing|} in plié = closing last in plié
     {close|closing} in front = close front

@@ -133,8 +133,11 @@ def test_the_users_cycling_action_goes_on_cycling_under_a_reach():
 
 
 @pytest.mark.parametrize("is_keyed", [False, True])
-def test_a_handle_acts_on_its_limb_and_in_its_span(is_keyed):
-    rig, frames = dancer("adage.ben"), np.arange(1, 300, 5)
+def test_a_handle_acts_on_its_limb_and_in_its_span(is_keyed, tmp_path):
+    # The pose of frame 91 is held past frame 111, so that one place is in reach in both.
+    text = (EXAMPLES / "adage.ben").read_text("utf-8").replace("  legato\n", "")
+    (path := tmp_path / "held.ben").write_text(text.replace("  legato end\n", ""), "utf-8")
+    rig, frames = dancer(path), np.arange(1, 300, 5)
     danced, wrist = poses(rig, frames), joints(motion_of(rig, [91]), "rwrist")[0]
     handles = api.add_handles(rig)
     assert not moved_parts(rig, danced, frames)

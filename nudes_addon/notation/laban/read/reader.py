@@ -302,7 +302,8 @@ class Reader:
         except NudesError as error:
             if error.source == self.score.source and self.macros.may_be_meant(name):
                 return self.macros.called(line, beat)  # It fails, and offers that macro.
-            if error.message.startswith("unknown") and quoted(name) in error.message.lower():
+            is_unknown = error.message.startswith("unknown") or "names no step" in error.message
+            if is_unknown and quoted(name) in error.message.lower():
                 error.message = f"unknown macro {quoted(name)}, and as a step: {error.message}"
             raise
 

@@ -15,7 +15,7 @@ from ..data.model import (
     THEN,
 )
 from ..stance import LEVELS
-from ..vocabulary import HEIGHT, LEVEL, SIZE, TRAVEL, WAY, Term
+from ..vocabulary import FRONT, HEIGHT, LEVEL, SIZE, TRAVEL, WAY, Term
 from ..words.calls import Arms, Call
 from .entry import Entry
 
@@ -70,9 +70,10 @@ def _left_out(entry: Entry, following: Entry) -> tuple[str, ...]:
     if _places_feet(following.call):
         return THEN, FINISH
     own, next_form = entry.call.usual_form, following.call.usual_form
-    if own is None or next_form is None:
-        return ()
     may_stay_open = entry.of == 1 or entry.has_trait(RUNS_ON)
+    if own is None or next_form is None:
+        is_held = not (following.call.feet or FRONT in following.call.terms)
+        return (THEN,) if is_held and may_stay_open else ()
     if following.has_trait(OPEN_ENDED) and may_stay_open:
         return (THEN,) if own.has("jump") else (THEN, FINISH)
     opening = next_form.moments[0]
@@ -94,7 +95,8 @@ def _places_feet(call: Call) -> bool:
     is_jump_to = form is not None and form.places_feet and "to" in call.feet
     starts = {call.feet.get(role) for role in ("in", "from", "")}
     is_open = not (form and form.is_gesture) and not starts.isdisjoint(("second", "fourth"))
-    return is_position or is_jump_to or is_open or call.is_ending or call.has_trait(A_CLOSE)
+    is_ending = call.is_ending and not (form and form.has("jump"))
+    return is_position or is_jump_to or is_open or is_ending or call.has_trait(A_CLOSE)
 
 
 def _closes_into_spring(call: Call, following: Call) -> bool:
@@ -102,4 +104,5 @@ def _closes_into_spring(call: Call, following: Call) -> bool:
     if not (call.steps and following.steps) or A_HOLD in call.steps[0].traits:
         return False
     closes = call.steps[0].forms[0].moments[-1].has("close", "step")
+    closes &= not (call.pose and call.steps[0].forms[0].has("rise"))
     return closes and following.steps[0].forms[0].springs_at_once

@@ -2,7 +2,7 @@
 
 from typing import TypeAlias
 
-from ..data.model import OPEN_ENDED, Step
+from ..data.model import A_CLOSE, A_HOLD, OPEN_ENDED, Step
 from ..vocabulary import CROSSING, PACE, TRAVEL
 from ..words.calls import Call, Group, calls_in
 
@@ -18,7 +18,8 @@ def meanings_in(whole: Group) -> Meanings:
     for call, after in zip(calls, [*calls[1:], None], strict=False):
         if len(call.all_steps) > 1:
             meanings[id(call)] = _meant(call, before, after)
-        before = (meanings.get(id(call)) or call.all_steps)[0]
+        if not call.has_trait(A_HOLD, A_CLOSE):
+            before = (meanings.get(id(call)) or call.all_steps)[0]
     return meanings
 
 

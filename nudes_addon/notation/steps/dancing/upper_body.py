@@ -13,7 +13,7 @@ _HEADS = {
     **{"head right": "turn 40", "head left": "turn -40", "head front": ""},
     **{"head up": "bend -18", "head down": "bend 18", "head inclined": "tilt 12"},
 }
-_UNEVEN_ARMS = ("arms-third", "arms-third-low", "arms-fourth")
+_UNEVEN_ARMS = ("arms-leaping", "arms-third", "arms-third-low", "arms-fourth")
 _ONE_ARM = {
     **{"bras-bas": "arm-low", "arms-by-thighs": "arm-low", "arms-demi-bras": "arm-demi-seconde"},
     **{"arms-third": "arm-first", "arms-fourth": "arm-fifth", "arms-third-low": "arm-low"},

@@ -20,7 +20,7 @@ from .model import BETWEEN, FINISH, PREPARE, SLOT, SLOTS, THEN, TRAITS, VERSION,
 _STEP_KEYWORDS = ("name", "also", "barre", "kind", "about", "example", "is")
 _FORM_KEYWORDS = ("from", "else", "foot", "goes", "usual", "arms", "seconds", "pose", "school")
 _ROLES = (PREPARE, THEN, FINISH, BETWEEN)
-_FEET = ("front", "back", "standing", "usually front", "usually back")
+_FEET = ("front", "back", "standing", "usually front", "usually back", "usually same")
 _COUNT = re.compile(r"(\d{1,2}(?:\.\d{1,4})?|\d{1,3}/[1-9]\d?):?")
 _MOST_MOMENTS = 100
 _MOST_NAME_WORDS = 8

@@ -279,6 +279,8 @@ class LineReader:
             call.arms += (Arms(self.school.arms[ORDINALS.index(token.ordinal)]),)
         elif token.typed in ARM_VERBS and self._next_is_arms():
             self.mode = "arms"
+        elif token.typed == "lower" and self._next_is_feet():
+            self.ending = "finish"
         elif is_close_of(call, token):
             self.mode = "closing"
             call.closing.setdefault(WAY, "")
@@ -315,8 +317,15 @@ class LineReader:
             self.call.columns, self.call.text = before.columns, before.text
 
     def _next_is_arms(self) -> bool:
-        words = (each for each in reversed(self.tokens) if not each.says("the", "to", "through"))
-        return next((each.kind == ARMS for each in words), False)
+        return any(each.kind == ARMS for each in self._next_aim())
+
+    def _next_is_feet(self) -> bool:
+        return any(each.ordinal for each in self._next_aim())
+
+    def _next_aim(self) -> list[Token]:
+        """Returns the token that a verb leads to, if there is one."""
+        words = [each for each in reversed(self.tokens) if not each.says("the", "to", "through")]
+        return words[:1]
 
     def _has_later_ordinal(self) -> bool:
         words = [each for each in reversed(self.tokens) if not each.says("the", "in", "to")]
@@ -470,8 +479,8 @@ class LineReader:
 
 
 def _only_sets_out(call: Call) -> bool:
-    """Whether it is such as `en face` or `from fifth`, and so goes with the step after it."""
-    has_more = call.is_named or call.arms or call.side or call.marks or call.counts
+    """Whether it is such as `en face`, and so goes with the step after it."""
+    has_more = call.is_named or call.arms or call.side or call.marks or call.counts or call.feet
     return not (has_more or call.terms.keys() - {FACING, PATH} or call.times > 1)
 
 

@@ -67,9 +67,11 @@ def modified(item: Item, how: Call, reporter: Reporter) -> Item:
     if "reversed" in how.marks:
         item = changed(item, lambda call: replace(call, is_reversed=not call.is_reversed))
     for term in sorted(how.written):
-        if term.name not in (*_OWN_MARKS, "alternating"):
+        if term.name not in (*_OWN_MARKS, "alternating", "same leg"):
             item = _with_term(item, term, how.line, reporter)
     changes: list[Callable[[Call], Call]] = []
+    if WAY in how.terms and not how.side:
+        changes.append(lambda call: _same_leg(call) if takes_way(call) else call)
     if how.arms:
         changes.append(lambda call: replace(call, arms=how.arms))
     if how.point is not None:
