@@ -38,7 +38,6 @@ _MARKS_FOR_ANY_STEP = (
 )
 # A leg that is to go round to the back goes outward.
 _CIRCLES_TO = {"derrière": [Term(SENSE, "en dehors")], "devant": [Term(SENSE, "en dedans")]}
-_CIRCLES_TO["à la seconde"] = [Term(SIZE, "demi")]
 _FEET_VERBS = ("close", "third", "fourth", "fifth", "<feet>")
 _TRAVEL_VERBS = ("step", "slide", "jump")
 

@@ -12,7 +12,8 @@ from ..data.model import Step
 from ..spelling import Lexicon, words_in
 from ..vocabulary import MARK, SIZE, TURNS, School, Term
 from .calls import Call, Group, Item, calls_in, changed
-from .grammar import REPEAT, LineReader, Setting
+from .draft import Draft, Setting
+from .grammar import REPEAT, read_line
 from .repeats import MAX_STEPS, TOO_MANY_STEPS, modified, repeats_of, size_of
 from .tokens import NUMBER, Token, tokens_in
 
@@ -127,10 +128,12 @@ class WordReader:
         marks = {token.name for token in tokens if token.kind == MARK}
         if not (found or marks & _REPEATING_MARKS or not tokens):
             return None
-        reader = self._line_reader(words, line)
-        reader.call.phrase = REPEAT  # So positions that follow are taken as its modifiers.
-        reader.has_step = True
-        hows = [call for item in reader.read(tokens) for call in calls_in(item)] or [Call(line)]
+        draft = self._draft(words, line)
+        draft.call.phrase = REPEAT  # So positions that follow are taken as its modifiers.
+        draft.has_step = True
+        hows = [call for item in read_line(draft, tokens) for call in calls_in(item)] or [
+            Call(line)
+        ]
         if any(how.steps or how.barre_steps or how.phrase not in ("", REPEAT) for how in hows):
             return None
         # `x4` and `do it 4 times` say how many in all, and `repeat 4 times` how many more.
@@ -139,14 +142,16 @@ class WordReader:
         times = max(hows[0].times - (is_total and "more" not in text.lower()), 1)
         return Repeat(hows, times, bool(_WHOLE.search(text)))
 
-    def _line_reader(self, text: str, line: int) -> LineReader:
+    def _draft(self, text: str, line: int) -> Draft:
         implied = {kind: self.tokens(name, line)[0] for kind, name in _IMPLIED_STEPS.items()}
         setting = Setting(self.school, self.counts_per_bar, implied, self.reporter)
-        return LineReader(text, line, setting)
+        return Draft(text, line, setting)
 
     def _steps(self, text: str, line: int, before: Call | None) -> list[Item]:
-        reader = self._line_reader(text, line)
-        items = [self._with_phrases(item) for item in reader.read(self.tokens(text, line), before)]
+        draft = self._draft(text, line)
+        items = [
+            self._with_phrases(item) for item in read_line(draft, self.tokens(text, line), before)
+        ]
         self._check_size(items, line)
         return items
 
