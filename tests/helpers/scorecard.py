@@ -100,7 +100,8 @@ def _misses(motion, own, dance, party):
         cross = {"standard": turn("y", degrees), "room": np.eye(3)}.get(goal.axes)
         is_arm = goal.part.limb.name == "arm"
         if cross is None:
-            cross = _body_axes(own, _plan(party, dance), row, time, is_arm)
+            # In a quick turn, the body has gone on by degrees between a sign and its sample.
+            cross = _body_axes(own, _plan(party, dance), row, motion.seconds[row], is_arm)
         wanted = cross @ goal.vector
         # The hip is in the way of an arm that hangs, and the floor of a leg that is low.
         if is_arm and not goal.front and angle(wanted, -axes(own, "shldrs")[row, :, 1]) < 35:

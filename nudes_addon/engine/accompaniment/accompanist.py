@@ -7,7 +7,7 @@ import numpy as np
 
 from ...body.limits import joint_angles, turns_of
 from ...choreography.styles import Style
-from ...geometry.arrays import Floats, apply, length, transposed
+from ...geometry.arrays import Floats, apply, length, transposed, unit
 from ...geometry.rotations import X, Y, Z, about, from_rotation_vector
 from ...motion.easing import ease
 from ...motion.filters import smoothed, upper_envelope
@@ -18,7 +18,7 @@ from . import breath
 from .crowding import Crowding
 from .gaze import EPAULEMENT_LINE, gaze_after_hands, leading_side
 from .leeway import Leeway, delayed, pinned, posture_of, unwritten_share
-from .momentum import chest_momentum
+from .momentum import arm_sag, chest_momentum
 from .overlap import trail_forearm, trail_hand
 from .trunk import Response, learned_response
 
@@ -94,8 +94,10 @@ class Accompanist:
         momentum = self._momentum(pelvis_path, gains, crowding)
 
         poses = self._with_trunk(written, pelvis, chest + momentum, head)
+        sag = gains.overlap * arm_sag(times, pelvis_path)
         for arm in dancer.arms:
-            self._carry_arm(arm, written, poses, chest, momentum * Y, gains)
+            swing = momentum * Y + sag * self._toward_floor(arm, written)
+            self._carry_arm(arm, written, poses, chest, swing, gains)
             overlap, breathing = gains.overlap[:, 0], gains.breath[:, 0]
             trail_forearm(arm, times, poses, arrivals[f"elbow {arm.side}"], overlap, breathing)
             trail_hand(arm, times, poses, arrivals[f"wrist {arm.side}"], overlap)
@@ -182,22 +184,28 @@ class Accompanist:
         return poses
 
     def _carry_arm(
-        self, arm: Limb, written: Poses, poses: Poses, chest: Floats, winding: Floats, gains: Gains
+        self, arm: Limb, written: Poses, poses: Poses, chest: Floats, swing: Floats, gains: Gains
     ) -> None:
         """Adds the arm to `poses`. It floats after the chest, and is exact when a sign arrives.
 
-        It goes all the way with the chest's `winding` about a turn.
+        `swing` is the degrees that it takes in full, from the whole body's turns and jumps.
         """
         times = self.times
         axes = written.turns[self.dancer.trunk[0]]
         floating = _FOLLOWING * delayed(times, chest, _FOLLOWING_DELAY)
         floating -= posture_of(times, floating)
-        floating += winding + gains.breath * breath.ARM.at(times, arm.side)
+        floating += swing + gains.breath * breath.ARM.at(times, arm.side)
         angles = pinned(times, floating, self.leeway.arrivals[f"arm {arm.side}"])
         angles += np.outer(self._clearance(arm, written, poses, angles), Z)
         turn = axes @ turns_of(angles) @ transposed(axes)
         for part in arm.parts:
             poses.place(part, turn @ written.turns[part])
+
+    def _toward_floor(self, arm: Limb, written: Poses) -> Floats:
+        """The axis, (N, 3), about which an arm sinks. It is nought for one that is upright."""
+        shoulder, _, wrist = (written.joints[part] for part in arm.parts)
+        into_pelvis = transposed(written.turns[self.dancer.trunk[0]])
+        return apply(into_pelvis, np.cross(unit(wrist - shoulder), -Y))
 
     def _clearance(self, arm: Limb, written: Poses, poses: Poses, angles: Floats) -> Floats:
         """The degrees, (N,), by which a hanging arm opens as the trunk would take it into a hip."""

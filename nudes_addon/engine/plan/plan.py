@@ -206,8 +206,10 @@ class Plan:
         land = track.starts[track.starts >= middle].min(initial=np.inf)
         if lift > span.start - _FOOT_CLEARING_TIME:
             span = span._replace(start=min(lift + _FOOT_TRAVEL_TIME, middle))
-        if land < span.end + _FOOT_CLEARING_TIME and not contact.site:
-            span = span._replace(end=max(land - _FOOT_TRAVEL_TIME, middle))
+        if land < span.end + _FOOT_CLEARING_TIME:
+            # A foot at a written place on the other leg leaves it as soon as the step needs.
+            earliest_end = span.start if contact.site else middle
+            span = span._replace(end=max(land - _FOOT_TRAVEL_TIME, earliest_end))
 
         allowed = contact.within or Span(-np.inf, np.inf)
         earliest = max(allowed.start, lift + _FOOT_CLEARING_TIME)

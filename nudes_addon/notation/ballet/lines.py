@@ -22,18 +22,22 @@ _CLAUSE_END = re.compile(
     r"(?:on\s+)?(\d\d?(?:\s*[-\u2013]\s*\d\d?)?)(?=\s*(?:[,;]|\.?\s*$))",
     re.IGNORECASE,
 )
+_SPACED_COUNTS = re.compile(r"\s*(\d\d?) (\d\d?)\s")
 _CLAUSE_START = re.compile(r"[,;]\s*(?=[&\d])")
 _FEWEST_BARE_COUNTS = 3
 _LAST_SIDE = re.compile(
-    r"[,.;]\s*(?=(?:(?:and|then|repeat|on|to|from|the)\s+)*(?:other|second|2nd) (?:side|leg)\W*$)",
+    r"(?:[,.;]|\band\b)\s*"
+    r"(?=(?:(?:and|then|repeat|on|to|from|the)\s+)*(?:other|second|2nd) (?:side|leg)\W*$)",
     re.IGNORECASE,
 )
 _REPEAT_AFTER_LINK = re.compile(
-    r"\s*(?:lower|close|stretch)\b[^,]{0,20}?(?:,\s*and\b|,|\band\b)(?=\s*(?:reverse|repeat))",
+    r"\s*(?:lower|close|stretch|recover)\b[^,]{0,20}?(?:,\s*and\b|,|\band\b)(?=\s*(?:reverse|repeat))",
     re.IGNORECASE,
 )
 _REPEAT_AND_ENDING = re.compile(
-    r"\s*(?:repeat|reverse)\b[^,]*,(?=\s*(?:clos|finish|end))", re.IGNORECASE
+    r"\s*(?:repeat|reverse)\b[^,]*,"
+    r"(?:\s*(?:and|then)\b)*(?=\s*(?:clos|finish|end|repeat|reverse))",
+    re.IGNORECASE,
 )
 
 
@@ -93,6 +97,7 @@ def parted_at_counts(lines: list[TypedLine], is_plural: Callable[[str], bool]) -
 
     `is_plural` tells whether the first step in some words is named in the plural.
     """
+    lines = [_with_range(line, is_plural) for line in lines]
     marks = [_later_counts(line, _BRACKETS) for line in lines]
     if not _are_places([counts for own in marks for _, counts in own], fewest=1):
         marks = [_later_counts(line, _CLAUSE_END) for line in lines]
@@ -112,6 +117,14 @@ def parted_at_repeats(lines: list[TypedLine]) -> list[TypedLine]:
             found = _LAST_SIDE.search(line.text) or found
         parts += line.parted(found.end()) if found else [line]
     return parts
+
+
+def _with_range(line: TypedLine, is_plural: Callable[[str], bool]) -> TypedLine:
+    """Joins counts such as `1 2 relevé`, where the second cannot be how many."""
+    found = _SPACED_COUNTS.match(line.text)
+    if not found or int(found[2]) != int(found[1]) + 1 or is_plural(line.text[found.end() :]):
+        return line
+    return line._replace(text=f"{line.text[: found.end(1)]}-{line.text[found.end(1) + 1 :]}")
 
 
 def _later_counts(

@@ -66,6 +66,7 @@ class _ExerciseReader:
         body = parted_at_counts(top.body, self.words.opens_with_plural)
         header = self.header
         self.words.school = header.school or RAD
+        self.words.take_topic(header.title)
         self.words.counts_per_bar = header.counts_per_bar or self._usual_counts_per_bar(body)
         count_beats = header.beats / self.words.counts_per_bar
         studio = Studio(

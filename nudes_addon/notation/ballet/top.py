@@ -18,6 +18,7 @@ from .lines import TypedLine
 
 START = re.compile(
     r"[\s,;.()]*(?:(?:start(?:ing)?|initial|opening|beginning)(?: pos(?:ition)?| pose)?"
+    r"|prepare(?= (?:with|right|left|[rl]\b))"
     r"|begin|stand(?:ing)?|commence|position(?= ?:))\b\s*[:\-\u2013]?",
     re.IGNORECASE,
 )
@@ -29,6 +30,10 @@ PHRASE = re.compile(r"\s*phrase\s+([^:=]+?)\s*[:=]", re.IGNORECASE)
 _ROMAN_POSITION = re.compile(r"\b(?:I{1,3}|IV|V) pos|\bin (?:I{2,3}|IV|V)\b")
 _OF_STANDING = re.compile(r"\bpos(?:ition)?\b|\bfeet\b|\bbarre\b|\bfoot (?:in )?front", re.I)
 _HELD_STEPS = ("tendu", "point", "dégagé", "plié", "parallel", "demi-pointe", "pointe", "sous-sus")
+_HEADING_WORDS = re.compile(
+    r"\b(?:cent(?:re|er)|exercise|combination|encha[i\u00ee]nement|practice|warm|from the corner)",
+    re.IGNORECASE,
+)
 _HEADINGS = ("reverence", "port de bras", "temps lie")
 _MOST_TOP_LINES = 8
 
@@ -147,7 +152,9 @@ class Top:
         return True
 
     def _is_heading(self, line: TypedLine) -> bool:
-        """Whether it is such as `pirouettes from 4th`: a plural, with no number before it."""
+        """Whether it is such as `centre tendus` or `pirouettes from 4th`."""
+        if _HEADING_WORDS.search(line.text) and not re.search(r"^\W*\d|,", line.text):
+            return not self._is_start(line)
         found = re.match(r"([^\d,]+?)\s+from\b", line.text, re.IGNORECASE)
         return found is not None and self.words.opens_with_plural(found[1])
 

@@ -67,7 +67,7 @@ _DIRECTIONS = """
     away from barre = other side
     {both|two} hands on = facing the barre
     head inclined {to|} {right|left} = head inclined
-    {bow|bowing|lower|drop|nod} head, head bowed, bow of head = head down
+    {bow|bowing|lower|lowering|drop|dropping|nod} head, head bowed, bow of head = head down
     {lift|raise} {head|eyes} = head up
     {starting|beginning|start|begin|commencing} {from|to|at|with|} {derrière|back|behind} =
     ; back to = ; to
@@ -82,7 +82,7 @@ _TURNS = """
     slow turn, turn slowly = promenade
     turn {around|round} {yourself|}, turn on spot = bourrée en tournant sur place
     pirouette {position|pose} = retiré
-    half turn {toward|to} barre = demi détourné
+    {half turn|détourné|demi détourné} {toward|to} barre = demi détourné
     {soutenu|détourné|turn|pivot} {turn|half turn|} {toward barre|to barre|} {to|to face|for|onto} \
 {other|second|2nd} side = change sides
     {demi|half} {soutenu|détourné|turn} {turn|} {toward barre|to barre|} {to|to face|for|onto} \
@@ -102,13 +102,15 @@ pas de bourrée dessous
     pas de bourrée {r|l|right|left|} {(|} front {;|} side {;|} {back|behind} {)|} = \
 pas de bourrée dessus
     pas tombé = tombé
+    porté, élancé = de côté
+    pas de basque {sauté|glissé} = pas de basque
     sissonne tombée = sissonne simple; tombé
     {entrechat|changement} royal = royale
     changement de pied = changement
     {with|} {change|change of} {feet|foot}, with changing feet, changing foot, changement of feet \
 = changé
     {without|no} {change of|changing} {feet|foot} = sans changer
-    {beat|beating} {and|} {close|closing} = battu closing
+    {beat|beating} {and|to|} {close|closing} = battu closing
     battement soutenu = tendu en fondu; sous-sus
     march, marching = walk
     run off {stage|}, exit = 6 runs
@@ -117,6 +119,7 @@ pas de bourrée dessus
     stand in = in
     step {to|} other side = step sideways other leg
     step {together|close} = step sideways; close
+    lower heel {to|in|into} = lower to
     step {into|up} = step to
     step {across|over in front} = step
     plié {;|with} {full|usual|basic|} port de bras = plié"""
@@ -132,11 +135,13 @@ _LEGS = """
     lower {leg|} {to|through} {pointe tendue|tendu|point|floor|dégagé} \
 {front|devant|side|back|derrière|} = lower
     lower {down|} to flat, lower to whole foot = lower
+    rise {;|and|for} petit battement = petit battement on relevé
     tap, toe tap = battement piqué
-    circle {it|leg|}, carry {on|} round, carry it, rond to = carry
+    circle {it|leg|}, carry {on|} round, carry it, rond to, on to, on round to = carry
     open {leg|} {to|} {side|sides} = unfold side
     open {leg|} {to|} front = unfold devant
     open {leg|} to back = unfold derrière
+    draw up {to|into|in} {fifth|5th} = sous-sus
     {up|foot|} to knee, draw up, pick up = retiré
     bend {knee|leg|} {to|into} attitude = attitude
     {to|at} ankle, wrap, wrapped, {to|through|into} coupé = sur le cou-de-pied
@@ -179,7 +184,7 @@ _WHEN = """
     closing {second|last|third|fourth} in = closing last in
     {on|} {second|2nd|third|3rd|fourth|4th|last|final} time, {on|} {last|final} one = last
     {second|2nd|third|3rd|fourth|4th} one = last
-    on last count, to finish ;, at end, final = last
+    on {second|2nd|third|3rd|fourth|4th|last}, on last count, to finish ;, at end, final = last
     last {closing|} in plié = closing last in plié
     {close|closing} in front = close front
     and a, a rest, a pause = and
@@ -191,7 +196,8 @@ _IDLE = """
     it, this, that, is, are, be, by, as, also, only, still, about, round, around, off, away =
     en, au, de, du, le, la, sur, avec, et, pas, finally, across, begin, commence, start =
     weight, body, toe, heel, knee, floor, way, room, class, dancer, we, you, simple step =
-    working, supporting, standing, free, other arm, which, each of them, them ="""
+    working, supporting, standing, free, other arm, which, each of them, them, throughout, same time =
+    always, here, there, now, afterward, after that, straight away, immediately, directly ="""
 _MANNERS = """
     soft, sharp, light, strong, smooth, gentle, neat, clean, tall, long, nice, good, easy, careful
     controlled, sustained, staccato, legato, accent, accented, accent {in|out|up|down|front|back}

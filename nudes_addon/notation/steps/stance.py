@@ -20,7 +20,7 @@ LEVELS = ("flat", "plié", "grand plié", "rise", "pointe")
 FLAGS = (
     *("first", "second", "third", "fourth", "fifth", *_FREE_LEGS),
     *("closed", "crossed", "two-feet", "one-foot", "front", "side", "back"),
-    *("flat", "plié", "risen", "parallel", "barre", "landed"),
+    *("flat", "plié", "risen", "parallel", "barre", "landed", "stepped"),
 )
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....geometry.arrays import Flags, Floats, apply, dot, length, transposed, unit
+from ....geometry.arrays import Flags, Floats, Indices, apply, dot, length, transposed, unit
 from ....geometry.rotations import X, Y, about
 from ....motion.easing import ease
 from ....motion.filters import upper_envelope
@@ -22,6 +22,8 @@ _FLEXION_ITERATIONS = 2
 _ASKED_FLEXION_GAIN = 1.8  # With this, the early bump of a support's `lift` peaks at about 1.
 _TOE_LIFT = np.radians(16)  # The most that the toes are drawn up,
 _MOST_DORSIFLEXION = np.radians(25)  # and the ankle's angle at which that stops.
+
+_BRUSH_STRAIGHTENING = np.radians(15)  # A gesture is a brush if it straightens by twice this.
 
 # The last lift, in seconds.
 _LIFT_SMOOTHING = 0.16
@@ -92,10 +94,44 @@ def raise_clear(swing: SwingLeg, body: BodyPose, pose: LegPose) -> LegPose:
     widening *= np.where(body.is_upright(phases.rows), is_out, 0.0)
 
     up = apply(transposed(body.frames[phases.rows]), Y)
-    shifts = lifts[:, None] * up + widening[:, None] * unit(level_direction)
+    outward = widening[:, None] * unit(level_direction)
+    outward = _brushed(swing, pose, height, outward)
+    shifts = lifts[:, None] * up + outward
     angles = with_ankle_shifted(swing.leg, pose.angles, shifts)
     foot = foot_keeping_slope(swing.leg, pose.angles, angles, pose.foot)
     return LegPose(angles, foot, pose.toes)
+
+
+def _brushed(swing: SwingLeg, pose: LegPose, heights: Floats, shifts: Floats) -> Floats:
+    """Returns the ankle's level `shifts` (N, 3), changed where a leg brushes out from a plié.
+
+    Such a foot slides toward its goal from the first, so that the knee only ever straightens. A
+    close into a plié is the same in reverse. `heights` are the lifted ankle's, from the hip.
+    """
+    phases = swing.phases
+    firsts, counts = _swings(phases)
+    firsts, lasts = np.repeat(firsts, counts), np.repeat(firsts + counts - 1, counts)
+    opened = np.where(phases.leaves_ground, lasts, firsts)
+    closed = np.where(phases.leaves_ground, firsts, lasts)
+    level = pose.angles.direction * LEVEL
+    straightening = pose.angles.bend[closed] - pose.angles.bend[opened]
+    is_brush = ease(straightening / _BRUSH_STRAIGHTENING - 1)
+    is_brush *= ease(length(level[opened]) / SWINGING_SLANT - 1)
+    is_brush *= phases.leaves_ground != phases.lands
+
+    span = swing.leg.span(pose.angles.bend)
+    aims = unit(level[opened])
+    along = np.abs(dot(level, aims)) * span
+    spare = np.maximum(span**2 * (1 - dot(level, level)) - heights**2, 0)
+    slides = (np.sqrt(along**2 + spare) - along)[:, None] * aims
+    brushed: Floats = shifts + is_brush[:, None] * (slides - shifts)
+    return brushed
+
+
+def _swings(phases: SwingPhases) -> tuple[Indices, Indices]:
+    """Returns where each swing begins among the N samples, and how many it has."""
+    firsts = np.flatnonzero(np.diff(phases.swing_number, prepend=-1))
+    return firsts, np.diff(firsts, append=len(phases.rows))
 
 
 def _smoothed_lifts(swing: SwingLeg, needs: Floats, smoothing: Floats) -> Floats:
@@ -112,8 +148,7 @@ def _smoothed_lifts(swing: SwingLeg, needs: Floats, smoothing: Floats) -> Floats
 
 def _passes_under_body(phases: SwingPhases, level_directions: Floats) -> Flags:
     """Tells (N,) whether a sample's swing goes through plumb, from one side to the opposite one."""
-    firsts = np.flatnonzero(np.diff(phases.swing_number, prepend=-1))
-    counts = np.diff(firsts, append=len(level_directions))
+    firsts, counts = _swings(phases)
     lasts = firsts + counts - 1
     alignment = dot(level_directions[firsts], level_directions[lasts])
     changes_side = alignment < -(SWINGING_SLANT**2) / 2

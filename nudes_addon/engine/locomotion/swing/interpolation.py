@@ -20,6 +20,8 @@ _BEND = 4
 
 _FOLLOW_THROUGH_TIME = 0.45  # Seconds for which a joint's speed on the ground carries on.
 _JUMP_FOLLOW_THROUGH_TIME = 0.03  # In a jump the legs are held, or they would fly apart.
+_MOST_FLING = np.radians(15)  # The flexion that this may add to a gesture.
+_PEAK_SHARE = 4 / 27  # Of the speed times that time, which is the most that it adds.
 _STRAIGHT_KNEE = np.radians(3)  # The flexion that a stretched knee keeps.
 _FAR_FROM_GESTURE = 1.0  # About radians: the sum of the direction's offsets at a swing's two ends.
 
@@ -111,6 +113,10 @@ def _follow_through(swing: SwingLeg, speeds: Floats, elapsed: Floats, bends: Flo
     spare_bend = (bends - _STRAIGHT_KNEE).clip(1e-6)
     straightening_speeds = (-speeds[:, _BEND]).clip(1e-9)
     durations[:, _BEND] = np.minimum(durations[:, _BEND], 4 * spare_bend / straightening_speeds)
+    # A knee that is bending fast, as in a landing, must not fling a gesture past its goal.
+    flinging = _MOST_FLING / (_PEAK_SHARE * speeds[:, _BEND].clip(1e-9))
+    is_long = ~swing.phases.is_step & (flinging < durations[:, _BEND])
+    durations[is_long, _BEND] = flinging[is_long]
     time = np.minimum(elapsed[:, None], durations)
     offsets: Floats = speeds * time * (1 - time / durations) ** 2
     return offsets

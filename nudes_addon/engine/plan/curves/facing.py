@@ -16,7 +16,9 @@ _CURVE_SMOOTHING = 0.5
 _PARTNER_SMOOTHING = 1.1
 
 # In spotting, the head lags behind a turn and then leads it, by up to this many degrees.
-_SPOTTING_DEGREES = 55.0
+_SPOTTING_DEGREES = 68.0
+# With this second wave, the eyes stay on their spot at first, and then whip round to it.
+_WHIP_DEGREES = 5.0
 # A dancer spots a pivot of more than this many radians, which is nearly three quarters of a turn.
 _MIN_SPOTTED_TURN = 4.5
 # Spotting grows with the speed of the turn, and is full at this many radians a second.
@@ -65,7 +67,10 @@ class Front:
             return np.zeros_like(times)
         speeds = np.abs(np.gradient(self.pivoting, self.times))
         strength = ease(speeds / _FULL_SPOTTING_SPEED)
-        degrees = -_SPOTTING_DEGREES * np.sin(self.pivoting - self._spots) * strength
+        turned = self.pivoting - self._spots
+        degrees = (
+            _WHIP_DEGREES * np.sin(2 * turned) - _SPOTTING_DEGREES * np.sin(turned)
+        ) * strength
         return np.interp(times, self.times, np.nan_to_num(degrees))
 
 

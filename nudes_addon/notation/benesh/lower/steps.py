@@ -17,7 +17,7 @@ from ....engine.plan.footsteps.footfalls import is_pulled_up
 from ....geometry.arrays import Floats
 from ....motion.poses.dancer import Dancer
 from ...text.words import Reporter
-from ..model import Frame, Move, Position
+from ..model import TRUNK, Frame, Move, Position
 from ..read.travel import stride_place
 from .arms import ARMS
 from .jump_times import FLOATING, JumpTimes
@@ -187,7 +187,7 @@ class FootworkLowering:
             self.phrasing.retime(FACING, key, pirouette.turn)
             for name in LEGS:
                 self.phrasing.retime(name, key, pirouette.legs)
-            for name in ARMS:
+            for name in (*ARMS, *TRUNK):
                 self.phrasing.retime(name, key, pirouette.arms)
         return pirouette
 

@@ -91,7 +91,7 @@ def _marked_side(reading: Reading, stance: Stance, habits: Habits) -> str:
         if f"{which} foot" in reading.marks:
             return _foot(which, stance)
     if "inside leg" in reading.marks:
-        return OTHER[outside]
+        return OTHER[outside or habits.working]
     if "other side" in reading.marks:
         return OTHER[habits.working]
     # After a step that ends on one foot, the same leg is whichever is free.

@@ -45,6 +45,7 @@ class Habits:
         facing: The eighths of a turn at which the dancer is en face.
         barre: The eighths of a turn at which the barre lies in the room, if it is held.
         has_jumped: Whether the last step ended with a jump.
+        has_stepped: Whether it ended with a step.
     """
 
     tempo: float
@@ -57,6 +58,7 @@ class Habits:
     facing: int = 0
     barre: int | None = None
     has_jumped: bool = False
+    has_stepped: bool = False
 
     def outside_leg(self, stance: Stance) -> str:
         """Returns the side that is away from the barre, or "" if neither is."""
@@ -65,5 +67,6 @@ class Habits:
         return LEFT if (self.barre - stance.facing) % 8 < 4 else RIGHT
 
     def flags(self, stance: Stance) -> set[str]:
-        conditions = {"barre": self.barre is not None, "landed": self.has_jumped}
+        conditions = {"barre": self.barre is not None}
+        conditions |= {"landed": self.has_jumped, "stepped": self.has_stepped}
         return stance.flags | {flag for flag, holds in conditions.items() if holds}

@@ -26,6 +26,9 @@ def join(entries: list[Entry]) -> None:
     """Fits the end of each step to what follows it."""
     for entry, following in pairwise(entries):
         _grow_into_hold(entry, following)
+    for entry in entries[-1:]:
+        form = entry.call.usual_form
+        entry.dropped = (THEN,) if entry.call.is_ending and form and form.is_gesture else ()
     # The legs stay as they are during a port de bras, and so go by the step after it.
     for entry, following in pairwise(each for each in entries if not _is_of_arms(each.call)):
         is_last_time = entry.number == entry.of - 1
@@ -59,8 +62,9 @@ def _grow_into_hold(entry: Entry, hold: Entry) -> None:
     has_lower_form = any(_HALF_WAY in form.words for form in pose.steps[0].forms)
     is_held = hold.has_trait(A_HOLD) and not hold.call.pose
     if has_lower_form and is_held and LEVEL not in entry.call.terms:
-        entry.call = replace(entry.call, pose=pose.with_term(_HALF_WAY))
-        hold.call = replace(hold.call, pose=pose)
+        arms = entry.call.arms or (Arms("arms-first"),)
+        hold.call = replace(hold.call, pose=pose, arms=hold.call.arms or entry.call.arms)
+        entry.call = replace(entry.call, pose=pose.with_term(_HALF_WAY), arms=arms)
 
 
 def _left_out(entry: Entry, following: Entry) -> tuple[str, ...]:

@@ -1,9 +1,19 @@
 """Writes the Benesh lines for the legs in each moment of one step."""
 
 from ..data import parts
-from ..data.model import SLOT, Moment
+from ..data.model import OPEN_ENDED, SLOT, Moment
 from ..stance import CLOSED_FEET, CROSSED_FEET, LEFT, LEVELS, OTHER, RIGHT, Stance, Stave
-from ..vocabulary import FRONT, HEIGHT, LEVEL, SIZE, TRAVEL, TRAVEL_OF_WAY, WAY, WAY_OF_TRAVEL
+from ..vocabulary import (
+    FACING,
+    FRONT,
+    HEIGHT,
+    LEVEL,
+    SIZE,
+    TRAVEL,
+    TRAVEL_OF_WAY,
+    WAY,
+    WAY_OF_TRAVEL,
+)
 from ..words.calls import FEET, Call
 from .choice import Choice
 from .habits import Habits
@@ -61,6 +71,11 @@ class Legs:
         self.pose = pose
         self.start = stave.stance
         self.slots = slot_values(choice) | {"same": self.start.way or "front"}
+        has_way = call.is_reversed or not call.terms.keys().isdisjoint((WAY, TRAVEL, FACING))
+        is_out = self.start.feet in ("tendu", "low") and self.reading.form.is_gesture
+        if is_out and not (has_way or call.feet or call.has_trait(OPEN_ENDED)):
+            # A leg that is out already goes on pointing its own way.
+            self.slots["way"] = self.slots["same"]
         written = self.reading.feet
         self.feet = written.get("in") or written.get("") or written.get("to") or ""
 

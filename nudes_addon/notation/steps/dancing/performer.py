@@ -45,7 +45,6 @@ class Performer:
         opening: The words of the starting position.
         is_left_open: Whether the last step left out its close, which may still be made.
         has_landed: Whether it ended in a plié that only takes the weight.
-        has_stepped: Whether it ended with a step onto one foot.
         is_lost: Whether a step has failed, so that the stance is no longer known.
     """
 
@@ -57,7 +56,7 @@ class Performer:
         self.opening: list[Item] = []
         self.is_left_open = False
         self.is_lost = False
-        self.has_landed = self.has_stepped = False
+        self.has_landed = False
         self._starts: dict[
             int, tuple[Stance, str]
         ] = {}  # By item, the stance and the working side.
@@ -150,7 +149,7 @@ class Performer:
         if FRONT in call.terms:
             name = "fourth" if stance.feet == "fourth" else "fifth"
             # After a step aside, the foot that is put behind takes no weight.
-            name = "B-plus" if stance.feet == "tendu" and self.has_stepped else name
+            name = "B-plus" if stance.feet == "tendu" and self.habits.has_stepped else name
         name = next(iter(call.feet.values()), name)
         named = replace(call, steps=self._call_of(name, call.line).steps, feet={})
         return named.with_term(Term(WAY, call.starting_way)) if call.starting_way else named
@@ -290,13 +289,13 @@ class Performer:
         form = reading.form
         moves_leg = bool(form.slots & {"way", "height"}) or form.has("leg") or bool(form.pose)
         travels = form.has("step", "slide", "jump")
-        if moves_leg or travels:
+        if (moves_leg or travels) and "inside leg" not in reading.marks:
             self.habits.working = choice.side
             self.habits.is_gesturing = not travels
         self.is_left_open = len(entry.moments(form)) < len(form.moments)
         self.habits.has_jumped = moments[-1].has("jump")
         self.has_landed = self.habits.has_jumped or (travels and "plié" in moments[-1].parts)
-        self.has_stepped = moments[-1].has("step")
+        self.habits.has_stepped = moments[-1].has("step")
         self.is_lost = False
 
     def _note(self, entry: Entry, choice: Choice, start: float) -> None:

@@ -107,6 +107,10 @@ def _times(call: Call) -> list[Call]:
     if "alternating" in call.marks:
         later = replace(later, marks=later.marks | {"other side"}, side=None)
     calls = [call, *[later] * (call.times - 1)]
+    is_aside = "en croix" in call.marks and call.terms.get(WAY) == "à la seconde"
+    if is_aside and call.times % 2 == 0 and not call.closing.get(WAY):
+        # An even number of changes would leave the foot where it was, and not ready to go on.
+        calls[0] = replace(call, marks=call.marks | {"sans changer"})
     if LAST in call.closing:
         calls[:-1] = [replace(each, closing={}) for each in calls[:-1]]
     if len(call.closings) > 1:

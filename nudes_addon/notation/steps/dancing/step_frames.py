@@ -18,6 +18,7 @@ from .upper_body import arm_lines, arm_plan, trunk_lines
 
 # The Cecchetti point at each eighth of a turn to the right, as a `facing` line gives it.
 _POINTS = (5, 1, 8, 4, 7, 3, 6, 2)
+_GROWING_SHARE = 2 / 3  # Of a hold, in which the dancer grows into its pose.
 _POSE_SHARE = 0.5  # A pose that is added after a step takes this much of the step's time again.
 
 
@@ -44,7 +45,7 @@ class StepFrames:
             moments = self._for_arms(moments)
         if self.call.pose and A_HOLD in reading.step.traits:
             end = moments[-1].at
-            return [Moment(end / 2, "", ("<pose>", "stay")), Moment(end, "", ())]
+            return [Moment(end * _GROWING_SHARE, "", ("<pose>", "stay")), Moment(end, "", ())]
         if self.call.pose and "pose" not in reading.form.slots:
             moments = _with_pose(moments, is_hop=reading.form.foot == "standing")
         return moments

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..data.model import A_CLOSE
-from ..vocabulary import ARMS, CROSSING, PACE, SENSE, SIDE, TRAVEL, TURNS, WAY
+from ..vocabulary import ARMS, CROSSING, PACE, SENSE, SIDE, TRAVEL, TRAVEL_OF_WAY, TURNS, WAY
 from .calls import Call
 from .tokens import NUMBER, PHRASE, STEP, Token
 
@@ -52,7 +52,9 @@ class Clause(NamedTuple):
         if word.kind == TURNS:
             forms = [form for each in before.all_steps[:1] for form in each.forms]
             is_modifier = any(e.has("turn", "jump", "step") or word.term in e.words for e in forms)
-            is_implied = word.name in _WHOLE_TURNS and not (is_modifier or before.phrase)
+            is_counted = self.tokens[0].kind == NUMBER and self.tokens[0].typed != "one"
+            is_implied = word.name in _WHOLE_TURNS and not before.phrase
+            is_implied &= not is_modifier or (is_counted and before.steps == step.steps)
         else:
             is_implied = not before.is_named or before.steps == step.steps
         if not is_implied:
@@ -133,6 +135,8 @@ class Clause(NamedTuple):
                 return True
         if before.phrase and self.repetitions and self.tokens[0].kind != NUMBER:
             return self.opener == "then"
+        if any(TRAVEL_OF_WAY.get(before.terms.get(WAY, "")) == e.name for e in self.tokens):
+            return False
         has_direction = WAY in before.terms or TRAVEL in before.terms
         return (
             (self.has(WAY, TRAVEL) and has_direction)

@@ -41,6 +41,8 @@ _PREPOSITIONS = ("to", "from", "in", "on", "through", "corner", "x", "for")
 def read_line(draft: Draft, tokens: list[Token], before: Call | None = None) -> list[Item]:
     """`before` is the last step of the line before, which this one may go on with."""
     clauses = clauses_in(tokens)
+    if clauses:
+        clauses[0] = clauses[0].with_implied_step(draft.call, draft.implied)
     if before and clauses and clauses[0].goes_on_from(before):
         plain = replace(before.copy(), line=draft.line, closing={}, closings=(), arms=())
         draft.call = varied(plain, clauses[0])

@@ -23,7 +23,8 @@ def take_number(draft: Draft, token: Token) -> None:
     elif call.has_trait(A_HOLD) and not _is_times(draft):
         # In `3 frappés, hold 4`, the number is the count that is held.
         before = draft.items[-1] if draft.items else None
-        is_next = isinstance(before, Call) and 1 < before.times == token.number - 1
+        times = before.times if isinstance(before, Call) else 1
+        is_next = times > 1 and token.number - times in (1, 5)
         call.counts = 1 if is_next else token.number
     elif call.is_named and len(draft.items) > draft.clause_start:
         draft.end_call()

@@ -20,7 +20,7 @@ from .tokens import NUMBER, Token, tokens_in
 _REPEAT = re.compile(
     r"\b(?:and\s+)?(?:r[e\u00e9]p[e\u00e9]at(?:ed|s)?|rpt|rep|the same|encore"
     r"|same(?!\s+(?:leg|foot|side|time))|do\s+(?=(?:it|that|this|all|the whole|everything)\b))"
-    r"(?!(?<=\w)\w)|^\s*(?:(?:and|then)\s+)*again\b"
+    r"(?!(?<=\w)\w)|^\s*(?:(?:and|then|all|everything)\s+)*again\b"
     r"|^\s*(?=(?:all|the whole)\b[^,]*(?:twice|times|x ?\d))",
     re.IGNORECASE,
 )
@@ -70,6 +70,15 @@ class WordReader:
     counts_per_bar: float = 4
     phrases: dict[str, Group] = field(default_factory=dict)
     called: set[str] = field(default_factory=set)  # The phrases that have been used.
+    topic: Token | None = None  # The step that is meant by `single` or `double` alone.
+
+    def take_topic(self, title: str) -> None:
+        """In an exercise that is called `Frappés`, `2 doubles` are frappés and not pirouettes."""
+        for match in self.lexicon.matches(words_in(title)):
+            for _, step in match.meanings[:1]:
+                forms = step.forms if isinstance(step, Step) else ()
+                if any(Term(TURNS, "double") in form.words for form in forms) and not self.topic:
+                    self.topic = self.tokens(match.typed, 1)[0]._replace(is_plural=False)
 
     def name_phrase(self, name: str, phrase: Group) -> None:
         if name not in self.phrases:
@@ -144,6 +153,7 @@ class WordReader:
 
     def _draft(self, text: str, line: int) -> Draft:
         implied = {kind: self.tokens(name, line)[0] for kind, name in _IMPLIED_STEPS.items()}
+        implied |= {TURNS: self.topic} if self.topic else {}
         setting = Setting(self.school, self.counts_per_bar, implied, self.reporter)
         return Draft(text, line, setting)
 

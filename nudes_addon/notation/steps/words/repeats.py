@@ -6,7 +6,7 @@ from functools import partial
 
 from ....problems import quoted
 from ...text.words import Reporter
-from ..data.model import Step
+from ..data.model import A_POSE, Step
 from ..vocabulary import (
     FACING,
     HEAD,
@@ -28,6 +28,7 @@ MAX_STEPS = 20_000
 TOO_MANY_STEPS = f"written out, this is over the limit of {MAX_STEPS:,} steps"
 EN_CROIX = ("devant", "à la seconde", "derrière", "à la seconde")
 _OWN_MARKS = ("other side", "reversed", "en croix")  # These say how to repeat.
+_WHICH_LEG = ("inside leg", "outside leg", "front foot", "back foot")
 _SLOT_OF = {WAY: "way", TRAVEL: "travel", HEIGHT: "height", TURNS: "turns"}
 _FOR_ANY_STEP = (FACING, HEAD, PACE, PATH)
 
@@ -111,6 +112,10 @@ def _with_term(item: Item, term: Term, line: int, reporter: Reporter) -> Item:
 
 
 def _is_for(call: Call, term: Term) -> bool:
+    if term.name in _WHICH_LEG:
+        return takes_way(call)
+    if term.kind == WAY and call.has_trait(A_POSE):
+        return any(term in form.words for form in call.steps[0].forms)
     return term.kind in _FOR_ANY_STEP or any(_takes(step, term) for step in call.all_steps)
 
 

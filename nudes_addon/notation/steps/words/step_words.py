@@ -95,7 +95,7 @@ def _takes_feet(draft: Draft) -> bool:
         return draft.preposition in ("in", "from")
     if draft.mode == "closing":
         return True
-    forms = [form for step in draft.call.all_steps[:1] for form in step.forms]
+    forms = [form for step in draft.call.steps for form in step.forms]
     can_end_there = any(
         e.places_feet or e.slots & {"way", "travel"} or e.moments[-1].has(*FEET_NAMES)
         for e in forms
