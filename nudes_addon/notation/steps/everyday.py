@@ -62,7 +62,8 @@ _DIRECTIONS = """
     {down|along} diagonal = en diagonale
     {from|in|at|} {upstage|up stage|us} {left|right|l|r|} {corner|} = en diagonale
     {from|in} {back|} {left|right} {back|} corner, usl, usr = en diagonale
-    {to|toward} downstage {left|right|l|r|} {corner|}, on diagonale = en diagonale
+    {to|toward|travelling|traveling|moving} downstage {left|right|l|r|} {corner|} = en diagonale
+    on diagonale = en diagonale
     {to|toward|into} barre =
     away from barre = other side
     {both|two} hands on = facing the barre
@@ -102,6 +103,11 @@ pas de bourrée dessous
     pas de bourrée {r|l|right|left|} {(|} front {;|} side {;|} {back|behind} {)|} = \
 pas de bourrée dessus
     pas tombé = tombé
+    {brush|brush through|swing|pass through} {first|1st|} en cloche = cloche
+    rond de jambe en l'air to back = grand rond de jambe en dehors
+    rond de jambe en l'air to front = grand rond de jambe en dedans
+    développé battement, battement développé = développé
+    hold {fondu|plié|landing|pose|shape|line} = hold
     porté, élancé = de côté
     pas de basque {sauté|glissé} = pas de basque
     sissonne tombée = sissonne simple; tombé
@@ -189,6 +195,7 @@ _WHEN = """
     {close|closing} in front = close front
     and a, a rest, a pause = and
     ready {for other side|to repeat|for second side|for left|} =
+    to prepare, in preparation =
     {on|during|with|to|for} {introduction|intro|music|chord|last chord|prep|preparation} =
     {each|every} time, each one, ones, one more, at same time, together, simultaneously ="""
 _IDLE = """
@@ -196,8 +203,8 @@ _IDLE = """
     it, this, that, is, are, be, by, as, also, only, still, about, round, around, off, away =
     en, au, de, du, le, la, sur, avec, et, pas, finally, across, begin, commence, start =
     weight, body, toe, heel, knee, floor, way, room, class, dancer, we, you, simple step =
-    working, supporting, standing, free, other arm, which, each of them, them, throughout, same time =
-    always, here, there, now, afterward, after that, straight away, immediately, directly ="""
+    working, supporting, standing, free, other arm, which, each of them, them, throughout =
+    always, here, there, afterward, after that, straight away, immediately, directly ="""
 _MANNERS = """
     soft, sharp, light, strong, smooth, gentle, neat, clean, tall, long, nice, good, easy, careful
     controlled, sustained, staccato, legato, accent, accented, accent {in|out|up|down|front|back}

@@ -71,15 +71,19 @@ def _left_out(entry: Entry, following: Entry) -> tuple[str, ...]:
     """Returns the roles of the moments that the following step makes needless."""
     if following.call.all_steps == entry.call.all_steps:
         return (THEN,) if entry.has_trait(RUNS_ON) else ()
-    if _places_feet(following.call):
-        return THEN, FINISH
     own, next_form = entry.call.usual_form, following.call.usual_form
+    if _says_ending(following.call):
+        return THEN, FINISH
+    # A jump's own landing is not given up merely because the next step begins elsewhere.
+    finish = () if own and own.has("jump") else (FINISH,)
+    if _begins_elsewhere(following.call):
+        return THEN, *finish
     may_stay_open = entry.of == 1 or entry.has_trait(RUNS_ON)
     if own is None or next_form is None:
         is_held = not (following.call.feet or FRONT in following.call.terms)
         return (THEN,) if is_held and may_stay_open else ()
     if following.has_trait(OPEN_ENDED) and may_stay_open:
-        return (THEN,) if own.has("jump") else (THEN, FINISH)
+        return THEN, *finish
     opening = next_form.moments[0]
     goes_on = (
         following.has_trait(A_HOLD)
@@ -92,15 +96,20 @@ def _left_out(entry: Entry, following: Entry) -> tuple[str, ...]:
     return (THEN,) if leaves_level or (goes_on and may_stay_open) else ()
 
 
-def _places_feet(call: Call) -> bool:
-    """Whether a call says where the feet go from the step before it."""
+def _says_ending(call: Call) -> bool:
+    """Whether a call says how the step before it ends, as `close` and `jump to fifth` do."""
     form = call.usual_form
-    is_position = any(step.is_feet for step in call.steps[:1])
-    is_jump_to = form is not None and form.places_feet and "to" in call.feet
+    if form and form.has("jump"):
+        return form.places_feet and "to" in call.feet
+    return call.is_ending or call.has_trait(A_CLOSE)
+
+
+def _begins_elsewhere(call: Call) -> bool:
+    """Whether a call is a position of the feet, or is danced in an open one."""
+    form = call.usual_form
     starts = {call.feet.get(role) for role in ("in", "from", "")}
     is_open = not (form and form.is_gesture) and not starts.isdisjoint(("second", "fourth"))
-    is_ending = call.is_ending and not (form and form.has("jump"))
-    return is_position or is_jump_to or is_open or is_ending or call.has_trait(A_CLOSE)
+    return is_open or any(step.is_feet for step in call.steps[:1])
 
 
 def _closes_into_spring(call: Call, following: Call) -> bool:
