@@ -103,6 +103,9 @@ pas de bourrée dessous
     pas de bourrée {r|l|right|left|} {(|} front {;|} side {;|} {back|behind} {)|} = \
 pas de bourrée dessus
     pas tombé = tombé
+    {jumping|springing} {back|out|in|} to = last land in
+    {full|grand} port de bras {forward|front} and back = third port de bras
+    full port de bras forward = port de bras forward
     {brush|brush through|swing|pass through} {first|1st|} en cloche = cloche
     rond de jambe en l'air to back = grand rond de jambe en dehors
     rond de jambe en l'air to front = grand rond de jambe en dedans

@@ -132,6 +132,10 @@ def _share(part: Passage | Entry, counts: float | None, studio: Studio) -> None:
     """Gives a part so many counts, or leaves it to its own."""
     if isinstance(part, Entry):
         part.counts = counts
+        form = part.call.usual_form
+        if counts is not None and counts < 1 and form and form.moments[-1].parts == ("flat",):
+            # Half a count leaves a plié no time to come up again.
+            part.dropped = (THEN,)
         return
     counts = part.counts if counts is None else counts
     if counts is None:

@@ -55,7 +55,7 @@ class Token(NamedTuple):
 
 def tokens_in(text: str, line: int, lexicon: Lexicon[Meaning], reporter: Reporter) -> list[Token]:
     """Fails at the first word that is not known, and names the nearest terms."""
-    matches = list(lexicon.matches(words_in(text)))
+    matches = [_as_verb(match, lexicon) for match in lexicon.matches(words_in(text))]
     tokens: list[Token] = []
     for index, match in enumerate(matches):
         meaning = next((each for _, each in _ranked(match)), None)
@@ -74,6 +74,18 @@ def tokens_in(text: str, line: int, lexicon: Lexicon[Meaning], reporter: Reporte
         else:
             reporter.fail(line, _unknown(matches, index, lexicon))
     return _without_alternatives(tokens, line, reporter)
+
+
+def _as_verb(match: Match[Meaning], lexicon: Lexicon[Meaning]) -> Match[Meaning]:
+    """Reads an unknown word such as `stepping` as its verb."""
+    if match.meanings or not match.typed.endswith("ing"):
+        return match
+    stem = match.typed.removesuffix("ing")
+    for verb in (stem, f"{stem}e", stem[:-1]):
+        found = next(lexicon.matches(words_in(verb)), None)
+        if found and found.meanings:
+            return match._replace(meanings=found.meanings)
+    return match
 
 
 def _paraphrased(
