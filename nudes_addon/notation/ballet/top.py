@@ -31,7 +31,8 @@ _ROMAN_POSITION = re.compile(r"\b(?:I{1,3}|IV|V) pos|\bin (?:I{2,3}|IV|V)\b")
 _OF_STANDING = re.compile(r"\bpos(?:ition)?\b|\bfeet\b|\bbarre\b|\bfoot (?:in )?front", re.I)
 _HELD_STEPS = ("tendu", "point", "dégagé", "plié", "parallel", "demi-pointe", "pointe", "sous-sus")
 _HEADING_WORDS = re.compile(
-    r"\b(?:cent(?:re|er)|exercise|combination|encha[i\u00ee]nement|practice|warm|from the corner)",
+    r"\b(?:cent(?:re|er)|exercise|combination|encha[i\u00ee]nement|practice|warm|from the corner)"
+    r"|^\W*waltz\W+(?:and\s)?\w+s\s*$",
     re.IGNORECASE,
 )
 _HEADINGS = ("reverence", "port de bras", "temps lie")

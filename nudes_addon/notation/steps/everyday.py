@@ -59,6 +59,8 @@ _DIRECTIONS = """
     square, à la quatrième = en face
     {in|from} {back|} corner {1|2|3|4|5|6|7|8|}, {from|} corner to corner = en diagonale
     {travelling|traveling|moving} {to|toward} corner {1|2|3|4|5|6|7|8|} = en diagonale
+    facing {left|l} foot front = left front
+    facing {right|r} foot front = right front
     {down|along} diagonal = en diagonale
     {from|in|at|} {upstage|up stage|us} {left|right|l|r|} {corner|} = en diagonale
     {from|in} {back|} {left|right} {back|} corner, usl, usr = en diagonale
@@ -103,6 +105,10 @@ pas de bourrée dessous
     pas de bourrée {r|l|right|left|} {(|} front {;|} side {;|} {back|behind} {)|} = \
 pas de bourrée dessus
     pas tombé = tombé
+    fondu tendu, tendu fondu = tendu en fondu
+    arabesque fondu = arabesque en fondu
+    {glissé|dégagé|jeté|battement glissé|battement dégagé|battement jeté} en cloche = cloche low
+    tendu en cloche = cloche à terre
     {jumping|springing} {back|out|in|} to = last land in
     {full|grand} port de bras {forward|front} and back = third port de bras
     full port de bras forward = port de bras forward
@@ -122,7 +128,7 @@ pas de bourrée dessus
     {beat|beating} {and|to|} {close|closing} = battu closing
     battement soutenu = tendu en fondu; sous-sus
     march, marching = walk
-    run off {stage|}, exit = 6 runs
+    {run off|exit} {stage|} {right|left|} = 6 runs
     walk off {stage|} = 4 walks
     stand on = on
     stand in = in
@@ -185,6 +191,7 @@ _BODY = """
     arms {opening|opens} = arms open
     {lower|lowering} {both|} arms to, arms {lower|lowering} to = arms to
     arms {lower|lowering}, {lower both|drop|lowering} arms = bras bas
+    ; open and lower = ; arms second; arms bras bas
     arms in preparation = arms third
     {big|grande} pose, {arms|} {in|} opposition = arms fourth
     with {full|usual|basic} port de bras, with arms only ="""

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ....problems import quoted
-from ..data.model import A_HOLD, Form
+from ..data.model import Form
 from ..stance import OTHER, RIGHT, Stance
 from ..vocabulary import FACING, FRONT, TRAVEL, WAY, WAY_OF_TRAVEL, School
 from ..words.calls import DIRECTION_ROLES, Call
@@ -33,9 +33,6 @@ class Misfit(NamedTuple):
 
 def possible_readings(call: Call, school: School, is_at_barre: bool) -> list[Reading]:
     steps = (*call.barre_steps, *call.steps) if is_at_barre else call.all_steps
-    if call.side or call.times > 1:
-        # A hold has no side, so such a word tells balancé from a balance.
-        steps = tuple(step for step in steps if A_HOLD not in step.traits) or steps
     return [each for step in steps for each in readings_of(call, step, school)]
 
 
@@ -101,6 +98,12 @@ def _marked_side(reading: Reading, stance: Stance, habits: Habits) -> str:
 def _usual_side(call: Call, reading: Reading, stance: Stance, habits: Habits) -> str:
     if outside := habits.outside_leg(stance):
         return outside
+    stays = not reading.form.has("step", "slide", "jump", "turn", "onto", "leg")
+    is_plain = call.times == 1 and call.terms.keys().isdisjoint((WAY, FACING))
+    is_plain &= "crossed" in stance.flags and not reading.step.is_feet
+    if habits.is_gesturing and stays and is_plain:
+        # The leg that has been working goes on, as it would at the barre.
+        return habits.working
     if reading.form.foot.startswith("usually"):
         return _foot(reading.form.foot.split()[1], stance) or habits.working
     way = reading.terms.get(WAY) or WAY_OF_TRAVEL.get(reading.terms.get(TRAVEL, ""), "")

@@ -31,6 +31,9 @@ def _meant(call: Call, before: Step | None, after: Call | None) -> tuple[Step, .
         is_plain = not (call.pose or call.terms.keys() & {TRAVEL, CROSSING} or call.side)
         return call.barre_steps if is_battement and is_plain else call.steps
     usual, other = call.steps[:2]
+    if A_HOLD in usual.traits and (call.side or call.times > 1):
+        # A hold has no side, so such a word tells balancé from a balance.
+        return (other,)
     is_once = call.times == 1 and not call.is_plural
     if OPEN_ENDED in other.traits - usual.traits:
         # A fondu that has no direction, after another step on one leg, only bends the knee.

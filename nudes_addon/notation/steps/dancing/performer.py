@@ -291,7 +291,7 @@ class Performer:
         travels = form.has("step", "slide", "jump")
         if (moves_leg or travels) and "inside leg" not in reading.marks:
             self.habits.working = choice.side
-            self.habits.is_gesturing = not travels
+            self.habits.is_gesturing = not travels and form.is_gesture
         self.is_left_open = len(entry.moments(form)) < len(form.moments)
         self.habits.has_jumped = moments[-1].has("jump")
         self.has_landed = self.habits.has_jumped or (travels and "plié" in moments[-1].parts)

@@ -21,6 +21,7 @@ from .namesakes import Meanings, meanings_in
 
 _USUAL_TIMES = 4  # For a plural such as `chaînés` that has neither a number nor counts.
 _MOST_FILLING = 64
+_LEAST_ROUNDED = 0.65  # The share of its time that a step keeps, if it is moved to a count.
 _SLACK = 1e-6  # Counts.
 
 
@@ -174,7 +175,7 @@ def _on_half_counts(shares: list[float]) -> list[float]:
             total += share
             ends.append(round(total / grid + _SLACK) * grid)
         rounded = [after - before for before, after in pairwise([*ends[:-1], total])]
-        if all(new > 0.7 * old for new, old in zip(rounded, shares, strict=True)):
+        if all(new > _LEAST_ROUNDED * old for new, old in zip(rounded, shares, strict=True)):
             return rounded
     return shares
 
