@@ -92,7 +92,7 @@ def styles(studio: Studio) -> None:
 def skins(studio: Studio) -> None:
     rows = []
     for skin in SKINS:
-        look = {"skin": skin, "size": (300, 300)}
+        look: dict[str, Any] = {"skin": skin, "size": (300, 300)}
         row = [
             studio.shot(
                 studio.exercise(words), skin.lower() * (not n), figure=who, frame=at, **look
