@@ -12,8 +12,8 @@ from ...geometry.arrays import Floats, apply
 from ...geometry.ellipsoids import Ellipsoids
 from ...geometry.rotations import to_matrix
 from ..rig.rig import SIZE_KEY, Rig
+from .bone_space import REST_VALUES, bone_axes, bone_path
 from .fcurves import CurveId, by_id
-from .pose_curves import REST_VALUES, bone_axes, bone_path
 
 
 @dataclass(frozen=True, eq=False)

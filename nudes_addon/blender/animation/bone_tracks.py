@@ -15,9 +15,9 @@ from ...problems import NudesError
 from .. import compat
 from ..scenes import alone_in_a_scene
 from ..typed import anim_data, armature_data, pose_bones
+from .bone_space import bone_path
 from .fcurves import CurveId, by_id, has_linear_keys, keys_of
 from .nla_stack import Layer
-from .pose_curves import bone_path
 
 
 def played_span(armature: Object) -> tuple[float, float]:

@@ -16,8 +16,9 @@ from ..rig.rig import Rig
 from ..scenes import alone_in_a_scene, frame_rate
 from ..typed import Singles, pose_bones
 from . import nla_stack
+from .bone_space import REST_VALUES, TURN, BoneSpace, Channel, bone_axes, bone_path
 from .fcurves import Curve, reduced_keys
-from .pose_curves import REST_VALUES, TURN, BoneSpace, Channel, bone_axes, bone_path, reaches
+from .pose_curves import reaches
 
 # For each bone's name and property, its values as (samples, components).
 Values = dict[tuple[str, str], Floats]

@@ -23,9 +23,9 @@ from ..sources.source import actions_of, holders, remember_actions
 from ..typed import as_vector, pose_bones
 from . import fcurves, nla_stack
 from .action_poses import LocalPoses, sample_poses
+from .bone_space import bone_axes, bone_path
 from .fcurves import SavedCurve
 from .key_updates import hand_edited, note_written
-from .pose_curves import bone_axes, bone_path
 from .written_keys import refitting
 
 # On an action. It holds the authored location "curves", the "shape" of the figure that they were

@@ -16,9 +16,10 @@ from .. import compat, stored
 from ..rig.rig import Rig
 from ..sources.source import actions_of, remember_actions
 from . import nla_stack
+from .bone_space import REST_VALUES, TURN, bone_path
 from .combine_keys import change_curves, change_for_next_layer, track_changes
 from .fcurves import Curve, write_curves
-from .pose_curves import REST_VALUES, TURN, bone_path, pose_curves
+from .pose_curves import pose_curves
 
 _ORIGIN = np.zeros(3)  # Generators work in the figure's own space.
 

@@ -18,6 +18,7 @@ from ...motion.tracks import Track, differing
 from .. import compat, stored
 from ..rig.rig import SIZE_KEY, Rig
 from ..typed import Singles, has_property, pose_bones
+from .bone_space import REST_VALUES, TURN, BoneSpace, Channel, bone_path, pose_bone_path
 from .fcurves import (
     BEZIER,
     LINEAR,
@@ -31,7 +32,7 @@ from .fcurves import (
     set_keys,
     write_curves,
 )
-from .pose_curves import REST_VALUES, TURN, BoneSpace, Channel, bone_path, pose_bone_path, reaches
+from .pose_curves import reaches
 
 ALL = slice(0, None)  # every sample of a track
 

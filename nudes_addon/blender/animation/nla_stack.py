@@ -36,7 +36,7 @@ from ..typed import (
     has_property,
     pose_bones,
 )
-from .pose_curves import REST_VALUES
+from .bone_space import REST_VALUES
 
 if TYPE_CHECKING:
     from typing_extensions import TypeIs

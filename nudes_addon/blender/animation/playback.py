@@ -20,9 +20,9 @@ from ..sources.source import holders
 from ..typed import Animatable, Singles, current_scene, has_property, pose_bones
 from . import nla_stack
 from .action_poses import sample_poses
+from .bone_space import pose_bone_path
 from .combine_keys import sampled_frames
 from .fcurves import keys_of
-from .pose_curves import pose_bone_path
 
 _FRAME_DECIMALS = 3  # Keys whose frames agree to so many decimals are sampled once.
 

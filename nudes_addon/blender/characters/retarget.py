@@ -16,9 +16,9 @@ from ...geometry.rotations import continuous, to_quaternion
 from ...motion.poses.retarget import SPINE, Movement, retargeted
 from ...problems import NudesError, listed
 from .. import stored
+from ..animation.bone_space import bone_path
 from ..animation.bone_tracks import played_span, tracks_of, turns_of
 from ..animation.fcurves import Curve, curves_of
-from ..animation.pose_curves import bone_path
 from ..context import view_layer
 from ..face.transfer import carry_face
 from ..rig.skeletons import bones_of, skeleton_of

@@ -16,8 +16,8 @@ from mathutils import Euler, Quaternion
 from ...geometry.arrays import Floats
 from ...problems import HandEditedError, listed
 from ..animation import nla_stack
+from ..animation.bone_space import REST_VALUES, TURN, bone_path
 from ..animation.fcurves import CONSTANT, Curve
-from ..animation.pose_curves import REST_VALUES, TURN, bone_path
 from ..animation.written_keys import successor
 from ..rig.rig import armature_of
 from ..sources.source import Source, holders

@@ -14,10 +14,10 @@ from ...geometry.arrays import Floats
 from ...geometry.rotations import to_quaternion
 from ...problems import NudesError
 from .. import compat, space
+from ..animation.bone_space import TURN, Channel, bone_axes
 from ..animation.combine_keys import change_curves, change_for_next_layer
 from ..animation.nla_stack import add_layer
 from ..animation.playback import keyed_range
-from ..animation.pose_curves import TURN, Channel, bone_axes
 from ..animation.written_keys import Rewrite
 from ..characters.characters import is_of_retargeted_character
 from ..context import view_layer

@@ -14,8 +14,8 @@ from ...notation.nudes.model import EVERY
 from ...problems import NudesError
 from .. import stored
 from ..animation import nla_stack
+from ..animation.bone_space import REST_VALUES, bone_path
 from ..animation.fcurves import keys_of
-from ..animation.pose_curves import REST_VALUES, bone_path
 from ..hands.finger_changes import finger_paths
 from ..reload.later_commands import Cast, has_commands
 from ..rig.finger_bones import fingered_hands

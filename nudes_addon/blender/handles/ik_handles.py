@@ -18,7 +18,7 @@ from mathutils import Matrix
 from ...body.limits import joint_angles
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.two_bone_ik import Limb
-from ..animation.pose_curves import bone_axes
+from ..animation.bone_space import bone_axes
 from ..context import view_layer
 from ..rig.rig import Rig
 from ..typed import has_property, pose_bones

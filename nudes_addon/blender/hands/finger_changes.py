@@ -14,9 +14,9 @@ from ...motion.easing import ease
 from ...motion.nla_layers import Keys
 from ...skin.hands.weights import LINK
 from ..animation import nla_stack
+from ..animation.bone_space import Channel, bone_path
 from ..animation.combine_keys import change_curves, keyed_values, sampled_frames
 from ..animation.fcurves import Curve
-from ..animation.pose_curves import Channel, bone_path
 from ..rig.finger_bones import bone_eulers, finger_bones
 from ..rig.rig import FINGER_KEY, Rig
 from ..scenes import frame_rate

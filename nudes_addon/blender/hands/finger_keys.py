@@ -9,9 +9,9 @@ from ...geometry.arrays import Flags, Floats
 from ...motion.cues import Cue
 from ...skin.hands.weights import LINK
 from .. import compat, stored
+from ..animation.bone_space import bone_path
 from ..animation.fcurves import BEZIER, Curve, keys_of, write_curves
 from ..animation.key_updates import digest_of
-from ..animation.pose_curves import bone_path
 from ..rig.finger_bones import bone_eulers, finger_bones, fingered_hands
 from ..rig.rig import Rig
 from ..scenes import frame_rate

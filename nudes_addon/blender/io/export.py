@@ -19,8 +19,8 @@ from mathutils import Matrix, Vector
 
 from ...problems import NudesError
 from .. import compat, stored
+from ..animation.bone_space import bone_path
 from ..animation.fcurves import LINEAR, keys_of, set_keys
-from ..animation.pose_curves import bone_path
 from ..context import editing, select_only
 from ..rig.rig import PART_KEY
 from ..scenes import images_in

@@ -17,9 +17,9 @@ from ...notation.sources.recipe import Recipe
 from ...problems import Notice, listed
 from .. import compat, stored
 from ..animation import nla_stack
+from ..animation.bone_space import REST_VALUES
 from ..animation.fcurves import Curve, write_curves
 from ..animation.key_updates import hand_edited, note_written
-from ..animation.pose_curves import REST_VALUES
 from ..figures.attach_source import Keyed, attach
 from ..figures.scene_builder import Imported, action_name, key_action, resized_parts
 from ..reload.barres import change_barres

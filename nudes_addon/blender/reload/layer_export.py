@@ -13,9 +13,9 @@ from ...notation.nudes.dancer_names import Renaming
 from ...problems import Notice, listed
 from .. import stored
 from ..animation import nla_stack
+from ..animation.bone_space import REST_VALUES, TURN, bone_path
 from ..animation.fcurves import keys_of
 from ..animation.key_updates import digest_of
-from ..animation.pose_curves import REST_VALUES, TURN, bone_path
 from ..animation.written_keys import Rewrite
 from ..rig.rig import Rig
 from ..sources.source import Source, actions_of, digest

@@ -13,9 +13,9 @@ import numpy as np
 from ...motion.nla_layers import Layer
 from .. import compat
 from ..animation import nla_stack
+from ..animation.bone_space import bone_path
 from ..animation.fcurves import keys_of
 from ..animation.key_updates import ALL, KnownKeys, digest_of, hand_edited, modified, rekey
-from ..animation.pose_curves import bone_path
 from ..hands.finger_keys import key_fingers, written_digests
 from ..rig.rig import Rig
 from ..sources.source import Source, shape_of

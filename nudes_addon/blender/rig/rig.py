@@ -59,6 +59,11 @@ class Rig:
     def armature(self) -> Armature:
         return armature_data(self.object)
 
+    @property
+    def is_character(self) -> bool:
+        """Whether the armature is the user's own, and its figure was measured from it."""
+        return bool(self.setting("character"))
+
     def setting(self, name: str, default: Any = None) -> Any:
         """Read one of the JSON settings that are stored on the armature."""
         return stored.load(self.armature).get(name, default)

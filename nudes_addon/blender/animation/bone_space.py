@@ -1,0 +1,140 @@
+"""Expresses a motion's tracks as the channels of a rig's pose bones."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+from bpy.types import Bone
+
+from ...geometry.arrays import Flags, Floats
+from ...geometry.rotations import continuous, to_quaternion
+from ...motion.tracks import Track
+from .. import space
+from ..rig.rig import SIZE_KEY, Rig
+from .fcurves import Curve, curves_of
+
+# Single-precision bones leave noise in a track that should be still.
+_SURFACE_NOISE = 1e-3  # NUDES units
+_MOST_NOISE = 1e-4  # in a channel's own values
+_LEAST_NOISE = 1e-6  # in a channel's own values
+
+TINY_LENGTH = 1e-9  # NUDES units; it keeps a part of no size from dividing by zero
+
+TURN = "rotation_quaternion"
+REST_VALUES = {
+    "location": (0, 0, 0),
+    TURN: (1, 0, 0, 0),
+    "scale": (1, 1, 1),
+    "rotation_euler": (0, 0, 0),
+}
+
+
+class Channel(NamedTuple):
+    """One property of one pose bone, sampled over time."""
+
+    bone: str
+    property: str  # one of REST_VALUES
+    values: Floats  # (samples, components)
+    leverage: Floats  # the NUDES units that the surface moves when a value changes by 1
+
+    def curves(self, frames: Floats, kept: Flags) -> Iterator[Curve]:
+        """Yield the curves that key the `kept` samples, for the components that leave rest."""
+        path = bone_path(self.bone, self.property)
+        return curves_of(path, frames, self.values, kept, REST_VALUES[self.property], self.bone)
+
+
+def pose_bone_path(bone_name: str) -> str:
+    """Return the data path of a pose bone itself."""
+    return f'pose.bones["{bpy.utils.escape_identifier(bone_name)}"]'
+
+
+def bone_path(bone_name: str, property: str) -> str:
+    """Return the data path of one of a pose bone's properties."""
+    return f"{pose_bone_path(bone_name)}.{property}"
+
+
+def bone_axes(bone: Bone) -> Floats:
+    """Return the 3 by 3 matrix whose columns are the bone's axes at rest, in NUDES space."""
+    return space.from_points(np.array(bone.matrix_local.to_3x3()).T).T
+
+
+class BoneSpace:
+    """Expresses tracks as the local transforms of a rig's pose bones.
+
+    `origin` is where the rig's object stands in the tracks' space.
+    """
+
+    def __init__(self, rig: Rig, origin: Floats) -> None:
+        self.rig = rig
+        self.origin = origin
+        self.ellipsoids = rig.rest.ellipsoids()
+        self.heads = rig.rest.heads()
+        self.bones = rig.bones()
+        self.size_bones = rig.bones(SIZE_KEY)
+
+    def parent_frame(self, part: int) -> tuple[Floats, Floats]:
+        """Return the parent's orientation, and its joint as seen from the part's, both at rest.
+
+        The parent of the root part is the tracks' own space.
+        """
+        parent = self.rig.rest.tree.parent[part]
+        if parent < 0:
+            return np.eye(3), -self.origin - self.heads[part]
+        return self.ellipsoids.orientations[parent], self.heads[parent] - self.heads[part]
+
+    def channels(self, part: int, track: Track, reach: Floats) -> list[Channel]:
+        """Return the channels of the part's bone, and then those of its size bone if it has one.
+
+        `reach` bounds the distance from the part's joint to anything that the part carries.
+        """
+        if part not in self.bones:
+            return []
+        channels = self._bone_channels(part, track, reach)
+        if part in self.size_bones:
+            channels += self._size_channels(part, track)
+        return [_without_noise(channel) for channel in channels]
+
+    def _bone_channels(self, part: int, track: Track, reach: Floats) -> list[Channel]:
+        bone = self.bones[part]
+        scale = self.rig.scale
+        axes = bone_axes(bone)
+        parent_axes, to_parent = self.parent_frame(part)
+        part_axes = self.ellipsoids.orientations[part]
+        # The bone's rotation is A @ turn @ B.T. On flattened matrices that is one product with
+        # kron(A, B) for all the samples, where a stack of small products is slow.
+        change_of_basis = np.kron(axes.T @ parent_axes, axes.T @ part_axes)
+        rotations = (track.turns.reshape(-1, 9) @ change_of_basis.T).reshape(-1, 3, 3)
+        quaternions = continuous(to_quaternion(rotations))
+        locations = (track.arms @ parent_axes.T + to_parent) @ axes * scale
+        ones = np.ones(len(track.frames))
+        return [
+            Channel(bone.name, "location", locations, ones / scale),
+            Channel(bone.name, TURN, quaternions, 2 * reach * ones),
+        ]
+
+    def _size_channels(self, part: int, track: Track) -> list[Channel]:
+        bone = self.size_bones[part]
+        scale = self.rig.scale
+        rest_to_joint = self.heads[part] - self.ellipsoids.centres[part]
+        to_joint = track.grips @ self.ellipsoids.orientations[part].T
+        locations = (rest_to_joint - to_joint) @ bone_axes(bone) * scale
+        rest_sizes = np.maximum(np.abs(self.ellipsoids.semi_axes[part]), TINY_LENGTH)
+        growth = np.where(rest_sizes > TINY_LENGTH, np.abs(track.sizes) / rest_sizes, 1.0)
+        ones = np.ones(len(track.frames))
+        return [
+            Channel(bone.name, "location", locations, ones / scale),
+            Channel(bone.name, "scale", growth, rest_sizes.max() * ones),
+        ]
+
+
+def _without_noise(channel: Channel) -> Channel:
+    """Make exactly constant each component that hardly moves, at its rest value if it is near."""
+    noise = min(_SURFACE_NOISE / channel.leverage.max(), _MOST_NOISE) + _LEAST_NOISE
+    by_component = np.ascontiguousarray(channel.values.T)  # This is several times quicker to scan.
+    lowest = by_component.min(axis=1)
+    highest = by_component.max(axis=1)
+    rest = REST_VALUES[channel.property]
+    constant = np.where(np.abs(lowest - rest) < noise, rest, lowest)
+    is_still = highest - lowest < noise
+    return channel._replace(values=np.where(is_still, constant, channel.values))
