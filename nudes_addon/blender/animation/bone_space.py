@@ -14,6 +14,8 @@ from .. import space
 from ..rig.rig import SIZE_KEY, Rig
 from .fcurves import Curve, curves_of
 
+_ANGLE_LIMIT = np.radians(0.3)  # for any rotation, however small the part
+
 # Single-precision bones leave noise in a track that should be still.
 _SURFACE_NOISE = 1e-3  # NUDES units
 _MOST_NOISE = 1e-4  # in a channel's own values
@@ -37,6 +39,14 @@ class Channel(NamedTuple):
     property: str  # one of REST_VALUES
     values: Floats  # (samples, components)
     leverage: Floats  # the NUDES units that the surface moves when a value changes by 1
+
+    def tolerance(self, units: Floats | float) -> Floats:
+        """Return the error in the values that moves the surface by no more than `units`."""
+        tolerance = units / self.leverage
+        if self.property == TURN:
+            # A quaternion changes by half the angle that it turns through.
+            return np.minimum(tolerance, _ANGLE_LIMIT / 2)
+        return tolerance
 
     def curves(self, frames: Floats, kept: Flags) -> Iterator[Curve]:
         """Yield the curves that key the `kept` samples, for the components that leave rest."""

@@ -19,7 +19,6 @@ from .fcurves import BEZIER, Curve
 _CHAIN_BUDGET = 0.75  # NUDES units
 _BUDGET_SHARE = 0.67
 _CHANNEL_LIMIT = 0.5  # NUDES units, for any one channel
-_ANGLE_LIMIT = np.radians(0.3)  # for any rotation, however small the part
 
 _MOST_CHANNELS = 4  # A part has a location and a rotation, and its size bone a location and scale.
 
@@ -89,15 +88,6 @@ def _bezier_curves(batch: dict[int, Channel], frames: Floats) -> list[Curve]:
     return [curve._replace(interpolation=BEZIER) for curve in curves]
 
 
-def _tolerance(channel: Channel, units: Floats | float) -> Floats:
-    """Return the error in a channel's values that moves the surface by no more than `units`."""
-    tolerance = units / channel.leverage
-    if channel.property == TURN:
-        # A quaternion changes by half the angle that it turns through.
-        return np.minimum(tolerance, _ANGLE_LIMIT / 2)
-    return tolerance
-
-
 def _reduced(batch: dict[int, Channel], frames: Floats, spent: Floats) -> list[Curve]:
     """Reduce the same channel of several parts at once, and add their errors to `spent`."""
     if not batch:
@@ -106,7 +96,7 @@ def _reduced(batch: dict[int, Channel], frames: Floats, spent: Floats) -> list[C
     channels = list(batch.values())
     allowances = np.minimum(_BUDGET_SHARE * (_CHAIN_BUDGET - spent[parts]), _CHANNEL_LIMIT)
     tolerances = np.array(
-        [_tolerance(channel, units) for channel, units in zip(channels, allowances, strict=True)]
+        [channel.tolerance(units) for channel, units in zip(channels, allowances, strict=True)]
     )
     values = np.array([channel.values for channel in channels])
     keep, errors = thin(frames, values, tolerances, on_sphere=channels[0].property == TURN)
