@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from ..loading import need_blender
+from ..notation.stage.figures import DEFAULT_FIGURE, read_figure
 from ..problems import UsageError, check_range, listed
 
 if TYPE_CHECKING:
@@ -44,6 +45,19 @@ def rig_of(figure: "bpy.types.Object | None") -> "Rig":
     if rig is None:
         raise UsageError(f"{getattr(figure, 'name', figure)!r} is not a NUDES figure")
     return rig
+
+
+def dancer_of(figure: "bpy.types.Object | None") -> "Rig":
+    """As `rig_of`, but a humanoid armature of the user's own is measured and so becomes a rig."""
+    need_blender()
+    from ..blender.characters.adoption import adopt
+    from ..blender.rig.rig import Rig
+    from ..blender.rig.skeletons import armature_behind
+
+    armature = armature_behind(figure)
+    if armature is None or Rig.of(armature):
+        return rig_of(armature or figure)
+    return adopt(armature, read_figure(DEFAULT_FIGURE).rest)
 
 
 def checked_ending(target: File, endings: tuple[str, ...]) -> str:

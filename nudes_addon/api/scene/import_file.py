@@ -21,7 +21,7 @@ from ...notation.sources.saved_layers import SavedLayers
 from ...notation.stage.figures import Cast
 from ...notation.stage.settings import ReadOptions, Settings
 from ...problems import Notice, NudesError
-from ..arguments import File, Progress, check_scale, checked_skin, rig_of
+from ..arguments import File, Progress, check_scale, checked_skin, dancer_of, rig_of
 from ..inputs.read import Reading, performed, unshown
 from ..inputs.unused_options import unused_in
 from .music import play_named_music
@@ -51,7 +51,7 @@ def read_for_scene(
 
 
 def _cast(onto: "bpy.types.Object | None") -> tuple[Cast, ...]:
-    return () if onto is None else (Cast.of(rig_of(onto).rest),)
+    return () if onto is None else (Cast.of(dancer_of(onto).rest),)
 
 
 def import_file(
@@ -100,7 +100,7 @@ def import_file(
     written, motion = motion, recipe.timed(unedited or motion)
     if np.abs(motion.frames).max() > _LAST_BLENDER_FRAME:
         raise NudesError(f"Blender's frames end at {_LAST_BLENDER_FRAME:,}", motion.source)
-    rig = None if onto is None else rig_of(onto)
+    rig = None if onto is None else dancer_of(onto)
     features = scene_builder.features_for(rig.rest, hands, face) if rig else {}
     if rig:
         check_features(rig, overwrite, **features)

@@ -12,7 +12,7 @@ from ...geometry.arrays import Floats, apply
 from ...geometry.ellipsoids import Ellipsoids
 from ...geometry.rotations import to_matrix
 from ..rig.rig import SIZE_KEY, Rig
-from .bone_space import REST_VALUES, bone_axes, bone_path
+from .bone_space import REST_VALUES, bone_axes, bone_path, location_axes
 from .fcurves import CurveId, by_id
 
 
@@ -90,7 +90,8 @@ def sample_poses(
         axes = bone_axes(bone)
         pose_bone = rig.pose_bone(bone)
         poses.rotations[:, part] = axes @ sampler.rotations(pose_bone) @ axes.T
-        poses.translations[:, part] = sampler.values(pose_bone, "location") @ axes.T / rig.scale
+        locations = sampler.values(pose_bone, "location")
+        poses.translations[:, part] = locations @ location_axes(bone).T / rig.scale
     for part, bone in rig.bones(SIZE_KEY).items():
         pose_bone = rig.pose_bone(bone)
         locations = sampler.values(pose_bone, "location")

@@ -1,17 +1,17 @@
 """Expresses a motion's tracks as the channels of a rig's pose bones."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import bpy
 import numpy as np
-from bpy.types import Bone
+from bpy.types import Armature, Bone
 
-from ...geometry.arrays import Flags, Floats
-from ...geometry.rotations import continuous, to_quaternion
+from ...geometry.arrays import Flags, Floats, length
+from ...geometry.rotations import about, continuous, to_quaternion
 from ...motion.tracks import Track
 from .. import space
-from ..rig.rig import SIZE_KEY, Rig
+from ..rig.rig import SIZE_KEY, TWIST_KEY, Rig, figure_frame
 from .fcurves import Curve, curves_of
 
 _ANGLE_LIMIT = np.radians(0.3)  # for any rotation, however small the part
@@ -22,6 +22,8 @@ _MOST_NOISE = 1e-4  # in a channel's own values
 _LEAST_NOISE = 1e-6  # in a channel's own values
 
 TINY_LENGTH = 1e-9  # NUDES units; it keeps a part of no size from dividing by zero
+
+_MOST_TWIST_BONES = 2  # On one limb's bone.
 
 TURN = "rotation_quaternion"
 REST_VALUES = {
@@ -66,7 +68,19 @@ def bone_path(bone_name: str, property: str) -> str:
 
 def bone_axes(bone: Bone) -> Floats:
     """Return the 3 by 3 matrix whose columns are the bone's axes at rest, in NUDES space."""
-    return space.from_points(np.array(bone.matrix_local.to_3x3()).T).T
+    return _in_nudes(bone, np.array(bone.matrix_local.to_3x3()))
+
+
+def location_axes(bone: Bone) -> Floats:
+    """Return the axes of the bone's location likewise. Some bones have it on their parent's."""
+    if bone.use_local_location:
+        return bone_axes(bone)
+    return bone_axes(bone.parent) if bone.parent else _in_nudes(bone, np.eye(3))
+
+
+def _in_nudes(bone: Bone, axes: Floats) -> Floats:
+    in_figure = figure_frame(cast("Armature", bone.id_data))[:3, :3].T @ axes
+    return space.from_points(in_figure.T).T
 
 
 class BoneSpace:
@@ -82,6 +96,7 @@ class BoneSpace:
         self.heads = rig.rest.heads()
         self.bones = rig.bones()
         self.size_bones = rig.bones(SIZE_KEY)
+        self.twist_bones = [bone for bone in rig.armature.bones if bone.get(TWIST_KEY)]
 
     def parent_frame(self, part: int) -> tuple[Floats, Floats]:
         """Return the parent's orientation, and its joint as seen from the part's, both at rest.
@@ -103,6 +118,7 @@ class BoneSpace:
         channels = self._bone_channels(part, track, reach)
         if part in self.size_bones:
             channels += self._size_channels(part, track)
+        channels += self._twist_channels(part, track)
         return [_without_noise(channel) for channel in channels]
 
     def _bone_channels(self, part: int, track: Track, reach: Floats) -> list[Channel]:
@@ -116,12 +132,31 @@ class BoneSpace:
         change_of_basis = np.kron(axes.T @ parent_axes, axes.T @ part_axes)
         rotations = (track.turns.reshape(-1, 9) @ change_of_basis.T).reshape(-1, 3, 3)
         quaternions = continuous(to_quaternion(rotations))
-        locations = (track.arms @ parent_axes.T + to_parent) @ axes * scale
+        locations = (track.arms @ parent_axes.T + to_parent) @ location_axes(bone) * scale
         ones = np.ones(len(track.frames))
         return [
             Channel(bone.name, "location", locations, ones / scale),
             Channel(bone.name, TURN, quaternions, 2 * reach * ones),
         ]
+
+    def _twist_channels(self, part: int, track: Track) -> list[Channel]:
+        """A twist bone turns back against its limb, the more so near the limb's root."""
+        rest = self.rig.rest
+        bones = [bone for bone in self.twist_bones if bone[TWIST_KEY] == rest.figure.parts[part]]
+        if not bones:
+            return []
+        parent_axes, _ = self.parent_frame(part)
+        axes = rest.orientations[part]
+        from_rest = continuous(to_quaternion(axes.T @ parent_axes @ track.turns))
+        twists = 2 * np.arctan2(from_rest[:, 2], from_rest[:, 0])
+        link = length(self.heads[rest.tree.children()[part][0]] - self.heads[part])
+        leverage = np.full(len(twists), 2 * rest.figure.semi_axes[part, 0])
+        channels = []
+        for bone in bones[:_MOST_TWIST_BONES]:
+            along = (bone.head_local - self.bones[part].head_local).length / self.rig.scale / link
+            turns = about(axes[:, 1] @ bone_axes(bone), -max(1 - along, 0) * np.unwrap(twists))
+            channels.append(Channel(bone.name, TURN, continuous(to_quaternion(turns)), leverage))
+        return channels
 
     def _size_channels(self, part: int, track: Track) -> list[Channel]:
         bone = self.size_bones[part]

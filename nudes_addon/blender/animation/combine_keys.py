@@ -16,7 +16,7 @@ from ..rig.rig import Rig
 from ..scenes import alone_in_a_scene, frame_rate
 from ..typed import Singles, pose_bones
 from . import nla_stack
-from .bone_space import REST_VALUES, TURN, BoneSpace, Channel, bone_axes, bone_path
+from .bone_space import REST_VALUES, TURN, BoneSpace, Channel, bone_axes, bone_path, location_axes
 from .fcurves import Curve, reduced_keys
 from .pose_curves import reaches
 
@@ -106,7 +106,7 @@ def _keyed_track(
     turns = parent_axes.T @ axes @ to_matrix(values[bone.name, TURN]) @ axes.T @ part_axes
     # Bones have single precision, and what is not quite a rotation grows from frame to frame.
     turns = to_matrix(to_quaternion(turns))
-    arms = (values[bone.name, "location"] @ axes.T / scale - to_parent) @ parent_axes
+    arms = (values[bone.name, "location"] @ location_axes(bone).T / scale - to_parent) @ parent_axes
 
     size_bone = bone_space.size_bones.get(part)
     if size_bone:

@@ -9,29 +9,27 @@ from collections.abc import Iterator
 import numpy as np
 from bpy.types import Action, Object, PoseBone
 
-from ...body.humanoid import ARMS, LEGS
 from ...body.skeletons.bone_map import Skeleton
 from ...geometry.arrays import Floats, times_one, transposed
 from ...geometry.rotations import continuous, to_quaternion
 from ...motion.poses.retarget import SPINE, Movement, retargeted
-from ...problems import NudesError, listed
 from .. import stored
 from ..animation.bone_space import bone_path
 from ..animation.bone_tracks import played_span, tracks_of, turns_of
 from ..animation.fcurves import Curve, curves_of
 from ..context import view_layer
 from ..face.transfer import carry_face
-from ..rig.skeletons import bones_of, skeleton_of
+from ..rig.skeletons import skeleton_of
 from ..scenes import frame_rate
 from ..typed import armature_data, pose_bones
 from . import rigify
+from .adoption import complete_bone_map
 from .retarget_layers import add_retargeted_action, check_pair
 from .segment_meshes import segment_meshes
 from .touches import keep_touches
 
 _KEY_ROUNDING = 1e-7  # The source's keys have single precision, so a smaller change is none.
 _FLOOR_PERCENTILE = 5  # Of the lower ankle's heights. It ignores the few frames that dip too low.
-_REQUIRED_ROLES = ("pelvis", *ARMS["l"], *ARMS["r"], *LEGS["l"], *LEGS["r"])
 
 
 def retarget(source: Object, target: Object, touches: bool, overwrite: bool) -> Action:
@@ -42,8 +40,8 @@ def retarget(source: Object, target: Object, touches: bool, overwrite: bool) -> 
     """
     check_pair(source, target, overwrite)
     view_layer().update()
-    source_map = _complete_bone_map(source)
-    target_map = _complete_bone_map(target)
+    source_map = complete_bone_map(source)
+    target_map = complete_bone_map(target)
     skeleton = skeleton_of(target)
     is_rigify = rigify.is_rigify(target)
     if not is_rigify:
@@ -72,15 +70,6 @@ def retarget(source: Object, target: Object, touches: bool, overwrite: bool) -> 
     action = add_retargeted_action(target, f"{source.name} on {target.name}", curves, overwrite)
     carry_face(source, target, overwrite)
     return action
-
-
-def _complete_bone_map(armature: Object) -> dict[str, str]:
-    """Return the armature's bone map, or raise if it lacks the pelvis or a bone of a limb."""
-    bone_map = bones_of(armature)
-    if missing := [role for role in _REQUIRED_ROLES if role not in bone_map]:
-        roles = listed(missing, "or", len(_REQUIRED_ROLES))
-        raise NudesError(f"{armature.name!r} has no bone for {roles}; correct its bone map")
-    return bone_map
 
 
 def _spine_map(skeleton: Skeleton, bone_map: dict[str, str]) -> dict[str, str]:

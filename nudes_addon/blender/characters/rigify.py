@@ -63,6 +63,21 @@ def is_rigify(armature: Object) -> bool:
     return has_property(data, "rig_id") and all(name in data.bones for name in FK_CONTROLS.values())
 
 
+def body_bones(armature: Object) -> tuple[dict[str, str], dict[str, str]]:
+    """Return, by part, the control that turns it, and the bone whose weights are its flesh."""
+    controls = dict(FK_CONTROLS)
+    flesh = {"pelvis": "ORG-spine", "chest": "ORG-spine.002", "shldrs": "ORG-spine.003"}
+    flesh |= {"neck": "ORG-spine.004", "head": "ORG-spine.006"}
+    bones = armature_data(armature).bones
+    for side, ending in (("l", ".L"), ("r", ".R")):
+        flesh |= {side + role: f"ORG-{name}{ending}" for role, name in _LIMB_BONES.items()}
+        for part, names in (("clav", ["shoulder"]), ("toes", ["toe_fk", "toe"])):
+            if found := [name + ending for name in names if name + ending in bones]:
+                controls[side + part] = found[0]
+                flesh[side + part] = f"ORG-{names[-1]}{ending}"
+    return controls, flesh
+
+
 def is_finger_or_face(bone: PoseBone) -> bool:
     return any(ancestor.name in _FINGER_AND_FACE_PARENTS for ancestor in bone.parent_recursive)
 

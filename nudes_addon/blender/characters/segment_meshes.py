@@ -92,7 +92,7 @@ def segment_meshes(
     """
     bone_roles = _bone_roles(armature, bone_map)
     rig = Rig.of(armature)
-    if rig and rig.setting("skin") != "SMOOTH":
+    if rig and not rig.is_character and rig.setting("skin") != "SMOOTH":
         patches = _ellipsoid_patches(rig, bone_roles)
     else:
         patches = _skin_patches(armature, bone_roles)

@@ -9,7 +9,7 @@ from ..rig.rig import Rig
 
 def key_cues(rig: Rig, action: Action) -> None:
     """Key the cues. Call this when they change, and when the figure gets hands or a face."""
-    if rig.setting("hands"):
+    if rig.setting("hands") or rig.is_character:
         key_fingers(rig, action)
     if rig.setting("face"):
         key_face(rig)

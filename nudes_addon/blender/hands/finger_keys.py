@@ -1,5 +1,7 @@
 """Keys a figure's fingers from the hand shapes and grasps among an action's cues."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from bpy.types import Action
 
@@ -16,6 +18,7 @@ from ..rig.finger_bones import bone_eulers, finger_bones, fingered_hands
 from ..rig.rig import Rig
 from ..scenes import frame_rate
 from ..typed import has_property
+from .character_fingers import finger_curves
 from .holds import hold_keys
 
 _WRITTEN_KEY = "nudes_finger_keys"  # on an action: for each F-curve, a digest of the keys we wrote
@@ -26,14 +29,12 @@ def key_fingers(rig: Rig, action: Action) -> None:
     """Key the fingers from the action's cues. An F-curve that was edited by hand is left alone."""
     notes = stored.load(action)
     cues = [Cue(**fields) for fields in notes.get("cues", ())]
-    if not (cues or has_property(action, _WRITTEN_KEY)):
+    if not (cues or rig.is_character or has_property(action, _WRITTEN_KEY)):
         return
     written = written_digests(action)
     first_frame = notes["frames"][0]
-    for hand in fingered_hands(rig):
-        poses = _key_poses(rig, hand, cues, first_frame)
-        for curve in _finger_curves(rig, hand, poses):
-            _write_unless_edited(action, curve, written)
+    for curve in _all_curves(rig, cues, first_frame):
+        _write_unless_edited(action, curve, written)
     stored.save(action, {"written": written}, _WRITTEN_KEY)
     action.update_tag()
     rig.object.update_tag(refresh={"TIME"})
@@ -45,6 +46,18 @@ def written_digests(action: Action) -> dict[str, int]:
         return {}
     digests: dict[str, int] = stored.load(action, _WRITTEN_KEY)["written"]
     return digests
+
+
+def _all_curves(rig: Rig, cues: list[Cue], first_frame: float) -> Iterator[Curve]:
+    if not rig.is_character:
+        for hand in fingered_hands(rig):
+            yield from _finger_curves(rig, hand, _key_poses(rig, hand, cues, first_frame))
+        return
+    for side in "lr":
+        own = [cue for cue in cues if cue.part == f"{side}hand" and cue.kind == "shape"]
+        keys = shape_keys(own, first_frame, frame_rate()) or [(first_frame, RELAXED)]
+        frames, poses = map(np.array, zip(*keys, strict=True))
+        yield from finger_curves(rig, side, frames, poses)
 
 
 def _key_poses(rig: Rig, hand: Hand, cues: list[Cue], first_frame: float) -> Keys:

@@ -154,6 +154,9 @@ def _needs(rig: Rig, tracks: dict[int, Track]) -> _Needs:
     figure = rig.rest.figure
     tree = rig.rest.tree
     size_bones = rig.bones(SIZE_KEY)
+    if rig.is_character:
+        # The user's own bones and meshes are never remade.
+        return _Needs([], [], set())
     needs = _Needs([], list(rig.setting("growth")), set())
     # Each part's joint lies at these offsets from its own centre and from its parent's.
     own_offsets, parent_offsets = joint_offsets(tree, figure.offsets)

@@ -26,8 +26,11 @@ MIDDLE_KEY = "nudes_middle"  # on the bone that turns half as far as the part, f
 CORRECTIVE_KEY = "nudes_corrective"  # on a limb's swing bone or a foot's arch bone, likewise
 
 FINGER_KEY = "nudes_finger"  # on each bone of a finger; it holds the bone's original name
+DIGIT_KEY = "nudes_digit"  # on a character's finger bone; it holds its side, digit and joint: `l12`
+TWIST_KEY = "nudes_twist"  # on a character's twist bone; it holds the name of its limb's part
 MATERIAL_KEY = "nudes_material"  # on a part's bone; it holds the part's material
 SKIN_KEY = "nudes_skin"  # on each object of a skin
+FRAME_KEY = "nudes_frame"  # on a character's armature; see `figure_frame`
 
 _LONGEST_STEM = 48  # bytes, which leaves room for a prefix and a side within Blender's 63
 _LEAST_MASS = 1e-300  # It keeps a figure with no volume from dividing by zero.
@@ -89,15 +92,26 @@ class Rig:
         }
 
     def all_bones(self) -> dict[int, Bone]:
-        """Return the bone of every part, and fail if the user has deleted any."""
+        """Return the bone of every part, and fail if the user has deleted any.
+
+        A part that only gives a character its shape has the bone of the part that it is on.
+        """
         bones = self.bones()
+        if self.is_character and bones.keys() >= {*self.rest.roles.parts.values()}:
+            for part in self.rest.tree.order:
+                bones.setdefault(
+                    part, bones.get(self.rest.tree.parent[part], bones[self.rest.root])
+                )
         if len(bones) < len(self.rest.figure.parts):
             raise NudesError(f"{self.object.name!r} has lost some of its bones")
         return bones
 
     def deforming_bones(self) -> dict[int, Bone]:
         """Return, by part, the bone that carries its skin: its size bone, or else its own."""
-        return self.bones() | self.bones(SIZE_KEY)
+        return self._carrying_bones() | self.bones(SIZE_KEY)
+
+    def _carrying_bones(self) -> dict[int, Bone]:
+        return self.all_bones() if self.is_character else self.bones()
 
     def pose_bone(self, bone: Bone) -> PoseBone:
         return pose_bones(self.object)[bone.name]
@@ -116,7 +130,8 @@ class Rig:
         frames = np.tile(np.eye(4), (len(ellipsoids.centres), 1, 1))
         frames[:, :3, :3] = space.rotations(ellipsoids.orientations)
         frames[:, :3, 3] = space.points(ellipsoids.centres, self.scale)
-        return frames
+        in_armature: Floats = figure_frame(self.armature) @ frames
+        return in_armature
 
     def skinning_matrices(self) -> Floats:
         """Return the skinning matrices, (parts, 4, 4), from rest to the current pose."""
@@ -135,9 +150,10 @@ class Rig:
     def orientations(self) -> Floats:
         """Return each part's orientation as posed, in NUDES space, as (parts, 3, 3)."""
         from_rest = np.tile(np.eye(3), (len(self.rest.figure.parts), 1, 1))
-        for part, bone in self.bones().items():
+        for part, bone in self._carrying_bones().items():
             from_rest[part] = self._skinning_matrix(bone).to_quaternion().to_matrix()
-        return space.from_rotations(from_rest) @ self.rest.orientations
+        axes = figure_frame(self.armature)[:3, :3]
+        return space.from_rotations(axes.T @ from_rest @ axes) @ self.rest.orientations
 
     def _skinning_matrix(self, bone: Bone) -> Matrix:
         return self.pose_bone(bone).matrix @ bone.matrix_local.inverted()
@@ -166,6 +182,15 @@ class Rig:
         for collection in self.object.users_collection:
             collection.objects.link(skin)
         return skin
+
+
+def figure_frame(armature: ID) -> Floats:
+    """Return the figure's axes and origin in the armature's space, as a rigid 4 by 4 matrix.
+
+    A rig of ours is built on them. A character's armature may lie any way, under a turned object.
+    """
+    frame = armature.get(FRAME_KEY)
+    return np.eye(4) if frame is None else np.array(frame).reshape(4, 4)
 
 
 def armature_of(chosen: object) -> Object | None:

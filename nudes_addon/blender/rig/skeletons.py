@@ -12,6 +12,14 @@ from .rig import Rig
 _CORRECTIONS_KEY = "nudes_bone_map"  # on an armature's data
 
 
+def armature_behind(chosen: object) -> Object | None:
+    """Return the armature that `chosen` is, or that deforms or carries it."""
+    if not isinstance(chosen, Object):
+        return None
+    candidates = (chosen, chosen.find_armature(), chosen.parent)
+    return next((each for each in candidates if each and each.type == "ARMATURE"), None)
+
+
 def skeleton_of(armature: Object) -> Skeleton:
     """Return the armature's hierarchy, with its bones' heads and tails at rest in world space."""
     bones = armature_data(armature).bones

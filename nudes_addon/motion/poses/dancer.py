@@ -69,7 +69,10 @@ class Dancer:
         def foot(side: str) -> Foot:
             part = roles[f"{side}foot"]
             # The foot is flat at rest, which is a quarter turn from pointe.
-            declared = about(X, np.pi / 2) @ rest.orientations[part]
+            # That of a character may be splayed too, which is no part of how it is declared.
+            rightward = rest.orientations[part][:, 0]
+            splay = np.arctan2(-rightward[2], rightward[0])
+            declared = about(X, np.pi / 2) @ about(Y, -splay) @ rest.orientations[part]
             return Foot(segments, part, toes[side], declared)
 
         arms = [limb(side, ARM, ARMS[side]) for side in SIDES]

@@ -1,0 +1,232 @@
+"""Makes a user's humanoid armature a Rig, so that all that moves a figure can move it.
+
+A figure is measured from it and stored on it, and its own bones are marked as that figure's parts.
+Its rest pose, its meshes and its object stay as they are.
+"""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from bpy.types import Object
+
+from ...body.humanoid import ARMS, LEGS, ROLE_WORDS
+from ...body.rest import Rest
+from ...body.skeletons.bone_map import Skeleton
+from ...body.skeletons.digits import find_digits, find_twists
+from ...body.skeletons.measure import Body, measured
+from ...geometry.arrays import Floats, length, unit
+from ...problems import NudesError, listed
+from .. import space, stored
+from ..context import editing, view_layer
+from ..rig.rig import DIGIT_KEY, FRAME_KEY, PART_KEY, TWIST_KEY, Rig
+from ..rig.skeletons import bones_of, skeleton_of
+from ..typed import armature_data
+from . import rigify
+from .segment_meshes import segment_meshes
+
+REQUIRED_ROLES = ("pelvis", *ARMS["l"], *ARMS["r"], *LEGS["l"], *LEGS["r"])
+_UP = np.array([0.0, 0.0, 1.0])
+_MILLIMETRE = 0.001
+# Metres. A character outside this range is a toy or a giant, and jumps as one of a usual size does.
+_STATURES, _USUAL_STATURE = (0.8, 2.6), 1.7
+_MOST_UNEVEN_SCALE = 1.01
+_NECK_SHARE = 0.8  # A neck that is added begins this far from the shoulders' bone to the head's.
+_LEAST_TOE_POINTS = 8
+
+
+class _Bones(NamedTuple):
+    """By part: the bone that is keyed, and the one that carries the flesh. Rigify's differ."""
+
+    keyed: dict[str, str]
+    fleshed: dict[str, str]
+    spine: list[str]
+
+
+def complete_bone_map(armature: Object, also: tuple[str, ...] = ()) -> dict[str, str]:
+    """Return the armature's bone map, or raise if it lacks the pelvis or a bone of a limb."""
+    bone_map = bones_of(armature)
+    required = (*REQUIRED_ROLES, *also)
+    if missing := [role for role in required if role not in bone_map]:
+        roles = listed(missing, "or", len(required))
+        raise NudesError(f"{armature.name!r} has no bone for {roles}; correct its bone map")
+    return bone_map
+
+
+def adopt(armature: Object, model: Rest) -> Rig:
+    """Measure the character, and return its rig. The joints take the limits of the `model`'s."""
+    _check(armature)
+    view_layer().update()
+    bones = _bones_of(armature)
+    skeleton = skeleton_of(armature)
+    joints = {part: _head(skeleton, name) for part, name in bones.keyed.items()}
+    meshes = segment_meshes(armature, bones.fleshed, joints)
+    surface = {part: mesh.points + joints[part] for part, mesh in meshes.items()}
+    for side in "lr":
+        _merge(surface, f"{side}clav", "shldrs")
+        if not _are_toes(joints, surface, side):
+            _merge(surface, f"{side}toes", f"{side}foot")
+            joints.pop(f"{side}toes", None)
+
+    axes = _facing(joints)
+    heights = np.concatenate([*surface.values(), list(joints.values())])[:, 2]
+    stature = float(np.ptp(heights))
+    unit_size = _MILLIMETRE * (
+        1 if _STATURES[0] < stature < _STATURES[1] else stature / _USUAL_STATURE
+    )
+
+    def in_nudes(points: Floats) -> Floats:
+        return space.from_points((points - joints["pelvis"]) @ axes, unit_size)
+
+    body = Body(
+        armature.name,
+        {part: in_nudes(place) for part, place in joints.items()},
+        bones.spine,
+        {part: in_nudes(points) for part, points in surface.items()},
+    )
+    rest = measured(body, model)
+    _store(armature, rest, {part: bones.keyed[part] for part in joints}, axes, unit_size)
+    rig = Rig.of(armature)
+    assert rig
+    _mark_digits_and_twists(rig, skeleton, bones.fleshed, axes)
+    return rig
+
+
+def _check(armature: Object) -> None:
+    if armature.library or armature_data(armature).library or armature.override_library:
+        raise NudesError(f"{armature.name!r} is linked from another file; make it local first")
+    sizes = np.array(armature.matrix_world.to_scale())
+    if armature.matrix_world.is_negative or max(sizes) > _MOST_UNEVEN_SCALE * min(sizes):
+        raise NudesError(f"{armature.name!r} is mirrored or stretched; apply its scale first")
+
+
+def _head(skeleton: Skeleton, name: str) -> Floats:
+    head: Floats = skeleton.heads[skeleton.names.index(name)]
+    return head
+
+
+def _merge(surface: dict[str, Floats], part: str, into: str) -> None:
+    if part in surface:
+        surface[into] = np.vstack([surface.pop(part), surface.get(into, np.empty((0, 3)))])
+
+
+def _are_toes(joints: dict[str, Floats], surface: dict[str, Floats], side: str) -> bool:
+    """Whether a toe bone bends any flesh, and is not only the end of the foot's bone."""
+    points = surface.get(f"{side}toes", ())
+    if f"{side}toes" not in joints or len(points) < _LEAST_TOE_POINTS:
+        return False
+    ahead = unit((joints[f"{side}toes"] - joints[f"{side}foot"]) * (1, 1, 0))
+    reach = (np.asarray(points) - joints[f"{side}toes"]) @ ahead
+    return bool(reach.min() + reach.max() > 0)
+
+
+def _facing(joints: dict[str, Floats]) -> Floats:
+    """Return the world's axes, turned so that the character faces along -Y, as a figure does."""
+    leftward = unit((joints["lthigh"] - joints["rthigh"]) * (1, 1, 0))
+    if joints["head"][2] < joints["lfoot"][2] + length(joints["head"] - joints["lfoot"]) / 2:
+        raise NudesError("the character must stand upright in its rest pose; turn its object")
+    return np.column_stack([leftward, np.cross(_UP, leftward), _UP])
+
+
+def _bones_of(armature: Object) -> _Bones:
+    bone_map = complete_bone_map(armature, also=("shldrs", "head"))
+    if rigify.is_rigify(armature):
+        return _Bones(*rigify.body_bones(armature), ["pelvis", "chest", "shldrs"])
+    _add_missing_bones(armature, bone_map)
+    skeleton = skeleton_of(armature)
+    *lower, chest, shoulders = _between(skeleton, bone_map["pelvis"], bone_map["shldrs"])
+    bones = bone_map | {"chest": chest, "shldrs": shoulders}
+    stomach = ["stomach", *(f"stomach{number}" for number in range(2, len(lower) + 1))]
+    bones |= zip(stomach, lower, strict=False)
+    bones["neck"] = _between(skeleton, shoulders, bone_map["head"])[0]
+    for side in "lr":
+        above_arm = _between(skeleton, shoulders, bones[f"{side}uarm"])[:-1]
+        if above_arm:
+            bones[f"{side}clav"] = above_arm[0]
+    _check_chains(armature, skeleton, bones)
+    return _Bones(bones, bones, ["pelvis", *stomach[: len(lower)], "chest", "shldrs"])
+
+
+def _between(skeleton: Skeleton, upper: str, lower: str) -> list[str]:
+    """Return the bones after the upper one, down to the lower one."""
+    line = [skeleton.names[bone] for bone in skeleton.lineage(skeleton.names.index(lower))]
+    if upper not in line[:-1]:
+        raise NudesError(f"the bone {lower!r} is not carried by {upper!r}; correct the bone map")
+    return line[line.index(upper) + 1 :]
+
+
+def _check_chains(armature: Object, skeleton: Skeleton, bones: dict[str, str]) -> None:
+    for side in "lr":
+        for chain in (("pelvis", *LEGS[side]), ARMS[side]):
+            for upper, lower in pairwise(chain):
+                _between(skeleton, bones[upper], bones[lower])
+                if not length(_head(skeleton, bones[lower]) - _head(skeleton, bones[upper])):
+                    raise NudesError(f"the {ROLE_WORDS[upper]} of {armature.name!r} has no length")
+
+
+def _add_missing_bones(armature: Object, bone_map: dict[str, str]) -> None:
+    """Give a short spine a second bone, and a head a neck. These change no mesh and no pose."""
+    skeleton = skeleton_of(armature)
+    wanted = []
+    for name, upper, lower, share in (
+        ("waist", "pelvis", "shldrs", 0.5),
+        ("neck", "shldrs", "head", _NECK_SHARE),
+    ):
+        if len(_between(skeleton, bone_map[upper], bone_map[lower])) < 2:
+            wanted.append((name, bone_map[lower], share))
+    data = armature_data(armature)
+    if not (wanted or data.bones[bone_map["pelvis"]].use_connect):
+        return
+    with editing([armature]):
+        # A connected bone cannot travel.
+        data.edit_bones[bone_map["pelvis"]].use_connect = False
+        for name, child_name, share in wanted:
+            child = data.edit_bones[child_name]
+            assert child.parent
+            bone = data.edit_bones.new(name)
+            bone.head = child.parent.head.lerp(child.head, share)
+            bone.tail = child.head
+            bone.use_deform = False
+            bone.parent = child.parent
+            child.use_connect = False
+            child.parent = bone
+
+
+def _mark_digits_and_twists(
+    rig: Rig, skeleton: Skeleton, bones: dict[str, str], axes: Floats
+) -> None:
+    numbers = {part: skeleton.names.index(name) for part, name in bones.items()}
+    for side in "lr":
+        hand = rig.rest.orientations[rig.rest.roles.parts[f"{side}hand"]]
+        thumbward = axes @ space.points(hand[:, 2])
+        for digit, chain in find_digits(skeleton, numbers[f"{side}hand"], thumbward).items():
+            for joint, bone in enumerate(chain):
+                rig.armature.bones[bone][DIGIT_KEY] = f"{side}{digit}{joint}"
+        for limb, end in (*pairwise(ARMS[side]), *pairwise(LEGS[side])):
+            for bone in find_twists(skeleton, numbers[limb], numbers[end]):
+                rig.armature.bones[bone][TWIST_KEY] = limb
+
+
+def _store(
+    armature: Object, rest: Rest, bones: dict[str, str], axes: Floats, unit_size: float
+) -> None:
+    """`axes` are the figure's in the world, and `unit_size` is the metres in one NUDES unit."""
+    data = armature_data(armature)
+    world = np.array(armature.matrix_world)
+    size = armature.matrix_world.median_scale
+    scale = unit_size / size
+    pelvis = np.array(data.bones[bones["pelvis"]].head_local)
+    frame = np.eye(4)
+    frame[:3, :3] = np.linalg.inv(world[:3, :3] / size) @ axes
+    frame[:3, 3] = pelvis - frame[:3, :3] @ space.points(rest.heads()[rest.root], scale)
+    # The floor is level with the object's origin, wherever the soles are at rest.
+    lift = float((world[:3, :3] @ frame[:3, 3])[2] / unit_size)
+
+    for bone in data.bones:
+        for key in (PART_KEY, DIGIT_KEY, TWIST_KEY):
+            bone.pop(key, None)
+    for part, name in bones.items():
+        data.bones[name][PART_KEY] = part
+    data[FRAME_KEY] = frame.ravel().tolist()
+    settings = {"template": stored.rest_data(rest), "proportions": {}, "scale": scale}
+    stored.save(data, settings | {"character": True, "lift": lift, "loose": [], "skin": ""})
