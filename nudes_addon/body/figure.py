@@ -13,6 +13,8 @@ from ..geometry.ellipsoids import Ellipsoids, volumes
 from .tree import Tree
 
 WATER = 1e-6  # kilograms in a cubic unit
+# A part of this density is no flesh. It marks a bone or the edge of a sole, and never collides.
+MARKER = 1e-12
 
 
 class Joint(NamedTuple):
@@ -112,6 +114,10 @@ class Figure:
         densities = np.array([self.densities.get(part, WATER) for part in range(len(self.parts))])
         result: Floats = densities * volumes(self.semi_axes if semi_axes is None else semi_axes)
         return result
+
+    def markers(self) -> list[int]:
+        """The parts that only a measured character has, and that are no flesh."""
+        return [part for part, density in self.densities.items() if density == MARKER]
 
     def centre_of_mass(self, shape: Ellipsoids) -> Floats:
         """Of these parts as they lie. Leading axes, such as time, are kept."""

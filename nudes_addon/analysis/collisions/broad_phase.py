@@ -56,6 +56,12 @@ def usual_pairs(rest: Rest) -> Flags:
     usual[first, second] = distances(shape.only(first), shape.only(second), 0, 0)[0] < 0
     for part in rest.tree.order[1:]:
         usual[part, rest.tree.parent[part]] = True
+    children = rest.tree.children()
+    for marker in rest.figure.markers():
+        # What hangs on a marker is a neighbour of the flesh that stands for it.
+        above = [rest.tree.parent[marker]] * (marker != rest.root)
+        flesh = above or [part for part in children[marker] if not children[part]]
+        usual[np.ix_(children[marker], flesh)] = True
     result: Flags = usual | usual.T
     return result
 

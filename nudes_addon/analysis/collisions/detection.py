@@ -47,6 +47,7 @@ class Finder:
         sensed = [sensor.part for sensor in search.sensors]
         groups = zip(things.motion.figure.groups, things.rests, strict=True)
         inner = [group[part] for group, rest in groups for part in inner_parts(rest)]
+        inner += things.motion.figure.markers()
         whole = np.setdiff1d(np.arange(things.floor), sensed + inner)
         solids = np.array([*whole, *sensed], dtype=np.intp)
         self.hierarchy, order = Hierarchy.of(things, solids, self.ruling.insisted())

@@ -92,6 +92,11 @@ def sample_poses(
         poses.rotations[:, part] = axes @ sampler.rotations(pose_bone) @ axes.T
         locations = sampler.values(pose_bone, "location")
         poses.translations[:, part] = locations @ location_axes(bone).T / rig.scale
+    if rig.is_character:
+        turn, shift = rig.standing_up()
+        root, centre = rig.rest.root, rig.rest.heads()[rig.rest.root]
+        poses.rotations[:, root] = turn.T @ poses.rotations[:, root]
+        poses.translations[:, root] = (centre + poses.translations[:, root] - shift) @ turn - centre
     for part, bone in rig.bones(SIZE_KEY).items():
         pose_bone = rig.pose_bone(bone)
         locations = sampler.values(pose_bone, "location")

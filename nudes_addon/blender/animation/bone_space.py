@@ -105,7 +105,8 @@ class BoneSpace:
         """
         parent = self.rig.rest.tree.parent[part]
         if parent < 0:
-            return np.eye(3), -self.origin - self.heads[part]
+            turn, shift = self.rig.standing_up()
+            return turn, shift - turn @ self.origin - self.heads[part]
         return self.ellipsoids.orientations[parent], self.heads[parent] - self.heads[part]
 
     def channels(self, part: int, track: Track, reach: Floats) -> list[Channel]:
@@ -154,7 +155,9 @@ class BoneSpace:
         channels = []
         for bone in bones[:_MOST_TWIST_BONES]:
             along = (bone.head_local - self.bones[part].head_local).length / self.rig.scale / link
-            turns = about(axes[:, 1] @ bone_axes(bone), -max(1 - along, 0) * np.unwrap(twists))
+            turns = about(
+                axes[:, 1] @ bone_axes(bone), min(float(along) - 1, 0.0) * np.unwrap(twists)
+            )
             channels.append(Channel(bone.name, TURN, continuous(to_quaternion(turns)), leverage))
         return channels
 

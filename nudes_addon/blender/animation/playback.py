@@ -14,7 +14,7 @@ from ...motion.poses.blend import Clip
 from ...motion.poses.posture import Posture
 from ...problems import NudesError
 from .. import space, stored
-from ..rig.rig import FINGER_KEY, Rig, figure_frame, is_helper
+from ..rig.rig import FINGER_KEY, Rig, figure_frame, is_helper, stage_frame
 from ..scenes import at_frame, go_to
 from ..sources.source import holders
 from ..typed import Animatable, Singles, current_scene, has_property, pose_bones
@@ -73,9 +73,9 @@ def played(rig: Rig, frames: Floats, watched: Object | None = None) -> Played:
     root_moves = moves[:, -1] if root_bone else np.eye(4)[None]
     skinning_matrices = np.linalg.inv(root_moves)[:, None] @ moves[:, : len(part_bones)]
 
-    frame = figure_frame(rig.armature)
+    frame = stage_frame(rig.armature)
     moved = np.linalg.inv(frame) @ skinning_matrices
-    turns = space.from_rotations(_nearest_rotations(moved @ frame))
+    turns = space.from_rotations(_nearest_rotations(moved @ figure_frame(rig.armature)))
     orientations = turns @ rig.rest.orientations
     root_centres = (moved[:, root_part] @ rig.part_frames()[root_part])[:, :3, 3]
     posture = Posture(rig.rest, space.from_points(root_centres, rig.scale), orientations)

@@ -4,26 +4,30 @@ A figure is measured from it and stored on it, and its own bones are marked as t
 Its rest pose, its meshes and its object stay as they are.
 """
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from bpy.types import Object
 
+from ...body.fingers import THUMB
 from ...body.humanoid import ARMS, LEGS, ROLE_WORDS
 from ...body.rest import Rest
 from ...body.skeletons.bone_map import Skeleton
 from ...body.skeletons.digits import find_digits, find_twists
+from ...body.skeletons.flesh import resting_up
 from ...body.skeletons.measure import Body, measured
 from ...geometry.arrays import Floats, length, unit
+from ...geometry.rotations import shortest_turn
 from ...problems import NudesError, listed
 from .. import space, stored
 from ..context import editing, view_layer
-from ..rig.rig import DIGIT_KEY, FRAME_KEY, PART_KEY, TWIST_KEY, Rig
+from ..rig.rig import DIGIT_KEY, FRAME_KEY, PART_KEY, STAGE_KEY, TWIST_KEY, Rig
 from ..rig.skeletons import bones_of, skeleton_of
 from ..typed import armature_data
 from . import rigify
-from .segment_meshes import segment_meshes
+from .segment_meshes import SegmentMesh, segment_meshes
 
 REQUIRED_ROLES = ("pelvis", *ARMS["l"], *ARMS["r"], *LEGS["l"], *LEGS["r"])
 _UP = np.array([0.0, 0.0, 1.0])
@@ -33,6 +37,8 @@ _STATURES, _USUAL_STATURE = (0.8, 2.6), 1.7
 _MOST_UNEVEN_SCALE = 1.01
 _NECK_SHARE = 0.8  # A neck that is added begins this far from the shoulders' bone to the head's.
 _LEAST_TOE_POINTS = 8
+_SAMPLES = 600  # Points on each part's surface.
+_MOST_SLANT = np.radians(12)  # Of the line from the ankles to the head, in one who stands upright.
 
 
 class _Bones(NamedTuple):
@@ -61,15 +67,15 @@ def adopt(armature: Object, model: Rest) -> Rig:
     skeleton = skeleton_of(armature)
     joints = {part: _head(skeleton, name) for part, name in bones.keyed.items()}
     meshes = segment_meshes(armature, bones.fleshed, joints)
-    surface = {part: mesh.points + joints[part] for part, mesh in meshes.items()}
+    surface = _sampled(meshes, joints)
     for side in "lr":
         _merge(surface, f"{side}clav", "shldrs")
         if not _are_toes(joints, surface, side):
             _merge(surface, f"{side}toes", f"{side}foot")
             joints.pop(f"{side}toes", None)
 
-    axes = _facing(joints)
-    heights = np.concatenate([*surface.values(), list(joints.values())])[:, 2]
+    axes = _body_axes(joints, surface)
+    heights = np.concatenate([*surface.values(), list(joints.values())]) @ axes[:, 2]
     stature = float(np.ptp(heights))
     unit_size = _MILLIMETRE * (
         1 if _STATURES[0] < stature < _STATURES[1] else stature / _USUAL_STATURE
@@ -83,6 +89,7 @@ def adopt(armature: Object, model: Rest) -> Rig:
         {part: in_nudes(place) for part, place in joints.items()},
         bones.spine,
         {part: in_nudes(points) for part, points in surface.items()},
+        {hand: space.from_points(line @ axes) for hand, line in _knuckles(skeleton, bones.fleshed)},
     )
     rest = measured(body, model)
     _store(armature, rest, {part: bones.keyed[part] for part in joints}, axes, unit_size)
@@ -120,12 +127,42 @@ def _are_toes(joints: dict[str, Floats], surface: dict[str, Floats], side: str) 
     return bool(reach.min() + reach.max() > 0)
 
 
-def _facing(joints: dict[str, Floats]) -> Floats:
-    """Return the world's axes, turned so that the character faces along -Y, as a figure does."""
-    leftward = unit((joints["lthigh"] - joints["rthigh"]) * (1, 1, 0))
-    if joints["head"][2] < joints["lfoot"][2] + length(joints["head"] - joints["lfoot"]) / 2:
-        raise NudesError("the character must stand upright in its rest pose; turn its object")
-    return np.column_stack([leftward, np.cross(_UP, leftward), _UP])
+def _knuckles(skeleton: Skeleton, bones: dict[str, str]) -> Iterator[tuple[str, Floats]]:
+    """Yield each hand that has fingers, and the line across them toward the thumb."""
+    for hand in ("lhand", "rhand"):
+        digits = find_digits(skeleton, skeleton.names.index(bones[hand]), thumbward=None)
+        bases = [skeleton.heads[chain[0]] for digit, chain in digits.items() if digit != THUMB]
+        if len(bases) > 1:
+            yield hand, bases[0] - bases[-1]
+
+
+def _sampled(meshes: dict[str, SegmentMesh], joints: dict[str, Floats]) -> dict[str, Floats]:
+    """Return each part's points in the world. Large faces get more, so that none is overlooked."""
+    surface = {}
+    for part, mesh in meshes.items():
+        corners = mesh.points[mesh.triangles]
+        areas = np.cumsum(length(np.cross(*(corners[:, 1:] - corners[:, :1]).swapaxes(0, 1))))
+        faces = np.searchsorted(areas, np.linspace(0, areas[-1], _SAMPLES))
+        weights = np.random.default_rng(0).dirichlet(np.ones(3), _SAMPLES)
+        inside = np.einsum("nc,ncx->nx", weights, corners[faces.clip(max=len(areas) - 1)])
+        # A sole meets the floor at its corners, so a foot keeps those too.
+        points = np.vstack([inside, mesh.points]) if part[1:] in ("foot", "toes") else inside
+        surface[part] = points + joints[part]
+    return surface
+
+
+def _body_axes(joints: dict[str, Floats], surface: dict[str, Floats]) -> Floats:
+    """Return the character's left, back and up in the world, which are a figure's X, Y and Z.
+
+    Up is the world's, unless the whole body rests at a slant. Then the soles tell it.
+    """
+    line = unit(joints["head"] - (joints["lfoot"] + joints["rfoot"]) / 2)
+    up = _UP
+    if line @ _UP < np.cos(_MOST_SLANT):
+        feet = [surface[part] for part in ("lfoot", "ltoes", "rfoot", "rtoes") if part in surface]
+        up = resting_up(np.vstack(feet), line) if feet else line
+    backward = unit(np.cross(up, joints["lthigh"] - joints["rthigh"]))
+    return np.column_stack([np.cross(backward, up), backward, up])
 
 
 def _bones_of(armature: Object) -> _Bones:
@@ -220,7 +257,10 @@ def _store(
     frame[:3, :3] = np.linalg.inv(world[:3, :3] / size) @ axes
     frame[:3, 3] = pelvis - frame[:3, :3] @ space.points(rest.heads()[rest.root], scale)
     # The floor is level with the object's origin, wherever the soles are at rest.
-    lift = float((world[:3, :3] @ frame[:3, 3])[2] / unit_size)
+    stage = np.eye(4)
+    into_armature = np.linalg.inv(world[:3, :3])
+    stage[:3, :3] = size * into_armature @ shortest_turn(axes[:, 2], _UP) @ axes
+    stage[:3, 3] = into_armature @ (world[:3, :3] @ pelvis * (1, 1, 0))
 
     for bone in data.bones:
         for key in (PART_KEY, DIGIT_KEY, TWIST_KEY):
@@ -228,5 +268,6 @@ def _store(
     for part, name in bones.items():
         data.bones[name][PART_KEY] = part
     data[FRAME_KEY] = frame.ravel().tolist()
+    data[STAGE_KEY] = stage.ravel().tolist()
     settings = {"template": stored.rest_data(rest), "proportions": {}, "scale": scale}
-    stored.save(data, settings | {"character": True, "lift": lift, "loose": [], "skin": ""})
+    stored.save(data, settings | {"character": True, "lift": 0.0, "loose": [], "skin": ""})

@@ -15,7 +15,7 @@ from ...motion.barre import barres_in, is_barre
 from ...motion.motion import Motion
 from .. import space
 from ..figures.scene_builder import SCENERY_KEY, standing_place
-from ..rig.rig import Rig, figure_frame
+from ..rig.rig import Rig, stage_frame
 from .rig_changes import hide
 from .scenery import build_scenery
 
@@ -45,7 +45,7 @@ def change_barres(edits: Text, rig: Rig, origin: Floats, old: Motion | None, new
             hide(found, is_hidden=False)
         armature = found.object if found else build_scenery(barre, edits, rig, origin)[0]
         from_dancer = space.points(standing_place(rest, barre) - origin, rig.scale)
-        frame = Matrix(figure_frame(rig.armature).tolist())
+        frame = Matrix(stage_frame(rig.armature).tolist())
         armature.matrix_world = (
             rig.object.matrix_world @ frame @ Matrix.Translation(from_dancer.tolist())
         )

@@ -31,6 +31,7 @@ TWIST_KEY = "nudes_twist"  # on a character's twist bone; it holds the name of i
 MATERIAL_KEY = "nudes_material"  # on a part's bone; it holds the part's material
 SKIN_KEY = "nudes_skin"  # on each object of a skin
 FRAME_KEY = "nudes_frame"  # on a character's armature; see `figure_frame`
+STAGE_KEY = "nudes_stage"  # likewise; see `stage_frame`
 
 _LONGEST_STEM = 48  # bytes, which leaves room for a prefix and a side within Blender's 63
 _LEAST_MASS = 1e-300  # It keeps a figure with no volume from dividing by zero.
@@ -124,6 +125,14 @@ class Rig:
             slot_of_part[part] = slots.setdefault(bone.get(MATERIAL_KEY), len(slots))
         return list(slots) or [None], slot_of_part
 
+    def standing_up(self) -> tuple[Floats, Floats]:
+        """Return the turn and then the shift that take the figure from its rest onto its stage.
+
+        They are in NUDES space, on the axes of the resting figure.
+        """
+        move = np.linalg.inv(figure_frame(self.armature)) @ stage_frame(self.armature)
+        return space.from_rotations(move[:3, :3]), space.from_points(move[:3, 3], self.scale)
+
     def part_frames(self) -> Floats:
         """Return each part's axes and centre at rest, in armature space, as (parts, 4, 4)."""
         ellipsoids = self.rest.ellipsoids()
@@ -152,8 +161,9 @@ class Rig:
         from_rest = np.tile(np.eye(3), (len(self.rest.figure.parts), 1, 1))
         for part, bone in self._carrying_bones().items():
             from_rest[part] = self._skinning_matrix(bone).to_quaternion().to_matrix()
-        axes = figure_frame(self.armature)[:3, :3]
-        return space.from_rotations(axes.T @ from_rest @ axes) @ self.rest.orientations
+        from_rest = stage_frame(self.armature)[:3, :3].T @ from_rest
+        from_rest = from_rest @ figure_frame(self.armature)[:3, :3]
+        return space.from_rotations(from_rest) @ self.rest.orientations
 
     def _skinning_matrix(self, bone: Bone) -> Matrix:
         return self.pose_bone(bone).matrix @ bone.matrix_local.inverted()
@@ -185,11 +195,23 @@ class Rig:
 
 
 def figure_frame(armature: ID) -> Floats:
-    """Return the figure's axes and origin in the armature's space, as a rigid 4 by 4 matrix.
+    """Return the resting figure's axes and origin in the armature's space, as a rigid 4 by 4.
 
     A rig of ours is built on them. A character's armature may lie any way, under a turned object.
     """
-    frame = armature.get(FRAME_KEY)
+    return _stored_frame(armature, FRAME_KEY)
+
+
+def stage_frame(armature: ID) -> Floats:
+    """Return the frame that the figure dances in: upright, and on the floor under its object.
+
+    It differs from `figure_frame` only for a character that rests tilted, or off the floor.
+    """
+    return _stored_frame(armature, STAGE_KEY)
+
+
+def _stored_frame(armature: ID, key: str) -> Floats:
+    frame = armature.get(key)
     return np.eye(4) if frame is None else np.array(frame).reshape(4, 4)
 
 

@@ -20,17 +20,17 @@ _TWIST = re.compile(r"twist|roll", re.IGNORECASE)
 _JOINTS = 3
 
 
-def find_digits(skeleton: Skeleton, hand: int, thumbward: Floats) -> dict[int, list[int]]:
+def find_digits(skeleton: Skeleton, hand: int, thumbward: Floats | None) -> dict[int, list[int]]:
     """Returns, by its number in DIGITS, the bones of each digit from the knuckle out.
 
-    Digits with no telling names are taken in their order across the hand, which `thumbward` gives.
+    Digits with no telling names are taken in their order across the hand, if `thumbward` is given.
     """
     bones = [each for each in skeleton.descendants(hand) if _is_link(skeleton.names[each])]
     named = {
         digit: [bone for bone in bones if words.search(skeleton.names[bone].lower())]
         for digit, words in enumerate(_DIGIT_WORDS)
     }
-    if any(named.values()):
+    if any(named.values()) or thumbward is None:
         return {digit: chain[:_JOINTS] for digit, chain in named.items() if chain}
     chains = [[bone, *skeleton.descendants(bone)] for bone in skeleton.children(hand)]
     chains = [chain[:_JOINTS] for chain in chains if len(chain) > 1]

@@ -10,7 +10,10 @@ _STRAY_PERCENT = 1.0  # So many of the outermost points, such as a buckle's, are
 _ENCLOSED_PERCENT = 85.0  # An ellipsoid grows until it holds so many points,
 _MOST_GROWTH = 1.25  # but by no more than this, or a boxy part would be far too large.
 _LINK_OVERLAP = 0.58  # A limb's half length, as a share of its bone, so that neighbours overlap.
-_MIDDLE = (0.2, 0.8)  # The stretch of a limb's bone over which its girth is measured.
+_MIDDLE = (0.3, 0.8)  # The stretch of a limb's bone over which its girth is measured.
+_FARTHEST_FLESH = 1.5  # In median radii.
+_FIRMNESS = 0.92  # A limb's flesh gives a little, so its ellipsoid has this share of its girth.
+_MOST_TIPPING = 0.2  # Radians, by which soles may differ from square to the body.
 _LEAST_GIRTH = 0.05  # As a share of the bone.
 
 _MOST_PADS = 7
@@ -43,10 +46,27 @@ def along_link(points: Floats, link: float) -> Flesh:
     """Returns the ellipsoid of a limb whose bone, of that length, points down the y axis."""
     along = -points[:, 1] / link
     middle = points[(along > _MIDDLE[0]) & (along < _MIDDLE[1])]
-    centre, semi_axes = boxed(middle if len(middle) > 7 else points)
-    semi_axes = np.maximum(semi_axes, _LEAST_GIRTH * link)
+    middle = middle if len(middle) > 7 else points
+    # Flesh of the trunk is often weighted to a limb too, and the median takes no heed of it.
+    radius = max(float(np.median(length(middle[:, ::2]))), _LEAST_GIRTH * link)
+    centre, semi_axes = boxed(middle[length(middle[:, ::2]) < _FARTHEST_FLESH * radius])
+    semi_axes = np.maximum(_FIRMNESS * semi_axes, _LEAST_GIRTH * link)
     centre[1], semi_axes[1] = -link / 2, _LINK_OVERLAP * link
     return Flesh(centre, semi_axes)
+
+
+def resting_up(points: Floats, guess: Floats) -> Floats:
+    """Returns the way up, near the `guess`, with which these feet would lie flat on a floor.
+
+    That is the one with which their middle is lowest, as it is for anything that has come to rest.
+    """
+    steps = np.linspace(-_MOST_TIPPING, _MOST_TIPPING, 41)
+    across = unit(np.cross(guess, np.eye(3)[np.abs(guess).argmin()]))
+    ways = np.array(np.meshgrid(steps, steps)).reshape(2, -1).T @ [across, np.cross(guess, across)]
+    ups = unit(guess + ways)
+    heights = (points.mean(axis=0) - points) @ ups.T
+    up: Floats = ups[heights.max(axis=0).argmin()]
+    return up
 
 
 def pads(points: Floats, core: Flesh, pitches: Floats, foot_length: float) -> list[Flesh]:

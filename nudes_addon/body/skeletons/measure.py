@@ -11,7 +11,7 @@ import numpy as np
 
 from ...geometry.arrays import Floats, length, unit
 from ...geometry.rotations import X, Y, about, shortest_turn
-from ..figure import Figure, Joint
+from ..figure import MARKER, Figure, Joint
 from ..humanoid import ARMS, LEGS, PART_ROLES, Roles
 from ..rest import Rest
 from .flesh import Flesh, along_link, boxed, enclosing, pads, within
@@ -22,7 +22,7 @@ _FOOT_PITCHES_WITH_TOES = np.radians(np.linspace(-20, 65, 18))  # Past these, th
 _LEAST_FLATNESS = 1.35  # A hand that is this much wider than thick shows which way its palm faces.
 _PELVIS_CORE = 0.5  # The root part is centred on its bone, and is this share of the hips' size.
 _COLLAR_GIRTH = 0.15  # Of its length.
-_DETAIL_DENSITY = 1e-9  # A part that only gives shape has next to no mass.
+_HIGHEST_INSTEP = 0.1  # Above the ankle, as a share of the shin.
 _FEWEST_POINTS = 8
 
 
@@ -34,12 +34,14 @@ class Body(NamedTuple):
             `ltoes` and their twins, and more of the spine.
         spine: The parts from the pelvis up to the shoulders.
         surface: By part, the points that its bone carries. Some parts may have none.
+        knuckles: By hand, the line from its last finger's knuckle to its first's, if it has those.
     """
 
     title: str
     joints: dict[str, Floats]
     spine: list[str]
     surface: dict[str, Floats]
+    knuckles: dict[str, Floats]
 
 
 class _Part(NamedTuple):
@@ -49,7 +51,7 @@ class _Part(NamedTuple):
     place: Floats  # Of that joint.
     axes: Floats
     flesh: Flesh
-    is_detail: bool = False
+    is_marker: bool = False
 
     @property
     def centre(self) -> Floats:
@@ -64,7 +66,21 @@ def measured(body: Body, model: Rest) -> Rest:
     for side in "lr":
         parts += _arm(body, side, names)
         parts += _leg(body, side, names)
-    return _rest_of(body.title, parts, model)
+    by_name = {part.name: part for part in parts}
+    return _rest_of(body.title, [_like_twin(part, by_name) for part in parts], model)
+
+
+def _like_twin(part: _Part, parts: dict[str, _Part]) -> _Part:
+    """Gives a limb the slimmer flesh of the pair, as the other may have stray weights."""
+    if part.name[1:] not in ("uarm", "larm", "thigh", "leg"):
+        return part
+    twin = parts["rl"[part.name[0] == "r"] + part.name[1:]].flesh
+    if twin.semi_axes[::2].prod() >= part.flesh.semi_axes[::2].prod():
+        return part
+    centre, semi_axes = part.flesh.centre.copy(), part.flesh.semi_axes.copy()
+    centre[::2] = twin.centre[::2] * (-1, 1)
+    semi_axes[::2] = twin.semi_axes[::2]
+    return part._replace(flesh=Flesh(centre, semi_axes))
 
 
 def _joint_names(model: Rest) -> dict[str, str]:
@@ -96,6 +112,10 @@ def _trunk(body: Body, names: dict[str, str]) -> list[_Part]:
         if len(points) < _FEWEST_POINTS:
             girth = width * (0.25 if name == "neck" else 0.5)
             flesh = Flesh(link / 2, np.array([girth, max(0.6 * length(link), girth), girth]))
+        elif name == "neck":
+            # The slope of the shoulders is often weighted to the neck, so it is measured as a limb.
+            centre, semi_axes = along_link(points * (1, -1, 1), float(length(link)))
+            flesh = Flesh(centre * (1, -1, 1), semi_axes)
         else:
             flesh = enclosing(points) if name == "head" else _trunk_flesh(points, link)
         joint = "waist" if index == 1 else names.get(name, f"under {name}").replace(" ", "")
@@ -103,7 +123,7 @@ def _trunk(body: Body, names: dict[str, str]) -> list[_Part]:
         if index == 0:
             core = Flesh(np.zeros(3), flesh.semi_axes * (1, _PELVIS_CORE, _PELVIS_CORE))
             seat = flesh._replace(centre=np.zeros(3))
-            parts.append(_Part(name, "", "", place, np.eye(3), core))
+            parts.append(_Part(name, "", "", place, np.eye(3), core, is_marker=True))
             parts.append(_Part("seat", name, "sacrum", place + flesh.centre, np.eye(3), seat))
         else:
             parts.append(_Part(name, chain[index - 1], joint, place, np.eye(3), flesh))
@@ -137,7 +157,7 @@ def _arm(body: Body, side: str, names: dict[str, str]) -> list[_Part]:
         link = joints[upper] - joints[collar]
         size = length(link) * np.array([0.4, _COLLAR_GIRTH, _COLLAR_GIRTH])
         flesh = Flesh(link / 2, size)
-        parts.append(_Part(collar, parent, names[collar], joints[collar], np.eye(3), flesh))
+        parts.append(_Part(collar, parent, names[collar], joints[collar], np.eye(3), flesh, True))
         parent = collar
     axes = np.eye(3)
     for name, end in ((upper, lower), (lower, hand)):
@@ -145,11 +165,13 @@ def _arm(body: Body, side: str, names: dict[str, str]) -> list[_Part]:
         parts.append(_Part(name, parent, names[name], joints[name], axes, flesh))
         parent = name
     forearm = float(length(joints[hand] - joints[lower]))
-    axes, flesh = _hand(_points(body, hand, axes), axes, forearm)
+    axes, flesh = _hand(_points(body, hand, axes), axes, forearm, body.knuckles.get(hand))
     return [*parts, _Part(hand, lower, names[hand], joints[hand], axes, flesh)]
 
 
-def _hand(points: Floats, axes: Floats, forearm: float) -> tuple[Floats, Flesh]:
+def _hand(
+    points: Floats, axes: Floats, forearm: float, knuckles: Floats | None
+) -> tuple[Floats, Flesh]:
     """Returns the hand's axes and flesh, from its points on the forearm's axes."""
     if len(points) < _FEWEST_POINTS:
         return axes, Flesh(-0.3 * forearm * Y, forearm * np.array([0.06, 0.35, 0.14]))
@@ -159,7 +181,10 @@ def _hand(points: Floats, axes: Floats, forearm: float) -> tuple[Floats, Flesh]:
     turn = shortest_turn(-Y, aim)
     across = (points @ turn)[:, ::2]
     spreads, ways = np.linalg.eigh(np.cov(across.T))
-    if spreads[1] > _LEAST_FLATNESS**2 * spreads[0]:
+    if knuckles is not None:
+        wide_x, _, wide_z = knuckles @ axes @ turn
+        turn = turn @ about(Y, np.arctan2(wide_x, wide_z))
+    elif spreads[1] > _LEAST_FLATNESS**2 * spreads[0]:
         thin_x, thin_z = ways[:, 0] * np.sign(ways[0, 0] or 1)
         turn = turn @ about(Y, -np.arctan2(thin_z, thin_x))
     centre, semi_axes = boxed(points @ turn)
@@ -187,6 +212,9 @@ def _foot(body: Body, side: str, names: dict[str, str]) -> list[_Part]:
     has_toes = toes in body.joints
     axes = about(Y, _splay(body, foot, toes)) @ _FLAT_FOOT
     own = _points(body, foot, axes)
+    # Some rigs weight half the shin to the foot.
+    shin = length(body.joints[f"{side}leg"] - body.joints[foot])
+    own = own[own[:, 2] < _HIGHEST_INSTEP * shin]
     if len(own) < _FEWEST_POINTS:
         own = _plain_foot(body, side)
     size = float(np.ptp(own[:, 1]))
@@ -246,7 +274,7 @@ def _rest_of(title: str, parts: list[_Part], model: Rest) -> Rest:
         tuple(joints),
         np.array(offsets),
         titles={0: title},
-        densities={numbers[part.name]: _DETAIL_DENSITY for part in parts if part.is_detail},
+        densities={numbers[part.name]: MARKER for part in parts if part.is_marker},
         rights=frozenset(number for name, number in numbers.items() if name in rights),
     )
     roles = Roles({role: numbers[role] for role in PART_ROLES})
