@@ -50,14 +50,21 @@ def rig_of(figure: "bpy.types.Object | None") -> "Rig":
 def dancer_of(figure: "bpy.types.Object | None") -> "Rig":
     """As `rig_of`, but a humanoid armature of the user's own is measured and so becomes a rig."""
     need_blender()
-    from ..blender.characters.adoption import adopt
-    from ..blender.rig.rig import Rig
+    from ..blender.characters.adoption import adopted
     from ..blender.rig.skeletons import armature_behind
 
     armature = armature_behind(figure)
-    if armature is None or Rig.of(armature):
-        return rig_of(armature or figure)
-    return adopt(armature, read_figure(DEFAULT_FIGURE).rest)
+    if armature is None:
+        return rig_of(figure)
+    return adopted(armature, read_figure(DEFAULT_FIGURE).rest)
+
+
+def built_rig_of(figure: "bpy.types.Object | None") -> "Rig":
+    """As `rig_of`, for a change to a body or a skin. A character's are the user's, and stay."""
+    rig = rig_of(figure)
+    if rig.is_character:
+        raise UsageError(f"{rig.object.name!r} is your own character; change it as any other mesh")
+    return rig
 
 
 def checked_ending(target: File, endings: tuple[str, ...]) -> str:

@@ -4,11 +4,16 @@ A *figure* is an armature that the add-on built. A *character* is anything with 
 skeleton, whoever made it.
 """
 
+from itertools import chain
+
 from bpy.types import Context, Object
 
 from ..api.arguments import rig_of
+from ..blender.characters.adoption import is_humanoid
+from ..blender.characters.link import leader_of
 from ..blender.face.face_meshes import meshes_of, owner_of
 from ..blender.rig.rig import PART_KEY, Rig, armature_of
+from ..blender.rig.skeletons import armature_behind
 from ..blender.sources.source import EDITS_KEY, TEXT_KEY, Source, every_source
 from ..blender.typed import armature_data, required
 from .context import scene_of, view_layer_of
@@ -27,9 +32,23 @@ def _active_first(context: Context) -> list[Object]:
 
 
 def selected_figure(context: Context) -> Object | None:
-    """Returns the armature of the figure whose armature, skin or handle is selected."""
-    figures = (armature_of(each) for each in _active_first(context))
+    """Returns the armature of the figure whose armature, skin or handle is selected.
+
+    A retargeted character stands for the figure that it follows.
+    """
+    selected = _active_first(context)
+    armatures = filter(None, map(armature_behind, selected))
+    figures = map(armature_of, chain(selected, map(leader_of, armatures)))
     return next(filter(None, figures), None)
+
+
+def selected_own_character(context: Context) -> Object | None:
+    """Returns the selected humanoid armature of the user's own, whether it has danced or not."""
+    for armature in filter(None, map(armature_behind, _active_first(context))):
+        rig = Rig.of(armature)
+        if rig.is_character if rig else is_humanoid(armature):
+            return armature
+    return None
 
 
 def selected_figures(context: Context) -> list[Object]:

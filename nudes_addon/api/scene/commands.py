@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING
 
 from ...problems import Notice
-from ..arguments import rig_of
+from ..arguments import dancer_of
+from .reload import followed
 
 if TYPE_CHECKING:
     import bpy
@@ -15,11 +16,11 @@ def command(figure: "bpy.types.Object", lines: str, *, overwrite: bool = False) 
     They are added to its edits, or to its later commands where they lie over generated motion.
     It refuses to replace keys that were edited by hand, unless told to `overwrite` them.
     """
-    rig = rig_of(figure)
+    rig = dancer_of(figure)
     from ...blender.collisions.import_fix import refresh_fix
     from ...blender.commands.first_command import begun
     from ...blender.commands.perform import add_command
 
     with begun(rig) as source:
         notices = add_command(source, lines.strip() + "\n", overwrite)
-    return notices + refresh_fix(rig.object)
+    return notices + refresh_fix(rig.object) + followed(source)

@@ -12,7 +12,7 @@ from ...loading import need_blender
 from ...notation.nudes.write.writer import figure_script
 from ...notation.stage.figures import DEFAULT_FIGURE, read_figure
 from ...problems import Notice, UsageError, check_range, listed
-from ..arguments import File, check_scale, checked_skin, rig_of
+from ..arguments import File, built_rig_of, check_scale, checked_skin, rig_of
 
 if TYPE_CHECKING:
     import bpy
@@ -45,7 +45,7 @@ def add_figure(
 
 def set_skin(figure: "bpy.types.Object", skin: str, *, overwrite: bool = False) -> None:
     """Leaves the animation as it is. Your work on the old skin is lost only with `overwrite`."""
-    rig, skin = rig_of(figure), checked_skin(skin)
+    rig, skin = built_rig_of(figure), checked_skin(skin)
     from ...blender.figures import alterations
 
     alterations.change_skin(rig, skin, overwrite)
@@ -62,7 +62,7 @@ def set_features(
 
     Your work on the hands or the head that these replace is lost only with `overwrite`.
     """
-    rig = rig_of(figure)
+    rig = built_rig_of(figure)
     if (hands or face) and (missing := rig.rest.roles.missing):
         raise UsageError(
             f"only a human figure can have fingers or a face, and {rig.object.name!r} "
@@ -89,7 +89,7 @@ def set_proportions(
 
     At a mass of 0, the mass follows the size.
     """
-    rig = rig_of(figure)
+    rig = built_rig_of(figure)
     from ...blender.figures import alterations
 
     given = {"height": height, "width": width, "depth": depth}
@@ -107,7 +107,7 @@ def set_segment(
     both_sides: bool = False,
 ) -> None:
     """Factors of one part as it was made. One left out stays as it is."""
-    rig = rig_of(figure)
+    rig = built_rig_of(figure)
     from ...blender.figures import alterations
 
     proportions = rig.proportions().with_segment(rig.rest, part, length, girth, both_sides)
@@ -116,7 +116,7 @@ def set_segment(
 
 def set_build(figure: "bpy.types.Object", build: float, *, frame: float | None = None) -> None:
     """From -1, lean, to 1, heavy. With a `frame`, it is keyed there."""
-    rig = rig_of(figure)
+    rig = built_rig_of(figure)
     check_range("the build", build, -1, 1)
     from ...blender.figures import alterations
 
@@ -140,7 +140,7 @@ def save_figure(figure: "bpy.types.Object", path: File, *, overwrite: bool = Fal
     It has the figure's proportions, masses, colours, build and sculpted metaballs. A script that
     a person wrote or changed is replaced only with `overwrite`.
     """
-    rig, target = rig_of(figure), Path(path)
+    rig, target = built_rig_of(figure), Path(path)
     if target.suffix.lower() != ".n":
         raise UsageError("a figure's name must end in '.n'", str(target))
     from ...blender.figures.presets import preset_of

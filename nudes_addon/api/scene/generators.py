@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ...problems import UsageError, check_range, listed
-from ..arguments import rig_of
+from ..arguments import dancer_of, rig_of
 
 if TYPE_CHECKING:
     import bpy
 
     from ...blender.animation.generated_layers import Generated
+    from ...blender.rig.rig import Rig
 
 MOST_FRAMES = 100_000
 
@@ -38,7 +39,7 @@ def walk(
 
     `speed` is in metres a second; without one, it suits the style and the figure's legs.
     """
-    rig = rig_of(figure)
+    rig = dancer_of(figure)
     from ...blender.generators import walk as generator
     from ...engine.walk.gaits import GAITS
 
@@ -46,7 +47,7 @@ def walk(
         raise UsageError("give a distance or a curve")
     check_range("the distance", distance, 0.001, 1e6)
     style = choice("style", style, list(GAITS))
-    return generator.walk(rig, distance, curve, ground, style, speed, frame)
+    return _finished(rig, generator.walk(rig, distance, curve, ground, style, speed, frame))
 
 
 def reach(
@@ -64,14 +65,26 @@ def reach(
     It follows for `hold` more frames, or as long as the object has keys. Then it stays until the
     figure next moves, or with `release` goes back at once. The dance goes on underneath it.
     """
-    rig = rig_of(figure)
+    rig = dancer_of(figure)
     from ...blender.generators import reach as generator
     from ...engine.reach.reach import REACHERS
 
     check_range("the length", length, 1, MOST_FRAMES)
     check_range("the hold", hold, 0, MOST_FRAMES)
     part = choice("part", part, list(REACHERS))
-    return generator.reach(rig, part, target, frame, length, hold, release)
+    return _finished(rig, generator.reach(rig, part, target, frame, length, hold, release))
+
+
+def _finished(rig: "Rig", generated: "Generated") -> "Generated":
+    """Hands a character's bones over to the new action, and brings along any that follow it."""
+    from ...blender.animation.body_controls import key_controls
+    from ...blender.characters.link import refresh_followers
+    from ...blender.sources.source import Source
+
+    if Source.of(rig.object) is None:
+        key_controls(rig, generated.action, generated.frames[0])
+    generated.notices.extend(refresh_followers([rig.object]))
+    return generated
 
 
 def add_handles(

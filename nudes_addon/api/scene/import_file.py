@@ -1,6 +1,7 @@
 """Building a file or a motion in the scene."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -50,6 +51,17 @@ def read_for_scene(
     return performed(path, settings, unused_in(path, options))
 
 
+def trying_on(onto: "bpy.types.Object | None") -> AbstractContextManager[None]:
+    """A character has to be measured to read a file for it. A bad file leaves it unmarked."""
+    if onto is None:
+        return nullcontext()
+    need_blender()
+    from ...blender.characters.adoption import on_trial
+    from ...blender.rig.skeletons import armature_behind
+
+    return on_trial(armature_behind(onto))
+
+
 def _cast(onto: "bpy.types.Object | None") -> tuple[Cast, ...]:
     return () if onto is None else (Cast.of(dancer_of(onto).rest),)
 
@@ -81,7 +93,8 @@ def import_file(
     """
     check_scale(global_scale)
     skin = checked_skin(skin)
-    motion = source if isinstance(source, Motion) else read_for_scene(source, onto, **options)
+    with trying_on(onto):
+        motion = source if isinstance(source, Motion) else read_for_scene(source, onto, **options)
     check_name(Path(motion.source))
     need_blender()
     from ...blender import context, scenes
@@ -101,8 +114,9 @@ def import_file(
     if np.abs(motion.frames).max() > _LAST_BLENDER_FRAME:
         raise NudesError(f"Blender's frames end at {_LAST_BLENDER_FRAME:,}", motion.source)
     rig = None if onto is None else dancer_of(onto)
-    features = scene_builder.features_for(rig.rest, hands, face) if rig else {}
-    if rig:
+    is_built = rig is not None and not rig.is_character
+    features = scene_builder.features_for(rig.rest, hands, face) if rig and is_built else {}
+    if rig and is_built:
         check_features(rig, overwrite, **features)
     with context.transaction():
         if rig:
@@ -111,7 +125,8 @@ def import_file(
             origin = np.array(location, dtype=float)
             imported = scene_builder.build(motion, global_scale, origin, skin, recipe, hands, face)
         scenes.replace_markers((), motion.markers)
-        needs_fix = fix_collisions or is_fixed
+        # A score keeps clear of the body as it is danced, but a script was made for another.
+        needs_fix = fix_collisions or is_fixed or bool(rig and not (is_built or recipe.is_score))
         if edits_text:
             _import_edits(imported, edits, edits_text)
             _import_layers(imported, edits, layers_text, needs_fix, overwrite)
@@ -124,7 +139,7 @@ def import_file(
             change_features(rig, overwrite, **features)
     if rig:
         written = replace(written, cues=fitted_cues(written, [rig.rest]))
-        hands, face = rig.setting("hands"), rig.setting("face")
+        hands, face = (rig.is_character or rig.setting(name) for name in ("hands", "face"))
     imported.notices += unshown(written, hands, face)
     imported.notices += _add_music(imported, motion) if music else []
     if fit_scene:

@@ -9,7 +9,7 @@ from ...notation.sources.recipe import Recipe
 from ...notation.sources.saved_layers import SavedLayers
 from ...notation.text.folder import folders_in
 from ...problems import HandEditedError, Notice, NudesError, UsageError
-from ..arguments import File, rig_of
+from ..arguments import File, dancer_of, rig_of
 from .music import play_named_music
 
 if TYPE_CHECKING:
@@ -38,7 +38,14 @@ def rewrite_source(
         edits = source.edits.as_string()
     notices = update(source, recipe, edits, overwrite) + refresh_fix(source.armature)
     _follow_music(source)  # An import or a reload has told of any that cannot be played.
-    return notices
+    return notices + followed(source)
+
+
+def followed(source: "Source") -> list[Notice]:
+    """Brings up to date each character that has been retargeted from the source's dancers."""
+    from ...blender.characters.link import refresh_followers
+
+    return refresh_followers([member.armature for member in source.company()])
 
 
 def _follow_music(source: "Source") -> list[Notice]:
@@ -60,6 +67,7 @@ def reload(
     source may use.
     """
     source = source_of(figure)
+    dancer_of(source.armature)  # A character whose bones have been changed is measured again.
     from ...blender.collisions.import_fix import refresh_fix
     from ...blender.figures.imported_tracks import redraw_tracks
     from ...blender.reload.company import rigs_of
@@ -83,7 +91,7 @@ def reload(
     source = heir
     if taken.layers:
         notices += _replace_layers(source, taken.layers, overwrite)
-    notices += refresh_fix(source.armature) + _follow_music(source)
+    notices += refresh_fix(source.armature) + _follow_music(source) + followed(source)
     redraw_tracks(rigs_of(source.company()))
     if taken.edits_file is not None:
         place = digest(recipe.path)

@@ -30,10 +30,10 @@ def retarget(
     `bones`, from role to bone name, corrects the target's bone map, and is kept on it. With
     `touches`, an arm leaves its direction so that a hand that touches the body still does.
     It refuses to replace keys that were edited by hand, or to hide the target's own score, unless
-    told to `overwrite`.
+    told to `overwrite`. From then on, the target follows each reload and edit of the source.
     """
     need_blender()
-    from ...blender.characters.retarget import retarget as key_retarget
+    from ...blender.characters.link import retarget_and_link
     from ...blender.rig import skeletons
 
     for each in (source, target):
@@ -45,7 +45,7 @@ def retarget(
         raise UsageError("the source and the target are the same armature")
     if bones:
         skeletons.correct_bones(target, bones)
-    action: bpy.types.Action = key_retarget(source, target, touches, overwrite)
+    action: bpy.types.Action = retarget_and_link(source, target, touches, overwrite)
     return action
 
 

@@ -5,11 +5,13 @@ Its rest pose, its meshes and its object stay as they are.
 """
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import NamedTuple
 
+import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import Armature, Object
 
 from ...body.fingers import THUMB
 from ...body.humanoid import ARMS, LEGS, ROLE_WORDS
@@ -22,14 +24,17 @@ from ...geometry.arrays import Floats, length, unit
 from ...geometry.rotations import shortest_turn
 from ...problems import NudesError, listed
 from .. import space, stored
-from ..context import editing, view_layer
+from ..animation.body_controls import constraints_on, mute_drivers, turn_by_quaternions
+from ..context import editing, select_only, view_layer
 from ..rig.rig import DIGIT_KEY, FRAME_KEY, PART_KEY, STAGE_KEY, TWIST_KEY, Rig
 from ..rig.skeletons import bones_of, skeleton_of
+from ..sources.source import digest, holders
 from ..typed import armature_data
 from . import rigify
 from .segment_meshes import SegmentMesh, segment_meshes
 
 REQUIRED_ROLES = ("pelvis", *ARMS["l"], *ARMS["r"], *LEGS["l"], *LEGS["r"])
+_ADDED_KEY = "nudes_added"  # On a bone that the character lacked.
 _UP = np.array([0.0, 0.0, 1.0])
 _MILLIMETRE = 0.001
 # Metres. A character outside this range is a toy or a giant, and jumps as one of a usual size does.
@@ -59,8 +64,70 @@ def complete_bone_map(armature: Object, also: tuple[str, ...] = ()) -> dict[str,
     return bone_map
 
 
-def adopt(armature: Object, model: Rest) -> Rig:
-    """Measure the character, and return its rig. The joints take the limits of the `model`'s."""
+def is_humanoid(armature: Object) -> bool:
+    return bones_of(armature).keys() >= {*REQUIRED_ROLES, "head"}
+
+
+def adopted(armature: Object, model: Rest) -> Rig:
+    """Return the armature's rig. A character is measured if it is new, or has been changed.
+
+    Its joints take the limits of the `model`'s.
+    """
+    rig = Rig.of(armature)
+    if rig and (not rig.is_character or rig.setting("character") == _fingerprint(armature)):
+        return rig
+    return _adopt(armature, model)
+
+
+@contextmanager
+def on_trial(armature: Object | None) -> Iterator[None]:
+    """If the block fails, a character that it has adopted is as it was before."""
+    is_new = armature is not None and Rig.of(armature) is None
+    try:
+        yield
+    except Exception:
+        if armature and is_new:
+            _release(armature)
+        raise
+
+
+def _release(armature: Object) -> None:
+    data = armature_data(armature)
+    stored.forget(data)
+    for key in (FRAME_KEY, STAGE_KEY):
+        data.pop(key, None)
+    _unmark(data)
+    if added := [bone.name for bone in data.bones if bone.get(_ADDED_KEY)]:
+        with _editing_unseen(armature):
+            for name in added:
+                data.edit_bones.remove(data.edit_bones[name])
+
+
+def _unmark(data: Armature) -> None:
+    for bone in data.bones:
+        for key in (PART_KEY, DIGIT_KEY, TWIST_KEY):
+            bone.pop(key, None)
+
+
+@contextmanager
+def _editing_unseen(armature: Object) -> Iterator[None]:
+    """Edit the bones, and then put the selection back."""
+    selected = [each for each in view_layer().objects.selected if each]
+    active = view_layer().objects.active
+    with editing([armature]):
+        yield
+    select_only(selected, active)
+
+
+def _fingerprint(armature: Object) -> str:
+    """Return what changes with the bones, their map or the size of the meshes."""
+    bones = [(bone.name, *bone.head_local.to_tuple(5)) for bone in armature_data(armature).bones]
+    meshes = [each for each in bpy.data.objects if each.find_armature() == armature]
+    sizes = sorted(len(getattr(each.data, "vertices", ())) for each in meshes)
+    return digest(repr((bones, sorted(bones_of(armature).items()), sizes)))
+
+
+def _adopt(armature: Object, model: Rest) -> Rig:
     _check(armature)
     view_layer().update()
     bones = _bones_of(armature)
@@ -96,7 +163,31 @@ def adopt(armature: Object, model: Rest) -> Rig:
     rig = Rig.of(armature)
     assert rig
     _mark_digits_and_twists(rig, skeleton, bones.fleshed, axes)
+    _take_over(rig)
     return rig
+
+
+def _take_over(rig: Rig) -> None:
+    """Have the body's bones go by our keys alone, and note the switches that a dance must key."""
+    armature = rig.object
+    keyed = {rig.pose_bone(bone) for bone in rig.bones().values()}
+    if rigify.is_rigify(armature):
+        # The constraints and drivers of its other bones are the rig's mechanism.
+        body = keyed
+        settings = [*rigify.required_settings(armature), *rigify.forward_kinematics(armature)]
+        controls = [
+            (bone.path_from_id() + path, value, bone.name) for bone, path, value in settings
+        ]
+    else:
+        body = keyed.union(*(bone.parent_recursive for bone in keyed))
+        controls = []
+    for owner, constraint in constraints_on(armature, body):
+        controls.append((constraint.path_from_id("mute"), 1, owner.name))
+    rig.store(controls=controls)
+    mute_drivers(armature, body)
+    twists = [rig.pose_bone(bone) for bone in rig.armature.bones if bone.get(TWIST_KEY)]
+    actions = dict.fromkeys(holder.action for holder in holders(armature) if holder.action)
+    turn_by_quaternions([*keyed, *twists], actions)
 
 
 def _check(armature: Object) -> None:
@@ -214,7 +305,7 @@ def _add_missing_bones(armature: Object, bone_map: dict[str, str]) -> None:
     data = armature_data(armature)
     if not (wanted or data.bones[bone_map["pelvis"]].use_connect):
         return
-    with editing([armature]):
+    with _editing_unseen(armature):
         # A connected bone cannot travel.
         data.edit_bones[bone_map["pelvis"]].use_connect = False
         for name, child_name, share in wanted:
@@ -224,6 +315,7 @@ def _add_missing_bones(armature: Object, bone_map: dict[str, str]) -> None:
             bone.head = child.parent.head.lerp(child.head, share)
             bone.tail = child.head
             bone.use_deform = False
+            bone[_ADDED_KEY] = True
             bone.parent = child.parent
             child.use_connect = False
             child.parent = bone
@@ -262,12 +354,12 @@ def _store(
     stage[:3, :3] = size * into_armature @ shortest_turn(axes[:, 2], _UP) @ axes
     stage[:3, 3] = into_armature @ (world[:3, :3] @ pelvis * (1, 1, 0))
 
-    for bone in data.bones:
-        for key in (PART_KEY, DIGIT_KEY, TWIST_KEY):
-            bone.pop(key, None)
+    _unmark(data)
     for part, name in bones.items():
         data.bones[name][PART_KEY] = part
     data[FRAME_KEY] = frame.ravel().tolist()
     data[STAGE_KEY] = stage.ravel().tolist()
     settings = {"template": stored.rest_data(rest), "proportions": {}, "scale": scale}
-    stored.save(data, settings | {"character": True, "lift": 0.0, "loose": [], "skin": ""})
+    stored.save(
+        data, settings | {"character": _fingerprint(armature), "lift": 0.0, "loose": [], "skin": ""}
+    )

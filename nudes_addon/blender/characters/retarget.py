@@ -13,15 +13,15 @@ from ...body.skeletons.bone_map import Skeleton
 from ...geometry.arrays import Floats, times_one, transposed
 from ...geometry.rotations import continuous, to_quaternion
 from ...motion.poses.retarget import SPINE, Movement, retargeted
-from .. import stored
 from ..animation.bone_space import bone_path
 from ..animation.bone_tracks import played_span, tracks_of, turns_of
 from ..animation.fcurves import Curve, curves_of
 from ..context import view_layer
 from ..face.transfer import carry_face
+from ..rig.rig import Rig
 from ..rig.skeletons import skeleton_of
 from ..scenes import frame_rate
-from ..typed import armature_data, pose_bones
+from ..typed import pose_bones
 from . import rigify
 from .adoption import complete_bone_map
 from .retarget_layers import add_retargeted_action, check_pair
@@ -88,7 +88,7 @@ def _sample_movement(armature: Object, bone_map: dict[str, str], frames: Floats)
 
     tracks = tracks_of(armature, list(bone_map.values()), frames)
     rest_joints, joints, rotations = map(by_role, tracks)
-    if stored.is_ours(armature_data(armature)):
+    if (rig := Rig.of(armature)) and not rig.is_character:
         ankle_height = rest_joints["lfoot"][2]
     else:  # A recording's rest pose need not stand on its floor.
         lower_ankle = np.minimum(joints["lfoot"][:, 2], joints["rfoot"][:, 2])

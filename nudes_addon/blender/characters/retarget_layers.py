@@ -10,12 +10,13 @@ from typing import Literal, TypeAlias, cast
 
 import bpy
 import numpy as np
-from bpy.types import Action, Constraint, Object, PoseBone
+from bpy.types import Action, Object, PoseBone
 from mathutils import Euler, Quaternion
 
 from ...geometry.arrays import Floats
 from ...problems import HandEditedError, listed
 from ..animation import nla_stack
+from ..animation.body_controls import constraints_on, mute_drivers
 from ..animation.bone_space import REST_VALUES, TURN, bone_path
 from ..animation.fcurves import CONSTANT, Curve
 from ..animation.written_keys import successor
@@ -31,7 +32,6 @@ _RotationMode: TypeAlias = _EulerOrder | Literal["QUATERNION", "AXIS_ANGLE"]
 _EULER = "rotation_euler"
 _AXIS_ANGLE = "rotation_axis_angle"
 _REST_TRANSFORM = REST_VALUES | {_AXIS_ANGLE: (0, 0, 1, 0)}
-_CHAIN_CONSTRAINTS = ("IK", "SPLINE_IK")  # These also move the bones above their own.
 
 
 def check_pair(source: Object, target: Object, overwrite: bool) -> None:
@@ -80,7 +80,7 @@ def add_retargeted_action(
     for bone in body_bones:
         bone.rotation_mode = modes.get(bone.name, bone.rotation_mode)
         bone.matrix_basis.identity()
-    _mute_drivers(armature, controlled_bones)
+    mute_drivers(armature, controlled_bones)
     rewrite.carry_out(armature, action)
     action.name = name
     action[RETARGETED_KEY] = True
@@ -146,34 +146,10 @@ def _constraint_muting_curves(
     armature: Object, bones: set[PoseBone], first_frame: Floats
 ) -> list[Curve]:
     """Return keys that mute every constraint that moves these bones. Its settings stay."""
-    curves = []
-    for owner in pose_bones(armature):
-        for constraint in owner.constraints:
-            if bones.intersection(_bones_moved_by(constraint, owner)):
-                path = constraint.path_from_id("mute")
-                curves.append(Curve(path, 0, first_frame, np.ones(1), owner.name, CONSTANT))
-    return curves
-
-
-def _bones_moved_by(constraint: Constraint, owner: PoseBone) -> list[PoseBone]:
-    chain = [owner, *owner.parent_recursive]
-    count = 1
-    if constraint.type in _CHAIN_CONSTRAINTS:
-        count = cast("bpy.types.KinematicConstraint", constraint).chain_count
-    if count == 0:  # The chain goes all the way to the root.
-        return chain
-    if not getattr(constraint, "use_tail", True):  # The chain is counted from the owner's parent.
-        count += 1
-    return chain[:count]
-
-
-def _mute_drivers(armature: Object, bones: set[PoseBone]) -> None:
-    """Mute the drivers of these bones' transforms. They override keys, and cannot be keyed off."""
-    if not armature.animation_data:
-        return
-    paths = {bone_path(bone.name, name) for bone in bones for name in _REST_TRANSFORM}
-    for driver in armature.animation_data.drivers:
-        driver.mute |= driver.data_path in paths
+    return [
+        Curve(constraint.path_from_id("mute"), 0, first_frame, np.ones(1), owner.name, CONSTANT)
+        for owner, constraint in constraints_on(armature, bones)
+    ]
 
 
 def _rest_curves(

@@ -92,6 +92,13 @@ def required_settings(armature: Object) -> Iterator[tuple[PoseBone, str, float]]
             yield bone, ".ik_stretch", 0.0  # Otherwise a limb would grow before it straightened.
 
 
+def forward_kinematics(armature: Object) -> Iterator[tuple[PoseBone, str, float]]:
+    """Yield, as `required_settings` does, the switches that set each limb to its FK controls."""
+    for bone in pose_bones(armature):
+        if has_property(bone, "IK_FK"):
+            yield bone, '["IK_FK"]', 1.0
+
+
 def ik_controls(armature: Object, movement: Movement) -> Iterator[ControlMotion]:
     """Yield the movement of the IK target and the pole target of each limb that has both."""
     bones = armature_data(armature).bones

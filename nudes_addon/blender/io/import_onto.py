@@ -3,7 +3,7 @@
 from typing import TypeAlias
 
 import numpy as np
-from bpy.types import Action, ActionGroup
+from bpy.types import Action, ActionGroup, PoseBone
 
 from ...body.rest import rests_of
 from ...geometry.arrays import Floats, length
@@ -120,9 +120,17 @@ def _keep_swappable(rig: Rig, latest: list[Action], layer_paths: set[str]) -> No
     for action, channels in channels_by_action.items():
         missing = {key: group for key, group in every_channel.items() if key not in channels}
         _key_at_rest(rig, action, missing)
-    for bone in pose_bones(rig.object):
+    for bone in _body_bones(rig):
         for name, value in REST_VALUES.items():
             setattr(bone, name, value)
+
+
+def _body_bones(rig: Rig) -> list[PoseBone]:
+    """Return the bones that a dance sets. A character's others stay as they are posed."""
+    if not rig.is_character:
+        return list(pose_bones(rig.object))
+    keyed = [rig.pose_bone(bone) for bone in rig.bones().values()]
+    return [*{*keyed}.union(*(bone.parent_recursive for bone in keyed))]
 
 
 def _channels_of(action: Action) -> _Channels:

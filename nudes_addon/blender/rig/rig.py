@@ -219,7 +219,7 @@ def armature_of(chosen: object) -> Object | None:
     """Return the armature of ours that `chosen` is, or is a child of."""
     if not isinstance(chosen, Object):
         return None
-    for candidate in (chosen, chosen.parent):
+    for candidate in (chosen, chosen.parent, chosen.find_armature()):
         if candidate and candidate.type == "ARMATURE" and stored.is_ours(candidate.data):
             return candidate
     return None

@@ -34,7 +34,9 @@ def skeleton_of(armature: Object) -> Skeleton:
 def bones_of(armature: Object) -> dict[str, str]:
     """Return the name of the bone for each role that has one, with the user's corrections."""
     rig = Rig.of(armature)
-    found = _bone_map_of_rig(rig) if rig else find_bones(skeleton_of(armature))
+    found = (
+        _bone_map_of_rig(rig) if rig and not rig.is_character else find_bones(skeleton_of(armature))
+    )
     found |= _corrections(armature)
     bones = armature_data(armature).bones
     return {role: name for role, name in found.items() if name in bones}

@@ -29,6 +29,8 @@ def _draw_figure(layout: UILayout, figure: Object) -> None:
     mass = rig.rest.figure.masses().sum()
     facts = f"{figure.name}: {height:.2f} m, {mass:.3g} kg"
     layout.label(text=facts, icon="OUTLINER_OB_ARMATURE", translate=False)
+    if rig.is_character:
+        return
     column = layout.column(align=True)
     column.operator_menu_enum("nudes.set_skin", "skin", text=f"Skin: {rig.setting('skin').title()}")
     if is_human(figure):
@@ -46,7 +48,8 @@ class NUDES_PT_body(SidebarPanel):
 
     @classmethod
     def applies(cls, context: Context) -> bool:
-        return selected_figure(context) is not None
+        figure = selected_figure(context)
+        return figure is not None and not rig_of(figure).is_character
 
     def draw_contents(self, layout: UILayout, context: Context) -> None:
         figure = polled_figure(context)

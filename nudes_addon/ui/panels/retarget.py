@@ -2,7 +2,7 @@
 
 from bpy.types import Context, UILayout
 
-from ...blender.rig.rig import armature_of
+from ...blender.rig.rig import Rig
 from ...blender.rig.skeletons import bones_of
 from ...body.humanoid import ROLE_WORDS
 from ..selection import active_armature, is_human, mapped_armature, retarget_pair
@@ -25,7 +25,8 @@ class NUDES_PT_retarget(SidebarPanel):
             return False
         if retarget_pair(context):
             return True
-        return not (armature_of(armature) and is_human(armature))
+        rig = Rig.of(armature)
+        return rig is None or rig.is_character or not is_human(armature)
 
     def draw_contents(self, layout: UILayout, context: Context) -> None:
         if pair := retarget_pair(context):

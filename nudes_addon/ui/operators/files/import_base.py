@@ -9,7 +9,7 @@ from bpy.types import Context, Object
 from bpy_extras.io_utils import ImportHelper
 
 from .... import api
-from ....api.scene.import_file import read_for_scene
+from ....api.scene.import_file import read_for_scene, trying_on
 from ....blender.compat import path_options
 from ....blender.context import select_only, transaction
 from ....blender.figures.scene_builder import Imported, fit_scene
@@ -27,7 +27,7 @@ from ...properties.common import (
     scale_property,
     skin_property,
 )
-from ...selection import selected_figure
+from ...selection import selected_figure, selected_own_character
 from ..overwrite import FileOperator
 
 
@@ -86,6 +86,8 @@ class ImportOperator(FileOperator, ImportHelper):  # type: ignore[misc]  # on ch
         return {}
 
     def choose_file(self, context: Context) -> Status:
+        if selected_own_character(context):
+            self.onto_selected = True
         # A file that was dropped needs only a dialog for its options.
         return cast(Status, self.invoke_popup(context))
 
@@ -108,7 +110,8 @@ class ImportOperator(FileOperator, ImportHelper):  # type: ignore[misc]  # on ch
         manager.progress_begin(0, 2 * len(paths))
         try:
             # All are read before any is built, so that a bad one leaves the scene untouched.
-            motions = [self._read(context, path, onto, step) for step, path in enumerate(paths)]
+            with trying_on(onto):
+                motions = [self._read(context, path, onto, step) for step, path in enumerate(paths)]
             imports = []
             with transaction():
                 for motion in motions:
@@ -134,9 +137,11 @@ class ImportOperator(FileOperator, ImportHelper):  # type: ignore[misc]  # on ch
     def _target_figure(self, context: Context) -> Object | None:
         if not self.onto_selected:
             return None
-        if figure := selected_figure(context):
+        if figure := selected_own_character(context) or selected_figure(context):
             return figure
-        raise UsageError("select a NUDES figure to import onto, or turn Onto Selected Figure off")
+        raise UsageError(
+            "select a figure or a character to import onto, or turn Onto Selected Figure off"
+        )
 
     def _read(self, context: Context, path: Path, onto: Object | None, step: int) -> api.Motion:
         def show_progress(share: float) -> None:

@@ -7,13 +7,13 @@ from ....notation import laban_edit as laban
 from ....notation.ballet.edit import NEW_EXERCISE
 from ....notation.benesh.edit import editor as benesh
 from ...context import scene_of
-from ...selection import selected_figure
+from ...selection import selected_figure, selected_own_character
 from ..base import NudesOperator
 
 
 def _begin_score(context: Context, text: str, file_name: str) -> None:
     scene = scene_of(context)
-    onto = selected_figure(context)
+    onto = selected_own_character(context) or selected_figure(context)
     import_text(text, file_name, onto=onto, skin="SMOOTH", location=scene.cursor.location[:])
     scene.frame_set(1)
 
