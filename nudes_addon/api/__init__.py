@@ -6,6 +6,7 @@ from ..problems import HandEditedError, Notice, NudesError
 from .inputs.read import read_motion
 from .outputs.convert import convert
 from .outputs.describe import describe
+from .outputs.export import export_figures
 from .outputs.render import render
 from .outputs.scores import notate
 from .scene.collisions import collisions, find_collisions, fix_collisions
@@ -46,6 +47,7 @@ __all__ = [
     "convert",
     "describe",
     "emote",
+    "export_figures",
     "fall",
     "find_collisions",
     "fix_collisions",

@@ -3,10 +3,9 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import cast
 
 import bpy
-from bpy.types import Image, Object, Scene, ShaderNodeTexImage
+from bpy.types import Image, Material, Object, Scene, ShaderNodeTexImage
 
 from ..motion.motion import Marker
 from .context import transaction, view_layer
@@ -123,7 +122,11 @@ def scratch_scene(name: str, fps: float) -> Iterator[Scene]:
 def images_in(scene: Scene) -> set[Image]:
     """Return the images that the materials of a scene's objects use."""
     materials = {slot.material for each in scene.objects for slot in each.material_slots}
-    trees = [material.node_tree for material in materials if material and material.node_tree]
-    nodes = [node for tree in trees for node in tree.nodes if node.type == "TEX_IMAGE"]
-    textures = cast("list[ShaderNodeTexImage]", nodes)
-    return {texture.image for texture in textures if texture.image}
+    nodes = (node for material in materials if material for node in texture_nodes(material))
+    return {required(node.image) for node in nodes}
+
+
+def texture_nodes(material: Material) -> list[ShaderNodeTexImage]:
+    """Return those of a material's nodes that show an image."""
+    nodes = material.node_tree.nodes if material.node_tree else ()
+    return [node for node in nodes if isinstance(node, ShaderNodeTexImage) and node.image]

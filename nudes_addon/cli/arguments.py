@@ -5,6 +5,7 @@ import re
 
 from ..api.arguments import SKINS
 from ..api.outputs.pages import NOTATIONS
+from ..blender.io.export.options import TRAVELS
 from ..blender.render.options import NUMBERS
 from ..blender.render.options import STYLES as RENDER_STYLES
 from ..bundled import version
@@ -90,7 +91,7 @@ def _add_convert_options(command: argparse.ArgumentParser) -> None:
         metavar="OUT",
         help="a table (.csv), a 3D file (.blend, .glb, .fbx, .bvh), "
         "a notation (.ben, .laban, .lbn, .json, .n) or pages (.svg, .pdf); {name} in its name "
-        "is the input's",
+        "is the input's, and without it several inputs are the clips of one .glb or .fbx",
     )
     command.add_argument(
         "--force",
@@ -110,6 +111,15 @@ def _add_convert_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("--draw-figure", action="store_true", help="above each frame of the pages")
     command.add_argument(
         "--notation", type=str.lower, choices=NOTATIONS, help="of an exercise's pages (words)"
+    )
+    add = command.add_argument_group("for game engines").add_argument
+    add("--travel", type=str.lower, choices=TRAVELS, help="what carries it over the floor (root)")
+    add("--loop", action="store_true", help="make each clip's end run into its beginning")
+    add(
+        "--clip-names",
+        type=lambda text: text.split(","),
+        metavar="A[,B]",
+        help="one for each input (the inputs' own)",
     )
 
 

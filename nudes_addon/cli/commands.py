@@ -8,6 +8,7 @@ from typing import Any
 from .. import api
 from ..analysis.describe.words import counted
 from ..api.inputs.read import read_as_written
+from ..api.outputs.export import SKINNED
 from ..files import ANOTHER_OUTPUT, check_output, protect, protecting
 from ..motion.motion import FRAMES_PER_SECOND
 from ..problems import UsageError
@@ -40,11 +41,16 @@ def check(files: list[str], skin: str = "", **options: Any) -> int:
 
 
 def convert(sources: list[str], target: str, **options: Any) -> int:
-    def job(source: str, own: str) -> list[api.Notice]:
+    def job(source: str | list[str], own: str) -> list[api.Notice]:
         with quiet_blender():
             return api.convert(source, own, **options)
 
-    return _for_each(expanded(sources), target, job, options)
+    sources = expanded(sources)
+    if len(sources) > 1 and "{name}" not in target and Path(target).suffix.lower() in SKINNED:
+        with protecting(options.get("figure")):
+            _report(job(sources, target))
+        return 0
+    return _for_each(sources, target, job, options)
 
 
 def render(sources: list[str], target: str, **options: Any) -> int:

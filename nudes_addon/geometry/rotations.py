@@ -63,6 +63,14 @@ def to_quaternion(matrices: Floats) -> Floats:
     return unit(best).reshape(*matrices.shape[:-2], 4)
 
 
+def nearest_rotations(matrices: Floats) -> Floats:
+    """Transforms, 3 by 3 or 4 by 4, without their scale and shear, by polar decomposition."""
+    left, _, right = np.linalg.svd(matrices[..., :3, :3])
+    left[np.linalg.det(left @ right) < 0, :, 2] *= -1  # A flattened one may come out mirrored.
+    rotations: Floats = left @ right
+    return rotations
+
+
 def continuous(quaternions: Floats) -> Floats:
     """The same rotations, signed along the first axis so that each step is the short way round."""
     flips = np.where(dot(quaternions[1:], quaternions[:-1]) < 0, -1.0, 1.0)

@@ -1,11 +1,15 @@
 """Writing tables, Blender files, files for other programs and printed pages."""
 
 import math
+import os
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
 
+from ...blender.io.export.options import ClipOptions
 from ...blender.render.options import Look
 from ...files import UsersFileError, check_name, check_output, protecting, read_text, replacing
 from ...loading import need_blender
@@ -13,15 +17,23 @@ from ...motion.motion import FRAMES_PER_SECOND, Motion
 from ...notation.ellipsoid_csv import write_table
 from ...notation.recordings.perform import CAPTURES
 from ...notation.stage.settings import ReadOptions, Settings
-from ...problems import Notice, UsageError
+from ...problems import Notice, UsageError, listed
 from ..arguments import File, checked_ending, checked_skin
 from ..inputs.read import read_motion, unshown
 from ..inputs.saved_options import is_duration_kept, settings_for_signs
 from ..inputs.unused_options import unused_by, unused_in
 from ..scene.import_file import import_file
 from ..scene.music import music_left_out
-from ..scene.retarget import convert_onto
-from .export import EXPORTED, export
+from .export import (
+    EXPORTED,
+    SKINNED,
+    Stage,
+    checked_clip_names,
+    export_clips,
+    export_skeletons,
+    stage_character,
+    stage_figures,
+)
 from .pages import PRINTED, Layout, print_score
 from .scores import DETAIL, DRAFTED, WRITTEN, transcribe
 
@@ -33,16 +45,19 @@ _USED_BY = {
     "floor_track": (*_BUILT, *PRINTED),
     "keep_duration": (*_BUILT, ".bvh", *DRAFTED, ".json"),
     "fix_collisions": (*_BUILT, ".bvh", ".csv", *WRITTEN),
+    "travel": EXPORTED,
+    "loop": EXPORTED,
+    "clip_names": SKINNED,
     "detail": DRAFTED,
     "paper": PRINTED,
     "draw_figure": PRINTED,
     "notation": PRINTED,
 }
-_USED_ONTO = ("keep_duration", "fix_collisions", "face")  # a face is carried if it can be
+_NOT_FOR_CHARACTERS = ("skin", "hands", "floor_track")  # a face is carried if it can be
 
 
 def convert(
-    source: File,
+    source: File | Sequence[File],
     target: File,
     *,
     skin: str = "ELLIPSOID",
@@ -57,6 +72,9 @@ def convert(
     fix_collisions: bool = False,
     detail: float | None = None,
     onto: File | None = None,
+    travel: str = "root",
+    loop: bool = False,
+    clip_names: Sequence[str] | None = None,
     overwrite: bool = False,
     **options: Unpack[ReadOptions],
 ) -> list[Notice]:
@@ -66,16 +84,26 @@ def convert(
     script (.n) or a robot's gesture (.json). `detail`, from 0 to 1, is that of a score that is
     written from movement. `onto` is the file of a character, which takes the figure's place.
     `notation` is how a ballet exercise is printed: as `words`, `benesh` or `laban`.
+    An export has its `travel` on the `root` bone, on the `hips`, or is `in-place`, and may be made
+    to `loop`. Several sources go into one .glb or .fbx file as clips, with their own names or these
+    `clip_names`.
     A score or a script that was written or changed by hand is replaced only with `overwrite`.
     Gives the warnings.
     """
-    source, target = Path(source), Path(target)
+    target = Path(target)
     suffix = checked_ending(target, _EVERY if onto is None else _BUILT)
-    moving = {"keep_duration": keep_duration, "fix_collisions": fix_collisions}
+    sources = _checked_sources(source, target)
+    source = sources[0]
+    names = checked_clip_names(sources, clip_names if suffix in SKINNED else None)
+    clip_options, skin = ClipOptions.checked(travel, loop), checked_skin(skin)
+    moving: dict[str, Any] = {"keep_duration": keep_duration, "fix_collisions": fix_collisions}
     building = {"hands": hands, "face": face, "floor_track": floor_track, **moving}
     is_given = {
         **building,
-        "skin": checked_skin(skin) != "ELLIPSOID",
+        "skin": skin != "ELLIPSOID",
+        "travel": clip_options.travel != "root",
+        "loop": loop,
+        "clip_names": clip_names is not None,
         "detail": detail is not None,
         "paper": paper.upper() != "A4",
         "draw_figure": draw_figure,
@@ -83,37 +111,63 @@ def convert(
     }
     given = [name for name in is_given if is_given[name]]
     settings = Settings(fps=fps, **options)
-    unused = _unused_by_output(given, target, onto is not None)
+    unused = _unused_by_output(given, target, onto is not None, len(sources) > 1)
+    building["floor_track"] &= len(sources) == 1
     if suffix in (*WRITTEN, *PRINTED):  # For the others, the motion that is read tells of them.
         unused = unused_in(source, options, is_drafted=suffix in DRAFTED) + unused
-    with protecting(source, onto):
+    with protecting(*sources, onto):
         check_output(target, overwrite)
-        _check_not_a_take(source, target, overwrite)
+        for each in sources:
+            _check_not_a_take(each, target, overwrite)
         if suffix in WRITTEN:
             detail = DETAIL if detail is None else detail
             return unused + transcribe(source, target, settings, detail, overwrite, **moving)
         if suffix in PRINTED:
             layout = Layout(paper, draw_figure, floor_track, notation)
             return unused + _print(source, target, layout, settings)
-        is_table = suffix == ".csv"  # the others fix collisions in their scene
-        if not is_table:
-            check_name(source)
-        motion = read_motion(source, fps=fps, fix_collisions=fix_collisions and is_table, **options)
-        unused += music_left_out(motion, f"it is not put in a file that ends in {suffix!r}")
-        if is_table:
-            return unused + _write_table(motion, target)
-        if onto is not None:
-            return unused + convert_onto(motion, Path(onto), target, fps, face, **moving)
-        write = export if suffix in EXPORTED else _write_blend
-        return unused + write(motion, target, skin, fps, **building)
+        if suffix == ".csv":  # The others fix collisions in their scene.
+            motion = read_motion(source, fps=fps, fix_collisions=fix_collisions, **options)
+            return unused + _music_left_out(motion, suffix) + _write_table(motion, target)
+        motions = {}
+        for name, each in zip(names, sources, strict=True):
+            check_name(each)
+            motions[name] = read_motion(each, fps=fps, **options)
+            unused += _music_left_out(motions[name], suffix)
+        if suffix == ".blend" and onto is None:
+            return unused + _write_blend(motions[names[0]], target, skin, fps, **building)
+        stage: Stage = (
+            partial(stage_figures, target=target, skin=skin, **building)
+            if onto is None
+            else partial(stage_character, target=target, character=Path(onto), **moving, face=face)
+        )
+        return unused + _write_staged(motions, stage, target, fps, clip_options)
 
 
-def _unused_by_output(given: list[str], target: Path, is_onto: bool) -> list[Notice]:
+def _checked_sources(source: File | Sequence[File], target: Path) -> list[Path]:
+    sources = [Path(source)] if isinstance(source, str | os.PathLike) else list(map(Path, source))
+    if not sources:
+        raise UsageError("there is no input", str(target))
+    if len(sources) > 1 and target.suffix.lower() not in SKINNED:
+        raise UsageError(f"only a {listed(SKINNED)} file can hold several inputs", str(target))
+    return sources
+
+
+def _music_left_out(motion: Motion, suffix: str) -> list[Notice]:
+    return music_left_out(motion, f"it is not put in a file that ends in {suffix!r}")
+
+
+def _unused_by_output(
+    given: list[str], target: Path, is_onto: bool, has_clips: bool
+) -> list[Notice]:
     suffix = target.suffix.lower()
-    if is_onto:
-        return unused_by("a character", [name for name in given if name not in _USED_ONTO], target)
-    unused = [name for name in given if suffix not in _USED_BY[name]]
-    return unused_by(f"a file that ends in {suffix!r}", unused, target)
+    by_character = [name for name in given if is_onto and name in _NOT_FOR_CHARACTERS]
+    by_file = [name for name in given if suffix not in _USED_BY[name]]
+    by_clips = [name for name in given if has_clips and name == "floor_track"]
+    return [
+        *unused_by("a file of several clips", by_clips, target),
+        *unused_by("a character", by_character, target),
+        *unused_by(f"a file that ends in {suffix!r}", by_file, target),
+    ]
 
 
 def _check_not_a_take(source: Path, target: Path, overwrite: bool) -> None:
@@ -135,6 +189,30 @@ def _write_table(motion: Motion, target: Path) -> list[Notice]:
     with replacing(target) as scratch:
         write_table(motion, scratch)
     return motion.notices + unshown(motion, why="a table holds only ellipsoids")
+
+
+def _write_staged(
+    motions: dict[str, Motion], stage: Stage, target: Path, fps: float, options: ClipOptions
+) -> list[Notice]:
+    suffix = target.suffix.lower()
+    if suffix in SKINNED:
+        return export_clips(motions, stage, target, fps, options)
+    (motion,) = motions.values()
+    if suffix == ".bvh":
+        return export_skeletons(motion, stage, target, fps, options)
+    return _write_character_blend(motion, stage, target, fps)
+
+
+def _write_character_blend(motion: Motion, stage: Stage, target: Path, fps: float) -> list[Notice]:
+    need_blender()
+    from ...blender.io.scene_file import save_scene
+    from ...blender.scenes import scratch_scene
+
+    with scratch_scene(Path(motion.source).stem, fps) as scene:
+        notices = stage(motion).notices
+        with replacing(target) as scratch:
+            save_scene(scene, scratch)
+    return notices
 
 
 def _write_blend(

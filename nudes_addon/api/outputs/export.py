@@ -1,58 +1,183 @@
-"""Writing a motion for other programs: glTF, FBX and BVH."""
+"""Writing figures for other programs: glTF, FBX and BVH."""
 
 import tempfile
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ...files import remove_stale, replacing, write_series
+from ...blender.io.export.options import ClipOptions
+from ...files import check_output, remove_stale, replacing, write_series
 from ...geometry.arrays import Floats
 from ...loading import need_blender
-from ...motion.cues import HAND_KINDS
+from ...motion.cues import FACE_KINDS, HAND_KINDS
 from ...motion.motion import Motion, is_constant
-from ...problems import Notice, listed
-from ..arguments import checked_skin
+from ...problems import Notice, UsageError, listed
+from ..arguments import File, checked_ending
 from ..inputs.read import unshown
+from ..inputs.unused_options import unused_by
 from ..scene.import_file import import_file
+from ..scene.retarget import retarget
 
 if TYPE_CHECKING:
     import bpy
 
-EXPORTED = (".glb", ".fbx", ".bvh")
+    from ...blender.io.export.clips import Clip
+
+SKINNED = (".glb", ".fbx")
+EXPORTED = (*SKINNED, ".bvh")
+_WIDE_GAP = 0.15  # metres. A loop that must make up more is seen to cheat.
 
 
-def export(motion: Motion, target: Path, skin: str, fps: float, **options: Any) -> list[Notice]:
-    """`options` are those of `import_file`. Gives the warnings."""
-    suffix, skin = target.suffix.lower(), checked_skin(skin)
-    losses = _losses(motion, suffix, skin)
-    left_out = []
+class Staged(NamedTuple):
+    """What a motion has become in the current scene."""
+
+    armatures: "list[bpy.types.Object]"
+    dancers: "list[bpy.types.Object]"  # those of the armatures that are not a score's scenery
+    notices: list[Notice]
+
+
+# It builds a motion in the current scene, and fits the scene's range to it.
+Stage: TypeAlias = Callable[[Motion], Staged]
+
+
+def stage_figures(motion: Motion, target: Path, skin: str, **options: Any) -> Staged:
+    """Builds the figures as the target can hold them. `options` are those of `import_file`."""
+    suffix = target.suffix.lower()
+    notices = [Notice(loss, str(target)) for loss in _losses(motion, suffix, skin)]
     if suffix == ".bvh":
-        left_out = unshown(motion, hands=True, why="a BVH file has no face")
-        options["face"] = False
+        notices = unshown(motion, hands=True, why="a BVH file has no face") + notices
+        skin, options["face"] = "ELLIPSOID", False
         motion = replace(motion, cues=tuple(c for c in motion.cues if c.kind in HAND_KINDS))
-    need_blender()
-    from ...blender.io import export as exporters
-    from ...blender.scenes import scratch_scene
+    skin = skin.replace("METABALL", "SMOOTH")
+    imported = import_file(motion, music=False, skin=skin, fit_scene=True, **options)
+    dancers = [imported.armatures[motion.figure.groups.index(parts)] for parts in motion.dancers]
+    return Staged(imported.armatures, dancers or imported.armatures, imported.notices + notices)
 
-    with scratch_scene(Path(motion.source).stem, fps) as scene:
-        imported = import_file(
-            motion,
-            music=False,
-            skin="ELLIPSOID" if suffix == ".bvh" else skin.replace("METABALL", "SMOOTH"),
-            # An FBX take starts at time 0, which Blender's importer calls frame 1.
-            frame_start=0 if suffix == ".fbx" else 1,
-            fit_scene=True,
-            **options,
-        )
-        exporters.remove_camera(imported.camera)
-        notices = imported.notices + left_out + [Notice(loss, str(target)) for loss in losses]
-        if suffix == ".bvh":
-            return notices + _write_skeletons(motion, scene, imported.armatures, target)
+
+def stage_character(
+    motion: Motion, target: Path, character: Path, face: bool, **options: Any
+) -> Staged:
+    """Loads the character in that file, moving as the first dancer does, face and all."""
+    from ...blender.characters import characters
+    from ...blender.face.face_meshes import meshes_of
+    from ...blender.typed import current_scene
+
+    scene, groups = current_scene(), motion.figure.groups
+    number = groups.index(motion.dancers[0] if motion.dancers else max(groups, key=len))
+    armature = characters.load(character, scene)
+    own, has_face = set(scene.objects), bool(meshes_of(armature))
+    why = "a character takes only the body's movement, and the face's if it has ARKit's keys"
+    left_out = unshown(motion, face=has_face, why=why)
+    if face and not has_face:
+        left_out += unused_by("a character without ARKit's shape keys", ["face"], character)
+    cues = tuple(cue for cue in motion.cues if has_face and cue.kind in FACE_KINDS)
+    imported = import_file(replace(motion, cues=cues), fit_scene=True, face=has_face, **options)
+    figures = [each for each in scene.objects if each not in own]
+    retarget(imported.armatures[number], armature)
+    characters.remove(figures)
+    others = [Notice("only the first dancer is put on the character", str(target))]
+    notices = left_out + imported.notices + (others if len(groups) > 1 else [])
+    return Staged([armature], [armature], notices)
+
+
+def export_clips(
+    motions: dict[str, Motion], stage: Stage, target: Path, fps: float, options: ClipOptions
+) -> list[Notice]:
+    """Writes one glTF or FBX file, with a clip of each name. Gives the warnings."""
+    need_blender()
+    from ...blender.io.export.figures import write_figures
+    from ...blender.io.export.sampling import Piece, sample
+    from ...blender.io.export.surfaces import belongings_of, surfaces_among
+    from ...blender.io.export.takes import Take
+    from ...blender.scenes import scratch_scene
+    from ...blender.typed import current_scene
+
+    told: dict[str, list[Notice]] = {name: [] for name in motions}
+
+    def staged_take(name: str) -> tuple[Take, list[Piece]]:
+        armatures, dancers, told[name] = stage(motions[name])
+        objects = list(current_scene().objects)
+        if len(motions) > 1 and len(dancers) < len(armatures):
+            scenery = listed((each.name for each in armatures if each not in dancers), "and")
+            message = f"scenery is left out of a file of several clips: {scenery}"
+            told[name].append(Notice(message, motions[name].source))
+            armatures, objects = dancers, belongings_of(dancers)
+        return sample(name, armatures, surfaces_among(objects))
+
+    # The first clip is staged last, as the file's meshes are copied from its scene.
+    first_name, *later_names = motions
+    later = []
+    for name in later_names:
+        with scratch_scene(name, fps):
+            later.append(staged_take(name)[0])
+    with scratch_scene(first_name, fps):
+        first, pieces = staged_take(first_name)
         with replacing(target) as scratch:
-            (exporters.write_glb if suffix == ".glb" else exporters.write_fbx)(scene, scratch)
-    return notices
+            clips = write_figures([first, *later], pieces, options, scratch)
+    notices = [notice for each in told.values() for notice in each] + _wide_gaps(clips, target)
+    return list(dict.fromkeys(notices))
+
+
+def export_figures(
+    figures: "Sequence[bpy.types.Object]",
+    target: File,
+    *,
+    travel: str = "root",
+    loop: bool = False,
+    clip_name: str | None = None,
+) -> list[Notice]:
+    """Writes armatures of the open scene as .glb or .fbx, as they play over the scene's range.
+
+    All that they deform, carry or take hold of goes with them, and so does any mesh among
+    `figures`. The clip has the file's name, unless it is given one. The scene is not changed.
+    Gives the warnings.
+    """
+    target, options = Path(target), ClipOptions.checked(travel, loop)
+    checked_ending(target, SKINNED)
+    (name,) = checked_clip_names([target], None if clip_name is None else [clip_name])
+    check_output(target)
+    need_blender()
+    from ...blender.context import transaction
+    from ...blender.io.export.figures import write_figures
+    from ...blender.io.export.sampling import sample
+    from ...blender.io.export.surfaces import armatures_of, belongings_of, surfaces_among
+
+    armatures = armatures_of(figures)
+    with transaction(keep=False), replacing(target) as scratch:
+        objects = dict.fromkeys([*belongings_of(armatures), *figures])
+        take, pieces = sample(name, armatures, surfaces_among(objects))
+        clips = write_figures([take], pieces, options, scratch)
+    return _wide_gaps(clips, target)
+
+
+def checked_clip_names(sources: list[Path], given: Sequence[str] | None) -> list[str]:
+    """Gives a name for each source's clip, which is the file's own unless they are `given`."""
+    if isinstance(given, str):
+        given = [given]
+    names = [source.stem for source in sources] if given is None else [n.strip() for n in given]
+    if len(names) != len(sources):
+        raise UsageError(f"give one clip name for each input: {len(sources)}, not {len(names)}")
+    for name in names:
+        if not (name and name.isprintable()) and given is not None:
+            raise UsageError(f"{name!r} cannot be the name of a clip")
+        if names.count(name) > 1:
+            raise UsageError(f"two clips would be called {name!r}; name them with --clip-names")
+    return names
+
+
+def _wide_gaps(clips: "list[Clip]", target: Path) -> list[Notice]:
+    return [
+        Notice(
+            f"{clip.name!r} ends with a joint {1000 * clip.gap:.0f} mm from where it begins, so "
+            "the loop hurries back; end it nearer to its first position",
+            str(target),
+        )
+        for clip in clips
+        if clip.gap > _WIDE_GAP
+    ]
 
 
 def _losses(motion: Motion, suffix: str, skin: str) -> list[str]:
@@ -74,17 +199,27 @@ def _losses(motion: Motion, suffix: str, skin: str) -> list[str]:
     return [loss for loss, applies in found.items() if applies]
 
 
-def _write_skeletons(
-    motion: Motion, scene: "bpy.types.Scene", armatures: "list[bpy.types.Object]", target: Path
+def export_skeletons(
+    motion: Motion, stage: Stage, target: Path, fps: float, options: ClipOptions
 ) -> list[Notice]:
     """A BVH file holds one skeleton, so the second goes in NAME.2.bvh, and so on."""
-    from ...blender.io import export as exporters
+    need_blender()
+    from ...blender.io.export.bvh import write_bvh
+    from ...blender.io.export.clips import clip_of
+    from ...blender.io.export.sampling import sample
+    from ...blender.io.export.takes import varies
+    from ...blender.scenes import scratch_scene
 
+    name = Path(motion.source).stem
+    with scratch_scene(name, fps):
+        staged = stage(motion)
+        take, _ = sample(name, staged.armatures, [], parts_only=True)
+    clip = clip_of(take, take.skeletons, options)
     groups = motion.figure.groups
     by_size = sorted(range(len(groups)), key=lambda number: -len(groups[number]))
     chosen = (
         [groups.index(parts) for parts in motion.dancers]
-        or [number for number in by_size if exporters.moves(armatures[number])]
+        or [number for number in by_size if varies(take.poses[number])]
         or by_size[:1]
     )
     paths = [target, *(target.with_stem(f"{target.stem}.{n + 2}") for n in range(len(chosen) - 1))]
@@ -92,7 +227,7 @@ def _write_skeletons(
         scratch = Path(folder, "skeleton.bvh")
 
         def contents(number: int) -> bytes:
-            exporters.write_bvh(scene, armatures[number], scratch)
+            write_bvh(take.skeletons[number], clip, number, scratch)
             return scratch.read_bytes()
 
         write_series(target, paths, map(contents, chosen))
@@ -105,4 +240,4 @@ def _write_skeletons(
     ]
     if still := [title for number, title in enumerate(titles) if number not in chosen]:
         notices.append(Notice(f"scenery is left out: {listed(still, 'and')}", str(target)))
-    return notices
+    return staged.notices + _wide_gaps([clip], target) + notices

@@ -10,6 +10,7 @@ from bpy.types import Action, Bone, Object
 from mathutils import Matrix
 
 from ...geometry.arrays import Floats, apply
+from ...geometry.rotations import nearest_rotations
 from ...motion.poses.blend import Clip
 from ...motion.poses.posture import Posture
 from ...problems import NudesError
@@ -75,7 +76,7 @@ def played(rig: Rig, frames: Floats, watched: Object | None = None) -> Played:
 
     frame = stage_frame(rig.armature)
     moved = np.linalg.inv(frame) @ skinning_matrices
-    turns = space.from_rotations(_nearest_rotations(moved @ figure_frame(rig.armature)))
+    turns = space.from_rotations(nearest_rotations(moved @ figure_frame(rig.armature)))
     orientations = turns @ rig.rest.orientations
     root_centres = (moved[:, root_part] @ rig.part_frames()[root_part])[:, :3, 3]
     posture = Posture(rig.rest, space.from_points(root_centres, rig.scale), orientations)
@@ -83,13 +84,6 @@ def played(rig: Rig, frames: Floats, watched: Object | None = None) -> Played:
     to_nudes[:3, :3] = space.from_points(np.eye(3), rig.scale).T
     from_world = to_nudes @ np.linalg.inv(samples.object_matrices @ root_moves @ frame)
     return Played(posture, from_world, samples.watched_locations)
-
-
-def _nearest_rotations(matrices: Floats) -> Floats:
-    """Remove scale and shear from transforms, by polar decomposition."""
-    left, _, right = np.linalg.svd(matrices[..., :3, :3])
-    rotations: Floats = left @ right
-    return rotations
 
 
 def played_without(rig: Rig, frames: Floats, hidden: Collection[nla_stack.Layer]) -> Played:

@@ -35,15 +35,15 @@ def resave(library: str, path: str, text_paths: dict[str, str]) -> None:
     bpy.ops.wm.save_as_mainfile(filepath=path, compress=True, relative_remap=False)
 
 
-def pack_image(image: Image) -> None:
-    """Pack an image's file into the .blend, under a path that is its own name with no folder."""
+def pack_image(image: Image, name: str = "") -> None:
+    """Pack an image's file into the .blend, under its own name or this one, with no folder."""
     if image.source not in ("FILE", "TILED"):
         _keep_file_name_only(image)
         return
     if not image.packed_file and image.size[0]:  # An image whose file is missing has no size.
         image.pack()
     suffix = PureWindowsPath(image.filepath_raw).suffix or f".{image.file_format.lower()}"
-    stem = re.sub(r'[\\/:*?"<>|]', "_", image.name).removesuffix(suffix)
+    stem = re.sub(r'[\\/:*?"<>|]', "_", name or image.name).removesuffix(suffix)
     tile_token = ".<UDIM>" if image.source == "TILED" else ""
     path = f"//{stem}{tile_token}{suffix}"
     _overwrite_path(image, "filepath_raw", path)

@@ -44,6 +44,7 @@ def _draw_export_entries(menu: Menu, context: Context) -> None:
     layout = layout_of(menu)
     layout.operator("nudes.notate", text="Movement as a Score (.ben, .laban, .lbn, .n)")
     layout.operator("nudes.print_score", text="Score Pages (.pdf, .svg)")
+    layout.operator("nudes.export_figures", text="Figures for a Game (.glb, .fbx)")
 
 
 def _draw_add_entry(menu: Menu, context: Context) -> None:

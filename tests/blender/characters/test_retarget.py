@@ -5,6 +5,7 @@ import bpy
 import numpy as np
 import pytest
 from helpers.blender.evaluated import fcurves, go_to, vertices
+from helpers.blender.exported import import_from_frame_1
 from helpers.blender.skeletons import UNREAL, bare_skeleton
 from helpers.support import ROOT, SHARED, needs_shared
 from mathutils import Matrix
@@ -137,7 +138,7 @@ def test_convert_onto_a_file(tmp_path, ending):
     )
     if ending == ".glb":
         bpy.context.scene.render.fps = 20
-        bpy.ops.import_scene.gltf(filepath=str(out))
+        import_from_frame_1(out)
     else:
         bpy.ops.wm.open_mainfile(filepath=str(out))
     (target,) = (each for each in bpy.data.objects if each.type == "ARMATURE")

@@ -4,6 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from helpers.blender.evaluated import census, fcurves, go_to
+from helpers.blender.exported import import_from_frame_1
 from helpers.blender.portraits import IRIS, Portrait, figure, weights
 from helpers.blender.skeletons import UNREAL, bare_skeleton
 from helpers.dancing import score
@@ -271,7 +272,7 @@ def test_so_does_converting_onto_a_file(tmp_path, ending):
         bpy.ops.wm.open_mainfile(filepath=str(out))
     else:
         bpy.data.batch_remove(bpy.data.objects)
-        bpy.ops.import_scene.gltf(filepath=str(out))
+        import_from_frame_1(out)
     (target,) = (each for each in bpy.context.scene.objects if each.type == "ARMATURE")
     source = api.import_file(EXAMPLES / "greeting.laban", face=True).armatures[0]
     assert_same_face(source, target)

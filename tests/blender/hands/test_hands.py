@@ -5,6 +5,7 @@ import bpy
 import numpy as np
 import pytest
 from helpers.blender.evaluated import TO_NUDES, bone_point, census, fcurves, go_to, vertices
+from helpers.blender.exported import import_from_frame_1
 from helpers.blender.handling import DIGITS, carriers, skin_of
 from helpers.support import EXAMPLES, posed
 
@@ -194,7 +195,7 @@ def test_a_fist_comes_back_from_gltf(script, tmp_path, skin):
     api.convert(tmp_path / "test.n", tmp_path / "out.glb", skin=skin, hands=True)
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.context.scene.render.fps = 20
-    bpy.ops.import_scene.gltf(filepath=str(tmp_path / "out.glb"))
+    import_from_frame_1(tmp_path / "out.glb")
     go_to(10)
     back = vertices(skin_of(next(each for each in bpy.data.objects if each.type == "ARMATURE")))
     assert max(np.linalg.norm(back - point, axis=1).min() for point in fingers[::5]) < 1

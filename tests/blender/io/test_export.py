@@ -6,8 +6,8 @@ import bpy
 import numpy as np
 import pytest
 from helpers.blender.evaluated import TO_NUDES, census, go_to, meshes, vertices
+from helpers.blender.exported import farthest, import_from_frame_1
 from helpers.support import EXAMPLES, posed
-from mathutils import kdtree
 
 from nudes_addon import api
 
@@ -35,7 +35,7 @@ def bring_back(path, importer=None):
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.context.scene.render.fps = 20
     importers = {
-        ".glb": bpy.ops.import_scene.gltf,
+        ".glb": lambda filepath: import_from_frame_1(filepath),
         ".fbx": bpy.ops.import_scene.fbx,
         ".bvh": bpy.ops.import_anim.bvh,
     }
@@ -57,15 +57,6 @@ def surfaces(frames):
         go_to(frame)
         found.append(np.vstack([vertices(skin) for skin in meshes()]))
     return found
-
-
-def farthest(points, others):
-    """How far any of the points is from all the others. A file may reorder and repeat vertices."""
-    tree = kdtree.KDTree(len(others))
-    for number, point in enumerate(others.tolist()):
-        tree.insert(point, number)
-    tree.balance()
-    return max(tree.find(point)[2] for point in points[::7].tolist())
 
 
 def skin_error(source, path, skin="ELLIPSOID", importer=None, **options):
@@ -167,7 +158,7 @@ def test_a_glb_file_is_one_animation_in_true_seconds(script, tmp_path, fps):
     contents = json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
     (animation,) = contents["animations"]
     ends = [contents["accessors"][each["input"]]["max"][0] for each in animation["samplers"]]
-    assert max(ends) == pytest.approx(10 / fps)
+    assert max(ends) == pytest.approx(9 / fps)  # Ten frames, from time 0.
 
 
 @pytest.mark.parametrize("ending", [".glb", ".fbx", ".bvh"])

@@ -4,6 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from helpers.blender.evaluated import census, go_to, text_named, vertices
+from helpers.blender.exported import import_from_frame_1
 from helpers.blender.portraits import EYE, IRIS, MOUTH, Portrait, figure, weights
 from helpers.support import EXAMPLES, posed
 
@@ -111,7 +112,7 @@ def test_gltf_plays_it(tmp_path, skin):
     api.convert(source, tmp_path / "a.glb", skin=skin, face=True)
     bpy.context.scene.render.fps = 20
     ours = face_of(api.import_file(source, skin=skin, face=True).armatures[0])
-    bpy.ops.import_scene.gltf(filepath=str(tmp_path / "a.glb"))
+    import_from_frame_1(tmp_path / "a.glb")
     (theirs,) = (o for o in bpy.context.selected_objects if getattr(o.data, "shape_keys", None))
     assert theirs.data.shape_keys.key_blocks.keys() == ours.data.shape_keys.key_blocks.keys()
     for frame in (1, 8, 13, 16, 25):

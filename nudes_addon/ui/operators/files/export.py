@@ -1,4 +1,4 @@
-"""Operators that print a score, and that write a movement down as one."""
+"""The operators of File > Export: printed pages, a movement as a score, and figures for games."""
 
 from pathlib import Path
 
@@ -11,8 +11,10 @@ from ....api.editors.ballet import dances_ballet
 from ....api.editors.benesh import dances_benesh
 from ....api.editors.laban import dances_laban
 from ....api.inputs.saved_options import settings_for_signs
+from ....api.outputs.export import SKINNED, export_figures
 from ....api.outputs.pages import NOTATIONS, PRINTED, Layout, print_score
 from ....api.outputs.scores import DETAIL, WRITTEN, notate
+from ....blender.io.export.options import TRAVELS
 from ....blender.sources.source import Source
 from ....files import read_text
 from ....notation.formats import BALLET
@@ -166,4 +168,51 @@ class NUDES_OT_notate(FileOperator, ExportOperator):
         self.report({"INFO"}, f"Wrote {target}")
 
 
-CLASSES = (NUDES_OT_print_score, NUDES_OT_notate)
+class NUDES_OT_export_figures(ExportOperator):
+    """Write the selected figures or characters for a game engine, over the scene's range"""
+
+    bl_idname = "nudes.export_figures"
+    bl_label = "Export Figures"
+
+    filepath: file_property("The file to write, ending in .glb or .fbx", in_presets=False)
+    filter_glob: file_filter_property(SKINNED)
+    travel: EnumProperty(
+        name="Travel",
+        description="What carries a figure over the floor",
+        items=[
+            (name.upper().replace("-", "_"), name.replace("-", " ").title(), about)
+            for name, about in TRAVELS.items()
+        ],
+    )
+    loop: BoolProperty(name="Loop", description="Make the clip's end run into its beginning")
+    clip_name: StringProperty(
+        name="Clip Name",
+        description="What the engine calls the clip; if empty, the file's name",
+        options={"SKIP_SAVE", "SKIP_PRESET"},
+    )
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        cls.poll_message_set("Select a figure or a character: its armature or its skin")
+        return bool(view_layer_of(context).objects.selected)
+
+    def invoke(self, context: Context, event: Event) -> Status:
+        danced = selected_source(context)
+        name = Path(danced.state.recipe.path).stem if danced else "figures"
+        self.filepath = self.filepath or f"{name}.glb"
+        return self.open_file_browser(context)
+
+    def draw(self, context: Context) -> None:
+        self.draw_properties("travel", "loop", "clip_name")
+
+    def run(self, context: Context) -> None:
+        target = bpy.path.abspath(self.filepath)
+        chosen = list(view_layer_of(context).objects.selected)
+        notices = export_figures(
+            chosen, target, travel=self.travel, loop=self.loop, clip_name=self.clip_name or None
+        )
+        self.report_notices(notices)
+        self.report({"INFO"}, f"Wrote {target}")
+
+
+CLASSES = (NUDES_OT_print_score, NUDES_OT_notate, NUDES_OT_export_figures)
