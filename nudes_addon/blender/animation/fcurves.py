@@ -19,8 +19,11 @@ from ..typed import Singles
 CONSTANT = 0
 LINEAR = 1
 BEZIER = 2
-_DRAGGED_HANDLES = (0, 3)  # Blender's numbers for the handle types Free and Aligned.
+# These are its numbers for the two types of handle that stay where they are put.
+_FREE = 0
+_ALIGNED = 3
 
+KEY_CLEARANCE = 0.011  # frames; Blender merges keys that are within 0.01 of each other
 REST_TOLERANCE = 1e-6  # A constant value that is this near its rest value needs no F-curve.
 _UNCHANGED = 1e-9  # Two values that are this near each other count as the same.
 
@@ -50,6 +53,16 @@ class Curve(NamedTuple):
     values: Floats
     group: str = ""
     interpolation: int = LINEAR
+    handles: Floats | None = None  # (keys, 2, 2), left and right; otherwise they are automatic
+
+    @classmethod
+    def fitted(cls, path: str, component: int, keys: Floats, group: str) -> Curve:
+        """Return a Bézier curve from its keys and their handles, (keys, 3, 2)."""
+        return cls(path, component, keys[:, 0, 0], keys[:, 0, 1], group, BEZIER, keys[:, 1:])
+
+    def stays_at(self, value: float) -> bool:
+        """Return whether it has just one key, of this value."""
+        return len(self.values) == 1 and abs(self.values[0] - value) < REST_TOLERANCE
 
     def keyframes(self) -> Floats:
         """Return the frame and the value of each key, as (keys, 2)."""
@@ -124,7 +137,7 @@ def write_curves(action: Action, curves: Iterable[Curve]) -> None:
             if curve.group not in groups:
                 groups[curve.group] = channels.groups.new(curve.group)
             fcurve.group = groups[curve.group]
-        set_keys(fcurve, curve.keyframes(), curve.interpolation)
+        set_keys(fcurve, curve.keyframes(), curve.interpolation, curve.handles)
 
 
 def by_id(fcurves: Iterable[FCurve]) -> dict[CurveId, FCurve]:
@@ -145,24 +158,30 @@ def interpolations_of(fcurve: FCurve) -> NDArray[np.intc]:
     return interpolations
 
 
-def has_dragged_handles(fcurve: FCurve) -> bool:
-    """Return whether any right handle is placed by hand. Those that we write are automatic."""
+def has_placed_handles(fcurve: FCurve) -> bool:
+    """Return whether any right handle was put in its place, and is not automatic."""
     kinds = np.empty(len(fcurve.keyframe_points), dtype=np.intc)
     fcurve.keyframe_points.foreach_get("handle_right_type", kinds)
-    return bool(np.isin(kinds, _DRAGGED_HANDLES).any())
+    return bool(np.isin(kinds, (_FREE, _ALIGNED)).any())
 
 
 def has_linear_keys(fcurve: FCurve) -> bool:
     return bool((interpolations_of(fcurve) == LINEAR).all())
 
 
-def set_keys(fcurve: FCurve, pairs: Floats, interpolation: int) -> None:
+def set_keys(
+    fcurve: FCurve, pairs: Floats, interpolation: int, handles: Floats | None = None
+) -> None:
     """Replace all the keyframes with these frames and values, (keys, 2)."""
     keyframes = fcurve.keyframe_points
     keyframes.clear()
     keyframes.add(len(pairs))
     keyframes.foreach_set("co", pairs.astype(np.float32).ravel())
     keyframes.foreach_set("interpolation", np.full(len(pairs), interpolation, dtype="i"))
+    if handles is not None:
+        for side, name in enumerate(("handle_left", "handle_right")):
+            keyframes.foreach_set(f"{name}_type", np.full(len(pairs), _FREE, dtype="i"))
+            keyframes.foreach_set(name, handles[:, side].astype(np.float32).ravel())
     fcurve.update()
 
 

@@ -7,6 +7,7 @@ another digest has been edited by hand.
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,29 +18,29 @@ from ...motion.key_reduction import thin
 from ...motion.tracks import Track, differing
 from .. import compat, stored
 from ..rig.rig import SIZE_KEY, Rig
-from ..typed import Singles, has_property, pose_bones
+from ..typed import Singles, has_property
 from .bone_space import REST_VALUES, TURN, BoneSpace, Channel, bone_path, pose_bone_path
 from .fcurves import (
     BEZIER,
+    KEY_CLEARANCE,
     LINEAR,
-    REST_TOLERANCE,
     Curve,
     CurveId,
     by_id,
-    has_dragged_handles,
+    has_placed_handles,
     interpolations_of,
     keys_of,
     set_keys,
     write_curves,
 )
-from .pose_curves import reaches
+from .fitted_curves import NO_KEYS, Span, fitted_curves
+from .pose_curves import Keying, reaches, rest_value_of
 
 ALL = slice(0, None)  # every sample of a track
 
 _DIGESTS_KEY = "nudes_digests"
 _POSE_FIELDS = ("turns", "arms", "grips", "sizes")  # the fields of a Track that bones play
 _SURFACE_TOLERANCE = 0.12  # NUDES units that each bone may let the surface stray; a limb's add up
-_KEY_CLEARANCE = 0.011  # frames; Blender merges keys that are within 0.01 of each other
 _UNCHANGED = 1e-7  # Keys whose values are this near each other count as level.
 
 
@@ -75,7 +76,7 @@ def digest_of(fcurves: Iterable[FCurve], known: KnownKeys | None = None) -> int:
         interpolations = interpolations_of(fcurve)
         has_handles = interpolations.any() and interpolations.max() == BEZIER
         handles = keys_of(fcurve, "handle_left").tobytes() if has_handles else b""
-        if has_handles and has_dragged_handles(fcurve):
+        if has_handles and has_placed_handles(fcurve):
             handles += keys_of(fcurve, "handle_right").tobytes()
         digest ^= zlib.crc32(label + keys.tobytes() + interpolations.tobytes() + handles)
     return digest
@@ -160,38 +161,50 @@ def rekey(
     origin: Floats,
     tracks: list[Track],
     rows: dict[int, slice],
-    sparse: bool,
+    keying: Keying,
     known: KnownKeys,
 ) -> None:
-    """Key again these `rows` of each part's track, and keep the keys before and after them.
+    """Key again these `rows` of each part's track, and keep the keys before and after them."""
+    bone_space = BoneSpace(rig, origin)
+    reach = reaches(rig, tracks, by_sample=False)
+    splicer = _Splicer(rig, action, by_id(compat.channels(action).fcurves), known)
+    if keying is not Keying.FITTED:
+        _splice_batches(splicer, _segment_batches(bone_space, tracks, reach, rows), keying)
+    elif rows:
+        spans = {part: _span_of(tracks[part], changed) for part, changed in rows.items()}
+        old_keys = cache(splicer.keys_with_handles)
+        for curve in fitted_curves(bone_space, tracks, reach, spans, old_keys):
+            splicer.write(curve)
+    note_written(rig, action, rows, known)
 
-    If `sparse`, each sample gets a Bézier key. Otherwise the keys are linear, and are reduced.
-    """
-    batches = _segment_batches(rig, origin, tracks, rows)
-    fcurves = by_id(compat.channels(action).fcurves)
-    splicer = _Splicer(rig, action, fcurves, known, BEZIER if sparse else LINEAR)
+
+def _span_of(track: Track, rows: slice) -> Span:
+    """Return the frames of these rows. Where they end with the track, no key beyond them stays."""
+    first, last = track.frames[rows][[0, -1]]
+    is_last = rows.stop in (None, len(track.frames))
+    return -np.inf if rows.start == 0 else first, np.inf if is_last else last
+
+
+def _splice_batches(splicer: "_Splicer", batches: list[list[_Segment]], keying: Keying) -> None:
+    is_written = keying is Keying.WRITTEN
     for segments in batches:
         channels = [segment.channel for segment in segments]
         values = np.array([channel.values for channel in channels])
         tolerances = np.array([channel.tolerance(_SURFACE_TOLERANCE) for channel in channels])
         is_rotation = channels[0].property == TURN
         keep, _ = thin(segments[0].frames, values, tolerances, on_sphere=is_rotation)
-        for segment, kept in zip(segments, keep | sparse, strict=True):
-            splicer.splice(segment, kept)
-    note_written(rig, action, rows, known)
+        for segment, kept in zip(segments, keep | is_written, strict=True):
+            splicer.splice(segment, kept, BEZIER if is_written else LINEAR)
 
 
 def _segment_batches(
-    rig: Rig, origin: Floats, tracks: list[Track], rows: dict[int, slice]
+    bone_space: BoneSpace, tracks: list[Track], reach: list[Floats], rows: dict[int, slice]
 ) -> list[list[_Segment]]:
     """Return the new segments, in batches of one property and the same frames."""
-    bone_space = BoneSpace(rig, origin)
-    reach = reaches(rig, tracks, by_sample=False)
     batches: dict[tuple[str, bytes], list[_Segment]] = {}
     for part, span in rows.items():
         track = tracks[part].only(span)
-        is_first = span.start == 0
-        is_last = span.stop in (None, len(tracks[part].frames))
+        is_first, is_last = np.isinf(_span_of(tracks[part], span))
         for channel in bone_space.channels(part, track, reach[part]):
             batch = batches.setdefault((channel.property, track.frames.tobytes()), [])
             batch.append(_Segment(channel, track.frames, is_first, is_last))
@@ -206,9 +219,8 @@ class _Splicer:
     action: Action
     fcurves: dict[CurveId, FCurve]
     known: KnownKeys
-    interpolation: int
 
-    def splice(self, segment: _Segment, kept: Flags) -> None:
+    def splice(self, segment: _Segment, kept: Flags, interpolation: int) -> None:
         """Replace the keys in the segment's frames with its `kept` samples."""
         channel = segment.channel
         frames = segment.frames[kept]
@@ -229,7 +241,7 @@ class _Splicer:
             earlier, later = self._keys_around(fcurve, segment, frames)
             new = np.column_stack([frames, values[:, index]])
             keys = _without_level_keys(np.vstack([earlier, new, later * (1, later_sign)]))
-            self._write(channel, index, fcurve, keys)
+            self.write(Curve(path, index, keys[:, 0], keys[:, 1], channel.bone, interpolation))
 
     def _keys_around(
         self, fcurve: FCurve | None, segment: _Segment, frames: Floats
@@ -239,26 +251,32 @@ class _Splicer:
         start = 0
         stop = len(keys)
         if not segment.is_first:
-            start = int(np.searchsorted(keys[:, 0], frames[0] - _KEY_CLEARANCE))
+            start = int(np.searchsorted(keys[:, 0], frames[0] - KEY_CLEARANCE))
         if not segment.is_last:
-            stop = int(np.searchsorted(keys[:, 0], frames[-1] + _KEY_CLEARANCE))
+            stop = int(np.searchsorted(keys[:, 0], frames[-1] + KEY_CLEARANCE))
         return keys[:start], keys[stop:]
 
-    def _write(self, channel: Channel, index: int, fcurve: FCurve | None, keys: Floats) -> None:
+    def write(self, curve: Curve) -> None:
         """Give one component these keys, or no F-curve at all if it stays at rest."""
-        path = bone_path(channel.bone, channel.property)
-        rest_value = REST_VALUES[channel.property][index]
-        self.known[path, index] = keys.astype(np.float32)
-        if len(keys) == 1 and abs(keys[0, 1] - rest_value) < REST_TOLERANCE:
+        fcurve = self.fcurves.get((curve.path, curve.component))
+        self.known[curve.path, curve.component] = curve.keyframes().astype(np.float32)
+        if curve.stays_at(rest_value_of(curve)):
             if fcurve:
                 compat.channels(self.action).fcurves.remove(fcurve)
-                bone = pose_bones(self.rig.object)[channel.bone]
-                getattr(bone, channel.property)[index] = rest_value
+                values = self.rig.object.path_resolve(curve.path)
+                values[curve.component] = rest_value_of(curve)
         elif fcurve:
-            set_keys(fcurve, keys, self.interpolation)
+            set_keys(fcurve, curve.keyframes(), curve.interpolation, curve.handles)
         else:
-            curve = Curve(path, index, keys[:, 0], keys[:, 1], channel.bone, self.interpolation)
             write_curves(self.action, [curve])
+
+    def keys_with_handles(self, path: str, index: int) -> Floats:
+        """Return the keys that a component has at present, as (keys, 3, 2)."""
+        fcurve = self.fcurves.get((path, index))
+        if fcurve is None:
+            return NO_KEYS
+        handles = (keys_of(fcurve, side) for side in ("handle_left", "handle_right"))
+        return np.stack([self.known.of(fcurve), *handles], axis=1, dtype=float)
 
 
 def _quaternion_at(fcurves: list[FCurve | None], frame: float) -> list[float]:

@@ -3,16 +3,19 @@
 Keyframe reduction is judged by how far it lets the figure's surface stray, in NUDES units.
 """
 
+from enum import Enum, auto
+
 import numpy as np
 
 from ...body.tree import Tree
 from ...geometry.arrays import Floats, length
 from ...motion.key_reduction import thin
-from ...motion.motion import is_constant
+from ...motion.motion import Motion, is_constant
 from ...motion.tracks import Track
 from ..rig.rig import Rig
 from .bone_space import REST_VALUES, TINY_LENGTH, TURN, BoneSpace, Channel
 from .fcurves import BEZIER, Curve
+from .fitted_curves import WHOLE, fitted_curves
 
 # Errors add up along a limb, so a chain of bones has one error budget. Each channel may use only a
 # share of what the channels before it have left.
@@ -21,6 +24,22 @@ _BUDGET_SHARE = 0.67
 _CHANNEL_LIMIT = 0.5  # NUDES units, for any one channel
 
 _MOST_CHANNELS = 4  # A part has a location and a rotation, and its size bone a location and scale.
+
+
+class Keying(Enum):
+    """How a motion's samples become keys."""
+
+    EXACT = auto()  # linear keys, wherever the surface would stray without them
+    FITTED = auto()  # far fewer Bézier keys, which keep less closely to the motion
+    WRITTEN = auto()  # a Bézier key for each sample, as they are key poses
+
+
+def keying_of(rig: Rig, source: Motion) -> Keying:
+    """Return how a source is keyed on a rig. Scripts and built-in figures are kept exact."""
+    if source.is_sparse:
+        return Keying.WRITTEN
+    is_score = bool(source.cast)
+    return Keying.FITTED if is_score and rig.is_character else Keying.EXACT
 
 
 def reaches(rig: Rig, tracks: list[Track], by_sample: bool = True) -> list[Floats]:
@@ -42,15 +61,20 @@ def reaches(rig: Rig, tracks: list[Track], by_sample: bool = True) -> list[Float
     return bounds
 
 
-def pose_curves(rig: Rig, tracks: list[Track], origin: Floats, sparse: bool = False) -> list[Curve]:
+def pose_curves(
+    rig: Rig, tracks: list[Track], origin: Floats, keying: Keying = Keying.EXACT
+) -> list[Curve]:
     """Return the curves that play one track for each part. All must have the same frames.
 
-    If `sparse`, the samples are key poses, and each gets a Bézier key. Otherwise the keys are
-    linear, and are reduced from the root outward.
+    Exact keys are reduced from the root outward.
     """
     tree = rig.rest.tree
     frames = tracks[0].frames
     bone_space = BoneSpace(rig, origin)
+    if keying is Keying.FITTED:
+        spans = dict.fromkeys(tree.order, WHOLE)
+        fitted = fitted_curves(bone_space, tracks, reaches(rig, tracks, by_sample=False), spans)
+        return [curve for curve in fitted if not curve.stays_at(rest_value_of(curve))]
     reach = reaches(rig, tracks)
     # The error that each part's chain has used. The extra row, -1, is that of the root's parent.
     spent = np.zeros((len(tracks) + 1, len(frames)))
@@ -64,8 +88,15 @@ def pose_curves(rig: Rig, tracks: list[Track], origin: Floats, sparse: bool = Fa
                 for part, own in channels.items()
                 if position < len(own) and _leaves_rest(own[position])
             }
-            curves += _bezier_curves(batch, frames) if sparse else _reduced(batch, frames, spent)
+            if keying is Keying.WRITTEN:
+                curves += _bezier_curves(batch, frames)
+            else:
+                curves += _reduced(batch, frames, spent)
     return curves
+
+
+def rest_value_of(curve: Curve) -> float:
+    return REST_VALUES[curve.path.rpartition(".")[2]][curve.component]
 
 
 def _parts_by_depth(tree: Tree) -> list[list[int]]:

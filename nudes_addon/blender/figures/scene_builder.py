@@ -22,7 +22,7 @@ from ...notation.sources.recipe import Recipe
 from ...problems import Notice
 from .. import compat, space, stored
 from ..animation.fcurves import write_curves
-from ..animation.pose_curves import pose_curves
+from ..animation.pose_curves import keying_of, pose_curves
 from ..context import select_only
 from ..rig.bones import build_bones
 from ..rig.rig import MATERIAL_KEY, Rig, new_rig
@@ -195,7 +195,7 @@ def key_action(
     `stands` is where the rig's object is in the motion's space. Return the track of each part.
     """
     tracks = tracks_of(movement, rig.rest.tree)
-    write_curves(action, pose_curves(rig, tracks, stands, whole.is_sparse))
+    write_curves(action, pose_curves(rig, tracks, stands, keying_of(rig, whole)))
     stored.save(action, stored.motion_notes(whole, set(movement.parts)))
     return tracks
 

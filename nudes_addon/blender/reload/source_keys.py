@@ -16,6 +16,7 @@ from ..animation import nla_stack
 from ..animation.bone_space import bone_path
 from ..animation.fcurves import keys_of
 from ..animation.key_updates import ALL, KnownKeys, digest_of, hand_edited, modified, rekey
+from ..animation.pose_curves import keying_of
 from ..hands.finger_keys import key_fingers, written_digests
 from ..rig.rig import Rig
 from ..sources.source import Source, shape_of
@@ -123,7 +124,7 @@ def _rekey_parts(member: Source, rig: Rig, action: bpy.types.Action, parts: list
     tracks = layers.tracks[layers.of_figure(role.member)]
     rows = dict.fromkeys(parts, ALL)
     origin = np.array(role.origin)
-    rekey(rig, action, origin, tracks, rows, layers.recipe.written_keys, KnownKeys())
+    rekey(rig, action, origin, tracks, rows, keying_of(rig, layers.source), KnownKeys())
 
 
 def _rekey_fingers(rig: Rig, action: bpy.types.Action, fingers: list[bpy.types.Bone]) -> None:

@@ -19,6 +19,7 @@ from ...problems import HandEditedError, Notice, NudesError, listed
 from .. import stored
 from ..animation.key_updates import ALL, KnownKeys, changed_rows, hand_edited, rekey
 from ..animation.nla_stack import fit_strips
+from ..animation.pose_curves import keying_of
 from ..figures.alterations import check_remaking
 from ..figures.camera import check_view, key_view
 from ..figures.cues import key_cues
@@ -223,7 +224,7 @@ def _write_member(rekeying: _Rekeying, place: int, old: Layers, new: Layers) -> 
     tracks = new.tracks[new.of_figure(place)]
     rig_changes.allow_for(rig, {part: tracks[part] for part in rows})
     origin = np.array(role.origin)
-    rekey(rig, member.action, origin, tracks, rows, new.recipe.written_keys, rekeying.known)
+    rekey(rig, member.action, origin, tracks, rows, keying_of(rig, new.source), rekeying.known)
 
     if new.source is not old.source:
         stored.save(member.action, stored.motion_notes(new.source, set(rig.rest.figure.parts)))
