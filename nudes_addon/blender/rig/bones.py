@@ -6,7 +6,7 @@ have the bones of `helper_bones` as well.
 """
 
 import numpy as np
-from bpy.types import BoneCollection, EditBone
+from bpy.types import EditBone
 
 from ...geometry.arrays import Flags, Floats, length
 from .. import space
@@ -20,6 +20,7 @@ from .bone_layout import (
     flexion_axes,
     shortest_length,
 )
+from .bone_looks import bone_collection, style_bones
 from .finger_bones import finger_ends, lay_finger_bones
 from .rig import CORRECTIVE_KEY, MIDDLE_KEY, PART_KEY, SIZE_KEY, Rig, is_helper
 
@@ -33,6 +34,8 @@ def build_bones(rigs: list[tuple[Rig, Flags]]) -> None:
             _add_part_bones(rig)
             _add_leaves(rig, np.flatnonzero(is_resized).tolist())
             lay_finger_bones(rig)
+    for rig, _ in rigs:
+        style_bones(rig)
 
 
 def add_size_bones(rig: Rig, parts: list[int]) -> None:
@@ -85,6 +88,7 @@ def move_bones(rig: Rig, user_ends: dict[str, Floats]) -> None:
                 bone.head = head
             bone.tail = tail
             bone.align_roll(z_axes[name])
+    style_bones(rig)
 
 
 def _add_part_bones(rig: Rig) -> None:
@@ -159,9 +163,3 @@ def _place(rig: Rig, bone: EditBone, head: Floats, vector: Floats, x_axis: Float
     bone.tail = as_vector(space.points(head + vector, rig.scale))
     z_axis = np.cross(-space.points(x_axis), space.points(vector)) / length(vector)
     bone.align_roll(as_vector(z_axis))
-
-
-def bone_collection(rig: Rig, name: str) -> BoneCollection:
-    """Return the armature's bone collection of this name, which is made if there is none."""
-    collections = rig.armature.collections
-    return collections.get(name) or collections.new(name)

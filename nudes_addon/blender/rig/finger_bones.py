@@ -25,6 +25,7 @@ from ...skin.hands.weights import KNUCKLE, LINK, carriers_of
 from .. import space
 from ..context import editing
 from ..typed import has_property
+from .bone_looks import style_bones
 from .rig import FINGER_KEY, PART_KEY, Rig
 
 _AnyBone = TypeVar("_AnyBone", Bone, EditBone)
@@ -133,6 +134,7 @@ def fit_finger_bones(rig: Rig, with_knuckles: bool) -> None:
         else:
             link = bones[hand][slot._replace(kind=LINK)]
             _constrain_knuckle(rig, pose_bone, link.name)
+    style_bones(rig)
 
 
 def _edit_finger_bones(

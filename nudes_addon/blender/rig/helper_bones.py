@@ -23,7 +23,8 @@ from ...skin.body.joints import feet_of, sockets_of
 from .. import space
 from ..context import editing
 from ..typed import pose_bones, required
-from .bones import HELPER_LENGTH, bone_collection
+from .bone_looks import bone_collection
+from .bones import HELPER_LENGTH
 from .rig import CORRECTIVE_KEY, MIDDLE_KEY, Rig
 
 _HALF_WAY = 0.5  # the influence with which a middle bone follows its joint

@@ -34,6 +34,8 @@ class NUDES_OT_pick_bones(FigureOperator):
         figure = polled_figure(context)
         figure.show_in_front = True
         armature_data(figure).display_type = "STICK"
+        # A stick is picked by a click on its limb, and a ring only by one on its line.
+        armature_data(figure).show_bone_custom_shapes = False
         pose(figure)
 
 

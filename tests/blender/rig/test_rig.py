@@ -19,7 +19,8 @@ def test_one_collection_with_an_armature_for_each_figure(script):
     imported = api.import_file(script(ARM + BALLS, "trio.n"))
     assert [c.name for c in bpy.context.scene.collection.children] == ["trio"]
     assert [rig.name for rig in imported.armatures] == ["body", "one", "two"]
-    assert set(imported.collection.objects) == set(bpy.data.objects)
+    widgets = {bone.custom_shape for rig in imported.armatures for bone in rig.pose.bones}
+    assert set(imported.collection.objects) == set(bpy.data.objects) - widgets
 
 
 def test_bones_start_at_joints_and_flex_about_x(perform):
