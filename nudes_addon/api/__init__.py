@@ -25,6 +25,7 @@ from .scene.figures import (
 from .scene.generators import add_floor_track, add_handles, bake_handles, blend, fall, reach, walk
 from .scene.grasp import grasp, release
 from .scene.import_file import import_file
+from .scene.own_keys import add_key_layer
 from .scene.reload import reload
 from .scene.retarget import retarget
 from .scene.save import save_source
@@ -38,6 +39,7 @@ __all__ = [
     "add_figure",
     "add_floor_track",
     "add_handles",
+    "add_key_layer",
     "bake_handles",
     "blend",
     "centre_of_mass",

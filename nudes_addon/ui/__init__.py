@@ -9,6 +9,7 @@ from functools import partial
 
 import bpy
 
+from ..blender.animation.own_layer import stop_watching
 from ..blender.sources.paths import remove_save_handlers
 from ..cli import main
 from ..engine.face import presets as face_presets
@@ -60,8 +61,14 @@ def _register_menu_entries() -> None:
 
 def _register_handlers() -> None:
     after_update = bpy.app.handlers.depsgraph_update_post
-    after_update.append(handlers.separate_duplicates)
-    _cleanups.append(partial(after_update.remove, handlers.separate_duplicates))
+    for listed, handler in (
+        (after_update, handlers.separate_duplicates),
+        (after_update, handlers.find_own_layers),
+        (bpy.app.handlers.load_post, handlers.find_own_layers),
+    ):
+        listed.append(handler)
+        _cleanups.append(partial(listed.remove, handler))
+    _cleanups.append(stop_watching)
     _cleanups.append(remove_save_handlers)
 
 

@@ -6,6 +6,7 @@ import bpy
 from bpy.types import Depsgraph, Scene
 
 from .. import api
+from ..blender.animation.own_layer import watch_own_layers
 from ..blender.reload.disk import has_newer_files, watched_files
 from ..blender.skins.metaballs import separate_families
 from ..blender.sources.source import Source, every_source
@@ -26,6 +27,12 @@ def separate_duplicates(scene: Scene, depsgraph: Depsgraph) -> None:
     # Duplicating adds to a collection, which moving and posing do not.
     if depsgraph.id_type_updated("COLLECTION") or depsgraph.id_type_updated("SCENE"):
         separate_families(scene.objects)
+
+
+@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
+def find_own_layers(*_: object) -> None:
+    """Has the user's keys eased in a layer that was opened with its file, or was appended."""
+    watch_own_layers()
 
 
 def follow_files() -> float:

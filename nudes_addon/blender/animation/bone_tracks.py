@@ -17,7 +17,7 @@ from ..scenes import alone_in_a_scene
 from ..typed import anim_data, armature_data, pose_bones
 from .bone_space import bone_path
 from .fcurves import CurveId, by_id, has_linear_keys, keys_of
-from .nla_stack import Layer
+from .nla_stack import Layer, awaits_keys
 
 
 def played_span(armature: Object) -> tuple[float, float]:
@@ -25,7 +25,7 @@ def played_span(armature: Object) -> tuple[float, float]:
     ends: list[float] = []
     animation = armature.animation_data
     if animation:
-        if animation.action:
+        if animation.action and not awaits_keys(armature):
             ends += animation.action.frame_range[:]
         tracks = [track for track in animation.nla_tracks if not track.mute]
         for strip in (strip for track in tracks for strip in track.strips):
@@ -137,7 +137,7 @@ def _only_layer(animation: AnimData) -> Layer | None:
     """Return the active action or the strip, if it alone plays, at full influence and once."""
     tracks = [track for track in animation.nla_tracks if not track.mute]
     strips = [strip for track in tracks for strip in track.strips]
-    if animation.action:
+    if animation.action and not awaits_keys(cast("Object", animation.id_data)):
         is_alone = not strips and animation.action_influence == 1
         return cast("Layer", animation) if is_alone else None
     has_solo = any(track.is_solo for track in animation.nla_tracks)

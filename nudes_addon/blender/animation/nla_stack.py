@@ -7,7 +7,8 @@ From the bottom up, they are:
    against what lies beneath it, and is one of two kinds. A *cover*, such as a walk, replaces the
    pose from its first frame on. A *change*, such as a reach or a command, is a Combine layer that
    holds only a difference, so all that is beneath it goes on playing.
-3. The user's own additive layers (Combine, Add and so on), which stay on top.
+3. The user's own additive layers (Combine, Add and so on), which stay on top. The uppermost may be
+   the one that `own_layer` makes for their keys. It counts as a layer only once it has any.
 
 A layer is an NLA strip or the object's active action. New layers come only from `add_layer`, which
 never stops another from playing. It is all ordinary data that plays without the add-on.
@@ -44,6 +45,8 @@ if TYPE_CHECKING:
 # The animation data stands for its active action.
 Layer: TypeAlias = PlayingStrip | PlayingAnimData
 
+OWN_KEY = "nudes_own_keys"  # on the action of a layer that was made for the user's keys
+
 
 def layers_of(owner: Animatable) -> list[Layer]:
     """Return the layers that are not muted, from the bottom up."""
@@ -52,8 +55,22 @@ def layers_of(owner: Animatable) -> list[Layer]:
         return []
     tracks = [track for track in animation.nla_tracks if animation.use_nla and not track.mute]
     strips = [strip for track in tracks for strip in track.strips if not strip.mute]
-    candidates = cast("list[Layer]", [*strips, animation])
+    candidates = cast("list[Layer]", strips if awaits_keys(owner) else [*strips, animation])
     return [layer for layer in candidates if layer.action]
+
+
+def own_action(owner: Animatable) -> Action | None:
+    """Return the active action, if it is the additive layer that was made for the user's keys."""
+    animation = owner.animation_data
+    if not (animation and animation.action and animation.action_blend_type != "REPLACE"):
+        return None
+    return animation.action if has_property(animation.action, OWN_KEY) else None
+
+
+def awaits_keys(owner: Animatable) -> bool:
+    """Return whether the active action is a layer for the user's keys that is still empty."""
+    action = own_action(owner)
+    return action is not None and not curves_in(action)
 
 
 def is_strip(layer: Layer) -> TypeIs[PlayingStrip]:
@@ -157,8 +174,9 @@ def add_layer(
     extrapolation: Literal["HOLD_FORWARD", "HOLD"]
     extrapolation = "HOLD_FORWARD" if begins_at_first_key else "HOLD"
     blend_type: Literal["COMBINE", "REPLACE"] = "COMBINE" if is_change else "REPLACE"
-    if layers_above:
-        strip = _new_strip(animation, action, below=_track_under(owner, layers_above[0]))
+    if layers_above or awaits_keys(owner):
+        below = _track_under(owner, layers_above[0]) if layers_above else None
+        strip = _new_strip(animation, action, below)
         compat.play(strip, action)
         strip.extrapolation = extrapolation
         strip.blend_type = blend_type
@@ -279,8 +297,8 @@ def _new_strip(animation: AnimData, action: Action, below: NlaTrack | None = Non
 def fit_strips(owner: Animatable, action: Action) -> None:
     """Have the strips of an action play all of it, once its keys have changed."""
     start, end = action.frame_range[:]
-    strips = (strip for track in anim_data(owner).nla_tracks for strip in track.strips)
-    for strip in strips:
+    tracks = owner.animation_data.nla_tracks if owner.animation_data else ()
+    for strip in (strip for track in tracks for strip in track.strips):
         if strip.action != action or not strip.use_sync_length:
             continue
         start_in_scene = strip.frame_start + (start - strip.action_frame_start) * strip.scale

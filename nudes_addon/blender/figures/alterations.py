@@ -17,6 +17,7 @@ from ...problems import NudesError
 from ...skin.body.reshape import moves_between
 from .. import stored
 from ..animation.foot_planting import keep_footing
+from ..animation.nla_stack import fit_strips
 from ..context import transaction, view_layer
 from ..face.face_keys import check_cues
 from ..fingerprints import protect
@@ -66,6 +67,7 @@ def change_features(rig: Rig, overwrite: bool = False, **features: bool) -> None
         for action in dict.fromkeys(playing + actions_of(rig.object)):
             if stored.is_ours(action):
                 key_cues(rig, action)
+                fit_strips(rig.object, action)
 
 
 def change_proportions(rig: Rig, proportions: Proportions) -> None:

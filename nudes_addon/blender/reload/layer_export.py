@@ -13,11 +13,11 @@ from ...notation.nudes.dancer_names import Renaming
 from ...problems import Notice, listed
 from .. import stored
 from ..animation import nla_stack
-from ..animation.bone_space import REST_VALUES, TURN, bone_path
+from ..animation.bone_space import REST_VALUES, TURN, bone_path, pose_bone_path
 from ..animation.fcurves import keys_of
 from ..animation.key_updates import digest_of
 from ..animation.written_keys import Rewrite
-from ..rig.rig import Rig
+from ..rig.rig import DIGIT_KEY, TWIST_KEY, Rig
 from ..sources.source import Source, actions_of, digest
 from . import layer_sampling as sampling
 from .company import member_rig
@@ -102,10 +102,23 @@ def unsaved_keys(member: Source) -> list[Notice]:
         for fcurve in nla_stack.curves_in(action)
         if fcurve.data_path in unsaved and _leaves_rest(fcurve)
     }
+    lost |= _keyed_character_bones(member, rig)
     if not lost:
         return []
     keys = f"the keys on {listed(sorted(lost), 'and')}"
     return [Notice(f"{keys} of {rig.object.name!r} are not saved, and stay only in the .blend")]
+
+
+def _keyed_character_bones(member: Source, rig: Rig) -> set[str]:
+    """Name a character's finger and twist bones that the user has keyed in a layer of theirs."""
+    stack = nla_stack.layers_with(member.armature, member.action)
+    paths = nla_stack.keyed_paths([layer for layer in stack if not stored.is_ours(layer.action)])
+    keyed = {path.rpartition(".")[0] for path in paths}
+    return {
+        bone.name
+        for bone in rig.armature.bones
+        if (bone.get(DIGIT_KEY) or bone.get(TWIST_KEY)) and pose_bone_path(bone.name) in keyed
+    }
 
 
 def _leaves_rest(fcurve: bpy.types.FCurve) -> bool:

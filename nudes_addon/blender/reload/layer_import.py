@@ -15,6 +15,7 @@ from ..animation import nla_stack
 from ..animation.combine_keys import change_curves, track_changes
 from ..animation.fcurves import Curve
 from ..animation.generated_layers import lay, lay_cover
+from ..animation.own_layer import add_own_layer
 from ..animation.written_keys import Rewrite
 from ..figures.alterations import change_features, change_proportions
 from ..hands.finger_changes import saved_finger_curves
@@ -59,12 +60,15 @@ def set_aside_layers(source: Source) -> None:
     """Take the company's layers out of their NLA stacks. The actions stay in the .blend."""
     for member in source.company():
         armature = member.armature
+        had_own_layer = nla_stack.own_action(armature) is not None
         layers = nla_stack.layers_with(armature, member.action)
         actions = [layer.action for layer in layers]
         remember_actions(armature, [each for each in actions_of(armature) if each not in actions])
         for action in actions:
             action.use_fake_user = True
             nla_stack.remove_layers(armature, action)
+        if had_own_layer:
+            add_own_layer(armature)
 
 
 def _restore_proportions(members: list[Source], saved: SavedLayers, overwrite: bool) -> None:

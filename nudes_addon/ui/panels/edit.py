@@ -3,6 +3,7 @@
 from bpy.types import Context, UILayout
 
 from ...api.editors.benesh import dances_benesh
+from ...blender.animation.nla_stack import own_action
 from ...blender.handles.ik_handles import handles_of
 from ..properties.sidebar import sidebar_settings
 from ..selection import is_human, polled_figure, selected_figure, selected_source
@@ -50,4 +51,6 @@ class NUDES_PT_motion(SidebarPanel):
         column.operator("nudes.add_handles")
         if handles_of(polled_figure(context)):
             draw_buttons(column, bake_handles="Bake", remove_handles="Remove")
+        if not own_action(polled_figure(context)):
+            layout.operator("nudes.add_key_layer", icon="NLA_PUSHDOWN")
         layout.operator("nudes.floor_track", icon="CURVE_PATH")
