@@ -11,7 +11,8 @@ from bpy.types import Context, Object
 from ..api.arguments import rig_of
 from ..blender.characters.adoption import is_humanoid
 from ..blender.characters.link import leader_of
-from ..blender.face.face_meshes import meshes_of, owner_of
+from ..blender.face.face_meshes import owner_of
+from ..blender.face.whole_face import has_face
 from ..blender.rig.rig import PART_KEY, Rig, armature_of
 from ..blender.rig.skeletons import armature_behind
 from ..blender.sources.source import EDITS_KEY, TEXT_KEY, Source, every_source
@@ -105,9 +106,9 @@ def selected_with_figure(context: Context, *object_types: str) -> str:
 
 
 def selected_character(context: Context) -> Object | None:
-    """Returns the selected figure, or the selected character that has ARKit's shape keys."""
+    """Returns the selected figure, or the selected character that has a face."""
     owners: list[Object] = [owner_of(each) for each in _active_first(context)]
-    return next((each for each in owners if armature_of(each) or meshes_of(each)), None)
+    return next((each for each in owners if armature_of(each) or has_face(each)), None)
 
 
 def polled_character(context: Context) -> Object:

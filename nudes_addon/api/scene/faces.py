@@ -1,8 +1,8 @@
 """Emotion, speech and gaze. Each call adds a cue, and keys the face by all the cues that it has.
 
 A `character` is one of our figures, which gets a face if it has none, or any armature or mesh with
-ARKit's shape keys. Times are in frames, from one that is the present one by default. Keys that were
-edited by hand are replaced only with `overwrite`.
+eye bones or ARKit's, Oculus' or VRM's shape keys. Times are in frames, from one that is the present
+one by default. Keys that were edited by hand are replaced only with `overwrite`.
 """
 
 import math
@@ -44,7 +44,7 @@ def emote(
         check_range(f"the {name}", frames, 0, _MOST_FRAMES)
     weights = {name: w * float(intensity) for name, w in preset("expressions", expression).items()}
     details = {"weights": weights, "attack": float(attack), "release": float(release)}
-    cue = {"kind": "emote", "word": expression.lower(), **details}
+    cue = {"kind": "emote", "word": expression.lower(), "amount": float(intensity), **details}
     return _add(character, cue, frame, attack + hold + release, overwrite)
 
 

@@ -25,7 +25,7 @@ from bpy.types import Action, AnimData, FCurve, NlaStrip, NlaTrack, Object
 
 from ...problems import NudesError
 from .. import compat, stored
-from ..sources.source import actions_of
+from ..sources.source import EYES_KEY, actions_of
 from ..typed import (
     Animatable,
     PlayingAnimData,
@@ -49,14 +49,14 @@ OWN_KEY = "nudes_own_keys"  # on the action of a layer that was made for the use
 
 
 def layers_of(owner: Animatable) -> list[Layer]:
-    """Return the layers that are not muted, from the bottom up."""
+    """Return the layers that are not muted, from the bottom up, without those of the eyes."""
     animation = owner.animation_data
     if animation is None:
         return []
     tracks = [track for track in animation.nla_tracks if animation.use_nla and not track.mute]
     strips = [strip for track in tracks for strip in track.strips if not strip.mute]
     candidates = cast("list[Layer]", strips if awaits_keys(owner) else [*strips, animation])
-    return [layer for layer in candidates if layer.action]
+    return [layer for layer in candidates if layer.action and not layer.action.get(EYES_KEY)]
 
 
 def own_action(owner: Animatable) -> Action | None:
@@ -225,6 +225,15 @@ def add_base(owner: Animatable, action: Action) -> None:
     compat.play(strip, action)
     strip.extrapolation = "HOLD"
     strip.blend_type = "COMBINE" if lowest_track else "REPLACE"
+
+
+def add_combining_strip(owner: Animatable, action: Action) -> None:
+    """Play a new action as a Combine strip over all the tracks, and leave the active action be."""
+    strip = _new_strip(ensure_anim_data(owner), action)
+    compat.play(strip, action)
+    strip.extrapolation = "HOLD"
+    strip.blend_type = "COMBINE"
+    refresh(owner)
 
 
 def remove_layers(owner: Animatable, action: Action) -> None:

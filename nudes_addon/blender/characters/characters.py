@@ -9,11 +9,12 @@ from bpy.types import Key, Object, Scene
 from ...problems import NudesError, UsageError, listed
 from ..context import view_layer
 from ..io.foreign_import import import_foreign
+from ..io.vrm_import import import_vrm
 from ..sources.source import holders
 from ..typed import armature_data, has_property
 
 RETARGETED_KEY = "nudes_retargeted"  # It marks an action that retargeting made.
-_SUFFIXES = (".blend", ".glb", ".gltf", ".fbx")
+_SUFFIXES = (".blend", ".glb", ".gltf", ".fbx", ".vrm")
 
 
 def load(path: Path, scene: Scene) -> Object:
@@ -26,6 +27,8 @@ def load(path: Path, scene: Scene) -> Object:
     fps_base = scene.render.fps_base
     if suffix == ".blend":
         _append_character(path, scene)
+    elif suffix == ".vrm":
+        import_vrm(path)
     else:
         import_foreign(path)
     # The FBX importer sets the file's own frame rate.

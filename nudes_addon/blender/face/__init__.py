@@ -1,1 +1,1 @@
-"""The animation of any character's face: its shape keys and its gaze."""
+"""The animation of any character's face: its shape keys, its eye bones and its gaze."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from bpy.types import NlaStrip, Object
@@ -20,9 +21,11 @@ from ..rig.rig import Rig
 from ..scenes import frame_rate
 from ..sources.source import holders
 from ..typed import has_property
-from . import shape_keys
-from .face_meshes import meshes_of, shape_keys_of
+from . import eye_keys, shape_keys
+from .eye_bones import eyes_of
+from .face_meshes import shape_keys_of
 from .gaze import FaceCue, angles_for
+from .whole_face import FaceMesh, face_meshes
 
 _DIRECTION_KEY = "nudes_face_cues"
 _WATCHED_KEY = "nudes_watched"  # the objects that gaze cues look at, by the index of the cue
@@ -60,15 +63,26 @@ class Direction:
         }
 
 
+class _Plan(NamedTuple):
+    """The curves that a face should have."""
+
+    meshes: dict[Object, dict[str, Curve]]  # by the name of each shape key
+    eyes: list[Curve]
+
+    def write(self, owner: Object, overwrite: bool) -> None:
+        for mesh, curves in self.meshes.items():
+            shape_keys.write(mesh, curves, overwrite)
+        eye_keys.write(owner, eye_keys.CUED, self.eyes, overwrite and bool(self.eyes))
+
+
 def has_cues(owner: Object) -> bool:
     """Return whether the character has been given any cue directly."""
     return bool(Direction.of(owner).cues)
 
 
 def key_face(rig: Rig) -> None:
-    """Key a figure's face from all its cues. A shape key that was keyed by hand is left alone."""
-    for mesh, curves in _plan_curves(rig.object, Direction.of(rig.object)).items():
-        shape_keys.write(mesh, curves, overwrite=False)
+    """Key a figure's face from all its cues. What was keyed by hand is left alone."""
+    _plan_curves(rig.object, Direction.of(rig.object)).write(rig.object, overwrite=False)
 
 
 def check_cues(owner: Object, direction: Direction | None = None) -> None:
@@ -85,15 +99,21 @@ def apply_direction(owner: Object, direction: Direction, overwrite: bool) -> Non
     """Store a direction on a character, and key its face. Nothing changes if this fails."""
     planned = _plan_curves(owner, direction)
     if not overwrite:
-        for mesh, curves in planned.items():
-            names = shape_keys.conflicts(shape_keys_of(mesh), curves)
-            if names:
-                raise HandEditedError(
-                    f"the keys of {listed(names, 'and', 3)} on {mesh.name!r} were edited by hand"
-                )
+        _check_hand_edits(owner, planned)
     direction.save(owner)
-    for mesh, curves in planned.items():
-        shape_keys.write(mesh, curves, overwrite)
+    planned.write(owner, overwrite)
+
+
+def _check_hand_edits(owner: Object, planned: _Plan) -> None:
+    conflicts = [
+        (mesh, shape_keys.conflicts(shape_keys_of(mesh), curves))
+        for mesh, curves in planned.meshes.items()
+    ]
+    for holder, names in [*conflicts, (owner, eye_keys.conflicts(owner, planned.eyes))]:
+        if names:
+            raise HandEditedError(
+                f"the keys of {listed(names, 'and', 3)} on {holder.name!r} were edited by hand"
+            )
 
 
 def _checked_span(owner: Object, cues: list[FaceCue]) -> tuple[float, float] | None:
@@ -111,24 +131,36 @@ def _checked_span(owner: Object, cues: list[FaceCue]) -> tuple[float, float] | N
     return min(ends), max(ends)
 
 
-def _plan_curves(owner: Object, direction: Direction) -> dict[Object, dict[str, Curve]]:
-    """Return, for each mesh of the face, the curve that each shape key should have."""
-    meshes = meshes_of(owner)
+def _plan_curves(owner: Object, direction: Direction) -> _Plan:
+    meshes = face_meshes(owner)
+    timeline = timeline_of(owner, direction, meshes)
+    if timeline is None:
+        return _Plan({mesh.object: {} for mesh in meshes}, [])
+    curves = {
+        mesh.object: shape_keys.curves_for(mesh, timeline.frames, mesh.usage.weights(timeline))
+        for mesh in meshes
+    }
+    return _Plan(curves, eye_keys.eye_curves(owner, timeline.frames, timeline.gaze))
+
+
+def timeline_of(
+    owner: Object, direction: Direction, meshes: list[FaceMesh], covering: tuple[float, ...] = ()
+) -> Timeline | None:
+    """Return all that a face's cues have it do, over frames that include those of `covering`."""
     cues = [*_source_cues(owner), *direction.cues]
-    span = _checked_span(owner, cues) if meshes else None
-    if span is None:
-        return {mesh: {} for mesh in meshes}
-    first, last = span
+    span = _checked_span(owner, cues) if meshes or eyes_of(owner) else None
+    ends = (*(span or ()), *covering)
+    if not ends:
+        return None
     rate = frame_rate()
     margin = MARGIN * rate + 1
-    frames = np.arange(math.floor(first - margin), math.ceil(last + margin) + 1.0)
+    frames = np.arange(math.floor(min(ends) - margin), math.ceil(max(ends) + margin) + 1.0)
     timeline = Timeline(frames, rate)
     for cue in cues:
         _add_to_timeline(timeline, owner, cue)
-    if direction.blinks and not any(shape_keys.blinks_by_hand(mesh) for mesh in meshes):
-        timeline.add_spontaneous_blinks(direction.name, first, last)
-    weights = timeline.weights()
-    return {mesh: shape_keys.curves_for(mesh, frames, weights) for mesh in meshes}
+    if span and direction.blinks and not any(map(shape_keys.blinks_by_hand, meshes)):
+        timeline.add_spontaneous_blinks(direction.name, *span)
+    return timeline
 
 
 def _add_to_timeline(timeline: Timeline, owner: Object, cue: FaceCue) -> None:
@@ -138,7 +170,10 @@ def _add_to_timeline(timeline: Timeline, owner: Object, cue: FaceCue) -> None:
         attack = cue["attack"]
         release = cue["release"]
         hold = last - first - attack - release
-        timeline.emotions.append(Emotion(cue["weights"], first, attack, hold, release))
+        # A cue from an earlier release has no amount, but its strongest action is near to that.
+        amount = cue.get("amount", max(cue["weights"].values(), default=0))
+        emotion = Emotion(cue["weights"], first, attack, hold, release, cue["word"].lower(), amount)
+        timeline.emotions.append(emotion)
     elif cue["kind"] == "say":
         speech = Speech(*cue["speech"]).lasting((last - first) / timeline.rate)
         timeline.speeches.append((first, speech))

@@ -1,17 +1,25 @@
-"""Finds the face of any character: the meshes that have ARKit's shape keys.
+"""Finds the face of any character: the meshes that have ARKit's, Oculus' or VRM's shape keys.
 
 A "face action" is one of ARKit's names for a single movement of the face, such as "jawOpen". It has
-nothing to do with Blender's actions.
+nothing to do with Blender's actions. A "shape" is one of those, or its like in another set.
 """
+
+from typing import TypeAlias
 
 import bpy
 import numpy as np
 from bpy.types import Key, Object, ShapeKey
 
-from ...engine.face.actions import action_of
+from ...engine.face.actions import ACTIONS
+from ...engine.face.names import shapes_of
+from .. import stored
 from ..typed import Singles, has_property, mesh_data, required
 
 FACE_KEY = "nudes_face"  # on the object of a face that the add-on made
+_BINDS_KEY = "nudes_face_binds"  # on a mesh's data
+
+# For each shape, the shape keys that show it, and each one's value when it shows in full.
+Binds: TypeAlias = dict[str, dict[str, float]]
 
 
 def face_of(armature: Object) -> Object | None:
@@ -35,7 +43,7 @@ def owner_of(chosen: Object) -> Object:
     if chosen.type == "ARMATURE":
         return chosen
     above = chosen.find_armature() or chosen.parent
-    if above and (above.type == "ARMATURE" or key_names(above)):
+    if above and (above.type == "ARMATURE" or binds_of(above)):
         return owner_of(above)
     return chosen
 
@@ -47,7 +55,7 @@ def meshes_of(owner: Object) -> list[Object]:
     return [
         mesh
         for mesh in with_shape_keys
-        if (mesh in family or mesh.find_armature() == owner) and key_names(mesh)
+        if (mesh in family or mesh.find_armature() == owner) and binds_of(mesh)
     ]
 
 
@@ -57,11 +65,37 @@ def _has_shape_keys(candidate: Object) -> bool:
 
 def key_names(mesh: Object) -> dict[str, str]:
     """Return, by name, the face action of each of an object's shape keys that stands for one."""
+    return {name: shape for name, shape in _shapes_by_name(mesh).items() if shape in ACTIONS}
+
+
+def _shapes_by_name(mesh: Object) -> dict[str, str]:
     if not _has_shape_keys(mesh):
         return {}
     after_basis = shape_keys_of(mesh).key_blocks.keys()[1:]
-    face_actions = {name: action_of(name) for name in after_basis}
-    return {name: action for name, action in face_actions.items() if action}
+    return shapes_of(tuple(after_basis))
+
+
+def declare_binds(mesh: Object, binds: Binds) -> None:
+    """Store what a character's file says of its shape keys, which then counts over their names."""
+    if binds:
+        stored.save(mesh_data(mesh), {"binds": binds}, _BINDS_KEY)
+
+
+def binds_of(mesh: Object) -> Binds:
+    """Return all the shapes that an object has, as they were declared or else by their names."""
+    declared: Binds = {}
+    if _has_shape_keys(mesh) and has_property(mesh_data(mesh), _BINDS_KEY):
+        key_blocks = shape_keys_of(mesh).key_blocks
+        for shape, keys in stored.load(mesh_data(mesh), _BINDS_KEY)["binds"].items():
+            if present := {name: value for name, value in keys.items() if name in key_blocks}:
+                declared[shape] = present
+    taken = {name for keys in declared.values() for name in keys}
+    named: Binds = {}
+    for name, shape in _shapes_by_name(mesh).items():
+        # A file may make its vowels out of ARKit's keys, and those still stand for themselves.
+        if name not in taken or shape in ACTIONS:
+            named.setdefault(shape, {})[name] = 1.0
+    return named | declared
 
 
 def points_of(key: ShapeKey) -> Singles:

@@ -12,10 +12,11 @@ from ...geometry.arrays import Floats, apply, length, unit
 from ..animation.bone_tracks import tracks_of
 from ..animation.playback import keyed_range
 from ..context import view_layer
-from ..rig.rig import Rig
+from ..rig.rig import Rig, figure_frame
 from ..rig.skeletons import bones_of
 from ..scenes import alone_in_a_scene
 from ..typed import armature_data, current_scene, pose_bones
+from .eye_bones import eyes_of
 from .face_meshes import key_names, meshes_of, points_of, shape_keys_of
 
 # A cue as JSON data. Each has a "kind", a "word", and its "first" and "last" frames. A gaze may
@@ -25,6 +26,7 @@ FaceCue: TypeAlias = dict[str, Any]
 _AHEAD = (0, 0)
 _DIRECTIONS = {"left": (1, 0), "right": (-1, 0), "up": (0, 1), "down": (0, -1)}  # yaw and pitch
 _GLANCE = 0.85 * EYE_TURN  # radians that the eyes turn in a named direction
+_MOST_LEAN = np.radians(12)  # of the line from the ankles to the head, in one who stands upright
 _EYE_ACTIONS = ("eyeLookIn", "eyeLookOut", "eyeBlink")  # These move only what is about one eye.
 
 
@@ -50,7 +52,7 @@ def _angles_toward(owner: Object, target: Floats, frames: Floats) -> Floats:
     eyes = _eye_centres(owner)
     world_to_head = np.linalg.inv(_rest_to_world(owner, _head_bone(owner), frames))
     target_at_rest = apply(world_to_head, target)[:, None, :3]
-    sight_lines = (target_at_rest - eyes) @ _face_axes(owner, eyes).T
+    sight_lines = (target_at_rest - eyes) @ face_axes(owner).T
     left, up, ahead = np.moveaxis(sight_lines, -1, 0)
     # Eyes that followed a thing right round the back would flick from side to side.
     yaw = np.arctan2(left, np.abs(ahead))
@@ -89,7 +91,11 @@ def _rig_with_part(owner: Object, part_name: str) -> Rig | None:
 
 
 def _head_bone(owner: Object) -> str | None:
-    return bones_of(owner).get("head") if owner.type == "ARMATURE" else None
+    """Return the bone that carries the face. A bust has no bone map, but may have eyes."""
+    if owner.type != "ARMATURE":
+        return None
+    carriers = (eye.bone.parent.name for eye in eyes_of(owner) if eye.bone.parent)
+    return bones_of(owner).get("head") or next(carriers, None)
 
 
 def _rest_to_world(owner: Object, bone_name: str | None, frames: Floats) -> Floats:
@@ -125,8 +131,11 @@ def _as_evaluated(evaluated: Object, bone_name: str | None) -> Floats:
 def _eye_centres(owner: Object) -> Floats:
     """Return the left eye and the right, (2, 3), in the object's space at rest.
 
-    Each is the middle of what its shape keys move. Failing that, both are the head bone's middle.
+    Each is its bone's head, or else the middle of what its shape keys move. Failing that, both are
+    the head bone's middle.
     """
+    if eyes := eyes_of(owner):
+        return np.array([eye.bone.bone.head_local for eye in eyes])
     estimates: dict[str, list[Floats]] = {side: [] for side in SIDES}
     for mesh in meshes_of(owner):
         for side, centre in _eye_estimates(owner, mesh):
@@ -158,14 +167,39 @@ def _eye_estimates(owner: Object, mesh: Object) -> list[tuple[str, Floats]]:
     return estimates
 
 
-def _face_axes(owner: Object, eyes: Floats) -> Floats:
+def face_axes(owner: Object) -> Floats:
     """Return the face's left, up and forward as rows, in the object's space at rest."""
-    right_to_left = eyes[0] - eyes[1]
-    left = unit(right_to_left) if right_to_left.any() else np.array([1.0, 0.0, 0.0])
-    if Rig.of(owner):
-        up = np.array([0.0, 0.0, 1.0])
-    else:
-        # Any other character may have been modelled with another axis up, and then stood upright.
-        up = np.array(owner.matrix_world.inverted_safe())[:3, 2]
+    rig = Rig.of(owner)
+    joints = {} if rig else _joints_at_rest(owner)
+    eyes = _eye_centres(owner)
+    left, _, up = figure_frame(rig.armature)[:3, :3].T if rig else np.eye(3)
+    if (eyes[0] - eyes[1]).any():
+        left = unit(eyes[0] - eyes[1])
+    elif {"luarm", "ruarm"} <= joints.keys():
+        left = unit(joints["luarm"] - joints["ruarm"])
+    if not rig:
+        up = _upright(owner, joints)
     ahead = unit(np.cross(left, up))
     return np.array([left, np.cross(ahead, left), ahead])
+
+
+def _joints_at_rest(owner: Object) -> dict[str, Floats]:
+    if owner.type != "ARMATURE":
+        return {}
+    bones = armature_data(owner).bones
+    return {role: np.array(bones[name].head_local) for role, name in bones_of(owner).items()}
+
+
+def _upright(owner: Object, joints: dict[str, Floats]) -> Floats:
+    """Return a character's up, in its object's space.
+
+    It may have been modelled with any axis up and then stood upright, or its object may be tilted.
+    Its body tells which, but leans a little itself.
+    """
+    world_up = unit(np.array(owner.matrix_world.inverted_safe())[:3, 2])
+    if not {"head", "lfoot", "rfoot"} <= joints.keys():
+        return world_up
+    body_line = unit(joints["head"] - (joints["lfoot"] + joints["rfoot"]) / 2)
+    candidates = np.array([world_up, *np.eye(3), *-np.eye(3)])
+    nearest: Floats = candidates[np.argmax(candidates @ body_line)]
+    return nearest if nearest @ body_line > np.cos(_MOST_LEAN) else body_line

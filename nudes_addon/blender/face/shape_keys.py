@@ -9,31 +9,33 @@ import hashlib
 import numpy as np
 from bpy.types import Action, FCurve, Key, Object
 
-from ...engine.face.actions import ACTIONS
+from ...engine.face.shape_sets import LIDS, Weights
 from ...geometry.arrays import Flags, Floats
 from .. import compat, stored
 from ..animation.fcurves import Curve, has_linear_keys, keys_of, reduced_keys, write_curves
-from ..animation.nla_stack import push_down
+from ..animation.nla_stack import curves_in, layers_of, push_down
 from ..typed import Singles, anim_data, has_property, required
-from .face_meshes import key_names, make_single_user, shape_keys_of
+from .face_meshes import make_single_user, shape_keys_of
+from .whole_face import FaceMesh
 
 CUES_KEY = "nudes_face_keys"  # It marks the cues' action, and holds the digests.
+CARRIED_KEY = "nudes_carried"  # It marks an action that holds a retargeted face.
 
 # These are all in a shape key's value, which runs from 0 to 1.
 _TOLERANCE = 0.01  # for keyframe reduction
 _END_TOLERANCE = 1e-7  # for a value of 0 or 1, since lips and lids have to meet exactly
 _LEAST_USED = 1e-4  # A shape key that stays below this gets no F-curve.
+_SHUT = 0.5  # An eyelid that is keyed beyond this is blinking.
 _UNCHANGED = 1e-9  # Values that are this near each other count as the same.
 
 _DIGEST_LENGTH = 16  # hexadecimal digits
 
 
-def curves_for(mesh: Object, frames: Floats, weights: Floats) -> dict[str, Curve]:
-    """Return, by name, a curve for each shape key that `weights`, (frames, ACTIONS), ever uses."""
-    key_blocks = shape_keys_of(mesh).key_blocks
+def curves_for(mesh: FaceMesh, frames: Floats, weights: Weights) -> dict[str, Curve]:
+    """Return, by name, a curve for each shape key that these weights of its shapes ever use."""
+    key_blocks = shape_keys_of(mesh.object).key_blocks
     curves = {}
-    for name, face_action in key_names(mesh).items():
-        values = weights[:, ACTIONS.index(face_action)]
+    for name, values in mesh.key_values(weights).items():
         if values.max(initial=0) > _LEAST_USED:
             kept = _needed_keys(frames, values)
             path = key_blocks[name].path_from_id("value")
@@ -85,15 +87,20 @@ def conflicts(keys: Key, curves: dict[str, Curve]) -> list[str]:
     ]
 
 
-def blinks_by_hand(mesh: Object) -> bool:
-    """Return whether the user has edited the keyframes of either eyelid."""
-    keys = shape_keys_of(mesh)
-    lid_paths = {
-        keys.key_blocks[name].path_from_id("value")
-        for name, face_action in key_names(mesh).items()
-        if face_action.startswith("eyeBlink")
+def blinks_by_hand(mesh: FaceMesh) -> bool:
+    """Return whether the user has edited the cues' keys on an eyelid, or shuts it in an action."""
+    keys = shape_keys_of(mesh.object)
+    lids = (name for shape in LIDS & mesh.binds.keys() for name in mesh.binds[shape])
+    lid_paths = {keys.key_blocks[name].path_from_id("value") for name in lids}
+    actions = (layer.action for layer in layers_of(keys))
+    shut_paths = {
+        fcurve.data_path
+        for action in actions
+        if not (has_property(action, CUES_KEY) or has_property(action, CARRIED_KEY))
+        for fcurve in curves_in(action)
+        if (keys_of(fcurve)[:, 1] > _SHUT).any()
     }
-    return bool(_edited_paths(keys) & lid_paths)
+    return bool((_edited_paths(keys) | shut_paths) & lid_paths)
 
 
 def write(mesh: Object, curves: dict[str, Curve], overwrite: bool) -> None:

@@ -5,6 +5,7 @@ from bpy.types import Action
 from .. import stored
 from ..animation.body_controls import key_controls
 from ..face.face_keys import key_face
+from ..face.whole_face import shows_face
 from ..hands.finger_keys import key_fingers
 from ..rig.rig import Rig
 
@@ -15,5 +16,5 @@ def key_cues(rig: Rig, action: Action) -> None:
         key_controls(rig, action, stored.load(action)["frames"][0])
     if rig.setting("hands") or rig.is_character:
         key_fingers(rig, action)
-    if rig.setting("face"):
+    if shows_face(rig):
         key_face(rig)

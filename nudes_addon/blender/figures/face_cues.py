@@ -4,17 +4,17 @@ from dataclasses import dataclass, replace
 
 from bpy.types import Object
 
+from ...engine.face.shape_sets import LOOKS, Usage
 from ...problems import Notice, NudesError, UsageError, listed
 from ..context import view_layer
+from ..face.eye_bones import eyes_of
 from ..face.face_keys import Direction, apply_direction, check_cues
-from ..face.face_meshes import key_names, meshes_of, owner_of, shape_keys_of
+from ..face.face_meshes import meshes_of, owner_of, shape_keys_of
 from ..face.gaze import FaceCue
+from ..face.whole_face import face_meshes, has_face
 from ..rig.rig import Rig
 from ..typed import Animatable, current_scene
 from .alterations import change_features
-
-# The face actions without which a kind of cue does not show. An emotion needs those it weights.
-_NEEDED_ACTIONS = {"say": ["jawOpen"], "gaze": ["eyeLookInLeft", "eyeLookUpLeft"]}
 
 
 @dataclass
@@ -41,7 +41,7 @@ def add_cue(
     others = [other for other in direction.cues if _identity(other) != _identity(cue)]
     direction = replace(direction, cues=[*others, cue])
     rig = Rig.of(owner)
-    if rig and not rig.rest.roles.missing and not meshes_of(owner):
+    if rig and not (rig.is_character or rig.rest.roles.missing or meshes_of(owner)):
         check_cues(owner, direction)
         change_features(rig, overwrite=overwrite, face=True)
     _check_has_face(owner)
@@ -90,18 +90,26 @@ def _editable_owner(character: object) -> Object:
 
 
 def _check_has_face(owner: Object) -> None:
-    if not meshes_of(owner):
+    if not has_face(owner):
         raise UsageError(
-            f"{owner.name!r} is not a human figure, and has no shape keys that are named as "
-            "ARKit's are, such as 'jawOpen'"
+            f"{owner.name!r} has no face: no eye bones, and no shape keys that are named as "
+            "ARKit's, Oculus' or VRM's are, such as 'jawOpen', 'viseme_aa' or 'Fcl_MTH_A'"
         )
 
 
 def _missing_shape_notices(owner: Object, cue: FaceCue) -> list[Notice]:
-    """Warn if the character lacks any shape key that the cue needs."""
-    present = {action for mesh in meshes_of(owner) for action in key_names(mesh).values()}
-    needed = cue["weights"] if "weights" in cue else _NEEDED_ACTIONS[cue["kind"]]
-    missing = [action for action in needed if action not in present]
+    """Warn if the character lacks any shape key or bone that the cue needs."""
+    present = {shape for mesh in face_meshes(owner) for shape in mesh.binds}
+    if cue["kind"] == "gaze":
+        if eyes_of(owner) or present & LOOKS:
+            return []
+        return [Notice(f"{owner.name!r} has no eye bones, and no shape key such as eyeLookUpLeft")]
+    usage = Usage.of(present, present)
+    if cue["kind"] == "say":
+        needed = usage.needed_for_speech()
+    else:
+        needed = usage.needed_for_emotion(cue["word"], cue["weights"])
+    missing = [shape for shape in needed if shape not in present]
     if not missing:
         return []
     return [Notice(f"{owner.name!r} has no shape key for {listed(missing, most=4)}")]

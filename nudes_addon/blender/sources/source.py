@@ -28,6 +28,7 @@ from .paths import SOURCE_KEY, file_from_version_1, file_of, for_another_blend, 
 
 # These are custom properties of an action.
 TEXT_KEY = "nudes_text"  # the source Text
+EYES_KEY = "nudes_eye_keys"  # on an action that only turns eyes; see `face/eye_keys.py`
 EDITS_KEY = "nudes_edits"  # the edits Text
 VIEW_KEY = "nudes_view"  # the empty that carries the source's camera
 LEFT_KEY = "nudes_left"  # the edits Text of a source that the figure has left
@@ -217,13 +218,16 @@ class Source:
 
 
 def holders(owner: Animatable) -> list[PlayingAnimData | PlayingStrip]:
-    """Return all that holds an action, muted or not: the animation data, then the strips upward."""
+    """Return all that holds an action, muted or not: the animation data, then the strips upward.
+
+    The strips that turn a character's eyes are left out, as they are no part of its dance.
+    """
     animation = owner.animation_data
     if not animation:
         return []
     strips = [strip for track in animation.nla_tracks for strip in track.strips]
     candidates = cast("list[PlayingAnimData | PlayingStrip]", [animation, *strips])
-    return [holder for holder in candidates if holder.action]
+    return [holder for holder in candidates if holder.action and not holder.action.get(EYES_KEY)]
 
 
 def every_source() -> Iterator[Source]:

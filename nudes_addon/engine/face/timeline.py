@@ -8,6 +8,7 @@ import math
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -55,6 +56,7 @@ class Emotion(NamedTuple):
         weights: Each action's weight, at the expression's height.
         first: The frame in which it starts.
         attack, hold, release: The frames that it takes to come, stays for, and takes to go.
+        name, intensity: What the weights were made from, for a face that has whole expressions.
     """
 
     weights: Mapping[str, float]
@@ -62,6 +64,8 @@ class Emotion(NamedTuple):
     attack: float
     hold: float
     release: float
+    name: str = ""
+    intensity: float = 1.0
 
 
 class Look(NamedTuple):
@@ -95,13 +99,32 @@ class Timeline:
     looks: list[Look] = field(default_factory=list)
     blinks: list[float] = field(default_factory=list)
 
-    def weights(self) -> Floats:
-        """Returns each action's weight in each frame, (F, A), from 0 to 1."""
-        weights = self._emotion_weights()
-        self._add_speech(weights)
+    def weights(self, emotes: bool = True, speaks: bool = True) -> Floats:
+        """Returns each action's weight in each frame, (F, A), from 0 to 1.
+
+        A face may have other shapes with which it `emotes` or `speaks`, and then that is left out.
+        """
+        weights = np.zeros((len(self.frames), len(ACTIONS)))
+        if emotes:
+            self._add_emotions(weights)
+        self._add_speech(weights, speaks)
         self._add_gaze(weights)
         self._add_blinks(weights)
         return weights.clip(0, 1)
+
+    def expressions(self) -> dict[str, Floats]:
+        """Returns how strongly each expression shows in each frame, (F,), by its name."""
+        strengths = {emotion.name: np.zeros(len(self.frames)) for emotion in self.emotions}
+        for emotion in self.emotions:
+            rows, envelope = self._envelope(emotion)
+            strengths[emotion.name][rows] += emotion.intensity * envelope
+        return strengths
+
+    def speaking(self) -> Floats:
+        """Returns how far the mouth is given over to words in each frame, (F,)."""
+        sounds = [activation for viseme, activation in self.visemes.items() if viseme != REST]
+        total: Floats = np.sum(sounds, axis=0)
+        return total
 
     def add_spontaneous_blinks(self, seed: str, first: float, last: float) -> None:
         """Adds spontaneous blinks between two frames, but none within a second of an existing one.
@@ -129,34 +152,38 @@ class Timeline:
         progress: Floats = (self.frames[rows] - start - duration) / max(duration, 1e-6) + 1.0
         return ease(progress)
 
-    def _emotion_weights(self) -> Floats:
-        total = np.zeros((len(self.frames), len(ACTIONS)))
-        for weights, first, attack, hold, release in self.emotions:
-            release_start = first + attack + hold
-            rows = self._rows(first, release_start + release + 1)
-            onset = self._smoothstep(rows, first, attack)
-            decay = self._smoothstep(rows, release_start, max(release, 1))
-            total[rows] += (onset - decay)[:, None] * weight_vector(weights)
-        return total.clip(0, 1)
+    def _envelope(self, emotion: Emotion) -> tuple[slice, Floats]:
+        release_start = emotion.first + emotion.attack + emotion.hold
+        rows = self._rows(emotion.first, release_start + emotion.release + 1)
+        onset = self._smoothstep(rows, emotion.first, emotion.attack)
+        decay = self._smoothstep(rows, release_start, max(emotion.release, 1))
+        return rows, onset - decay
 
-    def _add_speech(self, weights: Floats) -> None:
+    def _add_emotions(self, weights: Floats) -> None:
+        for emotion in self.emotions:
+            rows, envelope = self._envelope(emotion)
+            weights[rows] += envelope[:, None] * weight_vector(emotion.weights)
+        weights.clip(0, 1, out=weights)
+
+    def _add_speech(self, weights: Floats, shapes_the_mouth: bool) -> None:
+        """An expression gives way to the words, whichever shapes show those."""
         if not self.speeches:
             return
-        activations = self._viseme_activations()
+        activations = self.visemes
         mouth = np.zeros(weights.shape)
         for viseme, activation in activations.items():
             mouth += activation[:, None] * weight_vector(preset("mouths", viseme))
 
-        speaking = sum(activation for viseme, activation in activations.items() if viseme != REST)
         parting_kept = (
             1
-            - _PARTING_LOST_TO_SPEECH * speaking
+            - _PARTING_LOST_TO_SPEECH * self.speaking()
             - _PARTING_LOST_TO_LABIODENTAL * activations[LABIODENTAL]
         )
         widening_kept = 1 - _WIDENING_LOST_TO_PUCKER * mouth[:, columns("mouthPucker")]
         weights[:, _LIP_PARTING] *= parting_kept[:, None]
         weights[:, _LIP_WIDENING] *= widening_kept
-        weights += mouth
+        if shapes_the_mouth:
+            weights += mouth
         weights[:, _LIP_PARTING] *= 1 - activations[BILABIAL][:, None]
 
     def _viseme_spans(self) -> Iterator[tuple[str, float, float]]:
@@ -165,8 +192,9 @@ class Timeline:
             edges = [first + time * self.rate for time in speech.times]
             yield from zip(speech.shapes, edges, edges[1:], strict=False)
 
-    def _viseme_activations(self) -> dict[str, Floats]:
-        """Returns how much of each viseme shows in each frame, (F,). They add up to 1 at most."""
+    @cached_property
+    def visemes(self) -> dict[str, Floats]:
+        """How much of each viseme shows in each frame, (F,). They add up to 1 at most."""
         blend = _COARTICULATION * self.rate
         activations = {viseme: np.zeros(len(self.frames)) for viseme in _CLOSURES}
         closure_rows: dict[str, list[int]] = {viseme: [] for viseme in _CLOSURES}
@@ -189,23 +217,22 @@ class Timeline:
         return activations
 
     def _add_gaze(self, weights: Floats) -> None:
-        gaze = self._gaze()
+        gaze = self.gaze / EYE_TURN
         for eye, side in enumerate(SIDES):
-            leftward, upward = gaze[:, eye].T
-            outward = leftward if side == "Left" else -leftward
-            amounts = {"Out": outward, "In": -outward, "Up": upward, "Down": -upward}
-            for direction, amount in amounts.items():
+            for direction, angles in _eye_directions(side).items():
+                amount = gaze[:, eye] @ angles
                 weights[:, ACTIONS.index(f"eyeLook{direction}{side}")] += amount.clip(0)
 
-    def _gaze(self) -> Floats:
-        """Returns the eyes' angles (F, 2, 2) as a `Look` gives them, but in units of EYE_TURN."""
+    @cached_property
+    def gaze(self) -> Floats:
+        """The eyes' angles, (F, 2, 2), as a `Look` gives them."""
         gaze = np.zeros((len(self.frames), 2, 2))
         looks = sorted(self.looks, key=lambda look: look.first)
         for index, look in enumerate(looks):
             # A look goes on until a later one has taken over completely.
             end = min((later.last for later in looks[index + 1 :]), default=self.frames[-1])
             rows = self._rows(look.first, end)
-            target = (look.angles(self.frames[rows]) / EYE_TURN).clip(-1, 1)
+            target = look.angles(self.frames[rows]).clip(-EYE_TURN, EYE_TURN)
             progress = self._smoothstep(rows, look.first, look.last - look.first)
             gaze[rows] += progress[:, None, None] * (target - gaze[rows])
             gaze[rows.stop :] = 0
@@ -224,6 +251,22 @@ class Timeline:
         blink = columns("eyeBlink")
         weights[:, _MOVES_EYELIDS] *= 1 - closure[:, None]
         weights[:, blink] += closure[:, None] * (1 - weights[:, blink])
+
+
+def gaze_in(weights: Mapping[str, Floats], frame_count: int) -> Floats:
+    """Returns the eyes' angles, (F, 2, 2), that these weights of actions stand for."""
+    gaze = np.zeros((frame_count, 2, 2))
+    for eye, side in enumerate(SIDES):
+        for direction, angles in _eye_directions(side).items():
+            if (amount := weights.get(f"eyeLook{direction}{side}")) is not None:
+                gaze[:, eye] += EYE_TURN * np.outer(amount, angles)
+    return gaze
+
+
+def _eye_directions(side: str) -> dict[str, tuple[int, int]]:
+    """Returns the yaw and the pitch of each way that an eye can look."""
+    outward = 1 if side == "Left" else -1
+    return {"Out": (outward, 0), "In": (-outward, 0), "Up": (0, 1), "Down": (0, -1)}
 
 
 def _frames_in(start: float, end: float) -> Sequence[int]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from bpy.types import Context, UILayout
 
 from ...blender.face.face_keys import Direction
-from ...blender.face.face_meshes import meshes_of
+from ...blender.face.whole_face import has_face
 from ...blender.rig.rig import armature_of
 from ..context import scene_of
 from ..selection import is_human, polled_character, selected_character
@@ -32,7 +32,7 @@ class NUDES_PT_face(SidebarPanel):
             return False
         # A human figure that has no face yet gets one with its first cue.
         figure = armature_of(character)
-        return bool((figure and is_human(figure)) or meshes_of(character))
+        return bool((figure and is_human(figure)) or has_face(character))
 
     def draw_contents(self, layout: UILayout, context: Context) -> None:
         draw_buttons(layout, emote="Emote...", say="Say...", gaze="Gaze...")

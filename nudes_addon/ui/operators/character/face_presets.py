@@ -21,6 +21,8 @@ def _shape_keys(context: Context) -> list[tuple[str, ShapeKey]]:
     for owner in meshes_of(polled_character(context)):
         blocks = required(mesh_data(owner).shape_keys).key_blocks
         found += [(action, blocks[name]) for name, action in key_names(owner).items()]
+    if not found and meshes_of(polled_character(context)):
+        raise UsageError("a preset is made of ARKit's shape keys, and this character has none")
     if not found:
         raise UsageError("the figure has no face; turn on Face in the Character panel")
     return found
