@@ -236,14 +236,20 @@ def add_combining_strip(owner: Animatable, action: Action) -> None:
     refresh(owner)
 
 
-def remove_layers(owner: Animatable, action: Action) -> None:
-    """Take an action out of the stack, and out of the file unless something else uses it."""
-    animation = anim_data(owner)
+def remove_strips(owner: Animatable, action: Action) -> None:
+    """Remove the strips that play an action, and the tracks that this leaves empty."""
+    animation = ensure_anim_data(owner)
     for track in list(animation.nla_tracks):
         for strip in [each for each in track.strips if each.action == action]:
             track.strips.remove(strip)
             if not track.strips:
                 animation.nla_tracks.remove(track)
+
+
+def remove_layers(owner: Animatable, action: Action) -> None:
+    """Take an action out of the stack, and out of the file unless something else uses it."""
+    remove_strips(owner, action)
+    animation = anim_data(owner)
     if animation.action == action:
         animation.action = None
     removed_paths = {fcurve.data_path for fcurve in curves_in(action)}

@@ -13,13 +13,13 @@ from mathutils import Quaternion
 
 from ...geometry.arrays import Floats, transposed
 from ...geometry.rotations import about, continuous, to_quaternion
-from .. import compat
+from .. import compat, stored
 from ..animation import nla_stack
 from ..animation.bone_space import TURN, bone_path
 from ..animation.fcurves import Curve, curves_of, reduced_keys
 from ..animation.written_keys import Rewrite
 from ..sources.source import EYES_KEY
-from ..typed import PlayingStrip
+from ..typed import PlayingStrip, anim_data
 from .eye_bones import Eye, eyes_of
 from .gaze import face_axes
 
@@ -98,10 +98,10 @@ def write(owner: Object, purpose: str, curves: list[Curve], overwrite: bool) -> 
     (rewrite if overwrite else rewrite.sparing_edits()).carry_out(owner, action)
     if not nla_stack.curves_in(action):
         nla_stack.remove_layers(owner, action)
-    elif strip:
+    elif strip and not _is_under_a_dance(owner, action):
         nla_stack.fit_strips(owner, action)
     else:
-        _add_strip(owner, action)
+        _raise_strip(owner, action)
 
 
 def _strip_of(owner: Object, purpose: str) -> PlayingStrip | None:
@@ -111,11 +111,27 @@ def _strip_of(owner: Object, purpose: str) -> PlayingStrip | None:
     return next((strip for strip in playing if strip.action.get(EYES_KEY) == purpose), None)
 
 
-def _add_strip(owner: Object, action: Action) -> None:
-    """Add it over all the tracks. An active action that would hide it becomes one of them first."""
+def _is_under_a_dance(owner: Object, action: Action) -> bool:
+    """Return whether a later dance hides the strip. It keys at rest any bone that the user has."""
+    playing = [strip.action for track in anim_data(owner).nla_tracks for strip in track.strips]
+    above = [*playing[playing.index(action) + 1 :], anim_data(owner).action]
+    dances = [
+        layer
+        for layer in nla_stack.layers_of(owner)
+        if layer.action in above and stored.is_ours(layer.action) and not nla_stack.adds(layer)
+    ]
+    return bool(_paths_in(action) & nla_stack.keyed_paths(dances))
+
+
+def _paths_in(action: Action) -> set[str]:
+    return {fcurve.data_path for fcurve in nla_stack.curves_in(action)}
+
+
+def _raise_strip(owner: Object, action: Action) -> None:
+    """Play it over all the tracks. An active action that would hide it becomes one of them."""
+    nla_stack.remove_strips(owner, action)
     active = [layer for layer in nla_stack.layers_of(owner) if not nla_stack.is_strip(layer)]
     hiding = [layer for layer in active if not nla_stack.adds(layer)]
-    paths = {fcurve.data_path for fcurve in nla_stack.curves_in(action)}
-    if paths & nla_stack.keyed_paths(hiding):
+    if _paths_in(action) & nla_stack.keyed_paths(hiding):
         nla_stack.push_down(owner)
     nla_stack.add_combining_strip(owner, action)

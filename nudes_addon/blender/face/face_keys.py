@@ -19,7 +19,7 @@ from ..animation.fcurves import Curve
 from ..animation.playback import keyed_range
 from ..rig.rig import Rig
 from ..scenes import frame_rate
-from ..sources.source import holders
+from ..sources.source import EDITS_KEY, holders
 from ..typed import has_property
 from . import eye_keys, shape_keys
 from .eye_bones import eyes_of
@@ -184,10 +184,10 @@ def _add_to_timeline(timeline: Timeline, owner: Object, cue: FaceCue) -> None:
 
 
 def _source_cues(owner: Object) -> Iterator[FaceCue]:
-    """Yield the face cues of our unmuted actions, in scene frames and as a Direction has them."""
-    muted = _muted_strips(owner)
+    """Yield the face cues of our actions that play, in scene frames and as a Direction has them."""
+    silent = _silent_strips(owner)
     for layer in holders(owner):
-        if layer in muted or not stored.is_ours(layer.action):
+        if layer in silent or not stored.is_ours(layer.action):
             continue
         for cue in stored.load(layer.action).get("cues", []):
             if cue["kind"] in FACE_KINDS:
@@ -196,11 +196,24 @@ def _source_cues(owner: Object) -> Iterator[FaceCue]:
                 yield _with_details(cue | {"first": first, "last": last})
 
 
-def _muted_strips(owner: Object) -> list[NlaStrip]:
-    if not owner.animation_data:
+def _silent_strips(owner: Object) -> list[NlaStrip]:
+    """Return the strips that are muted, or that lie under a later import that hides them."""
+    animation = owner.animation_data
+    if not animation:
         return []
-    tracks = owner.animation_data.nla_tracks
-    return [strip for track in tracks for strip in track.strips if track.mute or strip.mute]
+    covers = [layer for layer in nla_stack.layers_of(owner) if _hides_all_beneath(layer)]
+    is_covered = any(not nla_stack.is_strip(layer) for layer in covers)
+    silent = []
+    for track in reversed(animation.nla_tracks[:]):
+        silent += [strip for strip in track.strips if is_covered or track.mute or strip.mute]
+        is_covered |= any(strip in covers for strip in track.strips)
+    return silent
+
+
+def _hides_all_beneath(layer: nla_stack.Layer) -> bool:
+    extrapolation = layer.extrapolation if nla_stack.is_strip(layer) else layer.action_extrapolation
+    is_source = has_property(layer.action, EDITS_KEY)
+    return is_source and extrapolation == "HOLD" and not nla_stack.adds(layer)
 
 
 def _scene_frame(layer: nla_stack.Layer, action_frame: float) -> float:

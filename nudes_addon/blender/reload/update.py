@@ -22,6 +22,7 @@ from ..animation.nla_stack import fit_strips
 from ..animation.pose_curves import keying_of
 from ..figures.alterations import check_remaking
 from ..figures.camera import check_view, key_view
+from ..face.whole_face import shows_face
 from ..figures.cues import key_cues
 from ..rig.rig import Rig
 from ..scenes import replace_markers
@@ -272,7 +273,8 @@ def _unshown_cues(rigs: list[Rig], layers: Layers, already_told: Collection[Cue]
     told = {cue._replace(line=0) for cue in already_told}
     missed = []
     for rig in rigs:
-        lacking = [feature for feature in ("hands", "face") if not rig.setting(feature)]
+        shown = {"hands": rig.is_character or rig.setting("hands"), "face": shows_face(rig)}
+        lacking = [feature for feature, is_shown in shown.items() if not is_shown]
         for cue in layers.cues_of(rig.rest):
             if option_for(cue) in lacking and cue._replace(line=0) not in told:
                 missed.append(cue)

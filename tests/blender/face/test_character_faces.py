@@ -153,15 +153,24 @@ def test_a_score_plays_the_characters_own_face(script, is_retargeted):
     rig, mesh = character(VROID)
     path = script(SCORE, "a.laban")
     if is_retargeted:
-        api.retarget(api.import_file(path, face=True).armatures[0], rig)
+        source = api.import_file(path, face=True).armatures[0]
+        api.retarget(source, rig)
     else:
+        source = rig
         assert not warnings(api.import_file(path, onto=rig, face=True))
     assert rig.children == (mesh,)
     assert shown(rig, 8) == {VROID[0]: 1} and shown(rig, 32)[VROID[5]] > 0.9
     assert [leftward(mesh, frame) for frame in (20, 60)] == pytest.approx([25.5, 0], abs=0.3)
 
     text_named(".laban").from_string(SCORE.replace("Ah", "Ooh").replace("left", "right"))
-    assert not warnings(api.reload(rig))
-    go_to(1)
+    assert not warnings(api.reload(source))
     assert shown(rig, 8) == {VROID[2]: 1}
     assert leftward(mesh, 20) == pytest.approx(-25.5, abs=0.3)
+
+
+def test_a_second_score_takes_the_face_over_from_the_first(script):
+    rig, mesh = character(VROID)
+    api.import_file(script(SCORE, "a.laban"), onto=rig)
+    rig.pose.bones["eye_l"].keyframe_insert("rotation_quaternion", frame=1)
+    api.import_file(script("laban 1\nbar 1\n1 gaze right\n", "b.laban"), onto=rig)
+    assert not shown(rig, 8) and leftward(mesh, 20) == pytest.approx(-25.5, abs=0.3)
