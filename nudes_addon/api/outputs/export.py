@@ -62,17 +62,17 @@ def stage_character(
 ) -> Staged:
     """Loads the character in that file, moving as the first dancer does, face and all."""
     from ...blender.characters import characters
-    from ...blender.face.face_meshes import meshes_of
+    from ...blender.face import whole_face
     from ...blender.typed import current_scene
 
     scene, groups = current_scene(), motion.figure.groups
     number = groups.index(motion.dancers[0] if motion.dancers else max(groups, key=len))
     armature = characters.load(character, scene)
-    own, has_face = set(scene.objects), bool(meshes_of(armature))
-    why = "a character takes only the body's movement, and the face's if it has ARKit's keys"
+    own, has_face = set(scene.objects), whole_face.has_face(armature)
+    why = "a character takes only the body's movement, and the face's if it has a face"
     left_out = unshown(motion, face=has_face, why=why)
     if face and not has_face:
-        left_out += unused_by("a character without ARKit's shape keys", ["face"], character)
+        left_out += unused_by("a character without a face", ["face"], character)
     cues = tuple(cue for cue in motion.cues if has_face and cue.kind in FACE_KINDS)
     imported = import_file(replace(motion, cues=cues), fit_scene=True, face=has_face, **options)
     figures = [each for each in scene.objects if each not in own]

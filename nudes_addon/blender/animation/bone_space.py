@@ -32,6 +32,7 @@ REST_VALUES = {
     "scale": (1, 1, 1),
     "rotation_euler": (0, 0, 0),
 }
+REST_TRANSFORM = REST_VALUES | {"rotation_axis_angle": (0, 0, 1, 0)}  # for a bone in any mode
 
 
 class Channel(NamedTuple):

@@ -37,7 +37,7 @@ from ..typed import (
     has_property,
     pose_bones,
 )
-from .bone_space import REST_VALUES
+from .bone_space import REST_TRANSFORM
 
 if TYPE_CHECKING:
     from typing_extensions import TypeIs
@@ -263,9 +263,9 @@ def put_at_rest(owner: Animatable, paths: Collection[str]) -> None:
     """Reset the bone channels that have lost their keys, which Blender leaves as they last were."""
     for path in paths:
         bone_path, _, property_name = path.rpartition(".")
-        if property_name in REST_VALUES:
+        if property_name in REST_TRANSFORM:
             with suppress(ValueError):  # The bone may be gone too.
-                setattr(owner.path_resolve(bone_path), property_name, REST_VALUES[property_name])
+                setattr(owner.path_resolve(bone_path), property_name, REST_TRANSFORM[property_name])
 
 
 def push_down(owner: Animatable) -> bool:

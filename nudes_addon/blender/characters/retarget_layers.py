@@ -17,7 +17,7 @@ from ...geometry.arrays import Floats
 from ...problems import HandEditedError, listed
 from ..animation import nla_stack
 from ..animation.body_controls import constraints_on, mute_drivers
-from ..animation.bone_space import REST_VALUES, TURN, bone_path
+from ..animation.bone_space import REST_TRANSFORM, TURN, bone_path
 from ..animation.fcurves import CONSTANT, Curve
 from ..animation.written_keys import successor
 from ..rig.rig import armature_of
@@ -31,7 +31,6 @@ _RotationMode: TypeAlias = _EulerOrder | Literal["QUATERNION", "AXIS_ANGLE"]
 
 _EULER = "rotation_euler"
 _AXIS_ANGLE = "rotation_axis_angle"
-_REST_TRANSFORM = REST_VALUES | {_AXIS_ANGLE: (0, 0, 1, 0)}
 
 
 def check_pair(source: Object, target: Object, overwrite: bool) -> None:
@@ -165,7 +164,7 @@ def _rest_curves(
     for bone in pose_bones(armature):
         if bone not in bones:
             continue
-        for name, rest_value in _REST_TRANSFORM.items():
+        for name, rest_value in REST_TRANSFORM.items():
             path = bone_path(bone.name, name)
             if path in showing_through:
                 rest_curves += [

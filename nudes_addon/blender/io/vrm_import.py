@@ -78,7 +78,8 @@ def _extras(owner: dict[str, Any]) -> dict[str, Any]:
 def _key_names(mesh: dict[str, Any]) -> list[str]:
     """Return names that Blender will keep as they are. VRM 0.x has them on the primitives."""
     holders = (mesh, *mesh["primitives"])
-    given: list[str] = next(filter(None, (_extras(each).get("targetNames") for each in holders)), [])
+    lists = (_extras(each).get("targetNames") for each in holders)
+    given: list[str] = next(filter(None, lists), [])
     names = ["Basis"]
     for index in range(len(morph_targets(mesh))):
         # A long name is cut at its start, as the end tells the shape.

@@ -20,9 +20,9 @@ from .. import stored
 from ..animation.key_updates import ALL, KnownKeys, changed_rows, hand_edited, rekey
 from ..animation.nla_stack import fit_strips
 from ..animation.pose_curves import keying_of
+from ..face.whole_face import FACELESS, shows_face
 from ..figures.alterations import check_remaking
 from ..figures.camera import check_view, key_view
-from ..face.whole_face import shows_face
 from ..figures.cues import key_cues
 from ..rig.rig import Rig
 from ..scenes import replace_markers
@@ -279,7 +279,8 @@ def _unshown_cues(rigs: list[Rig], layers: Layers, already_told: Collection[Cue]
             if option_for(cue) in lacking and cue._replace(line=0) not in told:
                 missed.append(cue)
     is_in_edits = missed and layers.edits and missed[0] in layers.edits.cues
-    return lost(missed, layers.recipe.edits_path if is_in_edits else layers.recipe.path)
+    why = FACELESS if all(rig.is_character for rig in rigs) else ""
+    return lost(missed, layers.recipe.edits_path if is_in_edits else layers.recipe.path, why)
 
 
 def _new_notices(old: Layers, new: Layers) -> list[Notice]:

@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 import pytest
-from helpers.blender.evaluated import fcurves, go_to, text_named
+from helpers.blender.evaluated import fcurves, text_named
 from helpers.blender.faces import EYES, OCULUS, VROID, character, degrees_between, eye_points, miss
 from helpers.blender.portraits import weights
 from helpers.support import warnings
@@ -14,7 +14,7 @@ from nudes_addon.blender.context import editing
 
 ARKIT = ["jawOpen", "mouthFunnel", "mouthPucker", "mouthSmileLeft", "eyeBlinkLeft", "eyeBlinkRight"]
 POINT = np.array([0.4, -1.5, 1.9])
-SCORE = "laban 1\nbar 1\n1 say Ah for 2\n1 gaze left\n3 emote joy for 2\nbar 2\n1 gaze ahead\n"
+SCORE = 'laban 1\nbar 1\n1 say "Ah" for 2\n1 gaze left\n3 emote joy for 2\nbar 2\n1 gaze ahead\n'
 
 
 @pytest.fixture(autouse=True)
@@ -163,7 +163,7 @@ def test_a_score_plays_the_characters_own_face(script, is_retargeted):
     assert [leftward(mesh, frame) for frame in (20, 60)] == pytest.approx([25.5, 0], abs=0.3)
 
     text_named(".laban").from_string(SCORE.replace("Ah", "Ooh").replace("left", "right"))
-    assert not warnings(api.reload(source))
+    assert not any(notice.is_warning for notice in api.reload(source))
     assert shown(rig, 8) == {VROID[2]: 1}
     assert leftward(mesh, 20) == pytest.approx(-25.5, abs=0.3)
 

@@ -10,9 +10,10 @@ from helpers.blender.skeletons import UNREAL, bare_skeleton
 from nudes_addon.blender.context import editing
 from nudes_addon.notation.recordings.gltf_file import read_gltf
 
-OCULUS = [f"viseme_{each}" for each in "sil PP FF TH DD kk CH SS nn RR aa E I O U".split()]
-VROID = [f"Face.M_F00_Fcl_{each}" for each in "MTH_A MTH_I MTH_U MTH_E MTH_O".split()]
-VROID += [f"Face.M_F00_Fcl_{each}" for each in "ALL_Joy MTH_Joy EYE_Close EYE_Close_L".split()]
+_VISEMES = "sil PP FF TH DD kk CH SS nn RR aa E I O U"
+OCULUS = [f"viseme_{each}" for each in _VISEMES.split()]
+VROID = [f"Face.M_F00_Fcl_{each}" for each in ["MTH_A", "MTH_I", "MTH_U", "MTH_E", "MTH_O"]]
+VROID += [f"Face.M_F00_Fcl_{each}" for each in ["ALL_Joy", "MTH_Joy", "EYE_Close", "EYE_Close_L"]]
 VROID += ["Face.M_F00_Fcl_EYE_Close_R"]
 EYES = np.array([(0.03, -0.07, 1.66), (-0.03, -0.07, 1.66)])
 _PUPILS, _LID = EYES - (0, 0.012, 0), (0.03, -0.08, 1.68)
@@ -25,7 +26,7 @@ def character(keys=(), eyes=("eye_l", "eye_r"), names=UNREAL):
     with editing([rig]):
         for name, centre, roll in zip(eyes, EYES, (0.7, -2), strict=False):
             bone = rig.data.edit_bones.new(name)
-            bone.head, bone.tail = centre, centre + (0.01, roll / 100, 0.02)
+            bone.head, bone.tail = centre, np.add(centre, (0.01, roll / 100, 0.02))
             bone.roll, bone.parent = roll, rig.data.edit_bones[head]
     mesh = bpy.data.objects.new("head", bpy.data.meshes.new("head"))
     mesh.data.from_pydata([*EYES, *_PUPILS, _LID], [], [(0, 2, 4), (1, 3, 4)])
@@ -96,7 +97,7 @@ def vrm_file(path, version):
                 "presetName": name,
                 "binds": [{"mesh": 0, "index": n, "weight": 100 * w} for n, w in b],
             }
-            for name, b in zip("a i u e o joy".split(), binds, strict=True)
+            for name, b in zip(["a", "i", "u", "e", "o", "joy"], binds, strict=True)
         ]
         tables = {
             "humanoid": {"humanBones": [{"bone": name, "node": n} for name, n in bones.items()]},
@@ -106,7 +107,7 @@ def vrm_file(path, version):
     else:
         presets = {
             name: {"morphTargetBinds": [{"node": skinned, "index": n, "weight": w} for n, w in b]}
-            for name, b in zip("aa ih ou ee oh happy".split(), binds, strict=True)
+            for name, b in zip(["aa", "ih", "ou", "ee", "oh", "happy"], binds, strict=True)
         }
         tables = {
             "humanoid": {"humanBones": {name: {"node": n} for name, n in bones.items()}},
