@@ -14,6 +14,7 @@ from .problems import NOT_UTF8, HandEditedError, Notice, NudesError, UsageError,
 from .stamps import can_be_stamped, is_unchanged, stamped
 
 MAX_FILE_BYTES = 8_000_000
+CHARACTERS = (".blend", ".glb", ".gltf", ".fbx", ".vrm")  # The endings of a character's file.
 # Of the files that people write themselves: scores, scripts, steps and the presets of a face.
 _SCORES = (".ben", ".laban", ".lbn", ".json", ".ewmn", ".ballet")
 _TYPED = (*_SCORES, ".n", ".edits", ".layers", ".step", ".expression", ".mouth")

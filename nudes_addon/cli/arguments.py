@@ -10,6 +10,7 @@ from ..blender.render.options import NUMBERS
 from ..blender.render.options import STYLES as RENDER_STYLES
 from ..bundled import version
 from ..drawing.pages import PAPERS
+from ..files import CHARACTERS
 from ..notation.stage.settings import DANCE_STYLES
 from . import commands
 
@@ -57,6 +58,12 @@ def parser() -> argparse.ArgumentParser:
     _add_look_options(render)
     _add_film_options(render)
     for command in (convert, render):
+        command.add_argument(
+            "--onto",
+            action="append",
+            metavar="FILE",
+            help=f"a character ({', '.join(CHARACTERS)}); give one for each dancer in turn",
+        )
         _add_building_options(command)
 
     collisions = add("collisions", "list who passes through whom, and when")
@@ -101,11 +108,6 @@ def _add_convert_options(command: argparse.ArgumentParser) -> None:
     )
     command.add_argument(
         "--detail", type=float, help="of a score that is written from movement, from 0 to 1 (0.5)"
-    )
-    command.add_argument(
-        "--onto",
-        metavar="FILE",
-        help="put the movement on this character (.blend, .glb, .gltf, .fbx)",
     )
     command.add_argument("--paper", type=str.upper, choices=PAPERS, help="of the pages (A4)")
     command.add_argument("--draw-figure", action="store_true", help="above each frame of the pages")

@@ -72,7 +72,7 @@ def _for_each(
     if len(set(targets)) < len(targets):
         raise UsageError("each input needs an output of its own: put {name} in the output's name")
     status = 0
-    with protecting(*sources, *map(options.get, ("figure", "onto", "music"))):
+    with protecting(*sources, *options.get("onto", ()), *map(options.get, ("figure", "music"))):
         for own in targets:
             check_output(Path(own), options.get("overwrite", False))
         for source, own in zip(sources, targets, strict=True):

@@ -23,6 +23,7 @@ from ...notation.stage.settings import SCORE_OPTIONS, ReadOptions, Settings, ove
 from ...notation.text.folder import Folder
 from ...problems import Notice
 from ..arguments import File, Progress
+from .character_files import measured_character
 from .recordings import read_recording
 from .unused_options import unused_in
 
@@ -81,7 +82,9 @@ def performed(
     edits = read_edits(edits_text, str(edits_path))
     folder = settings.folder_of(source)
     given = settings
-    settings = with_saved_options(replace(settings, folder=folder), edits, source)
+    settings = with_saved_options(
+        replace(settings, folder=folder, measure=measured_character), edits, source
+    )
     motion = unedited = notation.perform(text, source, settings)
     motion.notices.extend(unused)
     recipe = Recipe(

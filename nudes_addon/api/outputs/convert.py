@@ -22,16 +22,15 @@ from ..arguments import File, checked_ending, checked_skin
 from ..inputs.read import read_motion, unshown
 from ..inputs.saved_options import is_duration_kept, settings_for_signs
 from ..inputs.unused_options import unused_by, unused_in
+from ..scene.characters import files_of
 from ..scene.import_file import import_file
 from ..scene.music import music_left_out
 from .export import (
     EXPORTED,
     SKINNED,
-    Stage,
     checked_clip_names,
     export_clips,
     export_skeletons,
-    stage_character,
     stage_figures,
 )
 from .pages import PRINTED, Layout, print_score
@@ -53,7 +52,7 @@ _USED_BY = {
     "draw_figure": PRINTED,
     "notation": PRINTED,
 }
-_NOT_FOR_CHARACTERS = ("skin", "hands", "floor_track")  # a face is carried if it can be
+_FOR_FIGURES = ("skin", "hands")  # A character has its own.
 
 
 def convert(
@@ -71,7 +70,7 @@ def convert(
     floor_track: bool = False,
     fix_collisions: bool = False,
     detail: float | None = None,
-    onto: File | None = None,
+    onto: File | Sequence[File] | None = None,
     travel: str = "root",
     loop: bool = False,
     clip_names: Sequence[str] | None = None,
@@ -82,7 +81,7 @@ def convert(
 
     Or it writes the figures for other programs (.glb, .fbx, .bvh), a score (.ben, .laban, .lbn), a
     script (.n) or a robot's gesture (.json). `detail`, from 0 to 1, is that of a score that is
-    written from movement. `onto` is the file of a character, which takes the figure's place.
+    written from movement. `onto` is the file of a character for the first dancer, or one for each.
     `notation` is how a ballet exercise is printed: as `words`, `benesh` or `laban`.
     An export has its `travel` on the `root` bone, on the `hips`, or is `in-place`, and may be made
     to `loop`. Several sources go into one .glb or .fbx file as clips, with their own names or these
@@ -91,7 +90,8 @@ def convert(
     Gives the warnings.
     """
     target = Path(target)
-    suffix = checked_ending(target, _EVERY if onto is None else _BUILT)
+    characters = files_of(onto)
+    suffix = checked_ending(target, _BUILT if characters else _EVERY)
     sources = _checked_sources(source, target)
     source = sources[0]
     names = checked_clip_names(sources, clip_names if suffix in SKINNED else None)
@@ -111,11 +111,12 @@ def convert(
     }
     given = [name for name in is_given if is_given[name]]
     settings = Settings(fps=fps, **options)
-    unused = _unused_by_output(given, target, onto is not None, len(sources) > 1)
+    unused = _unused_by_output(given, target, len(sources) > 1)
     building["floor_track"] &= len(sources) == 1
+    building["characters"] = characters
     if suffix in (*WRITTEN, *PRINTED):  # For the others, the motion that is read tells of them.
         unused = unused_in(source, options, is_drafted=suffix in DRAFTED) + unused
-    with protecting(*sources, onto):
+    with protecting(*sources, *characters):
         check_output(target, overwrite)
         for each in sources:
             _check_not_a_take(each, target, overwrite)
@@ -133,14 +134,14 @@ def convert(
             check_name(each)
             motions[name] = read_motion(each, fps=fps, **options)
             unused += _music_left_out(motions[name], suffix)
-        if suffix == ".blend" and onto is None:
+        if all(0 < len(characters) >= len(each.cast) for each in motions.values()):
+            unused += unused_by("a character", [n for n in given if n in _FOR_FIGURES], target)
+        if suffix == ".blend":
             return unused + _write_blend(motions[names[0]], target, skin, fps, **building)
-        stage: Stage = (
-            partial(stage_figures, target=target, skin=skin, **building)
-            if onto is None
-            else partial(stage_character, target=target, character=Path(onto), **moving, face=face)
-        )
-        return unused + _write_staged(motions, stage, target, fps, clip_options)
+        stage = partial(stage_figures, target=target, skin=skin, **building)
+        if suffix in SKINNED:
+            return unused + export_clips(motions, stage, target, fps, clip_options)
+        return unused + export_skeletons(motions[names[0]], stage, target, fps, clip_options)
 
 
 def _checked_sources(source: File | Sequence[File], target: Path) -> list[Path]:
@@ -156,16 +157,12 @@ def _music_left_out(motion: Motion, suffix: str) -> list[Notice]:
     return music_left_out(motion, f"it is not put in a file that ends in {suffix!r}")
 
 
-def _unused_by_output(
-    given: list[str], target: Path, is_onto: bool, has_clips: bool
-) -> list[Notice]:
+def _unused_by_output(given: list[str], target: Path, has_clips: bool) -> list[Notice]:
     suffix = target.suffix.lower()
-    by_character = [name for name in given if is_onto and name in _NOT_FOR_CHARACTERS]
     by_file = [name for name in given if suffix not in _USED_BY[name]]
     by_clips = [name for name in given if has_clips and name == "floor_track"]
     return [
         *unused_by("a file of several clips", by_clips, target),
-        *unused_by("a character", by_character, target),
         *unused_by(f"a file that ends in {suffix!r}", by_file, target),
     ]
 
@@ -189,30 +186,6 @@ def _write_table(motion: Motion, target: Path) -> list[Notice]:
     with replacing(target) as scratch:
         write_table(motion, scratch)
     return motion.notices + unshown(motion, why="a table holds only ellipsoids")
-
-
-def _write_staged(
-    motions: dict[str, Motion], stage: Stage, target: Path, fps: float, options: ClipOptions
-) -> list[Notice]:
-    suffix = target.suffix.lower()
-    if suffix in SKINNED:
-        return export_clips(motions, stage, target, fps, options)
-    (motion,) = motions.values()
-    if suffix == ".bvh":
-        return export_skeletons(motion, stage, target, fps, options)
-    return _write_character_blend(motion, stage, target, fps)
-
-
-def _write_character_blend(motion: Motion, stage: Stage, target: Path, fps: float) -> list[Notice]:
-    need_blender()
-    from ...blender.io.scene_file import save_scene
-    from ...blender.scenes import scratch_scene
-
-    with scratch_scene(Path(motion.source).stem, fps) as scene:
-        notices = stage(motion).notices
-        with replacing(target) as scratch:
-            save_scene(scene, scratch)
-    return notices
 
 
 def _write_blend(

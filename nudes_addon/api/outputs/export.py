@@ -12,14 +12,12 @@ from ...blender.io.export.options import ClipOptions
 from ...files import check_output, remove_stale, replacing, write_series
 from ...geometry.arrays import Floats
 from ...loading import need_blender
-from ...motion.cues import FACE_KINDS, HAND_KINDS
+from ...motion.cues import HAND_KINDS
 from ...motion.motion import Motion, is_constant
 from ...problems import Notice, UsageError, listed
 from ..arguments import File, checked_ending
 from ..inputs.read import unshown
-from ..inputs.unused_options import unused_by
 from ..scene.import_file import import_file
-from ..scene.retarget import retarget
 
 if TYPE_CHECKING:
     import bpy
@@ -45,6 +43,8 @@ Stage: TypeAlias = Callable[[Motion], Staged]
 
 def stage_figures(motion: Motion, target: Path, skin: str, **options: Any) -> Staged:
     """Builds the figures as the target can hold them. `options` are those of `import_file`."""
+    from ...blender.sources.source import Source
+
     suffix = target.suffix.lower()
     notices = [Notice(loss, str(target)) for loss in _losses(motion, suffix, skin)]
     if suffix == ".bvh":
@@ -53,34 +53,8 @@ def stage_figures(motion: Motion, target: Path, skin: str, **options: Any) -> St
         motion = replace(motion, cues=tuple(c for c in motion.cues if c.kind in HAND_KINDS))
     skin = skin.replace("METABALL", "SMOOTH")
     imported = import_file(motion, music=False, skin=skin, fit_scene=True, **options)
-    dancers = [imported.armatures[motion.figure.groups.index(parts)] for parts in motion.dancers]
+    dancers = [each for each in imported.armatures if Source.of(each)] if motion.dancers else []
     return Staged(imported.armatures, dancers or imported.armatures, imported.notices + notices)
-
-
-def stage_character(
-    motion: Motion, target: Path, character: Path, face: bool, **options: Any
-) -> Staged:
-    """Loads the character in that file, moving as the first dancer does, face and all."""
-    from ...blender.characters import characters
-    from ...blender.face import whole_face
-    from ...blender.typed import current_scene
-
-    scene, groups = current_scene(), motion.figure.groups
-    number = groups.index(motion.dancers[0] if motion.dancers else max(groups, key=len))
-    armature = characters.load(character, scene)
-    own, has_face = set(scene.objects), whole_face.has_face(armature)
-    why = "a character takes only the body's movement, and the face's if it has a face"
-    left_out = unshown(motion, face=has_face, why=why)
-    if face and not has_face:
-        left_out += unused_by("a character without a face", ["face"], character)
-    cues = tuple(cue for cue in motion.cues if has_face and cue.kind in FACE_KINDS)
-    imported = import_file(replace(motion, cues=cues), fit_scene=True, face=has_face, **options)
-    figures = [each for each in scene.objects if each not in own]
-    retarget(imported.armatures[number], armature)
-    characters.remove(figures)
-    others = [Notice("only the first dancer is put on the character", str(target))]
-    notices = left_out + imported.notices + (others if len(groups) > 1 else [])
-    return Staged([armature], [armature], notices)
 
 
 def export_clips(

@@ -1,5 +1,6 @@
 """Rendering pictures and films."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -8,6 +9,7 @@ from ...blender.render.films import render_film
 from ...blender.render.job import Staging
 from ...blender.render.options import Film, FilmOptions, Look, LookOptions
 from ...files import check_name, protecting
+from ...loading import need_blender
 from ...motion.motion import FRAMES_PER_SECOND, Motion
 from ...notation.ballet.perform import exercise_of
 from ...notation.stage.settings import ReadOptions
@@ -15,6 +17,8 @@ from ...problems import Notice, UsageError
 from ..arguments import File, Progress, checked_skin
 from ..inputs.read import read_motion, unshown
 from ..inputs.saved_options import is_duration_kept
+from ..scene.characters import characters_in, files_of
+from ..scene.import_file import import_file
 from ..scene.music import music_left_out
 
 if TYPE_CHECKING:
@@ -41,22 +45,52 @@ def render(
     *,
     fps: float = FRAMES_PER_SECOND,
     progress: Progress | None = None,
+    onto: File | Sequence[File] | None = None,
     **options: Unpack[RenderOptions],
 ) -> list[Notice]:
     """Renders a film (.mp4, .gif) or pictures (.png, .svg), and gives the warnings.
 
-    Pictures need one `frame`, or `####` in the name for each one's number.
+    Pictures need one `frame`, or `####` in the name for each one's number. `onto` is the file
+    of a character for the first dancer, or one for each.
     """
     others: dict[str, Any] = dict(options)
     look, film = _sorted(others)
     if not look.is_lines:
         check_name(Path(source))
-    with protecting(source):
+    characters = files_of(onto)
+    with protecting(source, *characters):
         motion = read_motion(source, fps=fps, **others)
         film = replace(film, keep_duration=film.keep_duration or is_duration_kept(motion))
         film, unheard = _with_named_music(film, motion, Path(target))
+        if characters_in(motion, characters) and (characters or not look.is_lines):
+            seen, staging = _with_characters(motion, characters, look, film, fps)
+            return render_film(seen, Path(target), look, film, fps, progress, staging) + unheard
         notices = render_film(motion, Path(target), look, film, fps, progress)
     return notices + unheard + _undrawn(motion, look)
+
+
+def _with_characters(
+    motion: Motion, characters: list[Path], look: Look, film: Film, fps: float
+) -> tuple[Motion, Staging]:
+    """Builds the dance in a scene of its own, and returns its outline and its objects."""
+    need_blender()
+    from ...blender.render.snapshots import take_snapshot
+    from ...blender.scenes import scratch_scene
+    from ...blender.sources.source import Source
+
+    with scratch_scene(Path(motion.source).stem, fps):
+        imported = import_file(
+            motion,
+            characters=characters,
+            skin=look.chosen_skin,
+            hands=look.hands,
+            face=look.face,
+            keep_duration=film.keep_duration,
+            music=False,
+        )
+        sources = filter(None, map(Source.of, imported.armatures))
+        blend, scale, outline = take_snapshot(next(sources))
+    return replace(outline, notices=imported.notices), Staging(blend, scale)
 
 
 def _with_named_music(film: Film, motion: Motion, target: Path) -> tuple[Film, list[Notice]]:

@@ -21,10 +21,12 @@ from ...notation.sources.recipe import Recipe
 from ...notation.sources.saved_layers import SavedLayers
 from ...notation.stage.figures import Cast
 from ...notation.stage.settings import ReadOptions, Settings
-from ...problems import Notice, NudesError
+from ...problems import Notice, NudesError, UsageError
 from ..arguments import File, Progress, check_scale, checked_skin, dancer_of, rig_of
+from ..inputs.character_files import loaded
 from ..inputs.read import Reading, performed, unshown
 from ..inputs.unused_options import unused_in
+from .characters import cast_in, characters_in, danced_by, is_danced
 from .music import play_named_music
 
 if TYPE_CHECKING:
@@ -83,12 +85,14 @@ def import_file(
     fix_collisions: bool = False,
     music: bool = True,
     overwrite: bool = False,
+    characters: Sequence[File] = (),
     **options: Unpack[ReadOptions],
 ) -> "Imported":
     """Builds a file in the current scene, or puts it `onto` a figure's object as a new action.
 
     It refuses to replace the user's work on that figure's skin, unless told to `overwrite` it.
     With `music`, the scene plays the sound file that an exercise names, if it has none yet.
+    `characters` are files, whose characters take the places of the first dancers.
     On failure the scene is left as it was.
     """
     check_scale(global_scale)
@@ -102,6 +106,7 @@ def import_file(
     from ...blender.figures.alterations import change_features, check_features
     from ...blender.io.import_onto import build_onto
 
+    motion, files = _with_characters(motion, characters, onto)
     recipe, edits_text, unedited, is_fixed, layers_text = motion.reading or _as_script(motion)
     edits = read_edits(edits_text, recipe.edits_path)
     keep_duration = keep_duration or "keep_duration" in edits.options
@@ -119,11 +124,15 @@ def import_file(
     if rig and is_built:
         check_features(rig, overwrite, **features)
     with context.transaction():
+        # A script or a recording was made for another body, and is fitted to its character.
+        rig = loaded(files[0]) if files and not recipe.is_score else rig
         if rig:
             imported = build_onto(motion, rig, recipe, overwrite)
         else:
-            origin = np.array(location, dtype=float)
-            imported = scene_builder.build(motion, global_scale, origin, skin, recipe, hands, face)
+            origin, cast = np.array(location, dtype=float), cast_in(motion, files)
+            imported = scene_builder.build(
+                motion, global_scale, origin, skin, recipe, hands, face, cast
+            )
         scenes.replace_markers((), motion.markers)
         # A score keeps clear of the body as it is danced, but a script was made for another.
         needs_fix = fix_collisions or is_fixed or bool(rig and not (is_built or recipe.is_score))
@@ -139,12 +148,43 @@ def import_file(
             change_features(rig, overwrite, **features)
     if rig:
         written = replace(written, cues=fitted_cues(written, [rig.rest]))
-        hands, face = (rig.is_character or rig.setting(name) for name in ("hands", "face"))
-    imported.notices += unshown(written, hands, face)
+        hands, face = rig.setting("hands"), rig.setting("face")
+    imported.notices += _unshown_on(written, imported, hands, face)
     imported.notices += _add_music(imported, motion) if music else []
     if fit_scene:
         scene_builder.fit_scene([imported])
     return imported
+
+
+def _with_characters(
+    motion: Motion, given: Sequence[File], onto: "bpy.types.Object | None"
+) -> tuple[Motion, dict[int, Path]]:
+    """Returns the motion as its characters dance it, and the file of each by its place."""
+    if onto is not None:
+        if given:
+            raise UsageError("give a figure to import `onto`, or `characters`, but not both")
+        return motion, {}
+    files = characters_in(motion, given)
+    return danced_by(motion, files) if given and is_danced(motion) else motion, files
+
+
+def _unshown_on(motion: Motion, imported: "Imported", hands: bool, face: bool) -> list[Notice]:
+    """Warns of lines for fingers or a face that are not there. A character has what it has."""
+    characters = [rig for rig in map(rig_of, imported.armatures) if rig.is_character]
+    if not characters:
+        return unshown(motion, hands, face)
+    from ...blender.face.face_meshes import meshes_of
+    from ...blender.hands.character_fingers import has_fingers
+
+    notices = []
+    for rig in characters:
+        own = [cue for cue in motion.cues if cue.part in rig.rest.figure.parts]
+        why = f"{rig.object.name!r} has no bones or shape keys for it"
+        shows = has_fingers(rig), bool(meshes_of(rig.object))
+        notices += unshown(replace(motion, cues=tuple(own)), *shows, why=why)
+    theirs = {part for rig in characters for part in rig.rest.figure.parts}
+    others = tuple(cue for cue in motion.cues if cue.part not in theirs)
+    return notices + unshown(replace(motion, cues=others), hands, face)
 
 
 def _as_script(motion: Motion) -> Reading:

@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 from bpy.types import Key, Object, Scene
 
+from ...files import CHARACTERS
 from ...problems import NudesError, UsageError, listed
 from ..context import view_layer
 from ..io.foreign_import import import_foreign
@@ -14,14 +15,13 @@ from ..sources.source import holders
 from ..typed import armature_data, has_property
 
 RETARGETED_KEY = "nudes_retargeted"  # It marks an action that retargeting made.
-_SUFFIXES = (".blend", ".glb", ".gltf", ".fbx", ".vrm")
 
 
 def load(path: Path, scene: Scene) -> Object:
     """Add a file's character to the scene, without its animation, and return its armature."""
     suffix = path.suffix.lower()
-    if suffix not in _SUFFIXES:
-        raise UsageError(f"a character's name must end in {listed(_SUFFIXES)}", str(path))
+    if suffix not in CHARACTERS:
+        raise UsageError(f"a character's name must end in {listed(CHARACTERS)}", str(path))
     old_objects = set(scene.objects)
     fps = scene.render.fps
     fps_base = scene.render.fps_base

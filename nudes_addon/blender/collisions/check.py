@@ -163,7 +163,9 @@ def _add_fix_layer(rig: Rig, fix: Fix, scale: float) -> Action:
     """
     bones = rig.bones()
     channels = []
-    for part, rotations in fix.turns.items():
+    # A part that only gives a character its shape has no bone to turn.
+    for part in filter(bones.__contains__, fix.turns):
+        rotations = fix.turns[part]
         part_to_bone = bone_axes(bones[part]).T @ rig.rest.orientations[part]
         quaternions = to_quaternion(part_to_bone @ rotations @ part_to_bone.T)
         channels.append(Channel(bones[part].name, TURN, quaternions, np.array(_ROTATION_LEVERAGE)))

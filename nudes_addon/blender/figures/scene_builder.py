@@ -1,6 +1,7 @@
 """Builds a motion in the scene: rigs, actions, materials, skins and the camera."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 from bpy.types import Action, Collection, Object
+from mathutils import Matrix
 
 from ...body.kinematics import joint_offsets
 from ...body.rest import Rest, rests_of
@@ -25,7 +27,7 @@ from ..animation.fcurves import write_curves
 from ..animation.pose_curves import keying_of, pose_curves
 from ..context import select_only
 from ..rig.bones import build_bones
-from ..rig.rig import MATERIAL_KEY, Rig, new_rig
+from ..rig.rig import MATERIAL_KEY, Rig, new_rig, stage_frame
 from ..skins.builder import dress
 from ..skins.materials.materials import part_materials
 from ..typed import as_vector, current_scene
@@ -63,18 +65,24 @@ def build(
     recipe: Recipe | None,
     hands: bool = False,
     face: bool = False,
+    characters: Sequence[Rig] = (),
 ) -> Imported:
     """Build every figure of a motion in a new collection, and select them.
 
     The motion's frames are the scene's, and `origin` is where its origin goes in Blender's space.
     Without the `recipe` that made it, the figures stand at rest, with no actions and no camera.
+    Each of the `characters` takes the place of the figure whose parts have the same names.
     """
     scene = current_scene()
     collection = bpy.data.collections.new(Path(motion.source).stem or motion.figure.title)
     scene.collection.children.link(collection)
     rests, tree = rests_of(motion.figure, motion.orientations)
     motion, movements = _split_by_figure(motion, rests, tree)
-    rigs = _build_rigs(rests, movements, scale, collection, hands, face)
+    cast = {rig.rest.figure.parts: rig for rig in characters}
+    new = [number for number, rest in enumerate(rests) if rest.figure.parts not in cast]
+    new_rests, new_movements = ([each[number] for number in new] for each in (rests, movements))
+    built = iter(_build_rigs(new_rests, new_movements, scale, collection, hands, face))
+    rigs = [cast.get(rest.figure.parts) or next(built) for rest in rests]
 
     notices = list(motion.notices)
     if (hands or face) and all(rest.roles.missing for rest in rests):
@@ -84,13 +92,17 @@ def build(
     figures = []
     for rig, movement in zip(rigs, movements, strict=True):
         place = standing_place(rig.rest, movement)
-        rig.object.location = as_vector(space.points(place, scale) + origin)
-        _assign_materials(rig, movement, notices)
+        if rig.is_character:
+            _stand_character(rig, space.points(place, scale) + origin, scale)
+        else:
+            rig.object.location = as_vector(space.points(place, scale) + origin)
+            _assign_materials(rig, movement, notices)
         if recipe:
             action = compat.assign_new_action(rig.object, action_name(rig, motion))
             tracks = key_action(rig, action, movement, place, motion)
             figures.append(_KeyedFigure(Keyed(rig, action, place), tracks))
-        dress(rig, "ELLIPSOID" if is_barre(rig.rest.figure) else skin)
+        if not rig.is_character:
+            dress(rig, "ELLIPSOID" if is_barre(rig.rest.figure) else skin)
 
     camera = None
     if recipe:
@@ -137,8 +149,16 @@ def _build_rigs(
         settings = _movement_settings(rest, movement) | features_for(rest, hands, face)
         rigs.append(new_rig(rest, scale, collection, **settings))
         resized.append(resized_parts(rest.tree, movement))
-    build_bones(list(zip(rigs, resized, strict=True)))
+    if rigs:
+        build_bones(list(zip(rigs, resized, strict=True)))
     return rigs
+
+
+def _stand_character(rig: Rig, place: Floats, scale: float) -> None:
+    """Move a character's object so that its stage lies at that place, on the scene's axes."""
+    on_stage = np.diag([*[scale / rig.scale] * 3, 1.0])
+    on_stage[:3, 3] = place
+    rig.object.matrix_world = Matrix((on_stage @ np.linalg.inv(stage_frame(rig.armature))).tolist())
 
 
 def _assign_materials(rig: Rig, movement: Motion, notices: list[Notice]) -> None:

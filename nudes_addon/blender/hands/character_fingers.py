@@ -44,6 +44,10 @@ def finger_curves(rig: Rig, side: str, frames: Floats, poses: Floats) -> Iterato
             before = link
 
 
+def has_fingers(rig: Rig) -> bool:
+    return any(_digits(rig, side) for side in "lr")
+
+
 def _digits(rig: Rig, side: str) -> dict[int, list[Bone]]:
     """Return each digit's bones from the knuckle out."""
     marked = ((bone[DIGIT_KEY], bone) for bone in rig.armature.bones if bone.get(DIGIT_KEY))

@@ -105,6 +105,8 @@ def _add_stand_in(
 
     If no figure that an import can find is like the rig, return a script of it, by its path.
     """
+    if rig.is_character:  # No script could stand for its mesh, so the score keeps its figure.
+        return {}
     asked = _asked_figure(recipe, billing)
     rest = replace(rig.rest, figure=unnumbered(rig.rest.figure))
     candidates = dict.fromkeys([asked, billing.figure, *built_in_figures()])

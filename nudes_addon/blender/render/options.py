@@ -102,6 +102,10 @@ class Look:
         return self.style in LINE_STYLES
 
     @property
+    def chosen_skin(self) -> str:
+        return self.skin or ("SMOOTH" if self.style == "studio" else "ELLIPSOID")
+
+    @property
     def numbering(self) -> str:
         """The one of `NUMBERS` that is shown. Line drawings number their frames by default."""
         return self.numbers or ("frame" if self.is_lines else "none")

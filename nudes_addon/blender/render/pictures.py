@@ -59,8 +59,7 @@ def _scene_renderer(job: Job, size: tuple[int, int]) -> Iterator[Renderer]:
         if job.staging:
             snapshots.unpack(job.staging.blend, folder / "seen.blend", motion, scale, scene)
         else:
-            default_skin = "SMOOTH" if is_studio else "ELLIPSOID"
-            _build_figures(job, job.look.skin or default_skin, folder)
+            _build_figures(job, job.look.chosen_skin, folder)
         if job.look.floor_track:
             for title, points in floor_tracks(motion):
                 add_track(title, points, scale, scene.collection)

@@ -128,7 +128,7 @@ def _least_shift(fixed: Ellipsoids, moved: Ellipsoids, foot_length: float) -> Fl
     if gaps.min() > -ALLOWED_OVERLAP * foot_length:
         return np.zeros(3)
     deepest = gaps.argmin()
-    away = unit((moved.centres - fixed.centres)[deepest, 0] * LEVEL)
+    away = unit((moved.centres[deepest, 0] - fixed.centres[deepest, 0]) * LEVEL)
     shift: Floats
     for shift in np.outer(_TRIAL_SHIFTS * foot_length, away):
         shifted = moved._replace(centres=moved.centres + shift)

@@ -12,6 +12,7 @@ from ...body.figure import Figure
 from ...body.humanoid import PART_ROLES, find_roles
 from ...body.rest import Rest, rest_of
 from ...bundled import presets
+from ...files import CHARACTERS
 from ...motion.motion import Billing, Motion
 from ...problems import Notice, NudesError, UsageError, listed, quoted
 from ..nudes.perform.performer import perform
@@ -68,6 +69,10 @@ class Cast(NamedTuple):
 def built_in_figures() -> dict[str, Path]:
     """Returns the path of each bundled figure's script, by the figure's name."""
     return presets("figures", ".n")
+
+
+def is_character_file(figure: str) -> bool:
+    return Path(figure).suffix.lower() in CHARACTERS
 
 
 def figure_path(figure: str) -> Path:

@@ -7,10 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict
 
+from ...body.rest import Rest
 from ...choreography.model import Choreography
 from ...motion.company import number_of
 from ...motion.motion import FRAMES_PER_SECOND, Billing
-from ...problems import Notice, NudesError, UsageError, check_range, listed
+from ...problems import Notice, NudesError, UsageError, check_range, listed, quoted
 from ..text.cast import Call, billings_of, numbers_of
 from ..text.folder import Folder, OutsideError
 from ..text.limits import TEMPOS
@@ -21,6 +22,7 @@ from .figures import (
     Cast,
     built_in_figures,
     figure_path,
+    is_character_file,
     read_figure,
     read_figure_in,
 )
@@ -101,6 +103,7 @@ class Settings:
         stand_ins: The figures that dance in place of those that the score asks for.
         is_figure_saved: Whether a file has named the `figure`, and not the user. If so, naming it
             gives no leave to read its folder.
+        measure: A function that measures the character in a file, which takes Blender.
     """
 
     progress: Callable[[float], None] | None = None
@@ -122,6 +125,7 @@ class Settings:
     billed: tuple[Billing, ...] = ()
     stand_ins: tuple[StandIn, ...] = ()
     is_figure_saved: bool = False
+    measure: Callable[[Path], Rest] | None = None
 
     def __post_init__(self) -> None:
         check_range("the frame rate", self.fps, 1, 1000)
@@ -212,10 +216,15 @@ class Settings:
         return name
 
     def _read_figure(self, name: str, folder: Folder) -> Cast:
-        path = figure_path(name)  # It also refuses a name that can be no figure's.
-        if not Path(name).suffix:
-            return read_figure(path)
+        if not is_character_file(name):
+            path = figure_path(name)  # It also refuses a name that can be no figure's.
+            if not Path(name).suffix:
+                return read_figure(path)
         if self.figure and name == self.chosen_figure(folder) and not self.is_figure_saved:
-            # A script that the user has chosen may be outside the source's folder.
+            # A file that the user has chosen may be outside the source's folder.
             folder = folder.allowing(Path(self.figure).resolve().parent)
-        return read_figure_in(folder, name)
+        if not is_character_file(name):
+            return read_figure_in(folder, name)
+        if self.measure is None:
+            raise NudesError(f"to bring in the character {quoted(name)}, import the score anew")
+        return Cast.of(self.measure(folder.unkept(name)))

@@ -83,8 +83,8 @@ class Folder:
             self.pictures[key] = _NO_PICTURE if self.is_sealed else digest_of_file(self.path / key)
         return self.pictures[key]
 
-    def sound(self, name: str) -> Path:
-        """Returns the path of a sound file, of which no copy is kept."""
+    def unkept(self, name: str) -> Path:
+        """Returns the path of a sound or a character, of which no copy is kept."""
         self._check_inside(name)
         path = self.path_of(name)
         if not _is_file(path):

@@ -162,7 +162,7 @@ def warn_if_off_stage(line: Line, *metres: float) -> None:
 
 
 def figure_named(line: Line) -> str:
-    """Of a `figure` line: a built-in one's name, or a script's path."""
+    """Of a `figure` line: a built-in one's name, or the path of a script or a character."""
     name = line.rest() or line.word("a figure's name or path")
     built_in = presets("figures", ".n")
     if not Path(name).suffix and name.lower() not in built_in:
