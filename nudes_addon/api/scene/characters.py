@@ -53,7 +53,7 @@ def danced_by(motion: Motion, files: dict[int, Path]) -> Motion:
         renamed_for(measured_character(path), motion.figure.only(motion.dancers[place])[0])
         for place, path in files.items()
     ]
-    again = replace(motion.reading.recipe, cast=motion.cast).perform(rests)
+    again: Motion = replace(motion.reading.recipe, cast=motion.cast).perform(rests)
     return replace(again, reading=motion.reading._replace(unedited=None))
 
 

@@ -173,14 +173,14 @@ def _unshown_on(motion: Motion, imported: "Imported", hands: bool, face: bool) -
     characters = [rig for rig in map(rig_of, imported.armatures) if rig.is_character]
     if not characters:
         return unshown(motion, hands, face)
-    from ...blender.face.face_meshes import meshes_of
+    from ...blender.face.whole_face import has_face
     from ...blender.hands.character_fingers import has_fingers
 
     notices = []
     for rig in characters:
         own = [cue for cue in motion.cues if cue.part in rig.rest.figure.parts]
         why = f"{rig.object.name!r} has no bones or shape keys for it"
-        shows = has_fingers(rig), bool(meshes_of(rig.object))
+        shows = has_fingers(rig), has_face(rig.object)
         notices += unshown(replace(motion, cues=tuple(own)), *shows, why=why)
     theirs = {part for rig in characters for part in rig.rest.figure.parts}
     others = tuple(cue for cue in motion.cues if cue.part not in theirs)

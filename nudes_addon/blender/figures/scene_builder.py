@@ -80,7 +80,8 @@ def build(
     motion, movements = _split_by_figure(motion, rests, tree)
     cast = {rig.rest.figure.parts: rig for rig in characters}
     new = [number for number, rest in enumerate(rests) if rest.figure.parts not in cast]
-    new_rests, new_movements = ([each[number] for number in new] for each in (rests, movements))
+    new_rests = [rests[number] for number in new]
+    new_movements = [movements[number] for number in new]
     built = iter(_build_rigs(new_rests, new_movements, scale, collection, hands, face))
     rigs = [cast.get(rest.figure.parts) or next(built) for rest in rests]
 

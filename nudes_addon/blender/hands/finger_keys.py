@@ -54,8 +54,8 @@ def _all_curves(rig: Rig, cues: list[Cue], first_frame: float) -> Iterator[Curve
             yield from _finger_curves(rig, hand, _key_poses(rig, hand, cues, first_frame))
         return
     for side in "lr":
-        hand = rig.rest.figure.parts[rig.rest.roles.parts[f"{side}hand"]]
-        own = [cue for cue in cues if cue.part == hand and cue.kind == "shape"]
+        name = rig.rest.figure.parts[rig.rest.roles.parts[f"{side}hand"]]
+        own = [cue for cue in cues if cue.part == name and cue.kind == "shape"]
         keys = shape_keys(own, first_frame, frame_rate()) or [(first_frame, RELAXED)]
         frames, poses = map(np.array, zip(*keys, strict=True))
         yield from finger_curves(rig, side, frames, poses)

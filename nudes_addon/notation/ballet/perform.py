@@ -89,7 +89,7 @@ def _music_of(exercise: Exercise, settings: Settings) -> tuple[Path | None, list
     if not header.music:
         return None, []
     try:
-        path = settings.folder_of(exercise.score.source).sound(header.music)
+        path = settings.folder_of(exercise.score.source).unkept(header.music)
     except NudesError as error:
         return None, [music_notice(exercise, f"the music is left out: {error.message}")]
     if settings.first:
