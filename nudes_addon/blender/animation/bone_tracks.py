@@ -14,6 +14,7 @@ from ...geometry.rotations import X, Y, Z, about, to_matrix
 from ...problems import NudesError
 from .. import compat
 from ..scenes import alone_in_a_scene
+from ..sources.source import EYES_KEY
 from ..typed import anim_data, armature_data, pose_bones
 from .bone_space import bone_path
 from .fcurves import CurveId, by_id, has_linear_keys, keys_of
@@ -137,6 +138,8 @@ def _only_layer(animation: AnimData) -> Layer | None:
     """Return the active action or the strip, if it alone plays, at full influence and once."""
     tracks = [track for track in animation.nla_tracks if not track.mute]
     strips = [strip for track in tracks for strip in track.strips]
+    # An eye's turn moves no joint, so it need not cost the quick way.
+    strips = [strip for strip in strips if not (strip.action and strip.action.get(EYES_KEY))]
     if animation.action and not awaits_keys(cast("Object", animation.id_data)):
         is_alone = not strips and animation.action_influence == 1
         return cast("Layer", animation) if is_alone else None

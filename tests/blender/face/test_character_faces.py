@@ -174,3 +174,14 @@ def test_a_second_score_takes_the_face_over_from_the_first(script):
     rig.pose.bones["eye_l"].keyframe_insert("rotation_quaternion", frame=1)
     api.import_file(script("laban 1\nbar 1\n1 gaze right\n", "b.laban"), onto=rig)
     assert not shown(rig, 8) and leftward(mesh, 20) == pytest.approx(-25.5, abs=0.3)
+
+
+def test_a_character_without_a_face_is_told_so_and_gets_none_of_ours(script):
+    rig, mesh = character(eyes=())
+    api.import_file(script("laban 1\nbar 1\n1 blink\n", "a.laban"), onto=rig)
+    text_named(".laban").from_string(SCORE)
+    (notice,) = (each for each in api.reload(rig) if each.is_warning)
+    assert "face lines are left out" in notice.message
+    with pytest.raises(api.NudesError, match="has no face"):
+        api.say(rig, "Ah")
+    assert rig.children == (mesh,)
