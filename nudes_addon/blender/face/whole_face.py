@@ -12,8 +12,6 @@ from ..typed import mesh_data
 from .eye_bones import Eye, eyes_of
 from .face_meshes import Binds, binds_of, meshes_of, points_of, shape_keys_of
 
-FACELESS = "the character has no eye bones, and no shape keys of ARKit, Oculus or VRM"
-
 _MOSTLY = 0.5  # as a vertex's weight, and as a share of a shape key's greatest displacement
 
 

@@ -20,10 +20,11 @@ from .. import stored
 from ..animation.key_updates import ALL, KnownKeys, changed_rows, hand_edited, rekey
 from ..animation.nla_stack import fit_strips
 from ..animation.pose_curves import keying_of
-from ..face.whole_face import FACELESS, shows_face
+from ..face.whole_face import shows_face
 from ..figures.alterations import check_remaking
 from ..figures.camera import check_view, key_view
 from ..figures.cues import key_cues
+from ..hands.character_fingers import has_fingers
 from ..rig.rig import Rig
 from ..scenes import replace_markers
 from ..sources.source import VIEW_KEY, Source, State, fill, shape_of
@@ -273,13 +274,15 @@ def _unshown_cues(rigs: list[Rig], layers: Layers, already_told: Collection[Cue]
     told = {cue._replace(line=0) for cue in already_told}
     missed = []
     for rig in rigs:
-        shown = {"hands": rig.is_character or rig.setting("hands"), "face": shows_face(rig)}
+        has_hands = has_fingers(rig) if rig.is_character else rig.setting("hands")
+        shown = {"hands": has_hands, "face": shows_face(rig)}
         lacking = [feature for feature, is_shown in shown.items() if not is_shown]
         for cue in layers.cues_of(rig.rest):
             if option_for(cue) in lacking and cue._replace(line=0) not in told:
                 missed.append(cue)
     is_in_edits = missed and layers.edits and missed[0] in layers.edits.cues
-    why = FACELESS if all(rig.is_character for rig in rigs) else ""
+    are_characters = all(rig.is_character for rig in rigs)
+    why = "the character has no bones or shape keys for it" if are_characters else ""
     return lost(missed, layers.recipe.edits_path if is_in_edits else layers.recipe.path, why)
 
 
