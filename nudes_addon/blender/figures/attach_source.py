@@ -9,6 +9,8 @@ from ...geometry.arrays import Floats
 from ...notation.sources.edited_motion import Layers, keep
 from .. import stored
 from ..animation.key_updates import note_written
+from ..animation.nla_stack import fit_strips
+from ..animation.own_layer import add_own_layer
 from ..rig.rig import Rig
 from ..skins.builder import part_colours
 from ..sources.source import (
@@ -64,6 +66,9 @@ def attach(layers: Layers, keyed: list[Keyed], owned: bool, view: Object | None 
     # Cues are keyed last, since a grasp looks at where the partner is.
     for figure in keyed:
         key_cues(figure.rig, figure.action)
+        if figure.rig.is_character:
+            add_own_layer(figure.rig.object)
+        fit_strips(figure.rig.object, figure.action)
     return edits
 
 

@@ -20,7 +20,6 @@ from ..animation import nla_stack
 from ..animation.bone_space import REST_VALUES
 from ..animation.fcurves import Curve, write_curves
 from ..animation.key_updates import hand_edited, note_written
-from ..animation.own_layer import add_own_layer
 from ..figures.attach_source import Keyed, attach
 from ..figures.scene_builder import Imported, action_name, key_action, resized_parts
 from ..reload.barres import change_barres
@@ -65,8 +64,6 @@ def build_onto(motion: Motion, rig: Rig, recipe: Recipe, overwrite: bool) -> Imp
 
     source_layers = Layers.of(recipe, [rig.rest], motion, tracks)
     edits = attach(source_layers, [Keyed(rig, action, origin)], owned=False)
-    if rig.is_character:
-        add_own_layer(rig.object)
     change_barres(edits, rig, origin, None, motion)
     frames = (float(motion.frames[0]), float(motion.frames[-1]))
     return Imported(rig.object.users_collection[0], [rig.object], None, frames, notices)

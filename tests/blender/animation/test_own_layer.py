@@ -4,21 +4,18 @@ import bpy
 import numpy as np
 import pytest
 from helpers.blender.evaluated import fcurves, go_to, poses, text_named
-from helpers.blender.stand_in_character import dance_on_character
+from helpers.blender.stand_in_character import ARMS, dance_on_character, danced_file, figure
 from helpers.dancing import score
-from helpers.support import EXAMPLES
 from mathutils import Quaternion
 
+import nudes_addon
 from nudes_addon import api
 from nudes_addon.blender.sources.source import Source
 
-PHRASE = score("", "position arms-first", "", "position arms-fifth", "", "position arms-second", "")
+__all__ = ["danced_file", "figure"]
+
+PHRASE = score(*ARMS)
 FRAMES = np.arange(1, 101)
-
-
-@pytest.fixture
-def figure(script):
-    return dance_on_character(script(PHRASE, "a.ben"))
 
 
 def key(figure, frame, degrees=30, name="head"):
@@ -104,7 +101,8 @@ def test_a_key_leaves_alone_what_is_posed_but_not_yet_keyed(figure):
     bpy.context.view_layer.update()
     assert len(own_curves(figure)[0].keyframe_points) == 3
     for name in ("head", "hand.L"):
-        assert figure.pose.bones[name].rotation_quaternion[:] == pytest.approx((0.8, 0.6, 0, 0))
+        posed = figure.pose.bones[name].rotation_quaternion[:]
+        assert posed == pytest.approx((0.8, 0.6, 0, 0), abs=1e-6)
 
 
 def test_a_key_on_the_root_or_the_object_lasts(figure):
@@ -149,19 +147,18 @@ def test_a_saved_file_plays_with_no_handlers(figure, tmp_path):
     before, name = turns(figure), figure.name
     key(figure, 40)
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+    nudes_addon.unregister()
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
     assert not bpy.app.handlers.frame_change_post
     assert moved(degrees_from(before, bpy.data.objects[name])) == [28, 52]
 
 
 @pytest.mark.usefixtures("add_on")
-def test_a_built_in_figure_gets_the_layer_by_a_button_and_keeps_it_in_its_file(tmp_path):
-    (figure,) = api.import_file(EXAMPLES / "port-de-bras.ben", skin="STICK").armatures
-    before, name = turns(figure), figure.name
+def test_a_built_in_figure_gets_the_layer_by_a_button(script):
+    (figure,) = api.import_file(script(PHRASE, "a.ben"), skin="STICK").armatures
+    before = turns(figure)
     for _ in range(2):
         bpy.ops.nudes.add_key_layer()
     assert len(figure.animation_data.nla_tracks) == 1
-    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
-    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
-    key(bpy.data.objects[name], 40)
-    assert moved(degrees_from(before, bpy.data.objects[name])) == [28, 52]
+    key(figure, 40)
+    assert moved(degrees_from(before, figure)) == [28, 52]

@@ -145,7 +145,9 @@ def motion_of(rig, frames):
     """The figure's ellipsoids as its bones carry them in the world, with frames in seconds."""
     rest = Rig.of(rig).rest
     bones = {bone["nudes_part"]: bone for bone in rig.data.bones if "nudes_part" in bone}
-    bones, moves = [bones[name] for name in rest.figure.parts], []
+    # A character's part that has no bone goes with the nearest that has.
+    lines = ([rest.figure.parts[p] for p in rest.tree.lineage(n)] for n in sorted(rest.tree.order))
+    bones, moves = [next(bones[name] for name in line if name in bones) for line in lines], []
     for frame in frames:
         go_to(frame)
         moves.append([rig.matrix_world @ rig.pose.bones[b.name].matrix for b in bones])
