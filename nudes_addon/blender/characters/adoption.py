@@ -18,7 +18,6 @@ from ...body.humanoid import ARMS, LEGS, ROLE_WORDS
 from ...body.rest import Rest
 from ...body.skeletons.bone_map import Skeleton
 from ...body.skeletons.digits import find_digits, find_twists
-from ...body.skeletons.flesh import resting_up
 from ...body.skeletons.measure import Body, measured
 from ...geometry.arrays import Floats, length, unit
 from ...geometry.rotations import shortest_turn
@@ -32,10 +31,10 @@ from ..sources.source import digest, holders
 from ..typed import armature_data
 from . import rigify
 from .segment_meshes import SegmentMesh, segment_meshes
+from .stance import FEET, UP, floor_of, way_up
 
 REQUIRED_ROLES = ("pelvis", *ARMS["l"], *ARMS["r"], *LEGS["l"], *LEGS["r"])
 _ADDED_KEY = "nudes_added"  # On a bone that the character lacked.
-_UP = np.array([0.0, 0.0, 1.0])
 _MILLIMETRE = 0.001
 # Metres. A character outside this range is a toy or a giant, and jumps as one of a usual size does.
 _STATURES, _USUAL_STATURE = (0.8, 2.6), 1.7
@@ -43,7 +42,6 @@ _MOST_UNEVEN_SCALE = 1.01
 _NECK_SHARE = 0.8  # A neck that is added begins this far from the shoulders' bone to the head's.
 _LEAST_TOE_POINTS = 8
 _SAMPLES = 600  # Points on each part's surface.
-_MOST_SLANT = np.radians(12)  # Of the line from the ankles to the head, in one who stands upright.
 
 
 class _Bones(NamedTuple):
@@ -141,7 +139,8 @@ def _adopt(armature: Object, model: Rest) -> Rig:
             _merge(surface, f"{side}toes", f"{side}foot")
             joints.pop(f"{side}toes", None)
 
-    axes = _body_axes(joints, surface)
+    feet = [surface[part] for part in FEET if part in surface]
+    axes = _body_axes(joints, feet)
     heights = np.concatenate([*surface.values(), list(joints.values())]) @ axes[:, 2]
     stature = float(np.ptp(heights))
     unit_size = _MILLIMETRE * (
@@ -159,7 +158,8 @@ def _adopt(armature: Object, model: Rest) -> Rig:
         {hand: space.from_points(line @ axes) for hand, line in _knuckles(skeleton, bones.fleshed)},
     )
     rest = measured(body, model)
-    _store(armature, rest, {part: bones.keyed[part] for part in joints}, axes, unit_size)
+    keyed = {part: bones.keyed[part] for part in joints}
+    _store(armature, rest, keyed, axes, unit_size, floor_of(armature, joints, feet))
     rig = Rig.of(armature)
     assert rig
     _mark_digits_and_twists(rig, skeleton, bones.fleshed, axes)
@@ -242,16 +242,9 @@ def _sampled(meshes: dict[str, SegmentMesh], joints: dict[str, Floats]) -> dict[
     return surface
 
 
-def _body_axes(joints: dict[str, Floats], surface: dict[str, Floats]) -> Floats:
-    """Return the character's left, back and up in the world, which are a figure's X, Y and Z.
-
-    Up is the world's, unless the whole body rests at a slant. Then the soles tell it.
-    """
-    line = unit(joints["head"] - (joints["lfoot"] + joints["rfoot"]) / 2)
-    up = _UP
-    if line @ _UP < np.cos(_MOST_SLANT):
-        feet = [surface[part] for part in ("lfoot", "ltoes", "rfoot", "rtoes") if part in surface]
-        up = resting_up(np.vstack(feet), line) if feet else line
+def _body_axes(joints: dict[str, Floats], feet: list[Floats]) -> Floats:
+    """Return the character's left, back and up in the world, which are a figure's X, Y and Z."""
+    up = way_up(joints, feet)
     backward = unit(np.cross(up, joints["lthigh"] - joints["rthigh"]))
     return np.column_stack([np.cross(backward, up), backward, up])
 
@@ -337,7 +330,12 @@ def _mark_digits_and_twists(
 
 
 def _store(
-    armature: Object, rest: Rest, bones: dict[str, str], axes: Floats, unit_size: float
+    armature: Object,
+    rest: Rest,
+    bones: dict[str, str],
+    axes: Floats,
+    unit_size: float,
+    floor: float,
 ) -> None:
     """`axes` are the figure's in the world, and `unit_size` is the metres in one NUDES unit."""
     data = armature_data(armature)
@@ -348,11 +346,10 @@ def _store(
     frame = np.eye(4)
     frame[:3, :3] = np.linalg.inv(world[:3, :3] / size) @ axes
     frame[:3, 3] = pelvis - frame[:3, :3] @ space.points(rest.heads()[rest.root], scale)
-    # The floor is level with the object's origin, wherever the soles are at rest.
     stage = np.eye(4)
     into_armature = np.linalg.inv(world[:3, :3])
-    stage[:3, :3] = size * into_armature @ shortest_turn(axes[:, 2], _UP) @ axes
-    stage[:3, 3] = into_armature @ (world[:3, :3] @ pelvis * (1, 1, 0))
+    stage[:3, :3] = size * into_armature @ shortest_turn(axes[:, 2], UP) @ axes
+    stage[:3, 3] = into_armature @ (world[:3, :3] @ pelvis * (1, 1, 0) + (floor - world[2, 3]) * UP)
 
     _unmark(data)
     for part, name in bones.items():

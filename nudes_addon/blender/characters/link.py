@@ -10,12 +10,14 @@ from .retarget import retarget
 
 _LEADER_KEY = "nudes_leader"  # On a retargeted action. It holds the armature that is followed,
 _TOUCHES_KEY = "nudes_touches"  # and this holds whether its touches are kept.
+_FOLLOWED_KEY = "nudes_followed"  # Whether it was made unasked, after a change to its leader.
 
 
 def retarget_and_link(source: Object, target: Object, touches: bool, overwrite: bool) -> Action:
     action = retarget(source, target, touches, overwrite)
     action[_LEADER_KEY] = source
     action[_TOUCHES_KEY] = touches
+    action[_FOLLOWED_KEY] = False
     return action
 
 
@@ -36,11 +38,13 @@ def refresh_followers(leaders: list[Object]) -> list[Notice]:
             continue
         earlier = layer.action
         try:
-            retarget_and_link(leader, character, bool(earlier[_TOUCHES_KEY]), overwrite=False)
+            touches = bool(earlier[_TOUCHES_KEY])
+            retarget_and_link(leader, character, touches, overwrite=False)[_FOLLOWED_KEY] = True
         except HandEditedError as error:
             message = f"{character.name!r} has not followed, as {error.message}; press Retarget"
             notices.append(Notice(message))
         else:
-            # It differs from the new one only by the change, so many would soon pile up.
-            bpy.data.actions.remove(earlier)
+            # Only those that the user asked for are kept, or many would soon pile up.
+            if earlier.get(_FOLLOWED_KEY):
+                bpy.data.actions.remove(earlier)
     return notices

@@ -12,7 +12,7 @@ from bpy.types import Action, Object, PoseBone
 from ...body.skeletons.bone_map import Skeleton
 from ...geometry.arrays import Floats, times_one, transposed
 from ...geometry.rotations import continuous, to_quaternion
-from ...motion.poses.retarget import SPINE, Movement, retargeted
+from ...motion.poses.retarget import SPINE, Feet, Movement, retargeted
 from ..animation.bone_space import bone_path
 from ..animation.bone_tracks import played_span, tracks_of, turns_of
 from ..animation.fcurves import Curve, curves_of
@@ -25,7 +25,8 @@ from ..typed import pose_bones
 from . import rigify
 from .adoption import complete_bone_map
 from .retarget_layers import add_retargeted_action, check_pair
-from .segment_meshes import segment_meshes
+from .segment_meshes import SegmentMesh, segment_meshes
+from .stance import FEET, floor_of, way_up
 from .touches import keep_touches
 
 _KEY_ROUNDING = 1e-7  # The source's keys have single precision, so a smaller change is none.
@@ -46,7 +47,14 @@ def retarget(source: Object, target: Object, touches: bool, overwrite: bool) -> 
     is_rigify = rigify.is_rigify(target)
     if not is_rigify:
         target_map |= _spine_map(skeleton, target_map)
-    controls = rigify.FK_CONTROLS if is_rigify else target_map
+    source_map |= _collar_map(skeleton_of(source), source_map)
+    target_map |= _collar_map(skeleton, target_map)
+    controls = rigify.body_bones(target)[0] if is_rigify else target_map
+    controls = {
+        role: name
+        for role, name in controls.items()
+        if role in source_map or role.startswith(SPINE)
+    }
 
     first, last = played_span(source)
     frames = np.arange(np.floor(first), np.ceil(last) + 1)
@@ -54,15 +62,13 @@ def retarget(source: Object, target: Object, touches: bool, overwrite: bool) -> 
     rest_joints = {
         role: skeleton.heads[skeleton.names.index(name)] for role, name in controls.items()
     }
-    movement = retargeted(original, rest_joints)
+    moved_map = {role: target_map[role] for role in controls if role in target_map}
+    source_meshes = segment_meshes(source, source_map, original.resting)
+    meshes = segment_meshes(target, moved_map, rest_joints)
+    source_feet = _feet_of(source, source_meshes, original.resting)
+    movement = retargeted(original, source_feet, rest_joints, _feet_of(target, meshes, rest_joints))
     if touches:
-        moved_map = {role: name for role, name in target_map.items() if role in movement.turns}
-        keep_touches(
-            original,
-            segment_meshes(source, source_map, original.resting),
-            movement,
-            lambda: segment_meshes(target, moved_map, rest_joints),
-        )
+        keep_touches(original, source_meshes, movement, meshes)
 
     curves = list(_fk_curves(target, controls, movement, frames))
     if is_rigify:
@@ -80,6 +86,25 @@ def _spine_map(skeleton: Skeleton, bone_map: dict[str, str]) -> dict[str, str]:
     to_pelvis = skeleton.lineage(skeleton.names.index(bone_map["pelvis"]))
     between = [skeleton.names[bone] for bone in to_chest[:-1] if bone not in to_pelvis]
     return {f"{SPINE}{number:03}": name for number, name in enumerate(between)}
+
+
+def _collar_map(skeleton: Skeleton, bone_map: dict[str, str]) -> dict[str, str]:
+    """Return the bones that each carry an arm and no other part of the body."""
+    lines = {side: skeleton.lineage(skeleton.names.index(bone_map[f"{side}uarm"])) for side in "lr"}
+    collars = {}
+    for side, other in ("lr", "rl"):
+        own = [bone for bone in lines[side][:-1] if bone not in lines[other]]
+        if own:
+            collars[f"{side}clav"] = skeleton.names[own[0]]
+    return collars
+
+
+def _feet_of(armature: Object, meshes: dict[str, SegmentMesh], joints: dict[str, Floats]) -> Feet:
+    points = {role: meshes[role].points for role in FEET if role in meshes}
+    if not points.keys() >= {"lfoot", "rfoot"}:
+        return Feet({})
+    placed = [own + joints[role] for role, own in points.items()]
+    return Feet(points, way_up(joints, placed), floor_of(armature, joints, placed))
 
 
 def _sample_movement(armature: Object, bone_map: dict[str, str], frames: Floats) -> Movement:

@@ -8,8 +8,6 @@ that direction until it meets the character's own skin.
 An argument called `samples` is a mask that picks some of the movement's samples.
 """
 
-from collections.abc import Callable
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -86,19 +84,18 @@ def keep_touches(
     source: Movement,
     source_meshes: dict[str, SegmentMesh],
     target: Movement,
-    make_target_meshes: Callable[[], dict[str, SegmentMesh]],
+    target_meshes: dict[str, SegmentMesh],
 ) -> None:
-    """Adjust the arms of `target` in place. Its meshes are made only if there is a touch."""
+    """Adjust the arms of `target` in place."""
     source_body = _Body(source, source_meshes)
-    target_meshes = cache(make_target_meshes)
     for arm in ARMS.values():
         hand = arm[2]
         if hand not in source_meshes:
             continue
         touches = _find_touches(source_body, arm)
-        if not touches or hand not in target_meshes():
+        if not touches or hand not in target_meshes:
             continue
-        target_body = _Body(target, target_meshes())
+        target_body = _Body(target, target_meshes)
         target_regions = {_region_of(role) for role in target_body.meshes}
         touches = {region: mask for region, mask in touches.items() if region in target_regions}
         if touches:

@@ -16,6 +16,7 @@ _LANDING = 0.15  # seconds
 _TOES = 0.6  # their length, against that of the foot from the ankle to the ball
 _UPRIGHT = 0.1  # radians: a leg within this of the vertical gains no height by swinging
 _STAIR = 0.3  # of a leg: a foot that is still, but so far above the other, is held in the air
+_POINTED = 0.04  # of a leg: an ankle so far above the other has little weight on it
 _STILL = 0.1  # lengths of the leg a second
 
 
@@ -29,9 +30,19 @@ class Movement(NamedTuple):
     standing: float  # the height of an ankle whose foot is flat on the floor
 
 
-def retargeted(source: Movement, rest: dict[str, Floats]) -> Movement:
-    """On a skeleton whose joints rest there."""
-    facing = _axes(source.resting) @ _axes(rest).T
+class Feet(NamedTuple):
+    """What is known of a body's feet at rest. A bare skeleton has none of it."""
+
+    points: dict[str, Floats]  # by role, its surface, measured from its joint
+    up: Floats | None = None  # the way that is square to the soles
+    floor: float | None = None  # the height of that on which it is to dance
+
+
+def retargeted(
+    source: Movement, source_feet: Feet, rest: dict[str, Floats], feet: Feet
+) -> Movement:
+    """On a skeleton whose joints rest there, and which has those feet."""
+    facing = _axes(source.resting, source_feet.up) @ _axes(rest, feet.up).T
     turns = {role: times_one(source.turns[role], facing) for role in rest if role in source.turns}
     spine = sorted(role for role in rest if role.startswith(SPINE))
     for number, role in enumerate(spine, start=1):
@@ -46,14 +57,25 @@ def retargeted(source: Movement, rest: dict[str, Floats]) -> Movement:
             turns[role] = _aimed(times_one(source.turns[role], match), own, along)
         if limb in ARMS.values():  # a hand rests in line with its arm, but a foot rests flat
             turns[limb[2]] = times_one(source.turns[limb[2]], match)
-    joints = {"pelvis": rest["pelvis"] + _stand(source, rest, turns)}
+    flat = dict.fromkeys(turns, facing[None])
+    standing = float(rest["lfoot"][2])
+    if feet.floor is not None:
+        standing = feet.floor + float(_depth(rest, flat, feet, "l")[0])
+    dips = {side: _dip(rest, turns, flat, feet, side) for side in "lr"}
+    still = dict.fromkeys(source.turns, np.eye(3)[None])
+    source_dips = {
+        side: _dip(source.resting, source.turns, still, source_feet, side) for side in "lr"
+    }
+    travel = _stand(source, source_dips, Movement(rest, {}, turns, source.rate, standing), dips)
+    joints = {"pelvis": rest["pelvis"] + travel}
     trunk = [role for role in ("pelvis", *spine, "chest", "shldrs") if role in turns]
     chains = [trunk, [trunk[-1], *(role for role in ("neck", "head") if role in turns)]]
     for side in "lr":
-        chains += [trunk[-1], *ARMS[side]], ["pelvis", *LEGS[side], f"{side}toes"]
+        collar = [f"{side}clav"] if f"{side}clav" in turns else []
+        chains += [trunk[-1], *collar, *ARMS[side]], ["pelvis", *LEGS[side], f"{side}toes"]
     for above, role in (pair for chain in chains for pair in pairwise(chain) if pair[1] in turns):
         joints[role] = joints[above] + times_one(turns[above], rest[role] - rest[above])
-    return Movement(rest, joints, turns, source.rate, float(rest["lfoot"][2]))
+    return Movement(rest, joints, turns, source.rate, standing)
 
 
 def reach_with(movement: Movement, arm: tuple[str, ...], wrists: Floats) -> None:
@@ -64,10 +86,11 @@ def reach_with(movement: Movement, arm: tuple[str, ...], wrists: Floats) -> None
         joints[role] = joints[above] + turns[above] @ (rest[role] - rest[above])
 
 
-def _axes(rest: dict[str, Floats]) -> Floats:
-    up = unit(rest["luarm"] + rest["ruarm"] - rest["lfoot"] - rest["rfoot"])
-    if np.abs(up).max() > 0.95:  # a slight lean is the character's own
-        up = np.where(np.abs(up) > 0.95, np.sign(up), 0.0)
+def _axes(rest: dict[str, Floats], up: Floats | None = None) -> Floats:
+    if up is None:
+        up = unit(rest["luarm"] + rest["ruarm"] - rest["lfoot"] - rest["rfoot"])
+        if np.abs(up).max() > 0.95:  # a slight lean is the character's own
+            up = np.where(np.abs(up) > 0.95, np.sign(up), 0.0)
     back = unit(cross(up, rest["lthigh"] - rest["rthigh"]))
     return np.column_stack([cross(back, up), back, up])
 
@@ -80,15 +103,21 @@ def leg_length(rest: dict[str, Floats]) -> float:
     return float(length(np.diff([rest[role] for role in LEGS["l"]], axis=0)).sum())
 
 
-def _stand(source: Movement, rest: dict[str, Floats], turns: dict[str, Floats]) -> Floats:
-    """Gives the pelvis's travel, and bends the legs in `turns` to hold planted feet still."""
+def _stand(
+    source: Movement, source_dips: dict[str, Floats], target: Movement, dips: dict[str, Floats]
+) -> Floats:
+    """Gives the pelvis's travel, and bends the target's legs to hold planted feet still.
+
+    The dips are, by side, how far each foot's turning has taken it below where it is when flat.
+    """
+    rest, turns = target.resting, target.turns
     scale = leg_length(rest) / leg_length(source.resting)
     middle = (source.joints["lthigh"] + source.joints["rthigh"]) / 2
     own = (rest["lthigh"] + rest["rthigh"]) / 2
     origin = np.array([*middle[0, :2], source.standing])
-    start = np.array([*own[:2], rest["lfoot"][2]])
+    start = np.array([*own[:2], target.standing])
     centre = start + scale * (middle - origin)
-    hips, goals, lowest, misses, planted = {}, {}, {}, [], []
+    hips, goals, lowest, misses, planted, loads = {}, {}, {}, [], [], []
     for side, (thigh, shin, foot) in LEGS.items():
         hips[side] = centre + turns["pelvis"] @ (rest[thigh] - own)
         ankle = hips[side] + turns[thigh] @ (rest[shin] - rest[thigh])
@@ -98,38 +127,44 @@ def _stand(source: Movement, rest: dict[str, Floats], turns: dict[str, Floats]) 
         still = steps * source.rate < _STILL * leg_length(rest)
         still[1:] |= still[:-1].copy()
         goals[side] = scaled + _held(ankle - scaled, still) * (1, 1, 0)
-        dips = _dip(rest, turns, side), scale * _dip(source.resting, source.turns, side)
-        goals[side][:, 2] += dips[0] - dips[1] if f"{side}toes" in turns else 0
-        lowest[side] = np.minimum(goals[side][:, 2], rest[foot][2] + dips[0])
+        goals[side][:, 2] += dips[side] - scale * source_dips[side]
+        lowest[side] = np.minimum(goals[side][:, 2], target.standing + dips[side])
         misses.append(goals[side] - ankle)
         lower = np.minimum(source.joints["lfoot"][:, 2], source.joints["rfoot"][:, 2])
-        is_low = source.joints[foot][:, 2] - lower < _STAIR * leg_length(source.resting)
-        planted.append((still & is_low)[:, None] + 1e-6)
+        above = (source.joints[foot][:, 2] - lower) / leg_length(source.resting)
+        planted.append((still & (above < _STAIR))[:, None] + 1e-6)
+        # A foot that is pointed beside a flat one bears nothing, so the pelvis does not follow it.
+        settled = nearness(still, _LANDING * source.rate)
+        loads.append((settled * np.exp(-((above / _POINTED) ** 2)))[:, None] + 1e-6)
     # The pelvis takes up what it can, so that the legs keep their directions.
-    shift = np.average(misses, axis=0, weights=np.broadcast_to(planted, np.shape(misses)))
+    shift = np.average(misses, axis=0, weights=np.broadcast_to(loads, np.shape(misses)))
     for side, leg in LEGS.items():
         reach = goals[side] - hips[side] - shift
         span = length(np.diff([rest[role] for role in leg], axis=0)).sum()
         drop = -reach[:, 2] - np.sqrt(np.maximum(span**2 - dot(reach[:, :2], reach[:, :2]), 0))
-        shift[:, 2] -= drop.clip(0, 0.02 * span) * (planted["lr".index(side)][:, 0] > 1)
-    for (side, leg), miss, weight in zip(LEGS.items(), misses, planted, strict=True):
+        shift[:, 2] -= drop.clip(0, 0.02 * span) * loads["lr".index(side)][:, 0]
+    for (side, leg), miss, weight, load in zip(LEGS.items(), misses, planted, loads, strict=True):
         # In the air, a leg goes back to its own direction.
         free = 1 - nearness(weight[:, 0] > 1, _LANDING * source.rate)
         goal = goals[side] - free[:, None] * (miss - shift)
         goal[:, 2] = np.maximum(goal[:, 2], lowest[side])
         _reach(leg, rest, turns, goal - hips[side] - shift)
-        _raise(leg, rest, turns, lowest[side] - (hips[side] + shift)[:, 2])
+        _raise(leg, rest, turns, lowest[side] - (hips[side] + shift)[:, 2], 1 - load[:, 0])
     travel: Floats = centre + shift + turns["pelvis"] @ (rest["pelvis"] - own) - rest["pelvis"]
     return travel
 
 
 def _raise(
-    leg: tuple[str, ...], rest: dict[str, Floats], turns: dict[str, Floats], lowest: Floats
+    leg: tuple[str, ...],
+    rest: dict[str, Floats],
+    turns: dict[str, Floats],
+    lowest: Floats,
+    freedom: Floats,
 ) -> None:
     """Swings a stretched leg up until its ankle is that high above the hip, as in a tendu."""
     reach = np.sum([turns[a] @ (rest[b] - rest[a]) for a, b in pairwise(leg)], axis=0)
     aside, span = reach * (1, 1, 0), length(reach)
-    slope = (length(aside) / span / _UPRIGHT - 1).clip(0, 1)
+    slope = freedom * (length(aside) / span / _UPRIGHT - 1).clip(0, 1)
     height = reach[:, 2] + slope * (lowest - reach[:, 2]).clip(0, 0.2 * span)
     goal = unit(aside) * np.sqrt(np.maximum(span**2 - height**2, 0))[:, None]
     goal[:, 2] = height
@@ -137,15 +172,31 @@ def _raise(
     turns |= {role: swing @ turns[role] for role in leg[:2]}
 
 
-def _dip(rest: dict[str, Floats], turns: dict[str, Floats], side: str) -> Floats:
+def _dip(
+    rest: dict[str, Floats],
+    turns: dict[str, Floats],
+    flat: dict[str, Floats],
+    feet: Feet,
+    side: str,
+) -> Floats:
     """How far the ankle must be raised for the foot, as it is turned, to clear the floor."""
+    dip: Floats = _depth(rest, turns, feet, side) - _depth(rest, flat, feet, side)
+    return dip if f"{side}foot" in feet.points else dip.clip(0)
+
+
+def _depth(rest: dict[str, Floats], turns: dict[str, Floats], feet: Feet, side: str) -> Floats:
+    """How far the lowest point of the foot is below its ankle."""
     foot, toes = f"{side}foot", f"{side}toes"
-    if toes not in turns:
-        return np.zeros(len(turns[foot]))
-    ball = rest[toes] - rest[foot]
-    tip = turns[toes] @ (_TOES * ball * (1, 1, 0))
-    dip: Floats = (ball[2] - (turns[foot] @ ball)[:, 2] - tip[:, 2].clip(max=0)).clip(0)
-    return dip
+    heights = (turns[foot][:, 2] @ feet.points.get(foot, np.zeros((1, 3))).T).min(axis=1)
+    if toes in turns:
+        ball = rest[toes] - rest[foot]
+        # With no surface, the toes are a line from the ball.
+        line = [np.zeros(3), _TOES * ball * (1, 1, 0)]
+        front = feet.points.get(toes, np.array(line if foot not in feet.points else line[:1]))
+        tips = turns[foot][:, 2] @ ball + (turns[toes][:, 2] @ front.T).min(axis=1)
+        heights = np.minimum(heights, tips) if foot in feet.points else tips
+    depths: Floats = -heights
+    return depths
 
 
 def _held(values: Floats, still: Flags) -> Floats:
