@@ -24,8 +24,9 @@ _FREE_LIMIT = 8.0  # units, for that of any other
 _FLOOR_HEIGHTS = (15.0, 60.0)  # units; between these heights, the one limit gives way to the other
 
 # These are the shares of the limits that one curve may use.
-_ANGLE_SHARE = 0.4
-_PLACE_SHARE = 0.5
+_ANGLE_SHARE = 0.3
+_PLACE_SHARE = 0.33
+_LOOSEST = 0.015  # for a quaternion's component
 
 _BOW = 1.0  # units by which a curve may leave the straight line between two samples
 _MOST_PIECES = 4  # that a step is cut into on that account
@@ -43,10 +44,13 @@ def subdivided(frames: Floats, reaching: list[tuple[Track, float]]) -> Floats:
     steps = np.diff(frames)
     jolts = np.zeros(len(frames))  # in units a frame
     for track, reach in reaching:
-        here = track.at(frames)
-        places = np.hstack([here.turns.reshape(-1, 9) * reach, here.arms])
-        speeds = np.diff(places, axis=0) / steps[:, None]
-        jolts[1:-1] = np.maximum(jolts[1:-1], length(np.diff(speeds, axis=0)))
+        first, last = np.searchsorted(track.frames, frames[[0, -1]])
+        here = track.only(slice(max(first - 1, 0), last + 2))
+        # A rotation matrix changes by root two times the angle that it turns through.
+        places = np.hstack([here.turns.reshape(-1, 9) * (reach / np.sqrt(2)), here.arms])
+        speeds = np.diff(places, axis=0) / np.diff(here.frames)[:, None]
+        rows = np.searchsorted(frames, here.frames[1:-1]).clip(max=len(frames) - 1)
+        jolts[rows] = np.maximum(jolts[rows], length(np.diff(speeds, axis=0)))
     # A curve that rounds a corner is this far from the chord, less by the square of the pieces.
     bows = np.maximum(jolts[:-1], jolts[1:]) * steps / 8
     pieces = np.maximum(np.sqrt(bows / _BOW).clip(max=_MOST_PIECES), steps / _WIDEST_STEP)
@@ -58,8 +62,9 @@ class Levers(NamedTuple):
     """What an error of 1 in each curve does to its part, and to all that the part carries."""
 
     parts: Indices  # (curves,)
-    turns: Floats  # (curves, samples, 3), a rotation vector about the part's joint, in the scene
-    shifts: Floats  # (curves, samples, 3), in the scene
+    # A turn about a joint is the same turn about the origin and a shift, and those simply add up.
+    turns: Floats  # (curves, samples, 3), a rotation vector about the scene's origin
+    shifts: Floats  # (curves, samples, 3)
 
 
 class _Strays(NamedTuple):
@@ -71,7 +76,7 @@ class _Strays(NamedTuple):
     turns: Floats
     shifts: Floats  # of its centre; none if its angle is the worse fault
 
-    def only(self, chosen: Flags) -> "_Strays":
+    def only(self, chosen: Flags | Indices) -> "_Strays":
         return _Strays._make(each[chosen] for each in self)
 
 
@@ -115,16 +120,20 @@ class Body:
 
     def tolerances(self, levers: Levers) -> Floats:
         """The error that each curve is allowed at first, by sample."""
-        angles, distances = length(levers.turns), length(levers.shifts)
+        angles = length(levers.turns)
         used = angles / (_ANGLE_SHARE * _ANGLE_LIMIT)
-        for end in np.flatnonzero(self.carries.sum(axis=1) == 1):
+        # The parts that matter most are those at the ends of the chains of curves.
+        has_curves = np.isin(np.arange(len(self.joints)), levers.parts)
+        for end in np.flatnonzero(has_curves & (self.carries @ has_curves == 1)):
             curves = np.flatnonzero(self.carries[levers.parts, end])
-            arms = self.shapes.centres[end] - self.joints[levers.parts[curves]]
-            moved = length(cross(levers.turns[curves], arms)) + distances[curves]
+            moves = cross(levers.turns[curves], self.shapes.centres[end]) + levers.shifts[curves]
+            moved = length(moves)
             moved += angles[curves] * self.radii[end]
             used[curves] = np.maximum(used[curves], moved / (_PLACE_SHARE * self.limits[end]))
         # A quaternion's largest component has next to no effect, but has to keep its length.
-        tolerances: Floats = 1 / np.maximum(used, np.where(distances > 0, 0, 1 / _ANGLE_LIMIT))
+        is_turn = angles.any(axis=1)
+        used[is_turn] = used[is_turn].clip(min=1 / _LOOSEST)
+        tolerances: Floats = 1 / used
         return tolerances
 
     def refine(self, splines: Splines, levers: Levers, other_errors: Floats) -> None:
@@ -143,25 +152,20 @@ class Body:
             is_unchecked[samples] = False
             strays = self._strays(levers, errors[:, samples] + other_errors[:, samples], samples)
             strays = strays.only(strays.excess > 1)
-            blame = self._blame(levers, strays) * errors[:, strays.samples]
+            faults, peaks = _faults(strays)
+            blame = self._blame(levers, peaks) * errors[:, peaks.samples]
             can_help = blame.max(axis=0) > 0
-            strays, blame = strays.only(can_help), blame[:, can_help]
-            samples = strays.samples
-            peaks = _peaks(samples, strays.excess)
-            is_unchecked[splines.split(blame[:, peaks].argmax(axis=0), samples[peaks])] = True
+            samples = strays.samples[can_help[faults]]
+            changed = splines.split(blame.argmax(axis=0)[can_help], peaks.samples[can_help])
+            is_unchecked[changed] = True
 
     def _strays(self, levers: Levers, errors: Floats, samples: Indices) -> _Strays:
-        joints, centres, own_turns, own_shifts = (
-            each.take(samples, axis=1)
-            for each in (self.joints, self.shapes.centres, levers.turns, levers.shifts)
+        carried = self.carries[levers.parts].T
+        turns, shifts = (
+            np.tensordot(carried, each.take(samples, axis=1) * errors[..., None], 1)
+            for each in (levers.turns, levers.shifts)
         )
-        owners = np.equal.outer(np.arange(len(joints)), levers.parts).astype(float)
-        own_turns = np.tensordot(owners, own_turns * errors[..., None], 1)
-        own_shifts = np.tensordot(owners, own_shifts * errors[..., None], 1)
-        # A turn about a joint is the same turn about the origin and a shift, and those add up.
-        turns = np.tensordot(self.carries.T, own_turns, 1)
-        shifts = np.tensordot(self.carries.T, own_shifts - cross(own_turns, joints), 1)
-        shifts += cross(turns, centres)
+        shifts += cross(turns, self.shapes.centres.take(samples, axis=1))
         angles = length(turns)
         by_angle = angles / _ANGLE_LIMIT
         by_place = (length(shifts) + angles * self.radii[:, None]) / self.limits[:, samples]
@@ -173,17 +177,15 @@ class Body:
     def _blame(self, levers: Levers, strays: _Strays) -> Floats:
         """By curve and by stray, how much farther an error of 1 makes the part go."""
         samples, parts, _, turns, shifts = strays
-        arms = self.shapes.centres[parts, samples] - self.joints[np.ix_(levers.parts, samples)]
         lever_turns = levers.turns[:, samples]
-        moves = cross(lever_turns, arms) + levers.shifts[:, samples]
+        moves = cross(lever_turns, self.shapes.centres[parts, samples]) + levers.shifts[:, samples]
         blame = dot(moves, unit(shifts)) + dot(lever_turns, unit(turns)) * self.radii[parts]
         carried: Floats = blame * self.carries[np.ix_(levers.parts, parts)]
         return carried
 
 
-def _peaks(samples: Indices, heights: Floats) -> Indices:
-    """The places of the highest in each run of consecutive samples."""
-    runs = np.cumsum(np.diff(samples, prepend=-2) > 1)
-    order = np.lexsort((-heights, runs))
-    peaks: Indices = order[np.diff(runs[order], prepend=0) > 0]
-    return peaks
+def _faults(strays: _Strays) -> tuple[Indices, _Strays]:
+    """Number the runs of samples in which one part strays, and find the worst sample of each."""
+    begins = (np.diff(strays.samples, prepend=-2) > 1) | (np.diff(strays.parts, prepend=-1) != 0)
+    faults = np.cumsum(begins) - 1
+    return faults, strays.only(np.lexsort((-strays.excess, faults))[begins])

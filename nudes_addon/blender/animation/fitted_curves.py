@@ -202,6 +202,7 @@ def _levers(bone_space: BoneSpace, body: Body, components: list[_Component]) -> 
             to_part = bone_space.ellipsoids.orientations[part].T @ bone_axes(bone)
             # NUDES' axes are a mirror image of Blender's, which reverses a rotation vector.
             turns[number] = apply(orientations[part], own @ to_part.T * np.linalg.det(to_part))
+            shifts[number] = cross(body.joints[part], turns[number])
         else:
             parent = rig.rest.tree.parent[part]
             parent_axes, _ = bone_space.parent_frame(part)
