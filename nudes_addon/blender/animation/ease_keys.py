@@ -119,6 +119,7 @@ def _replace(fcurve: FCurve, placed: list[float], wanted: dict[float, float]) ->
         if keys[place].type == "GENERATED" and _frame_of(keys[place]) in stale:
             keys.remove(keys[place])
     for frame, value in values.items():
-        key = keys.insert(frame, value, keyframe_type="GENERATED")
+        key = keys.insert(frame, value)
+        key.type = "GENERATED"  # Blender 4.3 takes `insert`'s type for its options.
         key.select_control_point = key.select_left_handle = key.select_right_handle = False
     return bool(stale or new)
