@@ -114,13 +114,14 @@ def export_figures(
     (name,) = checked_clip_names([target], None if clip_name is None else [clip_name])
     check_output(target)
     need_blender()
-    from ...blender.context import transaction
+    from ...blender.context import transaction, view_layer
     from ...blender.io.export.figures import write_figures
     from ...blender.io.export.sampling import sample
     from ...blender.io.export.surfaces import armatures_of, belongings_of, surfaces_among
 
-    armatures = armatures_of(figures)
     with transaction(keep=False), replacing(target) as scratch:
+        view_layer().update()  # What a script has just made or hidden is not known until this.
+        armatures = armatures_of(figures)
         objects = dict.fromkeys([*belongings_of(armatures), *figures])
         take, pieces = sample(name, armatures, surfaces_among(objects))
         clips = write_figures([take], pieces, options, scratch)

@@ -34,10 +34,6 @@ STEPS = "laban 1\ntempo 120\nunder-way\nbar 1\n" + "".join(
 BOW = score("position first", "position demi-plie", header="tempo 240")
 
 
-def every_frame(path, **options):
-    return Played(path, range(round(20 * Played(path, []).clips[0]["duration"]) + 1), **options)
-
-
 @needs_players
 @pytest.mark.parametrize(
     ("travel", "ending"),
@@ -73,9 +69,9 @@ def test_a_walk_in_place_loops_in_pose_and_in_speed_and_keeps_to_the_floor(scrip
     source = script(STEPS, "steps.laban")
     api.convert(source, plain := tmp_path / "plain.glb", skin="STICK", travel="in-place")
     api.convert(source, loop := tmp_path / "loop.glb", skin="STICK", travel="in-place", loop=True)
-    before = every_frame(plain).joints()
-    played = Played(loop, range(len(before)))
-    joints = played.joints()
+    frames = range(int(np.ceil(api.read_motion(source).frames[-1])))
+    played = Played(loop, frames)
+    before, joints = Played(plain, frames).joints(), played.joints()
     assert np.abs(before[-1] - before[0]).max() > 100
     assert joints[-1] == pytest.approx(joints[0], abs=0.01)
     # Seen from the pelvis, all but the last half second is as it was.

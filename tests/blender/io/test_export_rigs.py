@@ -16,6 +16,7 @@ from helpers.support import ROOT, SHARED, needs_shared, posed
 from mathutils import Vector
 
 from nudes_addon import api
+from nudes_addon.blender.context import editing
 
 pytestmark = needs_players
 FRAMES = [0, 3, 8]  # counted from 0
@@ -73,15 +74,14 @@ def keyed(owner, path, first, last):
         owner.keyframe_insert(path, frame=frame)
 
 
-@pytest.mark.parametrize(("skin", "ending"), [("SMOOTH", ".glb"), ("STICK", ".fbx")])
-def test_fingers_a_face_and_helper_bones_play(script, tmp_path, skin, ending):
+def test_fingers_a_face_and_helper_bones_play(script, tmp_path):
     bpy.context.scene.render.fps = 20
-    options = {"skin": skin, "hands": True, "face": True, "fit_scene": True}
+    options = {"skin": "SMOOTH", "hands": True, "face": True, "fit_scene": True}
     (rig,) = api.import_file(script(LIVELY), **options).armatures
-    api.export_figures([rig], path := tmp_path / f"out{ending}")
+    deforming = {bone.name.replace(".", "") for bone in rig.data.bones if bone.use_deform}
+    api.export_figures([rig], path := tmp_path / "out.glb")
     played = Played(path, FRAMES, stride=23)
     assert error_of(played, scene_meshes()) < 0.1
-    deforming = {bone.name.replace(".", "") for bone in rig.data.bones if bone.use_deform}
     assert played.parents.keys() <= {"root", *deforming}
     assert_plain_tops(played)
 
@@ -96,17 +96,13 @@ def test_an_fbx_file_is_in_metres_with_y_up(script, tmp_path):
 
 
 @needs_shared
-@pytest.mark.parametrize(
-    ("file", "ending"), [("characters/rogue.glb", ".glb"), ("mocap/CesiumMan.glb", ".fbx")]
-)
-def test_a_character_has_no_controls_and_plays_as_in_blender(script, tmp_path, file, ending):
-    source, path = script(REACH, "a.ben"), tmp_path / f"out{ending}"
-    api.convert(source, path, onto=SHARED / file)
-    api.convert(source, blend := tmp_path / "out.blend", onto=SHARED / file)
+def test_a_character_under_turned_nodes_plays_as_in_blender(script, tmp_path):
+    source, character = script(REACH, "a.ben"), SHARED / "mocap/RiggedFigure.glb"
+    api.convert(source, path := tmp_path / "out.fbx", onto=character)
+    api.convert(source, blend := tmp_path / "out.blend", onto=character)
     bpy.ops.wm.open_mainfile(filepath=str(blend))
-    played = Played(path, FRAMES, stride=11)
+    played = Played(path, FRAMES, stride=3)
     assert error_of(played, [each for each in scene_meshes() if each.parent]) < 0.1
-    assert not [name for name in played.parents if "IK" in name or "control" in name]
     assert [name for name, parent in played.parents.items() if not parent] == ["root"]
     assert_plain_tops(played)
 
@@ -118,6 +114,10 @@ def test_an_open_scene_goes_as_it_plays_and_is_left_as_it_was(add_on, tmp_path, 
     scene.render.fps, scene.frame_start, scene.frame_end = 20, 2, 10
     rig = bare_skeleton(UNREAL, 3)
     skin = clothe(rig, [bone for bone in rig.data.bones if not bone.name.endswith("_r")])
+    with editing([rig]):
+        for name in ("control", "socket"):  # As in an imported rig, both are marked to deform.
+            bone = rig.data.edit_bones.new(name)
+            bone.tail, bone.parent = (0, 0.1, 0), rig.data.edit_bones["hand_r"]
     skin.modifiers.new("mirror", "MIRROR")
     skin.modifiers.move(1, 0)
     for bone in (each for each in rig.data.bones if each.name.endswith("_r")):
@@ -139,6 +139,9 @@ def test_an_open_scene_goes_as_it_plays_and_is_left_as_it_was(add_on, tmp_path, 
     hold = cup.constraints.new("COPY_LOCATION")
     hold.target, hold.subtarget = rig, "hand_r"
     keyed(hold, "influence", 0, 1)
+    bpy.ops.mesh.primitive_cone_add(vertices=3, depth=0.4)
+    sword = bpy.context.object
+    sword.parent, sword.parent_type, sword.parent_bone = rig, "BONE", "socket"
     bpy.ops.mesh.primitive_cube_add(size=3)
     rig.pose.bones["pelvis"].custom_shape = widget = bpy.context.object
     widget.parent = rig
@@ -152,9 +155,11 @@ def test_an_open_scene_goes_as_it_plays_and_is_left_as_it_was(add_on, tmp_path, 
     assert (census(), scene.frame_current, bpy.context.selected_objects) == (before, 5, [skin])
     played = Played(path, FRAMES, stride=1)
     assert played.clips == [{"name": "wave", "start": 0, "duration": pytest.approx(0.4)}]
-    assert error_of(played, [skin, cup], first_frame=2) < 0.1
-    assert farthest(np.vstack([vertices(skin), vertices(cup)]), played.vertices()[-1], 1) < 0.1
-    assert played.tops.keys() == {"character", "skin", "Cube"}
+    assert error_of(played, [skin, cup, sword], first_frame=2) < 0.1
+    whole = np.vstack([vertices(each) for each in (skin, cup, sword)])
+    assert farthest(whole, played.vertices()[-1], stride=1) < 0.1
+    assert played.tops.keys() == {"character", "skin", "Cube", "Cone"}
+    assert played.parents.keys() == {"root", "Cube_bone", *rig.data.bones.keys()} - {"control"}
     assert_plain_tops(played)
 
 

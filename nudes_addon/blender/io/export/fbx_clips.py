@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from copy import deepcopy
 from itertools import count
 from typing import TypeAlias
 
@@ -12,7 +11,7 @@ from mathutils import Euler, Quaternion
 from ....geometry.arrays import Floats
 from .bind_scene import StandIns
 from .clips import Clip, keyed_frames, moving_keys
-from .fbx_file import Element, FbxScene, child, rename
+from .fbx_file import Element, FbxScene, child, copy_of, rename
 from .takes import Skeleton
 
 _STACK, _LAYER = b"AnimationStack", b"AnimationLayer"
@@ -105,7 +104,7 @@ def _keyed_copies(scene: FbxScene, tracks: _Tracks, frame_ticks: int) -> dict[in
             node = link.props[1]
             if link.props[3:] != [property] or scene.objects[node].id != _NODE:
                 continue
-            copies[node] = deepcopy(scene.objects[node])
+            copies[node] = copy_of(scene.objects[node])
             # The curves are connected as d|X, d|Y and d|Z.
             curves = sorted(scene.links[node], key=lambda each: each.props[3])
             for curve, column in zip(curves, values.T, strict=True):
@@ -114,7 +113,7 @@ def _keyed_copies(scene: FbxScene, tracks: _Tracks, frame_ticks: int) -> dict[in
 
 
 def _curve(model: Element, values: Floats, frame_ticks: int) -> Element:
-    curve = deepcopy(model)
+    curve = copy_of(model)
     frames = keyed_frames(values)
     child(curve, b"KeyTime").props[0] = np.array(frames, np.int64) * frame_ticks
     child(curve, b"KeyValueFloat").props[0] = values[frames].astype(np.float32)
@@ -124,7 +123,7 @@ def _curve(model: Element, values: Floats, frame_ticks: int) -> Element:
 
 def _headings(scene: FbxScene, name: str, end: int) -> dict[int, Element]:
     """Return copies of the stack and its layer, which give a clip its name and its length."""
-    copies = {n: deepcopy(each) for n, each in scene.objects.items() if each.id in (_STACK, _LAYER)}
+    copies = {n: copy_of(each) for n, each in scene.objects.items() if each.id in (_STACK, _LAYER)}
     for copy in copies.values():
         rename(copy, name)
         for setting in child(copy, b"Properties70").elems if copy.id == _STACK else ():
@@ -142,7 +141,7 @@ def _relinked(model_links: list[Element], copies: dict[int, Element]) -> Iterato
 
 
 def _take(model: Element, name: str, end: int) -> Element:
-    take = deepcopy(model)
+    take = copy_of(model)
     take.props[0] = name.encode()
     child(take, b"FileName").props[0] = f"{name}.tak".encode()
     for kind in (b"LocalTime", b"ReferenceTime"):

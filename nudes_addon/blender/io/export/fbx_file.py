@@ -46,6 +46,10 @@ def child(element: Element, kind: bytes) -> Element:
     return next(each for each in element.elems if each.id == kind)
 
 
+def copy_of(element: Element) -> Element:
+    return element._replace(props=list(element.props), elems=list(map(copy_of, element.elems)))
+
+
 def name_of(element: Element) -> str:
     """Return the name of one of the file's objects."""
     name: bytes = element.props[1].rpartition(NAME_END)[0]

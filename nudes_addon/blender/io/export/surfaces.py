@@ -8,14 +8,14 @@ from bpy.types import ArmatureModifier, Key, Mesh, Object
 
 from ....problems import NudesError, UsageError
 from ...rig.skeletons import armature_behind
-from ...typed import current_scene, mesh_data, pose_bones
+from ...typed import armature_data, current_scene, mesh_data, pose_bones
 
 _SURFACE_TYPES = ("MESH", "CURVE", "SURFACE", "FONT")
 
 
 def surfaces_among(objects: Iterable[Object]) -> list[Object]:
     """Return those that are seen, leaving out what is hidden and the shapes of bones."""
-    armatures = (each for each in current_scene().objects if each.type == "ARMATURE")
+    armatures = (each for each in current_scene().objects if each.pose)
     widgets = {bone.custom_shape for each in armatures for bone in pose_bones(each)}
     seen = [
         each
@@ -36,6 +36,9 @@ def armatures_of(chosen: Iterable[Object]) -> list[Object]:
         if not isinstance(each, Object) or each not in current_scene().objects.values():
             raise UsageError(f"{getattr(each, 'name', each)!r} is not an object of this scene")
         found += filter(None, [armature_behind(each)])
+    for armature in found:
+        if not armature_data(armature).bones:
+            raise UsageError(f"{armature.name!r} has no bones")
     if not found:
         raise UsageError("choose a figure or a character to export: its armature or its skin")
     return list(dict.fromkeys(found))
