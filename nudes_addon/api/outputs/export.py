@@ -1,6 +1,5 @@
 """Writing figures for other programs: glTF, FBX and BVH."""
 
-import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -179,7 +178,7 @@ def export_skeletons(
 ) -> list[Notice]:
     """A BVH file holds one skeleton, so the second goes in NAME.2.bvh, and so on."""
     need_blender()
-    from ...blender.io.export.bvh import write_bvh
+    from ...blender.io.export.bvh import bvh_text
     from ...blender.io.export.clips import clip_of
     from ...blender.io.export.sampling import sample
     from ...blender.io.export.takes import varies
@@ -198,14 +197,8 @@ def export_skeletons(
         or by_size[:1]
     )
     paths = [target, *(target.with_stem(f"{target.stem}.{n + 2}") for n in range(len(chosen) - 1))]
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder, "skeleton.bvh")
-
-        def contents(number: int) -> bytes:
-            write_bvh(take.skeletons[number], clip, number, scratch)
-            return scratch.read_bytes()
-
-        write_series(target, paths, map(contents, chosen))
+    texts = (bvh_text(take.skeletons[n], clip.channels[n], fps) for n in chosen)
+    write_series(target, paths, (text.encode() for text in texts))
     remove_stale(target, paths)
     titles = [motion.figure.only(group)[0].title for group in groups]
     notices = [

@@ -41,7 +41,7 @@ class StandIns:
         self.names[copy.name] = name
 
 
-def new_armature(skeleton: Skeleton) -> tuple[Object, Skeleton]:
+def _new_armature(skeleton: Skeleton) -> tuple[Object, Skeleton]:
     """Build a skeleton in the current scene, and return it too as Blender has rounded it."""
     armature = bpy.data.objects.new(skeleton.name, bpy.data.armatures.new(skeleton.name))
     current_scene().collection.objects.link(armature)
@@ -76,7 +76,7 @@ def unconnected(skeleton: Skeleton, all_poses: list[Floats]) -> Skeleton:
 
 
 def add_skeleton(stand_ins: StandIns, skeleton: Skeleton) -> Skeleton:
-    armature, built = new_armature(skeleton)
+    armature, built = _new_armature(skeleton)
     # An engine finds a bone by its name, so the node above the bones must not share one.
     stand_ins.adopt(armature, "Armature" if skeleton.name in skeleton.bones else skeleton.name)
     stand_ins.armatures.append(armature)

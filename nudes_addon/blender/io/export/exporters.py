@@ -1,4 +1,4 @@
-"""Runs Blender's own glTF, FBX and BVH exporters."""
+"""Runs Blender's own glTF and FBX exporters."""
 
 import sys
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ import bpy
 
 from ....problems import NudesError
 
-_ADD_ONS = {"gltf": "io_scene_gltf2", "fbx": "io_scene_fbx", "bvh": "io_anim_bvh"}
+_ADD_ONS = {"gltf": "io_scene_gltf2", "fbx": "io_scene_fbx"}
 
 
 def run_exporter(operator_id: str, path: Path, **options: object) -> None:

@@ -6,13 +6,14 @@ from itertools import count
 from typing import TypeAlias
 
 import numpy as np
-from mathutils import Euler, Quaternion
 
 from ....geometry.arrays import Floats
+from ....geometry.eulers import continuous_eulers
+from ....geometry.rotations import to_matrix
 from .bind_scene import StandIns
 from .clips import Clip, keyed_frames, moving_keys
 from .fbx_file import Element, FbxScene, child, copy_of, rename
-from .takes import Skeleton
+from .takes import STILL, Skeleton
 
 _STACK, _LAYER = b"AnimationStack", b"AnimationLayer"
 _NODE, _CURVE = b"AnimationCurveNode", b"AnimationCurve"
@@ -63,21 +64,20 @@ def _bone_tracks(
         stand_ins.armatures, skeletons, clip.channels, strict=True
     ):
         bones = scene.family(models[armature.name], b"Model")
+        angles = _euler_degrees(channels.turns)
         for bone, name in enumerate(skeleton.bones):
             tracks[bones[name], b"Lcl Translation"] = channels.places[:, bone]
-            tracks[bones[name], b"Lcl Rotation"] = _euler_degrees(channels.turns[:, bone])
+            tracks[bones[name], b"Lcl Rotation"] = angles[:, bone]
             tracks[bones[name], b"Lcl Scaling"] = channels.sizes[:, bone]
     return tracks
 
 
 def _euler_degrees(turns: Floats) -> Floats:
-    """Return FBX's angles for quaternions, each as near as it can be to the one before."""
-    if len(keyed_frames(turns)) < len(turns):
-        turns = np.tile(turns[0], (len(turns), 1))
-    angles = [Euler()]
-    for turn in turns.tolist():
-        angles.append(Quaternion(turn).to_euler("XYZ", angles[-1]))
-    return np.degrees([each[:] for each in angles[1:]])
+    """Return the angles about x, y and z. FBX turns about x first, so its matrix comes last."""
+    # In degrees, the noise of a bone that is still would count as movement.
+    turns = np.where(np.ptp(turns, axis=0).max(axis=-1, keepdims=True) > STILL, turns, turns[0])
+    angles: Floats = np.degrees(continuous_eulers(to_matrix(turns), (2, 1, 0)))
+    return angles[..., ::-1]
 
 
 def _shape_tracks(
