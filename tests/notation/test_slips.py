@@ -151,6 +151,9 @@ def test_a_turn_and_a_fraction_are_whole_turns():
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.*")), ids=lambda path: path.name)
 def test_the_examples_have_no_slips(path):
+    if path.suffix == ".ballet":  # It is read as it is danced.
+        assert api.read_motion(path).notices == []
+        return
     reader, _ = READERS[path.suffix[1:]]
     assert reader(path.read_text(encoding="utf-8"), str(path)).notices == []
 

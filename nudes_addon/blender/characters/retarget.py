@@ -5,6 +5,7 @@ are from the rest pose and on the world's axes, until `_bone_curves` puts them i
 """
 
 from collections.abc import Iterator
+from functools import cache, partial
 
 import numpy as np
 from bpy.types import Action, Object, PoseBone
@@ -63,12 +64,15 @@ def retarget(source: Object, target: Object, touches: bool, overwrite: bool) -> 
         role: skeleton.heads[skeleton.names.index(name)] for role, name in controls.items()
     }
     moved_map = {role: target_map[role] for role in controls if role in target_map}
-    source_meshes = segment_meshes(source, source_map, original.resting)
-    meshes = segment_meshes(target, moved_map, rest_joints)
-    source_feet = _feet_of(source, source_meshes, original.resting)
-    movement = retargeted(original, source_feet, rest_joints, _feet_of(target, meshes, rest_joints))
+    source_meshes = cache(partial(segment_meshes, source, source_map, original.resting))
+    meshes = cache(partial(segment_meshes, target, moved_map, rest_joints))
+    # A built-in figure's feet are known well enough by their bones.
+    is_built = (rig := Rig.of(target)) and not rig.is_character
+    feet = Feet({}) if is_built else _feet_of(target, meshes(), rest_joints)
+    source_feet = _feet_of(source, source_meshes(), original.resting) if feet.points else feet
+    movement = retargeted(original, source_feet, rest_joints, feet)
     if touches:
-        keep_touches(original, source_meshes, movement, meshes)
+        keep_touches(original, source_meshes(), movement, meshes)
 
     curves = list(_fk_curves(target, controls, movement, frames))
     if is_rigify:
@@ -129,9 +133,12 @@ def _fk_curves(
     rotations = {bone_map[role]: rotation for role, rotation in movement.turns.items()}
     rotations[pelvis] = movement.turns["pelvis"]  # It wins if its bone has another role too.
     travel = movement.joints["pelvis"] - movement.resting["pelvis"]
+    # Rigify's arms follow their collar bones, though they are not their children.
+    collars = {bone_map[f"{side}uarm"]: bone_map.get(f"{side}clav") for side in "lr"}
     for name, rotation in rotations.items():
         bone = pose_bones(armature)[name]
-        keyed_ancestors = [each.name for each in bone.parent_recursive if each.name in rotations]
+        carriers = [collars.get(name), *(each.name for each in bone.parent_recursive)]
+        keyed_ancestors = [each for each in carriers if each and each in rotations]
         if keyed_ancestors:
             rotation = transposed(rotations[keyed_ancestors[0]]) @ rotation
         translation = travel if name == pelvis else None

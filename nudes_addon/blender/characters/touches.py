@@ -8,6 +8,7 @@ that direction until it meets the character's own skin.
 An argument called `samples` is a mask that picks some of the movement's samples.
 """
 
+from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -84,18 +85,18 @@ def keep_touches(
     source: Movement,
     source_meshes: dict[str, SegmentMesh],
     target: Movement,
-    target_meshes: dict[str, SegmentMesh],
+    target_meshes: Callable[[], dict[str, SegmentMesh]],
 ) -> None:
-    """Adjust the arms of `target` in place."""
+    """Adjust the arms of `target` in place. Its meshes are asked for only if there is a touch."""
     source_body = _Body(source, source_meshes)
     for arm in ARMS.values():
         hand = arm[2]
         if hand not in source_meshes:
             continue
         touches = _find_touches(source_body, arm)
-        if not touches or hand not in target_meshes:
+        if not touches or hand not in target_meshes():
             continue
-        target_body = _Body(target, target_meshes)
+        target_body = _Body(target, target_meshes())
         target_regions = {_region_of(role) for role in target_body.meshes}
         touches = {region: mask for region, mask in touches.items() if region in target_regions}
         if touches:

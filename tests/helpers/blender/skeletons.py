@@ -25,11 +25,14 @@ _ARM = [(0.03, 0, 1.42), (0.18, 0, 1.42), (0.42, 0.01, 1.3), (0.64, 0, 1.19), (0
 _LEG = [(0.1, 0, 0.9), (0.1, -0.01, 0.5), (0.1, 0, 0.08), (0.1, -0.12, 0.02), (0.1, -0.18, 0.02)]
 
 
-def bare_skeleton(names, spine_bones):
+def bare_skeleton(names, spine_bones, legs=1.0):
+    """`legs` is the share of their usual length that the legs have."""
     rig = bpy.data.objects.new("character", bpy.data.armatures.new("character"))
     bpy.context.scene.collection.objects.link(rig)
 
     def chain(parent, names, points):
+        ankle, hip = _LEG[2][2], _LEG[0][2]
+        points = [(x, y, z + (legs - 1) * (min(max(z, ankle), hip) - ankle)) for x, y, z in points]
         for name, head, tail in zip(names, points, points[1:], strict=False):
             bone = rig.data.edit_bones.new(name)
             bone.head, bone.tail, bone.parent, parent = head, tail, parent, bone
