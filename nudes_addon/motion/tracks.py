@@ -16,6 +16,7 @@ from ..geometry.rotations import blended
 from .motion import Motion, is_constant
 
 _SAME = 1e-7
+_SAME_LENGTH = 1e-5  # units; rounding in the turns leaves this much in the arms
 
 
 class Track(NamedTuple):
@@ -61,19 +62,22 @@ def differing(old: Track, new: Track, fields: tuple[str, ...]) -> slice | None:
     if old is new:
         return None
     count = min(len(old.frames), len(new.frames))
-    pairs = [(getattr(old, name), getattr(new, name)) for name in fields]
-    if all(_is_same_constant(a, b) for a, b in pairs):
+    pairs = [
+        (getattr(old, name), getattr(new, name), _SAME_LENGTH if name == "arms" else _SAME)
+        for name in fields
+    ]
+    if all(_is_same_constant(a, b) for a, b, _ in pairs):
         return None
 
     # What is the same array, or is the same throughout, need not be looked through.
-    pairs = [(a, b) for a, b in pairs if a is not b and not _is_same_constant(a, b)]
+    pairs = [(a, b, slack) for a, b, slack in pairs if a is not b and not _is_same_constant(a, b)]
 
     def alike(step: int) -> int:
         """How many samples are, from the start or from the end."""
         found = count
-        for first, second in [(old.frames, new.frames), *pairs]:
+        for first, second, slack in [(old.frames, new.frames, _SAME), *pairs]:
             gaps = (first[::step][:found] - second[::step][:found]).ravel()
-            if found and (unlike := np.abs(gaps) > _SAME).any():
+            if found and (unlike := np.abs(gaps) > slack).any():
                 found = int(unlike.argmax()) // (len(gaps) // found)
         return found
 
