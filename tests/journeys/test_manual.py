@@ -144,5 +144,5 @@ def test_the_links_lead_somewhere(page):
 def test_every_page_and_picture_is_linked():
     readme, every = (ROOT / "README.md").read_text("utf-8"), [p.read_text("utf-8") for p in PAGES]
     assert not [page for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme]
-    pictures = ROOT.glob("docs/images/*")
-    assert not [each for each in pictures if f"images/{each.name})" not in "".join(every)]
+    pictures = [each.relative_to(ROOT / "docs") for each in ROOT.glob("docs/images/**/*.*")]
+    assert not [each for each in pictures if f"{each.as_posix()})" not in "".join(every)]

@@ -185,6 +185,8 @@ def _take_over(rig: Rig) -> None:
         controls.append((constraint.path_from_id("mute"), 1, owner.name))
     rig.store(controls=controls)
     mute_drivers(armature, body)
+    for bone in body:
+        bone.matrix_basis.identity()
     twists = [rig.pose_bone(bone) for bone in rig.armature.bones if bone.get(TWIST_KEY)]
     actions = dict.fromkeys(holder.action for holder in holders(armature) if holder.action)
     turn_by_quaternions([*keyed, *twists], actions)

@@ -12,7 +12,7 @@ from ..context import view_layer
 from ..io.foreign_import import import_foreign
 from ..io.vrm_import import import_vrm
 from ..sources.source import holders
-from ..typed import armature_data, has_property
+from ..typed import armature_data, has_property, pose_bones
 
 RETARGETED_KEY = "nudes_retargeted"  # It marks an action that retargeting made.
 
@@ -43,6 +43,8 @@ def load(path: Path, scene: Scene) -> Object:
     armature = _largest_armature(new_objects)
     if not armature:
         raise NudesError("the file has no skeleton", str(path))
+    for bone in pose_bones(armature):  # Its own clip may have left them posed.
+        bone.matrix_basis.identity()
     return armature
 
 

@@ -123,14 +123,16 @@ def test_fingers_close_toward_the_wrist(tmp_path):
         tip = next(
             b for b in character.pose.bones if b.name.startswith("middle_03") and "l" in b.name[-2:]
         )
-        spans.append(np.linalg.norm(np.array(character.matrix_world @ tip.head) - joint(character, "lhand")))
+        spans.append(
+            np.linalg.norm(np.array(character.matrix_world @ tip.head) - joint(character, "lhand"))
+        )
     assert spans[1] < 0.8 * spans[0]
 
 
 @needs_shared
 def test_each_dancer_can_be_a_character(tmp_path):
     shutil.copy(CESIUM, tmp_path / "hero.glb")
-    part = "bar\n1 arms side middle\n"
+    part = "bar\n1 both arms side middle\n"
     text = f"laban 1\ndancer A\n{part}dancer B\nfigure hero.glb\nat 2 0\n{part}"
     path = written(tmp_path, text, "pair.laban")
     first, second = api.import_file(path).armatures

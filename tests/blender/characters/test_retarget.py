@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from helpers.blender.evaluated import fcurves, go_to, vertices
 from helpers.blender.exported import import_from_frame_1
-from helpers.blender.skeletons import UNREAL, bare_skeleton
+from helpers.blender.skeletons import HELD_LIMBS, UNREAL, bare_skeleton, degrees_from_held_limbs
 from helpers.support import ROOT, SHARED, needs_shared
 from mathutils import Matrix
 
@@ -124,25 +124,15 @@ def test_a_bone_map_is_saved_and_loaded(add_on):
 @pytest.mark.parametrize("ending", [".glb", ".blend"])
 def test_convert_onto_a_file(tmp_path, ending):
     out, character = tmp_path / f"out{ending}", SHARED / "mocap/CesiumMan.glb"
-    assert (
-        main(
-            [
-                "convert",
-                str(ROOT / "presets/examples/port-de-bras.ben"),
-                str(out),
-                "--onto",
-                str(character),
-            ]
-        )
-        == 0
-    )
+    (score := tmp_path / "limbs.laban").write_text(HELD_LIMBS)
+    assert main(["convert", str(score), str(out), "--onto", str(character)]) == 0
     if ending == ".glb":
         bpy.context.scene.render.fps = 20
         import_from_frame_1(out)
     else:
         bpy.ops.wm.open_mainfile(filepath=str(out))
     (target,) = (each for each in bpy.data.objects if each.type == "ARMATURE")
-    assert worst_degrees(dancer(), target, bones_of(target)) < 2
+    assert degrees_from_held_limbs(target) < 2
 
 
 def test_an_unknown_bone_is_refused():
@@ -215,7 +205,8 @@ def test_convert_onto_a_blend_file(tmp_path, capsys):
     character, out = tmp_path / "character.blend", tmp_path / "out.blend"
     api.add_figure("man", skin="ELLIPSOID")
     bpy.ops.wm.save_as_mainfile(filepath=str(character), copy=True)
-    call = ["convert", str(ROOT / "presets/examples/port-de-bras.ben"), str(out), "--onto"]
+    (score := tmp_path / "limbs.laban").write_text(HELD_LIMBS)
+    call = ["convert", str(score), str(out), "--onto"]
     (tmp_path / "bad.blend").write_text("no Blender file")
     assert main([*call, str(tmp_path / "bad.blend")]) == 1
     assert "bad.blend" in capsys.readouterr().err
@@ -223,7 +214,7 @@ def test_convert_onto_a_blend_file(tmp_path, capsys):
     bpy.ops.wm.open_mainfile(filepath=str(out))
     (target,) = (each for each in bpy.data.objects if each.type == "ARMATURE")
     assert target.children
-    assert worst_degrees(dancer(), target, bones_of(target)) < 2
+    assert degrees_from_held_limbs(target) < 2
 
 
 @pytest.mark.parametrize("degrees", [-60, 0, 35])

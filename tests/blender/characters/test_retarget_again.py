@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from helpers.blender.evaluated import census, fcurves, go_to, poses
-from helpers.blender.skeletons import UNREAL, bare_skeleton
+from helpers.blender.skeletons import HELD_LIMBS, UNREAL, bare_skeleton, degrees_from_held_limbs
 from helpers.dancing import score
 from helpers.support import SHARED, needs_shared
 from mathutils import Quaternion
@@ -177,8 +177,9 @@ def test_a_dancer_that_is_the_target_keeps_its_score(dancer, character, path):
 
 
 @needs_shared
-def test_converting_onto_a_character_writes_an_fbx_that_dances(tmp_path, path):
+def test_converting_onto_a_character_writes_an_fbx_that_dances(tmp_path, script):
+    path = script(HELD_LIMBS, "limbs.laban")
     api.convert(path, tmp_path / "out.fbx", onto=SHARED / "characters" / "woman.glb")
     bpy.ops.import_scene.fbx(filepath=str(tmp_path / "out.fbx"))
     (character,) = (each for each in bpy.data.objects if each.type == "ARMATURE")
-    assert worst_degrees(api.import_file(path, skin="STICK").armatures[0], character) < 2
+    assert degrees_from_held_limbs(character) < 2

@@ -1,8 +1,24 @@
 """Plain skeletons, with the names that other programs give to bones."""
 
+import math
+from itertools import pairwise
+
 import bpy
+from mathutils import Vector
 
 from nudes_addon.blender.context import editing
+from nudes_addon.blender.rig.skeletons import bones_of
+
+HELD_LIMBS = """laban 1
+tempo 60
+style plain
+bar
+1 step left place middle
+1 left arm side middle
+1 right arm forward middle
+1 right leg forward low
+4 left arm side middle
+"""
 
 # The hips, spine, neck and head; then, by side, the collar bone, arm, leg and toes.
 UNREAL = (
@@ -50,3 +66,19 @@ def bare_skeleton(names, spine_bones, legs=1.0):
             chain(top, own[:4], [(sign * x, y, z) for x, y, z in _ARM])
             chain(pelvis, own[4:], [(sign * x, y, z) for x, y, z in _LEG])
     return rig
+
+
+def degrees_from_held_limbs(rig):
+    """How far the worst limb is from the way that `HELD_LIMBS` writes, while they are held."""
+    bpy.context.scene.frame_set(50)
+    bones = bones_of(rig)
+    written = {
+        ("luarm", "llarm", "lhand"): (1, 0, 0),
+        ("ruarm", "rlarm", "rhand"): (0, -1, 0),
+        ("rthigh", "rleg", "rfoot"): (0, -1, -1),
+    }
+    angles = []
+    for limb, way in written.items():
+        joints = [rig.matrix_world @ rig.pose.bones[bones[role]].head for role in limb]
+        angles += [(end - start).angle(Vector(way)) for start, end in pairwise(joints)]
+    return math.degrees(max(angles))

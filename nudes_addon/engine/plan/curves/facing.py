@@ -23,6 +23,7 @@ _WHIP_DEGREES = 5.0
 _MIN_SPOTTED_TURN = 4.5
 # Spotting grows with the speed of the turn, and is full at this many radians a second.
 _FULL_SPOTTING_SPEED = 2 * np.pi
+_QUICKEST_SPOTTING = 4 * np.pi
 
 
 def turn_curve(dance: Choreography, kind: str) -> ValueCurve:
@@ -67,6 +68,8 @@ class Front:
             return np.zeros_like(times)
         speeds = np.abs(np.gradient(self.pivoting, self.times))
         strength = ease(speeds / _FULL_SPOTTING_SPEED)
+        # A neck can whip only so hard, so the head lags less in a very quick turn.
+        strength *= _QUICKEST_SPOTTING / np.maximum(speeds, _QUICKEST_SPOTTING)
         turned = self.pivoting - self._spots
         degrees = (
             _WHIP_DEGREES * np.sin(2 * turned) - _SPOTTING_DEGREES * np.sin(turned)
