@@ -11,6 +11,7 @@ from nudes_addon.cli.console import quiet_blender
 
 from . import (
     ballet,
+    characters,
     collisions,
     dancing,
     editing,
@@ -44,6 +45,7 @@ BENCHMARKS = {
     "collisions": collisions.measure,
     "editing": editing.measure,
     "retargeting": retargeting.measure,
+    "characters": characters.measure,
     "tells": movement.tells,
     "trunks": movement.trunks,
 }

@@ -61,11 +61,11 @@ def retargeted(
     standing = float(rest["lfoot"][2])
     if feet.floor is not None:
         standing = feet.floor + float(_depth(rest, flat, feet, "l")[0])
-    dips = {side: _dip(rest, turns, flat, feet, side) for side in "lr"}
-    still = dict.fromkeys(source.turns, np.eye(3)[None])
-    source_dips = {
-        side: _dip(source.resting, source.turns, still, source_feet, side) for side in "lr"
-    }
+    source_dips = _dips(source.resting, source.turns, np.eye(3), source_feet)
+    dips = _dips(rest, turns, facing, feet)
+    if not (feet.points or "ltoes" in turns):  # Nothing is known of its feet but their ankles.
+        scale = leg_length(rest) / leg_length(source.resting)
+        dips = {side: scale * dip for side, dip in source_dips.items()}
     travel = _stand(source, source_dips, Movement(rest, {}, turns, source.rate, standing), dips)
     joints = {"pelvis": rest["pelvis"] + travel}
     trunk = [role for role in ("pelvis", *spine, "chest", "shldrs") if role in turns]
@@ -172,16 +172,16 @@ def _raise(
     turns |= {role: swing @ turns[role] for role in leg[:2]}
 
 
-def _dip(
-    rest: dict[str, Floats],
-    turns: dict[str, Floats],
-    flat: dict[str, Floats],
-    feet: Feet,
-    side: str,
-) -> Floats:
-    """How far the ankle must be raised for the foot, as it is turned, to clear the floor."""
-    dip: Floats = _depth(rest, turns, feet, side) - _depth(rest, flat, feet, side)
-    return dip if f"{side}foot" in feet.points else dip.clip(0)
+def _dips(
+    rest: dict[str, Floats], turns: dict[str, Floats], facing: Floats, feet: Feet
+) -> dict[str, Floats]:
+    """By side, how far the ankle must be raised for the foot, as it is turned, to clear the floor.
+
+    `facing` is the turn with which the feet lie flat.
+    """
+    flat = dict.fromkeys(turns, facing[None])
+    dips = {s: _depth(rest, turns, feet, s) - _depth(rest, flat, feet, s) for s in "lr"}
+    return dips if feet.points else {side: dip.clip(0) for side, dip in dips.items()}
 
 
 def _depth(rest: dict[str, Floats], turns: dict[str, Floats], feet: Feet, side: str) -> Floats:

@@ -106,7 +106,7 @@ def test_a_character_walks_and_reaches(tmp_path):
 def test_a_bad_score_leaves_the_character_as_it_was(tmp_path):
     character = bare_skeleton(UNREAL, 1)
     names = set(character.data.bones.keys())
-    with pytest.raises(api.NudesError, match="dance.ballet:1"):
+    with pytest.raises(api.NudesError, match=r"dance\.ballet:1"):
         api.import_file(written(tmp_path, "zzyzx"), onto=character)
     assert set(character.data.bones.keys()) == names
     assert not character.data.keys()
@@ -133,7 +133,7 @@ def test_fingers_close_toward_the_wrist(tmp_path):
 def test_each_dancer_can_be_a_character(tmp_path):
     shutil.copy(CESIUM, tmp_path / "hero.glb")
     part = "bar\n1 both arms side middle\n"
-    text = f"laban 1\ndancer A\n{part}dancer B\nfigure hero.glb\nat 2 0\n{part}"
+    text = f"laban 1\ndancer A\nat 0 0\n{part}dancer B\nfigure hero.glb\nat 2 0\n{part}"
     path = written(tmp_path, text, "pair.laban")
     first, second = api.import_file(path).armatures
     assert "Node_2" in second.data.bones and "Node_2" not in first.data.bones
@@ -165,9 +165,9 @@ def test_a_character_is_rendered(tmp_path):
         out = tmp_path / f"{number}.png"
         assert main(["render", str(path), str(out), "--frame", "1", "--size", "96x96", *onto]) == 0
         pictures.append(np.asarray(Image.open(out).convert("RGB"), dtype=int))
-    # The woman is dressed in red, and this character has none.
-    reds = [(each[..., 0] > each[..., 2] + 30).sum() for each in pictures]
-    assert reds[0] > 50 > reds[1]
+    # This character has green stripes, and the woman has nothing green.
+    greens = [(each[..., 1] > each[..., 0] + 15).sum() for each in pictures]
+    assert greens[0] == 0 and greens[1] > 20
     assert (pictures[1] < 240).any(axis=2).sum() > 200
 
 

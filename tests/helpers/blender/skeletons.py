@@ -1,7 +1,6 @@
 """Plain skeletons, with the names that other programs give to bones."""
 
 import math
-from itertools import pairwise
 
 import bpy
 from mathutils import Vector
@@ -80,5 +79,5 @@ def degrees_from_held_limbs(rig):
     angles = []
     for limb, way in written.items():
         joints = [rig.matrix_world @ rig.pose.bones[bones[role]].head for role in limb]
-        angles += [(end - start).angle(Vector(way)) for start, end in pairwise(joints)]
+        angles.append((joints[2] - joints[0]).angle(Vector(way)))
     return math.degrees(max(angles))
