@@ -81,7 +81,7 @@ def test_a_failure_while_building_leaves_the_scene(script, monkeypatch):
 def test_with_nothing_given_it_says_what_it_needs(script):
     with pytest.raises(RuntimeError, match="choose a file"):
         bpy.ops.import_scene.nudes()
-    with pytest.raises(RuntimeError, match="select a NUDES figure"):
+    with pytest.raises(RuntimeError, match="select a figure or a character"):
         load(script(WAVE), onto_selected=True)
 
 

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 
 from ...motion.motion import Motion
 from ...notation.stage.figures import is_character_file
-from ...problems import UsageError
+from ...problems import Notice, UsageError
 from ..arguments import File
 from ..inputs.character_files import loaded, measured_character
+from ..inputs.read import unshown
+from ..inputs.unused_options import unused_by
 
 if TYPE_CHECKING:
     from ...blender.rig.rig import Rig
@@ -65,3 +67,25 @@ def cast_in(motion: Motion, files: dict[int, Path]) -> list["Rig"]:
         cast_as(loaded(path), motion.figure.only(motion.dancers[place])[0])
         for place, path in files.items()
     ]
+
+
+def unshown_with(motion: Motion, cast: Sequence["Rig"], hands: bool, face: bool) -> list[Notice]:
+    """Warns of lines for fingers or a face that are not there.
+
+    The characters of the `cast` have what they have, and other figures what was asked for.
+    """
+    from ...blender.face.whole_face import has_face
+    from ...blender.hands.character_fingers import has_fingers
+
+    notices = []
+    others = motion.cues
+    for rig in cast:
+        own = tuple(cue for cue in others if cue.part in rig.rest.figure.parts)
+        others = tuple(cue for cue in others if cue.part not in rig.rest.figure.parts)
+        why = f"{rig.object.name!r} has no bones or shape keys for them"
+        shows = has_fingers(rig) or bool(rig.setting("hands")), has_face(rig.object)
+        notices += unshown(replace(motion, cues=own), *shows, why=why)
+    are_all_cast = len(cast) >= max(len(motion.dancers), 1)
+    if face and are_all_cast and not any(has_face(rig.object) for rig in cast):
+        notices += unused_by("a character without a face", ["face"], motion.source)
+    return notices + unshown(replace(motion, cues=others), hands, face)

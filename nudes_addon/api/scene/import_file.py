@@ -24,9 +24,9 @@ from ...notation.stage.settings import ReadOptions, Settings
 from ...problems import Notice, NudesError, UsageError
 from ..arguments import File, Progress, check_scale, checked_skin, dancer_of, rig_of
 from ..inputs.character_files import loaded
-from ..inputs.read import Reading, performed, unshown
+from ..inputs.read import Reading, performed
 from ..inputs.unused_options import unused_in
-from .characters import cast_in, characters_in, danced_by, is_danced
+from .characters import cast_in, characters_in, danced_by, is_danced, unshown_with
 from .music import play_named_music
 
 if TYPE_CHECKING:
@@ -126,10 +126,11 @@ def import_file(
     with context.transaction():
         # A script or a recording was made for another body, and is fitted to its character.
         rig = loaded(files[0]) if files and not recipe.is_score else rig
+        cast = [] if rig else cast_in(motion, files)
         if rig:
             imported = build_onto(motion, rig, recipe, overwrite)
         else:
-            origin, cast = np.array(location, dtype=float), cast_in(motion, files)
+            origin = np.array(location, dtype=float)
             imported = scene_builder.build(
                 motion, global_scale, origin, skin, recipe, hands, face, cast
             )
@@ -148,8 +149,9 @@ def import_file(
             change_features(rig, overwrite, **features)
     if rig:
         written = replace(written, cues=fitted_cues(written, [rig.rest]))
-        hands, face = rig.setting("hands"), rig.setting("face")
-    imported.notices += _unshown_on(written, imported, hands, face)
+        cast = [rig] if rig.is_character else []
+        hands, face = (hands, face) if cast else (rig.setting("hands"), rig.setting("face"))
+    imported.notices += unshown_with(written, cast, hands, face)
     imported.notices += _add_music(imported, motion) if music else []
     if fit_scene:
         scene_builder.fit_scene([imported])
@@ -166,25 +168,6 @@ def _with_characters(
         return motion, {}
     files = characters_in(motion, given)
     return danced_by(motion, files) if given and is_danced(motion) else motion, files
-
-
-def _unshown_on(motion: Motion, imported: "Imported", hands: bool, face: bool) -> list[Notice]:
-    """Warns of lines for fingers or a face that are not there. A character has what it has."""
-    characters = [rig for rig in map(rig_of, imported.armatures) if rig.is_character]
-    if not characters:
-        return unshown(motion, hands, face)
-    from ...blender.face.whole_face import has_face
-    from ...blender.hands.character_fingers import has_fingers
-
-    notices = []
-    for rig in characters:
-        own = [cue for cue in motion.cues if cue.part in rig.rest.figure.parts]
-        why = f"{rig.object.name!r} has no bones or shape keys for it"
-        shows = has_fingers(rig), has_face(rig.object)
-        notices += unshown(replace(motion, cues=tuple(own)), *shows, why=why)
-    theirs = {part for rig in characters for part in rig.rest.figure.parts}
-    others = tuple(cue for cue in motion.cues if cue.part not in theirs)
-    return notices + unshown(replace(motion, cues=others), hands, face)
 
 
 def _as_script(motion: Motion) -> Reading:

@@ -93,7 +93,8 @@ def build(
     figures = []
     for rig, movement in zip(rigs, movements, strict=True):
         place = standing_place(rig.rest, movement)
-        if rig.is_character:
+        is_cast = rig.rest.figure.parts in cast
+        if is_cast:
             _stand_character(rig, space.points(place, scale) + origin, scale)
         else:
             rig.object.location = as_vector(space.points(place, scale) + origin)
@@ -102,7 +103,7 @@ def build(
             action = compat.assign_new_action(rig.object, action_name(rig, motion))
             tracks = key_action(rig, action, movement, place, motion)
             figures.append(_KeyedFigure(Keyed(rig, action, place), tracks))
-        if not rig.is_character:
+        if not is_cast:
             dress(rig, "ELLIPSOID" if is_barre(rig.rest.figure) else skin)
 
     camera = None

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...geometry.arrays import Floats, length, unit
 from ...geometry.rotations import X, Y, about, shortest_turn
-from ..figure import MARKER, Figure, Joint
+from ..figure import MARKER, WATER, Figure, Joint
 from ..humanoid import ARMS, LEGS, PART_ROLES, Roles
 from ..rest import Rest
 from .flesh import Flesh, along_link, boxed, enclosing, pads, within
@@ -21,6 +21,8 @@ _FOOT_PITCHES = np.radians(np.linspace(-20, 100, 25))
 _FOOT_PITCHES_WITH_TOES = np.radians(np.linspace(-20, 65, 18))  # Past these, the toes are lower.
 _LEAST_FLATNESS = 1.35  # A hand that is this much wider than thick shows which way its palm faces.
 _PELVIS_CORE = 0.5  # The root part is centred on its bone, and is this share of the hips' size.
+_HIP_REACH = 0.5  # Of a thigh. What is farther from the hip joints is taken for clothes.
+_HEAVIEST_HEAD = 0.1  # Of the rest of the body.
 _COLLAR_GIRTH = 0.15  # Of its length.
 _HIGHEST_INSTEP = 0.1  # Above the ankle, as a share of the shin.
 _FEWEST_POINTS = 8
@@ -121,6 +123,7 @@ def _trunk(body: Body, names: dict[str, str]) -> list[_Part]:
         joint = "waist" if index == 1 else names.get(name, f"under {name}").replace(" ", "")
         place = body.joints[name]
         if index == 0:
+            flesh = _without_skirt(flesh, body)
             core = Flesh(np.zeros(3), flesh.semi_axes * (1, _PELVIS_CORE, _PELVIS_CORE))
             seat = flesh._replace(centre=np.zeros(3))
             parts.append(_Part(name, "", "", place, np.eye(3), core, is_marker=True))
@@ -128,6 +131,16 @@ def _trunk(body: Body, names: dict[str, str]) -> list[_Part]:
         else:
             parts.append(_Part(name, chain[index - 1], joint, place, np.eye(3), flesh))
     return parts
+
+
+def _without_skirt(flesh: Flesh, body: Body) -> Flesh:
+    """Returns the hips, less any skirt. A leg could not be raised if it had to keep out of one."""
+    hip = body.joints["rthigh"] - body.joints["pelvis"]
+    reach = _HIP_REACH * length(body.joints["rleg"] - body.joints["rthigh"])
+    semi_axes = np.minimum(flesh.semi_axes, [abs(hip[0]) + reach, np.inf, reach])
+    centre = flesh.centre.copy()
+    centre[1] = max(centre[1], hip[1] - reach + semi_axes[1])
+    return Flesh(centre, semi_axes)
 
 
 def _trunk_flesh(points: Floats, link: Floats) -> Flesh:
@@ -256,6 +269,14 @@ def _plain_foot(body: Body, side: str) -> Floats:
     return points
 
 
+def _densities(parts: list[_Part]) -> dict[str, float]:
+    """A cartoon's head weighs what a person's does, or the body would fold up to balance it."""
+    volumes = {part.name: part.flesh.semi_axes.prod() for part in parts if not part.is_marker}
+    head = volumes.pop("head")
+    share = min(1.0, float(_HEAVIEST_HEAD * sum(volumes.values()) / head))
+    return {"head": share * WATER} | {part.name: MARKER for part in parts if part.is_marker}
+
+
 def _rest_of(title: str, parts: list[_Part], model: Rest) -> Rest:
     numbers = {part.name: number for number, part in enumerate(parts)}
     limits = {joint.name: joint.limits for joint in model.figure.joints}
@@ -274,7 +295,7 @@ def _rest_of(title: str, parts: list[_Part], model: Rest) -> Rest:
         tuple(joints),
         np.array(offsets),
         titles={0: title},
-        densities={numbers[part.name]: MARKER for part in parts if part.is_marker},
+        densities={numbers[name]: density for name, density in _densities(parts).items()},
         rights=frozenset(number for name, number in numbers.items() if name in rights),
     )
     roles = Roles({role: numbers[role] for role in PART_ROLES})

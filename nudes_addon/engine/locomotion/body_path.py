@@ -41,6 +41,8 @@ _FLOORWORK_ITERATIONS = 14
 _UPPER_BODY_SHARE = 0.7  # Of the mass. The first posing goes by it, since there are no legs yet.
 _MASS_SMOOTHING = 0.7  # Seconds over which a travelling body averages out its limbs' swings.
 _PENDULUM_HEIGHT = 1.1  # Leg lengths.
+# The pelvis goes at most this many leg lengths aside, to balance the rest.
+_MOST_COUNTERPOISE = 0.45
 _MOST_LEAD = 0.3  # Leg lengths by which a partner can draw the weight off its feet.
 _UNLOADING = 0.6  # The share of its load that a poised foot gives up, midway to a new position.
 
@@ -227,7 +229,11 @@ class _Locomotion:
         # A travelling pelvis makes way for what is held out, but not for each swing of a leg.
         steady = smoothed(self.times, mass_offsets, _MASS_SMOOTHING)
         offsets = steady + self.poised[:, None] * (mass_offsets - steady)
-        origins = self.pelvis.origins(poses, path - offsets * LEVEL, mass_offsets[:, 1], elevations)
+        offsets *= LEVEL
+        # A large trunk on short legs cannot be balanced in a deep bend, short of sitting down.
+        most = _MOST_COUNTERPOISE * self.dancer.leg_length
+        offsets *= (most / np.maximum(length(offsets), most))[:, None]
+        origins = self.pelvis.origins(poses, path - offsets, mass_offsets[:, 1], elevations)
         return BodyPose(poses, origins, frames)
 
     def _pose_legs(self, body: BodyPose, is_rough: bool) -> list[LegPose]:

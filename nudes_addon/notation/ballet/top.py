@@ -138,7 +138,8 @@ class Top:
         following = later[0].text.strip()
         if line.counts:
             return False
-        is_start = self._is_start(line) and not self._is_start(later[0])
+        are_feet_later = self._is_start(later[0]) and self.words.names_step(later[0].text)
+        is_start = self._is_start(line) and not are_feet_later
         if self.headers.is_header(following) or START.match(following):
             return not (is_start and _OF_STANDING.search(line.text) and "," in line.text)
         if self._is_heading(line):

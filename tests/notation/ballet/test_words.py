@@ -171,7 +171,7 @@ def test_all_unknown_words_are_told_of_at_once():
         ("1-2 plié; 5-6 rise", "nothing is written for counts 3 to 4"),
         ("1. plié; 2 changements", "could be a count or how many"),
         ("phrase a: plié; rise", "never danced"),
-        ("Warm up; plié", "is taken as the title"),
+        ("Monday group; plié", "is taken as the title"),
     ],
 )
 def test_nothing_is_skipped_or_guessed_in_silence(text, words):
