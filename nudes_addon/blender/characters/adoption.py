@@ -31,7 +31,7 @@ from ..sources.source import digest, holders
 from ..typed import armature_data
 from . import rigify
 from .segment_meshes import SegmentMesh, segment_meshes
-from .stance import FEET, UP, floor_of, way_up
+from .stance import FEET, UP, floor_of, sole_points, way_up
 
 REQUIRED_ROLES = ("pelvis", *ARMS["l"], *ARMS["r"], *LEGS["l"], *LEGS["r"])
 _ADDED_KEY = "nudes_added"  # On a bone that the character lacked.
@@ -238,8 +238,8 @@ def _sampled(meshes: dict[str, SegmentMesh], joints: dict[str, Floats]) -> dict[
         faces = np.searchsorted(areas, np.linspace(0, areas[-1], _SAMPLES))
         weights = np.random.default_rng(0).dirichlet(np.ones(3), _SAMPLES)
         inside = np.einsum("nc,ncx->nx", weights, corners[faces.clip(max=len(areas) - 1)])
-        # A sole meets the floor at its corners, so a foot keeps those too.
-        points = np.vstack([inside, mesh.points]) if part[1:] in ("foot", "toes") else inside
+        # A sole meets the floor at its corners, so a foot has those.
+        points = sole_points(meshes, joints, part) if part in FEET else inside
         surface[part] = points + joints[part]
     return surface
 

@@ -27,7 +27,7 @@ from . import rigify
 from .adoption import complete_bone_map
 from .retarget_layers import add_retargeted_action, check_pair
 from .segment_meshes import SegmentMesh, segment_meshes
-from .stance import FEET, floor_of, way_up
+from .stance import FEET, floor_of, sole_points, way_up
 from .touches import keep_touches
 
 _KEY_ROUNDING = 1e-7  # The source's keys have single precision, so a smaller change is none.
@@ -104,7 +104,7 @@ def _collar_map(skeleton: Skeleton, bone_map: dict[str, str]) -> dict[str, str]:
 
 
 def _feet_of(armature: Object, meshes: dict[str, SegmentMesh], joints: dict[str, Floats]) -> Feet:
-    points = {role: meshes[role].points for role in FEET if role in meshes}
+    points = {role: sole_points(meshes, joints, role) for role in FEET if role in meshes}
     if not points.keys() >= {"lfoot", "rfoot"}:
         return Feet({})
     placed = [own + joints[role] for role, own in points.items()]

@@ -43,6 +43,7 @@ class SegmentMesh:
 
     points: Floats  # (points, 3)
     triangles: Indices  # (triangles, 3)
+    shares: Floats  # (points,): how much of each point's weight this bone has.
 
     @cached_property
     def bvh(self) -> BVHTree:
@@ -74,6 +75,7 @@ class _Patch(NamedTuple):
     role: str
     points: Floats
     triangles: Indices
+    shares: Floats | float = 1.0
 
 
 class _Ellipsoid(NamedTuple):
@@ -106,7 +108,8 @@ def _merged(patches: list[_Patch], joint: Floats) -> SegmentMesh:
     points = [patch.points - joint for patch in patches]
     offsets = np.cumsum([0, *map(len, points)])
     triangles = [patch.triangles + offset for patch, offset in zip(patches, offsets, strict=False)]
-    return SegmentMesh(np.vstack(points), np.vstack(triangles))
+    shares = [np.broadcast_to(patch.shares, len(patch.points)) for patch in patches]
+    return SegmentMesh(np.vstack(points), np.vstack(triangles), np.concatenate(shares))
 
 
 def _bone_roles(armature: Object, bone_map: dict[str, str]) -> dict[str, str]:
@@ -154,14 +157,16 @@ def _split_by_role(skin: Object, bone_roles: dict[str, str]) -> list[_Patch]:
     mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
 
     roles = sorted(set(bone_roles.values()))
-    triangle_weights = _role_weights(skin, bone_roles, roles)[triangles].sum(axis=1)
+    weights = _role_weights(skin, bone_roles, roles)
+    triangle_weights = weights[triangles].sum(axis=1)
     owners = np.where(triangle_weights.any(axis=1), triangle_weights.argmax(axis=1), -1)
     to_world = np.array(skin.matrix_world)
     patches = []
     for owner in np.unique(owners[owners >= 0]):
         used, corners = np.unique(triangles[owners == owner], return_inverse=True)
         world_points = points[used] @ to_world[:3, :3].T + to_world[:3, 3]
-        patches.append(_Patch(roles[owner], world_points, corners.reshape(-1, 3)))
+        shares = weights[used, owner] / weights[used].sum(axis=1).clip(min=1e-9)
+        patches.append(_Patch(roles[owner], world_points, corners.reshape(-1, 3), shares))
     return patches
 
 

@@ -137,7 +137,7 @@ def _without_skirt(flesh: Flesh, body: Body) -> Flesh:
     """Returns the hips, less any skirt. A leg could not be raised if it had to keep out of one."""
     hip = body.joints["rthigh"] - body.joints["pelvis"]
     reach = _HIP_REACH * length(body.joints["rleg"] - body.joints["rthigh"])
-    semi_axes = np.minimum(flesh.semi_axes, [abs(hip[0]) + reach, np.inf, reach])
+    semi_axes = np.minimum(flesh.semi_axes, np.array([abs(hip[0]) + reach, np.inf, reach]))
     centre = flesh.centre.copy()
     centre[1] = max(centre[1], hip[1] - reach + semi_axes[1])
     return Flesh(centre, semi_axes)
