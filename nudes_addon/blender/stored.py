@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from base64 import b64decode, b64encode
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 _MAIN_KEY = "nudes"  # This property also marks a data-block as the add-on's own.
 _NEWEST_VERSION = 2  # Each kind of note is saved as the oldest version that can hold it.
+_SKIN_TYPE = "<i2"  # Whole NUDES units.
 
 
 def save(owner: ID, data: dict[str, Any], key: str = _MAIN_KEY, version: int = 1) -> None:
@@ -69,6 +71,11 @@ def rest_data(rest: Rest) -> dict[str, Any]:
         "roles": rest.roles.parts,
         "root": rest.root,
         "orientations": rest.orientations.tolist(),
+        # These are many, and as one string they do not slow the reading of the rest.
+        "skin": [
+            (part, b64encode(points.astype(_SKIN_TYPE)).decode())
+            for part, points in rest.skin.items()
+        ],
     }
 
 
@@ -95,7 +102,11 @@ def rest_from(data: dict[str, Any]) -> Rest:
         metaballs,
     )
     tree = figure.tree(data["root"])
-    return Rest(figure, Roles(data["roles"]), tree, np.array(data["orientations"]))
+    skin = {
+        part: np.frombuffer(b64decode(text), _SKIN_TYPE).reshape(-1, 3).astype(float)
+        for part, text in data.get("skin", ())
+    }
+    return Rest(figure, Roles(data["roles"]), tree, np.array(data["orientations"]), skin)
 
 
 def motion_notes(motion: Motion, parts: set[str]) -> dict[str, Any]:

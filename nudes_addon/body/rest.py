@@ -1,7 +1,7 @@
 """The pose in which a figure is rigged and skinned."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -28,6 +28,8 @@ class Rest:
     roles: Roles
     tree: Tree
     orientations: Floats
+    # Of a character: by part, points of its mesh, from that part's centre and on its axes.
+    skin: dict[int, Floats] = field(default_factory=dict)
 
     @property
     def root(self) -> int:

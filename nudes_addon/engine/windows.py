@@ -30,10 +30,12 @@ from .correction.leg_twist import share_twists
 from .correction.scene import Scene
 from .locomotion.supports import FEET, HANDS, HIPS, KNEES
 from .plan.barre_contact import meet_rail
+from .plan.contacts import contact_weights
 from .plan.curves.timing import arrival_row
 from .plan.guide import Anchor, PendingContact, guide
 from .plan.limbs.arm_wrap import wrap_arms
 from .plan.plan import Plan
+from .plan.skin_contacts import meet_skin
 from .shoulders import pose_collars, with_slides
 
 # The collision finder counts in frames, and is given this many a second. Any rate would do.
@@ -130,9 +132,22 @@ def dance_window(party: list[Plan], rows: slice, anchors: list[Anchor | None]) -
         no_gaps = np.zeros((len(posture), len(_LIMBS) + 1))
         pieces.append(Piece(posture, misses, no_gaps, near_detour))
     for pending, gaps in zip(contacts, contact_gaps, strict=True):
+        _meet_skin(party[pending.member], rows, pending, postures)
         left_open = gaps.misses(motion.ellipsoids())
         pieces[pending.member].gaps_of(pending.contact.part)[gaps.samples] = left_open
     return pieces
+
+
+def _meet_skin(plan: Plan, rows: slice, pending: PendingContact, postures: list[Posture]) -> None:
+    """Lay a hand that touches on a character's own skin."""
+    part = pending.contact.part
+    if part.name != "hand":
+        return
+    weights = np.zeros(len(plan.times[rows]))
+    acting, own_weights = contact_weights(pending.contact, plan.times[rows])
+    weights[acting] = own_weights
+    own, other = postures[pending.member], postures[pending.other_member]
+    meet_skin(own, plan.dancer.arms[part.number], other, pending.gaps, weights)
 
 
 def is_written_direction(goal: Goal) -> TypeGuard[Direction]:

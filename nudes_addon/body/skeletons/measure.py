@@ -5,6 +5,7 @@ in a T or an A. So a part that is at rest has a bone that is at rest. All is in 
 the character facing along z.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -69,7 +70,13 @@ def measured(body: Body, model: Rest) -> Rest:
         parts += _arm(body, side, names)
         parts += _leg(body, side, names)
     by_name = {part.name: part for part in parts}
-    return _rest_of(body.title, [_like_twin(part, by_name) for part in parts], model)
+    parts = [_like_twin(part, by_name) for part in parts]
+    skin = {
+        number: np.round((body.surface[part.name] - part.centre) @ part.axes)
+        for number, part in enumerate(parts)
+        if part.name in body.surface and part.name[1:] not in ("foot", "toes")
+    }
+    return replace(_rest_of(body.title, parts, model), skin=skin)
 
 
 def _like_twin(part: _Part, parts: dict[str, _Part]) -> _Part:

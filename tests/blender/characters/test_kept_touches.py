@@ -13,11 +13,11 @@ HEAD = "lhand contact level -0.15 4.9"
 HELD = 41  # the frame in the middle of the touch
 
 
-def touching(tmp_path, signs):
+def touching(tmp_path, signs, onto=None):
     (path := tmp_path / "touch.ben").write_text(
         "benesh 1\ntempo 60\nframe\nframe\n" + signs + "\nframe\nframe\n"
     )
-    return api.import_file(path).armatures[0]
+    return api.import_file(path, onto=onto).armatures[0]
 
 
 def stout(skin="ELLIPSOID"):
@@ -88,3 +88,12 @@ def test_the_arms_keep_their_directions_if_asked(tmp_path):
     api.retarget(source, target, touches=False)
     go_to(HELD)
     assert abs(gap(target, "l")) > 15
+
+
+@needs_shared
+@pytest.mark.parametrize("signs", [WAIST, HEAD])
+def test_a_touch_lands_on_the_skin_of_a_character_that_dances_it(tmp_path, signs):
+    character = cesium_man()
+    touching(tmp_path, signs, onto=character)
+    go_to(HELD)
+    assert abs(gap(character, "l")) < 8
