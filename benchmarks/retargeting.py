@@ -64,5 +64,8 @@ def _compared(name: str, new_source: Callable[[], Any]) -> Result:
             bake_types={"POSE"},
         )
 
-    ours, baked = seconds(lambda: api.retarget(made[0], made[1]), bake, before=prepare, rounds=3)
+    def retarget() -> None:
+        api.retarget(made[0], made[1], overwrite=True)
+
+    ours, baked = seconds(retarget, bake, before=prepare, rounds=3)
     return Result(name, ours, baked, 0.1)

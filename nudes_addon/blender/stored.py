@@ -73,7 +73,7 @@ def rest_data(rest: Rest) -> dict[str, Any]:
         "orientations": rest.orientations.tolist(),
         # These are many, and as one string they do not slow the reading of the rest.
         "skin": [
-            (part, b64encode(points.astype(_SKIN_TYPE)).decode())
+            (part, b64encode(points.astype(_SKIN_TYPE).tobytes()).decode())
             for part, points in rest.skin.items()
         ],
     }

@@ -71,8 +71,8 @@ def measured(body: Body, model: Rest) -> Rest:
         parts += _leg(body, side, names)
     by_name = {part.name: part for part in parts}
     parts = [_like_twin(part, by_name) for part in parts]
-    skin = {
-        number: np.round((body.surface[part.name] - part.centre) @ part.axes)
+    skin: dict[int, Floats] = {
+        number: ((body.surface[part.name] - part.centre) @ part.axes).round().astype(float)
         for number, part in enumerate(parts)
         if part.name in body.surface and part.name[1:] not in ("foot", "toes")
     }
