@@ -1,7 +1,7 @@
 """What the selection means to the add-on. Panels show, and operators act, by these answers.
 
-A *figure* is an armature that the add-on built. A *character* is anything with a face or a
-skeleton, whoever made it.
+A *figure* is an armature that the add-on built or has measured. A *character* is anything with a
+face or a skeleton, whoever made it.
 """
 
 from itertools import chain
@@ -9,7 +9,7 @@ from itertools import chain
 from bpy.types import Context, Object
 
 from ..api.arguments import rig_of
-from ..blender.characters.adoption import is_humanoid
+from ..blender.characters.body_bones import is_humanoid
 from ..blender.characters.link import leader_of
 from ..blender.face.face_meshes import owner_of
 from ..blender.face.whole_face import has_face

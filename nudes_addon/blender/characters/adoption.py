@@ -7,63 +7,38 @@ Its rest pose, its meshes and its object stay as they are.
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
-from typing import NamedTuple
 
 import bpy
 import numpy as np
 from bpy.types import Armature, Object
 
 from ...body.fingers import THUMB
-from ...body.humanoid import ARMS, LEGS, ROLE_WORDS
+from ...body.humanoid import ARMS, LEGS
 from ...body.rest import Rest
 from ...body.skeletons.bone_map import Skeleton
 from ...body.skeletons.digits import find_digits, find_twists
 from ...body.skeletons.measure import Body, measured
 from ...geometry.arrays import Floats, length, unit
 from ...geometry.rotations import shortest_turn
-from ...problems import NudesError, listed
+from ...problems import NudesError
 from .. import space, stored
 from ..animation.body_controls import constraints_on, mute_drivers, turn_by_quaternions
-from ..context import editing, select_only, view_layer
+from ..context import view_layer
 from ..rig.rig import DIGIT_KEY, FRAME_KEY, PART_KEY, STAGE_KEY, TWIST_KEY, Rig
 from ..rig.skeletons import bones_of, skeleton_of
 from ..sources.source import digest, holders
 from ..typed import armature_data
 from . import rigify
+from .body_bones import body_bones_of, head_of, remove_added_bones
 from .segment_meshes import SegmentMesh, segment_meshes
 from .stance import FEET, UP, floor_of, sole_points, way_up
 
-REQUIRED_ROLES = ("pelvis", *ARMS["l"], *ARMS["r"], *LEGS["l"], *LEGS["r"])
-_ADDED_KEY = "nudes_added"  # On a bone that the character lacked.
 _MILLIMETRE = 0.001
 # Metres. A character outside this range is a toy or a giant, and jumps as one of a usual size does.
 _STATURES, _USUAL_STATURE = (0.8, 2.6), 1.7
 _MOST_UNEVEN_SCALE = 1.01
-_NECK_SHARE = 0.8  # A neck that is added begins this far from the shoulders' bone to the head's.
 _LEAST_TOE_POINTS = 8
 _SAMPLES = 600  # Points on each part's surface.
-
-
-class _Bones(NamedTuple):
-    """By part: the bone that is keyed, and the one that carries the flesh. Rigify's differ."""
-
-    keyed: dict[str, str]
-    fleshed: dict[str, str]
-    spine: list[str]
-
-
-def complete_bone_map(armature: Object, also: tuple[str, ...] = ()) -> dict[str, str]:
-    """Return the armature's bone map, or raise if it lacks the pelvis or a bone of a limb."""
-    bone_map = bones_of(armature)
-    required = (*REQUIRED_ROLES, *also)
-    if missing := [role for role in required if role not in bone_map]:
-        roles = listed(missing, "or", len(required))
-        raise NudesError(f"{armature.name!r} has no bone for {roles}; correct its bone map")
-    return bone_map
-
-
-def is_humanoid(armature: Object) -> bool:
-    return bones_of(armature).keys() >= {*REQUIRED_ROLES, "head"}
 
 
 def adopted(armature: Object, model: Rest) -> Rig:
@@ -95,26 +70,13 @@ def _release(armature: Object) -> None:
     for key in (FRAME_KEY, STAGE_KEY):
         data.pop(key, None)
     _unmark(data)
-    if added := [bone.name for bone in data.bones if bone.get(_ADDED_KEY)]:
-        with _editing_unseen(armature):
-            for name in added:
-                data.edit_bones.remove(data.edit_bones[name])
+    remove_added_bones(armature)
 
 
 def _unmark(data: Armature) -> None:
     for bone in data.bones:
         for key in (PART_KEY, DIGIT_KEY, TWIST_KEY):
             bone.pop(key, None)
-
-
-@contextmanager
-def _editing_unseen(armature: Object) -> Iterator[None]:
-    """Edit the bones, and then put the selection back."""
-    selected = [each for each in view_layer().objects.selected if each]
-    active = view_layer().objects.active
-    with editing([armature]):
-        yield
-    select_only(selected, active)
 
 
 def _fingerprint(armature: Object) -> str:
@@ -128,9 +90,9 @@ def _fingerprint(armature: Object) -> str:
 def _adopt(armature: Object, model: Rest) -> Rig:
     _check(armature)
     view_layer().update()
-    bones = _bones_of(armature)
+    bones = body_bones_of(armature)
     skeleton = skeleton_of(armature)
-    joints = {part: _head(skeleton, name) for part, name in bones.keyed.items()}
+    joints = {part: head_of(skeleton, name) for part, name in bones.keyed.items()}
     meshes = segment_meshes(armature, bones.fleshed, joints)
     surface = _sampled(meshes, joints)
     for side in "lr":
@@ -200,11 +162,6 @@ def _check(armature: Object) -> None:
         raise NudesError(f"{armature.name!r} is mirrored or stretched; apply its scale first")
 
 
-def _head(skeleton: Skeleton, name: str) -> Floats:
-    head: Floats = skeleton.heads[skeleton.names.index(name)]
-    return head
-
-
 def _merge(surface: dict[str, Floats], part: str, into: str) -> None:
     if part in surface:
         surface[into] = np.vstack([surface.pop(part), surface.get(into, np.empty((0, 3)))])
@@ -249,71 +206,6 @@ def _body_axes(joints: dict[str, Floats], feet: list[Floats]) -> Floats:
     up = way_up(joints, feet)
     backward = unit(np.cross(up, joints["lthigh"] - joints["rthigh"]))
     return np.column_stack([np.cross(backward, up), backward, up])
-
-
-def _bones_of(armature: Object) -> _Bones:
-    bone_map = complete_bone_map(armature, also=("shldrs", "head"))
-    if rigify.is_rigify(armature):
-        return _Bones(*rigify.body_bones(armature), ["pelvis", "chest", "shldrs"])
-    _add_missing_bones(armature, bone_map)
-    skeleton = skeleton_of(armature)
-    *lower, chest, shoulders = _between(skeleton, bone_map["pelvis"], bone_map["shldrs"])
-    bones = bone_map | {"chest": chest, "shldrs": shoulders}
-    stomach = ["stomach", *(f"stomach{number}" for number in range(2, len(lower) + 1))]
-    bones |= zip(stomach, lower, strict=False)
-    bones["neck"] = _between(skeleton, shoulders, bone_map["head"])[0]
-    for side in "lr":
-        above_arm = _between(skeleton, shoulders, bones[f"{side}uarm"])[:-1]
-        if above_arm:
-            bones[f"{side}clav"] = above_arm[0]
-    _check_chains(armature, skeleton, bones)
-    return _Bones(bones, bones, ["pelvis", *stomach[: len(lower)], "chest", "shldrs"])
-
-
-def _between(skeleton: Skeleton, upper: str, lower: str) -> list[str]:
-    """Return the bones after the upper one, down to the lower one."""
-    line = [skeleton.names[bone] for bone in skeleton.lineage(skeleton.names.index(lower))]
-    if upper not in line[:-1]:
-        raise NudesError(f"the bone {lower!r} is not carried by {upper!r}; correct the bone map")
-    return line[line.index(upper) + 1 :]
-
-
-def _check_chains(armature: Object, skeleton: Skeleton, bones: dict[str, str]) -> None:
-    for side in "lr":
-        for chain in (("pelvis", *LEGS[side]), ARMS[side]):
-            for upper, lower in pairwise(chain):
-                _between(skeleton, bones[upper], bones[lower])
-                if not length(_head(skeleton, bones[lower]) - _head(skeleton, bones[upper])):
-                    raise NudesError(f"the {ROLE_WORDS[upper]} of {armature.name!r} has no length")
-
-
-def _add_missing_bones(armature: Object, bone_map: dict[str, str]) -> None:
-    """Give a short spine a second bone, and a head a neck. These change no mesh and no pose."""
-    skeleton = skeleton_of(armature)
-    wanted = []
-    for name, upper, lower, share in (
-        ("waist", "pelvis", "shldrs", 0.5),
-        ("neck", "shldrs", "head", _NECK_SHARE),
-    ):
-        if len(_between(skeleton, bone_map[upper], bone_map[lower])) < 2:
-            wanted.append((name, bone_map[lower], share))
-    data = armature_data(armature)
-    if not (wanted or data.bones[bone_map["pelvis"]].use_connect):
-        return
-    with _editing_unseen(armature):
-        # A connected bone cannot travel.
-        data.edit_bones[bone_map["pelvis"]].use_connect = False
-        for name, child_name, share in wanted:
-            child = data.edit_bones[child_name]
-            assert child.parent
-            bone = data.edit_bones.new(name)
-            bone.head = child.parent.head.lerp(child.head, share)
-            bone.tail = child.head
-            bone.use_deform = False
-            bone[_ADDED_KEY] = True
-            bone.parent = child.parent
-            child.use_connect = False
-            child.parent = bone
 
 
 def _mark_digits_and_twists(

@@ -24,7 +24,7 @@ from ..rig.skeletons import skeleton_of
 from ..scenes import frame_rate
 from ..typed import pose_bones
 from . import rigify
-from .adoption import complete_bone_map
+from .body_bones import complete_bone_map
 from .retarget_layers import add_retargeted_action, check_pair
 from .segment_meshes import SegmentMesh, segment_meshes
 from .stance import FEET, floor_of, sole_points, way_up

@@ -181,3 +181,14 @@ def test_a_script_goes_on_a_character(tmp_path):
         places.append(joint(character, "pelvis"))
         assert abs(lowest(character)) < 10
     assert np.linalg.norm(places[-1] - places[0]) > 1
+
+
+def test_a_selected_character_takes_a_score_and_has_the_sidebar(add_on, tmp_path):
+    character = bare_skeleton(UNREAL, 3)
+    character.select_set(True)
+    bpy.context.view_layer.objects.active = character
+    path = written(tmp_path, "benesh 1\nframe\nframe\nposition arms-second\n", "arms.ben")
+    assert bpy.ops.import_scene.benesh(filepath=str(path), onto_selected=True) == {"FINISHED"}
+    assert bpy.context.selected_objects == [character]
+    for name in ("reload", "walk", "reach", "hand_shape"):
+        assert getattr(bpy.ops.nudes, name).poll(), name

@@ -1,5 +1,7 @@
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 import bpy
 import numpy as np
@@ -97,7 +99,10 @@ def degrees_on_rigify():
                 bone["IK_FK"] = is_fk
             target.update_tag()
             found.append(worst_degrees(source, target, bones))
-    return found
+    with tempfile.TemporaryDirectory() as folder:
+        (score := Path(folder, "limbs.laban")).write_text(HELD_LIMBS)
+        api.import_file(score, onto=target, overwrite=True)
+    return [*found, degrees_from_held_limbs(target)]
 
 
 def test_rigify_deforming_bones_follow_in_ik_and_fk():
