@@ -35,6 +35,7 @@ _HEADING_WORDS = re.compile(
     r"|^\W*waltz\W+(?:and\s)?\w+s\s*$",
     re.IGNORECASE,
 )
+_NUMBERED = re.compile(r"\s*\d+[.)]\s")
 _HEADINGS = ("reverence", "port de bras", "temps lie")
 _MOST_TOP_LINES = 8
 
@@ -80,6 +81,12 @@ class Top:
         if is_mixed and not is_start_later and (self._labelled_start(rest) or self._is_start(rest)):
             self.reporter.attempt(headers.read, music, line.number)
             self.starts.append(self._labelled_start(rest) or rest)
+        elif is_mixed and is_start_later and not is_first and not headers.is_header(text):
+            # No step comes before the start, so the rest only says where the dance goes.
+            self.reporter.attempt(headers.read, music, line.number)
+            self.reporter.tell(
+                line.number, f"{quoted(rest.text.strip(' ,;'))} is taken as a remark"
+            )
         elif may_be_title and (is_mixed or headers.is_header_and_more(text)):
             self.reporter.attempt(headers.read_title, text, line.number)
             self.reporter.attempt(headers.read, music, line.number)
@@ -136,8 +143,8 @@ class Top:
         if not later or PHRASE.match(line.text) or PREPARATION.match(line.text):
             return False
         following = later[0].text.strip()
-        if line.counts:
-            return False
+        if line.counts:  # The number of an exercise in a class looks like a count.
+            return bool(_NUMBERED.match(line.text)) and self._is_of_top(later[0])
         are_feet_later = self._is_start(later[0]) and self.words.names_step(later[0].text)
         is_start = self._is_start(line) and not are_feet_later
         if self.headers.is_header(following) or START.match(following):

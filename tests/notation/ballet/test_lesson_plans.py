@@ -27,6 +27,8 @@ def stances(text):
         ("plié; double en dehors", "plié; double pirouette en dehors"),
         ("Frappés; 2 singles front, 1 double", "2 frappés devant, double frappé"),
         ("Slow 3/4, stand in 1st; 2 pliés", "3/4 slow; Start: first; 2 pliés"),
+        ("9. Sautés; March; Stand in 1st; 2 sautés", "Sautés; March; Start: first; 2 sautés"),
+        ("Leaps; Waltz, from the corner; Start: first; jeté", "Leaps; Waltz; Start: first; jeté"),
         ("plié, stepping forward", "plié, step forward"),
         ("tendu L front", "tendu devant with the left leg"),
         ("tendu side with the back foot", "tendu side with the left leg"),
