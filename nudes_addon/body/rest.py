@@ -35,6 +35,11 @@ class Rest:
     def root(self) -> int:
         return self.tree.order[0]
 
+    @property
+    def is_character(self) -> bool:
+        """Whether it was measured from a user's character."""
+        return bool(self.skin)
+
     def ellipsoids(self) -> Ellipsoids:
         centres = centres_of(self.tree, self.figure.offsets, self.orientations)
         shape = Ellipsoids(centres, self.orientations, self.figure.semi_axes)

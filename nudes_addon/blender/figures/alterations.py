@@ -58,6 +58,8 @@ def check_features(rig: Rig, overwrite: bool, **features: bool) -> None:
 
 def change_features(rig: Rig, overwrite: bool = False, **features: bool) -> None:
     """Turn the figure's `hands` or `face` on or off, and key them from its actions' cues."""
+    if rig.is_character:  # It has its own, and its mesh is never made anew.
+        return
     if features.get("face", rig.setting("face")):
         check_cues(rig.object)
     with altering(rig, lambda outfit: outfit.lost_to_features(features), overwrite) as before:
@@ -72,6 +74,8 @@ def change_features(rig: Rig, overwrite: bool = False, **features: bool) -> None
 
 def change_proportions(rig: Rig, proportions: Proportions) -> None:
     """Give the figure new proportions, and adapt its bones, its actions and its skin to them."""
+    if rig.is_character:  # Those that were saved with a score were for another figure.
+        return
     reshaped_rig = replace(rig, rest=instance_of(rig.template(), proportions))
     old_proportions = rig.proportions()
     with altering(rig) as before:

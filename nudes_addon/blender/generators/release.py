@@ -11,11 +11,11 @@ from ...problems import NudesError
 from .. import stored
 from ..animation.generated_layers import Generated, lay_change
 from ..hands import held_objects
-from ..hands.finger_changes import FingerMove, finger_changes
-from ..rig.finger_bones import pose_of
+from ..hands.finger_changes import FingerMove, finger_changes, link_values
 from ..rig.rig import Rig
 from ..scenes import at_frame, frame_rate
 from ..sources.source import Source
+from ..typed import pose_bones
 from .setup import dancer_of, first_frame
 
 _OPENING_SECONDS = 0.25  # The fingers spread in this time, and relax in twice as long again.
@@ -57,8 +57,16 @@ def _closed_hands(rig: Rig, side: str | None, frame: float) -> list[Hand]:
     """Return the hands, on this side if one is given, whose fingers are not relaxed."""
     hands = [hand for hand in hands_of(rig.rest) if side in (None, hand.side)]
     with at_frame(frame):
-        bends = {hand: np.abs(pose_of(rig, hand) - RELAXED).max() for hand in hands}
-    return [hand for hand, bend in bends.items() if bend > _RELAXED_TOLERANCE]
+        return [hand for hand in hands if _is_closed(rig, hand)]
+
+
+def _is_closed(rig: Rig, hand: Hand) -> bool:
+    bones = pose_bones(rig.object)
+    return any(
+        np.degrees(np.abs(np.array(getattr(bones[bone], name)) - relaxed)).max()
+        > _RELAXED_TOLERANCE
+        for (bone, name), relaxed in link_values(rig, hand, RELAXED).items()
+    )
 
 
 def _later_shapes(rig: Rig, hand: Hand, frame: float) -> list[FingerMove]:

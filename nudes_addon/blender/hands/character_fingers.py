@@ -21,6 +21,14 @@ _THUMB_INTO_PALM, _THUMB_ACROSS = 0.6, 0.8
 
 def finger_curves(rig: Rig, side: str, frames: Floats, poses: Floats) -> Iterator[Curve]:
     """Yield the curves for one hand's poses, (keys, 5, 5). `side` is `l` or `r`."""
+    for (bone, name), values in finger_values(rig, side, poses).items():
+        for component, column in enumerate(values.T):
+            yield Curve(bone_path(bone, name), component, frames, column, bone, BEZIER)
+
+
+def finger_values(rig: Rig, side: str, poses: Floats) -> dict[tuple[str, str], Floats]:
+    """Return, by bone and by the property that turns it, its values in each of the poses."""
+    values: dict[tuple[str, str], Floats] = {}
     hand = rig.rest.orientations[rig.rest.roles.parts[f"{side}hand"]]
     palm = hand[:, 0] * (1 if side == "l" else -1)
     thumbward = hand[:, 2]
@@ -40,8 +48,9 @@ def finger_curves(rig: Rig, side: str, frames: Floats, poses: Floats) -> Iterato
             if joint == 0:
                 spreads = poses[:, digit, _SPREAD] - RELAXED[digit, _SPREAD]
                 turns = about(unit(cross(link, -thumbward)), np.radians(spreads)) @ turns
-            yield from _curves(rig, bone, frames, turns)
+            values |= _in_rotation_mode(rig, bone, turns)
             before = link
+    return values
 
 
 def has_fingers(rig: Rig) -> bool:
@@ -67,17 +76,14 @@ def _links(rig: Rig, bones: list[Bone]) -> Floats:
     return np.vstack([links, links[-1]])
 
 
-def _curves(rig: Rig, bone: Bone, frames: Floats, turns: Floats) -> Iterator[Curve]:
+def _in_rotation_mode(rig: Rig, bone: Bone, turns: Floats) -> dict[tuple[str, str], Floats]:
     """The bone keeps its rotation mode, as the user's other actions may rely on it."""
     axes = bone_axes(bone)
     local = axes.T @ turns @ axes
     mode = rig.pose_bone(bone).rotation_mode
     if mode == "AXIS_ANGLE":
-        return
+        return {}
     if mode == "QUATERNION":
-        name, values = TURN, continuous(to_quaternion(local))
-    else:
-        name = "rotation_euler"
-        values = np.array([Matrix(each).to_euler(mode) for each in local.tolist()])
-    for component, column in enumerate(values.T):
-        yield Curve(bone_path(bone.name, name), component, frames, column, bone.name, BEZIER)
+        return {(bone.name, TURN): continuous(to_quaternion(local))}
+    eulers = np.array([Matrix(each).to_euler(mode) for each in local.tolist()])
+    return {(bone.name, "rotation_euler"): eulers}

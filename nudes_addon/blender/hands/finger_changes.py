@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...body.fingers import Hand
+from ...body.fingers import RELAXED, Hand
 from ...body.hand_shapes import shaped
 from ...engine.hands.timeline import QUICKEST
-from ...geometry.arrays import Floats
+from ...geometry.arrays import Floats, transposed, unit
+from ...geometry.rotations import continuous, to_matrix, to_quaternion
 from ...motion.cues import Cue
 from ...motion.easing import ease
 from ...motion.nla_layers import Keys
@@ -20,6 +21,7 @@ from ..animation.fcurves import Curve
 from ..rig.finger_bones import bone_eulers, finger_bones
 from ..rig.rig import FINGER_KEY, Rig
 from ..scenes import frame_rate
+from .character_fingers import finger_values
 
 FINGER_LENGTH = 100.0  # NUDES units; the lever by which an error in an angle is judged
 
@@ -45,8 +47,22 @@ class FingerMove(NamedTuple):
 
 def finger_paths(rig: Rig, hand: Hand) -> set[str]:
     """Return the data paths of the rotations of a hand's finger bones."""
+    if rig.is_character:
+        return {bone_path(*link) for link in link_values(rig, hand, RELAXED)}
     bones = finger_bones(rig.armature.bones, hand).values()
     return {bone_path(bone.name, _EULER) for bone in bones}
+
+
+def link_values(rig: Rig, hand: Hand, pose: Floats) -> dict[tuple[str, str], Floats]:
+    """Return, by finger bone and by the property that turns it, its value in this pose."""
+    if rig.is_character:
+        return {link: row[0] for link, row in finger_values(rig, hand.side, pose[None]).items()}
+    eulers = bone_eulers(hand, pose)
+    return {
+        (bone.name, _EULER): eulers[slot.digit, slot.joint]
+        for slot, bone in finger_bones(rig.armature.bones, hand).items()
+        if slot.kind == LINK
+    }
 
 
 def finger_changes(
@@ -61,28 +77,36 @@ def finger_changes(
     A pose stays until the layers beneath next move the fingers, or for good if the hand `holds` it.
     The `hidden` layers are those that will not be beneath the new one.
     """
-    bones = finger_bones(rig.armature.bones, hand)
-    links = {slot: bone.name for slot, bone in bones.items() if slot.kind == LINK}
+    links = link_values(rig, hand, RELAXED)
+    if not links:
+        return []
     release_frames = QUICKEST * frame_rate()
     frames = _sample_frames(rig, hand, moves, release_frames)
     values = keyed_values(rig.object, frames, hidden)
-    # These two hold Euler angles, as (frames, links, 3).
-    beneath = np.stack([values[name, _EULER] for name in links.values()], axis=1)
+    # These two have a row for each frame, with every link's values side by side.
+    beneath = np.hstack([values[link] for link in links])
     wanted = beneath.copy()
     for move in sorted(moves, key=lambda move: move.first):
-        eulers = bone_eulers(hand, move.pose)
-        goal = np.array([eulers[slot.digit, slot.joint] for slot in links])
+        goal = np.concatenate([*link_values(rig, hand, move.pose).values()])
         start, end = np.searchsorted(frames, (move.first, move.last))
         progress = _eased(frames[start:], move.first, move.last)
         wanted[start:] = wanted[start] + progress * (goal - wanted[start])
-        has_moved = np.abs(beneath[end:] - beneath[end]).max(axis=(1, 2)) > _STILL
+        has_moved = np.abs(beneath[end:] - beneath[end]).max(axis=1) > _STILL
         if has_moved.any() and not holds:
             last_still = frames[end + has_moved.argmax() - 1]
             release = _eased(frames, last_still, last_still + release_frames)
             wanted += release * (beneath - wanted)
-    differences = (wanted - beneath).swapaxes(0, 1)
-    change = [_channel(*pair) for pair in zip(links.values(), differences, strict=True)]
-    return change_curves(frames, change)
+    borders = np.cumsum([len(value) for value in links.values()])[:-1]
+    columns = zip(links, np.hsplit(beneath, borders), np.hsplit(wanted, borders), strict=True)
+    return change_curves(frames, [_change(*link, old, new) for link, old, new in columns])
+
+
+def _change(bone_name: str, name: str, beneath: Floats, wanted: Floats) -> Channel:
+    """A Combine layer adds Euler angles, but multiplies quaternions."""
+    if name == _EULER:
+        return _channel(bone_name, wanted - beneath)
+    turns = transposed(to_matrix(unit(beneath))) @ to_matrix(unit(wanted))
+    return Channel(bone_name, name, continuous(to_quaternion(turns)), np.array(2 * FINGER_LENGTH))
 
 
 def saved_finger_curves(rig: Rig, changes: dict[str, Keys]) -> list[Curve]:
@@ -115,6 +139,6 @@ def _sample_frames(rig: Rig, hand: Hand, moves: list[FingerMove], release_frames
 
 
 def _eased(frames: Floats, first: float, last: float) -> Floats:
-    """Return weights that ease from 0 at `first` to 1 at `last`, as (frames, 1, 1)."""
+    """Return weights that ease from 0 at `first` to 1 at `last`, as (frames, 1)."""
     duration = max(last - first, _SHORTEST_MOVE)
-    return ease((frames - first) / duration)[:, None, None]
+    return ease((frames - first) / duration)[:, None]

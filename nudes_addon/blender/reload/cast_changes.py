@@ -130,7 +130,7 @@ def _plan_for_score(rigs: list[Rig], before: tuple[Billing, ...], motion: Motion
             plan.dressed = motion
         elif place is None:  # The user has deleted this dancer's figure.
             continue
-        elif old_billing.figure != billing.figure:
+        elif old_billing.figure != billing.figure and not rigs[place].is_character:
             plan.recast(place, rigs[place], _rest_in(motion, parts))
             plan.dressed = motion
         elif old_billing.name != billing.name:

@@ -68,6 +68,8 @@ def _looks_by_name(layers: Layers) -> dict[str, _Look]:
 
 def _look_changes(rig: Rig, old: Layers, new: Layers) -> dict[int, _LookChange]:
     """Return the change for each of the rig's parts that is to look different."""
+    if rig.is_character:  # Its materials are the user's.
+        return {}
     before = _looks_by_name(old)
     after = _looks_by_name(new)
     changes = {

@@ -20,7 +20,7 @@ from ..figures.alterations import altering, change_joints, check_parting
 from ..figures.imported_tracks import track_of
 from ..figures.scene_builder import features_for
 from ..rig.bones import build_bones
-from ..rig.rig import SIZE_KEY, Rig, new_rig
+from ..rig.rig import SIZE_KEY, Rig, new_rig, stage_frame
 from ..skins.builder import dress
 from ..sources.source import VIEW_KEY, Role, Source
 from .cast_changes import CastPlan
@@ -117,9 +117,10 @@ def _add_newcomer(rest: Rest, model: Source, model_rig: Rig) -> Source:
         to_origin = Matrix.Translation((-model_place).tolist())
         rig.object.parent = model_rig.object.parent
         rig.object.matrix_parent_inverse = model_rig.object.matrix_parent_inverse
-        rig.object.matrix_basis = model_rig.object.matrix_basis @ to_origin
+        stage = Matrix(stage_frame(model_rig.armature).tolist())
+        rig.object.matrix_basis = model_rig.object.matrix_basis @ stage @ to_origin
         _build_plain_bones(rig)
-        dress(rig, model_rig.setting("skin"))
+        dress(rig, model_rig.setting("skin") or "SMOOTH")  # A character has no skin of ours.
 
     source = Source(rig.object, compat.assign_new_action(rig.object, rest.figure.title))
     source.join(model.text, model.edits, Role(member=0, origin=[0.0, 0.0, 0.0], shape=""))

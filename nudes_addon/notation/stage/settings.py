@@ -172,6 +172,14 @@ class Settings:
         for call, old_billing, number in zip(calls, old_billings, numbers, strict=True):
             name = self._figure_name(call, is_solo, folder)
             is_unchanged = old_billing.figure == name if old_billing else not self.billed
+            if not is_unchanged and number in made and made[number].rest.is_character:
+                # A character that the user chose stays, whatever figure the score comes to name.
+                if is_character_file(name) or (
+                    old_billing and is_character_file(old_billing.figure)
+                ):
+                    message = "to change the character that dances, import the score anew"
+                    raise NudesError(message, source, call.line or None)
+                is_unchanged = True
             try:
                 cast = made[number] if is_unchanged and number in made else read_once(name)
             except OutsideError as error:

@@ -97,3 +97,12 @@ def test_a_touch_lands_on_the_skin_of_a_character_that_dances_it(tmp_path, signs
     touching(tmp_path, signs, onto=character)
     go_to(HELD)
     assert abs(gap(character, "l")) < 8
+
+
+@needs_shared
+def test_raised_hands_keep_out_of_a_large_head(tmp_path):
+    character = cesium_man()
+    touching(tmp_path, "position arms-fifth", onto=character)
+    for frame in range(10, HELD, 6):
+        go_to(frame)
+        assert gap(character, "l") > -10

@@ -12,6 +12,7 @@ from PIL import Image
 
 from nudes_addon import api
 from nudes_addon.blender.characters import characters
+from nudes_addon.blender.context import editing
 from nudes_addon.blender.rig.skeletons import bones_of
 from nudes_addon.cli import main
 
@@ -192,3 +193,98 @@ def test_a_selected_character_takes_a_score_and_has_the_sidebar(add_on, tmp_path
     assert bpy.context.selected_objects == [character]
     for name in ("reload", "walk", "reach", "hand_shape"):
         assert getattr(bpy.ops.nudes, name).poll(), name
+
+
+def test_a_retargeted_character_follows_a_reload(tmp_path):
+    character, path = bare_skeleton(UNREAL, 3), written(tmp_path, TENDU)
+    imported = api.import_file(path)
+    api.retarget(imported.armatures[0], character)
+    actions = []
+    for arms, is_raised in (("bras bas", False), ("arms fifth", True), ("bras bas", False)):
+        written(tmp_path, TENDU.replace("arms fifth", arms))
+        api.reload(imported.armatures[0])
+        go_to(imported.frames[1])
+        assert (joint(character, "lhand")[2] > joint(character, "head")[2]) == is_raised
+        actions.append(len(bpy.data.actions))
+    assert len(set(actions)) == 1
+
+
+def test_a_twist_bone_takes_a_share_of_the_forearm_s_twist(tmp_path):
+    character = bare_skeleton(UNREAL, 3)
+    with editing([character]):
+        forearm = character.data.edit_bones["lowerarm_l"]
+        twist = character.data.edit_bones.new("lowerarm_twist_01_l")
+        twist.head, twist.tail = forearm.head.lerp(forearm.tail, 0.6), forearm.tail
+        twist.parent = forearm
+    api.import_file(written(tmp_path, "hold for 4 counts"), onto=character)
+    api.command(character, "linear 10 20 rotate llarm lelbow 60")
+    turns = []
+    for frame in (5, 30):
+        go_to(frame)
+        turns.append(character.pose.bones["lowerarm_twist_01_l"].matrix_basis.to_quaternion())
+    # It lies six tenths of the way along, so it is turned back by the other four.
+    assert np.degrees(turns[0].rotation_difference(turns[1]).angle) == pytest.approx(24, abs=2)
+
+
+@needs_shared
+def test_a_sole_with_no_toe_bones_meets_the_floor():
+    character = load(CESIUM)
+    for skin in (each for each in bpy.data.objects if each.find_armature() == character):
+        for toes, foot in (("Node_10", "Node_9"), ("Node_6", "Node_5")):
+            old, new = skin.vertex_groups[toes], skin.vertex_groups[foot]
+            for vertex in skin.data.vertices:
+                for weight in [each.weight for each in vertex.groups if each.group == old.index]:
+                    new.add([vertex.index], weight, "ADD")
+            skin.vertex_groups.remove(old)
+    with editing([character]):
+        for toes in ("Node_10", "Node_6"):
+            character.data.edit_bones.remove(character.data.edit_bones[toes])
+    dance_on(character)
+    for frame in range(1, 60, 2):
+        go_to(frame)
+        assert abs(lowest(character)) < 5
+
+
+@needs_shared
+def test_a_character_grasps_and_lets_go_with_its_own_fingers(tmp_path):
+    character = load(MANNEQUIN)
+    api.import_file(written(tmp_path, "Start: parallel\nhold"), onto=character)
+    names, meshes = character.data.bones.keys(), [each.data for each in character.children]
+    go_to(1)
+    bpy.ops.mesh.primitive_uv_sphere_add(
+        radius=0.03, location=np.add(joint(character, "chest"), (-0.2, -0.4, 0))
+    )
+    ball, finger = bpy.context.object, character.pose.bones["middle_02.r"]
+    relaxed = finger.matrix_basis.to_quaternion()
+    go_to(api.grasp(character, ball, hand="right", frame=30).frames[1])
+    assert np.linalg.norm(ball.matrix_world.translation[:] - joint(character, "rhand")) < 0.18
+    assert relaxed.rotation_difference(finger.matrix_basis.to_quaternion()).angle > np.radians(5)
+    go_to(api.release(character, frame=90).frames[1])
+    assert relaxed.rotation_difference(finger.matrix_basis.to_quaternion()).angle < np.radians(1)
+    assert character.data.bones.keys() == names
+    assert [each.data for each in character.children] == meshes
+
+
+def test_a_character_stays_when_the_score_names_another_figure(tmp_path):
+    character, path = bare_skeleton(UNREAL, 3), written(tmp_path, TENDU)
+    api.import_file(path, onto=character)
+    names = character.data.bones.keys()
+    written(tmp_path, f"figure man\n{TENDU}")
+    api.reload(character)
+    assert character.data.bones.keys() == names and not character.children
+    written(tmp_path, f"figure hero.glb\n{TENDU}")
+    with pytest.raises(api.NudesError, match="import the score anew"):
+        api.reload(character)
+
+
+@needs_shared
+def test_a_dancer_who_joins_a_character_stands_upright_beside_it(tmp_path):
+    character, part = load(CESIUM), "bar\n1 both arms side middle\n"
+    solo = f"laban 1\ndancer A\nat 0 0\n{part}"
+    api.import_file(written(tmp_path, solo, "pair.laban"), onto=character)
+    written(tmp_path, f"{solo}dancer B\nat 2 0\n{part}", "pair.laban")
+    api.reload(character)
+    go_to(1)
+    apart = joint(bpy.data.objects["B"], "head") - joint(character, "lfoot")
+    assert np.linalg.norm(apart[:2]) == pytest.approx(2, abs=0.15)
+    assert apart[2] == pytest.approx(1.4, abs=0.15)
