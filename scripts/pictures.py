@@ -62,6 +62,12 @@ def save_grid(name: str, rows: list[list[Image.Image]]) -> None:
     Image.fromarray(pixels).quantize(255).save(IMAGES / f"{name}.png", optimize=True)
 
 
+def spread_over(source: Path, how_many: int) -> list[int]:
+    """Returns frames at even spaces, which leave out the standing at either end."""
+    last = api.read_motion(source).frames[-1]
+    return [int(frame) for frame in np.linspace(0.12 * last, 0.9 * last, how_many)]
+
+
 def allegro(studio: Studio) -> None:
     target = IMAGES / "allegro.gif"
     target.unlink(missing_ok=True)
@@ -71,8 +77,7 @@ def allegro(studio: Studio) -> None:
 def laban(studio: Studio) -> None:
     rows = []
     for name in ("waltz.laban", "solo.laban"):
-        last = api.read_motion(EXAMPLES / name).frames[-1]
-        frames = np.linspace(0.12 * last, 0.9 * last, 6).astype(int).tolist()
+        frames = spread_over(EXAMPLES / name, 6)
         rows.append(
             studio.shots(EXAMPLES / name, frames, skin="SMOOTH", size=(250, 330), follow=True)
         )
@@ -119,6 +124,33 @@ def gaits(studio: Studio) -> None:
     save_grid("gaits", rows)
 
 
+def duet(studio: Studio) -> None:
+    source = EXAMPLES / "duet.n"
+    frames = spread_over(source, 4)
+    save_grid("duet", [studio.shots(source, frames, skin="SMOOTH", size=(300, 300))])
+
+
+def notated(studio: Studio) -> None:
+    take = next(studio.paths).with_suffix(".bvh")
+    api.convert(EXAMPLES / "solo.laban", take)
+    drafts = [take.with_suffix(suffix) for suffix in (".ben", ".laban")]
+    for draft in drafts:
+        api.convert(take, draft)
+    frames = spread_over(take, 8)
+    look = {"skin": "SMOOTH", "size": (180, 240), "follow": True}
+    save_grid("notated", [studio.shots(source, frames, **look) for source in (take, *drafts)])
+
+
+def retargeting(studio: Studio) -> None:
+    bpy.ops.wm.read_homefile(use_empty=True)
+    dancer = api.import_file(studio.exercise(ARABESQUE), skin="SMOOTH").armatures[0]
+    character = api.add_figure("man", global_scale=0.0007, location=(1.7, 0, 0)).armatures[0]
+    api.retarget(dancer, character)
+    path = next(studio.paths).with_suffix(".png")
+    render_scene(dancer, path, lambda *done: None, frame=26, size=(640, 380), numbers="none")
+    save_grid("retargeting", [[Image.open(path).convert("RGB")]])
+
+
 def page(studio: Studio) -> None:
     path = next(studio.paths)
     api.convert(EXAMPLES / "adage.ben", path.with_suffix(".pdf"), draw_figure=True)
@@ -128,7 +160,8 @@ def page(studio: Studio) -> None:
 
 
 PICTURES: dict[str, Callable[[Studio], None]] = {
-    each.__name__: each for each in (allegro, laban, styles, skins, gaits, page)
+    each.__name__: each
+    for each in (allegro, laban, styles, skins, gaits, duet, notated, retargeting, page)
 }
 
 if __name__ == "__main__":
