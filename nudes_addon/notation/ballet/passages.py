@@ -14,7 +14,7 @@ from ..steps.words.repeats import MAX_STEPS, TOO_MANY_STEPS, size_of
 from .counts import Counter, Counts, Slot
 from .lines import TypedLine
 
-_LOOK_BACK = 2  # Lines, for the step that a line such as `2 to the side` goes on with.
+_LOOK_BACK = 3  # Lines, for the step that a line such as `2 to the side` goes on with.
 _SLACK = 1e-6  # Counts.
 
 
@@ -93,7 +93,7 @@ class Passages:
             self.is_extendable = False
             return
         items = self.words.read(
-            rest.text if rest.text.strip() else "hold", line.number, self._last_step()
+            rest.text if rest.text.strip() else "hold", line.number, self._last_steps()
         )
         if not slot and self._modifies_last(items):
             return
@@ -101,16 +101,11 @@ class Passages:
         self.waiting = 0 if slot or not self.is_counted else self.waiting + 1
         self.is_extendable = bool(counts and len(counts.numbers) == 1 and not counts.is_in_bars)
 
-    def _last_step(self) -> Call | None:
-        """Returns the last step so far that is more than a hold, a close or the arms alone."""
-        for group in reversed(self.groups[-_LOOK_BACK:]):
-            for call in reversed(list(calls_in(group))):
-                if any(
-                    step.traits.isdisjoint((A_HOLD, A_CLOSE, ARMS_ALONE))
-                    for step in call.all_steps[:1]
-                ):
-                    return call
-        return None
+    def _last_steps(self) -> list[Call]:
+        """Returns those of the last lines that are more than a hold, a close or the arms alone."""
+        calls = (call for group in self.groups[-_LOOK_BACK:] for call in calls_in(group))
+        steps = (call for call in calls if call.all_steps)
+        return [call for call in steps if not call.has_trait(A_HOLD, A_CLOSE, ARMS_ALONE)]
 
     def finish(self) -> Group:
         missing = 0.0 if self.waiting or not self.is_counted else self.counter.rest_of_bar()

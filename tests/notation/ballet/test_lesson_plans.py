@@ -30,6 +30,13 @@ def stances(text):
         ("9. Sautés; March; Stand in 1st; 2 sautés", "Sautés; March; Start: first; 2 sautés"),
         ("Leaps; Waltz, from the corner; Start: first; jeté", "Leaps; Waltz; Start: first; jeté"),
         ("plié, stepping forward", "plié, step forward"),
+        ("2 tendus front, plié, 2 side", "2 tendus front, plié, 2 tendus side"),
+        ("4 tendus front; plié; 4 back, plié", "4 tendus front; plié; 4 tendus R back, plié"),
+        (
+            "Start: first; 3 ronds de jambe en dehors, close, plié, 3 en dedans",
+            "Start: first; 3 ronds de jambe en dehors, close, plié, 3 ronds de jambe en dedans",
+        ),
+        ("tendu front, 3 frappés, 2 side", "tendu front, 3 frappés, 2 frappés side"),
         ("tendu L front", "tendu devant with the left leg"),
         ("tendu side with the back foot", "tendu side with the left leg"),
         ("pas de bourrée back, side, front", "pas de bourrée dessous"),

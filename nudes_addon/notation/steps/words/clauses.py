@@ -1,10 +1,12 @@
 """Parts a line's tokens into clauses, and tells how each stands to the step before it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..data.model import A_CLOSE
 from ..vocabulary import ARMS, CROSSING, PACE, SENSE, SIDE, TRAVEL, TRAVEL_OF_WAY, TURNS, WAY
 from .calls import Call
+from .repeats import can_take
 from .tokens import NUMBER, PHRASE, STEP, Token
 
 # A second modifier of one of these kinds dances the step again, as in `tendu front, side`.
@@ -92,6 +94,20 @@ class Clause(NamedTuple):
         return (self.has(*DIRECTIONS) and not has_feet) or (
             self.has(NUMBER) and not is_counted and (has_feet or self.has(SIDE, PACE))
         )
+
+    def step_to_resume(self, earlier: Sequence[Call]) -> Call | None:
+        """Returns the step that `2 side` means in `2 tendus front, plié, 2 side`.
+
+        It is the last that can go that way. There is none if the very last one can.
+        """
+        directions = [token.term for token in self.tokens if token.kind in DIRECTIONS]
+        named = [call for call in earlier if call.is_named]
+        if not (directions and named and self.tokens[0].kind == NUMBER):
+            return None
+        if named[-1].phrase or not self.goes_on_from(named[-1]):
+            return None
+        able = [call for call in named if can_take(call, directions[0])]
+        return able[-1] if able and able[-1] is not named[-1] else None
 
     def has_own_step(self, before: Call) -> bool:
         """Whether it begins a call, and does not only modify the one before."""

@@ -12,10 +12,12 @@ from ..vocabulary import (
     WAY,
     School,
 )
-from .calls import Call, Group, Item
+from .calls import Call, Group, Item, calls_in
 from .clauses import DIRECTIONS, Clause
 from .repeats import repeats_of
 from .tokens import NUMBER, Token
+
+_LOOK_BACK = 4  # Items, for a step that a clause goes on with.
 
 
 class Setting(NamedTuple):
@@ -67,9 +69,19 @@ class Draft:
         self.call = Call(self.line)
 
     def again(self, clause: Clause) -> None:
-        again = varied(self.call, clause)
+        again = _varied(self.call, clause)
         self.end_call()
         self.call = again
+
+    def resume(self, earlier: Call, clause: Clause) -> None:
+        """Goes on with a step that has ended, without its closing and its arms."""
+        plain = replace(earlier.copy(), line=self.line, closing={}, closings=(), arms=())
+        self.end_call()
+        self.call = _varied(plain, clause)
+
+    def last_calls(self) -> list[Call]:
+        calls = [call for item in self.items[-_LOOK_BACK:] for call in calls_in(item)]
+        return [*calls, self.call]
 
     def following(self) -> Token | None:
         return next((each for each in reversed(self.tokens) if not each.says("the")), None)
@@ -92,7 +104,7 @@ class Draft:
         return int(token.number)
 
 
-def varied(call: Call, clause: Clause) -> Call:
+def _varied(call: Call, clause: Clause) -> Call:
     """Returns another call of the same step, without what the clause is about to say."""
     again = replace(call.copy(), text="", counts=None)
     for kind in (*DIRECTIONS, PACE, TURNS):

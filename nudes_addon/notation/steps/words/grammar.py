@@ -5,7 +5,7 @@ step before it. Inside a clause, a modifier goes with the step before it too, ex
 and words such as `grand` and `double` go with one that follows at once.
 """
 
-from dataclasses import replace
+from collections.abc import Sequence
 
 from ....problems import quoted
 from ..data.model import A_HOLD
@@ -26,7 +26,7 @@ from ..vocabulary import (
 )
 from .calls import LAST, Arms, Call, Group, Item, Side, calls_in
 from .clauses import Clause, clauses_in
-from .draft import Draft, varied
+from .draft import Draft
 from .modifier_words import is_leg_and_way, take_arms, take_side, take_term
 from .number_words import take_number
 from .repeats import size_of
@@ -38,21 +38,20 @@ REPEAT = "repeat"  # It stands for the phrase of a call that only holds the modi
 _PREPOSITIONS = ("to", "from", "in", "on", "through", "corner", "x", "for")
 
 
-def read_line(draft: Draft, tokens: list[Token], before: Call | None = None) -> list[Item]:
-    """`before` is the last step of the line before, which this one may go on with."""
+def read_line(draft: Draft, tokens: list[Token], before: Sequence[Call] = ()) -> list[Item]:
+    """`before` holds the last steps of the lines before, which this one may go on with."""
     clauses = clauses_in(tokens)
     if clauses:
         clauses[0] = clauses[0].with_implied_step(draft.call, draft.implied)
-    if before and clauses and clauses[0].goes_on_from(before):
-        plain = replace(before.copy(), line=draft.line, closing={}, closings=(), arms=())
-        draft.call = varied(plain, clauses[0])
+    if before and clauses and clauses[0].goes_on_from(before[-1]):
+        draft.resume(clauses[0].step_to_resume(before) or before[-1], clauses[0])
     bracket = 0  # The number of the first item in the last brackets.
     for clause in clauses:
         if clause.opener == "(":
             bracket = len(draft.items) + draft.call.is_named
         is_read = _times_all(draft, clause)
         if not (is_read or _repeats_all(draft, clause, bracket if clause.opener == ")" else 0)):
-            _clause(draft, clause)
+            _clause(draft, clause, before)
     draft.end_call()
     return draft.items
 
@@ -92,7 +91,7 @@ def _repeats_all(draft: Draft, clause: Clause, first: int) -> bool:
     return True
 
 
-def _clause(draft: Draft, clause: Clause) -> None:
+def _clause(draft: Draft, clause: Clause, before: Sequence[Call]) -> None:
     clause = clause.with_implied_step(draft.call, draft.implied)
     draft.tokens = clause.tokens[::-1]
     draft.preposition = draft.arm_side = draft.ending = ""
@@ -105,6 +104,8 @@ def _clause(draft: Draft, clause: Clause) -> None:
         if clause.has_own_step(draft.call):
             if not _only_sets_out(draft.call):
                 draft.end_call()
+        elif resumed := clause.step_to_resume([*before, *draft.last_calls()]):
+            draft.resume(resumed, clause)
         elif draft.call.is_named and draft.call.text and clause.varies(draft.call):
             draft.again(clause)
     if clause.opener not in ("and", "&") or draft.call.is_named:

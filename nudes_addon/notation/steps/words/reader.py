@@ -1,6 +1,7 @@
 """Reads a line of words, with its repeats and the phrases that it calls."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -103,17 +104,17 @@ class WordReader:
         matches = self.lexicon.matches(words_in(text))
         return any(isinstance(each, Step) for match in matches for _, each in match.meanings)
 
-    def read(self, text: str, line: int, before: Call | None = None) -> list[Item]:
+    def read(self, text: str, line: int, before: Sequence[Call] = ()) -> list[Item]:
         """Reads steps. A `repeat` among them dances those before it on the line again.
 
-        `before` is the last step of the line before.
+        `before` holds the last steps of the lines before.
         """
         starts = [found.start() for found in _REPEAT.finditer(text)]
         items = self._steps(text[: starts[0]] if starts else text, line, before)
         if not (items or starts):
             if not any(notice.line == line for notice in self.reporter.notices.values()):
                 self.reporter.fail(line, f"{quoted(text.strip())} names no step")
-            items = self._steps("hold", line, None)
+            items = self._steps("hold", line, ())
         passage = list(items)
         for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
             repeat = self.repeat_in(text[start:end], line)
@@ -157,7 +158,7 @@ class WordReader:
         setting = Setting(self.school, self.counts_per_bar, implied, self.reporter)
         return Draft(text, line, setting)
 
-    def _steps(self, text: str, line: int, before: Call | None) -> list[Item]:
+    def _steps(self, text: str, line: int, before: Sequence[Call]) -> list[Item]:
         draft = self._draft(text, line)
         items = [
             self._with_phrases(item) for item in read_line(draft, self.tokens(text, line), before)

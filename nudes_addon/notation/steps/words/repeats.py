@@ -99,8 +99,12 @@ def _same_leg(call: Call) -> Call:
     return replace(call.with_term(Term(MARK, "same leg")), side=None)
 
 
+def can_take(call: Call, term: Term) -> bool:
+    return any(_takes(step, term) for step in call.all_steps)
+
+
 def takes_way(call: Call) -> bool:
-    return any(_takes(step, Term(WAY, "devant")) for step in call.all_steps)
+    return can_take(call, Term(WAY, "devant"))
 
 
 def _with_term(item: Item, term: Term, line: int, reporter: Reporter) -> Item:
@@ -116,7 +120,7 @@ def _is_for(call: Call, term: Term) -> bool:
         return takes_way(call)
     if term.kind == WAY and call.has_trait(A_POSE):
         return any(term in form.words for form in call.steps[0].forms)
-    return term.kind in _FOR_ANY_STEP or any(_takes(step, term) for step in call.all_steps)
+    return term.kind in _FOR_ANY_STEP or can_take(call, term)
 
 
 def _given(call: Call, term: Term) -> Call:
