@@ -65,7 +65,7 @@ def test_the_sidebar_in_a_window():
                 shutil.copy(picture, ROOT / "out/screenshots")
         assert "The tour is over" in printed and "RNA_" not in printed and "rna_ui" not in printed
         # The tour bends some joints past their limits, so the verdict is not "ok".
-        assert ", 32 ellipsoids" in run("blender", "-c", "nudes", "check", inside / "saved.ben")
+        assert ", 36 ellipsoids" in run("blender", "-c", "nudes", "check", inside / "saved.ben")
         small = ("--size", "64x64", "--frames", "1-4")
         run(
             "blender",
