@@ -131,6 +131,17 @@ def test_fingers_close_toward_the_wrist(tmp_path):
 
 
 @needs_shared
+@pytest.mark.parametrize("notation", ["ben", "laban", "ballet"])
+def test_a_score_that_names_a_character_is_printed(tmp_path, notation):
+    shutil.copy(CESIUM, tmp_path / "hero.glb")
+    source = written(tmp_path, f"Hero's tendu\nfigure hero.glb\n{TENDU}")
+    if notation != "ballet":
+        api.convert(source, source := tmp_path / f"score.{notation}")
+    api.convert(source, tmp_path / "page.svg", draw_figure=True)
+    assert "s tendu" in (tmp_path / "page.svg").read_text()
+
+
+@needs_shared
 def test_each_dancer_can_be_a_character(tmp_path):
     shutil.copy(CESIUM, tmp_path / "hero.glb")
     part = "bar\n1 both arms side middle\n"
