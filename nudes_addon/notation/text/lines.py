@@ -231,8 +231,9 @@ def version_and_lines(
     lines = lines_of(text, reporter)
     first = next(lines, None)
     if first is None or first.keyword != name:
-        message = f"a score begins with `{name} 1`"
-        if first and first.keyword in NOTATIONS:
+        is_score = name in NOTATIONS
+        message = f"a {'score' if is_score else name} begins with `{name} 1`"
+        if is_score and first and first.keyword in NOTATIONS:
             message = (
                 f"this is {NOTATIONS[first.keyword]}, but its name's ending is that of "
                 f"{NOTATIONS[name]}; rename the file"

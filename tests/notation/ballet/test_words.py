@@ -10,6 +10,7 @@ from nudes_addon import api
 from nudes_addon.files import read_text
 from nudes_addon.notation.ballet.read import read_exercise
 from nudes_addon.notation.steps.data.library import built_in_steps
+from nudes_addon.notation.steps.data.step_file import read_step
 from nudes_addon.notation.steps.vocabulary import modifiers
 from nudes_addon.problems import NudesError
 
@@ -216,3 +217,16 @@ def test_any_jumble_of_terms_is_read_or_refused_with_a_line():
             assert read_exercise("\n".join(lines), "a.ballet").score.frames
         except NudesError as error:
             assert 1 <= error.line <= len(lines), lines
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("laban 1", r"wave.step:1: a step begins with `step 1`"),
+        ("name wave", r"wave.step:1: a step begins with `step 1`"),
+        (f"{OWN_STEP}frame", r"wave.step:6: .*frame"),
+    ],
+)
+def test_a_step_in_the_words_of_another_format_is_refused_at_its_line(text, said):
+    with pytest.raises(NudesError, match=said):
+        read_step(text, "wave.step", ())
