@@ -1,11 +1,12 @@
 """Expresses a motion's tracks as the channels of a rig's pose bones."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import bpy
 import numpy as np
-from bpy.types import Armature, Bone
+from bpy.types import Armature, Bone, PoseBone
+from mathutils import Quaternion
 
 from ...geometry.arrays import Flags, Floats, length
 from ...geometry.rotations import about, continuous, to_quaternion
@@ -65,6 +66,18 @@ def pose_bone_path(bone_name: str) -> str:
 def bone_path(bone_name: str, property: str) -> str:
     """Return the data path of one of a pose bone's properties."""
     return f"{pose_bone_path(bone_name)}.{property}"
+
+
+def in_rotation_mode(bone: PoseBone, turns: Floats) -> tuple[str, Floats]:
+    """Return the property that turns the bone, and its values. The user's keys rely on its mode."""
+    quaternions = continuous(to_quaternion(turns))
+    if bone.rotation_mode == "QUATERNION":
+        return TURN, quaternions
+    each_turn = map(Quaternion, quaternions.tolist())
+    if bone.rotation_mode == "AXIS_ANGLE":
+        return "rotation_axis_angle", np.array([(turn.angle, *turn.axis[:]) for turn in each_turn])
+    order = cast("Any", bone.rotation_mode)
+    return "rotation_euler", np.array([turn.to_euler(order) for turn in each_turn])
 
 
 def bone_axes(bone: Bone) -> Floats:

@@ -5,17 +5,16 @@ part in the body's stack of layers, and `nla_stack` passes over it.
 """
 
 from collections.abc import Iterator
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
-from bpy.types import Action, Object, PoseBone
-from mathutils import Quaternion
+from bpy.types import Action, Object
 
 from ...geometry.arrays import Floats, transposed
-from ...geometry.rotations import about, continuous, to_quaternion
+from ...geometry.rotations import about
 from .. import compat, stored
 from ..animation import nla_stack
-from ..animation.bone_space import TURN, bone_path
+from ..animation.bone_space import bone_path, in_rotation_mode
 from ..animation.fcurves import Curve, curves_of, reduced_keys
 from ..animation.written_keys import Rewrite
 from ..sources.source import EYES_KEY
@@ -54,7 +53,7 @@ def _curves_of_eye(eye: Eye, frames: Floats, turns: Floats) -> Iterator[Curve]:
         name, values = "location", (turns @ sight_line - sight_line) @ axes
         tolerance = _TOLERANCE * np.linalg.norm(sight_line)
     else:
-        name, values = _in_rotation_mode(keyed, transposed(axes) @ turns @ axes)
+        name, values = in_rotation_mode(keyed, transposed(axes) @ turns @ axes)
         tolerance = _TOLERANCE / 2  # A quaternion changes by half the angle that it turns through.
     kept = reduced_keys(frames, values, tolerance)
     never_at_rest = [np.inf] * values.shape[1]
@@ -65,18 +64,6 @@ def _curves_of_eye(eye: Eye, frames: Floats, turns: Floats) -> Iterator[Curve]:
         kept[: changes[0] - 1] = False
         kept[changes[0] - 1] = True
     return curves_of(path, frames, values, kept, never_at_rest, keyed.name, _UNCHANGED)
-
-
-def _in_rotation_mode(bone: PoseBone, turns: Floats) -> tuple[str, Floats]:
-    """Return the property that turns the bone, and its values. The user's keys rely on its mode."""
-    quaternions = continuous(to_quaternion(turns))
-    if bone.rotation_mode == "QUATERNION":
-        return TURN, quaternions
-    each_turn = map(Quaternion, quaternions.tolist())
-    if bone.rotation_mode == "AXIS_ANGLE":
-        return "rotation_axis_angle", np.array([(turn.angle, *turn.axis[:]) for turn in each_turn])
-    order = cast("Any", bone.rotation_mode)
-    return "rotation_euler", np.array([turn.to_euler(order) for turn in each_turn])
 
 
 def conflicts(owner: Object, curves: list[Curve]) -> list[str]:

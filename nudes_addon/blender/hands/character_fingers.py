@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 from bpy.types import Bone
-from mathutils import Matrix
 
 from ...body.fingers import RELAXED, THUMB
 from ...geometry.arrays import Floats, cross, unit
-from ...geometry.rotations import about, continuous, to_quaternion
+from ...geometry.rotations import about
 from .. import space
-from ..animation.bone_space import TURN, bone_axes, bone_path
+from ..animation.bone_space import bone_axes, bone_path, in_rotation_mode
 from ..animation.fcurves import BEZIER, Curve
 from ..rig.rig import DIGIT_KEY, Rig, figure_frame
 
@@ -48,7 +47,7 @@ def finger_values(rig: Rig, side: str, poses: Floats) -> dict[tuple[str, str], F
             if joint == 0:
                 spreads = poses[:, digit, _SPREAD] - RELAXED[digit, _SPREAD]
                 turns = about(unit(cross(link, -thumbward)), np.radians(spreads)) @ turns
-            values |= _in_rotation_mode(rig, bone, turns)
+            values |= _turning(rig, bone, turns)
             before = link
     return values
 
@@ -76,14 +75,10 @@ def _links(rig: Rig, bones: list[Bone]) -> Floats:
     return np.vstack([links, links[-1]])
 
 
-def _in_rotation_mode(rig: Rig, bone: Bone, turns: Floats) -> dict[tuple[str, str], Floats]:
-    """The bone keeps its rotation mode, as the user's other actions may rely on it."""
-    axes = bone_axes(bone)
-    local = axes.T @ turns @ axes
-    mode = rig.pose_bone(bone).rotation_mode
-    if mode == "AXIS_ANGLE":
+def _turning(rig: Rig, bone: Bone, turns: Floats) -> dict[tuple[str, str], Floats]:
+    """Return the values of the property that gives a bone these turns, on the figure's axes."""
+    pose_bone, axes = rig.pose_bone(bone), bone_axes(bone)
+    if pose_bone.rotation_mode == "AXIS_ANGLE":  # A grasp could not be blended in such values.
         return {}
-    if mode == "QUATERNION":
-        return {(bone.name, TURN): continuous(to_quaternion(local))}
-    eulers = np.array([Matrix(each).to_euler(mode) for each in local.tolist()])
-    return {(bone.name, "rotation_euler"): eulers}
+    name, values = in_rotation_mode(pose_bone, axes.T @ turns @ axes)
+    return {(bone.name, name): values}
