@@ -4,13 +4,12 @@ Handlers give each new key its ease keys. Those are ordinary keys, so playing ne
 """
 
 import atexit
-from collections.abc import Callable
-from typing import Any
 
 import bpy
 from bpy.types import Action, Depsgraph, Object, Scene
 
 from .. import compat, stored
+from ..handlers import Handlers, add_handlers, are_added, remove_handlers
 from ..rig.rig import FINGER_KEY, PART_KEY
 from ..scenes import frame_rate
 from ..typed import anim_data, armature_data, has_property, pose_bones, required
@@ -108,8 +107,7 @@ def _before_save(*_: object) -> None:
     ease_own_keys()
 
 
-def _handlers() -> list[tuple[list[Any], Callable[..., None]]]:
-    """Return Blender's lists of handlers, each with the function of ours that belongs in it."""
+def _handlers() -> Handlers:
     handlers = bpy.app.handlers
     return [
         (handlers.depsgraph_update_post, _after_edit),
@@ -120,15 +118,12 @@ def _handlers() -> list[tuple[list[Any], Callable[..., None]]]:
 
 def watch_own_layers() -> None:
     """Ease keys from now on, if this file has such a layer. Opening another file ends that."""
-    missing = [(listed, handler) for listed, handler in _handlers() if handler not in listed]
-    if missing and any(has_property(action, OWN_KEY) for action in bpy.data.actions):
-        for listed, handler in missing:
-            listed.append(handler)
+    if are_added(_handlers()):
+        return
+    if any(has_property(action, OWN_KEY) for action in bpy.data.actions):
+        add_handlers(_handlers())
 
 
 @atexit.register
 def stop_watching() -> None:
-    """Remove the handlers, which would keep the bpy module alive and hang a script as it ends."""
-    for listed, handler in _handlers():
-        if handler in listed:
-            listed.remove(handler)
+    remove_handlers(_handlers())

@@ -6,13 +6,13 @@ mends it on Save As and in Find Missing Files, as it does an image's.
 
 import atexit
 import os
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
-from typing import Any
 
 import bpy
 from bpy.types import Text
+
+from ..handlers import Handlers, add_handlers, remove_handlers
 
 SOURCE_KEY = "nudes_source"  # It marks the Text of a source.
 
@@ -42,7 +42,7 @@ def point_at(text: Text, path: Path) -> None:
     with suppress(RuntimeError), bpy.context.temp_override(edit_text=text):
         bpy.ops.text.resolve_conflict(resolution="IGNORE")
     if not bpy.data.filepath:
-        _add_save_handlers()
+        add_handlers(_save_handlers())
 
 
 def _relative_to_blend(path: Path, blend: str) -> str:
@@ -55,8 +55,7 @@ def _relative_to_blend(path: Path, blend: str) -> str:
         return str(path)
 
 
-def _save_handlers() -> list[tuple[list[Any], Callable[..., None]]]:
-    """Return Blender's lists of handlers, each with the function of ours that belongs in it."""
+def _save_handlers() -> Handlers:
     handlers = bpy.app.handlers
     return [
         (handlers.save_pre, _before_first_save),
@@ -65,18 +64,9 @@ def _save_handlers() -> list[tuple[list[Any], Callable[..., None]]]:
     ]
 
 
-def _add_save_handlers() -> None:
-    for registered, handler in _save_handlers():
-        if handler not in registered:
-            registered.append(handler)
-
-
 @atexit.register
 def remove_save_handlers() -> None:
-    """Remove our handlers, which would keep the bpy module alive and hang a script as it ends."""
-    for registered, handler in _save_handlers():
-        if handler in registered:
-            registered.remove(handler)
+    remove_handlers(_save_handlers())
 
 
 def _before_first_save(blend: str, *_: object) -> None:
