@@ -82,9 +82,7 @@ def performed(
     edits = read_edits(edits_text, str(edits_path))
     folder = settings.folder_of(source)
     given = settings
-    settings = with_saved_options(
-        replace(settings, folder=folder, measure=measured_character), edits, source
-    )
+    settings = with_saved_options(replace(settings, folder=folder), edits, source)
     motion = unedited = notation.perform(text, source, settings)
     motion.notices.extend(unused)
     recipe = Recipe(
@@ -126,7 +124,10 @@ def _overrides(settings: Settings, edits: EditsFile) -> bool:
 
 
 def with_saved_options(settings: Settings, edits: EditsFile, source: str) -> Settings:
-    """A figure that is asked for, or already made, goes before any that is saved."""
+    """Returns the settings with which a file is read, for any output.
+
+    A figure that is asked for, or already made, goes before any that is saved.
+    """
     given = {
         name: value for name in SCORE_OPTIONS if (value := getattr(settings, name)) is not None
     }
@@ -135,7 +136,13 @@ def with_saved_options(settings: Settings, edits: EditsFile, source: str) -> Set
     if not settings.figure and Path(options.get("figure", "")).suffix:
         options["figure"] = settings.folder_of(source).path_of(options["figure"])
     stand_ins = () if is_cast else tuple(edits.stand_ins)
-    return replace(settings, **options, stand_ins=stand_ins, is_figure_saved=not settings.figure)
+    return replace(
+        settings,
+        **options,
+        stand_ins=stand_ins,
+        is_figure_saved=not settings.figure,
+        measure=measured_character,
+    )
 
 
 def _options_of(settings: Settings, folder: Folder) -> dict[str, Any]:

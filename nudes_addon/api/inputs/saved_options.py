@@ -1,6 +1,5 @@
 """What the `.edits` file beside a source says to outputs that are not made by an import."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from ...files import edits_beside, read_text
@@ -9,18 +8,15 @@ from ...notation.sources.edits_file import read_edits
 from ...notation.sources.layers_file import layers_beside
 from ...notation.stage.settings import Settings
 from ...problems import Notice
-from .character_files import measured_character
 from .read import with_saved_options
 
 
 def settings_for_signs(source: Path, settings: Settings) -> tuple[Settings, list[Notice]]:
     """With the saved options, for an output that shows a score's signs and so none of its edits."""
-    settings = replace(settings, measure=measured_character)
-    if not (path := edits_beside(source)):
-        return settings, []
-    edits = read_edits(read_text(path), str(path))
+    path = edits_beside(source)
+    edits = read_edits(read_text(path) if path else "", str(path))
     left_out = Notice("these edits are not signs, and are left out", str(path))
-    is_edited = edits.lines or layers_beside(source)
+    is_edited = path and (edits.lines or layers_beside(source))
     return with_saved_options(settings, edits, str(source)), [left_out] if is_edited else []
 
 
