@@ -1,7 +1,6 @@
 """Writing tables, Blender files, files for other programs and printed pages."""
 
 import math
-import os
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -145,7 +144,7 @@ def convert(
 
 
 def _checked_sources(source: File | Sequence[File], target: Path) -> list[Path]:
-    sources = [Path(source)] if isinstance(source, str | os.PathLike) else list(map(Path, source))
+    sources = files_of(source)
     if not sources:
         raise UsageError("there is no input", str(target))
     if len(sources) > 1 and target.suffix.lower() not in SKINNED:

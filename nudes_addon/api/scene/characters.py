@@ -18,11 +18,11 @@ if TYPE_CHECKING:
     from ...blender.rig.rig import Rig
 
 
-def files_of(onto: File | Sequence[File] | None) -> list[Path]:
-    """Returns the `onto` option, which may be one file or several, as a list."""
-    if isinstance(onto, str | os.PathLike):
-        return [Path(onto)]
-    return [Path(each) for each in onto or ()]
+def files_of(given: File | Sequence[File] | None) -> list[Path]:
+    """Returns an argument such as `onto`, which may be one file or several, as a list."""
+    if isinstance(given, str | os.PathLike):
+        return [Path(given)]
+    return [Path(each) for each in given or ()]
 
 
 def is_danced(motion: Motion) -> bool:
