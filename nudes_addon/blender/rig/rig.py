@@ -66,7 +66,7 @@ class Rig:
     @property
     def is_character(self) -> bool:
         """Whether the armature is the user's own, and its figure was measured from it."""
-        return bool(self.setting("character"))
+        return self.rest.is_character
 
     def setting(self, name: str, default: Any = None) -> Any:
         """Read one of the JSON settings that are stored on the armature."""
