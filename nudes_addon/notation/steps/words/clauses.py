@@ -31,6 +31,16 @@ class Clause(NamedTuple):
     def is_of_arms(self) -> bool:
         return any(token.says("arms") or token.kind == ARMS for token in self.tokens)
 
+    @property
+    def has_feet(self) -> bool:
+        return any(token.ordinal for token in self.tokens)
+
+    @property
+    def says_how_many(self) -> bool:
+        """Whether it has a number that is not of counts or of a corner."""
+        is_counted = any(token.says("counts", "bars", "corner") for token in self.tokens)
+        return self.has(NUMBER) and not is_counted
+
     def duration(self, counts_per_bar: float) -> tuple[float, bool] | None:
         """Returns its counts, if it says nothing else, and whether they are for each step."""
         words = [token for token in self.tokens if not token.says("the", "for", "in")]
@@ -89,10 +99,8 @@ class Clause(NamedTuple):
         is_ending = any(token.says("closing", "finish", "land") for token in self.tokens)
         if has_step or is_ending or self.has_own_step(before) or self.is_of_arms:
             return False
-        has_feet = any(token.ordinal for token in self.tokens)
-        is_counted = any(token.says("counts", "bars", "corner") for token in self.tokens)
-        return (self.has(*DIRECTIONS) and not has_feet) or (
-            self.has(NUMBER) and not is_counted and (has_feet or self.has(SIDE, PACE))
+        return (self.has(*DIRECTIONS) and not self.has_feet) or (
+            self.says_how_many and (self.has_feet or self.has(SIDE, PACE))
         )
 
     def step_to_resume(self, earlier: Sequence[Call]) -> Call | None:
@@ -144,11 +152,9 @@ class Clause(NamedTuple):
             return False
         if is_close_of(before, self.tokens[0]):
             return False
-        has_feet = any(token.ordinal for token in self.tokens)
-        if self.has(*DIRECTIONS, SIDE) or has_feet:
-            is_counted = any(token.says("counts", "bars", "corner") for token in self.tokens)
-            if self.has(NUMBER) and not is_counted and before.text and before.times > 1:
-                return True
+        is_another_way = self.has(*DIRECTIONS, SIDE) or self.has_feet
+        if is_another_way and self.says_how_many and before.text and before.times > 1:
+            return True
         if before.phrase and self.repetitions and self.tokens[0].kind != NUMBER:
             return self.opener == "then"
         if any(TRAVEL_OF_WAY.get(before.terms.get(WAY, "")) == e.name for e in self.tokens):
@@ -158,7 +164,9 @@ class Clause(NamedTuple):
             (self.has(WAY, TRAVEL) and has_direction)
             or any(self.has(kind) and kind in before.terms for kind in (CROSSING, SENSE))
             or (self.has(SIDE) and before.side is not None)
-            or (has_feet and "in" in before.feet and not any(e.says("to") for e in self.tokens))
+            or (
+                self.has_feet and "in" in before.feet and not any(e.says("to") for e in self.tokens)
+            )
         )
 
 

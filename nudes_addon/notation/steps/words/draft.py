@@ -118,6 +118,6 @@ def _varied(call: Call, clause: Clause) -> Call:
     if clause.has(NUMBER):
         again.times = 1
         again.marks -= {"en croix"}
-    if any(token.ordinal for token in clause.tokens):
+    if clause.has_feet:
         again.feet = {"in": ""} if "in" in again.feet else {}
     return again
