@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ..motion.poses.balance import Ground
 from .barre import BarreHold
 from .contacts import Contact
+from .floor import FloorMove
 from .goals import Goal, Reach, Revolution, Shaping
 from .spans import LONG_AGO, Span
 from .styles import Style
@@ -38,6 +39,7 @@ class Choreography:
         elevations: The heights that those flights pass through.
         turns: The changes of front.
         tumbles: The somersaults and cartwheels, as revolutions of the whole BODY.
+        floor_moves: The ways down to the floor, about on it, and up again.
         locations: The places in the room that the steps must lead to.
         barre_holds: The times for which a hand may rest on the barre, in order.
     """
@@ -59,6 +61,7 @@ class Choreography:
     elevations: list[Elevation] = field(default_factory=list)
     turns: list[Turn] = field(default_factory=list)
     tumbles: list[Revolution] = field(default_factory=list)
+    floor_moves: list[FloorMove] = field(default_factory=list)
     locations: list[Location] = field(default_factory=list)
     barre_holds: list[BarreHold] = field(default_factory=list)
 

@@ -12,7 +12,6 @@ SIDEWAYS = 0.7  # The length of an ordinary step to the side, in natural steps.
 # The kinds of turn.
 PIVOT = "pivot"  # The dancer swivels on the feet, or turns in the air.
 CURVE = "curve"  # The steps follow a curved path, and the front goes round with it.
-SPIN = "spin"  # The body turns all of a piece, while it sits or kneels.
 
 
 class Level(NamedTuple):
@@ -34,7 +33,8 @@ class Placing(NamedTuple):
     """Where one support of a Step goes. Places and directions are against the dancer's front.
 
     Attributes:
-        part: The support: a foot, a knee, a hand or the hips.
+        part: The support: a foot, a knee, a hand, an elbow, the hips or the shoulders. Any but a
+            foot takes the dancer to the floor, and is there by the end of its step.
         way: The direction and the length of the step, in natural steps. 0 is in place.
         level: The level that the leg reaches. None keeps the present one.
         strike: "heel" or "sole", if that part of the foot is to land first.
@@ -141,7 +141,7 @@ class Turn(NamedTuple):
     Attributes:
         span: The time that the turn takes.
         angle: Radians to the right. It is not wrapped, so it tells the way round and the laps.
-        kind: PIVOT, CURVE or SPIN.
+        kind: PIVOT or CURVE.
     """
 
     span: Span

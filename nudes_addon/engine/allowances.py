@@ -8,23 +8,16 @@ to their numbers in the scene.
 from collections.abc import Iterator
 from itertools import product
 
-import numpy as np
-
 from ..choreography.contacts import BEARING, TOUCH, Contact
 from ..choreography.parts import FLOOR
 from ..motion.motion import CollisionRule
 from ..motion.poses.dancer import Dancer
-from .locomotion.foot_clearance import ALLOWED_OVERLAP
+from .correction.pressing import FROM_THE_START, pressing
 from .plan.bodies import segment_of
 from .plan.plan import Plan
 
-# Closed thighs, and closed calves, give by these shares of their radius.
-_THIGH_GIVE = 0.7
-_CALF_GIVE = 0.2
 # A part presses into what it touches by its own thickness, or by at most this many millimetres.
 _MAX_GRIP_DEPTH = 30.0
-# A rule that starts on this frame is in force for the whole dance.
-_FROM_THE_START = -1e6
 
 
 def touches_of(party: list[Plan], parts: list[list[int]]) -> Iterator[tuple[Contact, int, int]]:
@@ -57,25 +50,7 @@ def allowances(party: list[Plan], parts: list[list[int]]) -> list[CollisionRule]
     for part, other in sorted(grips):
         depth = min(thicknesses[part], _MAX_GRIP_DEPTH)
         for first, second in product(surfaces[part], surfaces[other]):
-            rules.append(CollisionRule(_FROM_THE_START, first, second, True, depth))
-    return rules
-
-
-def pressing(dancer: Dancer, parts: list[int]) -> list[CollisionRule]:
-    """Return the rules that let one dancer's thighs, calves and heels press together."""
-    radii = np.abs(dancer.rest.figure.semi_axes).min(axis=1)
-    left_leg, right_leg = dancer.legs
-    rules = []
-    for link, give in enumerate((_THIGH_GIVE, _CALF_GIVE)):
-        left = left_leg.parts[link]
-        right = right_leg.parts[link]
-        depth = float(give * radii[left])
-        rules.append(CollisionRule(_FROM_THE_START, parts[left], parts[right], True, depth))
-    # The planner leaves closed feet where they are if they overlap by no more than this.
-    left_heel, right_heel = (dancer.segments[foot.part].parts[1:] for foot in dancer.feet)
-    depth = ALLOWED_OVERLAP * dancer.feet[0].length
-    for left, right in product(left_heel, right_heel):
-        rules.append(CollisionRule(_FROM_THE_START, parts[left], parts[right], True, depth))
+            rules.append(CollisionRule(FROM_THE_START, first, second, True, depth))
     return rules
 
 

@@ -18,6 +18,7 @@ from ..geometry.arrays import Flags, Floats
 from ..geometry.rotations import Y, about
 from .locomotion.supports import SupportTrack
 from .plan.curves.rotation_curve import Curve, RotationCurve
+from .plan.floor.itinerary import Key
 from .plan.plan import Plan
 
 _Event: TypeAlias = Shaping | Contact | Elevation | Revolution
@@ -34,11 +35,11 @@ class RigidMove(NamedTuple):
     """How an edit has moved the rest of one dancer's dance: a rotation, and then a shift."""
 
     rotation: Floats | None  # It is about the scene's origin. None is no rotation.
-    shift: Floats | None  # It is None if only dancing can tell it, as after a tumble.
+    shift: Floats
 
     @property
     def is_identity(self) -> bool:
-        return self.rotation is None and self.shift is not None and not self.shift.any()
+        return self.rotation is None and not self.shift.any()
 
 
 class Change(NamedTuple):
@@ -63,6 +64,8 @@ def change_between(old_plans: list[Plan], new_plans: list[Plan]) -> Change | Non
     for old, new in zip(old_plans, new_plans, strict=True):
         if old.dance.style != new.dance.style or old.dance.is_literal != new.dance.is_literal:
             return None
+        if bool(old.floor.spells) != bool(new.floor.spells):
+            return None
         if (old.barre and old.barre.rail) != (new.barre and new.barre.rail):
             return None
         # The last sample tells how the rest of the dance has moved.
@@ -72,7 +75,7 @@ def change_between(old_plans: list[Plan], new_plans: list[Plan]) -> Change | Non
             - about(Y, yaw) @ old.support_tracks["lfoot"].places[-1]
         )
         intervals.extend(_differences(old, new, yaw, shift))
-        moves.append(_rigid_move(old, new, yaw, shift))
+        moves.append(_rigid_move(yaw, shift))
 
     start = min((interval.start for interval in intervals), default=0.0)
     end = max((interval.end for interval in intervals), default=0.0)
@@ -83,10 +86,8 @@ def change_between(old_plans: list[Plan], new_plans: list[Plan]) -> Change | Non
     return Change(start, end, moves)
 
 
-def _rigid_move(old: Plan, new: Plan, yaw: float, shift: Floats) -> RigidMove:
+def _rigid_move(yaw: float, shift: Floats) -> RigidMove:
     rotation = about(Y, yaw) if abs(yaw) > _TOLERANCE else None
-    if old.has_unplanned_travel or new.has_unplanned_travel:
-        return RigidMove(rotation, None)
     is_shifted = np.abs(shift).max() > _TOLERANCE
     return RigidMove(rotation, shift if is_shifted else np.zeros(3))
 
@@ -101,6 +102,8 @@ def _differences(old: Plan, new: Plan, yaw: float, shift: Floats) -> Iterator[_I
             yield interval
     for event in _events(old.dance) ^ _events(new.dance):
         yield _Interval(event.span.start - _EVENT_REACH, event.span.end + _EVENT_REACH)
+    for keys in _spells(old) ^ _spells(new):
+        yield _Interval(keys[0].time, keys[-1].time)
 
 
 def _differing_samples(old: Plan, new: Plan, yaw: float, shift: Floats) -> _Interval | None:
@@ -108,9 +111,7 @@ def _differing_samples(old: Plan, new: Plan, yaw: float, shift: Floats) -> _Inte
 
     For the ending, the old plan is first turned by the yaw and then shifted.
     """
-    has_same_rows = old.support_tracks.keys() == new.support_tracks.keys()
-    has_same_rows &= (old.steering is None) == (new.steering is None)
-    if not has_same_rows:
+    if (old.steering is None) != (new.steering is None):
         return _Interval(-np.inf, np.inf)
 
     count = min(len(old.times), len(new.times))
@@ -131,7 +132,7 @@ def _sample_table(plan: Plan, yaw: float, shift: Floats) -> Floats:
     """Return (quantities, N): what a plan has for each sample, as if it were turned and shifted."""
     rotation = about(Y, yaw)
     weights = plan.weights
-    table = [plan.times, plan.front.yaws + yaw, plan.spins, plan.hip_pitch]
+    table = [plan.times, plan.front.yaws + yaw]
     table += [is_at_goal.astype(float) for is_at_goal in plan.is_leg_at_goal]
     table += [weights.poise, weights.plie, *weights.floor_touch, *weights.floor_release]
     table += [*weights.arm_freedom, *weights.arm_swing]
@@ -142,9 +143,9 @@ def _sample_table(plan: Plan, yaw: float, shift: Floats) -> Floats:
     for track in plan.support_tracks.values():
         table += _support_rows(track, rotation, yaw, shift)
     if plan.steering:
-        lead, lean = plan.steering
+        lead, lean, counterpoise = plan.steering
         places = rotation @ lead.places.T + shift[:, None]
-        table += [*places, lead.firmness, *(rotation @ lean.T)]
+        table += [*places, lead.firmness, *(rotation @ lean.T), *(rotation @ counterpoise.T)]
     return np.array(table)
 
 
@@ -174,6 +175,14 @@ def _events(dance: Choreography) -> set[_Event]:
         within = contact.within and contact.within._replace(line=0)
         events.append(contact._replace(within=within))
     return {event._replace(span=event.span._replace(line=0)) for event in events}
+
+
+def _spells(plan: Plan) -> set[tuple[Key, ...]]:
+    """Return the keys of each spell on the floor, without their source lines."""
+    return {
+        tuple(key._replace(move=key.move._replace(line=0)) for key in spell.keys)
+        for spell in plan.floor.spells
+    }
 
 
 def _curves_that_end_alike(olds: list[Curve], news: list[Curve]) -> list[Curve]:

@@ -20,10 +20,9 @@ from .changes import Change, RigidMove, change_between
 from .plan.agenda import Trouble, arrival_time
 from .plan.contacts import contact_weights
 from .plan.curves.timing import arrival_row, row_at
-from .plan.guide import Anchor
 from .plan.party import plans_of
 from .plan.plan import Plan
-from .windows import Piece, dance_window, is_written_direction, miss_on_floor
+from .windows import Piece, dance_window, is_written_direction
 
 # A window has at most this many seconds, summed over its dancers, which bounds the memory needed.
 _LONGEST_WINDOW = 60.0
@@ -40,6 +39,7 @@ _CROSSFADE = 0.9 * _SEAM
 _REPORTED_MISS = np.radians(1.6)
 # A contact gets a warning if it is left open by more than this, in lengths of the leg.
 _REPORTED_GAP = 0.012
+_REPORTED_HOLD_GAP = 0.006  # This is for a contact with a partner.
 # It is judged only where its blend weight is above this.
 _FULL_WEIGHT = 1 - 1e-4
 
@@ -49,6 +49,7 @@ class Performance:
     """The dance of one party. Each list has an entry for each of its members."""
 
     numbers: list[int]  # These are the members' indices among all of the dancers.
+    dances: list[Choreography]  # These are as they were given, and a plan may add to its own.
     plans: list[Plan]
     pieces: list[Piece]  # Each has the whole of one member's movement.
 
@@ -134,7 +135,7 @@ def _dance_party(
         _dance_change(plans, pieces, old, change)
     else:
         _dance_rows(plans, pieces, 0, len(times))
-    return Performance(numbers, plans, pieces)
+    return Performance(numbers, dances, plans, pieces)
 
 
 def _has_dancers(performance: Performance, dancers: list[Dancer]) -> bool:
@@ -143,8 +144,7 @@ def _has_dancers(performance: Performance, dancers: list[Dancer]) -> bool:
 
 
 def _has_dances(performance: Performance, dances: list[Choreography], times: Floats) -> bool:
-    danced = [plan.dance for plan in performance.plans]
-    return dances == danced and np.array_equal(times, performance.plans[0].times)
+    return dances == performance.dances and np.array_equal(times, performance.plans[0].times)
 
 
 def _dance_rows(plans: list[Plan], pieces: list[Piece], first: int, stop: int) -> None:
@@ -177,16 +177,9 @@ def _window_times(times: Floats, first: int, stop: int, dancer_count: int) -> Fl
 def _dance_into(plans: list[Plan], pieces: list[Piece], danced: slice, kept: slice) -> None:
     """Dance one window, and splice the rows of it that are to be kept into the pieces."""
     kept_times = plans[0].times[kept]
-    anchors: list[Anchor | None]
-    if kept.start == 0:
-        anchors = [None] * len(pieces)
-        weights = np.ones(len(kept_times))
-    else:
-        anchors = [Anchor(kept.start, piece.posture.origins[kept.start]) for piece in pieces]
-        weights = _crossfade_weights(kept_times)
-
+    weights = _crossfade_weights(kept_times) if kept.start else np.ones(len(kept_times))
     window_rows = slice(kept.start - danced.start, kept.stop - danced.start)
-    for piece, window in zip(pieces, dance_window(plans, danced, anchors), strict=True):
+    for piece, window in zip(pieces, dance_window(plans, danced), strict=True):
         _splice(piece, kept, window, window_rows, weights)
 
 
@@ -231,7 +224,7 @@ def _dance_change(plans: list[Plan], pieces: list[Piece], old: Performance, chan
     old_resumed = resumed + len(old.plans[0].times) - len(times)
     weights = _crossfade_weights(times[resumed:])
     for piece, old_piece, move in zip(pieces, old.pieces, change.moves, strict=True):
-        moved = _moved(old_piece, move, old_resumed, piece.posture.origins[resumed])
+        moved = _moved(old_piece, move)
         _splice(piece, slice(resumed, len(times)), moved, slice(old_resumed, None), weights)
 
 
@@ -248,30 +241,21 @@ def _times_to_redo(times: Floats, old: Performance, change: Change) -> tuple[flo
     return start, end
 
 
-def _moved(piece: Piece, move: RigidMove, row: int, pelvis: Floats) -> Piece:
-    """Return an old piece, moved as an edit has moved it.
-
-    If the plans cannot tell the shift, it is the level one that takes this row to `pelvis`.
-    """
+def _moved(piece: Piece, move: RigidMove) -> Piece:
+    """Return an old piece, moved as an edit has moved it."""
     posture = piece.posture
     if move.rotation is not None:
         posture = posture.moved(move.rotation, np.zeros(3))
-    shift = move.shift
-    if shift is None:
-        shift = (pelvis - posture.origins[row]) * (1, 0, 1)
-    return replace(piece, posture=replace(posture, origins=posture.origins + shift))
+    return replace(piece, posture=replace(posture, origins=posture.origins + move.shift))
 
 
 def _missed_directions(plan: Plan, piece: Piece) -> Iterator[Trouble]:
     """Yield a warning for each written direction of a limb that the dance does not meet."""
-    has_floorwork = len(plan.support_tracks) > 2 or bool(plan.dance.tumbles)
-    if not (has_floorwork or piece.misses.max() > _REPORTED_MISS):
+    if piece.misses.max() <= _REPORTED_MISS:
         return
-    for goal in filter(is_written_direction, plan.agenda.goals):
+    for goal in filter(is_written_direction, plan.all_goals.goals):
         row = arrival_row(plan.times, arrival_time(goal))
         miss = piece.miss(goal.part, row)
-        if has_floorwork and goal.part.limb.name == "arm":
-            miss = max(miss, miss_on_floor(plan, piece, goal.part, row))
         # A contact outranks a direction, and takes the limb wherever it must.
         if miss > _REPORTED_MISS and not piece.gaps_of(goal.part)[row]:
             message = f"the {goal.part} cannot go so far, by {np.degrees(miss):.0f} degrees"
@@ -286,7 +270,8 @@ def _open_contacts(plan: Plan, piece: Piece) -> Iterator[Trouble]:
         rows, weights = contact_weights(contact, plan.times)
         gaps = piece.gaps_of(contact.part)[rows]
         widest = gaps[weights > _FULL_WEIGHT].max(initial=0)
-        if widest > _REPORTED_GAP * plan.dancer.leg_length:
+        reported = _REPORTED_GAP if contact.partner is None else _REPORTED_HOLD_GAP
+        if widest > reported * plan.dancer.leg_length:
             message = (
                 f"the {contact.part} cannot reach its contact, and is up to {widest:.0f} mm off"
             )

@@ -21,18 +21,21 @@ from .plan.plan import Plan
 # The elbow of an arm in a contact takes up what its shoulder rises. A straight one cannot, so the
 # shoulder begins to rise from the first of these flexions, and rises fully from the second.
 _GIVING_FLEXIONS = np.radians([35, 80])
+_FLOOR_FADE = 0.4  # Seconds.
 
 
 def pose_collars(plan: Plan, rows: slice, posture: Posture) -> None:
     """Swing the collar bones in a posture that has these rows of the plan, in place."""
     amount = plan.dance.style.shoulder_rhythm if plan.leeway else 0.0
+    # On the floor, a shoulder that rose would take its elbow or its hand into that.
+    amounts = amount * (1 - plan.floor.nearness(plan.times[rows], _FLOOR_FADE))
     girdles = girdles_of(posture.rest)
     for arm, arm_freedom in zip(plan.dancer.arms, plan.weights.arm_freedom, strict=True):
         girdle = girdles.get(arm.parts[0])
         if girdle is None or not (amount or plan.trunk.shifts.has_shrugs):
             continue
         freedom = arm_freedom[rows]
-        natural = amount * rhythm(posture, arm)
+        natural = amounts[:, None] * rhythm(posture, arm)
         swing = freedom[:, None] * natural
         if plan.trunk.shifts.has_shrugs:
             swing += swing_for_shift(girdle, _shifts(plan, rows, arm))

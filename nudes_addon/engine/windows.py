@@ -5,7 +5,6 @@ takes the numbers of that figure's own parts to their numbers in the scene.
 """
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import TypeGuard
 
 import numpy as np
@@ -14,9 +13,8 @@ from ..analysis.collisions.detection import Finder
 from ..analysis.collisions.events import Hits
 from ..analysis.collisions.rules import FLOOR, Rule, Search, Things
 from ..choreography.goals import Direction, Goal
-from ..choreography.parts import Part
+from ..choreography.parts import BODY, Part
 from ..geometry.arrays import Flags, Floats, cross, dot, length, unit
-from ..geometry.rotations import Y, about
 from ..motion.company import together
 from ..motion.filters import time_from
 from ..motion.motion import Motion
@@ -28,11 +26,12 @@ from .correction.corrector import FAULT_RADIUS, Corrector
 from .correction.demands import Demands, Gaps
 from .correction.leg_twist import share_twists
 from .correction.scene import Scene
-from .locomotion.supports import FEET, HANDS, HIPS, KNEES
 from .plan.barre_contact import meet_rail
 from .plan.contacts import contact_weights
 from .plan.curves.timing import arrival_row
-from .plan.guide import Anchor, PendingContact, guide
+from .plan.floor.anatomy import footings_of
+from .plan.floor.shapes import LIMB_OF
+from .plan.guide import PendingContact, guide
 from .plan.limbs.arm_wrap import wrap_arms
 from .plan.plan import Plan
 from .plan.skin_contacts import meet_skin
@@ -40,7 +39,9 @@ from .shoulders import pose_collars, with_slides
 
 # The collision finder counts in frames, and is given this many a second. Any rate would do.
 _FRAME_RATE = 100.0
-# After the main correction, grazes are cleared in up to this many passes.
+# Partners' arms that are still in each other are solved again, up to this many times.
+_UNTANGLING_PASSES = 3
+# After that, grazes are cleared in up to this many passes.
 _POLISH_PASSES = 2
 # Each looks for collisions within this many frames of what has been corrected.
 _POLISH_REACH = 0.15 * _FRAME_RATE
@@ -50,8 +51,6 @@ _DETOUR_DISTANCE = 60.0  # A part that the solver moves farther may have gone an
 _ON_FLOOR_HEIGHT = 3.0  # A part of a supporting limb bears weight if it is lower than this.
 _MAX_FLOOR_LIFT = 1  # What the solver leaves in the floor is lifted out by up to this much.
 
-# A figure's limits are not heeded if merely standing takes it this many degrees past them.
-_MAX_STANDING_STRAIN = 20.0
 _SHOULDER_STRAIN = 3.0  # An arm that is this many degrees past a limit cannot point as written.
 _STRAIGHT_FLEXION = np.radians(15)  # An arm with less flexion is meant to be straight.
 
@@ -106,9 +105,9 @@ class Piece:
         return self.gaps[:, column]
 
 
-def dance_window(party: list[Plan], rows: slice, anchors: list[Anchor | None]) -> list[Piece]:
+def dance_window(party: list[Plan], rows: slice) -> list[Piece]:
     """Return each dancer's finished movement in these samples."""
-    postures, contacts = guide(party, rows, anchors)
+    postures, contacts = guide(party, rows)
     guide_lines = []
     for plan, posture in zip(party, postures, strict=True):
         pose_collars(plan, rows, posture)
@@ -157,23 +156,6 @@ def is_written_direction(goal: Goal) -> TypeGuard[Direction]:
     return goal.vector is not None and goal.part.name in _LINE_OF_PART
 
 
-def miss_on_floor(plan: Plan, piece: Piece, part: Part, row: int) -> float:
-    """Return the angle by which an arm that is not free is off where it is written, in a sample.
-
-    Bearing weight and tumbling move an arm within the guide, so `Piece.misses` leaves that out.
-    """
-    if plan.weights.arm_freedom[part.number][row] == 1:
-        return 0.0
-    arm = plan.dancer.arms[part.number]
-    start, end = (arm.parts[joint] for joint in _LINE_JOINTS[_LINE_OF_PART[part.name]])
-    times = plan.times[[row]]
-    written_joints = plan.upper_body(times, plan.trunk.at(times)).joints
-    written = about(Y, plan.spins[row]) @ (written_joints[end] - written_joints[start])[0]
-    danced_joints = piece.posture.only([row]).joints()[0]
-    danced = danced_joints[end] - danced_joints[start]
-    return float(np.arccos(dot(unit(written), unit(danced)).clip(-1, 1)))
-
-
 def _limb_lines(dancer: Dancer, posture: Posture) -> Floats:
     """Return (N, 4, 3, 3): by limb and line, the vector along that line in the room."""
     limb_parts = [limb.parts for limb in dancer.arms + dancer.legs]
@@ -185,7 +167,7 @@ def _limb_lines(dancer: Dancer, posture: Posture) -> Floats:
 
 def _prepare_for_solver(plan: Plan, rows: slice, posture: Posture) -> None:
     """Share out the legs' twists, which needs no solver, and choose the arms' ways round."""
-    if _has_usable_limits(plan.dancer):
+    if plan.dancer.has_usable_limits:
         for leg in plan.dancer.legs:
             share_twists(posture, leg)
     freedoms = [
@@ -249,6 +231,10 @@ def _correct(scene: Scene, hits: Hits) -> None:
     scene.is_mended[scene.rows_at(hits.frames)] = True
     if not scene.is_mended.any():
         return
+    for _ in range(_UNTANGLING_PASSES if len(finder.things.rests) > 1 else 0):
+        hits = finder.hits(time_from(scene.frames, scene.is_mended) < _POLISH_REACH)
+        if not Corrector(scene, hits.only(hits.depths > finder.search.depth), True).untangle():
+            break
     for _ in range(_POLISH_PASSES):
         hits = finder.hits(time_from(scene.frames, scene.is_mended) < _POLISH_REACH)
         deep_hits = hits.only(hits.depths > finder.search.depth)
@@ -267,7 +253,7 @@ def _demands(
     for plan, posture, parts in zip(party, postures, motion.dancers, strict=True):
         is_supporting[:, parts] = _supporting_parts(plan, rows)
         is_written[:, parts] = _written_parts(plan, rows, posture)
-        if not _has_usable_limits(plan.dancer):
+        if not plan.dancer.has_usable_limits:
             unlimited_parts += parts
 
     if party[0].dance.ground:
@@ -280,27 +266,16 @@ def _demands(
     return Demands(bears_weight, is_supporting, is_written, contacts, frozenset(unlimited_parts))
 
 
-@lru_cache(maxsize=8)
-def _has_usable_limits(dancer: Dancer) -> bool:
-    """Tell whether a figure can stand within its limits. Some old ones measure them another way."""
-    standing = Posture.of_poses(dancer.rest, dancer.standing, np.zeros((1, 3)))
-    strain = standing.strain(dancer.rest.tree.order[1:])[0]
-    return bool(strain < _MAX_STANDING_STRAIN)
-
-
 def _supporting_parts(plan: Plan, rows: slice) -> Flags:
-    """Return (N, parts): whether each belongs to a limb that bears weight, or is the seat."""
+    """Return (N, parts): whether each bears weight, or belongs to a limb that does."""
     dancer = plan.dancer
     tree = dancer.rest.tree
-    parts_of_support = {HIPS: dancer.trunk[:1]}
-    for foot, knee, leg in zip(FEET, KNEES, dancer.legs, strict=True):
-        parts_of_support[foot] = parts_of_support[knee] = tree.branch(leg.parts[0])
-    for hand, arm in zip(HANDS, dancer.arms, strict=True):
-        parts_of_support[hand] = tree.branch(arm.parts[0])
-
+    limbs = dict(zip(_LIMBS, dancer.arms + dancer.legs, strict=True))
     is_supporting = np.zeros((len(plan.times[rows]), len(tree.order)), dtype=bool)
-    for support, track in plan.support_tracks.items():
-        is_supporting[:, parts_of_support[support]] |= track.only(rows).down[:, None]
+    for support, is_down in plan.supports(rows).items():
+        limb = limbs.get(LIMB_OF.get(support, BODY))
+        parts = tree.branch(limb.parts[0]) if limb else footings_of(dancer)[support].parts[:1]
+        is_supporting[:, parts] |= is_down[:, None]
     return is_supporting
 
 
@@ -311,7 +286,7 @@ def _written_parts(plan: Plan, rows: slice, posture: Posture) -> Flags:
     is_written = np.zeros((len(times), len(dancer.rest.figure.parts)), dtype=bool)
     # The whole of the starting position counts as written.
     is_written[times == 0] = True
-    for goal in filter(is_written_direction, plan.agenda.ending_in(times[0], times[-1])):
+    for goal in filter(is_written_direction, plan.all_goals.ending_in(times[0], times[-1])):
         limb = (dancer.arms + dancer.legs)[_LIMBS.index(goal.part.limb)]
         row = arrival_row(times, goal.span.end)
         if goal.front is not None:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, cross, dot, length, transposed, unit
+from .arrays import Floats, cross, dot, length, runs_of, transposed, unit
 
 X, Y, Z = np.eye(3)
 
@@ -97,6 +97,22 @@ def blended(first: Floats, second: Floats, share: ArrayLike) -> Floats:
     between = to_quaternion(transposed(first) @ second)
     angle = 2 * np.arctan2(length(between[..., 1:]), between[..., 0])
     return first @ about(unit(between[..., 1:]), angle * share)
+
+
+def blended_steadily(first: Floats, second: Floats, shares: Floats) -> Floats:
+    """As `blended`, for (N, 3, 3) in order of time. Each run of partial shares goes one way round.
+
+    That is the way which is shorter in its middle sample. To take the shorter way in every sample
+    could flip a limb from one sample to the next.
+    """
+    result = np.where((shares >= 1)[:, None, None], second, first)
+    for start, stop in runs_of((shares > 0) & (shares < 1)):
+        rows = slice(start, stop)
+        between = continuous(to_quaternion(transposed(first[rows]) @ second[rows]))
+        between *= np.sign(between[len(between) // 2, 0] + 1e-12)
+        angles = 2 * np.arctan2(length(between[:, 1:]), between[:, 0])
+        result[rows] = first[rows] @ about(unit(between[:, 1:]), angles * shares[rows])
+    return result
 
 
 def shortest_turn(start: Floats, end: Floats) -> Floats:

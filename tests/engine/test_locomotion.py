@@ -16,7 +16,6 @@ from helpers.travelling import (
     past_limits,
     recorded_cycle,
     sinking,
-    slip,
     walked_cycle,
 )
 
@@ -79,25 +78,6 @@ def test_a_phrase_keeps_to_the_floor_and_its_limits_and_ends_in_balance(name, bo
     assert_sound(motion)
     assert off_balance(motion, -1) < 0
     assert np.abs(np.diff(motion.centres[-2:], axis=0)).max() < 1
-
-
-@pytest.mark.parametrize(
-    ("name", "parts"),
-    [
-        ("kneel", [["lleg", "lthigh"], ["rleg", "rthigh"]]),
-        ("one knee", [["lleg", "lthigh"], ["rfoot", "rheel"]]),
-        ("all fours", [["lleg", "lthigh"], ["lhand"], ["rhand"]]),
-        ("sit", [["pelvis", "lthigh"]]),
-        ("lean back", [["pelvis", "lthigh"], ["lhand"], ["rhand"]]),
-        ("handstand", [["lhand"], ["rhand"]]),
-    ],
-)
-def test_knees_hands_and_hips_bear_weight(name, parts):
-    motion = phrase(name)
-    for roles in parts:
-        assert heights(motion, *roles)[motion.frames > 2.6].max() < 2
-    assert slip(motion, ["lhand"]) < 5
-    assert (heights(motion, "lfoot")[-1] > 1500) == (name == "handstand")
 
 
 def test_the_weight_shifts_before_a_foot_lifts():

@@ -32,13 +32,6 @@ def both(start, end, z, **more):
     return [foot("l", start, end, -0.1, z, **more), foot("r", start, end, 0.1, z, **more)]
 
 
-def hands(start, end, z, x=0.24, out=0.15):
-    return [
-        Support(s + "hand", start, end, (w * x, 0, z), w * out) for s, w in (("l", -1), ("r", 1))
-    ]
-
-
-KNEES = [Support("lknee", 1.5), Support("rknee", 1.5)]
 PHRASES = {
     "step": [
         foot("l", 0, END, -0.1, 0),
@@ -76,31 +69,6 @@ PHRASES = {
             foot("r", 1.5, 1.85, 0.1, 0.4),
             foot("r", 2.15, END, 0.1, 0.8),
         ),
-    ],
-    "kneel": [*both(0, END, 0), *KNEES],
-    "kneel and rise": [*both(0, END, 0), *(each._replace(end=2) for each in KNEES)],
-    "one knee": [
-        *(foot("l", 0, END, -0.1, 0), foot("r", 0, 0.5, 0.1, 0), foot("r", 1.1, END, 0.12, 0.95)),
-        Support("lknee", 2.2),
-    ],
-    "all fours": [*both(0, END, 0), *KNEES, *hands(2.6, END, 1.15)],
-    "sit": [*both(0, END, 0), Support("hips", 1.8, END, (0, 0, -0.62))],
-    "lean back": [
-        *both(0, END, 0),
-        Support("hips", 1.5, END, (0, 0, -0.62)),
-        *hands(2.6, END, -1.25, 0.3, 2.8),
-    ],
-    "hands and feet": [
-        *both(0, 0.4, 0),
-        *both(0.4, 1.5, 0, bend=0.8),
-        *both(1.5, END, 0, bend=0.8),
-        *hands(1.5, END, 0.8),
-    ],
-    "handstand": [
-        *both(0, 0.3, 0),
-        *both(0.3, 1.4, 0, bend=0.6),
-        *both(1.4, 2, 0, bend=0.6),
-        *hands(1.4, END, 0.6),
     ],
 }
 

@@ -10,6 +10,7 @@
     dodges          avoids a collision that falls between two samples
     foot_locks      puts the supporting feet back exactly after a whole-body solve
     leg_twist       shares turnout among a leg's joints, before any solve
+    pressing        lets a dancer's closed legs press together
     fix_collisions  applies all this to a movement that no score has planned
 
 Shapes and units are written as in `engine.solver`: S samples, P parts, and so on. A *row* is the

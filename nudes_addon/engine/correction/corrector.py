@@ -24,6 +24,7 @@ _WHOLE_BODY_PASSES = 2  # Parts that are wedged together come apart slowly.
 
 _CONTACT_TOLERANCE = 0.3  # A contact may be off by this many units.
 _VISIBLE_DEPTH = 7.0  # A dancer's whole body does not give way for an overlap of fewer units.
+_TANGLED_DEPTH = 4.0
 _DETOUR_DEPTH = 0.05  # In limb sizes. Descent may take a deeper overlap out on the wrong side.
 # The degrees past a limit that call for each kind of correction.
 _LIMB_EXCESS = 0.5
@@ -97,6 +98,19 @@ class Corrector:
             self._correct_as_second_choice(limb)
         for _ in range(_WHOLE_BODY_PASSES):
             self._correct_whole_bodies()
+
+    def untangle(self) -> bool:
+        """Solves again each two partners' arms that are still in each other. Tells if any were."""
+        tangles: dict[tuple[Chain, ...], Flags] = {}
+        for collision, depths in zip(self.collisions, self._depths(self.collisions), strict=True):
+            arms = tuple(sorted(collision.limbs, key=self.chains.index))
+            are_partners = len({arm.figure for arm in arms if arm.kind == ARM}) == 2
+            if are_partners and depths.max() > _TANGLED_DEPTH:
+                tangles[arms] = tangles.get(arms, False) | self.scene.flags_at(collision.rows)
+        for arms, is_faulty in tangles.items():
+            mobility = np.minimum(*(self.mobility[arm] for arm in arms))
+            self.solver.correct(arms, Faults.shallow(is_faulty), mobility)
+        return bool(tangles)
 
     def polish(self) -> bool:
         """Clears the grazes that `mend` has left. Returns whether to look for more.

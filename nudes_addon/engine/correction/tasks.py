@@ -25,7 +25,7 @@ _FULL_DEMAND_ENVELOPE = 0.5  # Where the envelope is under this, a part of each 
 def build_problem(scene: Scene, chain: Chain, stretch: Stretch, margin: float) -> Problem:
     """Returns the problem of correcting a chain. It heeds what is within `margin` units of it."""
     linkage = scene.linkage(chain, stretch.rows)
-    builder = _TaskBuilder(scene, linkage, stretch, margin)
+    builder = TaskBuilder(scene, linkage, stretch, margin)
     limits = builder.joint_limits()
     tasks: list[Task] = [
         builder.part_collisions(),
@@ -43,7 +43,7 @@ def build_problem(scene: Scene, chain: Chain, stretch: Stretch, margin: float) -
     return Problem(linkage, stretch.windows, tasks)
 
 
-class _TaskBuilder:
+class TaskBuilder:
     """Makes each kind of task for a linkage, whose S samples are the stretch's.
 
     Attributes:

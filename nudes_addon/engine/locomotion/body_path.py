@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...geometry.arrays import Floats, length, unit
-from ...geometry.rotations import Y
+from ...geometry.rotations import Y, about
 from ...motion.easing import ease
 from ...motion.filters import smoothed
 from ...motion.poses.balance import CARRIED, LEVEL, Ground
@@ -24,7 +24,6 @@ from ...motion.poses.dancer import Dancer
 from ...motion.poses.posture import Posture
 from ...motion.poses.segments import Poses
 from .centre_of_mass import pendulum_path
-from .floorwork import Floorwork
 from .foot_roll import FootRoll
 from .pelvis import WEIGHT_TRANSFER_TIME, Pelvis
 from .stance_leg import StanceLeg
@@ -35,7 +34,6 @@ from .swing_leg import BodyPose, Gesture, LegPose, SwingLeg, idle_leg
 # How many times the body is posed.
 _TRAVELLING_ITERATIONS = 2
 _EXACT_ITERATIONS = 3  # If it is ever poised or in flight.
-_FLOORWORK_ITERATIONS = 14
 
 # Balance.
 _UPPER_BODY_SHARE = 0.7  # Of the mass. The first posing goes by it, since there are no legs yet.
@@ -78,6 +76,7 @@ class BodyTargets:
     in_plie: Floats | float = 0.0  # At 1 the knees are exactly as asked, even while it travels.
     # Given a first sketch of the whole body, it returns the trunk and the arms as they answer it.
     accompany: Callable[[Poses, Floats], Poses] | None = None
+    counterpoise: Floats | float = 0.0  # (S, 3): the weight's shift, to balance a partner's.
 
 
 def carry_body(
@@ -110,7 +109,7 @@ class _Locomotion:
         self.times = self.feet[0].times
         self.poised = targets.poised + np.zeros(len(self.times))
         self.airborne = airborne_intervals(list(tracks.values()))
-        self.floorwork = Floorwork(dancer, tracks, targets.facing)
+        self.fronts = about(Y, targets.facing)
         self.stance_legs = [self._stance_leg(side) for side in (0, 1)]
         self.swing_legs = [self._swing_leg(side, ground) for side in (0, 1)]
         left, right = self.feet
@@ -120,7 +119,6 @@ class _Locomotion:
             times=self.times,
             legs=self.stance_legs,
             phases=[swing.phases for swing in self.swing_legs],
-            floorwork=self.floorwork,
             airborne=self.airborne,
             loads=self.loads,
             poised=self.poised,
@@ -130,7 +128,7 @@ class _Locomotion:
 
     def _stance_leg(self, side: int) -> StanceLeg:
         roll = FootRoll.of(self.dancer.feet[side], self.feet[side], self.airborne)
-        return StanceLeg(self.dancer, side, self.floorwork.tuck_toes(side, roll), self.floorwork)
+        return StanceLeg(self.dancer, side, roll)
 
     def _swing_leg(self, side: int, ground: Ground | None) -> SwingLeg:
         other = self.stance_legs[1 - side]
@@ -145,7 +143,7 @@ class _Locomotion:
         is_before = self.times < track.starts[0] - WEIGHT_TRANSFER_TIME
         is_after = self.times > track.ends[-1] + WEIGHT_TRANSFER_TIME
         hanging = idle_leg(np.full(len(self.times), _IDLE_FLEXION))
-        return Gesture(self.floorwork.adapt_idle_leg(hanging), is_before | is_after)
+        return Gesture(hanging, is_before | is_after)
 
     def run(self) -> Posture:
         path = self._centre_of_mass_path()
@@ -155,17 +153,13 @@ class _Locomotion:
         for iteration in range(self._iterations()):
             body = self._place_trunk(path, mass_offsets, elevations)
             legs = self._pose_legs(body, is_rough=iteration == 0)
-            self.floorwork.settle(body, self.targets.poses)
             mass_offsets = self._next_mass_offsets(body.poses, mass_offsets)
             elevations = self._pelvis_elevations(body.poses)
             if iteration == 0:
                 mass_offsets += self._accompany(body)
         for swing, leg in zip(self.swing_legs, legs, strict=True):
             clear_ground(swing, body, leg)
-        posture = Posture.of_poses(self.dancer.rest, body.poses, body.origins)
-        for hand in self.floorwork.hands:
-            hand.limit_wrist(posture)
-        return posture
+        return Posture.of_poses(self.dancer.rest, body.poses, body.origins)
 
     def _accompany(self, sketch: BodyPose) -> Floats | float:
         """Lets the upper body answer this sketch. Returns how far that moves the centre of mass."""
@@ -177,8 +171,6 @@ class _Locomotion:
         return _UPPER_BODY_SHARE * (answer.centre_of_mass() - written.centre_of_mass())
 
     def _iterations(self) -> int:
-        if self.floorwork.is_used:
-            return _FLOORWORK_ITERATIONS
         if self.airborne.any() or self.poised.any():
             return _EXACT_ITERATIONS
         return _TRAVELLING_ITERATIONS
@@ -189,9 +181,8 @@ class _Locomotion:
         foot_pressures = [leg.roll.centres_of_pressure() for leg in self.stance_legs]
         path = self._poised_path(foot_pressures)
         if self.poised.min() < 1:
-            loads, points = self.floorwork.all_loads(self.loads, foot_pressures)
-            moments = (loads[..., None] * points).sum(axis=0)
-            pressures = moments / (loads.sum(axis=0)[:, None] + 1e-300)
+            moments = (self.loads[..., None] * foot_pressures).sum(axis=0)
+            pressures = moments / (self.loads.sum(axis=0)[:, None] + 1e-300)
             height = _PENDULUM_HEIGHT * leg_length
             travelling = pendulum_path(self.times, pressures, self.airborne, height)
             path = travelling + self.poised[:, None] * (path - travelling)
@@ -201,7 +192,7 @@ class _Locomotion:
             most = _MOST_LEAD * leg_length
             distances = lead.firmness * most * np.tanh(length(offsets) / most)
             path += distances[:, None] * unit(offsets)
-        return path
+        return path + self.targets.counterpoise
 
     def _poised_path(self, foot_pressures: list[Floats]) -> Floats:
         """Returns the mean (S, 3) of the feet's centres of pressure.
@@ -225,7 +216,8 @@ class _Locomotion:
         self, path: Floats, mass_offsets: Floats, elevations: dict[int, float]
     ) -> BodyPose:
         """Returns the body without its legs, placed so that its centre of mass is on the path."""
-        poses, frames = self.floorwork.lean_trunk(self.targets.poses)
+        upper = self.targets.poses
+        poses = Poses(upper.segments, dict(upper.turns), dict(upper.joints))
         # A travelling pelvis makes way for what is held out, but not for each swing of a leg.
         steady = smoothed(self.times, mass_offsets, _MASS_SMOOTHING)
         offsets = steady + self.poised[:, None] * (mass_offsets - steady)
@@ -234,7 +226,7 @@ class _Locomotion:
         most = _MOST_COUNTERPOISE * self.dancer.leg_length
         offsets *= (most / np.maximum(length(offsets), most))[:, None]
         origins = self.pelvis.origins(poses, path - offsets, mass_offsets[:, 1], elevations)
-        return BodyPose(poses, origins, frames)
+        return BodyPose(poses, origins, self.fronts)
 
     def _pose_legs(self, body: BodyPose, is_rough: bool) -> list[LegPose]:
         """Adds both legs to the body, and returns their poses."""

@@ -15,7 +15,6 @@ from ...motion.poses.dancer import Dancer
 from ...motion.poses.segments import Poses
 from .centre_of_mass import smooth_heights
 from .flight import JumpHeights, nearest_flights, set_elevations, with_flights
-from .floorwork import Floorwork
 from .stance_leg import STANCE_FLEXION, StanceLeg
 from .swing_leg import SwingPhases
 
@@ -55,7 +54,6 @@ class Pelvis:
     times: Floats
     legs: list[StanceLeg]
     phases: list[SwingPhases]
-    floorwork: Floorwork
     airborne: Flags
     loads: Floats  # (2, S): the feet's, against each other.
     # These three are as `BodyTargets` has them.
@@ -71,7 +69,7 @@ class Pelvis:
         The centre of mass is above the pelvis by `mass_heights` (S,). `elevations` has the
         pelvis's written heights in the air, by row.
         """
-        places = self.floorwork.pelvis_places(self._centred(poses, places))
+        places = self._centred(poses, places)
         ceilings = self._ceilings(poses, places)
         heights = self._exact_heights(poses, places)
         if (self.poised != 1).any():
@@ -83,7 +81,6 @@ class Pelvis:
         if self.airborne.any():
             heights = self._with_jumps(poses, places, heights, mass_heights)
             set_elevations(self.times, heights, self.airborne, elevations)
-        heights = self.floorwork.pelvis_heights(poses, places, heights)
         origins: Floats = places + np.minimum(heights, ceilings)[:, None] * Y
         return origins
 

@@ -12,7 +12,6 @@ from ...motion.poses.balance import LEVEL, heading
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.feet import DEMI
 from ...motion.poses.segments import Poses
-from .floorwork import Floorwork
 from .foot_roll import FootPose, FootRoll
 from .swing_leg import BodyPose, LegPose, dorsiflexion
 
@@ -42,13 +41,12 @@ class StanceLeg:
         staged_ankles: (5, S, 3) the ankle's places, as `FootRoll.staged_ankles` gives them.
     """
 
-    def __init__(self, dancer: Dancer, side: int, roll: FootRoll, floorwork: Floorwork) -> None:
+    def __init__(self, dancer: Dancer, side: int, roll: FootRoll) -> None:
         self.dancer = dancer
         self.side = side
         self.leg = dancer.legs[side]
         self.roll = roll
         self.track = roll.track
-        self.floorwork = floorwork
         self.down = roll.track.down
         self.staged_ankles = roll.staged_ankles()
 
@@ -137,7 +135,6 @@ class StanceLeg:
         if self.track.knees.any():
             knee_axes = apply(about(Y, self.track.knees), knee_axes)
         pole = np.cross(unit(to_ankles), apply(into_frames, knee_axes))
-        pole = self.floorwork.knee_pole(self.side, pole, body)
         angles = leg.reaching(to_ankles, leg.swivel_toward(unit(to_ankles), pole))
         shin = body.frames @ times_one(leg.frames(angles)[1], leg.alignments[1])
         return LegPose(angles, transposed(shin) @ foot.foot, transposed(foot.foot) @ foot.toes)

@@ -9,15 +9,12 @@ import numpy as np
 from ...geometry.arrays import Flags, Floats, Indices, nearest_rows, unit
 from ...motion.easing import ease
 from ...motion.filters import smoothed
+from ...motion.monotone import monotone_tangents
 from ...motion.poses.balance import heading
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.feet import Foot
 
-# The parts that can bear weight. Each pair is left, then right.
 FEET = ("lfoot", "rfoot")
-KNEES = ("lknee", "rknee")
-HANDS = ("lhand", "rhand")
-HIPS = "hips"
 
 # The columns of a support's values, while they are interpolated together.
 _PLACE = slice(0, 3)
@@ -48,7 +45,7 @@ class Support(NamedTuple):
     place: Sequence[float] | None = None
     yaw: float | None = None
     rise: float = 0.0  # 0 is flat, 1 is demi-pointe and 2 is pointe.
-    bend: float = 0.0  # The flexion of the knee over a foot, or the lean of a kneeling thigh.
+    bend: float = 0.0  # The flexion of the knee.
     knee: float = 0.0  # The angle by which the knee points to the right of its foot.
     normal: Sequence[float] = (0.0, 1.0, 0.0)  # The ground's.
     # The foot's pitch as it lands and as it leaves, negative with the toes up. None suits the step.
@@ -173,16 +170,16 @@ def snap_to_samples(supports: Sequence[Support], times: Floats) -> list[Support]
 def support_tracks_of(
     dancer: Dancer, supports: list[Support], times: Floats, swivels: Sequence[Swivel] = ()
 ) -> dict[str, SupportTrack]:
-    """Returns the tracks of both feet, and then of each other part that ever bears weight.
+    """Returns the tracks of both feet.
 
     The supports are as `snap_to_samples` gives them. `swivels` are by foot.
     """
     tracks = {}
-    for part in (*FEET, *KNEES, *HANDS, HIPS):
+    for part in FEET:
         own = [support for support in supports if support.part == part]
         if own:
             tracks[part] = _track_of(own, times)
-        elif part in FEET:
+        else:
             # A foot that never comes down is taken to have left the ground long before the start.
             gone = Support(part, times[0] - 11, times[0] - 10, supports[0].place, supports[0].yaw)
             tracks[part] = _track_of([gone], times)
@@ -254,7 +251,7 @@ def _sample_values(
     values = initial[current] + eased[:, None] * changes[current]
 
     # A plié or a rise goes on through a position without a stop, as a cubic Hermite spline.
-    tangents = _monotone_tangents(changes[:, _LEVEL] / durations[:, None])
+    tangents = monotone_tangents(changes[:, _LEVEL] / durations[:, None])
     bow = phase * (1 - phase) * durations[current]
     values[:, _LEVEL] += (bow * (1 - phase))[:, None] * tangents[current]
     values[:, _LEVEL] -= (bow * phase)[:, None] * tangents[current + 1]
@@ -262,19 +259,6 @@ def _sample_values(
     slides = np.abs(changes[:, _PLACE]).max(axis=1) > _LEAST_SLIDE
     sliding = np.where(slides[current], np.sin(np.pi * eased), 0.0)
     return values, current, sliding
-
-
-def _monotone_tangents(slopes: Floats) -> Floats:
-    """Returns a spline's tangents at the N + 1 ends of N segments that have these mean slopes.
-
-    Each is the harmonic mean of the slopes beside it, so that nothing overshoots. It is zero where
-    the direction changes, and at both ends.
-    """
-    before = slopes[:-1]
-    after = slopes[1:]
-    products = before * after
-    means = 2 * products.clip(0) / np.where(products > 0, before + after, 1)
-    return np.pad(means, ((1, 1), (0, 0)))
 
 
 def _with_swivel(track: SupportTrack, foot: Foot, sign: int, swivel: Swivel) -> SupportTrack:

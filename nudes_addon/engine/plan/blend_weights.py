@@ -9,21 +9,19 @@ from ...choreography.model import Choreography
 from ...choreography.parts import ARM_PARTS, FLOOR, Part
 from ...geometry.arrays import Floats
 from ...motion.easing import ease
-from ..locomotion.supports import FEET, HANDS, HIPS, SupportTrack
 from .agenda import Agenda
 from .curves.timing import rows_in, span_weights
+from .floor.floor_plan import FloorPlan
 from .footsteps import free_legs
 from .footsteps.footwork import Footwork
 
 # Each weight fades in or out over this many seconds.
 _STARTING_POISE_FADE = 0.25
 _PLIE_FADE = 0.3
-_SITTING_FADE = 0.3
 _FLOOR_TOUCH_FADE_IN = 0.3
 _FLOOR_TOUCH_FADE_OUT = 0.2
-_ARM_FREEDOM_FADE = 0.6
 _ARM_SWING_FADE = 0.4
-_TRUNK_FREEDOM_FADE = 0.6
+_UPRIGHTNESS_FADE = 0.6
 
 # Poise is `ease(gain * calm - offset)`, so it only begins once the dancer is a sixth calm.
 _POISE_GAIN = 1.2
@@ -41,61 +39,59 @@ class BlendWeights(NamedTuple):
 
     poise: Floats  # The body is balanced at rest over its supports, and is not travelling.
     plie: Floats  # It is near a written position that has a bent standing knee.
-    seated: Floats  # The hips bear weight.
     floor_touch: list[Floats]  # The leg's gesture touches the floor, as in a tendu.
     floor_release: list[Floats]  # That foot has let go of the floor, since the body is setting off.
-    arm_freedom: list[Floats]  # The arm is in no contact, bears no weight and is not tumbling.
+    arm_freedom: list[Floats]  # The arm is in no contact, and no floor work or tumble.
     arm_swing: list[Floats]  # The arm swings with the steps.
 
 
 def blend_weights(
-    dance: Choreography,
+    floor: FloorPlan,
     agenda: Agenda,
     times: Floats,
     footwork: Footwork,
-    stays: dict[str, SupportTrack],
     in_contact: dict[Part, Floats],
 ) -> BlendWeights:
     """Return the weights for a whole dance.
 
     `in_contact` has an (N,) weight for each limb that is ever in a contact, of how fully it is.
     """
+    dance = floor.dance
     position_times = [step.span.end for step in dance.steps if step.keeps_other]
     calm = free_legs.calm(times, footwork, position_times)
     poise = ease(_POISE_GAIN * calm - _POISE_OFFSET)
-    if not (dance.is_under_way or footwork.others):
+    if not dance.is_under_way:
         # A dancer who starts on the feet and at rest is poised, however soon the first step comes.
         poise = np.maximum(poise, 1 - ease((times - times[0]) / _STARTING_POISE_FADE))
 
-    seated = stays[HIPS].nearness(_SITTING_FADE) if HIPS in stays else np.zeros_like(times)
-    weights = BlendWeights(poise, _plie(dance, times), seated, [], [], [], [])
-    for side, hand in zip((-1, 1), HANDS, strict=True):
+    weights = BlendWeights(poise, _plie(dance, times), [], [], [], [])
+    for side in (-1, 1):
         touches = _floor_touches(dance, side)
         weights.floor_touch.append(_floor_touch(times, touches))
         weights.floor_release.append(_floor_release(times, touches, poise))
 
         contact = in_contact.get(Part("arm", side), np.zeros_like(times))
-        freedom = _arm_freedom(dance, times, contact, stays.get(hand))
+        freedom = np.minimum(ease(_ARM_FREEDOM_GAIN * (1 - contact)), _uprightness(floor, times))
         weights.arm_freedom.append(freedom)
         weights.arm_swing.append(_arm_swing(dance, agenda, times, side, calm) * freedom)
     return weights
 
 
-def trunk_freedom(
-    dance: Choreography, times: Floats, stays: dict[str, SupportTrack], partner_hold: Floats
-) -> Floats:
+def trunk_freedom(floor: FloorPlan, times: Floats, partner_hold: Floats) -> Floats:
     """Return (N,): 1 for a dancer on the feet and alone, and 0 in floor work or a partner's hold.
 
     There the trunk has a job of its own, and does not accompany the limbs.
     """
-    freedom = ease(1.0 - partner_hold)
-    for part, track in stays.items():
-        if part not in FEET:
-            freedom = np.minimum(freedom, 1 - track.nearness(_TRUNK_FREEDOM_FADE))
-    for tumble in dance.tumbles:
-        rows, weights = span_weights(times, tumble.span, _TRUNK_FREEDOM_FADE, _TRUNK_FREEDOM_FADE)
-        freedom[rows] = np.minimum(freedom[rows], 1 - weights)
-    return freedom
+    return np.minimum(ease(1.0 - partner_hold), _uprightness(floor, times))
+
+
+def _uprightness(floor: FloorPlan, times: Floats) -> Floats:
+    """Return (N,): 0 on the floor and in a tumble, and 1 well away from those."""
+    upright = 1 - floor.nearness(times, _UPRIGHTNESS_FADE)
+    for tumble in floor.dance.tumbles:
+        rows, weights = span_weights(times, tumble.span, _UPRIGHTNESS_FADE, _UPRIGHTNESS_FADE)
+        upright[rows] = np.minimum(upright[rows], 1 - weights)
+    return upright
 
 
 def _plie(dance: Choreography, times: Floats) -> Floats:
@@ -140,18 +136,6 @@ def _floor_release(times: Floats, touches: list[Contact], poise: Floats) -> Floa
         poise_lost = np.maximum.accumulate(poise[rows]) - poise[rows]
         release[rows] = ease(_RELEASE_GAIN * poise_lost)
     return release
-
-
-def _arm_freedom(
-    dance: Choreography, times: Floats, in_contact: Floats, hand_support: SupportTrack | None
-) -> Floats:
-    freedom = ease(_ARM_FREEDOM_GAIN * (1 - in_contact))
-    if hand_support is not None:
-        freedom = np.minimum(freedom, 1 - hand_support.nearness(_ARM_FREEDOM_FADE))
-    for tumble in dance.tumbles:
-        rows, weights = span_weights(times, tumble.span, _ARM_FREEDOM_FADE, _ARM_FREEDOM_FADE)
-        freedom[rows] = np.minimum(freedom[rows], 1 - weights)
-    return freedom
 
 
 def _arm_swing(

@@ -8,8 +8,8 @@ from ...body.limits import joint_angles, turns_of
 from ...choreography.contacts import RELATION, Contact
 from ...choreography.model import Choreography
 from ...choreography.parts import FLOOR, Part
-from ...geometry.arrays import Floats, length, transposed, unit
-from ...geometry.rotations import about, continuous, to_quaternion
+from ...geometry.arrays import Floats, transposed
+from ...geometry.rotations import blended_steadily
 from ..correction.demands import Gaps
 from .bodies import Body
 from .contact_poses import ContactPose
@@ -113,7 +113,7 @@ def blend_in(body: Body, posed: Body, part: Part, rows: slice, weights: Floats) 
         parent = body.poses.segments[segment].parent
         free = transposed(before.turns[parent]) @ before.turns[segment]
         local = transposed(posed.poses.turns[parent]) @ posed.poses.turns[segment]
-        interpolate = _slerp_one_way if segment == chain[0] else _lerp_joint_angles
+        interpolate = blended_steadily if segment == chain[0] else _lerp_joint_angles
         for ramp in (approach, parting):
             local[ramp] = interpolate(free[ramp], local[ramp], weights[ramp])
         blend.place(segment, blend.turns[parent] @ local)
@@ -144,18 +144,3 @@ def _lerp_joint_angles(start: Floats, end: Floats, weights: Floats) -> Floats:
     start_angles = joint_angles(start)
     end_angles = joint_angles(end)
     return turns_of(start_angles + weights[:, None] * (end_angles - start_angles))
-
-
-def _slerp_one_way(start: Floats, end: Floats, weights: Floats) -> Floats:
-    """Interpolate (N, 3, 3) rotations along arcs that all go the same way round.
-
-    That is the way which is shorter in the middle sample. Taking the shorter way in every sample
-    could flip the limb from one sample to the next.
-    """
-    if not len(weights):
-        return start
-    quaternions = continuous(to_quaternion(transposed(start) @ end))
-    quaternions *= np.sign(quaternions[len(quaternions) // 2, 0] + 1e-12)
-    vectors = quaternions[:, 1:]
-    angles = 2 * np.arctan2(length(vectors), quaternions[:, 0])
-    return start @ about(unit(vectors), angles * weights)

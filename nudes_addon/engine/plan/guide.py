@@ -11,10 +11,9 @@ import numpy as np
 
 from ...body.limits import joint_angles
 from ...choreography.contacts import Contact
-from ...geometry.arrays import Floats, length, transposed, unit
-from ...geometry.rotations import X, Y, Z, about, blended, from_rotation_vector, trunk_turn
+from ...geometry.arrays import Floats, length, transposed
+from ...geometry.rotations import X, Y, about, blended, from_rotation_vector, trunk_turn
 from ...motion.easing import ease
-from ...motion.filters import smoothed
 from ...motion.poses.posture import Posture
 from ...motion.poses.segments import Poses
 from ..accompaniment.accompanist import Accompanist
@@ -24,14 +23,16 @@ from ..locomotion.swing_leg import Gesture, LegPose
 from .barre_arms import rest_hands
 from .barre_contact import meet_rail
 from .bodies import Body
+from .carrying import carry, counterpoise
 from .compensation import pelvis_yield, swing_arms, turn_chest, widen_arms
 from .contacts import make_contact, party_contacts
 from .curves.timing import arrival_row
+from .floor.dancing import dance_spells
 from .limbs.limb_curves import LimbPose
 from .limbs.links import Links
 from .plan import Plan
 from .trunk.trunk import TrunkFrames
-from .tumbling import spin, tumble
+from .tumbling import tumble
 
 # A foot that flexes to clear the floor is turned up from pointed by this angle.
 _FLEXED_FOOT = np.radians(-88)
@@ -39,8 +40,6 @@ _FLEXED_FOOT = np.radians(-88)
 # hanging leg is in lengths of the leg. That is fully below 0.02, and not at all above 0.22.
 _FLEXING_RANGE = 0.2
 _FLEXING_OFFSET = 1.1
-# It stops flexing over this many seconds as the weight goes onto the hands.
-_FLEXING_FADE = 0.6
 # A foot is on the floor where the weight of its touch is above this.
 _FULL_TOUCH = 0.999
 
@@ -54,30 +53,17 @@ class PendingContact(NamedTuple):
     gaps: Gaps  # Its rows are the window's, and its parts are numbered as in each one's own figure.
 
 
-class Anchor(NamedTuple):
-    """Where the window before left a dancer's pelvis. After a tumble or a spin, no plan knows."""
-
-    row: int  # It counts from the start of the whole dance.
-    place: Floats
-
-
-def guide(
-    party: list[Plan], rows: slice, anchors: list[Anchor | None]
-) -> tuple[list[Posture], list[PendingContact]]:
+def guide(party: list[Plan], rows: slice) -> tuple[list[Posture], list[PendingContact]]:
     """Return each dancer's guide in these samples, and the contacts that are still to be closed.
 
     Each dancer is first posed alone. The contacts are made next, and the arms that are still free
     then accompany the legs. A hand goes to the barre last, whatever else it had to do.
     """
-    bodies = []
-    for plan, anchor in zip(party, anchors, strict=True):
-        posture = _pose_alone(plan, rows)
-        if anchor and plan.has_unplanned_travel:
-            offset = anchor.place - posture.origins[anchor.row - rows.start]
-            posture.origins += offset * (1, 0, 1)
-        bodies.append(Body(plan.dancer, posture.poses(plan.dancer.segments)))
-
-    fronts = [about(Y, plan.front.yaws[rows] + plan.spins[rows]) for plan in party]
+    bodies = [
+        Body(plan.dancer, posture.poses(plan.dancer.segments))
+        for plan, posture in zip(party, _pose_with_lifts(party, rows), strict=True)
+    ]
+    fronts = [about(Y, plan.front.yaws[rows]) for plan in party]
     pending = _make_contacts(party, rows, bodies, fronts)
 
     postures = []
@@ -119,8 +105,31 @@ def _make_contacts(
     return pending
 
 
-def _pose_alone(plan: Plan, rows: slice) -> Posture:
-    """Return one dancer's turns and gestures, carried over the supports, but with no contacts."""
+def _pose_with_lifts(party: list[Plan], rows: slice) -> list[Posture]:
+    """Pose each dancer alone. A bearer is then posed again, to balance the partner's weight."""
+    times = party[0].times[rows]
+    dancers = [plan.dancer for plan in party]
+    postures = [_pose_alone(plan, rows) for plan in party]
+    for member, plan in enumerate(party):
+        lifts = [lift for lift in plan.lifts if lift.load(times).any()]
+        if not lifts:
+            continue
+        yaws = plan.front.yaws[rows]
+        trial = [posture.only(slice(None)) for posture in postures]
+        for lift in lifts:
+            carry(lift, dancers, trial, times, yaws)
+        shifts = np.sum([counterpoise(lift, trial, times) for lift in lifts], axis=0)
+        postures[member] = _pose_alone(plan, rows, shifts)
+        for lift in lifts:
+            carry(lift, dancers, postures, times, yaws)
+    return postures
+
+
+def _pose_alone(plan: Plan, rows: slice, shifts: Floats | float = 0.0) -> Posture:
+    """Return one dancer's turns and gestures, carried over the supports, but with no contacts.
+
+    `shifts` is (N, 3): how far the weight is to be off the feet.
+    """
     times = plan.times[rows]
     yaws = plan.front.yaws[rows]
     stays = {part: track.only(rows) for part, track in plan.support_tracks.items()}
@@ -136,21 +145,26 @@ def _pose_alone(plan: Plan, rows: slice) -> Posture:
     if plan.steering:
         lead = Lead(*(array[rows] for array in plan.steering.lead))
         _lean(upper_body, plan.steering.lean[rows])
+        shifts = shifts + plan.steering.counterpoise[rows]
+    sinking = plan.trunk.shifts.sinking(times)
+    for lift in plan.lifts:
+        sinking = np.maximum(sinking, lift.plie(times))
 
     targets = BodyTargets(
         yaws,
         upper_body,
         [_leg_gesture(plan, rows, index, leg) for index, leg in enumerate(legs)],
         plan.weights.poise[rows],
-        plan.trunk.shifts.sinking(times),
+        sinking,
         lead,
         _elevations(plan, times),
         plan.weights.plie[rows],
         _accompaniment(plan, rows, frames, yielding, upper_body),
+        shifts,
     )
     posture = carry_body(plan.dancer, stays, targets, plan.dance.ground)
     tumble(plan.dancer, posture, times, yaws, plan.dance.tumbles)
-    spin(posture, plan.spins[rows])
+    dance_spells(plan.floor, plan.trunk, plan.floor_legs, times, posture)
     return posture
 
 
@@ -205,11 +219,7 @@ def _leg_gesture(plan: Plan, rows: slice, index: int, pose: LimbPose) -> Gesture
     weights = plan.weights
     looseness = plan.legs[index].looseness(plan.times[rows])
 
-    # The leg of a dancer who sits goes no lower than the floor, and lies forward along it instead.
     angles = pose.links.angles(plan.dancer.legs[index])
-    below_floor = weights.seated[rows] * (-angles.direction[:, 1]).clip(0)
-    angles = angles._replace(direction=unit(angles.direction + np.outer(below_floor, Y + Z)))
-
     flexing = _foot_flexing(plan, rows, index, pose.links, looseness)
     foot = blended(pose.end, about(X, _FLEXED_FOOT), flexing)
     straight_toes = np.tile(np.eye(3), (len(foot), 1, 1))
@@ -225,13 +235,10 @@ def _leg_gesture(plan: Plan, rows: slice, index: int, pose: LimbPose) -> Gesture
 def _foot_flexing(plan: Plan, rows: slice, index: int, links: Links, looseness: Floats) -> Floats:
     """Return (N,): how fully a foot that hangs loosely near the floor flexes to clear it.
 
-    It does not if it is to touch the floor, or if the dancer is sitting or on the hands.
+    It does not if it is to touch the floor.
     """
     weights = plan.weights
     height = 1 + links.chord(plan.dancer.legs[index])[:, 1] / plan.dancer.leg_length
     flexing = ease(_FLEXING_OFFSET - height / _FLEXING_RANGE) * looseness
-    flexing *= (1 - weights.floor_touch[index][rows]) * (1 - weights.seated[rows])
-    if plan.hip_pitch.any():
-        is_upright = plan.hip_pitch[rows] == 0
-        flexing *= smoothed(plan.times[rows], is_upright.astype(float), _FLEXING_FADE)
+    flexing *= 1 - weights.floor_touch[index][rows]
     return flexing

@@ -7,76 +7,43 @@ A place or an offset on the floor is the complex number z + ix, so that its argu
 Steering is worked out in S samples, which `steering_rows` chooses from the dance's N.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...choreography.contacts import RELATION, Contact
-from ...choreography.parts import HAND_PARTS, Part
-from ...geometry.arrays import Flags, Floats, Indices
+from ...choreography.contacts import RELATION
+from ...geometry.arrays import Floats, Indices
+from ...motion.easing import ease
 from ...motion.filters import smoothed
 from ..locomotion.body_path import Lead
-from .bodies import Body
-from .curves.timing import downsampled_rows, span_weights
-
-FloorVectors: TypeAlias = NDArray[np.complex128]
+from .curves.timing import downsampled_rows
+from .lifts import Lift
+from .spacing import FloorVectors, Hold, Partner, Spacing, smoothed_vectors, spacing_of
 
 # These are in seconds. Steering is slow, so it needs few samples and can be smoothed widely.
 _SAMPLE_INTERVAL = 0.05
 _TRACK_SMOOTHING = 0.7
-_OFFSET_SMOOTHING = 0.6
-_FIRMNESS_SMOOTHING = 1.0
-_HOLD_FADE = 0.3
+_POISE_SMOOTHING = 0.8
+_LEANING_TIME = 0.9  # For going out into a counterbalance, and for coming back.
 
-# These are in lengths of the leg.
-_ROOM_IN_FRONT = 0.345  # Each dancer needs this much room before and behind the pelvis,
-_ROOM_BESIDE = 0.35  # and this much to either side.
-_MAX_DISTANCE = 1.3  # The arms are taken to want a couple no farther apart than this.
-_MIN_TELLING_DISTANCE = 0.3  # If they want less than this, they say little of the partner's side.
-# The room grows by this share for each radian a second of turning, for the legs that fly out.
-_ROOM_FOR_TURNING = 0.03
-
-# Two hands can meet almost anywhere, and a hand on a body cannot, so that has this much more say.
-_BODY_HOLD_WEIGHT = 1.3
-# A couple is in a hold where the weights of its contacts add up to more than this.
-_HOLDING = 0.5
 # A dancer leans in by up to this angle, if the arms want less room than the legs need.
 _MAX_LEAN = np.radians(7)
-# A point this many millimetres before a body picks out the front of it, to be held by.
-_FAR_AHEAD = 1e4
+_BEARERS_LEAN = np.radians(8)  # A bearer leans back under the load,
+_BEARERS_STOOP = 0.3  # and forward by this share of the knees' flexion, to take it and set it down.
+_MAX_COUNTERBALANCE = np.radians(24)
+_STRETCHED_REACH = 1.06  # In a counterbalance, from a shoulder to the grip, in lengths of the arm.
 
-
-class Partner(NamedTuple):
-    """One dancer as if dancing alone, in the S samples of `steering_rows`."""
-
-    body: Body  # It has the trunk and the arms, with the pelvis at the origin.
-    yaws: Floats  # (S,) the facing
-    track: FloorVectors  # (S,) where the dancer's own steps lead
-    contacts: list[Contact]
+# How readily a dancer changes place: with the feet still, stepping, and in a partner's hands.
+_MOBILITIES = (0.01, 1.0, 1e3)
+_COUPLE_STIFFNESS = 1e5  # Against one over a mobility.
 
 
 class Steering(NamedTuple):
     """How one dancer is steered, in all N samples."""
 
     lead: Lead  # where the weight is to be, and how firmly
-    lean: Floats  # (N, 3) the rotation vectors by which the trunk leans toward the partner
-
-
-class _Hold(NamedTuple):
-    """A contact between two dancers, with their indices in the party."""
-
-    holder: int
-    held: int
-    contact: Contact
-
-
-class _Spacing(NamedTuple):
-    """How a couple is to stand, in S samples."""
-
-    offsets: FloorVectors  # from the first dancer to the second
-    firmness: Floats  # how fully they are in a hold, from 0 to 1
-    strain: Floats  # how much farther apart their legs keep them than their arms want, in legs
+    lean: Floats  # (N, 3) the rotation vectors by which the trunk leans
+    counterpoise: Floats  # (N, 3) how far the weight is off the feet, in a counterbalance
 
 
 def steering_rows(times: Floats) -> Indices:
@@ -84,187 +51,133 @@ def steering_rows(times: Floats) -> Indices:
     return downsampled_rows(times, 1 / _SAMPLE_INTERVAL)
 
 
-def steerings(partners: list[Partner], times: Floats) -> dict[int, Steering]:
+def steerings(partners: list[Partner], lifts: list[Lift], times: Floats) -> dict[int, Steering]:
     """Return the steering of each dancer who holds or is held, by index in the party."""
     coarse_times = times[steering_rows(times)]
-    tracks = [_smoothed(coarse_times, partner.track, _TRACK_SMOOTHING) for partner in partners]
-    leans = [np.zeros_like(track) for track in tracks]
-    firmnesses: dict[int, Floats] = {}
-    for (first, second), holds in sorted(_holds_by_couple(partners).items()):
-        unsteered = tracks[second] - tracks[first]
-        spacing = _spacing(partners, (first, second), holds, unsteered, coarse_times)
-        correction = spacing.offsets - unsteered
-        share = _second_dancers_share(first in firmnesses, second in firmnesses)
-        tracks[first] = tracks[first] - (1 - share) * correction
-        tracks[second] = tracks[second] + share * correction
+    tracks = np.array([smoothed_vectors(coarse_times, e.track, _TRACK_SMOOTHING) for e in partners])
+    leans = np.zeros_like(tracks)
+    shifts = np.zeros_like(tracks)
+    firmness = np.zeros(tracks.shape)
+    # One who is balanced keeps the weight over the feet, and is not drawn toward a partner.
+    poise = np.array([each.on_one_foot * (1 - each.stepping) for each in partners])
 
-        toward_second = np.exp(1j * np.angle(spacing.offsets))
-        lean = spacing.firmness * spacing.strain.clip(0, _MAX_LEAN) * toward_second
-        leans[first] = leans[first] + lean
-        leans[second] = leans[second] - lean
-        for member in (first, second):
-            firmnesses[member] = np.maximum(firmnesses.get(member, 0), spacing.firmness)
+    corrections = {}
+    for couple, holds in sorted(_holds_by_couple(partners).items()):
+        members = list(couple)
+        unsteered = tracks[couple[1]] - tracks[couple[0]]
+        spacing = spacing_of(partners, couple, holds, unsteered, coarse_times)
+        corrections[couple] = spacing.offsets - unsteered
+        inward = np.outer((1, -1), np.exp(1j * np.angle(spacing.offsets)))
+        angles, leaning = _counterbalance(partners, couple, holds, spacing, coarse_times)
+        straining = spacing.firmness * spacing.strain.clip(0, _MAX_LEAN)
+        straining *= (1 - leaning) * (1 - spacing.supporting)
+        leans[members] += (straining - angles) * inward
+        heights = [_mass_height(partners[member]) for member in couple]
+        shifts[members] -= np.array(heights)[:, None] * np.sin(angles) * inward
+        firmness[members] = np.maximum(firmness[members], spacing.firmness)
+        poise[members] = np.maximum(poise[members], np.maximum(leaning, spacing.supporting))
+
+    still, stepping, lifted = _MOBILITIES
+    mobilities = np.array([still + stepping * each.stepping for each in partners])
+    for lift in lifts:
+        load = lift.load(coarse_times)
+        mobilities[lift.borne] += lifted * load
+        forward = _BEARERS_STOOP * lift.plie(coarse_times) - _BEARERS_LEAN * lift.aloft(coarse_times)
+        leans[lift.bearer] += forward * np.exp(1j * partners[lift.bearer].yaws)
+    tracks += _shared_out(corrections, mobilities)
+    firmness *= 1 - smoothed(coarse_times, poise.T, _POISE_SMOOTHING).T
+
+    def in_all_samples(vectors: FloorVectors) -> Floats:
+        fine = np.interp(times, coarse_times, vectors)
+        return _in_space(smoothed_vectors(times, fine, 2 * _SAMPLE_INTERVAL))
 
     return {
-        member: _upsampled(times, coarse_times, tracks[member], firmness, leans[member])
-        for member, firmness in firmnesses.items()
+        member: Steering(
+            Lead(in_all_samples(tracks[member]), np.interp(times, coarse_times, firmness[member])),
+            # The axis of a lean lies a quarter turn to the right of the way that it goes.
+            lean=in_all_samples(1j * leans[member]),
+            counterpoise=in_all_samples(shifts[member]),
+        )
+        for member in sorted({member for couple in corrections for member in couple})
     }
 
 
-def _holds_by_couple(partners: list[Partner]) -> dict[tuple[int, int], list[_Hold]]:
+def _holds_by_couple(partners: list[Partner]) -> dict[tuple[int, int], list[Hold]]:
     """Return the holds of each couple, keyed by the two dancers' indices with the lower first."""
-    couples: dict[tuple[int, int], list[_Hold]] = {}
+    couples: dict[tuple[int, int], list[Hold]] = {}
     for holder, partner in enumerate(partners):
         for contact in partner.contacts:
             held = contact.partner
             if held is not None and contact.kind != RELATION:
                 couple = (min(holder, held), max(holder, held))
-                couples.setdefault(couple, []).append(_Hold(holder, held, contact))
+                couples.setdefault(couple, []).append(Hold(holder, held, contact))
     return couples
 
 
-def _second_dancers_share(is_first_placed: bool, is_second_placed: bool) -> float:
-    """Return the share of a couple's correction that the second dancer makes.
+def _shared_out(corrections: dict[tuple[int, int], FloorVectors], mobilities: Floats) -> FloorVectors:
+    """Return (dancers, S): how far each is moved, for each couple to be moved so far apart.
 
-    The two meet half way, unless just one has been placed with another partner, and so stays.
+    Each change goes mostly to whoever is stepping then, by least squares. All couples are solved
+    together, so that the dancers of a ring are treated alike.
     """
-    if is_first_placed == is_second_placed:
-        return 0.5
-    return 1.0 if is_first_placed else 0.0
+    count = len(mobilities)
+    incidence = np.zeros((len(corrections), count))
+    for row, couple in enumerate(corrections):
+        incidence[row, couple] = (-1, 1)
+    changes = np.diff(list(corrections.values()), prepend=0)
+    reluctances = 1 / mobilities.T
+    reluctances[0] = 1  # Before the dance begins, anyone can be put anywhere.
+    systems = _COUPLE_STIFFNESS * incidence.T @ incidence + reluctances[:, None] * np.eye(count)
+    moves = np.linalg.solve(systems, _COUPLE_STIFFNESS * (changes.T @ incidence)[..., None])
+    return np.cumsum(moves[..., 0], axis=0, dtype=np.complex128).T
 
 
-def _upsampled(
-    times: Floats, coarse_times: Floats, track: FloorVectors, firmness: Floats, lean: FloorVectors
-) -> Steering:
-    """Return one dancer's steering in all of the samples."""
-    places = _smoothed(times, np.interp(times, coarse_times, track), 2 * _SAMPLE_INTERVAL)
-    lead = Lead(_in_space(places), np.interp(times, coarse_times, firmness))
-    # The axis of a lean lies a quarter turn to the right of the way that it goes.
-    lean_axes = 1j * np.interp(times, coarse_times, lean)
-    return Steering(lead, _in_space(lean_axes))
-
-
-def _spacing(
+def _counterbalance(
     partners: list[Partner],
     couple: tuple[int, int],
-    holds: list[_Hold],
-    unsteered: FloorVectors,
+    holds: list[Hold],
+    spacing: Spacing,
     times: Floats,
-) -> _Spacing:
-    """Return the spacing that keeps a couple's arms nearest to how they are written.
+) -> tuple[Floats, Floats]:
+    """Return the angles (2, S) by which a couple lean apart, and how fully (S,) they do so.
 
-    `unsteered` has the offsets from the first dancer to the second that their own steps give.
+    They lean until their arms are stretched. The lighter leans more, so that their joint centre
+    of mass stays where it was.
     """
-    weighted_sum, weights = _sum_of_offsets(partners, couple[0], holds, times)
-    is_holding: Flags = weights > _HOLDING
-    if not is_holding.any():
-        return _Spacing(unsteered, weights, weights)
-    first, second = (partners[member] for member in couple)
-    leg_length = (first.body.dancer.leg_length + second.body.dancer.leg_length) / 2
-
-    mean_offsets = weighted_sum[is_holding] / weights[is_holding]
-    for_arms = _within_arms_range(mean_offsets, unsteered[is_holding], leg_length)
-    for_legs = _kept_apart(for_arms, first.yaws[is_holding], second.yaws[is_holding], leg_length)
-
-    # Between holds, the correction goes evenly from one hold's to the next's.
-    hold_times = times[is_holding]
-    strain = np.interp(times, hold_times, np.abs(for_legs) - np.abs(for_arms)) / leg_length
-    offsets = unsteered + np.interp(times, hold_times, for_legs - unsteered[is_holding])
-    return _Spacing(
-        offsets=_steady_through_turns(offsets, first, second, leg_length, times),
-        firmness=smoothed(times, weights.clip(0, 1), _FIRMNESS_SMOOTHING),
-        strain=smoothed(times, strain, _FIRMNESS_SMOOTHING),
+    angles = np.zeros((2, len(times)))
+    most = np.zeros(len(times))
+    dancers = [partners[member].body.dancer for member in couple]
+    moments = np.array(
+        [e.rest.figure.masses().sum() * _mass_height(partners[m]) for e, m in zip(dancers, couple, strict=True)]
     )
-
-
-def _sum_of_offsets(
-    partners: list[Partner], first: int, holds: list[_Hold], times: Floats
-) -> tuple[FloorVectors, Floats]:
-    """Return the weighted sum of the offsets that the holds want, and the sum of the weights.
-
-    The offsets go from the dancer whose index is `first` to the other one.
-    """
-    weighted_sum = np.zeros(len(times), dtype=np.complex128)
-    total_weights = np.zeros(len(times))
+    shares = 1 / moments
+    shoulder_heights = [e.standing.joints[e.arms[0].parts[0]][0, 1] for e in dancers]
     for holder, held, contact in holds:
-        rows, weights = span_weights(times, contact.span, _HOLD_FADE, _HOLD_FADE)
-        if contact.other.name not in HAND_PARTS:
-            weights *= _BODY_HOLD_WEIGHT
-        holder_body = partners[holder].body.only(rows)
-        held_body = partners[held].body.only(rows)
-        offsets = _offset_for(contact, holder_body, held_body)
-        weighted_sum[rows] += weights * (offsets if holder == first else -offsets)
-        total_weights[rows] += weights
-    return weighted_sum, total_weights
+        if not contact.is_leaning:
+            continue
+        since = times - contact.span.start
+        weights = ease(np.minimum(since, contact.span.end - times) / _LEANING_TIME)
+        toward = np.exp(1j * np.angle(spacing.offsets)) * (1 if holder == couple[0] else -1)
+        span = _reach(partners[holder], contact.part.number, toward)
+        span += _reach(partners[held], contact.other.number, -toward) * contact.is_mutual
+        spare = (span - np.abs(spacing.offsets)).clip(0)
+        sines = np.outer(shares, spare / (shares @ shoulder_heights))
+        own = weights * np.arcsin(sines.clip(max=np.sin(_MAX_COUNTERBALANCE)))
+        angles = np.maximum(angles, own)
+        most = np.maximum(most, weights)
+    return angles, most
 
 
-def _offset_for(contact: Contact, holder: Body, held: Body) -> FloorVectors:
-    """Return the offset from the holder's pelvis to the other's at which the two parts meet.
-
-    The legs have not been posed yet, so a part of a leg is taken to be under its pelvis.
-    """
-    offsets = np.zeros((len(holder.shoulders), 3))
-    if not _is_leg(contact.part):
-        offsets += holder.ellipsoid(contact.part).centres
-    if not _is_leg(contact.other):
-        ahead = _FAR_AHEAD * held.shoulders[:, :, 2]
-        offsets -= held.contact_point(contact, ahead).point
-    x, _, z = offsets.T
-    on_floor: FloorVectors = z + 1j * x
-    return on_floor
+def _reach(partner: Partner, side: int, toward: FloorVectors) -> Floats:
+    """Return how far from the pelvis a stretched arm's grip is, along these unit vectors."""
+    arm = partner.body.dancer.arms[side]
+    x, _, z = partner.body.poses.joints[arm.parts[0]].T
+    reach: Floats = ((z + 1j * x) / toward).real + _STRETCHED_REACH * arm.lengths.sum()
+    return reach
 
 
-def _is_leg(part: Part) -> bool:
-    return part.limb.name == "leg" or part.name == "knee"
-
-
-def _within_arms_range(
-    offsets: FloorVectors, unsteered: FloorVectors, leg_length: float
-) -> FloorVectors:
-    """Return the offsets that the arms want, made neither too short to go by nor too long."""
-    # Hands that hang say little of which side a partner is on, and then the steps decide.
-    by_steps = unsteered / (np.abs(unsteered) + 1e-9)
-    lacking = (_MIN_TELLING_DISTANCE * leg_length - np.abs(offsets)).clip(0)
-    offsets = offsets + by_steps * lacking
-    scale = np.minimum(_MAX_DISTANCE * leg_length / (np.abs(offsets) + 1e-9), 1)
-    limited: FloorVectors = offsets * scale
-    return limited
-
-
-def _kept_apart(
-    offsets: FloorVectors, first_yaws: Floats, second_yaws: Floats, leg_length: Floats | float
-) -> FloorVectors:
-    """Return the offsets, lengthened wherever the two dancers would not have room to stand."""
-    bearings = np.angle(offsets)
-    room = _room_toward(bearings - first_yaws) + _room_toward(bearings - second_yaws)
-    distances = np.maximum(np.abs(offsets), room * leg_length)
-    lengthened: FloorVectors = distances * np.exp(1j * bearings)
-    return lengthened
-
-
-def _room_toward(bearings: Floats) -> Floats:
-    """Return the room, in leg lengths, that a dancer needs at these angles from the front."""
-    room: Floats = np.hypot(_ROOM_IN_FRONT * np.cos(bearings), _ROOM_BESIDE * np.sin(bearings))
-    return room
-
-
-def _steady_through_turns(
-    offsets: FloorVectors, first: Partner, second: Partner, leg_length: float, times: Floats
-) -> FloorVectors:
-    """Return the offsets smoothed, and widened where the couple turns fast."""
-    turning_speed = smoothed(times, np.abs(np.gradient(first.yaws, times)), _OFFSET_SMOOTHING)
-    widened_leg = leg_length * (1 + _ROOM_FOR_TURNING * turning_speed)
-    offsets = _kept_apart(offsets, first.yaws, second.yaws, widened_leg)
-    # They are smoothed in the first dancer's frame, so that a couple that turns keeps its distance.
-    facing = np.exp(1j * first.yaws)
-    steady: FloorVectors = _smoothed(times, offsets / facing, _OFFSET_SMOOTHING) * facing
-    return steady
-
-
-def _smoothed(times: Floats, vectors: FloorVectors, width: float) -> FloorVectors:
-    z = smoothed(times, vectors.real, width)
-    x = smoothed(times, vectors.imag, width)
-    return np.asarray(z + 1j * x, dtype=np.complex128)
+def _mass_height(partner: Partner) -> float:
+    return float(partner.body.dancer.standing.centre_of_mass()[0, 1])
 
 
 def _in_space(vectors: FloorVectors) -> Floats:

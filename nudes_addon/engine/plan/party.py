@@ -8,20 +8,26 @@ import numpy as np
 from ...choreography.contacts import RELATION
 from ...choreography.model import Choreography
 from ...choreography.parts import Part
-from ...geometry.arrays import Floats
+from ...geometry.arrays import Flags, Floats, nearest_rows
+from ...motion.easing import ease
 from ...motion.poses.dancer import Dancer
 from ..locomotion.foot_clearance import StandingFoot, separate_feet
 from .bodies import Body
 from .contacts import PartyContact, contact_weights, party_contacts
-from .curves.timing import span_weights
+from .curves.timing import rows_in, span_weights
 from .footsteps.footwork import Footwork
 from .footsteps.stage_places import footwork_of
-from .partners import Partner, steering_rows, steerings
-from .plan import Plan
+from .lifts import Lifting, is_supporting
+from .partners import steering_rows, steerings
+from .plan import Holds, Plan
+from .promenades import with_promenades
+from .spacing import Partner
 
 # Partners move as a couple from this many seconds before a hold, until this many after it.
 _HOLD_FADE_IN = 0.5
 _HOLD_FADE_OUT = 0.3
+# A step can take up a change of place that comes within this many seconds of it.
+_STEPPING_REACH = 1.2
 
 
 def plans_of(dancers: list[Dancer], dances: list[Choreography], times: Floats) -> list[Plan]:
@@ -29,12 +35,17 @@ def plans_of(dancers: list[Dancer], dances: list[Choreography], times: Floats) -
 
     The `dances` are in seconds, and their contacts name partners by their indices in these lists.
     """
+    lifting = Lifting(dancers, with_promenades(dances), float(times[-1]))
+    dances = lifting.dances
     contacts = party_contacts(dances)
     partner_holds = _partner_holds(contacts, len(dances), times)
+    fixed = [each for each in contacts if not is_supporting(each.contact)]
+    holds = map(Holds, partner_holds, _partner_holds(fixed, len(dances), times))
     plans = [
-        Plan(dancer, dance, times, hold)
-        for dancer, dance, hold in zip(dancers, dances, partner_holds, strict=True)
+        Plan(dancer, dance, times, own) for dancer, dance, own in zip(dancers, dances, holds, strict=True)
     ]
+    for lift in lifting.lifts:
+        plans[lift.bearer].lifts.append(lift)
 
     # Partners take steps of one length, which the shortest legs decide.
     leg_length = min(dancer.leg_length for dancer in dancers)
@@ -49,7 +60,7 @@ def plans_of(dancers: list[Dancer], dances: list[Choreography], times: Floats) -
         partners = [
             _as_partner(plan, footwork) for plan, (footwork, _) in zip(plans, planned, strict=True)
         ]
-        for member, steering in steerings(partners, times).items():
+        for member, steering in steerings(partners, lifting.lifts, times).items():
             plan = plans[member]
             plan.steering = steering
             steered = replace(strides[member], lead=steering.lead)
@@ -58,8 +69,10 @@ def plans_of(dancers: list[Dancer], dances: list[Choreography], times: Floats) -
     limbs_in_contact = _limbs_in_contact(contacts, len(dances), times)
     for member, plan in enumerate(plans):
         footwork, troubles = planned[member]
-        plan.add_footwork(footwork, troubles, limbs_in_contact[member])
+        plan.add_footwork(footwork, troubles + lifting.troubles[member], limbs_in_contact[member])
     _separate_feet(plans, contacts)
+    for plan, (footwork, _) in zip(plans, planned, strict=True):
+        plan.floor.put_in_room(footwork.floor_places, plan.front, plan.support_tracks)
     return plans
 
 
@@ -100,7 +113,24 @@ def _as_partner(plan: Plan, footwork: Footwork) -> Partner:
         yaws=plan.front.at(times),
         track=footwork.middle(times),
         contacts=plan.dance.contacts,
+        stepping=_stepping(footwork, times),
+        on_one_foot=_on_one_foot(footwork, times),
     )
+
+
+def _stepping(footwork: Footwork, times: Floats) -> Floats:
+    """Return a weight that is 1 about each landing, and 0 where the feet stay put."""
+    landings = np.sort([stance.land for stances in footwork.feet for stance in stances])
+    waits = np.abs(times - landings[nearest_rows(landings, times)])
+    return ease(2 - 2 * waits / _STEPPING_REACH)
+
+
+def _on_one_foot(footwork: Footwork, times: Floats) -> Flags:
+    down = np.zeros(len(times))
+    for stances in footwork.feet:
+        for stance in stances:
+            down[rows_in(times, stance.land, stance.lift)] += 1
+    return np.equal(down, 1)
 
 
 def _separate_feet(plans: list[Plan], contacts: list[PartyContact]) -> None:

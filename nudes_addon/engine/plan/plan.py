@@ -4,6 +4,8 @@ A plan has the curves of the joints, the supports, and a few numbers for each sa
 to make. The costly part, which is posing the body, is done from it window by window in `guide`.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ...choreography.contacts import Contact
@@ -11,9 +13,8 @@ from ...choreography.goals import Facing, Goal
 from ...choreography.model import Choreography
 from ...choreography.parts import LEG_PARTS, Part
 from ...choreography.spans import Span
-from ...choreography.supports import SPIN
 from ...geometry.arrays import Flags, Floats
-from ...geometry.rotations import X, Z, about
+from ...geometry.rotations import Z, about
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.segments import Poses
 from ..accompaniment.gaze import toward_audience
@@ -21,8 +22,6 @@ from ..accompaniment.leeway import Leeway, arrivals_of, efforts_of
 from ..locomotion.flight import jump_nearness
 from ..locomotion.supports import (
     FEET,
-    HANDS,
-    HIPS,
     Swivel,
     airborne_intervals,
     snap_to_samples,
@@ -31,13 +30,15 @@ from ..locomotion.supports import (
 from .agenda import Agenda, Trouble, is_twisting
 from .barre import engagement, plan_barre
 from .blend_weights import blend_weights, trunk_freedom
-from .curves.facing import Front, turn_curve
-from .curves.frames import ReferenceFrames
+from .curves.facing import Front
+from .curves.frames import MovingFrame, ReferenceFrames
 from .curves.rotation_curve import Curve
 from .curves.timing import rows_in
+from .floor.floor_plan import FloorPlan
 from .footsteps import free_legs
 from .footsteps.footwork import Footwork
-from .footsteps.strides import Strides
+from .footsteps.strides import FloorTravel, Strides
+from .lifts import Lift
 from .limbs.limb_curves import LimbCurves
 from .limbs.links import hanging_weight
 from .partners import Steering
@@ -46,14 +47,6 @@ from .trunk.trunk import Trunk, TrunkFrames
 
 # A hanging arm is held out by this many more radians for a hand that points straight inward.
 _SPREAD_FOR_HAND = 0.3
-
-# The hips pitch forward by about these angles when the hands bear weight.
-_ALL_FOURS_PITCH = np.radians(75)
-_HANDSTAND_PITCH = np.pi
-# For that, a hand counts as down from this many seconds before it lands,
-_HAND_LANDING_LEAD = 0.05
-# and a foot counts as lifted from this many seconds before it lifts.
-_FOOT_LIFTING_LEAD = 0.3
 
 # For this many seconds after it lifts or before it lands, a foot is too low to go to a contact.
 _FOOT_CLEARING_TIME = 0.06
@@ -68,6 +61,13 @@ _WEIGHT_SHIFT_TIME = 0.3
 _SHORT_SWING = 1.0
 
 
+class Holds(NamedTuple):
+    """How fully a dancer is joined to a partner, from 0 to 1, in N samples."""
+
+    any_kind: Floats
+    fixed: Floats  # This leaves out a supporting hold, in which the dancer can turn alone.
+
+
 class Plan:
     """One dancer's plan. It is made in two stages, which `party.plans_of` runs.
 
@@ -76,21 +76,23 @@ class Plan:
 
     Attributes:
         dancer: The figure that dances.
-        dance: Its Choreography, in seconds.
+        floor: Its floor work.
+        dance: The rest of its Choreography, in seconds.
         times: (N,) the times of all the samples.
-        agenda: The goals of the dance.
+        agenda: The goals of the dance, but for those that the legs have on the floor.
+        floor_legs: The curves of those.
+        all_goals: Both kinds together.
         front: The facing.
-        spins: (N,) the yaw that turns made while sitting or kneeling add to the facing.
         trunk: The curves of the trunk.
         arms: The curves of each arm.
         steering: Where partners need the dancer to be, if there are any.
+        lifts: Those in which this dancer is the bearer.
 
     Attributes that `add_footwork` sets:
-        support_tracks: The track of each part that ever bears weight, by names such as "lfoot".
+        support_tracks: The track of each foot, by its name in FEET.
         barre: Where the barre is and when it is held, or None if there is none.
         weights: The blend weights.
         leeway: The room that the score leaves for accompaniment, or None if its style has none.
-        hip_pitch: (N,) about how far bearing weight on the hands will tip the hips forward.
         legs: The curves of each leg's gestures.
         is_leg_at_goal: For each leg, (N,) whether it is free, and at a goal or passing through one.
         is_window_boundary: (N,) whether a window may begin or end at the sample.
@@ -98,35 +100,40 @@ class Plan:
     """
 
     def __init__(
-        self, dancer: Dancer, dance: Choreography, times: Floats, partner_hold: Floats
+        self, dancer: Dancer, dance: Choreography, times: Floats, holds: Holds
     ) -> None:
-        """`partner_hold` is (N,): how fully the dancer is joined to a partner, from 0 to 1."""
         self.dancer = dancer
-        self.dance = dance
+        self.floor = FloorPlan(dancer, dance)
+        self.dance = dance = self.floor.dance
         self.times = times
-        self._partner_hold = partner_hold
-        self.agenda = Agenda(dance.goals)
-        self.front = Front(dance, times, partner_hold)
-        self.spins = turn_curve(dance, SPIN).at(times)
-        self.trunk = Trunk(dancer, dance, self.agenda, self.front)
+        self._partner_hold = holds.any_kind
+        self.agenda = Agenda(self.floor.upright_goals)
+        self.all_goals = Agenda(dance.goals) if self.floor.spells else self.agenda
+        self.front = Front(dance, times, holds.fixed)
+        self.trunk = Trunk(dancer, dance, self.agenda, self.front, self.floor.carried)
         self.arms = [
             LimbCurves(arm, dance, self.agenda, self.trunk.chest_frames, dancer.hanging_spread(arm))
             for arm in dancer.arms
         ]
+        self.floor_legs = self._floor_legs() if self.floor.spells else []
         self.steering: Steering | None = None
+        self.lifts: list[Lift] = []
 
     @property
     def curves(self) -> list[Curve]:
         """The curves of all the joints, in an order that is the same for every plan."""
         curves = self.trunk.curves
-        for limb in self.arms + self.legs:
+        for limb in self.arms + self.legs + self.floor_legs:
             curves += limb.curves
-        return curves
+        return curves + [claims.own for claims in self.floor.claims.values()]
 
-    @property
-    def has_unplanned_travel(self) -> bool:
-        """Whether tumbles or spins take the dancer to places that only posing the body can tell."""
-        return bool(self.dance.tumbles or self.spins.any())
+    def _floor_legs(self) -> list[LimbCurves]:
+        """A leg that is not stood on is carried by the pelvis."""
+        agenda = Agenda(self.floor.leg_goals)
+        front = MovingFrame(self.trunk.front_frame.at, agenda.key_times)
+        pelvis = MovingFrame(self.trunk.carried_pelvis.at, agenda.key_times)
+        frames = ReferenceFrames(parent=pelvis, front=front, body=pelvis)
+        return [LimbCurves(leg, self.dance, agenda, frames) for leg in self.dancer.legs]
 
     def strides(self, leg_length: float) -> Strides:
         """Return what the footstep planner needs, for steps that are scaled to this leg length."""
@@ -140,7 +147,9 @@ class Plan:
                 goals = [goal for goal in goals if is_twisting(goal)]
             curves = LimbCurves(leg, self.dance, Agenda(goals), frames)
             turnouts.append(curves.ball.twist.at(self.times))
-        return Strides(self.dancer, self.front, turnouts, leg_length, self.dance.style.step_length)
+        step_length = self.dance.style.step_length
+        travels = [FloorTravel(*each) for each in self.floor.travels()]
+        return Strides(self.dancer, self.front, turnouts, leg_length, step_length, None, travels)
 
     def add_footwork(
         self, footwork: Footwork, troubles: list[Trouble], in_contact: dict[Part, Floats]
@@ -158,18 +167,30 @@ class Plan:
         self.support_tracks = support_tracks_of(self.dancer, supports, times, swivels)
         self.barre = plan_barre(self.dancer, self.dance, times, self.front.yaws, footwork)
         in_contact = in_contact | self._arms_at_barre(in_contact)
-        self.weights = blend_weights(
-            self.dance, self.agenda, times, footwork, self.support_tracks, in_contact
-        )
+        self.weights = blend_weights(self.floor, self.agenda, times, footwork, in_contact)
         is_accompanied = self.dance.style.is_accompanied and not self.dance.is_literal
         self.leeway = self._leeway() if is_accompanied else None
-        self.hip_pitch = self._hip_pitch()
         self._add_leg_gestures(footwork)
         self.is_window_boundary = self._window_boundaries()
 
-        self.troubles = troubles + self.trunk.troubles
-        for limb in self.arms + self.legs:
+        self.troubles = troubles + self.floor.troubles + self.trunk.troubles
+        for limb in self.arms + self.legs + self.floor_legs:
             self.troubles += limb.troubles
+
+    def supports(self, rows: slice, is_planted: bool = False) -> dict[str, Flags]:
+        """Return when each support is down in these rows, or else is meant to keep its place."""
+        times = self.times[rows]
+        supports = self.floor.supports(times, is_planted)
+        is_upright = np.ones(len(times), dtype=bool)
+        for _, spell_rows in self.floor.during(times):
+            is_upright[spell_rows] = False
+        for tumble in self.dance.tumbles if is_planted else ():
+            is_upright[rows_in(times, tumble.span.start, tumble.span.end)] = False
+        for foot, whole_track in self.support_tracks.items():
+            track = whole_track.only(rows)
+            is_down = track.down & is_upright & ~(is_planted & (track.sliding >= 1e-9))
+            supports[foot] = supports.get(foot, False) | is_down
+        return supports
 
     def upper_body(
         self, times: Floats, frames: TrunkFrames, pelvis_yield: Floats | None = None
@@ -237,7 +258,7 @@ class Plan:
         jumping = jump_nearness(self.times, airborne, _WEIGHT_SHIFT_TIME, _WEIGHT_SHIFT_TIME)
         weight_side = right.load(_WEIGHT_SHIFT_TIME) - left.load(_WEIGHT_SHIFT_TIME)
         return Leeway(
-            freedom=trunk_freedom(self.dance, self.times, self.support_tracks, self._partner_hold),
+            freedom=trunk_freedom(self.floor, self.times, self._partner_hold),
             planted=((poise > 0) & left_is_low & right_is_low).astype(float),
             epaulement=self.dance.style.epaulement * toward_audience(self.front.yaws),
             standing_side=(1 - poise) * (1 - jumping) * weight_side,
@@ -256,31 +277,10 @@ class Plan:
             returns.extend(free_legs.returns(side, spells))
             self.is_leg_at_goal.append(free_legs.at_goals(self.times, side, spells, self.agenda))
 
-        # A gesture that is made on the hands is aimed against the hips as they will be pitched.
         upright = self.trunk.front_frame
-        parent = upright
-        if self.hip_pitch.any():
-            parent = upright.child(self._hip_pitch_rotations)
-        frames = ReferenceFrames(parent=parent, front=upright, body=self.trunk.pelvis_frame)
+        frames = ReferenceFrames(parent=upright, front=upright, body=self.trunk.pelvis_frame)
         agenda = Agenda(written + returns)
         self.legs = [LimbCurves(leg, self.dance, agenda, frames) for leg in self.dancer.legs]
-
-    def _hip_pitch_rotations(self, times: Floats) -> Floats:
-        return about(X, np.interp(times, self.times, self.hip_pitch))
-
-    def _hip_pitch(self) -> Floats:
-        hands = [self.support_tracks[hand] for hand in HANDS if hand in self.support_tracks]
-        if not hands:
-            return np.zeros_like(self.times)
-        is_hand_down = [(hand.since > -_HAND_LANDING_LEAD) & (hand.until > 0) for hand in hands]
-        is_on_hands = np.any(is_hand_down, axis=0)
-        if HIPS in self.support_tracks:
-            is_on_hands &= ~self.support_tracks[HIPS].down
-
-        feet = [self.support_tracks[foot] for foot in FEET]
-        is_foot_down = [foot.down & (foot.until > _FOOT_LIFTING_LEAD) for foot in feet]
-        pitch = np.where(np.any(is_foot_down, axis=0), _ALL_FOURS_PITCH, _HANDSTAND_PITCH)
-        return np.where(is_on_hands, pitch, 0.0)
 
     def _window_boundaries(self) -> Flags:
         """Return (N,): whether a window that is cut at the sample still knows all that it needs.

@@ -1,4 +1,4 @@
-"""Turns of the body as one piece: somersaults, cartwheels, and spins on the floor."""
+"""Somersaults and cartwheels in the air, which turn the body as one piece."""
 
 from typing import NamedTuple
 
@@ -6,11 +6,10 @@ import numpy as np
 
 from ...choreography.goals import Revolution
 from ...choreography.spans import Span
-from ...geometry.arrays import Floats, apply, cross, unit
+from ...geometry.arrays import Floats, apply, unit
 from ...geometry.rotations import X, Y, about
 from ...motion.easing import ease
-from ...motion.filters import smoothed, upper_envelope
-from ...motion.poses.balance import LEVEL
+from ...motion.filters import upper_envelope
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.posture import Posture
 from ...motion.poses.segments import Poses
@@ -25,16 +24,11 @@ _ROTATION_DELAY = 0.08
 _ROTATION_SHARE = 0.84
 # A tumble is a somersault if the x of its axis is larger than this, and otherwise a cartwheel.
 _SOMERSAULT_AXIS_X = 0.5
-# It is made in the air if the body is ever this far off the floor, in lengths of the leg.
-_AIRBORNE_HEIGHT = 0.03
 
 # The lift that keeps the body out of the floor is smoothed over this many seconds,
-_AIRBORNE_SMOOTHING = 0.5
-_ROLLING_SMOOTHING = 0.1
+_LIFT_SMOOTHING = 0.5
 # except within this share of either end of the tumble, where it must be exact.
 _EXACT_END_SHARE = 0.1
-# A cartwheel travels less far, by this share, than a wheel as high as its centre of mass would.
-_CARTWHEEL_SLIP = 0.45
 # The feet fall short of pointing by this many radians.
 _FOOT_SLACK = 0.6
 
@@ -76,38 +70,17 @@ _STAR = _BodyShape(
 def tumble(
     dancer: Dancer, posture: Posture, times: Floats, yaws: Floats, tumbles: list[Revolution]
 ) -> None:
-    """Dance the tumbles over the posture, in place. `yaws` is (N,): the dancer's facing.
-
-    All that follows a tumble is moved on by as far as the body has rolled.
-    """
-    travel = np.zeros((len(times), 3))
+    """Dance the tumbles over the posture, in place. `yaws` is (N,): the dancer's facing."""
     for goal in tumbles:
         rows = rows_in(times, goal.span.start, goal.span.end)
         if rows.stop - rows.start > 2:
-            upright = posture.only(rows)
-            tumbled, travel[rows] = _tumbled(dancer, upright, times[rows], yaws[rows], goal)
-            posture.put(rows, tumbled)
-    posture.origins += np.cumsum(travel, axis=0)
-
-
-def spin(posture: Posture, yaws: Floats) -> None:
-    """Turn a sitting or kneeling dancer as one piece by these (N,) angles, in place.
-
-    The path over the floor turns too, so that what follows a spin goes the new way.
-    """
-    if not yaws.any():
-        return
-    rotations = about(Y, yaws)
-    start = posture.origins[:1]
-    travel = apply(rotations, np.diff(posture.origins, axis=0, prepend=start))
-    posture.origins = start + np.cumsum(travel, axis=0)
-    posture.turns = rotations[:, None] @ posture.turns
+            posture.put(rows, _tumbled(dancer, posture.only(rows), times[rows], yaws[rows], goal))
 
 
 def _tumbled(
     dancer: Dancer, upright: Posture, times: Floats, yaws: Floats, goal: Revolution
-) -> tuple[Posture, Floats]:
-    """Return the posture during one tumble, and (N, 3): how far it rolls on in each sample."""
+) -> Posture:
+    """Return the posture during one tumble."""
     assert goal.axis is not None
     phases = (times - goal.span.start) / goal.span.lasting
     sideways = abs(goal.axis[0])
@@ -118,19 +91,8 @@ def _tumbled(
     axes = apply(about(Y, yaws), -np.array(goal.axis))
     angles = goal.angle * ease((phases - _ROTATION_DELAY) / _ROTATION_SHARE)
     posture = _rotated_about_centre_of_mass(shaped, about(axes, angles), upright.centre_of_mass())
-
-    clearance = upright.ellipsoids().lowest().min(axis=1)
-    is_airborne = clearance.max() > _AIRBORNE_HEIGHT * dancer.leg_length
-    _keep_above_floor(posture, times, phases, is_airborne)
-    if is_airborne:
-        return posture, np.zeros((len(times), 3))
-
-    # A body that rolls without slipping goes on by its radius for each radian.
-    radii = posture.centre_of_mass()[:, 1]
-    if sideways < _SOMERSAULT_AXIS_X:
-        radii = radii * (1 - _CARTWHEEL_SLIP)
-    headings = unit(cross(axes, Y) * LEVEL)
-    return posture, (np.gradient(angles) * radii)[:, None] * headings
+    _keep_above_floor(posture, times, phases)
+    return posture
 
 
 def _shape_weights(times: Floats, span: Span) -> Floats:
@@ -167,12 +129,9 @@ def _rotated_about_centre_of_mass(posture: Posture, rotations: Floats, centres: 
     return Posture(posture.rest, origins, rotations[:, None] @ posture.turns)
 
 
-def _keep_above_floor(posture: Posture, times: Floats, phases: Floats, is_airborne: bool) -> None:
-    """Raise an airborne body smoothly clear of the floor, or rest a rolling one on it, in place."""
+def _keep_above_floor(posture: Posture, times: Floats, phases: Floats) -> None:
+    """Raise the body smoothly clear of the floor, in place."""
     depth = -posture.ellipsoids().lowest().min(axis=1)
     smoothness = ease(np.minimum(phases, 1 - phases) / _EXACT_END_SHARE)
-    if is_airborne:
-        lift = smoothness * upper_envelope(times, depth, _AIRBORNE_SMOOTHING)
-    else:
-        lift = depth + smoothness * (smoothed(times, depth, _ROLLING_SMOOTHING) - depth)
+    lift = smoothness * upper_envelope(times, depth, _LIFT_SMOOTHING)
     posture.origins[:, 1] += np.maximum(lift, depth)

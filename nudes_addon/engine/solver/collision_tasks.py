@@ -153,6 +153,7 @@ class PlaneTask(Task):
     min_gaps: Floats
 
     is_inequality = True
+    cutoff: ClassVar[float] = _PLANE_CUTOFF
 
     def gaps(self, shapes: Ellipsoids) -> Floats:
         """Returns each part's gap (N,) from its plane, among these shapes (S, P)."""
@@ -161,10 +162,17 @@ class PlaneTask(Task):
     def linearise(self, pose: Pose) -> Linearisation:
         points = self._support_points(pose.shapes)
         residuals = dot(points, self.normals) - self.offsets - self.min_gaps
-        near = np.flatnonzero(residuals < _PLANE_CUTOFF)
+        near = np.flatnonzero(residuals < self.cutoff)
         speeds = pose.speeds_along(self.samples[near], points[near], self.normals[near])
         jacobian = speeds * pose.linkage.influence[self.parts[near]]
         return Linearisation(self.samples[near], residuals[near], jacobian)
 
     def _support_points(self, shapes: Ellipsoids) -> Floats:
         return shapes.only(self.samples, self.parts).farthest(-self.normals)
+
+
+class RestingTask(PlaneTask):
+    """Holds ellipsoids exactly `min_gaps` off their planes, from however far away they start."""
+
+    is_inequality = False
+    cutoff = np.inf

@@ -77,7 +77,12 @@ class Problem:
         pose = self.linkage.pose(correction)
         return [task.linearise(pose) for task in self.tasks]
 
-    def solve(self, start: Floats | None = None, is_thorough: bool = False) -> Floats:
+    def solve(
+        self,
+        start: Floats | None = None,
+        is_thorough: bool = False,
+        trust_radii: Sequence[float] = _TRUST_RADII,
+    ) -> Floats:
         """Descends toward a local minimum, and returns the spline's control points (K, D) there.
 
         It stops when no sample needs linearising again, or after the last of the trust radii. It
@@ -87,11 +92,12 @@ class Problem:
             start: The control points to start from, which by default are zero. Descent cannot
                 choose the way round an obstacle, so the caller chooses it by these.
             is_thorough: Whether to linearise again after smaller changes, which is slower.
+            trust_radii: The longest step of each iteration, in lever radians.
         """
         shape = self.spline.size, len(self.linkage.dofs)
         control_points = np.zeros(shape) if start is None else start.copy()
         linear_range = _THOROUGH_LINEAR_RANGE if is_thorough else _LINEAR_RANGE
-        _Descent(self, control_points, linear_range).run()
+        _Descent(self, control_points, linear_range).run(trust_radii)
         return control_points
 
 
@@ -116,14 +122,14 @@ class _Descent:
         self.linearised_at = problem.spline.evaluate(control_points)
         self.models = problem.linearise(self.linearised_at)
 
-    def run(self) -> None:
-        for trust_radius in _TRUST_RADII:
+    def run(self, trust_radii: Sequence[float]) -> None:
+        for number, trust_radius in enumerate(trust_radii, start=1):
             step = self._take_step(trust_radius)
             change = self.problem.spline.evaluate(step)
             correction = self.problem.spline.evaluate(self.control_points[self.indices])
             predicted = [model.after(change) for model in self.models]
             is_stale = self._stale_samples(correction, predicted)
-            if not is_stale.any() or trust_radius == _TRUST_RADII[-1]:
+            if not is_stale.any() or number == len(trust_radii):
                 break
             self._relinearise(is_stale, correction, predicted)
             self._drop_settled_samples(is_stale)

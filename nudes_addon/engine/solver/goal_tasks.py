@@ -48,6 +48,15 @@ class PointTask(Task):
         return _vector_lengths(residuals)
 
 
+class PlaceTask(PointTask):
+    """Takes points over places on the floor, and leaves their heights free."""
+
+    def linearise(self, pose: Pose) -> Linearisation:
+        samples, residuals, jacobian = super().linearise(pose)
+        is_level = np.arange(len(samples)) % 3 != 1
+        return Linearisation(samples, residuals * is_level, jacobian * is_level[:, None])
+
+
 @dataclass(frozen=True, eq=False)
 class OrientationTask(Task):
     """Turns parts to orientations in the scene.

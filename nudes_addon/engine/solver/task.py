@@ -154,13 +154,17 @@ class Task(ABC):
 
     def only(self, is_chosen: Flags) -> Self:
         """Returns the entries of the chosen samples (S,), with those samples renumbered from 0."""
-        entries = np.flatnonzero(is_chosen[self.samples])
+        kept = self.among(is_chosen[self.samples])
+        return replace(kept, samples=_renumbered(kept.samples, is_chosen))
+
+    def among(self, is_chosen: Flags) -> Self:
+        """Returns just the chosen entries (N,)."""
+        entries = np.flatnonzero(is_chosen)
         arrays: dict[str, Any] = {
             name: field[entries]
             for name, field in vars(self).items()
             if isinstance(field, np.ndarray)
         }
-        arrays["samples"] = _renumbered(arrays["samples"], is_chosen)
         return replace(self, **arrays)
 
 

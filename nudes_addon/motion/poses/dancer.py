@@ -15,6 +15,7 @@ from ...geometry.arrays import Floats, times_one
 from ...geometry.contact import contact
 from ...geometry.rotations import X, Y, Z, about
 from .feet import Foot
+from .posture import Posture
 from .segments import Poses, Segment, segments_of
 from .two_bone_ik import ARM, LEG, Angles, Hinge, Limb
 
@@ -32,6 +33,8 @@ _WIDEST_SPREAD = 0.6
 _HIP_CLEARANCE = 1.9  # From the side of the hip to a hanging wrist, in radii of the forearm.
 # A thumb is on the inner side if it is this many of the hand's half-widths off its middle.
 _THUMB_OFFSET = 0.1
+# A figure's limits are not heeded if merely standing takes it this many degrees past them.
+_MAX_STANDING_STRAIN = 20.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,6 +123,12 @@ class Dancer:
         floor = poses.lowest(self.feet[0].parts + self.feet[1].parts)
         poses.joints = {part: joint - floor * Y for part, joint in poses.joints.items()}
         return poses
+
+    @cached_property
+    def has_usable_limits(self) -> bool:
+        """Whether it can stand within its limits. Some old figures measure them another way."""
+        standing = Posture.of_poses(self.rest, self.standing, np.zeros((1, 3)))
+        return bool(standing.strain(self.rest.tree.order[1:])[0] < _MAX_STANDING_STRAIN)
 
     def hanging_spread(self, arm: Limb) -> float:
         """Returns the angle from plumb at which a hanging arm clears the hip and the ribs."""

@@ -15,11 +15,15 @@ from ...geometry.arrays import Floats
 from ...motion.cues import FACE_KINDS
 from ...problems import Notice
 from ..text.cue_words import mirrored_word
+from ..text.floor_words import other_side
 from ..text.folder import Folder
 from ..text.style_file import built_in_styles
 
 START = -1.0  # the beat of the starting position
-VERSION = 3  # Version 1 of the text has one tempo and one metre, and version 2 calls no steps.
+# Version 1 of the text has one tempo and one metre, version 2 calls no steps, and version 3 has no
+# floor positions and no groups.
+VERSION = 4
+CALLING_VERSION = 3
 CHANGING_VERSION = 2
 USUAL_TIME = TempoMap()
 MAX_SIGNS, MAX_BEATS = 200_000, 100_000
@@ -27,7 +31,7 @@ CONTACTS = ("addresses", "nears", "touches", "grasps", "bears")
 TUMBLES = ("somersault", "cartwheel")
 CALLS = ("do", "position")  # of ballet steps, and of a named position. Their words are the `text`
 MIRROR = "mirror"  # the word that puts a call on the other side
-SUPPORTS = ("step", "turn", "do", *TUMBLES)  # with none of these, a staff has a gap
+SUPPORTS = ("step", "turn", "do", "floor", *TUMBLES)  # with none of these, a staff has a gap
 INSTANTS = (
     *("front", "hold", "held", "fixed", "releases", "comment", "say", "blink", "tempo"),
     *CONTACTS,
@@ -143,7 +147,9 @@ class Sign:
             pin=self.pin and -self.pin % 360,
             words=words,
             other=self.other and self.other.mirrored(),
-            text=mirrored_word(self.kind, self.text),
+            text=other_side(self.text)
+            if self.kind == "floor"
+            else mirrored_word(self.kind, self.text),
         )
 
 
@@ -221,6 +227,12 @@ class Score:
     def has_changes(self) -> bool:
         """Of tempo or of metre."""
         return len(self.time.tempos) > 1 or len(self.time.metres) > 1
+
+    @property
+    def needs_last_version(self) -> bool:
+        signs = [sign for staff in self.staffs for sign in staff.signs]
+        supports = {sign.part.name for sign in signs if sign.kind == "step"}
+        return bool(supports & {"elbow", "shoulders"}) or any(e.kind == "floor" for e in signs)
 
     @property
     def has_calls(self) -> bool:

@@ -10,7 +10,7 @@ from ...analysis.capture.fit import posture_of
 from ...analysis.capture.observation import plant
 from ...analysis.capture.take import Take, middle
 from ...analysis.capture.up_axis import upright
-from ...engine.allowances import pressing
+from ...engine.correction.pressing import pressing
 from ...engine.sample_frames import SAMPLES
 from ...motion.motion import Motion
 from ...motion.poses.balance import LEVEL

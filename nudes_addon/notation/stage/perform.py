@@ -10,9 +10,8 @@ from ...choreography.model import Choreography
 from ...choreography.parts import HAND_PARTS
 from ...engine.allowances import allowances, touches_of
 from ...engine.dance import Performance, dance
-from ...engine.locomotion.supports import FEET, HANDS, HIPS, KNEES
 from ...engine.plan.agenda import Trouble
-from ...engine.plan.curves.timing import rows_in
+from ...engine.plan.floor.anatomy import footings_of
 from ...engine.plan.plan import Plan
 from ...engine.sample_frames import SAME_FRAME, frames_for
 from ...engine.shoulders import with_slides
@@ -25,13 +24,6 @@ from ...motion.poses.posture import Posture
 from .figures import Cast
 from .placement import dancers_for, most_frames, on_stage, with_camera
 
-# For each of the engine's supports, this is the humanoid role of the part that meets the floor.
-_SUPPORT_ROLES = {
-    **{support: support for support in (*FEET, *HANDS)},
-    KNEES[0]: "lleg",
-    KNEES[1]: "rleg",
-    HIPS: "pelvis",
-}
 # A dance with more samples times parts than this keeps no Rehearsal, which would hold a second
 # copy of its orientations.
 _LARGEST_REHEARSAL = 2_000_000
@@ -192,13 +184,9 @@ def _write_posture(motion: Motion, posture: Posture, parts: list[int]) -> None:
 
 def _floor_touches(plan: Plan, parts: list[int], frames: Floats, shown: slice) -> Iterator[Touch]:
     """Yields a Touch for each time that a part bears weight, and is not meant to slide."""
-    is_upright = np.ones(len(plan.times), dtype=bool)
-    for tumble in plan.dance.tumbles:
-        is_upright[rows_in(plan.times, tumble.span.start, tumble.span.end)] = False
-    for support, track in plan.support_tracks.items():
-        part = parts[plan.dancer.part(_SUPPORT_ROLES[support])]
-        is_planted = track.down & (track.sliding < 1e-9) & is_upright
-        for start, stop in runs_of(is_planted[shown]):
+    for support, is_planted in plan.supports(shown, is_planted=True).items():
+        part = parts[footings_of(plan.dancer)[support].segment]
+        for start, stop in runs_of(is_planted):
             yield Touch(part, None, float(frames[start]), float(frames[stop - 1]), 0)
 
 

@@ -209,8 +209,8 @@ def test_a_mistake_is_told_with_its_line(text, line, told):
 
 
 def test_a_newer_version_is_refused():
-    with pytest.raises(api.NudesError, match="`laban 4`, which needs a newer release"):
-        danced("laban 4\nbar 1\n1 jump")
+    with pytest.raises(api.NudesError, match="`laban 5`, which needs a newer release"):
+        danced("laban 5\nbar 1\n1 jump")
 
 
 @pytest.mark.parametrize("name", ["dance.lw", "dance.lbn", "dance"])

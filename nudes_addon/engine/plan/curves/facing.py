@@ -36,7 +36,7 @@ def turn_curve(dance: Choreography, kind: str) -> ValueCurve:
 
 
 class Front:
-    """The dancer's facing in each sample. It leaves out spins that are made on the floor.
+    """The dancer's facing in each sample.
 
     Attributes:
         times: (N,) the times of the samples.

@@ -1,4 +1,4 @@
-"""The footstep planner: where and when each foot, knee or hand bears weight.
+"""The footstep planner: where and when each foot bears weight.
 
 `stage_places` is the way in. It runs `footholds`, which goes through a dance's steps, flights and
 gestures in order of time and fills a `Footwork`. That gives the footstep engine its supports.

@@ -109,7 +109,7 @@ class Footfalls:
         side = placing.part.number
         travels = bool(placing.way or step.drift) or self.is_airborne
         start = step.within.start if step.within else due
-        is_quiet = self._is_at_rest(start) and not travels and not self.work.others
+        is_quiet = self._is_at_rest(start) and not travels
         landing = self._landing_time(side, step, due, is_quiet)
 
         old_level = Level() if self.is_airborne else self.stance(1 - side).last_level
@@ -215,13 +215,9 @@ class Footfalls:
             self.troubles.append(Trouble(span, message))
 
     def _step_unwritten(self, side: int, time: float) -> None:
-        """Puts a foot down beside the other, or where it was if the hands or the hips are down."""
+        """Puts a foot down beside the other."""
         placing = Placing(FOOT[side], level=None)
         step = Step(Span(time, time + _UNWRITTEN_STEP_TIME), (placing,))
-        if self.work.is_held_up:
-            flat = placing._replace(level=Level())
-            self.land(flat, step, self.ankle(side, time), self.stance(side).offset, time)
-            return
         offset = self.strides.standing_offset(placing, time)
         landing = time + QUICKEST_SWING
         ankle = self.ankle(1 - side, landing) + 2 * offset * self.strides.facing(landing)

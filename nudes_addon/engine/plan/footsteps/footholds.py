@@ -1,6 +1,6 @@
 """The planner's main loop, which goes through a dance's events in order of time.
 
-An event is a step, a flight, a tumble, or a gesture that takes a limb off the floor. Each may reach
+An event is a step, a flight, a spell on the floor, or a gesture that lifts a leg. Each may reach
 back to lift or to land a foot before it, so that the foot is free or bears weight in time.
 """
 
@@ -13,25 +13,24 @@ from ....choreography.goals import Direction, Goal
 from ....choreography.model import Choreography
 from ....choreography.parts import FOOT
 from ....choreography.spans import LONG_AGO, Span
-from ....choreography.supports import Flight, Placing, Step
-from ...locomotion.supports import HANDS, KNEES
+from ....choreography.supports import Flight, Level, Placing, Step
 from ..agenda import Agenda, Trouble
-from .floor_steps import RELEASE_LEAD, go_down
 from .footfalls import SHORTEST_DOUBLE_SUPPORT, SHORTEST_FLIGHT, Footfalls
-from .footwork import Footwork
+from .footwork import Footwork, StanceChange
 from .jumps import Jumps
 from .middle_path import MiddlePath
 from .stepping import Stepper
-from .strides import Strides
+from .strides import FloorTravel, Strides
 
 # Seconds.
 _FIRST_LIFT = 0.06  # No foot lifts sooner after the start, so that the starting position is seen.
 _SUPPORT_LEAD = 0.1  # So long before one leg's gesture, the other foot is to bear the weight.
 _LEAST_OVERLAP = 0.05  # Two legs' gestures that overlap by more are made at once.
+_STAND_IN_MARGIN = 0.25  # A stand-in is still for so long at either end of a spell.
 
 _PLUMB_COSINE = 0.99  # A leg that points within about 8 degrees of straight down only hangs.
 
-_Event: TypeAlias = Step | Flight | Goal
+_Event: TypeAlias = Step | Flight | FloorTravel | Goal
 
 
 def plan_footholds(
@@ -80,76 +79,61 @@ class _Planner:
                 self._step(event)
             elif isinstance(event, Flight):
                 self.jumps.take_off(event)
-            elif event.part.name == "arm":
-                self._free_hand(event)
-            elif event.part.side:
-                self._free_leg(event)
+            elif isinstance(event, FloorTravel):
+                self._stand_in(event)
             else:
-                self._prepare_tumble(event.span)
+                self._free_leg(event)
         self._land_if_airborne()
 
     def _events(self) -> list[_Event]:
         dance = self.dance
-        events: list[_Event] = [*dance.steps, *dance.tumbles, *dance.flights]
+        events: list[_Event] = [*dance.steps, *dance.flights, *self.work.strides.floor_travels]
         for gestures in self.leg_gestures:
             events += gestures
-        if any(_part_of(step) == "hand" for step in dance.steps):
-            arm_goals = [*self.agenda.of(-1, "arm"), *self.agenda.of(1, "arm")]
-            events += [goal for goal in arm_goals if isinstance(goal, Direction)]
         return sorted(events, key=_event_order)
 
     def _take_starting_position(self) -> None:
-        """The feet are placed first, on both if nothing says otherwise, and then any other part."""
+        """The dancer starts on both feet, if nothing says otherwise."""
         steps = [step for step in self.dance.steps if step.span.is_start]
-        on_feet = [step for step in steps if _part_of(step) == "foot"]
         on_both = Step(Span.at_start(), tuple(Placing(foot) for foot in FOOT))
-        self.stepper.stand(on_feet[-1] if on_feet else on_both)
-        for step in steps:
-            if _part_of(step) != "foot":
-                self._go_down(step)
+        self.stepper.stand(steps[-1] if steps else on_both)
 
     def _step(self, step: Step) -> None:
-        if step.span.is_start:
-            return
-        if _part_of(step) == "foot":
+        if not step.span.is_start:
             self.stepper.step(step)
-        else:
-            self._go_down(step)
 
     def _land_if_airborne(self) -> None:
         if self.feet.is_airborne:
             self._step(self.jumps.unwritten_landing())
 
-    def _stand_on_both(self, time: float) -> None:
-        for side in (0, 1):
-            self.feet.ensure_standing(side, time, anywhere=True)
-
-    def _go_down(self, step: Step) -> None:
-        """Takes a step onto the hands, or from both feet onto the knees or the hips."""
+    def _stand_in(self, spell: FloorTravel) -> None:
+        """Stands on both feet through a spell on the floor, and slides to where that ends."""
+        feet = self.feet
+        strides = self.work.strides
+        start, end = spell.span.start, spell.span.end
         self._land_if_airborne()
-        if _part_of(step) != "hand":
-            self._stand_on_both(step.span.start)
-        end = step.span.end
-        to_balls = self.work.ankle_to_ball * self.work.strides.facing(end)
-        go_down(self.work, step, self.middle.from_standing_feet(end) + to_balls)
+        for side in (0, 1):
+            if spell.span.is_start:
+                feet.stance(side).lift = math.inf
+            feet.ensure_standing(side, start, anywhere=True)
+        place = self.middle.from_standing_feet(start)
+        self.work.floor_places.append(place)
+        self.middle.move_to(place, start)
+        self.middle.move_to(place + spell.travel * strides.facing(start), end)
 
-    def _prepare_tumble(self, span: Span) -> None:
-        """A tumble that is not in the air starts from both feet, with nothing else down."""
-        if not self.feet.is_airborne:
-            self.work.take_up(span.start)
-            self._stand_on_both(span.start)
-
-    def _free_hand(self, goal: Goal) -> None:
-        """An arm's gesture takes its hand off the floor, if the hand is there by then."""
-        hand = HANDS[goal.part.number]
-        if not self.work.is_down(hand):
-            return
-        put_down = self.work.others[hand][-1].start
-        if goal.span.start >= put_down - 1e-6:
-            self.work.take_up(goal.span.start, hand)
+        margin = min(_STAND_IN_MARGIN, spell.span.lasting / 4)
+        sliding = max(start, 0) + margin, end - margin
+        for side, foot in enumerate(FOOT):
+            stance = feet.stance(side)
+            stance.offset = strides.standing_offset(Placing(foot), end)
+            stance.changes.append(StanceChange(sliding[0], sliding[0], Level(), is_quiet=True))
+            ankle = self.middle.place + stance.offset * strides.facing(end)
+            ball = stance.last_ball + ankle - feet.ankle(side, end)
+            stance.changes[-1] = StanceChange(*sliding, Level(), ball, is_quiet=True)
+            feet.busy_until[side] = end
 
     def _free_leg(self, goal: Goal) -> None:
-        """A leg's gesture takes its foot off the floor, once something else bears the weight."""
+        """A leg's gesture takes its foot off the floor, once the other bears the weight."""
         feet = self.feet
         side = goal.part.number
         span = goal.span
@@ -160,26 +144,23 @@ class _Planner:
             self._free_leg_at_start(goal)
             return
         with_other_leg = self._gestures_during(1 - side, span)
-        if feet.stands(side) and not feet.is_airborne and not self.work.is_held_up:
+        if feet.stands(side) and not feet.is_airborne:
             self._take_weight_off(side, span, with_other_leg)
         # Before a jump, one leg may go first while the other pushes. Two leave together.
         other_stance = feet.stance(1 - side)
         leads_jump = other_stance.lift == feet.take_off and not with_other_leg
         if leads_jump or not feet.is_airborne:
-            self.work.take_up(span.start - RELEASE_LEAD, KNEES[side])
-            unloaded = max(other_stance.land, self.work.last_put_down) + SHORTEST_DOUBLE_SUPPORT
-            feet.lift(side, max(span.start, unloaded), quietly=not self.work.others)
+            unloaded = other_stance.land + SHORTEST_DOUBLE_SUPPORT
+            feet.lift(side, max(span.start, unloaded), quietly=True)
         feet.busy_until[side] = span.start if _only_hangs(goal) else span.end
 
     def _free_leg_at_start(self, goal: Goal) -> None:
-        """A gesture in the starting position lifts its foot only if something else is down."""
+        """A gesture in the starting position lifts its foot only if the other is down."""
         if _only_hangs(goal):
             return
         side = goal.part.number
         if self.feet.stands(1 - side):
             self.feet.stance(side).lift = LONG_AGO
-        elif self.work.is_held_up:
-            self.feet.lift(side, 0)
 
     def _take_weight_off(self, side: int, span: Span, with_other_leg: bool) -> None:
         """Puts the weight on the other foot for a gesture, or jumps if that one is in a gesture."""
@@ -201,16 +182,11 @@ class _Planner:
         return any(goal.span.start < end and goal.span.end > start for goal in upcoming)
 
 
-def _part_of(step: Step) -> str:
-    """Returns the kind of part that a step is onto, such as "foot" or "hand"."""
-    return step.placings[0].part.name
-
-
 def _event_order(event: _Event) -> tuple[float, int]:
     """Sorts by time. At one moment come a step, a take-off, a turn's pivot, and then the goals."""
     if isinstance(event, Step):
         rank = 2 if event.is_pivot else 0
-    elif isinstance(event, Flight):
+    elif isinstance(event, Flight | FloorTravel):
         rank = 1
     else:
         rank = 3

@@ -1,4 +1,4 @@
-"""The planner's record of the places and the times at which each part bears weight."""
+"""The planner's record of the places and the times at which each foot bears weight."""
 
 import cmath
 import math
@@ -13,13 +13,12 @@ from ....choreography.spans import LONG_AGO, Span
 from ....choreography.supports import Footprint, Level
 from ....geometry.arrays import Floats
 from ....motion.poses.feet import POINTE
-from ...locomotion.supports import FEET, HANDS, HIPS, KNEES, Support
+from ...locomotion.supports import FEET, Support
 from .strides import Strides
 
 _QUIET_SWING_FLEXION = math.radians(34)  # By this a knee bends to carry a foot to a new position.
 
 # Seconds.
-_SHORTEST_SUPPORT = 0.05  # A knee, a hand or the hips stay down for this long at least.
 _SHORTEST_CHANGE = 0.05  # A change of level takes this long at least.
 _LAST_CHANGE = 0.04  # A change that would start nearer than this to the foot's lift is dropped.
 
@@ -86,8 +85,8 @@ class Footwork:
 
     strides: Strides
     feet: tuple[list[Stance], list[Stance]] = field(default_factory=lambda: ([], []))
-    # By part, the supports of the knees, the hands and the hips.
-    others: dict[str, list[Support]] = field(default_factory=dict)
+    # The place of the middle as each spell on the floor begins.
+    floor_places: list[complex] = field(default_factory=list)
     # Times, each with the place of the middle then.
     waypoints: list[tuple[float, complex]] = field(default_factory=list)
     # The supports of a dance that came with its footprints. They replace those of the stances.
@@ -178,47 +177,6 @@ class Footwork:
             stances.append(stance)
         stances[-1].lift = footprint.span.end
 
-    # The knees, the hands and the hips.
-
-    def is_down(self, part: str) -> bool:
-        """Tells whether that knee or hand, or the hips, bear weight at this point of the plan."""
-        return part in self.others and self.others[part][-1].end == math.inf
-
-    @property
-    def is_held_up(self) -> bool:
-        """Whether a hand or the hips bear weight, so that the dancer needs no foot."""
-        return any(self.is_down(part) for part in (*HANDS, HIPS))
-
-    @property
-    def last_put_down(self) -> float:
-        """When the last of the knees, hands and hips that are down got there."""
-        starts = [own[-1].start for part, own in self.others.items() if self.is_down(part)]
-        return max(starts, default=LONG_AGO)
-
-    def put_down(
-        self, part: str, span: Span, place: complex, yaw: float, bend: float = 0.0
-    ) -> None:
-        """Has a knee, a hand or the hips there by the span's end. One that is down slides there."""
-        was_down = self.is_down(part)
-        supports = self.others.setdefault(part, [])
-        support = Support(part, span.end, math.inf, _in_space(place), yaw, bend=bend)
-        if was_down:
-            slide_start = max(span.start, supports[-1].start)
-            supports[-1] = supports[-1]._replace(end=slide_start)
-            supports.append(support._replace(start=slide_start, end=max(span.end, slide_start)))
-        if supports:
-            support = support._replace(start=max(span.end, supports[-1].end))
-        supports.append(support)
-
-    def take_up(self, time: float, *parts: str) -> bool:
-        """Lifts those parts, or with none given all but the feet. Tells whether any was down."""
-        parts = parts or (*KNEES, *HANDS, HIPS)
-        down = [part for part in parts if self.is_down(part)]
-        for part in down:
-            last = self.others[part][-1]
-            self.others[part][-1] = last._replace(end=max(time, last.start + _SHORTEST_SUPPORT))
-        return bool(down)
-
     # The results.
 
     def middle(self, times: Floats) -> NDArray[np.complex128]:
@@ -229,15 +187,13 @@ class Footwork:
         return np.interp(times, known_times, places)
 
     def supports(self) -> list[Support]:
-        """Returns every part's supports, as the footstep engine takes them."""
+        """Returns both feet's supports, as the footstep engine takes them."""
         if self.given_supports:
             return self.given_supports
         supports: list[Support] = []
         for stance in (*self.feet[0], *self.feet[1]):
             if not stance.is_before_start:
                 supports.extend(self._supports_of_stance(stance))
-        for own in self.others.values():
-            supports.extend(own)
         return supports
 
     def _supports_of_stance(self, stance: Stance) -> Iterator[Support]:

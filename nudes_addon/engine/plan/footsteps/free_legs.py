@@ -120,11 +120,8 @@ def at_goals(times: Floats, sign: int, spells: list[FreePhase], agenda: Agenda) 
 def calm(times: Floats, work: Footwork, positions: list[float]) -> Floats:
     """Returns, by sample, 0 while the dancer is going somewhere and 1 at rest, with ramps between.
 
-    The dancer comes to rest sooner for a position, and `positions` are the times of those. A dance
-    with any floor work is never calm.
+    The dancer comes to rest sooner for a position, and `positions` are the times of those.
     """
-    if work.others:
-        return np.zeros(len(times))
     movements = sorted([(-np.inf, LONG_AGO), *_movements(work), (np.inf, np.inf)])
     starts, ends = np.array(movements).T
     upcoming = np.searchsorted(starts, times, side="right")

@@ -3,7 +3,6 @@
 from ....choreography.parts import FOOT
 from ....choreography.spans import Span
 from ....choreography.supports import Flight, Placing, Step
-from .floor_steps import GETTING_UP_TIME
 from .footfalls import Footfalls
 from .middle_path import MiddlePath
 
@@ -31,7 +30,6 @@ class Jumps:
         self.flight_end = span.end
         if feet.is_airborne:
             return
-        feet.work.take_up(span.start - GETTING_UP_TIME)
         time = self._take_off_time(flight)
         feet.take_off = time
         self.middle.move_to(self.middle.from_standing_feet(span.start), time)

@@ -1,5 +1,6 @@
 """The path of the middle, which each step moves on and then places its feet about."""
 
+import math
 from collections.abc import Mapping
 
 from ....choreography.spans import Span
@@ -47,7 +48,9 @@ class MiddlePath:
         """Moves the middle there, but gives way toward where a partner needs it."""
         if self.strides.lead:
             wanted = self.strides.led_middle(time) - place
-            place += _clamped(wanted, _MOST_STEERING * self.strides.length)
+            # One who is in the air may have been carried any distance.
+            most = math.inf if self.feet.is_airborne else _MOST_STEERING * self.strides.length
+            place += _clamped(wanted, most)
         self.move_to(place, time)
 
     def wait_until(self, time: float) -> None:

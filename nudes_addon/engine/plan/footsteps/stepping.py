@@ -6,7 +6,6 @@ import math
 from ....choreography.parts import FOOT
 from ....choreography.spans import LONG_AGO, Span
 from ....choreography.supports import Level, Placing, Step
-from .floor_steps import get_up
 from .footfalls import QUICKEST_SWING, SHORTEST_DOUBLE_SUPPORT, Footfalls
 from .footwork import StanceChange
 from .middle_path import MiddlePath
@@ -29,6 +28,7 @@ _FIRST_FOOT_SHARE = 0.45  # If it must lift first. One that is free already land
 _SECOND_FOOT_SHARE = 0.85
 
 _SAME_PLACE = 0.05  # Leg lengths. A foot that is so near its new place does not step.
+_LONGEST_LED_STEP = 0.85  # Leg lengths between the ankles.
 _LEAST_SIDEWAYS = 1  # Units of length to one side, from which that side's foot leads.
 
 # Radians.
@@ -82,7 +82,6 @@ class Stepper:
         """Takes a step onto the feet. If the dancer is in the air, it ends the flight."""
         if step.is_pivot and self._is_pivot_needless(step):
             return
-        get_up(self.feet, step)
         self.middle.wait_until(step.span.start - _SETTING_OFF_TIME)
         if len(step.placings) == 1:
             self._onto_one(step)
@@ -95,11 +94,10 @@ class Stepper:
         self.feet.take_off = None
 
     def _is_pivot_needless(self, pivot: Step) -> bool:
-        """A turn in the air, beside a step or on the floor leaves the supports to those."""
+        """A turn in the air or beside a step leaves the supports to those."""
         has_just_landed = self.feet.last_landing > pivot.span.start - _SAME_MOMENT
         is_beside_step = pivot.within is None and has_just_landed
-        is_on_floor = any(self.work.is_down(part) for part in self.work.others)
-        return self.feet.is_airborne or is_beside_step or is_on_floor
+        return self.feet.is_airborne or is_beside_step
 
     def _onto_one(self, step: Step) -> None:
         """The foot only changes its level, or slides, or swings. Then the other one lifts."""
@@ -170,6 +168,10 @@ class Stepper:
             ankle = other_ankle + 2 * offset * facing
         elif not is_airborne and (way or strides.lead):
             gap = strides.clear_gap((ankle - other_ankle) / facing, placing)
+            if strides.lead:
+                # A partner's needs do not stretch a step past what the legs can do.
+                longest = max(_LONGEST_LED_STEP * strides.length, abs(strides.travel(way)))
+                gap *= min(longest / (abs(gap) + 1e-9), 1)
             ankle = other_ankle + gap * facing
         return ankle, (ankle - self.middle.place) / facing
 

@@ -6,10 +6,13 @@ place measured from the middle, against the front.
 
 import cmath
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from ....choreography.spans import Span
 from ....choreography.supports import NATURAL_STEP, Placing, Step
 from ....geometry.arrays import Floats
 from ....motion.poses.dancer import Dancer
@@ -41,6 +44,13 @@ _CROSSING_LENGTH = 1.3  # In clear lengths, how far ahead or behind a foot is pu
 _LEAST_BEHIND = 0.3  # In clear lengths. With no pin, a foot that is less far behind goes in front.
 
 
+class FloorTravel(NamedTuple):
+    """A spell on the floor, and its travel against the front that it begins with."""
+
+    span: Span
+    travel: complex
+
+
 @dataclass(frozen=True, eq=False)
 class Strides:
     """How one dancer faces, turns out and strides over the whole dance."""
@@ -51,6 +61,7 @@ class Strides:
     length: float  # Of the leg that steps are measured by, which partners share.
     step_length: float = 1.0  # The style's, against a natural step.
     lead: Lead | None = None
+    floor_travels: Sequence[FloorTravel] = ()
 
     def value_at(self, values: Floats, time: float) -> float:
         """Interpolates values that are by sample."""

@@ -31,11 +31,10 @@ _LEVELLING_AFTER = 0.1
 def hip_freedom(dance: Choreography, agenda: Agenda, side: int) -> ValueCurve:
     """Return how free one hip is to rise: 0 while its leg stands, and 1 while that gestures.
 
-    It is always 1 if the pelvis has no goals, or if the dance has any support but the feet.
+    It is always 1 if the pelvis has no goals.
     """
     placings = [(step.span, placing.part) for step in dance.steps for placing in step.placings]
-    has_floorwork = any(part.name != "foot" for _, part in placings)
-    if has_floorwork or not agenda.of(0, "pelvis", "torso"):
+    if not agenda.of(0, "pelvis", "torso"):
         return ValueCurve(1.0)
 
     changes = [(goal.span, 1.0) for goal in agenda.leg_gestures(side)]

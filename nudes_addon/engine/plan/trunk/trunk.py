@@ -1,7 +1,8 @@
 """The trunk of one dancer over time: where the pelvis and the chest face, within their ranges."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -17,6 +18,10 @@ from ..curves.rotation_curve import Curve
 from .joints import TrunkJoint
 from .ranges import SPINE_RANGE, clamped, head_angles, hip_freedom, pelvis_range, spine_excess
 from .shifts import TrunkShifts
+
+# It takes times, the written pelvis or chest, the facing, and whether that is the chest. It returns
+# the part's orientations as floor work carries it.
+Carrying: TypeAlias = Callable[[Floats, Floats, Front, bool], Floats]
 
 
 class TrunkFrames(NamedTuple):
@@ -37,11 +42,14 @@ class Trunk:
         shifts: The shifts of the parts, and the Shape.
         front_frame: The upright frame that has the dancer's facing.
         pelvis_frame: The frame of the pelvis that `at` gives.
-        chest_frames: The frames of reference for what the chest carries: the head and the arms.
+        carried_pelvis: The same, but as floor work carries it.
+        chest_frames: The frames of reference for the head and the arms, on the floor too.
         troubles: A warning for each goal that the trunk cannot reach.
     """
 
-    def __init__(self, dancer: Dancer, dance: Choreography, agenda: Agenda, front: Front) -> None:
+    def __init__(
+        self, dancer: Dancer, dance: Choreography, agenda: Agenda, front: Front, carry: Carrying
+    ) -> None:
         self.dancer = dancer
         self.front = front
         self.shifts = TrunkShifts(dance, agenda, dancer.leg_length)
@@ -59,7 +67,16 @@ class Trunk:
         self.back = TrunkJoint("chest", back_frames, agenda, is_plain)
 
         self.pelvis_frame = MovingFrame(lambda times: self.at(times).pelvis, agenda.key_times)
-        chest = MovingFrame(lambda times: self.at(times).chest, agenda.key_times)
+
+        def carried(is_chest: bool) -> MovingFrame:
+            def orientations(times: Floats) -> Floats:
+                _, pelvis, chest = self.at(times)
+                return carry(times, chest if is_chest else pelvis, front, is_chest)
+
+            return MovingFrame(orientations, agenda.key_times)
+
+        self.carried_pelvis = carried(is_chest=False)
+        chest = carried(is_chest=True)
         self.chest_frames = ReferenceFrames(parent=chest, front=upright, body=chest)
         self.head = TrunkJoint("head", self.chest_frames, agenda, is_plain)
 
@@ -97,7 +114,7 @@ class Trunk:
         times, rows = np.unique([arrival_time(aim.goal) for aim in aims], return_inverse=True)
         frames = self.at(times)
         looking, _ = head_angles(joint_angles(self.head.at(times)))
-        head = frames.chest @ turns_of(looking)
+        head = self.chest_frames.parent.at(times) @ turns_of(looking)
         frames_by_part = {"pelvis": frames.pelvis, "head": head, "face": head}
 
         troubles = []

@@ -6,9 +6,10 @@ from bisect import bisect_left
 from ....choreography.goals import Revolution, Shaping, vector_of
 from ....choreography.model import Choreography
 from ....choreography.parts import BODY
-from ....choreography.supports import CURVE, PIVOT, SPIN, Flight, Turn
+from ....choreography.supports import CURVE, Flight, Turn
 from ....choreography.tempo import TempoMap
 from ...stage.placement import METRE
+from ...text.floor_words import move_of
 from ...text.words import Reporter
 from ..model import Score, Sign
 from ..vocabulary import SHAPES
@@ -47,7 +48,7 @@ def lower_score(
         dance.shapings = [_shaping(sign, efforts) for sign in signs if sign.kind == "shape"]
         _add_jumps_and_turns(dance, signs, efforts)
         dances.append(dance)
-    add_contacts(dances, danced, last_beat)
+    add_contacts(dances, danced)
     return dances, danced
 
 
@@ -84,11 +85,10 @@ def _shaping(sign: Sign, efforts: EffortTimeline) -> Shaping:
 
 
 def _add_jumps_and_turns(dance: Choreography, signs: list[Sign], efforts: EffortTimeline) -> None:
-    """Adds the movements of the whole body: flights, turns, curves and tumbles."""
-    is_on_feet = True
+    """Adds the movements of the whole body: flights, turns, curves, tumbles and floor moves."""
     for sign in signs:
-        if sign.kind in ("step", "jump"):
-            is_on_feet = sign.part.name in ("foot", BODY.name)
+        if sign.kind == "floor":
+            dance.floor_moves.append(move_of(sign.text)._replace(span=efforts.span(sign)))
         if sign.is_start:
             continue
         angle = math.radians(sign.amount or 0)
@@ -97,7 +97,7 @@ def _add_jumps_and_turns(dance: Choreography, signs: list[Sign], efforts: Effort
         elif sign.kind == "curve":
             dance.turns.append(Turn(efforts.span(sign), angle, CURVE))
         elif sign.kind == "turn":
-            dance.turns.append(Turn(efforts.span(sign), angle, PIVOT if is_on_feet else SPIN))
+            dance.turns.append(Turn(efforts.span(sign), angle))
         elif sign.kind in _TUMBLE_AXES:
             axis = _TUMBLE_AXES[sign.kind]
             dance.tumbles.append(Revolution(BODY, efforts.span(sign), angle, axis))

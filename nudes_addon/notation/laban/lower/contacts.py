@@ -10,7 +10,6 @@ from ....choreography.goals import vector_of
 from ....choreography.model import Choreography
 from ....choreography.parts import FLOOR, HAND_PARTS, LEG_PARTS, Part
 from ....choreography.spans import LONG_AGO, Span
-from ....choreography.supports import Flight
 from ..model import CONTACTS, DOWN, PLACE, UP, Sign, Way, order
 from .gesture_index import GESTURES
 
@@ -63,21 +62,15 @@ def _beat_before(contact: Sign) -> float:
     return contact.beat if contact.is_start else max(contact.beat - 1, 0)
 
 
-def add_contacts(dances: list[Choreography], staffs: list[list[Sign]], last_beat: float) -> None:
-    """Adds each staff's contacts to its dance, and a flight for each partner who is borne.
+def add_contacts(dances: list[Choreography], staffs: list[list[Sign]]) -> None:
+    """Adds each staff's contacts to its dance.
 
     All the staffs are needed at once, since a partner's movement can end a contact.
     """
     timing = _ContactTiming(staffs)
     for dancer, signs in enumerate(staffs):
         for sign in _contact_signs(signs):
-            contact = _contact(sign, timing.span(dancer, sign))
-            dances[dancer].contacts.append(contact)
-            if contact.kind == BEARING and sign.partner is not None:
-                take_off = max(contact.span.start, 0)
-                landing = min(contact.span.end, last_beat)
-                lift = _span_between(take_off, landing, sign.line)
-                dances[sign.partner].flights.append(Flight(lift, is_unlimited=True))
+            dances[dancer].contacts.append(_contact(sign, timing.span(dancer, sign)))
 
 
 def _contact_signs(signs: list[Sign]) -> list[Sign]:
@@ -99,6 +92,7 @@ def _contact(sign: Sign, span: Span) -> Contact:
         surface=vector_of(sign.ways[0].vector) if has_surface else None,
         is_surrounding=sign.kind == "grasps",
         is_hold=_is_hold(sign),
+        is_leaning="leaning" in sign.words,
     )
 
 
@@ -131,7 +125,12 @@ class _ContactTiming:
         self.arrivals: dict[_DancerLimb, list[float]] = defaultdict(list)
         self.releases: dict[_DancerLimb, list[float]] = defaultdict(list)
         for dancer, signs in enumerate(staffs):
+            held: dict[Part, Sign] = {}
             for sign in signs:
+                if _is_lift_in_hold(sign, held.get(sign.part.limb)):
+                    continue
+                if sign.kind in (*CONTACTS, "releases"):
+                    held[sign.part.limb] = sign
                 if sign.kind in (*GESTURES, "step") and not sign.is_start:
                     self.departures[dancer, sign.part.limb].append(sign.beat)
                     self.arrivals[dancer, sign.part.limb].append(sign.end)
@@ -173,6 +172,14 @@ class _ContactTiming:
             if ends_on_moving:
                 last = min(last, _next_beat(self.departures[limb], after))
         return last
+
+
+def _is_lift_in_hold(sign: Sign, before: Sign | None) -> bool:
+    """Whether a hand bears, for a time, what it holds already. The hold goes on after that."""
+    if not (before and before.other and sign.other and sign.kind == "bears" and sign.length):
+        return False
+    is_same = (before.partner, before.other.name) == (sign.partner, sign.other.name)
+    return is_same and "held" in before.words
 
 
 def _limbs_engaged(dancer: int, sign: Sign) -> list[_DancerLimb]:

@@ -10,6 +10,7 @@ from ....choreography.parts import BODY, FLOOR, HAND_PARTS, Part
 from ....motion.cues import FACE_KINDS
 from ....problems import listed, quoted
 from ...text.cue_words import read_words
+from ...text.floor_words import floor_words, read_floor
 from ...text.hints import LABAN, hint, keyword_hint
 from ...text.limits import TEMPOS
 from ...text.lines import Line
@@ -39,12 +40,17 @@ _MOST_MISTAKEN_TURNS = 4  # so few degrees cannot be seen, and are likelier to b
 _WAYS = (*DIRECTIONS, "place", "side", "across", "up", "down")
 _FRACTION = re.compile("[/\u00bc-\u00be\u215b-\u215e]")
 _SHIFTED = ("shoulder", "hip", "weight")
+# By the time that a step is read, "elbow" has become its synonym.
+_SUPPORTS = {name: name for name in SUPPORTING} | {
+    **{"feet": "foot", "knees": "knee", "hands": "hand"},
+    **{"elbows": "elbow", "upper-arm": "elbow"},
+}
 _PART_WORDS = (*SIDES, "both", *PAIRED, *SINGLE, *PLURALS)
 # Those that a sign may begin with.
 FIRST_WORDS = dict.fromkeys(
     [
         *("step", "hold", "jump", "turn", "curve", "front", "path", *TUMBLES, "effort", "shape"),
-        *(*FACE_KINDS, *_PART_WORDS, "comment", "tempo", *CALLS),
+        *("floor", *FACE_KINDS, *_PART_WORDS, "comment", "tempo", *CALLS),
     ]
 )
 _Partner = Callable[[Line, Collection[str]], int]
@@ -104,6 +110,7 @@ class _Phrase:
             "step": self._step,
             "hold": lambda kind: Sign(kind, Part("foot", self._side())),
             "jump": Sign,
+            "floor": lambda kind: Sign(kind, text=floor_words(read_floor(self.line))),
             "tempo": lambda kind: Sign(kind, amount=self.line.value("beats a minute", *TEMPOS)),
             "turn": self._turn,
             "curve": lambda kind: self._revolution(kind, BODY),
@@ -213,10 +220,10 @@ class _Phrase:
 
     def _step(self, kind: str) -> Sign:
         line = self.line
-        part = Part("hips")
-        if not line.optional(("hips",)):
-            side, name = self._side(), line.optional((*SUPPORTING, "feet", "knees", "hands"))
-            part = Part(PLURALS.get(name, name or "foot"), side)
+        part = Part(line.optional(("hips", "shoulders")))
+        if not part.name:
+            side, name = self._side(), line.optional(_SUPPORTS)
+            part = Part(_SUPPORTS.get(name, "foot"), side)
         if line.optional(("stay",)):
             sign = Sign(
                 kind,
@@ -362,6 +369,9 @@ class _Phrase:
         if partner is None and other.limb == part.limb:
             line.fail(f"the {part} cannot reach the {other}; does it lack `of` and a dancer?")
         self.expected = ("at", "of")
-        return self._modified(
-            Sign(kind, part, ways=ways, other=other, partner=partner), ("held", "passing")
-        )
+        sign = Sign(kind, part, ways=ways, other=other, partner=partner)
+        sign = self._modified(sign, ("held", "passing", "leaning"))
+        is_grip = kind == "grasps" and partner is not None and part.name in HAND_PARTS
+        if "leaning" in sign.words and not is_grip:
+            line.fail("`leaning` needs a hand that `grasps` a partner")
+        return sign

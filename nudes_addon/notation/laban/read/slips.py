@@ -73,7 +73,9 @@ def _warn_of_overlap(first: Sign, second: Sign, how: str, reporter: Reporter) ->
 
 def _check_steps(signs: list[Sign], reporter: Reporter) -> None:
     """A foot that bears all the weight cannot step away, unless the dancer jumps."""
-    supports = [sign for sign in signs if sign.kind in ("step", "hold", "jump", *TUMBLES, *CALLS)]
+    supports = [
+        sign for sign in signs if sign.kind in ("step", "hold", "jump", "floor", *TUMBLES, *CALLS)
+    ]
     for number, (first, second) in enumerate(pairwise(supports)):
         is_same_foot = first.part == second.part and first.part.name == "foot"
         if not (is_same_foot and first.kind == second.kind == "step"):

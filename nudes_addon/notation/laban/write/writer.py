@@ -7,6 +7,7 @@ from ....files import writable
 from ...text.cue_words import written_words
 from ...text.lines import plain
 from ..model import (
+    CALLING_VERSION,
     CALLS,
     CHANGING_VERSION,
     CONTACTS,
@@ -42,8 +43,10 @@ def laban_text(score: Score) -> str:
 
 def version_line(score: Score) -> str:
     """The oldest that will do, so that older releases can read all that they know."""
-    if score.has_calls:
+    if score.needs_last_version:
         return f"laban {VERSION}"
+    if score.has_calls:
+        return f"laban {CALLING_VERSION}"
     return f"laban {CHANGING_VERSION if score.has_changes else 1}"
 
 
@@ -108,7 +111,7 @@ def words_of(sign: Sign, names: list[str] | None = None) -> str:
 
 _WHOLE = (
     *("step", "hold", "jump", "turn", "curve", "front", "path", "somersault", "cartwheel"),
-    *("effort", "shape", "comment", "tempo", *CALLS),
+    *("effort", "shape", "comment", "tempo", "floor", *CALLS),
 )
 _SPOKEN = {"left", "right", "stay"}  # words that have a place of their own
 
@@ -153,7 +156,7 @@ def _of_body(sign: Sign) -> list[str]:
             "path": lambda: [_azimuth(sign.ways[0].azimuth or 0)],
             "somersault": lambda: ["forward" if amount > 0 else "back", many],
             "cartwheel": lambda: [_side(amount), many],
-            **dict.fromkeys(("comment", *CALLS), lambda: [plain(sign.text)]),
+            **dict.fromkeys(("comment", "floor", *CALLS), lambda: [plain(sign.text)]),
         }.get(kind, list)(),
     ]
 

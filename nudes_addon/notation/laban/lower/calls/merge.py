@@ -17,7 +17,7 @@ from .joins import Joins, SpanIndex
 from .standing import SLACK, Standing, limb_of
 from .staves import Called, CallStaves, Venue
 
-_FOOTWORK = ("step", "jump", "turn", "curve", *TUMBLES)
+_FOOTWORK = ("step", "jump", "turn", "curve", "floor", *TUMBLES)
 _LEGS = ("lleg", "rleg")
 
 
