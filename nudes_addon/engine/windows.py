@@ -13,7 +13,7 @@ from ..analysis.collisions.detection import Finder
 from ..analysis.collisions.events import Hits
 from ..analysis.collisions.rules import FLOOR, Rule, Search, Things
 from ..choreography.goals import Direction, Goal
-from ..choreography.parts import BODY, Part
+from ..choreography.parts import BODY, HAND_PARTS, Part
 from ..geometry.arrays import Flags, Floats, cross, dot, length, unit
 from ..motion.company import together
 from ..motion.filters import time_from
@@ -27,7 +27,8 @@ from .correction.demands import Demands, Gaps
 from .correction.leg_twist import share_twists
 from .correction.scene import Scene
 from .plan.barre_contact import meet_rail
-from .plan.contacts import contact_weights
+from .plan.closing import close_hold
+from .plan.contacts import CLOSING_WEIGHT, contact_weights
 from .plan.curves.timing import arrival_row
 from .plan.floor.anatomy import footings_of
 from .plan.floor.shapes import LIMB_OF
@@ -40,8 +41,8 @@ from .shoulders import pose_collars, with_slides
 # The collision finder counts in frames, and is given this many a second. Any rate would do.
 _FRAME_RATE = 100.0
 # Partners' arms that are still in each other are solved again, up to this many times.
-_UNTANGLING_PASSES = 3
-# After that, grazes are cleared in up to this many passes.
+_PARTNER_PASSES = 3
+# After that, grazes are cleared in up to this many passes, and as many more for partners.
 _POLISH_PASSES = 2
 # Each looks for collisions within this many frames of what has been corrected.
 _POLISH_REACH = 0.15 * _FRAME_RATE
@@ -120,7 +121,14 @@ def dance_window(party: list[Plan], rows: slice) -> list[Piece]:
     guide_centres = motion.centres.copy()
     if not all(plan.dance.is_literal for plan in party):
         _solve(party, rows, motion, postures, Gaps.together(contact_gaps))
+        for pending in contacts:
+            _close_hold(party, rows, pending, postures)
 
+    closed = (
+        motion.ellipsoids()
+        if len(party) == 1
+        else _party_motion(party, rows, postures).ellipsoids()
+    )
     is_detour = length(motion.centres - guide_centres).max(axis=1) > _DETOUR_DISTANCE
     near_detour = (time_from(party[0].times[rows], is_detour) < FAULT_RADIUS).astype(float)
     pieces = []
@@ -131,10 +139,25 @@ def dance_window(party: list[Plan], rows: slice) -> list[Piece]:
         no_gaps = np.zeros((len(posture), len(_LIMBS) + 1))
         pieces.append(Piece(posture, misses, no_gaps, near_detour))
     for pending, gaps in zip(contacts, contact_gaps, strict=True):
+        pieces[pending.member].gaps_of(pending.contact.part)[gaps.samples] = gaps.misses(closed)
         _meet_skin(party[pending.member], rows, pending, postures)
-        left_open = gaps.misses(motion.ellipsoids())
-        pieces[pending.member].gaps_of(pending.contact.part)[gaps.samples] = left_open
     return pieces
+
+
+def _close_hold(
+    party: list[Plan], rows: slice, pending: PendingContact, postures: list[Posture]
+) -> None:
+    member, other_member, contact, gaps = pending
+    if member == other_member or contact.part.name not in HAND_PARTS or not len(gaps.samples):
+        return
+    hands = [(postures[member], party[member].dancer.arms[contact.part.number])]
+    if contact.is_mutual:
+        hands.append(
+            (postures[other_member], party[other_member].dancer.arms[contact.other.number])
+        )
+    _, weights = contact_weights(contact, party[0].times[rows][gaps.samples])
+    fading = (weights - CLOSING_WEIGHT) / (1 - CLOSING_WEIGHT)
+    close_hold(hands, postures[other_member], gaps, fading)
 
 
 def _meet_skin(plan: Plan, rows: slice, pending: PendingContact, postures: list[Posture]) -> None:
@@ -231,11 +254,12 @@ def _correct(scene: Scene, hits: Hits) -> None:
     scene.is_mended[scene.rows_at(hits.frames)] = True
     if not scene.is_mended.any():
         return
-    for _ in range(_UNTANGLING_PASSES if len(finder.things.rests) > 1 else 0):
+    partner_passes = _PARTNER_PASSES if len(finder.things.rests) > 1 else 0
+    for _ in range(partner_passes):
         hits = finder.hits(time_from(scene.frames, scene.is_mended) < _POLISH_REACH)
         if not Corrector(scene, hits.only(hits.depths > finder.search.depth), True).untangle():
             break
-    for _ in range(_POLISH_PASSES):
+    for _ in range(_POLISH_PASSES + partner_passes):
         hits = finder.hits(time_from(scene.frames, scene.is_mended) < _POLISH_REACH)
         deep_hits = hits.only(hits.depths > finder.search.depth)
         needs_another_pass = Corrector(scene, deep_hits, is_nimble=True).polish()

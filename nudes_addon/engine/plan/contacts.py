@@ -19,7 +19,7 @@ from .curves.timing import span_weights
 _APPROACH_TIME = 0.55
 _PARTING_TIME = 0.45
 # The solver makes a contact's gap exact wherever its blend weight is above this.
-_CLOSING_WEIGHT = 0.85
+CLOSING_WEIGHT = 0.85
 
 
 class PartyContact(NamedTuple):
@@ -88,7 +88,7 @@ def make_contact(
     if contact.is_mutual:
         blend_in(other_body, other_posed, contact.other, rows, weights)
 
-    closed = np.flatnonzero(weights > _CLOSING_WEIGHT)
+    closed = np.flatnonzero(weights > CLOSING_WEIGHT)
     if contact.kind == RELATION or not len(closed):
         return None
     part, other_part = pose.touching_parts(closed[len(closed) // 2])

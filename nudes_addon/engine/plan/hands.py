@@ -31,9 +31,8 @@ _FINGERS_RESTING = np.array([0, -0.5, 0.9])  # They go forward and down, as on t
 
 # A right elbow points this way as a rule, in the frame of the shoulders.
 _DROPPED_POLE = (0.55, -0.8, -0.3)
-# This is added to lift it over a partner's arm, fully once its own arm has that much z.
-_POLE_LIFT = (0.25, 0.9, 0)
-_FULL_LIFT_Z = 0.6
+# An arm that lies over a partner's has its elbow out, and raised by this much against that.
+_TOP_ELBOW_RISE = 0.2
 # The pole goes this far forward for an arm that points straight across the chest,
 _CROSSING_POLE_FORWARD = 2
 # and this far back for one that hangs. Hanging is `ease(-gain * y - offset)`, of the y of the
@@ -58,6 +57,12 @@ _FOREARM_RISE_DEPTH = 0.8
 _NORMAL_DAMPING = 0.25
 # The palm of a dancer who takes a partner's hand faces up by this much.
 _OFFERED_PALM_UP = 0.25
+# The mean of two dancers' forward vectors is this long if they are face to face, or side by side.
+_FACING_APART = 0.3
+_FACING_ALIKE = 0.7
+# Arms that are straight out to the side say nothing of the palms, and then these decide.
+_HANDS_AHEAD = 0.6
+_HANDS_LOW = 0.4
 
 
 def palm_toward(
@@ -139,10 +144,10 @@ class Hand:
     def _natural_pole(self, chord: Floats) -> Floats:
         """Return the way that the elbow of an arm with this chord points, if nothing says."""
         arm = self.arm
-        x, y, z = unit(chord).T[..., None]
+        x, y, _ = unit(chord).T[..., None]
         pole = arm.sided(*_DROPPED_POLE)
         if self._is_on_top:
-            pole = pole + ease(z / _FULL_LIFT_Z) * arm.sided(*_POLE_LIFT)
+            pole = arm.side * np.cross(Y, unit(chord)) + _TOP_ELBOW_RISE * Y
         crossing = (-arm.side * x).clip(0)
         hanging = ease(-_HANGING_GAIN * y - _HANGING_OFFSET)
         forward = _CROSSING_POLE_FORWARD * crossing - _HANGING_POLE_BACK * hanging
@@ -213,11 +218,28 @@ def _palm_normal(point: Floats, first: Hand, second: Hand) -> Floats:
     """
     preferred = unit(second.shoulder - first.shoulder)
     if first.body is not second.body:
-        preferred = preferred + _OFFERED_PALM_UP * Y
+        preferred = _between_partners(point, first, second, preferred + _OFFERED_PALM_UP * Y)
     f = _forearm_direction(point, first)
     g = _forearm_direction(point, second)
     penalty = f[:, :, None] * f[:, None] + g[:, :, None] * g[:, None] + _NORMAL_DAMPING * np.eye(3)
     return unit(np.linalg.solve(penalty, preferred[..., None])[..., 0])
+
+
+def _between_partners(point: Floats, first: Hand, second: Hand, face_to_face: Floats) -> Floats:
+    """Return the way that the first palm would like to face. Partners may be side by side.
+
+    Their palms cannot then face each other's shoulders. The first faces forward when the hands are
+    low, up when they are before the dancers, and back when they are high.
+    """
+    if first.arm.side == second.arm.side:
+        return face_to_face
+    forward = (first.to_shoulders[:, 2] + second.to_shoulders[:, 2]) / 2
+    side_by_side = ease((length(forward) - _FACING_APART) / (_FACING_ALIKE - _FACING_APART))
+    arms = sum((point - hand.shoulder) / hand.reach for hand in (first, second))
+    arms = arms + _HANDS_AHEAD * forward - _HANDS_LOW * Y
+    offered = unit(np.cross(arms, np.cross(Y, forward)))
+    palm: Floats = face_to_face + side_by_side[:, None] * (offered - face_to_face)
+    return palm
 
 
 def _forearm_direction(point: Floats, hand: Hand) -> Floats:

@@ -25,7 +25,8 @@ _LAST_LANDING = 0.7  # Before the end of the samples, for a lift that is never r
 _SHORTEST_LIFT = 0.6
 _RISING_TIME = 0.8
 _LOWERING_TIME = 1.0
-_LOADING_TIME = 0.35  # Before the take-off the load passes to the bearer, and back after landing.
+_PUSHING_TIME = 0.3  # For so long after the take-off, the partner's own spring helps.
+_LOADING_TIME = 0.55  # In this the load passes to the bearer, or back.
 _PLIE_TIME = 0.55  # For the bearer's knees to bend, or to stretch.
 _SAME_TIME = 0.05
 
@@ -60,12 +61,19 @@ class Lift(NamedTuple):
 
     def load(self, times: Floats) -> Floats:
         """Returns the share of the partner's weight that the bearer has."""
-        return _weights(times, self.span, _LOADING_TIME)
+        borne = Span(self.span.start + _PUSHING_TIME, self.span.end - _PUSHING_TIME)
+        return _weights(times, borne, _LOADING_TIME)
+
+    def nearness(self, times: Floats) -> Floats:
+        """Returns 1 all through the lift and its pliés, and 0 well away from it."""
+        return ease(2 * _weights(times, self.span, 2 * _PLIE_TIME))
 
     def plie(self, times: Floats) -> Floats:
         """Returns the least flexion of the bearer's knees, which is greatest at either end."""
         moments = (Span(time, time) for time in (self.span.start, self.span.end))
-        bends: Floats = _BEARERS_PLIE * np.maximum(*(_weights(times, e, _PLIE_TIME) for e in moments))
+        bends: Floats = _BEARERS_PLIE * np.maximum(
+            *(_weights(times, e, _PLIE_TIME) for e in moments)
+        )
         return bends
 
 
@@ -103,7 +111,9 @@ class Lifting:
             else:
                 self._add(lift)
         for member, dance in enumerate(self.dances):
-            contacts = [_turning_within(contact, dances) for contact in dance.contacts]
+            contacts = [
+                _turning_within(contact, dances) for contact in _without_doubles(dance.contacts)
+            ]
             self.dances[member] = replace(dance, contacts=contacts)
 
     def _obstacle(self, lift: Lift) -> str:
@@ -187,6 +197,21 @@ def _written_lifts(dances: list[Choreography], end: float) -> list[Lift]:
             latest[bearer, contact.partner] = len(lifts)
             lifts.append(Lift(bearer, contact.partner, span, contact))
     return lifts
+
+
+def _without_doubles(contacts: list[Contact]) -> list[Contact]:
+    """Leaves out a contact that bears what its hand holds anyway, for the hand not to let go."""
+
+    def is_within(bearing: Contact, hold: Contact) -> bool:
+        is_alike = (bearing.part, bearing.partner) == (hold.part, hold.partner)
+        lasts = hold.span.start <= bearing.span.start and bearing.span.end <= hold.span.end
+        return is_alike and lasts and hold.kind == TOUCH
+
+    return [
+        contact
+        for contact in contacts
+        if contact.kind != BEARING or not any(is_within(contact, each) for each in contacts)
+    ]
 
 
 def _turning_within(contact: Contact, dances: list[Choreography]) -> Contact:

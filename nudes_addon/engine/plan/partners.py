@@ -17,8 +17,16 @@ from ...motion.easing import ease
 from ...motion.filters import smoothed
 from ..locomotion.body_path import Lead
 from .curves.timing import downsampled_rows
-from .lifts import Lift
-from .spacing import FloorVectors, Hold, Partner, Spacing, smoothed_vectors, spacing_of
+from .lifts import Lift, is_supporting
+from .spacing import (
+    FloorVectors,
+    Hold,
+    Partner,
+    Spacing,
+    hold_weights,
+    smoothed_vectors,
+    spacing_of,
+)
 
 # These are in seconds. Steering is slow, so it needs few samples and can be smoothed widely.
 _SAMPLE_INTERVAL = 0.05
@@ -28,8 +36,11 @@ _LEANING_TIME = 0.9  # For going out into a counterbalance, and for coming back.
 
 # A dancer leans in by up to this angle, if the arms want less room than the legs need.
 _MAX_LEAN = np.radians(7)
-_BEARERS_LEAN = np.radians(8)  # A bearer leans back under the load,
-_BEARERS_STOOP = 0.3  # and forward by this share of the knees' flexion, to take it and set it down.
+_SUPPORTERS_LEAN = np.radians(9)  # One who holds a partner's waist leans in over the gap.
+_BEARERS_LEAN = np.radians(17)  # A bearer leans back from there under the load,
+_BEARERS_STOOP = (
+    0.15  # and forward by this share of the knees' flexion, to take it and set it down.
+)
 _MAX_COUNTERBALANCE = np.radians(24)
 _STRETCHED_REACH = 1.06  # In a counterbalance, from a shoulder to the grip, in lengths of the arm.
 
@@ -65,7 +76,7 @@ def steerings(partners: list[Partner], lifts: list[Lift], times: Floats) -> dict
     for couple, holds in sorted(_holds_by_couple(partners).items()):
         members = list(couple)
         unsteered = tracks[couple[1]] - tracks[couple[0]]
-        spacing = spacing_of(partners, couple, holds, unsteered, coarse_times)
+        spacing = spacing_of(partners, couple, holds, lifts, unsteered, coarse_times)
         corrections[couple] = spacing.offsets - unsteered
         inward = np.outer((1, -1), np.exp(1j * np.angle(spacing.offsets)))
         angles, leaning = _counterbalance(partners, couple, holds, spacing, coarse_times)
@@ -74,15 +85,22 @@ def steerings(partners: list[Partner], lifts: list[Lift], times: Floats) -> dict
         leans[members] += (straining - angles) * inward
         heights = [_mass_height(partners[member]) for member in couple]
         shifts[members] -= np.array(heights)[:, None] * np.sin(angles) * inward
+        for member, way in zip(couple, inward, strict=True):
+            steadying = [e for e in holds if e.holder == member and is_supporting(e.contact)]
+            weights = smoothed(
+                coarse_times, hold_weights(steadying, coarse_times), _POISE_SMOOTHING
+            )
+            leans[member] += _SUPPORTERS_LEAN * weights * way
         firmness[members] = np.maximum(firmness[members], spacing.firmness)
         poise[members] = np.maximum(poise[members], np.maximum(leaning, spacing.supporting))
 
     still, stepping, lifted = _MOBILITIES
     mobilities = np.array([still + stepping * each.stepping for each in partners])
     for lift in lifts:
-        load = lift.load(coarse_times)
-        mobilities[lift.borne] += lifted * load
-        forward = _BEARERS_STOOP * lift.plie(coarse_times) - _BEARERS_LEAN * lift.aloft(coarse_times)
+        mobilities[lift.borne] += lifted * lift.load(coarse_times)
+        forward = _BEARERS_STOOP * lift.plie(coarse_times) - _BEARERS_LEAN * lift.aloft(
+            coarse_times
+        )
         leans[lift.bearer] += forward * np.exp(1j * partners[lift.bearer].yaws)
     tracks += _shared_out(corrections, mobilities)
     firmness *= 1 - smoothed(coarse_times, poise.T, _POISE_SMOOTHING).T
@@ -114,7 +132,9 @@ def _holds_by_couple(partners: list[Partner]) -> dict[tuple[int, int], list[Hold
     return couples
 
 
-def _shared_out(corrections: dict[tuple[int, int], FloorVectors], mobilities: Floats) -> FloorVectors:
+def _shared_out(
+    corrections: dict[tuple[int, int], FloorVectors], mobilities: Floats
+) -> FloorVectors:
     """Return (dancers, S): how far each is moved, for each couple to be moved so far apart.
 
     Each change goes mostly to whoever is stepping then, by least squares. All couples are solved
@@ -148,7 +168,10 @@ def _counterbalance(
     most = np.zeros(len(times))
     dancers = [partners[member].body.dancer for member in couple]
     moments = np.array(
-        [e.rest.figure.masses().sum() * _mass_height(partners[m]) for e, m in zip(dancers, couple, strict=True)]
+        [
+            e.rest.figure.masses().sum() * _mass_height(partners[m])
+            for e, m in zip(dancers, couple, strict=True)
+        ]
     )
     shares = 1 / moments
     shoulder_heights = [e.standing.joints[e.arms[0].parts[0]][0, 1] for e in dancers]

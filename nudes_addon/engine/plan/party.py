@@ -42,7 +42,8 @@ def plans_of(dancers: list[Dancer], dances: list[Choreography], times: Floats) -
     fixed = [each for each in contacts if not is_supporting(each.contact)]
     holds = map(Holds, partner_holds, _partner_holds(fixed, len(dances), times))
     plans = [
-        Plan(dancer, dance, times, own) for dancer, dance, own in zip(dancers, dances, holds, strict=True)
+        Plan(dancer, dance, times, own)
+        for dancer, dance, own in zip(dancers, dances, holds, strict=True)
     ]
     for lift in lifting.lifts:
         plans[lift.bearer].lifts.append(lift)

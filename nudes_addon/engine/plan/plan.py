@@ -99,9 +99,7 @@ class Plan:
         troubles: The warnings that planning has raised.
     """
 
-    def __init__(
-        self, dancer: Dancer, dance: Choreography, times: Floats, holds: Holds
-    ) -> None:
+    def __init__(self, dancer: Dancer, dance: Choreography, times: Floats, holds: Holds) -> None:
         self.dancer = dancer
         self.floor = FloorPlan(dancer, dance)
         self.dance = dance = self.floor.dance

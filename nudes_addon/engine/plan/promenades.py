@@ -12,7 +12,9 @@ from ...choreography.spans import Span
 from ...choreography.supports import CURVE, NATURAL_STEP, PIVOT, Placing, Step, Turn
 from ...motion.easing import ease
 
-_QUICKEST_PROMENADE = math.radians(75)  # A second. In a quicker turn the partner stays, and steadies.
+_QUICKEST_PROMENADE = math.radians(
+    75
+)  # A second. In a quicker turn the partner stays, and steadies.
 _LEAST_PROMENADE = math.radians(40)
 _STEP_TIME = 0.55  # Seconds.
 _MOST_TURN = 0.5  # Radians, on average, in a step aside and its closing.

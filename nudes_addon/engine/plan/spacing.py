@@ -10,13 +10,13 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...choreography.contacts import BEARING, Contact
+from ...choreography.contacts import Contact
 from ...choreography.parts import HAND_PARTS, Part
 from ...geometry.arrays import Flags, Floats
 from ...motion.filters import smoothed
 from .bodies import Body
 from .curves.timing import span_weights
-from .lifts import is_supporting
+from .lifts import Lift, is_supporting
 
 FloorVectors: TypeAlias = NDArray[np.complex128]
 
@@ -77,6 +77,7 @@ def spacing_of(
     partners: list[Partner],
     couple: tuple[int, int],
     holds: list[Hold],
+    lifts: list[Lift],
     unsteered: FloorVectors,
     times: Floats,
 ) -> Spacing:
@@ -103,8 +104,18 @@ def spacing_of(
     slack = _HAND_SLACK * leg_length * (1 - on_bodies[is_holding])
     mean_offsets += _clamped(unsteered[is_holding] - mean_offsets, slack)
     for_arms = _within_arms_range(mean_offsets, unsteered[is_holding], leg_length)
-    for_arms += leaning * (_LEANING_DISTANCE * leg_length * np.exp(1j * np.angle(for_arms)) - for_arms)
-    for_legs = _kept_apart(for_arms, first.yaws[is_holding], second.yaws[is_holding], room[is_holding])
+    for lift in lifts:
+        if {lift.bearer, lift.borne} == set(couple):
+            # A partner is taken up and set down before the bearer.
+            ahead = _SUPPORTING_DISTANCE * leg_length * np.exp(1j * partners[lift.bearer].yaws)
+            wanted = ahead[is_holding] * (1 if lift.bearer == couple[0] else -1)
+            for_arms += lift.nearness(times)[is_holding] * (wanted - for_arms)
+    for_arms += leaning * (
+        _LEANING_DISTANCE * leg_length * np.exp(1j * np.angle(for_arms)) - for_arms
+    )
+    for_legs = _kept_apart(
+        for_arms, first.yaws[is_holding], second.yaws[is_holding], room[is_holding]
+    )
 
     # Between holds, the correction goes evenly from one hold's to the next's.
     hold_times = times[is_holding]
@@ -148,9 +159,6 @@ def _sum_of_offsets(
         holder_body = partners[holder].body.only(rows)
         held_body = partners[held].body.only(rows)
         offsets = _offset_for(contact, holder_body, held_body)
-        if contact.kind == BEARING:
-            before = np.exp(1j * partners[holder].yaws[rows])
-            offsets = _SUPPORTING_DISTANCE * holder_body.dancer.leg_length * before
         weighted_sum[rows] += weights * (offsets if holder == first else -offsets)
         total_weights[rows] += weights
     return weighted_sum, total_weights
