@@ -43,6 +43,7 @@ class Contact(NamedTuple):
         is_surrounding: Whether the hand curls at the wrist, to wrap round the other part.
         is_hold: Whether each hand in the contact closes its fingers.
         is_leaning: Whether the two dancers lean away from each other, in a counterbalance.
+        is_spaced: Whether a formation keeps the two dancers within reach, so they need no steering.
         site: The exact place that is met. With a site, the elbow or the knee keeps pointing as
             the limb's own goals have it.
         within: The time allowed for approach and release. The part does not set off before this
@@ -60,6 +61,7 @@ class Contact(NamedTuple):
     site: Site | None = None
     within: Span | None = None
     is_leaning: bool = False
+    is_spaced: bool = False
 
     @property
     def is_mutual(self) -> bool:

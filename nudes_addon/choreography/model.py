@@ -1,5 +1,6 @@
 """The Choreography, which holds all that one dancer is to do."""
 
+import cmath
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from .barre import BarreHold
 from .contacts import Contact
 from .floor import FloorMove
 from .goals import Goal, Reach, Revolution, Shaping
+from .groups import Formation
 from .spans import LONG_AGO, Span
 from .styles import Style
 from .supports import Elevation, Flight, Footprint, Location, Step, Turn
@@ -41,6 +43,7 @@ class Choreography:
         tumbles: The somersaults and cartwheels, as revolutions of the whole BODY.
         floor_moves: The ways down to the floor, about on it, and up again.
         locations: The places in the room that the steps must lead to.
+        formations: Those that a group walks to. They are turned into steps before it is danced.
         barre_holds: The times for which a hand may rest on the barre, in order.
     """
 
@@ -63,7 +66,29 @@ class Choreography:
     tumbles: list[Revolution] = field(default_factory=list)
     floor_moves: list[FloorMove] = field(default_factory=list)
     locations: list[Location] = field(default_factory=list)
+    formations: list[Formation] = field(default_factory=list)
     barre_holds: list[BarreHold] = field(default_factory=list)
+
+    @property
+    def starting_place(self) -> complex:
+        """Where it begins. A location in the starting position goes before its `place`."""
+        if self.locations and (self.locations[0].span.end <= 0 or self.place is None):
+            return self.locations[0].place
+        return self.place or 0j
+
+    def moved(self, yaw: float, pivot: complex, place: complex) -> "Choreography":
+        """Returns the same dance turned about a `pivot` on the floor, with that put at `place`."""
+
+        def move(point: complex) -> complex:
+            return place + (point - pivot) * cmath.rect(1, yaw)
+
+        return replace(
+            self,
+            place=None if self.place is None else move(self.place),
+            front=self.front + yaw,
+            locations=[each._replace(place=move(each.place)) for each in self.locations],
+            barre_holds=[hold._replace(way=hold.way + yaw) for hold in self.barre_holds],
+        )
 
     def in_seconds(self) -> "Choreography":
         """Returns the same dance with its spans in seconds, and so at 60 beats a minute."""

@@ -5,6 +5,7 @@ compared here: as a row of `_sample_table`, as one of `Plan.curves`, or as one o
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -16,6 +17,7 @@ from ..choreography.spans import Span
 from ..choreography.supports import Elevation
 from ..geometry.arrays import Flags, Floats
 from ..geometry.rotations import Y, about
+from ..motion.poses.posture import Posture
 from .locomotion.supports import SupportTrack
 from .plan.curves.rotation_curve import Curve, RotationCurve
 from .plan.floor.itinerary import Key
@@ -32,7 +34,7 @@ _FLOWING_GAP = 0.1
 
 
 class RigidMove(NamedTuple):
-    """How an edit has moved the rest of one dancer's dance: a rotation, and then a shift."""
+    """How a dance is moved over the floor, as by an edit: a rotation, and then a shift."""
 
     rotation: Floats | None  # It is about the scene's origin. None is no rotation.
     shift: Floats
@@ -40,6 +42,12 @@ class RigidMove(NamedTuple):
     @property
     def is_identity(self) -> bool:
         return self.rotation is None and not self.shift.any()
+
+    def of(self, posture: Posture) -> Posture:
+        """Return the posture, moved. If it is not turned, the two share their orientations."""
+        if self.rotation is None:
+            return replace(posture, origins=posture.origins + self.shift)
+        return posture.moved(self.rotation, self.shift)
 
 
 class Change(NamedTuple):

@@ -5,7 +5,7 @@ window before it by a short *seam*, in which the two are crossfaded.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import numpy as np
@@ -13,10 +13,12 @@ import numpy as np
 from ..choreography.contacts import RELATION
 from ..choreography.model import Choreography
 from ..choreography.parts import FLOOR
+from ..choreography.spans import Span
 from ..geometry.arrays import Floats
 from ..motion.easing import ease
 from ..motion.poses.dancer import Dancer
 from .changes import Change, RigidMove, change_between
+from .likeness import Pattern, can_be_copied
 from .plan.agenda import Trouble, arrival_time
 from .plan.contacts import contact_weights
 from .plan.curves.timing import arrival_row, row_at
@@ -52,12 +54,21 @@ class Performance:
     dances: list[Choreography]  # These are as they were given, and a plan may add to its own.
     plans: list[Plan]
     pieces: list[Piece]  # Each has the whole of one member's movement.
+    # A dancer whose part is like an earlier one's shares its plans and its pieces. This then takes
+    # those to the dancer's own place, and the lines of the earlier part to its own.
+    move: RigidMove | None = None
+    lines: dict[int, int] = field(default_factory=dict)
 
     def troubles(self, member: int) -> list[Trouble]:
         """Return the warnings for the dancer who has this index in the party."""
         plan = self.plans[member]
         piece = self.pieces[member]
-        return [*plan.troubles, *_missed_directions(plan, piece), *_open_contacts(plan, piece)]
+        troubles = [*plan.troubles, *_missed_directions(plan, piece), *_open_contacts(plan, piece)]
+        return [Trouble(span._replace(line=self.own_line(span)), text) for span, text in troubles]
+
+    def own_line(self, span: Span) -> int:
+        """Return the line, in this party's own part, of one of the plans' spans."""
+        return self.lines.get(span.line, span.line)
 
 
 def dance(
@@ -77,9 +88,18 @@ def dance(
         stores: For each dancer, None or an (N, parts, 3, 3) array into which its orientations are
             to be written. That saves a copy of a long dance.
     """
-    earlier_by_party = {tuple(performance.numbers): performance for performance in earlier}
+    earlier_by_party = {
+        tuple(performance.numbers): performance for performance in earlier if not performance.move
+    }
     performances = []
+    soloists: list[tuple[Pattern, Performance]] = []
     for numbers in _parties(dances):
+        pattern = None
+        if len(numbers) == 1 < len(dances) and can_be_copied(dances[numbers[0]]):
+            pattern = Pattern.of(dances[numbers[0]])
+            if copy := _copy(pattern, dancers[numbers[0]], soloists):
+                performances.append(replace(copy, numbers=numbers))
+                continue
         performance = _dance_party(
             numbers,
             dancers=[dancers[number] for number in numbers],
@@ -89,7 +109,19 @@ def dance(
             stores=[stores[number] for number in numbers],
         )
         performances.append(performance)
+        soloists += [(pattern, performance)] if pattern else []
     return performances
+
+
+def _copy(
+    pattern: Pattern, dancer: Dancer, soloists: list[tuple[Pattern, Performance]]
+) -> Performance | None:
+    """Return an earlier dancer's performance, moved to this one's place, if the two are alike."""
+    for other, performance in soloists:
+        if performance.plans[0].dancer is dancer and other.dance == pattern.dance:
+            lines = dict(zip(other.lines, pattern.lines, strict=True))
+            return replace(performance, move=other.move_to(pattern), lines=lines)
+    return None
 
 
 def _parties(dances: list[Choreography]) -> list[list[int]]:
@@ -243,10 +275,7 @@ def _times_to_redo(times: Floats, old: Performance, change: Change) -> tuple[flo
 
 def _moved(piece: Piece, move: RigidMove) -> Piece:
     """Return an old piece, moved as an edit has moved it."""
-    posture = piece.posture
-    if move.rotation is not None:
-        posture = posture.moved(move.rotation, np.zeros(3))
-    return replace(piece, posture=replace(posture, origins=posture.origins + move.shift))
+    return replace(piece, posture=move.of(piece.posture))
 
 
 def _missed_directions(plan: Plan, piece: Piece) -> Iterator[Trouble]:

@@ -108,6 +108,7 @@ class Motion:
     counts_beginnings: bool = False  # a movement goes by the beat that it starts on
     source: str = ""
     notices: list[Notice] = field(default_factory=list)
+    staves: tuple[int, ...] = ()  # by dancer, the index of the part that they dance
     workings: Any = None  # the score as it was read, for printing and editing
     rehearsal: Any = None  # what the engine needs in order to dance only a part of it again
     reading: Any = None  # what it was read from, for an import to keep

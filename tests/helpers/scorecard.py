@@ -42,7 +42,8 @@ def card_of(motion):
     for party in motion.rehearsal.performances:
         for number, plan in zip(party.numbers, party.plans, strict=True):
             own = dancer(motion, number)
-            found[0] += _misses(motion, own, plan.dance, party)
+            # One who shares an earlier dancer's plan is that dancer, turned and shifted.
+            found[0] += () if party.move else _misses(motion, own, plan.dance, party)
             found[1] += [(worst, joint) for joint, worst in past_limits(own).items()]
             found[2] += slides(motion, own, motion.dancers[number])
             found[3] += [(sinking(own), "")]

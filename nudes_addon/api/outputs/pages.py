@@ -118,11 +118,11 @@ def _stave_pages(
     # It is danced for its warnings too.
     danced = perform_benesh(score, replace(settings, fps=FRAMES_PER_SECOND), 1.0)
     figures = [
-        danced.only(parts).at_frames(own.times)
-        for parts, own in zip(danced.dancers, danced.workings, strict=True)
+        danced.only(danced.dancers[danced.staves.index(stave)]).at_frames(own.times)
+        for stave, own in enumerate(danced.workings)
         if layout.draw_figure
     ]
-    tracks = floor_tracks(danced) if layout.floor_track else []
+    tracks = floor_tracks(danced) if layout.floor_track or len(danced.dancers) > 2 else []
     unused = settings.unused_figure((each.figure for each in score.staves), whole.source)
     pages = benesh_pages.pages_of(score, layout.paper.upper(), figures, tracks)
     return pages, danced.notices + unused

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...notation.benesh.model import Frame, Score
 from ...notation.benesh.read.cues import note_line
+from ...notation.text.group_words import billing
 from ..marks import GREY, Mark, Stroke, Text, placed, text_width
 from .signs import changed_signs, facing_sign, rhythm_sign
 from .travel import across_frame, in_stave, under_stave
@@ -69,7 +70,7 @@ def cell_of(frames: list[Frame], number: int, frame_width: float = FRAME_WIDTH) 
 
 def _words(frame: Frame) -> list[str]:
     barre = [f"barre {frame.barre}"] if frame.barre and not frame.is_repeated else []
-    return barre + frame.comments + [note_line(note) for note in frame.notes]
+    return barre + frame.company_words + frame.comments + [note_line(note) for note in frame.notes]
 
 
 def systems_of(score: Score, length: float, frame_width: float = FRAME_WIDTH) -> list[list[Stave]]:
@@ -114,7 +115,8 @@ def _bar_line(x: float, width: float = 0.07) -> Stroke:
 def _stave(score: Score, columns: list[_Column], length: float, is_last: bool) -> Stave:
     stretch = min(length / _width(columns), _MOST_STRETCH if is_last else length)
     marks: list[Mark] = [Stroke([(0, y), (length, y)], 0.04, _STAVE_COLOUR) for y in range(5)]
-    middles, notes, x = dict[int, float](), [(0.3, score.dancer)] * bool(score.dancer), 0.0
+    name = billing(score.dancer, score.group)
+    middles, notes, x = dict[int, float](), [(0.3, name)] * bool(name), 0.0
     for column in columns:
         lead, cell, end = _first(column), column.get(score.number), x + stretch * _width([column])
         if lead.frame.begins_bar or column is columns[0]:

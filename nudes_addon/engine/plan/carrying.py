@@ -54,7 +54,7 @@ def carry(
 
 
 def counterpoise(lift: Lift, postures: list[Posture], times: Floats) -> Floats:
-    """Returns (N, 3): the shift of both dancers that puts their joint weight where the bearer's is."""
+    """Returns (N, 3): the shift of both that puts their joint weight where the bearer's is."""
     bearer, borne = postures[lift.bearer], postures[lift.borne]
     own_mass, other_mass = (each.rest.figure.masses().sum() for each in (bearer, borne))
     share = lift.load(times) * other_mass / (own_mass + other_mass)

@@ -45,6 +45,9 @@ _HANGING_OFFSET = 2.8
 _ROOM_BEFORE_BODY = 0.5
 # unless they are behind the shoulders by this share of that for most of the time.
 _BEHIND_SHARE = 0.3
+# Neighbours' hands meet this share of a reach from their shoulders, or the elbows would flap.
+_ROOM_BETWEEN = 0.85
+_FULLY_NEAR = 0.4  # That sets in gradually, over this share of the squared distance.
 # Hands meet at least this high above the floor, in lengths from the wrist to the palm.
 _MIN_MEETING_HEIGHT = 1.6
 # The meeting point is drawn within reach of each hand in turn, this many times.
@@ -181,6 +184,8 @@ def meeting_point(first: Hand, second: Hand) -> SurfacePoint:
     point = (first.centre + second.centre) / 2
     if first.body is second.body:
         point = _before_body(point, first, second)
+    else:
+        point = _before_neighbours(point, first, second)
     point[:, 1] = point[:, 1].clip(_MIN_MEETING_HEIGHT * first.wrist_to_palm)
     for _ in range(_REACH_PROJECTIONS):
         point = _within_reach(point, first)
@@ -200,6 +205,26 @@ def _before_body(point: Floats, first: Hand, second: Hand) -> Floats:
     overhead = (dot(from_chest, up) / room).clip(0, 1)
     lacking = (room * (1 - overhead) - ahead).clip(0)
     moved: Floats = point + lacking[:, None] * forward
+    return moved
+
+
+def _side_by_side(first: Hand, second: Hand) -> tuple[Floats, Floats]:
+    """Return (N, 1) how fully two partners hold side by side, and the mean of their fronts."""
+    forward = (first.to_shoulders[:, 2] + second.to_shoulders[:, 2]) / 2
+    share = ease((length(forward) - _FACING_APART) / (_FACING_ALIKE - _FACING_APART))
+    return share[:, None] * (first.arm.side != second.arm.side), forward
+
+
+def _before_neighbours(point: Floats, first: Hand, second: Hand) -> Floats:
+    """Return the point moved forward where it would pass between two shoulders that are near."""
+    share, forward = _side_by_side(first, second)
+    offset = (point - (first.shoulder + second.shoulder) / 2) / first.reach
+    ahead = dot(offset, unit(forward))
+    aside = length(first.shoulder - second.shoulder) / 2 / first.reach
+    nearness = (1 - (aside**2 + offset[:, 1] ** 2) / _ROOM_BETWEEN**2).clip(0)
+    wanted = _ROOM_BETWEEN * ease(nearness / _FULLY_NEAR) * np.sqrt(nearness)
+    lacking = (wanted - np.abs(ahead)).clip(0)
+    moved: Floats = point + share * first.reach * lacking[:, None] * unit(forward)
     return moved
 
 
@@ -231,14 +256,11 @@ def _between_partners(point: Floats, first: Hand, second: Hand, face_to_face: Fl
     Their palms cannot then face each other's shoulders. The first faces forward when the hands are
     low, up when they are before the dancers, and back when they are high.
     """
-    if first.arm.side == second.arm.side:
-        return face_to_face
-    forward = (first.to_shoulders[:, 2] + second.to_shoulders[:, 2]) / 2
-    side_by_side = ease((length(forward) - _FACING_APART) / (_FACING_ALIKE - _FACING_APART))
+    side_by_side, forward = _side_by_side(first, second)
     arms = sum((point - hand.shoulder) / hand.reach for hand in (first, second))
     arms = arms + _HANDS_AHEAD * forward - _HANDS_LOW * Y
     offered = unit(np.cross(arms, np.cross(Y, forward)))
-    palm: Floats = face_to_face + side_by_side[:, None] * (offered - face_to_face)
+    palm: Floats = face_to_face + side_by_side * (offered - face_to_face)
     return palm
 
 

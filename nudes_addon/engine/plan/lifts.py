@@ -154,7 +154,7 @@ class Lifting:
         self.troubles[lift.bearer].append(Trouble(lift.span, f"this lift is not made, as {reason}"))
 
     def _add(self, lift: Lift) -> None:
-        """The partner flies for all of the lift, and turns with the bearer unless told otherwise."""
+        """The partner flies throughout, and turns with the bearer unless told otherwise."""
         dance = self.dances[lift.borne]
         span = lift.span
         aloft = Span(span.start + _SAME_TIME, span.end - _SAME_TIME)

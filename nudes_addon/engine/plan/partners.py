@@ -126,7 +126,7 @@ def _holds_by_couple(partners: list[Partner]) -> dict[tuple[int, int], list[Hold
     for holder, partner in enumerate(partners):
         for contact in partner.contacts:
             held = contact.partner
-            if held is not None and contact.kind != RELATION:
+            if held is not None and contact.kind != RELATION and not contact.is_spaced:
                 couple = (min(holder, held), max(holder, held))
                 couples.setdefault(couple, []).append(Hold(holder, held, contact))
     return couples

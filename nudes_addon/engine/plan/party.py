@@ -16,7 +16,7 @@ from .bodies import Body
 from .contacts import PartyContact, contact_weights, party_contacts
 from .curves.timing import rows_in, span_weights
 from .footsteps.footwork import Footwork
-from .footsteps.stage_places import footwork_of
+from .footsteps.stage_places import footwork_of, standing_place
 from .lifts import Lifting, is_supporting
 from .partners import steering_rows, steerings
 from .plan import Holds, Plan
@@ -28,6 +28,7 @@ _HOLD_FADE_IN = 0.5
 _HOLD_FADE_OUT = 0.3
 # A step can take up a change of place that comes within this many seconds of it.
 _STEPPING_REACH = 1.2
+_TRACK_INTERVAL = 0.025  # Seconds.
 
 
 def plans_of(dancers: list[Dancer], dances: list[Choreography], times: Floats) -> list[Plan]:
@@ -57,7 +58,7 @@ def plans_of(dancers: list[Dancer], dances: list[Choreography], times: Floats) -
     ]
 
     # Those who hold each other then take their steps again, steered to keep together.
-    if partner_holds.any():
+    if any(one != other and not contact.is_spaced for one, other, contact in contacts):
         partners = [
             _as_partner(plan, footwork) for plan, (footwork, _) in zip(plans, planned, strict=True)
         ]
@@ -75,6 +76,16 @@ def plans_of(dancers: list[Dancer], dances: list[Choreography], times: Floats) -
     for plan, (footwork, _) in zip(plans, planned, strict=True):
         plan.floor.put_in_room(footwork.floor_places, plan.front, plan.support_tracks)
     return plans
+
+
+def track_of(dancer: Dancer, dance: Choreography, moments: Floats) -> tuple[list[complex], Floats]:
+    """Return where a dancer who is alone stands at these rising times, and the way they face."""
+    times = np.arange(0, moments[-1] + 1, _TRACK_INTERVAL)
+    nothing = np.zeros_like(times)
+    goals = [goal for goal in dance.goals if goal.part.limb.name != "arm"]
+    plan = Plan(dancer, replace(dance, goals=goals, contacts=[]), times, Holds(nothing, nothing))
+    footwork, _ = footwork_of(plan.dance, plan.agenda, plan.strides(dancer.leg_length))
+    return [standing_place(footwork, moment) for moment in moments], plan.front.at(moments)
 
 
 def _partner_holds(contacts: list[PartyContact], dancer_count: int, times: Floats) -> Floats:

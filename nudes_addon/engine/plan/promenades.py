@@ -26,7 +26,7 @@ def with_promenades(dances: list[Choreography]) -> list[Choreography]:
     dances = list(dances)
     for holder, dance in enumerate(list(dances)):
         for contact in dance.contacts:
-            if contact.partner is None or contact.kind == RELATION:
+            if contact.partner is None or contact.kind == RELATION or contact.is_spaced:
                 continue
             for turning, walking in ((contact.partner, holder), (holder, contact.partner)):
                 for turn in dances[turning].turns:
@@ -46,8 +46,9 @@ def _is_promenade(turn: Turn, hold: Contact) -> bool:
 
 def _is_idle(dance: Choreography, span: Span) -> bool:
     """Tells whether a dancer has nothing written for the feet in this time."""
-    events = (*dance.steps, *dance.turns, *dance.flights, *dance.floor_moves)
-    return not any(e.span.start < span.end and span.start + 1e-6 < e.span.end for e in events)
+    kinds = (dance.steps, dance.turns, dance.flights, dance.floor_moves)
+    spans = [event.span for events in kinds for event in events]
+    return not any(each.start < span.end and span.start + 1e-6 < each.end for each in spans)
 
 
 def _walking_round(dance: Choreography, turn: Turn) -> Choreography:

@@ -87,6 +87,14 @@ class Dancer:
         """Returns the index of the part that has a humanoid role, such as "lhand"."""
         return self.rest.roles.parts[role]
 
+    def twin_of(self, part: int) -> int:
+        """Returns the like part of the other arm or leg. Any other part gives itself."""
+        for left, right in (self.arms, self.legs, self.feet):
+            for own, other in ((left, right), (right, left)):
+                if part in own.parts:
+                    return other.parts[own.parts.index(part)]
+        return part
+
     @cached_property
     def trunk(self) -> list[int]:
         """The parts from the pelvis up to the head."""

@@ -27,7 +27,7 @@ _BARS_TO_COUNTS = re.compile(
 )
 _SCHOOL = re.compile(r"^school ?[:=]? ?(\w+)|\b(rad|cecchetti|vaganova)\b(?: method| school)?")
 _VERSION = re.compile(r"^ballet (\d{1,6})\b")
-_NAMED = re.compile(r"(title|music|figure|style)\b\s*:?\s*(.*)", re.IGNORECASE)
+_NAMED = re.compile(r"(title|music|figure|style|group(?=\s*:?\s*\d))\b\s*:?\s*(.*)", re.IGNORECASE)
 _FILE = re.compile(r".+\.[a-z][a-z0-9]{1,3}[\"']?", re.IGNORECASE)
 _LABEL = re.compile(r"(?:musical time|time signature|time|metre|meter|music|tempo|rhythm)\b")
 _STRETCH = re.compile(r"(?:(?!\s-\s)[^,;.()]|[.,](?=\d))+")  # Between two marks that part words.
@@ -110,7 +110,7 @@ class HeaderReader:
             self.read_title(value, line)
         elif keyword == "music" and _FILE.fullmatch(value):
             self.header.music, self.header.music_line = value.strip("\"'"), line
-        elif keyword in ("figure", "style"):
+        elif keyword in ("figure", "style", "group"):
             self.header.stave_lines.append((line, f"{keyword} {value}"))
         else:
             self._read_music(_plain(text), line)

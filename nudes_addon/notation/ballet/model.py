@@ -31,7 +31,7 @@ class Header:
         tempo: Beats a minute, if it is written.
         pace: What a word such as `andante` makes of the usual tempo, if none is written.
         counts_per_bar: If it is written. Otherwise a count is a beat, or in a quick waltz a bar.
-        stave_lines: The `figure` and `style` lines, each with its number, which go to the stave.
+        stave_lines: The `figure`, `style` and `group` lines with their numbers, for the stave.
     """
 
     title: str = ""

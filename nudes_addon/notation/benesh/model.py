@@ -4,6 +4,9 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from ...choreography.floor import GO, STAND, FloorMove
+from ...choreography.groups import SOLO, Formation, Group
+from ...choreography.parts import Part
 from ...choreography.styles import Style
 from ...motion.camera_framing import WALLS
 from ...motion.cues import LASTING
@@ -137,6 +140,20 @@ class Travel(NamedTuple):
     line: int
 
 
+class Grip(NamedTuple):
+    """A hand takes hold of a partner. With no partner, it lets go."""
+
+    side: int
+    line: int
+    other: Part | None = None
+    partner: int | None = None
+    is_lift: bool = False
+    is_leaning: bool = False
+
+    def mirrored(self) -> "Grip":
+        return self._replace(side=-self.side, other=self.other and self.other.mirrored())
+
+
 @dataclass
 class Frame:
     line: int
@@ -164,6 +181,11 @@ class Frame:
     # Once a barre stands: the eighths to the right of the audience at which it is from the dancer.
     barre_way: int | None = None
     is_at_barre: bool = False
+    # The spans of these two are as long as their `for`, which is 0 if none is written.
+    floor: FloorMove | None = None
+    formation: Formation | None = None
+    grips: list[Grip] = field(default_factory=list)
+    company_words: list[str] = field(default_factory=list)  # the lines of those three, to print
     call: int = 0  # the number of the `do` that has made it, from 1, if one has
     step_lines: list[str] = field(default_factory=list, compare=False)  # what that wrote in it
     opens: int = 0  # how many repeats begin with it
@@ -177,7 +199,9 @@ class Frame:
 
     @property
     def has_movement_signs(self) -> bool:
-        return bool(self.move or self.turn or self.veer or self.location or self.vias)
+        return bool(
+            self.move or self.turn or self.veer or self.location or self.vias or self.company_words
+        )
 
     @property
     def begins_bar(self) -> bool:
@@ -195,6 +219,7 @@ class Score:
     figure: str = ""
     figure_line: int = 0
     number: int = 0  # of this stave
+    group: Group = SOLO
     partners: list["Score"] = field(default_factory=list)  # the staves after it
     is_excerpt: bool = False  # it begins part way through
     own_style: Style | None = None  # It is read from the file, if `style` names one.
@@ -233,8 +258,16 @@ class Score:
         return replace(self, frames=frames, is_excerpt=start > 0)
 
     def _opening(self, beat: float) -> Frame:
-        """The frame that holds then, with the hand shapes and the gaze that earlier ones left."""
+        """The frame that holds then, with the hands, the gaze and the company of earlier ones."""
         earlier = [frame for frame in self.frames if frame.beat <= beat]
         left = {(n.kind, n.role): n for f in earlier for n in f.notes if n.kind in LASTING}
         new = [n for n in earlier[-1].notes if n.kind not in LASTING and earlier[-1].beat == beat]
-        return replace(earlier[-1], beat=beat, notes=[*left.values(), *new])
+        floor = next((f.floor for f in reversed(earlier) if f.floor and f.floor.position), None)
+        return replace(
+            earlier[-1],
+            beat=beat,
+            notes=[*left.values(), *new],
+            floor=floor._replace(kind=GO) if floor and floor.position != STAND else None,
+            formation=next((f.formation for f in reversed(earlier) if f.formation), None),
+            grips=list({(g.side, g.is_lift): g for f in earlier for g in f.grips}.values()),
+        )

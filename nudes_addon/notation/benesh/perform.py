@@ -17,6 +17,7 @@ from ...motion.cues import Cue, renamed
 from ...motion.motion import Count, Marker, Motion
 from ...motion.poses.dancer import Dancer
 from ...problems import Notice
+from ..stage.groups import Ensemble
 from ..stage.perform import Company
 from ..stage.placement import LAST_REST, METRE, most_frames
 from ..stage.settings import Settings
@@ -25,7 +26,7 @@ from ..text.words import Reporter
 from .lower.choreography import lower_stave, tempo_of
 from .lower.sign_warnings import SignWarnings
 from .model import Frame, Score
-from .read.cues import cues_in, part_key
+from .read.cues import cues_in, mirrored_note, part_key
 
 _ROW_SPACING = 1.2 * METRE  # Dancers who have no location stand in a row, this far apart.
 
@@ -65,7 +66,10 @@ def perform_benesh(score: Score, settings: Settings, pace: float) -> Motion:
     fps = settings.fps
     reporter = Reporter(score.source)
     tempo = tempo_of(score.frames).faster(pace)
-    company = _company_for(staves, settings)
+    calls = [Call(stave.dancer, stave.figure, stave.figure_line) for stave in staves]
+    ensemble = Ensemble(calls, [stave.group for stave in staves], reporter)
+    company = Company.called(ensemble, settings, score.source)
+    dancers = [company.dancers[first] for first in ensemble.firsts]
 
     film_frame = partial(_film_frame, tempo, score.frames[0].beat, fps)
     times = [[film_frame(frame.beat) for frame in stave.frames] for stave in staves]
@@ -75,17 +79,23 @@ def perform_benesh(score: Score, settings: Settings, pace: float) -> Motion:
         SignWarnings(stave.frames, [film_frame(frame.beat) for frame in stave.frames], reporter)
         for stave in moving
     ]
-    dances = _lower_staves(moving, company.dancers, tempo, warnings)
-    dances = [settings.applied_to(dance) for dance in dances]
+    dances = _lower_staves(moving, dancers, tempo, warnings)
+    is_placed = [bool(dance.locations) for dance in dances]
+    dances = ensemble.dances([settings.applied_to(e) for e in dances], company.dancers, is_placed)
 
     written = sorted({time for own_times in times for time in own_times})
-    performed = company.perform(dances, written, _last_film_frame(staves, times, fps), fps)
-    _warn_of_troubles(score, performed.troubles, warnings, reporter, fps)
+    ends = [
+        _last_film_frame(staves[member.stave], member.delay, film_frame, fps)
+        for member in ensemble.members
+    ]
+    performed = company.perform(dances, written, max(ends), fps)
+    own_warnings = [warnings[member.stave] for member in ensemble.members]
+    _warn_of_troubles(score, performed.troubles, own_warnings, reporter, fps)
 
     keyed = dict(zip(written, performed.written, strict=True))
     danced = [
         DancedStave(stave, dancer, [keyed[time] for time in own_times])
-        for stave, dancer, own_times in zip(staves, company.dancers, times, strict=True)
+        for stave, dancer, own_times in zip(staves, dancers, times, strict=True)
     ]
     return replace(
         performed.motion,
@@ -93,8 +103,9 @@ def perform_benesh(score: Score, settings: Settings, pace: float) -> Motion:
         notices=_notices(staves, reporter),
         counts=_counts(danced),
         markers=_markers(danced),
-        cues=_cues(performed.motion, danced, film_frame),
+        cues=_cues(performed.motion, danced, ensemble, film_frame),
         workings=danced,
+        staves=tuple(member.stave for member in ensemble.members),
     )
 
 
@@ -109,12 +120,6 @@ def stave_times(motion: Motion, workings: DancedStave) -> list[float]:
     as_danced = sorted({time for stave in motion.workings for time in stave.times})
     times: list[float] = np.interp(workings.times, as_danced, counted).tolist()
     return times
-
-
-def _company_for(staves: list[Score], settings: Settings) -> Company:
-    calls = [Call(stave.dancer, stave.figure, stave.figure_line) for stave in staves]
-    casts = settings.casts(calls, staves[0].source)
-    return Company.of(casts, [stave.dancer for stave in staves], settings.rehearsal)
 
 
 def _film_frame(tempo: TempoMap, first_beat: float, fps: float, beat: float) -> float:
@@ -147,14 +152,13 @@ def _lower_staves(
     return dances
 
 
-def _last_film_frame(staves: list[Score], times: list[list[float]], fps: float) -> float:
-    """Returns the end of the dance. A stave that ends on a step or a jump needs time to settle."""
-    ends = []
-    for stave, own_times in zip(staves, times, strict=True):
-        ends_moving = len(stave.frames) > 1 and stave.frames[-1].move is not None
-        settling = np.ceil(LAST_REST * fps) if ends_moving else 0
-        ends.append(own_times[-1] + settling)
-    return max(ends)
+def _last_film_frame(
+    stave: Score, delay: float, film_frame: Callable[[float], float], fps: float
+) -> float:
+    """Returns the end of one dancer's part. One that ends on a step or a jump needs to settle."""
+    last = stave.frames[-1]
+    ends_moving = len(stave.frames) > 1 and bool(last.move or last.formation)
+    return film_frame(last.beat + delay) + (float(np.ceil(LAST_REST * fps)) if ends_moving else 0)
 
 
 def _warn_of_troubles(
@@ -215,14 +219,35 @@ def _markers(staves: list[DancedStave]) -> tuple[Marker, ...]:
 
 
 def _cues(
-    motion: Motion, staves: list[DancedStave], film_frame: Callable[[float], float]
+    motion: Motion,
+    staves: list[DancedStave],
+    ensemble: Ensemble,
+    film_frame: Callable[[float], float],
 ) -> tuple[Cue, ...]:
     """Returns the cues for fingers and faces, with their parts named as in the motion."""
     part_names = {}
-    for number, (stave, parts) in enumerate(zip(staves, motion.dancers, strict=True)):
+    cues: list[Cue] = []
+    for number, (member, parts) in enumerate(zip(ensemble.members, motion.dancers, strict=True)):
+        stave = staves[member.stave]
         for role, part in stave.dancer.rest.roles.parts.items():
             part_names[part_key(number, role)] = motion.parts[parts[part]]
-    cues: list[Cue] = []
-    for stave in staves:
-        cues += cues_in(stave.score.frames, stave.times, stave.score.number, film_frame)
-    return renamed(cues, part_names)
+        first, *later = stave.score.frames
+        frames = [first, *(_delayed(frame, member.delay) for frame in later)]
+        frames = [_with_own_notes(frame, ensemble, number) for frame in frames]
+        times = [film_frame(frame.beat) for frame in frames] if member.delay else stave.times
+        cues += cues_in(frames, times, number, film_frame)
+    return (*renamed(cues, part_names), *motion.cues)
+
+
+def _delayed(frame: Frame, beats: float) -> Frame:
+    return replace(frame, beat=frame.beat + beats) if beats else frame
+
+
+def _with_own_notes(frame: Frame, ensemble: Ensemble, number: int) -> Frame:
+    """Returns a frame with its notes as one dancer of its stave has them."""
+    notes = []
+    for note in frame.notes:
+        if note.partner is not None:
+            note = note._replace(partner=ensemble.partner_of(number, note.partner))
+        notes.append(mirrored_note(note) if ensemble.members[number].is_mirrored else note)
+    return replace(frame, notes=notes) if notes else frame

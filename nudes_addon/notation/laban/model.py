@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from ...choreography.groups import SOLO, Group
 from ...choreography.parts import BODY, Part
 from ...choreography.styles import Style
 from ...choreography.tempo import TempoMap
@@ -31,7 +32,14 @@ CONTACTS = ("addresses", "nears", "touches", "grasps", "bears")
 TUMBLES = ("somersault", "cartwheel")
 CALLS = ("do", "position")  # of ballet steps, and of a named position. Their words are the `text`
 MIRROR = "mirror"  # the word that puts a call on the other side
-SUPPORTS = ("step", "turn", "do", "floor", *TUMBLES)  # with none of these, a staff has a gap
+SUPPORTS = (
+    "step",
+    "turn",
+    "do",
+    "floor",
+    "formation",
+    *TUMBLES,
+)  # with none of these, a staff has a gap
 INSTANTS = (
     *("front", "hold", "held", "fixed", "releases", "comment", "say", "blink", "tempo"),
     *CONTACTS,
@@ -153,6 +161,12 @@ class Sign:
         )
 
 
+def _is_new(sign: Sign) -> bool:
+    """Whether a sign came with the last version."""
+    is_new_support = sign.kind == "step" and sign.part.name in ("elbow", "shoulders")
+    return is_new_support or sign.kind == "floor" or "leaning" in sign.words
+
+
 def order(sign: Sign) -> tuple[float, str, Part]:
     """So that the dance does not depend on which of two signs was written first."""
     return sign.beat, sign.kind, sign.part
@@ -160,7 +174,7 @@ def order(sign: Sign) -> tuple[float, str, Part]:
 
 @dataclass(eq=False)
 class Staff:
-    """One dancer's."""
+    """One dancer's, or one group's."""
 
     signs: list[Sign] = field(default_factory=list)
     name: str = ""
@@ -169,6 +183,7 @@ class Staff:
     figure_line: int | None = None
     place: complex | None = None  # in metres: forward, and right
     is_under_way: bool = False
+    group: Group = SOLO
     bar_lines: dict[int, int] = field(default_factory=dict)  # in a text, where each bar opens
     # In a text, the bar, the beat and the number of each other line that stands in a bar.
     timing_lines: list[tuple[int, float, int]] = field(default_factory=list)
@@ -230,9 +245,7 @@ class Score:
 
     @property
     def needs_last_version(self) -> bool:
-        signs = [sign for staff in self.staffs for sign in staff.signs]
-        supports = {sign.part.name for sign in signs if sign.kind == "step"}
-        return bool(supports & {"elbow", "shoulders"}) or any(e.kind == "floor" for e in signs)
+        return any(e.group.size > 1 or any(map(_is_new, e.signs)) for e in self.staffs)
 
     @property
     def has_calls(self) -> bool:

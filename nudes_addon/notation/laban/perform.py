@@ -19,6 +19,7 @@ from ...motion.cues import Cue, during
 from ...motion.motion import Count, Marker, Motion
 from ...motion.poses.dancer import Dancer
 from ...problems import Notice
+from ..stage.groups import Ensemble
 from ..stage.perform import Company
 from ..stage.placement import LAST_REST, most_frames
 from ..stage.settings import Settings
@@ -44,7 +45,9 @@ def perform_laban(score: Score, settings: Settings) -> Motion:
     reporter = Reporter(score.source)
     score = _with_style(score, settings)
     pace = settings.pace(score.tempo)
-    company = _company_for(score, settings)
+    calls = [Call(staff.name, staff.figure, staff.figure_line) for staff in score.staffs]
+    ensemble = Ensemble(calls, [staff.group for staff in score.staffs], reporter)
+    company = Company.called(ensemble, settings, score.source)
     most_minutes = most_frames(company.casts) / max(SAMPLES, fps) / 60
     check_size(score, pace, most_minutes, reporter)
 
@@ -54,14 +57,16 @@ def perform_laban(score: Score, settings: Settings) -> Motion:
         return 1 + fps * tempo.seconds(beat)
 
     folder = settings.folder_of(score.source)
-    venues = [Venue(score, folder, dancer, frame_of) for dancer in company.dancers]
+    venues = [Venue(score, folder, company.dancers[first], frame_of) for first in ensemble.firsts]
     turns = [called_turns(venue, staff) for venue, staff in zip(venues, score.staffs, strict=True)]
     dances, staffs = lower_score(score, tempo, reporter, turns)
     moments: dict[float, int] = {}
     with reporter.gathering():
         for venue, dance, signs in zip(venues, dances, staffs, strict=True):
             moments |= add_calls(dance, signs, venue, reporter)
-    dances = [settings.applied_to(dance) for dance in dances]
+    is_placed = [staff.place is not None for staff in score.staffs]
+    dances = ensemble.dances([settings.applied_to(e) for e in dances], company.dancers, is_placed)
+    staffs = [_own_signs(staffs, ensemble, number) for number in range(len(dances))]
     first_beat = settings.first or 0
     last_beat = last_beat_of(staffs)
     if first_beat > last_beat:
@@ -80,9 +85,25 @@ def perform_laban(score: Score, settings: Settings) -> Motion:
         cues=(*_cues(motion, company.dancers, staffs, frame_of), *motion.cues),
         notices=_notices(score, troubles, reporter, fps),
         workings=score,
+        staves=tuple(member.stave for member in ensemble.members),
     )
     excerpt_end = first_beat + (settings.length or math.inf)
     return _excerpt(motion, frame_of(first_beat), frame_of(excerpt_end))
+
+
+def _own_signs(staffs: list[list[Sign]], ensemble: Ensemble, number: int) -> list[Sign]:
+    """Returns a staff's danced signs as one dancer has them, with dancers for their partners."""
+    stave, _, is_mirrored, delay = ensemble.members[number]
+    signs = []
+    for sign in staffs[stave]:
+        if is_mirrored:
+            sign = sign.mirrored()
+        if delay and not sign.is_start:
+            sign = sign.at(sign.beat + delay)
+        if sign.partner is not None:
+            sign = replace(sign, partner=ensemble.partner_of(number, sign.partner))
+        signs.append(sign)
+    return signs
 
 
 def _with_style(score: Score, settings: Settings) -> Score:
@@ -92,12 +113,6 @@ def _with_style(score: Score, settings: Settings) -> Score:
     return replace(
         score, style=name, own_style=own_style(name, folder, score.source, score.style_line)
     )
-
-
-def _company_for(score: Score, settings: Settings) -> Company:
-    calls = [Call(staff.name, staff.figure, staff.figure_line) for staff in score.staffs]
-    casts = settings.casts(calls, score.source)
-    return Company.of(casts, [staff.name for staff in score.staffs], settings.rehearsal)
 
 
 def _notices(

@@ -67,9 +67,10 @@ class Layers:
         return slice(first, first + len(self.rests[number].figure.parts))
 
     def stave_of(self, rest: Rest) -> int:
-        """The place in the score of the dancer who has this figure."""
+        """The place in the score of the part that this figure dances."""
         numbers = [billing.number for billing in self.source.cast]
-        return numbers.index(number) if (number := number_of(rest.figure)) in numbers else 0
+        staves = dict(zip(numbers, self.source.staves or range(len(numbers)), strict=True))
+        return staves.get(number_of(rest.figure), 0)
 
     def edited(self, text: str, folder: Folder) -> "Layers":
         if text == self.edits_text:

@@ -21,8 +21,11 @@ from ...motion.cues import Cue
 from ...motion.motion import Motion, Touch
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.posture import Posture
+from .costumes import in_costumes
 from .figures import Cast
+from .groups import Ensemble
 from .placement import dancers_for, most_frames, on_stage, with_camera
+from .settings import Settings
 
 # A dance with more samples times parts than this keeps no Rehearsal, which would hold a second
 # copy of its orientations.
@@ -60,7 +63,7 @@ class Performed(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Company:
-    """The figures that dance one score. Each list has an entry for each stave.
+    """The figures that dance one score. Each list has an entry for each dancer.
 
     Attributes:
         casts: The figures, with their scenes.
@@ -77,8 +80,15 @@ class Company:
     @classmethod
     def of(cls, casts: list[Cast], names: list[str], earlier: Rehearsal | None = None) -> "Company":
         earlier = earlier or Rehearsal()
-        casts, dancers = dancers_for(casts, earlier.dancers)
+        casts, dancers = dancers_for(in_costumes(casts), earlier.dancers)
         return cls(casts, dancers, names, earlier)
+
+    @classmethod
+    def called(cls, ensemble: Ensemble, settings: Settings, source: str) -> "Company":
+        """Returns the figures that a score and its settings ask for."""
+        calls = [member.call for member in ensemble.members]
+        names = [call.name for call in calls]
+        return cls.of(settings.casts(calls, source), names, settings.rehearsal)
 
     def perform(
         self, dances: list[Choreography], written: Sequence[float], last: float, fps: float
@@ -162,10 +172,11 @@ def _with_performance(motion: Motion, performance: Performance, shown: slice) ->
     for plan, piece, parts in zip(plans, performance.pieces, dancers_parts, strict=True):
         origins = piece.posture.origins[shown]
         turns = piece.posture.turns[shown]
-        _write_posture(motion, Posture(plan.dancer.rest, origins, turns), parts)
+        posture = Posture(plan.dancer.rest, origins, turns)
+        _write_posture(motion, performance.move.of(posture) if performance.move else posture, parts)
         motion = with_slides(motion, plan, parts, shown)
         touches += _floor_touches(plan, parts, motion.frames, shown)
-    contacts, grasps = _contacts_and_grasps(motion, plans, dancers_parts)
+    contacts, grasps = _contacts_and_grasps(motion, performance, dancers_parts)
     return replace(
         motion,
         touches=(*touches, *contacts),
@@ -191,14 +202,14 @@ def _floor_touches(plan: Plan, parts: list[int], frames: Floats, shown: slice) -
 
 
 def _contacts_and_grasps(
-    motion: Motion, plans: list[Plan], dancers_parts: list[list[int]]
+    motion: Motion, performance: Performance, dancers_parts: list[list[int]]
 ) -> tuple[list[Touch], list[Cue]]:
     """Returns a Touch for each contact between parts, and a grasp cue for each hand in a hold."""
     touches = []
     # The key has no line, so a hand gets one grasp even if both dancers have the hold written.
     grasps: dict[Cue, Cue] = {}
-    for contact, part, other in touches_of(plans, dancers_parts):
-        span = contact.span
+    for contact, part, other in touches_of(performance.plans, dancers_parts):
+        span = contact.span._replace(line=performance.own_line(contact.span))
         frames = 1 + np.multiply((span.start, span.end), motion.rate or 0)
         first, last = frames.clip(motion.frames[0], motion.frames[-1]).tolist()
         touches.append(Touch(part, other, first, last, span.line))

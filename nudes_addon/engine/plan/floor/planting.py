@@ -49,7 +49,7 @@ def _lift_out(posture: Posture, times: Floats, ground: Ground, left_out: list[in
 
 def _shifts(shapes: Ellipsoids, times: Floats, is_planted: Flags, envelope: Floats) -> Floats:
     """Returns what (S, 3) undoes the skid of some parts (S, P), and lays them on the floor."""
-    shifts = -shapes.lowest().min(axis=1)[:, None] * Y
+    shifts: Floats = -shapes.lowest().min(axis=1)[:, None] * Y
     if not is_planted.any():
         return np.zeros_like(shifts)
     skids = np.vstack([np.zeros(3), np.cumsum(_skids(shapes), axis=0)])

@@ -55,7 +55,7 @@ def _given_footwork(dance: Choreography, agenda: Agenda, strides: Strides) -> Fo
 
 def _misses(dance: Choreography, work: Footwork) -> list[complex]:
     """Returns, for each location, the vector to it from where the dancer stands at its time."""
-    return [place - _standing_place(work, span.end) for span, place in dance.locations]
+    return [place - standing_place(work, span.end) for span, place in dance.locations]
 
 
 def _correct(
@@ -100,7 +100,7 @@ def _count_until(steps: list[Step], time: float) -> int:
     return bisect_right(steps, time + 1e-6, key=lambda step: step.span.start)
 
 
-def _standing_place(work: Footwork, time: float) -> complex:
+def standing_place(work: Footwork, time: float) -> complex:
     """Returns the point between the feet that bear weight then, or that last did."""
     stances = [_stance_at(own, time) for own in work.feet]
     down = [stance for stance in stances if stance.lift > time - _SAME_TIME] or stances

@@ -6,7 +6,8 @@ from ..model import FACINGS, LIMBS, TRUNK, twin
 from .origin import Origin
 
 _PARTS = [part for parts in LIMBS.values() for part in parts]
-_WITH_SIDE_WORDS = ("feet", "step", "slide", "jump", "travel", "turn", "barre")
+_WITH_SIDE_WORDS = ("feet", "step", "slide", "jump", "travel", "turn", "barre", "floor")
+_HELD = ("hand", "shoulder")
 _OTHER_SIDE = {"left": "right", "right": "left"}
 
 
@@ -29,6 +30,12 @@ def _mirrored(words: list[str], origin: Origin) -> list[str]:
         return [keyword, *_with_x_negated(rest)]
     if keyword == "facing":
         return [keyword, str(FACINGS[-FACINGS.index(int(number_in(rest[0]) or 0))])]
+    if keyword in ("grasp", "release"):
+        return [
+            keyword,
+            *(twin(word) if word[1:] in _HELD else word for word in rest[:2]),
+            *rest[2:],
+        ]
     if keyword == "gaze":
         return [keyword, *_mirrored_gaze(rest)]
     if keyword == "position" and _has_a_side(rest[0], origin):

@@ -32,6 +32,7 @@ from ....motion.poses.two_bone_ik import Limb
 from ...stage.placement import METRE
 from ..model import TRUNK, Frame, Score
 from .arms import ARMS, arm_keys, through_first
+from .company import add_company
 from .keys import NO_TOUCH, ArmKeys, Touches
 from .legs import LEGS, leg_keys
 from .phrasing import Phrasing
@@ -65,6 +66,7 @@ def lower_stave(
     # The legs come first, since a pirouette sets the arms' time too.
     _add_legs(dance, dancer, phrasing, warnings)
     _add_arms(dance, score, dancer, phrasing, warnings)
+    add_company(dance, phrasing)
     dance.locations += _locations(phrasing)
     dance.barre_holds += _barre_holds(phrasing)
     if score.is_excerpt and dance.locations:

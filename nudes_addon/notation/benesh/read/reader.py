@@ -7,6 +7,7 @@ from pathlib import Path
 from ....bundled import presets
 from ....problems import NudesError, did_you_mean, quoted
 from ...text.folder import POSITIONS, Folder
+from ...text.group_words import read_group
 from ...text.hints import BENESH, keyword_hint, likeliest_keyword, meant
 from ...text.limits import MAX_BAR_BEATS, TEMPOS, check_count
 from ...text.lines import (
@@ -20,7 +21,7 @@ from ...text.lines import (
 from ...text.style_file import own_style, style_named
 from ...text.words import Reporter
 from ..model import LIMBS, NAMED_RHYTHMS, RHYTHMS, VERSION, Position, Score
-from . import cues, travel
+from . import company, cues, travel
 from .barre import BarreKeeper
 from .carry_over import Carrier
 from .counts import MAX_FRAMES, TOO_MANY_FRAMES, Counter, beats_held
@@ -29,12 +30,12 @@ from .repeats import times_and_side, written_out
 from .signs import KEYWORDS, MissingFrameError, Signs, read_via
 from .step_calls import StepCaller, StepLine
 
-_HEADER = ("title", "style", "upbeat", "dancer", "figure")
+_HEADER = ("title", "style", "upbeat", "dancer", "figure", "group")
 _KEYWORDS = dict.fromkeys(
     [
         *("frame", "hold", "bar", "tempo", "beats", "position", "comment", "legato", "repeat"),
         *("barre", "through", "do"),
-        *(*KEYWORDS, *_HEADER, *travel.KEYWORDS, *cues.KEYWORDS),
+        *(*KEYWORDS, *_HEADER, *travel.KEYWORDS, *cues.KEYWORDS, *company.KEYWORDS),
     ]
 )
 _IS_FRAME_MISSING = "; is a `frame` line missing?"
@@ -135,6 +136,7 @@ class StaveReader:
             **{"position": self._position, "comment": self._comment},
             **dict.fromkeys(travel.KEYWORDS, self._travel),
             **dict.fromkeys(cues.KEYWORDS, self._note),
+            **dict.fromkeys(company.KEYWORDS, self._company),
             **{"legato": self._legato, "repeat": self._repeat, "barre": self._barre},
             **{"through": self._through, "do": self._do},
         }
@@ -244,6 +246,10 @@ class StaveReader:
         if line.keyword in cues.SIDED:
             warn_if_replacing(line, self.said, _IS_FRAME_MISSING)
 
+    def _company(self, line: Line) -> None:
+        self._need_frame(line)
+        company.read_line(line, self.counter.frames, self.names, self.score.number)
+
     def _legato(self, line: Line) -> None:
         self._need_frame(line)
         ends = bool(line.optional(["end"]))
@@ -310,6 +316,8 @@ class StaveReader:
             self._dancer(line)
         elif line.keyword == "figure":
             self.score.figure, self.score.figure_line = figure_named(line), line.number
+        elif line.keyword == "group":
+            self.score.group = read_group(line)
         elif line.keyword == "style":
             self.score.style = name = style_named(line)
             self.score.own_style = own_style(name, self.folder, line.reporter.source, line.number)

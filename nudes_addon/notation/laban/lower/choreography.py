@@ -10,6 +10,7 @@ from ....choreography.supports import CURVE, Flight, Turn
 from ....choreography.tempo import TempoMap
 from ...stage.placement import METRE
 from ...text.floor_words import move_of
+from ...text.group_words import formation_of
 from ...text.words import Reporter
 from ..model import Score, Sign
 from ..vocabulary import SHAPES
@@ -85,10 +86,12 @@ def _shaping(sign: Sign, efforts: EffortTimeline) -> Shaping:
 
 
 def _add_jumps_and_turns(dance: Choreography, signs: list[Sign], efforts: EffortTimeline) -> None:
-    """Adds the movements of the whole body: flights, turns, curves, tumbles and floor moves."""
+    """Adds the movements of the whole body: flights, turns, tumbles, floor moves and formations."""
     for sign in signs:
         if sign.kind == "floor":
             dance.floor_moves.append(move_of(sign.text)._replace(span=efforts.span(sign)))
+        elif sign.kind == "formation":
+            dance.formations.append(formation_of(sign.text)._replace(span=efforts.span(sign)))
         if sign.is_start:
             continue
         angle = math.radians(sign.amount or 0)

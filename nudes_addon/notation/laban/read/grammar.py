@@ -11,6 +11,7 @@ from ....motion.cues import FACE_KINDS
 from ....problems import listed, quoted
 from ...text.cue_words import read_words
 from ...text.floor_words import floor_words, read_floor
+from ...text.group_words import formation_words, read_formation
 from ...text.hints import LABAN, hint, keyword_hint
 from ...text.limits import TEMPOS
 from ...text.lines import Line
@@ -50,7 +51,7 @@ _PART_WORDS = (*SIDES, "both", *PAIRED, *SINGLE, *PLURALS)
 FIRST_WORDS = dict.fromkeys(
     [
         *("step", "hold", "jump", "turn", "curve", "front", "path", *TUMBLES, "effort", "shape"),
-        *("floor", *FACE_KINDS, *_PART_WORDS, "comment", "tempo", *CALLS),
+        *("floor", "formation", *FACE_KINDS, *_PART_WORDS, "comment", "tempo", *CALLS),
     ]
 )
 _Partner = Callable[[Line, Collection[str]], int]
@@ -60,7 +61,8 @@ def signs_of(line: Line, beat: float, partner: _Partner) -> list[Sign]:
     """`partner` reads a dancer's name. A line for both sides gives two."""
     if line.optional(("comment",)):
         return [Sign("comment", text=line.rest(), lines=(line.number,)).at(beat, 0)]
-    line.translate(SYNONYMS)
+    if line.peek() != "formation":  # There a circle is a shape, and not a verb.
+        line.translate(SYNONYMS)
     signs = []
     for side in (-1, 1):
         phrase = _Phrase(line.again(), side, partner)
@@ -111,6 +113,7 @@ class _Phrase:
             "hold": lambda kind: Sign(kind, Part("foot", self._side())),
             "jump": Sign,
             "floor": lambda kind: Sign(kind, text=floor_words(read_floor(self.line))),
+            "formation": lambda kind: Sign(kind, text=formation_words(read_formation(self.line))),
             "tempo": lambda kind: Sign(kind, amount=self.line.value("beats a minute", *TEMPOS)),
             "turn": self._turn,
             "curve": lambda kind: self._revolution(kind, BODY),

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 
 from ....problems import NudesError, did_you_mean, quoted
 from ...text.folder import Folder
+from ...text.group_words import read_group
 from ...text.hints import LABAN, keyword_hint, likeliest_keyword
 from ...text.limits import MAX_BAR_BEATS, TEMPOS, check_count
 from ...text.lines import (
@@ -69,7 +70,7 @@ class Reader:
             **{"title": self._title, "beats": self._beats, "tempo": self._tempo},
             "style": self._style,
             **{"repeat": self._repeat, "dancer": self.dancer, "figure": self._figure},
-            **{"at": self._place, "under-way": self._under_way},
+            **{"at": self._place, "under-way": self._under_way, "group": self._group},
         }
 
     def read(self, lines: list[Line]) -> Score:
@@ -211,6 +212,10 @@ class Reader:
         self.staff.place = complex(forward, right)
         warn_if_replacing(line, self.said_of[self.present])
         warn_if_off_stage(line, right, forward)
+
+    def _group(self, line: Line) -> None:
+        self.staff.group = read_group(line)
+        warn_if_replacing(line, self.said_of[self.present])
 
     def _under_way(self, line: Line) -> None:
         line.end()

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from itertools import pairwise
 
+from ....choreography.floor import GO
 from ....choreography.parts import Part
+from ...text.floor_words import move_of
 from ...text.words import Reporter
 from ..model import CALLS, TUMBLES, Score, Sign
 
@@ -32,7 +34,7 @@ def _check_start(signs: list[Sign], reporter: Reporter) -> None:
     for sign in signs:
         if not sign.is_start:
             return
-        if sign.kind in _TRAVELLING:
+        if sign.kind in _TRAVELLING or (sign.kind == "floor" and move_of(sign.text).kind != GO):
             advice = "write `front` for the facing" if sign.kind == "turn" else "put it in a `bar`"
             message = f"`start` is a position, so this `{sign.kind}` is not danced; {advice}"
             reporter.warn(sign.line, message)
@@ -74,7 +76,9 @@ def _warn_of_overlap(first: Sign, second: Sign, how: str, reporter: Reporter) ->
 def _check_steps(signs: list[Sign], reporter: Reporter) -> None:
     """A foot that bears all the weight cannot step away, unless the dancer jumps."""
     supports = [
-        sign for sign in signs if sign.kind in ("step", "hold", "jump", "floor", *TUMBLES, *CALLS)
+        sign
+        for sign in signs
+        if sign.kind in ("step", "hold", "jump", "floor", "formation", *TUMBLES, *CALLS)
     ]
     for number, (first, second) in enumerate(pairwise(supports)):
         is_same_foot = first.part == second.part and first.part.name == "foot"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ....files import writable
 from ...text.cue_words import written_words
+from ...text.group_words import group_line
 from ...text.lines import plain
 from ..model import (
     CALLING_VERSION,
@@ -84,6 +85,7 @@ def staff_lines(staff: Staff, is_one_of_several: bool) -> list[str]:
         *[f"dancer {plain(staff.name)}".strip()] * (is_one_of_several or bool(staff.name)),
         *[f"figure {staff.figure}"] * bool(staff.figure),
         *[f"at {number(place.imag)} {number(place.real)}"] * (staff.place is not None),
+        *[group_line(staff.group)] * (staff.group.size > 1),
         *["under-way"] * staff.is_under_way,
     ]
 
@@ -111,7 +113,7 @@ def words_of(sign: Sign, names: list[str] | None = None) -> str:
 
 _WHOLE = (
     *("step", "hold", "jump", "turn", "curve", "front", "path", "somersault", "cartwheel"),
-    *("effort", "shape", "comment", "tempo", "floor", *CALLS),
+    *("effort", "shape", "comment", "tempo", "floor", "formation", *CALLS),
 )
 _SPOKEN = {"left", "right", "stay"}  # words that have a place of their own
 
@@ -156,7 +158,7 @@ def _of_body(sign: Sign) -> list[str]:
             "path": lambda: [_azimuth(sign.ways[0].azimuth or 0)],
             "somersault": lambda: ["forward" if amount > 0 else "back", many],
             "cartwheel": lambda: [_side(amount), many],
-            **dict.fromkeys(("comment", "floor", *CALLS), lambda: [plain(sign.text)]),
+            **dict.fromkeys(("comment", "floor", "formation", *CALLS), lambda: [plain(sign.text)]),
         }.get(kind, list)(),
     ]
 

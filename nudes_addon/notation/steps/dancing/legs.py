@@ -83,9 +83,12 @@ class Legs:
         return SLOT.sub(lambda found: self.slots.get(found[1], found[0]), part)
 
     def write_travel(self, moment: Moment) -> None:
-        """Writes a moment's step, slide or jump."""
+        """Writes a moment's step, slide, jump or floor move."""
         scale = _TRAVEL_SCALES.get(self.reading.terms.get(SIZE, ""), 1.0)
         for part in map(self.filled, moment.parts):
+            if parts.FLOOR.fullmatch(part):
+                self.stave.write(" ".join(sided(word, self.side) for word in part.split()))
+                continue
             if found := parts.STEP.fullmatch(part):
                 verb, foot, direction, length = found.groups()
                 words = [verb, sided(foot, self.side)]

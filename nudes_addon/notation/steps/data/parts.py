@@ -19,9 +19,10 @@ LEG = re.compile(
     r"(other )?leg (front|side|back|<way>|<opposite>|<same>) (floor|low|45|90|high|<height>)"
 )
 TRUNK = re.compile(r"(head|torso|pelvis)((?: (?:turn|tilt|bend) -?\d{1,2})*)")
+FLOOR = re.compile("floor .+")
 _ACCENTED = {"plie": "plié", "demi-plie": "plié", "grand plie": "grand plié"}
 WORDS = (*LEVELS, "upright", "parallel", "turned out", "in the air", "stay")
-_PATTERNS = (STEP, JUMP, TURN, ONTO, FEET, LEG, TRUNK)
+_PATTERNS = (STEP, JUMP, TURN, ONTO, FEET, LEG, TRUNK, FLOOR)
 
 
 def tidied(part: str) -> str:

@@ -170,6 +170,7 @@ class _Merger:
         if abs(turn) > math.pi / 8 + 1e-6:  # The words say which way to face.
             self.dance.front = self.standing.front = own.front
         self.dance.barre_holds += own.barre_holds
+        self.dance.floor_moves += own.floor_moves
         self.joins.add(
             Span.at_start(), goals, own.contacts, own.steps if moves_legs else [], yields=False
         )
@@ -187,6 +188,7 @@ class _Merger:
             goals[:0] = _turning_out(called)
             self.standing.are_legs_moved = False
         dance.turns += own.turns
+        dance.floor_moves += own.floor_moves
         self.standing.front += sum(turn.angle for turn in own.turns)
         self._add_barre_holds(sign, own)
         span = Span(sign.beat, sign.end, sign.line)

@@ -1,0 +1,47 @@
+"""Dresses dancers who have the same figure in different colours, so that they can be told apart."""
+
+import colorsys
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from ...geometry.arrays import Floats
+from .figures import Cast
+
+# Each next hue is this far round the wheel. By the golden ratio, no two ever come out the same.
+_HUE_STEP = (5**0.5 - 1) / 2
+_SATURATION = 0.72
+_VALUES = (0.5, 0.72, 0.85)  # They are taken in turn, which parts hues that come near.
+_FULL = 255.0
+
+
+def in_costumes(casts: list[Cast]) -> list[Cast]:
+    """Returns the casts with a new colour for each whose top is the same as an earlier one's.
+
+    The colour goes by the dancer's number, so it stays as others come and go.
+    """
+    worn: Counter[tuple[float, ...]] = Counter()
+    dressed = {}
+    for index, cast in sorted(enumerate(casts), key=lambda entry: entry[1].billing.number):
+        chest = cast.rest.roles.parts.get("chest")
+        dressed[index] = cast
+        if chest is None or cast.rest.is_character:
+            continue
+        colours = cast.scene.colours
+        top = colours[0, cast.group[chest]]
+        if worn[tuple(top)]:
+            is_costume = np.isin(range(colours.shape[1]), cast.group) & (colours[0] == top).all(
+                axis=1
+            )
+            colours = np.where(is_costume[:, None], _colour(top, cast.billing.number), colours)
+            dressed[index] = cast._replace(scene=replace(cast.scene, colours=colours))
+        worn[tuple(top)] += 1
+    return [dressed[index] for index in range(len(casts))]
+
+
+def _colour(first: Floats, number: int) -> Floats:
+    hue, _, _ = colorsys.rgb_to_hsv(*first / _FULL)
+    value = _VALUES[number % len(_VALUES)]
+    shares = colorsys.hsv_to_rgb((hue + number * _HUE_STEP) % 1, _SATURATION, value)
+    return np.array([round(_FULL * share) for share in shares], dtype=float)
