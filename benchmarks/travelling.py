@@ -11,6 +11,8 @@ from nudes_addon import api
 from .measuring import ROOT, Result, empty_scene, seconds
 
 _DANCERS = 50
+_SOLO_RUNS = 8
+_MOST_RATIO = 10
 _A_MINUTE = 73.0  # metres
 
 
@@ -32,14 +34,15 @@ def measure() -> Iterator[Result]:
         (ROOT / "presets/examples/crossing.ben").read_text("utf-8").partition("\nframe")
     )
     with tempfile.TemporaryDirectory() as folder:
-        solo, company = Path(folder, "solo.ben"), Path(folder, "company.ben")
+        solo, group, company = (Path(folder, f"{name}.ben") for name in ("one", "group", "all"))
         solo.write_text(header + opener + body, "utf-8")
+        group.write_text(f"{header}\ngroup {_DANCERS}{opener}{body}", "utf-8")
         staves = "".join(f"\ndancer {n}{opener}{body}" for n in range(_DANCERS))
         company.write_text(header + staves, "utf-8")
 
         def one_by_one() -> float:
             times = []
-            for _ in range(_DANCERS // 2):
+            for _ in range(_SOLO_RUNS):
                 empty_scene()
                 start = time.perf_counter()
                 api.import_file(solo)
@@ -48,6 +51,12 @@ def measure() -> Iterator[Result]:
 
         # A short run's best time is luckier than a long one's, so one dancer's is a mean.
         before = one_by_one()
-        (many,) = seconds(lambda: api.import_file(company), rounds=1)
+        grouped, many = seconds(
+            lambda: api.import_file(group),
+            lambda: api.import_file(company),
+            before=empty_scene,
+            rounds=2,
+        )
         one = (before + one_by_one()) / 2
-    yield Result(f"import a score of {_DANCERS} dancers, against one", many, one, _DANCERS)
+    yield Result(f"import a group of {_DANCERS} in unison, against one", grouped, one, _MOST_RATIO)
+    yield Result(f"import {_DANCERS} like staves, against one", many, one, _MOST_RATIO)

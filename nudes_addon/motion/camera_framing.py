@@ -10,7 +10,9 @@ from .motion import Camera, Motion
 WALLS = (5, 1, 8, 4, 7, 3, 6, 2)  # clockwise from the audience
 _DOWNWARD, _STEEPER = -6.0, -22.0  # degrees
 _MARGIN = 1.12
-_MOST_SAMPLES = 1200  # The margin holds what is between them.
+# The margin holds what is between the samples. A crowd's is wide, and so it needs fewer.
+_MOST_SAMPLES = 1200
+_MOST_ELLIPSOIDS = 100_000
 _FOLLOWING_SPREAD = 10.0  # frames either way over which a following camera is smoothed
 
 
@@ -42,7 +44,9 @@ def framed(
     It stands still, unless it is to `follow` them. It is `raised` to show the floor.
     """
     degrees = np.array([_STEEPER if raised else _DOWNWARD, 180.0 - 45 * WALLS.index(wall), 0.0])
-    view, step = view_turn(degrees), 1 + len(motion.frames) // _MOST_SAMPLES
+    view = view_turn(degrees)
+    count = len(motion.frames)
+    step = 1 + max(count // _MOST_SAMPLES, count * len(parts) // _MOST_ELLIPSOIDS)
     path = _path(motion, parts) if follow else np.broadcast_to(0.0, (len(motion.frames), 3))
     centres, axes, sizes = (array[::step, parts] for array in motion.ellipsoids())
     low, high = Ellipsoids((centres - path[::step, None]) @ view.T, view @ axes, sizes).bounds()

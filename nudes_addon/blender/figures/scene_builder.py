@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,6 +25,7 @@ from ...notation.sources.recipe import Recipe
 from ...problems import Notice
 from .. import compat, space, stored
 from ..animation.fcurves import write_curves
+from ..animation.like_curves import LikeCurves
 from ..animation.pose_curves import keying_of, pose_curves
 from ..context import select_only
 from ..rig.bones import build_bones
@@ -91,6 +93,7 @@ def build(
         notices.append(Notice(message, motion.source))
 
     figures = []
+    like = LikeCurves() if len(motion.dancers) > 1 else None
     for rig, movement in zip(rigs, movements, strict=True):
         place = standing_place(rig.rest, movement)
         is_cast = rig.rest.figure.parts in cast
@@ -101,7 +104,7 @@ def build(
             _assign_materials(rig, movement, notices)
         if recipe:
             action = compat.assign_new_action(rig.object, action_name(rig, motion))
-            tracks = key_action(rig, action, movement, place, motion)
+            tracks = key_action(rig, action, movement, place, motion, None if is_cast else like)
             figures.append(_KeyedFigure(Keyed(rig, action, place), tracks))
         if not is_cast:
             dress(rig, "ELLIPSOID" if is_barre(rig.rest.figure) else skin)
@@ -210,14 +213,20 @@ def action_name(rig: Rig, motion: Motion) -> str:
 
 
 def key_action(
-    rig: Rig, action: Action, movement: Motion, stands: Floats, whole: Motion
+    rig: Rig,
+    action: Action,
+    movement: Motion,
+    stands: Floats,
+    whole: Motion,
+    like: LikeCurves | None = None,
 ) -> list[Track]:
     """Key the rig's share, `movement`, of the `whole` motion in an empty action.
 
     `stands` is where the rig's object is in the motion's space. Return the track of each part.
     """
     tracks = tracks_of(movement, rig.rest.tree)
-    write_curves(action, pose_curves(rig, tracks, stands, keying_of(rig, whole)))
+    find = partial(pose_curves, rig, tracks, stands, keying_of(rig, whole))
+    write_curves(action, like.of(rig, movement, stands, find) if like else find())
     stored.save(action, stored.motion_notes(whole, set(movement.parts)))
     return tracks
 
