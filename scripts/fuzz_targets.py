@@ -13,6 +13,7 @@ from nudes_addon import api
 from nudes_addon.body.skeletons.bone_map_file import bone_map_text, read_bone_map
 from nudes_addon.bundled import presets
 from nudes_addon.drawing.ballet import pages as ballet_pages
+from nudes_addon.drawing.floor_plan import Plan, Track
 from nudes_addon.drawing.laban import pages as laban_pages
 from nudes_addon.drawing.output.svg import svg_of
 from nudes_addon.engine.face.presets import read_preset
@@ -154,7 +155,8 @@ def _perform_and_write(path: Path) -> None:
     """A Laban score is also printed, and written in both forms, which must be read back."""
     _perform(path)
     score = read_laban_score(read_text(path), str(path), Settings())
-    for page in laban_pages.pages_of(score, "A4", [("", np.zeros((2, 3)))]):
+    plan = Plan("", [Track("", np.zeros((2, 3)), (0, 0, 0))])
+    for page in laban_pages.pages_of(score, "A4", [plan]):
         ElementTree.fromstring(svg_of(page).encode())
     try:
         for suffix, text in ((".laban", laban_text(score)), (".lbn", lbn_text(score)[0])):

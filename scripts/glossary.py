@@ -19,7 +19,7 @@ from nudes_addon.problems import without_accents
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 KINDS = (
     *("positions", "arms and body", "barre", "links"),
-    *("turns", "small jumps", "beats", "big jumps"),
+    *("turns", "small jumps", "beats", "big jumps", "on the floor"),
 )
 PICTURES = 9
 WIDTH, HEIGHT = 96, 124  # Pixels, of one picture.

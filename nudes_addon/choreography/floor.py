@@ -48,6 +48,12 @@ class FloorMove(NamedTuple):
     way: complex = 0j
     amount: float = 0.0
 
+    def leaves_down(self, was_down: bool) -> bool:
+        """Tells whether the dancer is on the floor afterwards."""
+        if self.kind in (SOMERSAULT, CARTWHEEL):
+            return was_down and self.kind == SOMERSAULT
+        return self.position != STAND
+
     def mirrored(self) -> "FloorMove":
         """Returns the same move to the other side."""
         amount = -self.amount if self.kind in (ROLL, CARTWHEEL) else self.amount

@@ -1,12 +1,20 @@
 """What all printed scores share. Measures are millimetres."""
 
 import textwrap
+from typing import NamedTuple
 
-from .marks import GREY, Page, Text, text_width
+from .marks import GREY, Mark, Page, Text, placed, text_width
 
 PAPERS = {"A4": (210.0, 297.0), "LETTER": (215.9, 279.4)}
 MARGIN = 16.0
 _TITLE_SIZE = 6.0
+
+
+class Block(NamedTuple):
+    """Marks that stay together on a page. They hang down from the origin by their height."""
+
+    marks: list[Mark]
+    height: float
 
 
 def title_page(title: str, paper: str) -> tuple[Page, float]:
@@ -18,6 +26,17 @@ def title_page(title: str, paper: str) -> tuple[Page, float]:
         page.marks.append(Text((MARGIN, top - _TITLE_SIZE), line, _TITLE_SIZE, bold=True))
         top -= 1.5 * _TITLE_SIZE
     return page, top
+
+
+def add_blocks(pages: list[Page], blocks: list[Block], left: float, top: float) -> None:
+    """Sets them one under another from there on the last page, and on new pages if need be."""
+    size = pages[-1].size
+    for marks, height in blocks:
+        if top - height < MARGIN:
+            pages.append(Page(size, []))
+            left, top = MARGIN, size[1] - MARGIN
+        pages[-1].marks.extend(placed(marks, (left, top)))
+        top -= height
 
 
 def numbered(pages: list[Page], title: str) -> list[Page]:

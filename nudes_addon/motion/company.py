@@ -126,11 +126,16 @@ def floor_track(frames: Floats, centres: Floats) -> Floats:
     return np.column_stack([np.interp(marks, along, each) for each in path.T])
 
 
-def floor_tracks(motion: Motion) -> list[tuple[str, Floats]]:
-    """Each moving figure's title and track."""
+def tracked_figures(motion: Motion) -> list[Motion]:
+    """Each dancer's movement, or else each moving figure's."""
     moving = set(dancers_of(motion))
     groups = motion.dancers or [group for group in motion.figure.groups if group[0] in moving]
-    figures = (motion.only(group) for group in groups)
+    return [motion.only(group) for group in groups]
+
+
+def floor_tracks(motion: Motion) -> list[tuple[str, Floats]]:
+    """Each moving figure's title and track."""
     return [
-        (each.figure.title, floor_track(each.frames, each.centres_of_mass())) for each in figures
+        (each.figure.title, floor_track(each.frames, each.centres_of_mass()))
+        for each in tracked_figures(motion)
     ]

@@ -109,6 +109,7 @@ class Motion:
     source: str = ""
     notices: list[Notice] = field(default_factory=list)
     staves: tuple[int, ...] = ()  # by dancer, the index of the part that they dance
+    formation_changes: tuple[tuple[float, float], ...] = ()  # the first and last frame of each
     workings: Any = None  # the score as it was read, for printing and editing
     rehearsal: Any = None  # what the engine needs in order to dance only a part of it again
     reading: Any = None  # what it was read from, for an import to keep
@@ -221,6 +222,7 @@ class Motion:
             cues=tuple(c._replace(first=at(c.first), last=at(c.last)) for c in self.cues),
             collision_rules=tuple(r._replace(frame=at(r.frame)) for r in self.collision_rules),
             counts=tuple(count._replace(frame=at(count.frame)) for count in self.counts),
+            formation_changes=tuple((at(a), at(b)) for a, b in self.formation_changes),
             markers=tuple(marker._replace(frame=at(marker.frame)) for marker in self.markers),
             notices=[n if n.frame is None else replace(n, frame=at(n.frame)) for n in self.notices],
             figure_frame=None if self.figure_frame is None else at(self.figure_frame),

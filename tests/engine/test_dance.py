@@ -143,9 +143,9 @@ def test_an_arm_that_comes_back_to_its_way_is_not_danced_again_to_the_end(monkey
     before, fresh = performed("a.ben", text("rhand front 1 2")), performed("a.ben", edited)
     samples = []
 
-    def counted(plans, rows, anchors):
+    def counted(plans, rows):
         samples.append(rows.stop - rows.start)
-        return dance_window(plans, rows, anchors)
+        return dance_window(plans, rows)
 
     monkeypatch.setattr("nudes_addon.engine.dance.dance_window", counted)
     again = performed("a.ben", edited, rehearsal=before.rehearsal)

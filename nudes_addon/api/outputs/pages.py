@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from ...drawing.ballet import pages as ballet_pages
 from ...drawing.benesh import pages as benesh_pages
+from ...drawing.floor_plan import plans_of
 from ...drawing.laban import pages as laban_pages
 from ...drawing.marks import Page
 from ...drawing.output.pdf import pdf_of, unprintable
 from ...drawing.output.svg import svg_of
 from ...drawing.pages import PAPERS
 from ...files import remove_stale, replacing, write_series
-from ...motion.company import floor_tracks
 from ...motion.motion import FRAMES_PER_SECOND
 from ...notation.ballet.perform import exercise_of
 from ...notation.benesh.model import Score as Stave
@@ -69,8 +69,8 @@ def _exercise_words(
     motion = BALLET.perform(text, str(source), settings)
     danced = exercise_of(motion)
     assert danced
-    tracks = floor_tracks(motion) if layout.floor_track else []
-    return ballet_pages.pages_of(motion, danced, layout.paper.upper(), tracks), motion.notices
+    plans = plans_of(motion) if layout.floor_track else []
+    return ballet_pages.pages_of(motion, danced, layout.paper.upper(), plans), motion.notices
 
 
 def _exercise_stave(
@@ -84,7 +84,7 @@ def _exercise_staff(
 ) -> tuple[list[Page], list[Notice]]:
     motion = BALLET.perform(text, str(source), replace(settings, is_accompanied=False))
     draft = read_laban(score_text(motion, ".laban", settings.tempo, DETAIL), str(source))
-    pages = laban_pages.pages_of(draft, layout.paper.upper(), floor_tracks(motion))
+    pages = laban_pages.pages_of(draft, layout.paper.upper(), plans_of(motion))
     unused = unused_by("Labanotation", ["draw_figure"] if layout.draw_figure else [], source)
     return pages, motion.notices + unused
 
@@ -93,7 +93,7 @@ def _laban_pages(
     text: str, source: Path, layout: Layout, settings: Settings
 ) -> tuple[list[Page], list[Notice]]:
     danced = LABAN.perform(text, str(source), replace(settings, first=None, length=None))
-    pages = laban_pages.pages_of(danced.workings, layout.paper.upper(), floor_tracks(danced))
+    pages = laban_pages.pages_of(danced.workings, layout.paper.upper(), plans_of(danced))
     if layout.draw_figure or settings.first or settings.length:
         danced.notices.append(
             Notice("a Laban score is printed whole, with no figures", str(source))
@@ -122,9 +122,9 @@ def _stave_pages(
         for stave, own in enumerate(danced.workings)
         if layout.draw_figure
     ]
-    tracks = floor_tracks(danced) if layout.floor_track or len(danced.dancers) > 2 else []
+    plans = plans_of(danced) if layout.floor_track or len(danced.dancers) > 2 else []
     unused = settings.unused_figure((each.figure for each in score.staves), whole.source)
-    pages = benesh_pages.pages_of(score, layout.paper.upper(), figures, tracks)
+    pages = benesh_pages.pages_of(score, layout.paper.upper(), figures, plans)
     return pages, danced.notices + unused
 
 

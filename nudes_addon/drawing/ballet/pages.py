@@ -19,9 +19,9 @@ from ...notation.ballet.numbering import numbering_of
 from ...notation.ballet.perform import DancedExercise, frames_at, timed_calls
 from ...notation.benesh.model import FACINGS
 from ..figure.sketch import sketch
-from ..floor_plan import floor_plan
+from ..floor_plan import Plan, plan_blocks
 from ..marks import BLACK, GREY, Mark, Page, Stroke, Text, placed, text_width
-from ..pages import MARGIN, PAPERS, numbered, title_page
+from ..pages import MARGIN, PAPERS, Block, add_blocks, numbered, title_page
 
 _COLUMNS = 8  # Figures in a row, so that a row of slow steps is a phrase.
 _FEWEST_IN_PART = 3  # Figures of a long step that may end a row, so that its words have room.
@@ -60,10 +60,8 @@ class _Run(NamedTuple):
     pictures: list[_Picture]
 
 
-def pages_of(
-    motion: Motion, danced: DancedExercise, paper: str, tracks: list[tuple[str, Floats]]
-) -> list[Page]:
-    """Any floor `tracks` come last."""
+def pages_of(motion: Motion, danced: DancedExercise, paper: str, plans: list[Plan]) -> list[Page]:
+    """Any floor `plans` come last."""
     width, height = PAPERS[paper]
     title = danced.exercise.header.title or Path(motion.source).stem
     page, top = title_page(title, paper)
@@ -74,16 +72,9 @@ def pages_of(
     column = (width - 2 * MARGIN) / _COLUMNS
     view = _view_of(danced)
     rows = _rows(_runs(motion, danced, dancer))
-    blocks = [_row_marks(row, dancer, view, column) for row in rows]
-    if tracks:
-        plan = floor_plan(tracks, (width - 2 * MARGIN, _PLAN_HEIGHT))
-        blocks.append((placed(plan, (0, -_PLAN_HEIGHT)), _PLAN_HEIGHT))
-    for marks, needed in blocks:
-        if top - needed < MARGIN:
-            pages.append(Page((width, height), []))
-            top = height - MARGIN
-        pages[-1].marks.extend(placed(marks, (MARGIN, top)))
-        top -= needed
+    blocks = [Block(*_row_marks(row, dancer, view, column)) for row in rows]
+    blocks += plan_blocks(plans, (width - 2 * MARGIN, _PLAN_HEIGHT))
+    add_blocks(pages, blocks, MARGIN, top)
     return numbered(pages, title)
 
 

@@ -4,15 +4,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ...geometry.arrays import Floats
 from ...geometry.ellipsoids import Ellipsoids
 from ...geometry.rotations import Y, about
 from ...motion.motion import Motion
 from ...notation.benesh.model import FACINGS, Score
 from ..figure.sketch import sketch
-from ..floor_plan import floor_plan
+from ..floor_plan import Plan, plan_blocks
 from ..marks import Mark, Page, Stroke, placed
-from ..pages import MARGIN, PAPERS, numbered, title_page
+from ..pages import MARGIN, PAPERS, add_blocks, numbered, title_page
 from .staves import FRAME_WIDTH, NOTE_PITCH, NOTES_HEIGHT, Stave, systems_of
 
 _SPACE = 3.3  # millimetres between the lines of a stave
@@ -23,10 +22,8 @@ _FIGURE_ROOM, _FIGURE_HEIGHT, _FIGURE_WIDTH = 7.4, 5.2, 5.7
 _FIGURE_VIEW = np.radians(30)  # from behind, but far enough round to show depth
 
 
-def pages_of(
-    score: Score, paper: str, figures: list[Motion], tracks: list[tuple[str, Floats]]
-) -> list[Page]:
-    """With each dancer's `figures`, a frame has one above it. Any floor `tracks` come last."""
+def pages_of(score: Score, paper: str, figures: list[Motion], plans: list[Plan]) -> list[Page]:
+    """With each dancer's `figures`, a frame has one above it. Any floor `plans` come last."""
     width, height = PAPERS[paper]
     length = (width - 2 * MARGIN) / _SPACE
     systems = systems_of(score, length, _FIGURE_WIDTH if figures else FRAME_WIDTH)
@@ -56,10 +53,7 @@ def pages_of(
                 ends = start, top - above - below * (stave is not system[-1])
                 pages[-1].marks.append(Stroke([(MARGIN - 1.2, y) for y in ends], 0.7))
             top -= above + below
-    if tracks:
-        make_room(_PLAN_HEIGHT + 10)
-        plan = floor_plan(tracks, (width - 2 * MARGIN, _PLAN_HEIGHT))
-        pages[-1].marks.extend(placed(plan, (MARGIN, top - _PLAN_HEIGHT - 5)))
+    add_blocks(pages, plan_blocks(plans, (width - 2 * MARGIN, _PLAN_HEIGHT)), MARGIN, top - 5)
     return numbered(pages, title)
 
 

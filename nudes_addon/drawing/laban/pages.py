@@ -3,24 +3,25 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 
-from ...geometry.arrays import Floats
 from ...notation.laban.model import Score
-from ..floor_plan import floor_plan
+from ..floor_plan import Plan, plan_blocks
 from ..marks import GREY, Page, Text, placed
-from ..pages import MARGIN, PAPERS, numbered, title_page
+from ..pages import MARGIN, PAPERS, add_blocks, numbered, title_page
 from .staffs import BEAT, BELOW, Staffs
 
 _SCALE = 0.29  # millimetres in one of a glyph's measures, at the most
+_LEAST_SCALE = 0.18  # Smaller signs cannot be read, so a page has no more staffs than fit at this.
 _GAP = 4.0  # millimetres between two stretches
 _SIGN = 30  # the height that a symbol needs, with the sign of its part under it
 
 
-def pages_of(score: Score, paper: str, tracks: list[tuple[str, Floats]]) -> list[Page]:
-    """The floor plan comes last."""
+def pages_of(score: Score, paper: str, plans: list[Plan]) -> list[Page]:
+    """Staffs that are too many for one page go on over the next. The floor plans come last."""
     (width, height), title = PAPERS[paper], score.title or Path(score.source).stem
     first_page, top = title_page(title, paper)
     time = f"{score.beats} beats in a bar, {score.tempo:g} a minute"
@@ -29,29 +30,42 @@ def pages_of(score: Score, paper: str, tracks: list[tuple[str, Floats]]) -> list
     )
     beat = _beat_height(score)
     staffs, pages, room = Staffs(score, beat), [first_page], width - 2 * MARGIN
-    left, right = staffs.edges()
+    sheets = _sheets(staffs, room / _LEAST_SCALE)
+    breadth = max(right - left for left, right in map(staffs.edges, sheets))
     # Two stretches side by side are worth a little shrinking.
-    across = max(math.floor((room + _GAP) / (0.78 * _SCALE * (right - left) + _GAP)), 1)
-    scale = min(_SCALE, ((room + _GAP) / across - _GAP) / (right - left))
+    across = max(math.floor((room + _GAP) / (0.78 * _SCALE * breadth + _GAP)), 1)
+    scale = min(_SCALE, ((room + _GAP) / across - _GAP) / breadth)
     start = scale * (beat + BELOW + 12)  # the double bar's height over the margin
     fitting = max(int((top - 12 - MARGIN - start) / (scale * beat)), 1)
     x, end = MARGIN, score.time.start_of(score.bars + 1)
-    for number, (first, last) in enumerate(_stretches(score, fitting, end)):
+    stretches = product(_stretches(score, fitting, end), sheets)
+    for number, ((first, last), shown) in enumerate(stretches):
         if number and not number % across:
             pages.append(Page((width, height), []))
         x = MARGIN + number % across * (room + _GAP) / across
-        marks = staffs.marks(first or -1, last + 0.45 * (last == end)) + [*staffs.names()] * (
-            not first
-        )
-        at = x - scale * left, MARGIN + start - scale * staffs.grid.y(first)
+        marks = staffs.marks(first or -1, last + 0.45 * (last == end), shown)
+        if not first or len(score.staffs) > 2:
+            marks += staffs.names(first or -1, shown)
+        at = x - scale * staffs.edges(shown)[0], MARGIN + start - scale * staffs.grid.y(first)
         pages[-1].marks.extend(placed(marks, at, scale))
     x += (room + _GAP) / across
-    if width - MARGIN - x < 0.3 * room:
+    if len(plans) > 1 or width - MARGIN - x < 0.3 * room:
         pages.append(Page((width, height), []))
-        x = MARGIN
-    plan = floor_plan(tracks, (width - MARGIN - x, 0.7 * (top - MARGIN)))
-    pages[-1].marks.extend(placed(plan, (x, MARGIN + start)))
+        x, top = MARGIN, height - MARGIN
+    blocks = plan_blocks(plans, (width - MARGIN - x, (top - MARGIN) / min(1.4 * len(plans), 3.3)))
+    add_blocks(pages, blocks, x, top - 8)
     return numbered(pages, title)
+
+
+def _sheets(staffs: Staffs, room: float) -> list[range]:
+    """Returns the staffs of each page, shared out as evenly as can be."""
+    count = len(staffs.score.staffs)
+    for abreast in range(count, 0, -1):
+        sheets = [range(first, min(first + abreast, count)) for first in range(0, count, abreast)]
+        is_even = abreast == math.ceil(count / len(sheets))
+        if is_even and all(right - left <= room for left, right in map(staffs.edges, sheets)):
+            break
+    return sheets
 
 
 def _stretches(score: Score, fitting: int, end: float) -> Iterator[tuple[float, float]]:

@@ -9,6 +9,7 @@ from ...notation.laban.model import CALLS, Score, Sign
 from ...notation.laban.write.writer import number, words_of
 from ...notation.led.model import Glyph, Grid
 from ...notation.led.write.layout import EDGE, Drawn, Layout
+from ...notation.text.group_words import group_line
 from ..marks import GREY, Mark, Stroke, Text, text_width
 from .glyphs import PEN, marks_of
 
@@ -47,9 +48,9 @@ class Staffs:
         """From 0."""
         return self.score.time.bar_of(beat)[0] - 1
 
-    def edges(self, staff: int | None = None) -> tuple[int, int]:
-        """Left and right, of one staff or of all."""
-        first, last = (0, len(self.score.staffs) - 1) if staff is None else (staff, staff)
+    def edges(self, shown: range) -> tuple[int, int]:
+        """Left and right, of those staffs."""
+        first, last = shown[0], shown[-1]
         left = self.layout.outside(first, -1, 62 + _TIMES * self.score.has_changes)
         return left, self.layout.outside(last, 1, 48 + _WORDS * self.has_words)
 
@@ -58,12 +59,13 @@ class Staffs:
         bars = range(self._bar(first), self._bar(last) + 1)
         return list({id(each): each for bar in bars for each in self._bars.get(bar, ())}.values())
 
-    def marks(self, first: float, last: float, staff: int | None = None) -> list[Mark]:
-        """Between two beats. Beat -1 has the starting position."""
+    def marks(self, first: float, last: float, shown: range | None = None) -> list[Mark]:
+        """Between two beats. Beat -1 has the starting position. All staffs are shown by default."""
         grid, layout = self.grid, self.layout
+        shown = shown or range(len(layout.centres))
         low, high = grid.y(first) - (BELOW if first <= -1 else 1), grid.y(last) - 1
         bars = range(max(self._bar(first), 0) + 1, self._bar(last) + 2)
-        drawn = [each for each in self.drawn(first, last) if staff in (None, each.staff)]
+        drawn = [each for each in self.drawn(first, last) if each.staff in shown]
         glyphs = [*layout.frame(bars, max(low, grid.y(-1) - 6), high)]
         glyphs += [glyph for bar in bars for glyph in self._others.get(bar - 1, ())]
         glyphs += [glyph for each in drawn for glyph in each.glyphs]
@@ -74,16 +76,16 @@ class Staffs:
             if g.top >= low and g.y <= high - 3 * (g.menu != "Bars")
             for m in marks_of(g)
         ]
-        marks += self._counts(first, last, staff or 0)
-        marks += self._time_marks(first, last, staff or 0)
-        for shown in range(len(layout.centres)) if staff is None else (staff,):
+        marks += self._counts(first, last, shown[0])
+        marks += self._time_marks(first, last, shown[0])
+        for staff in shown:
             own = [
                 e.sign
                 for e in drawn
-                if e.staff == shown and _needs_words(e) and first <= e.sign.beat < last
+                if e.staff == staff and _needs_words(e) and first <= e.sign.beat < last
             ]
-            marks += self._words(shown, own)
-        return list(_within(marks, self.edges(staff), (low, high)))
+            marks += self._words(staff, own)
+        return list(_within(marks, self.edges(shown), (low, high)))
 
     def _counts(self, first: float, last: float, staff: int) -> Iterator[Mark]:
         for beat in range(max(math.ceil(first), 0), math.ceil(last)):
@@ -98,7 +100,7 @@ class Staffs:
 
     def _time_marks(self, first: float, last: float, staff: int) -> Iterator[Mark]:
         """Each stands on its beat, or just over the one before it."""
-        x, y = self.edges(staff)[0] + 1, -math.inf
+        x, y = self.edges(range(staff, staff + 1))[0] + 1, -math.inf
         bars = range(self._bar(first), self._bar(last) + 1)
         times = [each for bar in bars for each in self._times.get(bar, ())]
         for beat, words, is_metre in sorted(times, key=lambda each: each[0]):
@@ -130,14 +132,19 @@ class Staffs:
                     GREY,
                 )
 
-    def names(self) -> Iterator[Mark]:
-        for staff, centre in zip(self.score.staffs, self.layout.centres, strict=True):
+    def names(self, beat: float, shown: range) -> Iterator[Mark]:
+        """Under a stretch that begins on that beat. A group's words stand under its name."""
+        y = self.grid.y(beat) - (BELOW + 10 if beat < 0 else 16)
+        size = 13 if len(self.score.staffs) > 2 else 9  # A company's staffs are printed smaller.
+        for index in shown:
+            staff, centre = self.score.staffs[index], self.layout.centres[index]
             name = textwrap.shorten(
                 staff.name or staff.figure.title() * staff.figure.isalpha(), 2 * EDGE // 3
             )
-            yield Text(
-                (centre - text_width(name, 9) / 2, self.grid.y(-1) - BELOW - 10), name, 9, bold=True
-            )
+            yield Text((centre - text_width(name, size) / 2, y), name, size, bold=True)
+            if staff.group.size > 1 and beat < 0:
+                words = group_line(staff.group)
+                yield Text((centre - text_width(words, _SIZE) / 2, y - 10), words, _SIZE)
 
 
 def _needs_words(drawn: Drawn) -> bool:

@@ -24,6 +24,8 @@ _APPROACH_GAIN = 2.2
 
 # A hand that grasps bends its wrist round what it holds by this many radians.
 _GRIP_FLEXION = 0.25
+# Two hands that grasp overshoot by this share of the way from the wrist to the hand's middle.
+_GRASP_DEPTH = 0.25
 # The side from which a hand comes is biased by these multiples of its reach.
 _OWN_FRONT_BIAS = 0.3  # It comes to its own body from the front.
 _OWN_SIDE_BIAS = 5  # On a waist, each hand takes its own side.
@@ -126,8 +128,13 @@ class ContactPose:
         hand = self._hand(self.body, self.contact.part)
         other_hand = self._hand(self.other_body, self.contact.other)
         point, normal = meeting_point(hand, other_hand)
-        other_hand.lay(SurfacePoint(point, normal), self.gap / 2)
-        hand.lay(SurfacePoint(point, -normal), self.gap / 2)
+        # Hands that grasp meet at the palms, so that the fingers can close round each other.
+        past = _GRASP_DEPTH * (self.contact.is_surrounding and not self._is_own_body)
+        for each, facing in ((other_hand, normal), (hand, -normal)):
+            way = point - each.shoulder
+            across = way - dot(way, normal)[:, None] * normal
+            deeper = point + past * each.wrist_to_palm * unit(across)
+            each.lay(SurfacePoint(deeper, facing), self.gap / 2)
 
     def _lay_hand(self) -> None:
         """Lay a hand on a part that does not come to meet it."""

@@ -94,6 +94,8 @@ def steerings(partners: list[Partner], lifts: list[Lift], times: Floats) -> dict
         firmness[members] = np.maximum(firmness[members], spacing.firmness)
         poise[members] = np.maximum(poise[members], np.maximum(leaning, spacing.supporting))
 
+    if not corrections:
+        return {}
     still, stepping, lifted = _MOBILITIES
     mobilities = np.array([still + stepping * each.stepping for each in partners])
     for lift in lifts:

@@ -1,7 +1,6 @@
 """Dresses dancers who have the same figure in different colours, so that they can be told apart."""
 
 import colorsys
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -17,27 +16,22 @@ _FULL = 255.0
 
 
 def in_costumes(casts: list[Cast]) -> list[Cast]:
-    """Returns the casts with a new colour for each whose top is the same as an earlier one's.
-
-    The colour goes by the dancer's number, so it stays as others come and go.
-    """
-    worn: Counter[tuple[float, ...]] = Counter()
-    dressed = {}
-    for index, cast in sorted(enumerate(casts), key=lambda entry: entry[1].billing.number):
+    """Returns the casts with a new colour for each whose top is the same as an earlier one's."""
+    worn = set()
+    dressed = list(casts)
+    for number, cast in enumerate(casts):
         chest = cast.rest.roles.parts.get("chest")
-        dressed[index] = cast
         if chest is None or cast.rest.is_character:
             continue
         colours = cast.scene.colours
         top = colours[0, cast.group[chest]]
-        if worn[tuple(top)]:
-            is_costume = np.isin(range(colours.shape[1]), cast.group) & (colours[0] == top).all(
-                axis=1
-            )
-            colours = np.where(is_costume[:, None], _colour(top, cast.billing.number), colours)
-            dressed[index] = cast._replace(scene=replace(cast.scene, colours=colours))
-        worn[tuple(top)] += 1
-    return [dressed[index] for index in range(len(casts))]
+        if tuple(top) in worn:
+            is_own = np.isin(range(colours.shape[1]), cast.group)
+            is_costume = is_own & (colours[0] == top).all(axis=1)
+            colours = np.where(is_costume[:, None], _colour(top, number), colours)
+            dressed[number] = cast._replace(scene=replace(cast.scene, colours=colours))
+        worn.add(tuple(top))
+    return dressed
 
 
 def _colour(first: Floats, number: int) -> Floats:

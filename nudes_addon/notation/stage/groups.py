@@ -164,7 +164,7 @@ def _in_formations(
     formations = [_first_formation(part, group), *changes]
     slots = slots_of(formations[0], group.size, part.front)
     dances = [
-        replace(dance, formations=[]).moved(slot.yaw - part.front, centre, centre + slot.place)
+        dance.moved(slot.yaw - part.front, centre, centre + slot.place)
         for dance, slot in zip(dances, slots, strict=True)
     ]
     is_travel_needed = bool(changes) or formations[0].shape == CIRCLE

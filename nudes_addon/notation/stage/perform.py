@@ -121,7 +121,9 @@ class Company:
         barres = [plan.barre for each in performances for plan in each.plans if plan.barre]
         motion = with_barres(motion, [barre.rail for barre in barres])
         rehearsal = Rehearsal(self.dancers, performances) if is_rehearsed else None
-        motion = with_camera(replace(motion, rehearsal=rehearsal))
+        spans = {formation.span for each in dances for formation in each.formations}
+        changes = sorted((1 + fps * e.start, 1 + fps * e.end) for e in spans if not e.is_start)
+        motion = with_camera(replace(motion, rehearsal=rehearsal, formation_changes=tuple(changes)))
         keyed = frames[np.searchsorted(exact_frames, written)].tolist()
         return Performed(motion, _troubles_by_dancer(performances, len(dances)), keyed)
 

@@ -20,7 +20,7 @@ LEVELS = ("flat", "plié", "grand plié", "rise", "pointe")
 FLAGS = (
     *("first", "second", "third", "fourth", "fifth", *_FREE_LEGS),
     *("closed", "crossed", "two-feet", "one-foot", "front", "side", "back"),
-    *("flat", "plié", "risen", "parallel", "barre", "landed", "stepped"),
+    *("flat", "plié", "risen", "parallel", "barre", "landed", "stepped", "standing", "floor"),
 )
 
 
@@ -34,6 +34,7 @@ class Stance(NamedTuple):
         way: Where the free leg is: front, side or back.
         level: One of LEVELS.
         facing: Eighths of a turn to the right of the audience.
+        is_down: Whether the dancer is on the floor. The rest is then as they last stood.
     """
 
     weight: str
@@ -44,6 +45,7 @@ class Stance(NamedTuple):
     facing: int
     is_upright: bool
     is_parallel: bool
+    is_down: bool = False
 
     @property
     def free(self) -> str:
@@ -61,6 +63,8 @@ class Stance(NamedTuple):
             "plié": "plié" in self.level,
             "risen": self.level in ("rise", "pointe"),
             "parallel": self.is_parallel,
+            "standing": not self.is_down,
+            "floor": self.is_down,
         }
         return {self.feet, self.way, *(flag for flag, holds in conditions.items() if holds)}
 

@@ -65,19 +65,20 @@ class LabanView(ScoreView):
 
     def __init__(self, score: DrawnScore, room: Box, ui_scale: float, frame: float) -> None:
         self.symbols, self.staffs = score
+        self._shown = range(self.symbols.staff, self.symbols.staff + 1)
         self.scale = _MEASURE_PIXELS * ui_scale
         beats_shown = max((room.top - room.bottom) / (self.scale * BEAT), _FEWEST_SHOWN)
         scrolled = self.symbols.beat_at(frame) - _SHARE_BEHIND * beats_shown
         self._first_beat = max(scrolled, _START - BELOW / BEAT)
         self._last_beat = self._first_beat + beats_shown
-        left, right = self.staffs.edges(self.symbols.staff)
+        left, right = self.staffs.edges(self._shown)
         bottom = self.height_of(self._first_beat)
         self.paper = Box(left - _PAPER_MARGIN, bottom, right, self.height_of(self._last_beat))
         self.origin = room.left - self.scale * left, room.bottom - self.scale * bottom
 
     def marks(self, frame: float) -> list[Mark]:
         first = max(self._first_beat, _START)
-        marks = self.staffs.marks(first, self._last_beat, self.symbols.staff)
+        marks = self.staffs.marks(first, self._last_beat, self._shown)
         highest_text = self.paper.top - _TEXT_HEIGHT
         marks = [each for each in marks if isinstance(each, Stroke) or each.at[1] < highest_text]
         y = self.height_of(max(self.symbols.beat_at(frame), 0))

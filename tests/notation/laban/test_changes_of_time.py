@@ -14,9 +14,10 @@ from pytest import approx
 from nudes_addon import api
 from nudes_addon.api.editors.laban import Symbols
 from nudes_addon.choreography.parts import Part
+from nudes_addon.drawing.floor_plan import Plan, Track
 from nudes_addon.drawing.laban.pages import pages_of
 from nudes_addon.drawing.laban.staffs import Staffs
-from nudes_addon.drawing.marks import Text
+from nudes_addon.drawing.marks import GREY, Text
 from nudes_addon.notation.benesh.read.reader import read_score
 from nudes_addon.notation.laban.lower.repeats import unrolled
 from nudes_addon.notation.laban.model import Sign, Way
@@ -195,7 +196,7 @@ def test_the_staff_has_its_bar_lines_numbers_and_marks():
 
 def test_a_page_breaks_its_staffs_only_at_bar_lines():
     bars = (f"bar {bar}; beats {3 + bar % 3}; 1 jump" for bar in range(1, 31))
-    pages = pages_of(read("; ".join(bars)), "A4", [("", np.zeros((2, 3)))])
+    pages = pages_of(read("; ".join(bars)), "A4", [Plan("", [Track("", np.zeros((2, 3)), GREY)])])
     marks = [m for page in pages for m in page.marks if isinstance(m, Text) and m.bold]
     metres = [mark for mark in marks if mark.text.endswith(" beats")]
     assert [int(mark.text[0]) for mark in metres] == [3 + bar % 3 for bar in range(1, 31)]

@@ -139,7 +139,8 @@ class _SpellDancer:
         stand_in = self.stand_in.only(ends)
         # The keyed thighs have not gone with a pelvis that leans, so these leave that out too.
         stand_in.turns[:, self.dancer.trunk[0]] = about(Y, self.trunk.front.at(self.times)[ends])
-        local = posture.local() @ transposed(plain.local()) @ stand_in.local()
+        # The turnout comes before the bend, so that the knees go out over the feet as in a plié.
+        local = stand_in.local() @ transposed(plain.local()) @ posture.local()
         return Posture.of_local(posture.rest, posture.origins, local)
 
     def _first_part(self, limb: Part) -> int:

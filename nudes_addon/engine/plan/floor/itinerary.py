@@ -18,7 +18,7 @@ from .shapes import HANDS, KeyPose
 
 # A move that has less than this share of its easy time begins early, if the dancer is free then.
 _BRISK_SHARE = 0.6
-_HURRIED_SHARE = 0.46  # No body is quicker than this, so a move with less time ends late.
+_HURRIED_SHARE = 0.55  # No body is quicker than this, so a move with less time ends late.
 # These are in seconds.
 _SHORTEST_TRANSITION = 0.08
 _NOTICEABLE_DELAY = 0.1

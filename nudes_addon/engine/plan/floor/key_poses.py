@@ -282,16 +282,16 @@ _ON_HAND_ASIDE = LimbShape((12, -12), (-8, -8), 170)
 _CARTWHEEL = {
     "star": _pose((0, 0, 0), _WIDE, LimbShape((4, 17), (-4, 17), 0), "feet", shapes_arms=True),
     "wheel-foot": _pose(
-        ((0, 46, 8), (0, 20, 0), (0, -8, 0)),
+        ((0, 40, 20), (0, 20, 6), (0, -8, 0)),
         _WIDE,
-        (LimbShape((0, 52), (-3, 52)), LimbShape((30, 20), (-22, -4), 0)),
+        (LimbShape((-6, 52), (-9, 52)), LimbShape((48, 26), (-24, -4), 0)),
         "rfoot",
         shapes_arms=True,
     ),
     "wheel-hand": _pose(
-        ((0, 104, 10), (0, 26, 0), (0, -12, -10)),
+        ((0, 100, 14), (0, 26, 0), (0, -12, -10)),
         (_WIDE, LimbShape((12, -2), (-8, -4), 170)),
-        (LimbShape((180, 62), (183, 62)), LimbShape((24, -2), (-20, -18), 25)),
+        (LimbShape((180, 62), (183, 62)), LimbShape((38, 0), (-24, -16), 15)),
         "rfoot rhand",
         shapes_arms=True,
     ),

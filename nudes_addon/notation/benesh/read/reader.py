@@ -117,6 +117,7 @@ class StaveReader:
         self.counter = Counter(reporter, earlier[0].frames if earlier else [])
         self.most_frames = MAX_FRAMES - sum(len(stave.frames) for stave in earlier)
         self.carrier = carrier or Carrier(reporter)
+        self.is_down = False  # Whether the dancer is on the floor, by all that has been read.
         self.traveller = travel.Traveller(self.counter.frames, self.carrier, reporter)
         self.barre = BarreKeeper(self.counter.frames)
         self.legatos, self.legato_line = 0, 0  # how many have begun, and the one that is open
@@ -239,6 +240,7 @@ class StaveReader:
     def _travel(self, line: Line) -> None:
         self._need_frame(line)
         self.traveller.read(line)
+        self.is_down &= not self.counter.frames[-1].move
 
     def _note(self, line: Line) -> None:
         self._need_frame(line)
@@ -249,6 +251,8 @@ class StaveReader:
     def _company(self, line: Line) -> None:
         self._need_frame(line)
         company.read_line(line, self.counter.frames, self.names, self.score.number)
+        if move := self.counter.frames[-1].floor:
+            self.is_down = move.leaves_down(self.is_down)
 
     def _legato(self, line: Line) -> None:
         self._need_frame(line)

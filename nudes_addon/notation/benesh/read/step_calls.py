@@ -45,6 +45,7 @@ class StaveReading(Protocol):
     carrier: Carrier
     barre: BarreKeeper
     most_frames: int
+    is_down: bool
 
     def take(self, line: Line) -> None: ...
 
@@ -70,7 +71,7 @@ class WrittenStave:
 
     @property
     def stance(self) -> Stance:
-        return stance_of(self.reader.position())
+        return stance_of(self.reader.position())._replace(is_down=self.reader.is_down)
 
     @property
     def turnout(self) -> float:

@@ -82,13 +82,14 @@ class Legs:
     def filled(self, part: str) -> str:
         return SLOT.sub(lambda found: self.slots.get(found[1], found[0]), part)
 
+    def write_floor_move(self, moment: Moment) -> None:
+        for part in filter(parts.FLOOR.fullmatch, moment.parts):
+            self.stave.write(" ".join(sided(word, self.side) for word in part.split()))
+
     def write_travel(self, moment: Moment) -> None:
-        """Writes a moment's step, slide, jump or floor move."""
+        """Writes a moment's step, slide or jump."""
         scale = _TRAVEL_SCALES.get(self.reading.terms.get(SIZE, ""), 1.0)
         for part in map(self.filled, moment.parts):
-            if parts.FLOOR.fullmatch(part):
-                self.stave.write(" ".join(sided(word, self.side) for word in part.split()))
-                continue
             if found := parts.STEP.fullmatch(part):
                 verb, foot, direction, length = found.groups()
                 words = [verb, sided(foot, self.side)]

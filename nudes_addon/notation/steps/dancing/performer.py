@@ -182,6 +182,8 @@ class Performer:
         call = entry.call
         if words := self._starting_feet(call):
             self._link_before(entry, words)
+        if not is_link and self._must_get_up(call):
+            self._link_before(entry, "get up")
         first = choice = self._choose(call)
         for _ in range(0 if is_link else _MOST_LINKS):
             stance = self.studio.stave.stance
@@ -199,6 +201,16 @@ class Performer:
         if not (self.is_lost and first.links):
             self.studio.reporter.fail(call.line, first.message)
         return None
+
+    def _must_get_up(self, call: Call) -> bool:
+        """Whether the dancer is on the floor, and a step is to be danced on the feet."""
+        if not self.studio.stave.stance.is_down:
+            return False
+        choice = self._choose(call)
+        if isinstance(choice, Misfit):
+            return True
+        is_still = not choice.reading.step.traits.isdisjoint((A_HOLD, ARMS_ALONE))
+        return not (is_still or choice.reading.form.has("floor"))
 
     def _must_lower_heels(self, choice: Choice) -> bool:
         """Whether a leg is to go out on a flat foot, from a rise on both."""

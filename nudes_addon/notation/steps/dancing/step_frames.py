@@ -82,6 +82,7 @@ class StepFrames:
                 if turns[index]:
                     stave.write(turn_line(turns[index]))
                 legs.write_travel(moment)
+            legs.write_floor_move(moment)
             lines = [f"comment {label}"] if label and index == 0 else []
             if facing is not None and index == 0:
                 lines.append(f"facing {_POINTS[facing]}")
