@@ -220,10 +220,11 @@ def _before_neighbours(point: Floats, first: Hand, second: Hand) -> Floats:
     share, forward = _side_by_side(first, second)
     offset = (point - (first.shoulder + second.shoulder) / 2) / first.reach
     ahead = dot(offset, unit(forward))
+    if np.median(ahead) < -_ROOM_BETWEEN / 2:
+        return point
     aside = length(first.shoulder - second.shoulder) / 2 / first.reach
     nearness = (1 - (aside**2 + offset[:, 1] ** 2) / _ROOM_BETWEEN**2).clip(0)
-    wanted = _ROOM_BETWEEN * ease(nearness / _FULLY_NEAR) * np.sqrt(nearness)
-    lacking = (wanted - np.abs(ahead)).clip(0)
+    lacking = ease(nearness / _FULLY_NEAR) * (_ROOM_BETWEEN * np.sqrt(nearness) - ahead).clip(0)
     moved: Floats = point + share * first.reach * lacking[:, None] * unit(forward)
     return moved
 

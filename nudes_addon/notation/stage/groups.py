@@ -19,7 +19,7 @@ from ..text.limits import MAX_DANCERS
 from ..text.words import Reporter
 from .following import Follower
 from .formations import Slot, assignment, slots_of
-from .walking import Standing, footwork_in
+from .walking import Standing, footwork_in, haste
 
 _LONGEST_LINE = 8  # A larger group stands in a block, if nothing says otherwise.
 _BETWEEN_GROUPS = 1900.0  # Millimetres, if they have no places written.
@@ -86,7 +86,11 @@ class Ensemble:
             first, group = self.firsts[stave], self._groups[stave]
             numbers = range(first, first + group.size)
             own = [self._copy(part, number, dancers[number]) for number in numbers]
-            dances += _in_formations(own, group, dancers[first], first) if own[1:] else own
+            dances += (
+                _in_formations(own, group, dancers[first], first, self._reporter)
+                if own[1:]
+                else own
+            )
         return dances
 
     def _check(self, part: Choreography, group: Group) -> None:
@@ -152,7 +156,7 @@ def _first_formation(part: Choreography, group: Group) -> Formation:
 
 
 def _in_formations(
-    dances: list[Choreography], group: Group, dancer: Dancer, first: int
+    dances: list[Choreography], group: Group, dancer: Dancer, first: int, reporter: Reporter
 ) -> list[Choreography]:
     """Takes a group's dances to their slots, and on through each change of formation.
 
@@ -177,6 +181,9 @@ def _in_formations(
             centre = sum(places) / len(places)
             slots = slots_of(formation, group.size, part.front)
             order = assignment(places, [centre + slot.place for slot in slots])
+            ways = [centre + slots[slot].place - at for slot, at in zip(order, places, strict=True)]
+            if reason := haste(part, formation.span, max(map(abs, ways))):
+                reporter.warn(formation.span.line, reason)
             for follower, slot in zip(followers, order, strict=True):
                 follower.walk(formation.span, Standing(centre + slots[slot].place, slots[slot].yaw))
         until = following.span.start if following else math.inf

@@ -13,6 +13,7 @@ from ...choreography.parts import FOOT
 from ...choreography.spans import Span
 from ...choreography.supports import NATURAL_STEP, Flight, Location, Placing, Step, Turn
 from ...motion.easing import ease
+from .placement import METRE
 
 _Event = TypeVar("_Event", Step, Turn, Flight, FloorMove, Location)
 
@@ -21,6 +22,7 @@ _FEWEST_STEPS = 3  # The last closes the feet.
 _TURNING_STEPS = 2  # A turn toward the way, or to the new front, takes so many.
 _AIMING_SHARE = 0.3  # A step goes by the way that the dancer faces so far into it.
 _CROSSING = 0.35  # The sine of the angle from which a step toward the other foot crosses it.
+_BRISKEST = 1800.0  # Millimetres a second, once the dancer is under way.
 # These are in leg lengths.
 _STAYING_DISTANCE = 0.05
 _FACING_DISTANCE = 0.9  # One who has farther to go turns to face the way.
@@ -58,6 +60,16 @@ def _begins_in(event: Span, span: Span) -> bool:
     return span.start - 1e-6 <= event.start < span.end - 1e-6
 
 
+def haste(dance: Choreography, span: Span, distance: float) -> str:
+    """Returns why there is too little time to walk so far, or else nothing."""
+    seconds = dance.tempo.seconds(span.end) - dance.tempo.seconds(span.start)
+    needed = _FEWEST_STEPS * _STEP_SECONDS[0] + distance / _BRISKEST
+    if seconds >= needed:
+        return ""
+    beats = math.ceil(needed * span.lasting / seconds) if seconds else _FEWEST_STEPS
+    return f"this formation is {distance / METRE:.1f} m away, and needs `for {beats}` or more"
+
+
 def add_walk(dance: Choreography, span: Span, start: Standing, goal: Standing, leg: float) -> float:
     """Adds even steps along a straight line. Returns how far they turn the dancer in all.
 
@@ -69,7 +81,7 @@ def add_walk(dance: Choreography, span: Span, start: Standing, goal: Standing, l
         return 0.0
     count = _step_count(dance, span)
     pace = span.lasting / count
-    turns = [Turn(span._replace(end=span.end - pace / 2), whole_turn)]
+    turns = [Turn(span._replace(end=span.end - pace), whole_turn)]
     if abs(travel) > _FACING_DISTANCE * leg and count > 2 * _TURNING_STEPS:
         setting_off = math.remainder(cmath.phase(travel) - start.yaw, math.tau)
         arriving = math.remainder(goal.yaw - cmath.phase(travel), math.tau)
@@ -77,7 +89,7 @@ def add_walk(dance: Choreography, span: Span, start: Standing, goal: Standing, l
         turns = [
             Turn(span._replace(end=span.start + lasting), setting_off),
             Turn(
-                span._replace(start=span.end - pace / 2 - lasting, end=span.end - pace / 2),
+                span._replace(start=span.end - pace - lasting, end=span.end - pace),
                 arriving,
             ),
         ]
@@ -85,7 +97,7 @@ def add_walk(dance: Choreography, span: Span, start: Standing, goal: Standing, l
     first = _free_side(dance, span.start, turns[0].angle)
     ways = {}
     for number in range(count - 1):
-        beat = span.start + (number + 0.5) * pace
+        beat = span.start + number * pace
         yaw = start.yaw + sum(_turned(turn, beat + _AIMING_SHARE * pace) for turn in turns)
         way = cmath.rect(1, cmath.phase(travel) - yaw)
         foot = FOOT[(first + number) % 2]
@@ -95,7 +107,7 @@ def add_walk(dance: Choreography, span: Span, start: Standing, goal: Standing, l
     size = abs(travel) / max(travelling, 1) / (NATURAL_STEP * leg * dance.style.step_length)
     for (beat, foot), way in ways.items():
         dance.steps.append(Step(Span(beat, beat + pace, span.line), (Placing(foot, size * way),)))
-    closing = span._replace(start=span.end - pace / 2)
+    closing = span._replace(start=span.end - pace)
     dance.steps.append(Step(closing, tuple(Placing(foot) for foot in FOOT)))
     dance.turns += [turn for turn in turns if turn.angle]
     dance.locations.append(Location(span._replace(start=span.end), goal.place))

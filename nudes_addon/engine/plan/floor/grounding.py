@@ -56,7 +56,7 @@ _PASSES = ((0.3, 0.3, 0.3, 0.2), (0.2, 0.15, 0.1, 0.1), (0.08, 0.05, 0.03, 0.02)
 
 _COLLISION_MARGIN = 0.12  # Leg lengths.
 _TOE_COST = 0.15  # Leg lengths for a radian.
-_TOUCHING = 0.02  # A part that is fewer leg lengths off the floor than this can take weight.
+_TOUCHING = 0.005  # A part that is fewer leg lengths off the floor than this can take weight.
 _INNER_SHARE = 0.85  # The weight is kept over this share of the base, about its middle.
 _HULL_ITERATIONS = 30
 

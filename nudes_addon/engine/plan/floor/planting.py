@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....geometry.arrays import Flags, Floats, apply, runs_of, transposed
+from ....geometry.arrays import Flags, Floats, apply, length, runs_of, transposed
 from ....geometry.ellipsoids import Ellipsoids
 from ....geometry.rotations import Y
 from ....motion.easing import ease
@@ -13,9 +13,11 @@ from ....motion.poses.posture import Posture
 from ...locomotion.supports import FEET
 from .anatomy import footings_of
 from .grounding import Ground
-from .shapes import HANDS
+from .shapes import HANDS, KNEES
 
 _FADE_TIME = 0.2  # Seconds in which a hand or a foot loses its correction, once it is lifted.
+_MOST_SETTLING = 20.0  # Millimetres.
+_FOLDED = 0.42  # Leg lengths from the hip to the ankle.
 _LIFT_TIME = 0.15  # Seconds over which a lift out of the floor is smoothed.
 
 
@@ -25,6 +27,7 @@ def plant_exactly(dancer: Dancer, posture: Posture, times: Floats, ground: Groun
     if dancer.has_usable_limits:
         posture.limit(toe for foot in dancer.feet for toe in foot.toes)
     ends = [part for name in (*HANDS, *FEET) for part in footings[name].parts]
+    _settle(posture, times, ground, ends)
     _lift_out(posture, times, ground, ends)
     for name, limb in zip((*HANDS, *FEET), dancer.arms + dancer.legs, strict=True):
         parts = footings[name].parts
@@ -34,10 +37,31 @@ def plant_exactly(dancer: Dancer, posture: Posture, times: Floats, ground: Groun
         if name in ground.supports:
             is_planted = ~np.isnan(ground.supports[name].yaws)
             shifts = _shifts(shapes, times, is_planted, ground.envelope)
+        knee = ground.supports.get(KNEES[FEET.index(name)]) if name in FEET else None
+        if knee and knee.is_down.any():
+            # To move the foot of a folded leg would lift its knee from the floor.
+            hip, _, ankle = posture.joints()[:, limb.parts].swapaxes(0, 1)
+            is_folded = knee.is_down & (length(ankle - hip) < _FOLDED * dancer.leg_length)
+            if is_folded.any():
+                shifts *= ease(time_from(times, is_folded) / _FADE_TIME)[:, None]
         sinking = np.where(ground.is_free[:, parts[0]], 0.0, -heights - shifts[:, 1])
         shifts[:, 1] += sinking.clip(0)
         posture.move_end(limb, posture.joints()[:, limb.parts[2]] + shifts)
     _lift_out(posture, times, ground, [])
+
+
+def _settle(posture: Posture, times: Floats, ground: Ground, ends: list[int]) -> None:
+    """Lowers the whole body onto the knees, the elbows or the trunk, wherever those bear it."""
+    is_borne = np.zeros(len(times), dtype=bool)
+    for name, support in ground.supports.items():
+        if name not in (*HANDS, *FEET):
+            is_borne |= support.is_down & support.bears
+    if is_borne.any():
+        heights = np.where(ground.is_free, np.inf, posture.ellipsoids().lowest())
+        gaps = np.delete(heights, ends, axis=1).min(axis=1).clip(0, _MOST_SETTLING)
+        nearness = ease(1 - time_from(times, is_borne) / _FADE_TIME)
+        bridged = np.interp(times, times[is_borne], gaps[is_borne])
+        posture.origins[:, 1] -= ground.envelope * nearness * bridged
 
 
 def _lift_out(posture: Posture, times: Floats, ground: Ground, left_out: list[int]) -> None:

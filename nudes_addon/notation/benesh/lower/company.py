@@ -18,6 +18,10 @@ def add_company(dance: Choreography, phrasing: Phrasing) -> None:
             dance.floor_moves.append(frame.floor._replace(span=span))
         if frame.formation:
             span = _leading_to(phrasing, key, frame.formation.span)
+            if key:
+                # A step lands as its span begins, and the feet are to close on this frame.
+                beat = min(1, span.lasting / 2)
+                span = span._replace(start=span.start + beat, end=span.end + beat)
             dance.formations.append(frame.formation._replace(span=span))
         beat = phrasing.beats[key] if key else LONG_AGO
         for grip in frame.grips:
