@@ -264,9 +264,14 @@ def _times_to_redo(times: Floats, old: Performance, change: Change) -> tuple[flo
     """Return the times at which the seams before and after a change begin. They may be infinite.
 
     A limb's detour is chosen as a whole, so any detour that comes near the change is redone too.
+    So is a spell on the floor.
     """
     old_times = old.plans[0].times
-    settled = old_times[old.pieces[0].near_detour == 0]
+    is_settled = old.pieces[0].near_detour == 0
+    for plan in old.plans:
+        for _, rows in plan.floor.during(old_times):
+            is_settled[rows] = False
+    settled = old_times[is_settled]
     start = settled[settled < change.start - _MARGIN].max(initial=-np.inf) - _SEAM
     settled_from_end = settled + (times[-1] - old_times[-1])
     end = settled_from_end[settled_from_end > change.end + _MARGIN].min(initial=np.inf)

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from helpers.dancing import POSITIONS, angle, centres, joints, score
+from helpers.floor import deepest_between
 from helpers.scorecard import faults
 from helpers.simulated import danced, landings, line
 from helpers.support import EXAMPLES, SHARED, needs_shared, warnings
@@ -20,6 +21,7 @@ ARM_SWING = 100  # units from front to back, at the least
 def test_an_example_is_danced_truly(name):
     motion = api.read_motion(EXAMPLES / name, fps=24)
     assert faults(motion) == {} and not warnings(motion)
+    assert len(motion.dancers) == 1 or deepest_between(motion) < 10
 
 
 @pytest.mark.parametrize("name", POSITIONS)

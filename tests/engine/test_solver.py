@@ -8,9 +8,14 @@ import pytest
 from nudes_addon.body.kinematics import heads
 from nudes_addon.body.limits import excess
 from nudes_addon.engine.solver.banded import solve_tridiagonal
-from nudes_addon.engine.solver.collision_tasks import GapTask, PlaneTask, TouchTask
+from nudes_addon.engine.solver.collision_tasks import GapTask, PlaneTask, RestingTask, TouchTask
 from nudes_addon.engine.solver.gauss_newton import Problem
-from nudes_addon.engine.solver.goal_tasks import CentreOfMassTask, OrientationTask, PointTask
+from nudes_addon.engine.solver.goal_tasks import (
+    CentreOfMassTask,
+    OrientationTask,
+    PlaceTask,
+    PointTask,
+)
 from nudes_addon.engine.solver.kinematics import DegreeOfFreedom, Linkage
 from nudes_addon.engine.solver.limit_task import LimitTask
 from nudes_addon.engine.solver.spline import Windows
@@ -79,12 +84,14 @@ def every_task(linkage, chance):
         "centre of mass": CentreOfMassTask(samples, usual, tuple(REST.figure.masses()), places),
         "gap": TouchTask.of(samples, usual, hand, each(samples, PARTS["lleg"]), ones),
         "plane": PlaneTask(samples, usual, hand, turns[:, 0], 5000 * ones, ones),
+        "place": PlaceTask(samples, usual, hand, places / 10, places),
+        "resting": RestingTask(samples, usual, hand, turns[:, 0], 0 * ones, ones),
         "limits": LimitTask.of(linkage, dict.fromkeys(LIMITS, (-1.0, 1.0) * 3), usual),
     }
 
 
 @pytest.mark.parametrize(
-    "kind", ["point", "orientation", "centre of mass", "gap", "plane", "limits"]
+    "kind", ["point", "orientation", "centre of mass", "gap", "plane", "place", "resting", "limits"]
 )
 def test_a_jacobian_is_the_slope_of_its_residuals(kind):
     chance, linkage = np.random.default_rng(1), waving(SECONDS[:6])

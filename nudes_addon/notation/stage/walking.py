@@ -18,12 +18,14 @@ from .placement import METRE
 _Event = TypeVar("_Event", Step, Turn, Flight, FloorMove, Location)
 
 _STEP_SECONDS = (0.33, 1.0)  # There is a step on each beat, unless it would be outside these.
+_RUNNING_SECONDS = 0.22  # No step of a run is quicker.
 _FEWEST_STEPS = 3  # The last closes the feet.
 _TURNING_STEPS = 2  # A turn toward the way, or to the new front, takes so many.
 _AIMING_SHARE = 0.3  # A step goes by the way that the dancer faces so far into it.
 _CROSSING = 0.35  # The sine of the angle from which a step toward the other foot crosses it.
-_BRISKEST = 1800.0  # Millimetres a second, once the dancer is under way.
+_BRISKEST = 1600.0  # Millimetres a second, once the dancer is under way.
 # These are in leg lengths.
+_LONGEST_STRIDE = 0.85
 _STAYING_DISTANCE = 0.05
 _FACING_DISTANCE = 0.9  # One who has farther to go turns to face the way.
 
@@ -79,7 +81,7 @@ def add_walk(dance: Choreography, span: Span, start: Standing, goal: Standing, l
     whole_turn = math.remainder(goal.yaw - start.yaw, math.tau)
     if abs(travel) < _STAYING_DISTANCE * leg and abs(whole_turn) < 1e-3:
         return 0.0
-    count = _step_count(dance, span)
+    count = _step_count(dance, span, abs(travel) / leg)
     pace = span.lasting / count
     turns = [Turn(span._replace(end=span.end - pace), whole_turn)]
     if abs(travel) > _FACING_DISTANCE * leg and count > 2 * _TURNING_STEPS:
@@ -114,14 +116,17 @@ def add_walk(dance: Choreography, span: Span, start: Standing, goal: Standing, l
     return sum(turn.angle for turn in turns)
 
 
-def _step_count(dance: Choreography, span: Span) -> int:
+def _step_count(dance: Choreography, span: Span, distance: float) -> int:
+    """`distance` is in leg lengths. A long way is run, with twice as many steps."""
     seconds = dance.tempo.seconds(span.end) - dance.tempo.seconds(span.start)
     each_beat = 1.0
     while seconds / (each_beat * span.lasting) > _STEP_SECONDS[1]:
         each_beat *= 2
     while seconds / (each_beat * span.lasting) < _STEP_SECONDS[0]:
         each_beat /= 2
-    return max(round(each_beat * span.lasting), _FEWEST_STEPS)
+    count = max(round(each_beat * span.lasting), _FEWEST_STEPS)
+    is_far = distance > _LONGEST_STRIDE * (count - _FEWEST_STEPS + 1)
+    return 2 * count if is_far and seconds > 2 * count * _RUNNING_SECONDS else count
 
 
 def _free_side(dance: Choreography, beat: float, turn: float) -> int:

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 from helpers.dancing import centres, heights
+from helpers.floor import deepest_between, widest_hold
 from helpers.scorecard import faults
 from helpers.simulated import CORPUS, beats, dancer, facts, holds, landings, on, real
 from helpers.support import needs_shared, searched_gap, shape
@@ -110,3 +111,8 @@ def test_the_couple_do_not_walk_through_each_other():
         if event.parts[0].endswith(".2") != event.parts[1].endswith(".2")
     ]
     assert not [event for event in between if {*map(kind, event.parts)} == {"body"}]
+
+
+def test_the_barn_dancers_keep_their_holds_and_go_round_each_other():
+    barn = real("barn.lbn")
+    assert widest_hold(barn) < 5 and deepest_between(barn) < 10

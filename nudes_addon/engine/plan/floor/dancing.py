@@ -138,9 +138,14 @@ class _SpellDancer:
         ends = np.where(self.is_early, 0, -1)
         stand_in = self.stand_in.only(ends)
         # The keyed thighs have not gone with a pelvis that leans, so these leave that out too.
-        stand_in.turns[:, self.dancer.trunk[0]] = about(Y, self.trunk.front.at(self.times)[ends])
-        # The turnout comes before the bend, so that the knees go out over the feet as in a plié.
-        local = stand_in.local() @ transposed(plain.local()) @ posture.local()
+        facing = about(Y, self.trunk.front.at(self.times)[ends])
+        stand_in.turns[:, self.dancer.trunk[0]] = facing
+        local = posture.local() @ transposed(plain.local()) @ stand_in.local()
+        # A hip turns out before it bends, so that the knee goes out over its foot as in a plié.
+        for thigh in (leg.parts[0] for leg in self.dancer.legs):
+            turnout = stand_in.turns[:, thigh] @ transposed(facing @ plain.turns[:, thigh])
+            pelvis = posture.turns[:, posture.rest.tree.parent[thigh]]
+            local[:, thigh] = transposed(pelvis) @ turnout @ posture.turns[:, thigh]
         return Posture.of_local(posture.rest, posture.origins, local)
 
     def _first_part(self, limb: Part) -> int:

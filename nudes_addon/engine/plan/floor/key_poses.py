@@ -263,10 +263,10 @@ _SOMERSAULT = {
     ),
     "over": _pose((178, 60, 58), _BY_THE_EARS, _carried((105, 14), (20, -4)), "hands chest"),
     "on-the-back": _pose(
-        (-122, 52, 45), _carried((62, 22), (110, 0)), _TUCK, "chest", shapes_arms=True
+        (-122, 52, 45), _carried((70, 24), (165, -4)), _TUCK, "chest", shapes_arms=True
     ),
     "on-the-loins": _pose(
-        (-84, 52, 40), _carried((52, 24), (85, 4)), _TUCK, "chest hips", shapes_arms=True
+        (-84, 52, 40), _carried((56, 24), (118, 2)), _TUCK, "chest hips", shapes_arms=True
     ),
     "tuck-sit": _pose(
         (-22, 46, 5),

@@ -144,7 +144,7 @@ _SPECIAL_LINKS = (
     _Link("tuck-sit", "curl", 0.2, slides="feet"),
     _Link("crouch", "head-under", 0.35),
     _Link("head-under", "over", 0.3),
-    _Link("over", "on-the-back", 0.2),
+    _Link("over", "on-the-back", 0.24),
     _Link("on-the-back", "on-the-loins", 0.12),
     _Link("on-the-loins", "tuck-sit", 0.22),
     _Link("tuck-sit", "squat", 0.35),
