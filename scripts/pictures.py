@@ -84,6 +84,24 @@ def laban(studio: Studio) -> None:
     save_grid("laban", rows)
 
 
+def floor(studio: Studio) -> None:
+    source = EXAMPLES / "floor.laban"
+    frames = (36, 68, 79, 125, 196, 236, 330, 402, 422, 434, 512, 522)
+    shots = studio.shots(source, frames, skin="SMOOTH", size=(250, 270), follow=True, walls=(2,))
+    save_grid("floor", [shots[:6], shots[6:]])
+
+
+def partners(studio: Studio) -> None:
+    rows = [
+        studio.shots(EXAMPLES / name, frames, skin="SMOOTH", size=(300, 300), **options)
+        for name, frames, options in (
+            ("pas-de-deux.laban", (70, 190, 385, 470, 535), {"walls": (6,), "follow": True}),
+            ("ring.laban", (1, 45, 130, 215, 290), {"floor_track": True}),
+        )
+    ]
+    save_grid("partners", rows)
+
+
 def styles(studio: Studio) -> None:
     source = studio.exercise(ARABESQUE)
     size = (360, 360)
@@ -161,7 +179,7 @@ def page(studio: Studio) -> None:
 
 PICTURES: dict[str, Callable[[Studio], None]] = {
     each.__name__: each
-    for each in (allegro, laban, styles, skins, gaits, duet, notated, retargeting, page)
+    for each in (allegro, laban, floor, partners, styles, skins, gaits, duet, notated, retargeting, page)
 }
 
 if __name__ == "__main__":

@@ -14,7 +14,8 @@ class Cue(NamedTuple):
     """Its parts go by name, so that it can be stored as it is.
 
     shape  the fingers go to the shape `word`, from `first` to `last`, and stay
-    grasp  they are closed round the part `other` from `first` to `last`
+    grasp  they are closed round the part `other` from `first` to `last`; with no part, they lie
+           flat on the floor
     emote  the expression `word` comes, is held and goes, from `first` to `last`
     say    the sentence `word` is spoken from `first`; by `last`, if that is later
     gaze   the eyes go to the direction `word` or the part `other`, from `first` to `last`, and stay

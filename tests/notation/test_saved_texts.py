@@ -6,6 +6,7 @@ import shutil
 import numpy as np
 import pytest
 from helpers.dancing import angle, joints
+from helpers.floor import hips_of
 from helpers.support import ROOT, centre, orientation, size, turn, warnings
 from pytest import approx
 
@@ -212,3 +213,13 @@ def test_saved_edits_and_presets_say_their_versions():
     assert "nudes 2" in EditsFile(options={"tempo": 90}).text().splitlines()
     assert preset_text({}) == "face 1\n"
     assert '"version": 1' in bone_map_text({})
+
+
+def test_saved_scores_of_a_company_keep_their_meaning():
+    laban = api.read_motion(SAVED / "version-2/company.laban")
+    left, right = hips_of(laban)[-1]
+    assert abs(left[0] - right[0]) == pytest.approx(3000, abs=150) and max(left[1], right[1]) < 600
+    stave = api.read_motion(SAVED / "version-2/company.ben")
+    ann, bob, *corps = hips_of(stave)[..., 1].T
+    assert ann.max() > bob.max() + 200 and np.max(corps, axis=0)[-1] < 600
+    assert not warnings(laban) and not warnings(stave)

@@ -6,7 +6,7 @@ import numpy as np
 from bpy.types import Action
 
 from ...body.fingers import LEAST, MOST, RELAXED, Hand
-from ...engine.hands.timeline import Keys, shape_keys, with_holds
+from ...engine.hands.timeline import Keys, floor_holds, shape_keys, with_holds
 from ...geometry.arrays import Flags, Floats
 from ...motion.cues import Cue
 from ...skin.hands.weights import LINK
@@ -55,19 +55,24 @@ def _all_curves(rig: Rig, cues: list[Cue], first_frame: float) -> Iterator[Curve
         return
     for side in "lr":
         name = rig.rest.figure.parts[rig.rest.roles.parts[f"{side}hand"]]
-        own = [cue for cue in cues if cue.part == name and cue.kind == "shape"]
-        keys = shape_keys(own, first_frame, frame_rate()) or [(first_frame, RELAXED)]
+        keys = _shapes_and_holds([cue for cue in cues if cue.part == name], [], first_frame)
         frames, poses = map(np.array, zip(*keys, strict=True))
         yield from finger_curves(rig, side, frames, poses)
 
 
 def _key_poses(rig: Rig, hand: Hand, cues: list[Cue], first_frame: float) -> Keys:
     """Return one hand's key poses. A hand with no cues is relaxed."""
-    rate = frame_rate()
     hand_cues = [cue for cue in cues if cue.part == rig.rest.figure.parts[hand.part]]
-    shapes = shape_keys([cue for cue in hand_cues if cue.kind == "shape"], first_frame, rate)
-    holds = hold_keys(rig, hand, [cue for cue in hand_cues if cue.kind == "grasp"])
-    return with_holds(shapes, holds, first_frame, rate) or [(first_frame, RELAXED)]
+    holds = hold_keys(rig, hand, [cue for cue in hand_cues if cue.kind == "grasp" and cue.other])
+    return _shapes_and_holds(hand_cues, holds, first_frame)
+
+
+def _shapes_and_holds(cues: list[Cue], holds: list[Keys], first_frame: float) -> Keys:
+    """Return the key poses for one hand's cues, given those of its holds on other parts."""
+    rate = frame_rate()
+    shapes = shape_keys([cue for cue in cues if cue.kind == "shape"], first_frame, rate)
+    keys = with_holds(shapes, [*holds, *floor_holds(cues)], first_frame, rate)
+    return keys or [(first_frame, RELAXED)]
 
 
 def _finger_curves(rig: Rig, hand: Hand, poses: Keys) -> list[Curve]:

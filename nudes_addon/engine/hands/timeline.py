@@ -55,6 +55,13 @@ def shape_keys(cues: Iterable[Cue], begins: float, rate: float) -> Keys:
     return keys
 
 
+def floor_holds(cues: Iterable[Cue]) -> list[Keys]:
+    """Returns the keyframes of each time that the hand lies flat on the floor."""
+    flat = shaped("flat", 1.0)
+    on_floor = (cue for cue in cues if cue.kind == "grasp" and not cue.other)
+    return [[(frame, flat) for frame in sorted({cue.first, cue.last})] for cue in on_floor]
+
+
 def with_holds(shapes: Keys, holds: Iterable[Keys], begins: float, rate: float) -> Keys:
     """Returns the shapes' keyframes with each hold's in their place, for as long as it lasts."""
     transition = _HOLD_TRANSITION * rate

@@ -171,18 +171,24 @@ def _with_performance(motion: Motion, performance: Performance, shown: slice) ->
     plans = performance.plans
     dancers_parts = [motion.dancers[dancer] for dancer in performance.numbers]
     touches = list(motion.touches)
+    flat: list[Cue] = []
     for plan, piece, parts in zip(plans, performance.pieces, dancers_parts, strict=True):
         origins = piece.posture.origins[shown]
         turns = piece.posture.turns[shown]
         posture = Posture(plan.dancer.rest, origins, turns)
         _write_posture(motion, performance.move.of(posture) if performance.move else posture, parts)
         motion = with_slides(motion, plan, parts, shown)
-        touches += _floor_touches(plan, parts, motion.frames, shown)
+        on_floor = list(_floor_touches(plan, parts, motion.frames, shown))
+        touches += on_floor
+        hands = [parts[arm.parts[2]] for arm in plan.dancer.arms]
+        flat += [
+            Cue("grasp", motion.parts[e.part], e.first, e.last) for e in on_floor if e.part in hands
+        ]
     contacts, grasps = _contacts_and_grasps(motion, performance, dancers_parts)
     return replace(
         motion,
         touches=(*touches, *contacts),
-        cues=(*motion.cues, *grasps),
+        cues=(*motion.cues, *grasps, *flat),
         collision_rules=(*motion.collision_rules, *allowances(plans, dancers_parts)),
     )
 

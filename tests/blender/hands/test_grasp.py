@@ -190,3 +190,17 @@ def test_a_grasp_that_cannot_be_made_changes_nothing(rig, made, options, words):
 def test_there_is_nothing_to_let_go_of(rig):
     with pytest.raises(api.NudesError, match="holds nothing in frame 1"):
         api.release(rig)
+
+
+def test_fingers_lie_flat_while_the_hand_bears_weight(script):
+    text = "laban 4\ntempo 60\nstart\nfloor all-fours\nbar 1\n2 floor kneel\n"
+    (rig,) = api.import_file(script(text, "floor.laban"), skin="ELLIPSOID", hands=True).armatures
+
+    def fingers(frame):
+        go_to(frame)
+        bones = [rig.pose.bones[f"{digit}3.R"] for digit in DIGITS[1:]]
+        return [(rig.matrix_world @ bone.tail).z for bone in bones], bones[1].rotation_euler.x
+
+    tips, flat = fingers(10)
+    assert -0.01 < min(tips) and max(tips) < 0.03
+    assert fingers(70)[1] > flat + 0.1

@@ -293,6 +293,8 @@ def _events(motion: Motion) -> Iterator[Span]:
 def _cues(motion: Motion) -> Iterator[Span]:
     """None may make the film longer."""
     for cue in motion.cues:
+        if cue.kind == "grasp" and not cue.other:  # A script has no word for a hand on the floor.
+            continue
         first, last = (
             min(max(rounded(e), 0), int(motion.frames[-1])) for e in (cue.first, cue.last)
         )
