@@ -11,7 +11,7 @@ from nudes_addon import api
 from .measuring import ROOT, Result
 
 _PAIRS = 80
-_SEED = 31
+_SEED = 47
 _RECORDINGS = ROOT.parent / "shared/mocap/cmu"
 
 

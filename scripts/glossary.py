@@ -73,6 +73,9 @@ def strip(step: Step) -> Image.Image:
     last = int(np.searchsorted(motion.frames, motion.counts[-1].frame))
     centres = motion.centres[: last + 1, parts]
     wide, deep = np.ptp(centres[:, :4], axis=1).max(axis=0)[::2]
+    if step.kind == "on the floor":
+        # Only what travels to the side shows well from the front.
+        wide, deep = np.ptp(centres[..., 0].mean(axis=1)), MILLIMETRES / 5
     view = about(Y, np.radians(FROM_SIDE if deep > wide else FROM_FRONT))
 
     width, height = FINENESS * WIDTH, FINENESS * HEIGHT

@@ -86,7 +86,7 @@ def laban(studio: Studio) -> None:
 
 def floor(studio: Studio) -> None:
     source = EXAMPLES / "floor.laban"
-    frames = (36, 68, 79, 125, 196, 236, 330, 402, 422, 434, 512, 522)
+    frames = (30, 56, 65, 104, 163, 198, 285, 348, 357, 366, 420, 426)
     shots = studio.shots(source, frames, skin="SMOOTH", size=(250, 270), follow=True, walls=(2,))
     save_grid("floor", [shots[:6], shots[6:]])
 
@@ -95,8 +95,8 @@ def partners(studio: Studio) -> None:
     rows = [
         studio.shots(EXAMPLES / name, frames, skin="SMOOTH", size=(300, 300), **options)
         for name, frames, options in (
-            ("pas-de-deux.laban", (70, 190, 385, 470, 535), {"walls": (6,), "follow": True}),
-            ("ring.laban", (1, 45, 130, 215, 290), {"floor_track": True}),
+            ("pas-de-deux.laban", (58, 150, 323, 385, 438), {"walls": (6,), "follow": True}),
+            ("ring.laban", (1, 38, 112, 180, 232), {"floor_track": True}),
         )
     ]
     save_grid("partners", rows)
@@ -179,7 +179,19 @@ def page(studio: Studio) -> None:
 
 PICTURES: dict[str, Callable[[Studio], None]] = {
     each.__name__: each
-    for each in (allegro, laban, floor, partners, styles, skins, gaits, duet, notated, retargeting, page)
+    for each in (
+        allegro,
+        laban,
+        floor,
+        partners,
+        styles,
+        skins,
+        gaits,
+        duet,
+        notated,
+        retargeting,
+        page,
+    )
 }
 
 if __name__ == "__main__":

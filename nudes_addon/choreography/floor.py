@@ -48,11 +48,9 @@ class FloorMove(NamedTuple):
     way: complex = 0j
     amount: float = 0.0
 
-    def leaves_down(self, was_down: bool) -> bool:
-        """Tells whether the dancer is on the floor afterwards."""
-        if self.kind in (SOMERSAULT, CARTWHEEL):
-            return was_down and self.kind == SOMERSAULT
-        return self.position != STAND
+    @property
+    def ends_standing(self) -> bool:
+        return self.kind in (SOMERSAULT, CARTWHEEL) or self.position == STAND
 
     def mirrored(self) -> "FloorMove":
         """Returns the same move to the other side."""

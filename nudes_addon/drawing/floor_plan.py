@@ -10,8 +10,9 @@ import numpy as np
 from ..geometry.arrays import Floats
 from ..motion.company import floor_track, tracked_figures
 from ..motion.motion import Motion
+from ..notation.stage.groups import UNNAMED
 from ..notation.stage.placement import METRE
-from .marks import GREY, Mark, Point, Stroke, Text, placed, ring, text_width
+from .marks import GREY, Colour, Mark, Point, Stroke, Text, placed, ring, text_width
 from .pages import Block
 
 _FAINT = (215.0, 215.0, 215.0)
@@ -36,7 +37,7 @@ class Track(NamedTuple):
 
     title: str
     points: Floats
-    colour: tuple[float, ...]
+    colour: Colour
 
 
 class Plan(NamedTuple):
@@ -68,7 +69,7 @@ def plans_of(motion: Motion) -> list[Plan]:
 
 
 def _phrases(motion: Motion) -> Iterator[tuple[str, float, float]]:
-    """Yields the caption, and the first and last frames, of each few bars or change of formation."""
+    """Yields the caption, and the first and last frames, of each few bars or new formation."""
     starts = {count.bar: count.frame for count in reversed(motion.counts[:-1]) if count.bar > 0}
     bars = sorted(starts)
     frames = [starts[bar] for bar in bars]
@@ -90,12 +91,13 @@ def _travel(plan: Plan) -> float:
     return max(float(np.ptp(track.points, axis=0).max()) for track in plan.tracks)
 
 
-def _ink(figure: Motion) -> tuple[float, ...]:
+def _ink(figure: Motion) -> Colour:
     """Returns the colour of a dancer's top, or of the largest part if they have no chest."""
     chests = [part for part, name in enumerate(figure.parts) if name.startswith("chest")]
     largest = np.abs(figure.semi_axes[0].prod(axis=1)).argmax()
     colour = figure.colours[0, chests[0] if chests else largest]
-    return tuple((colour * min(_MOST_BRIGHTNESS / max(colour.mean(), 1), 1)).round().tolist())
+    red, green, blue = (colour * min(_MOST_BRIGHTNESS / max(colour.mean(), 1), 1)).round().tolist()
+    return red, green, blue
 
 
 def plan_blocks(plans: list[Plan], size: Point) -> list[Block]:
@@ -108,7 +110,7 @@ def plan_blocks(plans: list[Plan], size: Point) -> list[Block]:
     pitch = (width + _GAP) / across
     floor = _Floor(plans, (pitch - _GAP, height))
     is_numbered = len(tracks) > _MOST_ON_ONE_PLAN
-    has_names = not all(track.title.isdigit() for track in tracks)
+    has_names = not all(track.title.startswith(UNNAMED) for track in tracks)
     blocks = [_key(tracks, width)] if is_numbered and has_names else []
     for first in range(0, len(plans), across):
         row = [

@@ -30,8 +30,8 @@ TOUCHING = {
 }
 
 
-def performed(name, text):
-    return format_of(EXAMPLES / name).perform(text, name, Settings())
+def performed(name, text, **options):
+    return format_of(EXAMPLES / name).perform(text, name, Settings(**options))
 
 
 @pytest.mark.parametrize("position", TOUCHING)
@@ -140,3 +140,9 @@ def test_an_edit_on_the_floor_gives_what_a_fresh_dance_does():
     before = danced(text.format("up"))
     again = danced(text.format("forward"), rehearsal=before.rehearsal)
     assert np.abs(again.centres - danced(text.format("forward")).centres).max() < 10
+
+
+@pytest.mark.parametrize(("signs", "is_down"), [("", True), ("step right forward", False)])
+def test_an_excerpt_opens_on_the_floor_unless_a_step_has_got_up(signs, is_down):
+    text = f"benesh 1\nframe\nfloor kneel\nframe\n{signs}\nhold 2"
+    assert ("thigh" in on_floor(performed("a.ben", text, first=2), 0)) == is_down

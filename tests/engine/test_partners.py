@@ -21,7 +21,8 @@ def joint_centre(motion, sample):
 
 @pytest.fixture(scope="module")
 def lift():
-    his = "bar 1\n2 both hands bear waist of Her for 5\n4 step right forward\nbar 2\n1 step both place"
+    his = "bar 1\n2 both hands bear waist of Her for 5\n"
+    his += "4 step right forward\nbar 2\n1 step both place"
     return danced(COUPLE.format("bar 2\n4 comment", -0.5, his))
 
 

@@ -42,7 +42,7 @@ def _likeness(rig: Rig, movement: Motion, stands: Floats) -> bytes:
     places = np.round((movement.centres - stands) / _STEP).astype(int)
     own = (movement.frames, movement.orientations, movement.semi_axes, places)
     for array in (*rig.rest.ellipsoids(), *own):
-        digest.update(np.ascontiguousarray(array))
+        digest.update(array.tobytes())
     return digest.digest()
 
 

@@ -62,7 +62,7 @@ class _Run(NamedTuple):
 
 def pages_of(motion: Motion, danced: DancedExercise, paper: str, plans: list[Plan]) -> list[Page]:
     """Any floor `plans` come last."""
-    width, height = PAPERS[paper]
+    width, _ = PAPERS[paper]
     title = danced.exercise.header.title or Path(motion.source).stem
     page, top = title_page(title, paper)
     page.marks.append(Text((MARGIN, top - _WORD_SIZE), _music_words(danced), _WORD_SIZE, GREY))

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from ...choreography.floor import GO, STAND, FloorMove
+from ...choreography.floor import GO, FloorMove
 from ...choreography.groups import SOLO, Formation, Group
 from ...choreography.parts import Part
 from ...choreography.styles import Style
@@ -262,12 +262,17 @@ class Score:
         earlier = [frame for frame in self.frames if frame.beat <= beat]
         left = {(n.kind, n.role): n for f in earlier for n in f.notes if n.kind in LASTING}
         new = [n for n in earlier[-1].notes if n.kind not in LASTING and earlier[-1].beat == beat]
-        floor = next((f.floor for f in reversed(earlier) if f.floor and f.floor.position), None)
+        floor = None
+        for frame in earlier:
+            if frame.move or (frame.floor and frame.floor.ends_standing):
+                floor = None
+            elif frame.floor and frame.floor.position:
+                floor = frame.floor._replace(kind=GO)
         return replace(
             earlier[-1],
             beat=beat,
             notes=[*left.values(), *new],
-            floor=floor._replace(kind=GO) if floor and floor.position != STAND else None,
+            floor=floor,
             formation=next((f.formation for f in reversed(earlier) if f.formation), None),
             grips=list({(g.side, g.is_lift): g for f in earlier for g in f.grips}.values()),
         )

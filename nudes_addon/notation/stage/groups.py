@@ -21,6 +21,7 @@ from .following import Follower
 from .formations import Slot, assignment, slots_of
 from .walking import Standing, footwork_in, haste
 
+UNNAMED = "Dancer"  # It goes before the number of each, in a group that has no name.
 _LONGEST_LINE = 8  # A larger group stands in a block, if nothing says otherwise.
 _BETWEEN_GROUPS = 1900.0  # Millimetres, if they have no places written.
 
@@ -56,7 +57,7 @@ class Ensemble:
         self.members: list[Member] = []
         for stave, (call, group) in enumerate(zip(calls, groups, strict=True)):
             for number in range(group.size):
-                name = f"{call.name} {number + 1}".strip() if group.size > 1 else call.name
+                name = f"{call.name or UNNAMED} {number + 1}" if group.size > 1 else call.name
                 is_mirrored = group.is_mirrored and number % 2 == 1
                 member = Member(stave, call._replace(name=name), is_mirrored, number * group.canon)
                 self.members.append(member)

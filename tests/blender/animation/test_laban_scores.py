@@ -97,3 +97,15 @@ def test_the_selected_figures_score_is_printed(tmp_path):
     bpy.ops.import_scene.laban(filepath=str(EXAMPLES / "solo.laban"), tempo=200)
     bpy.ops.nudes.print_score(filepath=str(tmp_path / "solo.svg"))
     assert "Pirouette" in (tmp_path / "solo.svg").read_text()
+
+
+def test_dancers_in_unison_are_each_keyed_on_their_own_bones(script):
+    path = script("laban 4\ngroup 3\nbar 1\n1 step right forward\n1 right arm up\n", "group.laban")
+    rigs = api.import_file(path, skin="STICK").armatures
+    assert [rig.name for rig in rigs] == ["Dancer 1", "Dancer 2", "Dancer 3"]
+    bpy.context.scene.frame_set(20)
+    first, *others = (np.array([bone.head for bone in rig.pose.bones]) for rig in rigs)
+    assert first[:, 2].max() > 1.7
+    for other in others:
+        assert np.sort(other, axis=0) == pytest.approx(np.sort(first, axis=0), abs=1e-5)
+    assert np.diff([rig.location.x for rig in rigs]) ** 2 == pytest.approx(1.9**2)

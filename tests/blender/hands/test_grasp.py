@@ -202,5 +202,5 @@ def test_fingers_lie_flat_while_the_hand_bears_weight(script):
         return [(rig.matrix_world @ bone.tail).z for bone in bones], bones[1].rotation_euler.x
 
     tips, flat = fingers(10)
-    assert -0.01 < min(tips) and max(tips) < 0.03
+    assert min(tips) > -0.01 and max(tips) < 0.03
     assert fingers(70)[1] > flat + 0.1

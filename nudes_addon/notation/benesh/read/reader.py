@@ -252,7 +252,7 @@ class StaveReader:
         self._need_frame(line)
         company.read_line(line, self.counter.frames, self.names, self.score.number)
         if move := self.counter.frames[-1].floor:
-            self.is_down = move.leaves_down(self.is_down)
+            self.is_down = not move.ends_standing
 
     def _legato(self, line: Line) -> None:
         self._need_frame(line)
