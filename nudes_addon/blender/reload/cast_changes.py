@@ -7,10 +7,12 @@ import numpy as np
 from ...body.figure import Figure
 from ...body.proportions import instance_of
 from ...body.rest import Rest, rest_of, rests_of
+from ...geometry.arrays import Floats
 from ...motion.company import number_of
 from ...motion.motion import Billing, Motion
 from ...notation.sources.edited_motion import Layers, kept, layers_of
 from ...notation.sources.recipe import Recipe
+from ...notation.stage.costumes import costume_numbers, costumed
 from ..rig.rig import Rig
 
 # This is out of 255. A colour that is read back from a material is not exact.
@@ -88,7 +90,7 @@ def plan_cast(
         plan = _plan_for_script(rigs, old.source, motion)
     elif recipe.is_score:
         plan = _plan_for_score(rigs, recipe.cast, motion)
-        recipe = replace(recipe, cast=motion.cast, colours=_part_colours(recipe, motion))
+        recipe = replace(recipe, cast=motion.cast, colours=_part_colours(recipe, motion, rigs))
     else:
         plan = CastPlan()
 
@@ -146,19 +148,39 @@ def _rest_in(motion: Motion, parts: list[int]) -> Rest:
     return rest_of(dancer.figure, dancer.orientations)
 
 
-def _part_colours(recipe: Recipe, motion: Motion) -> dict[str, list[float]]:
+def _part_colours(recipe: Recipe, motion: Motion, rigs: list[Rig]) -> dict[str, list[float]]:
     """Return the recipe's colour for each part's name, with those of newly cast figures added.
 
     Only a figure that has just been read has its colours in the motion. One from a rig is grey.
+    A dancer who has moved in the score may have another costume.
     """
     colours = dict(recipe.colours or {})
-    old_figures = {billing.number: billing.figure for billing in recipe.cast}
-    for billing, parts in zip(motion.cast, motion.dancers, strict=True):
-        if old_figures.get(billing.number) == billing.figure:
+    worn = zip(recipe.cast, costume_numbers(recipe.cast), strict=True)
+    old_costumes = {billing.number: (billing.figure, number) for billing, number in worn}
+    plain = _plain_colours(recipe, rigs)
+    dancers = zip(motion.cast, motion.dancers, costume_numbers(motion.cast), strict=True)
+    for billing, parts, number in dancers:
+        if not number:
+            plain.setdefault(billing.figure, motion.colours[0, parts])
+        if old_costumes.get(billing.number) == (billing.figure, number):
             continue
-        for part in parts:
+        own = motion.colours[0, parts]
+        if plain[billing.figure].shape == own.shape:
+            own = costumed(plain[billing.figure], _rest_in(motion, parts), number)
+        for part, colour in zip(parts, own, strict=True):
             name = motion.parts[part]
-            colour = motion.colours[0, part]
             if name not in colours or np.abs(colour - colours[name]).max() > _COLOUR_TOLERANCE:
                 colours[name] = colour.tolist()
     return colours
+
+
+def _plain_colours(recipe: Recipe, rigs: list[Rig]) -> dict[str, Floats]:
+    """Return each figure's own colours, as the first dancer to have it wears them."""
+    by_number = {number_of(rig.rest.figure): rig.rest.figure.parts for rig in rigs}
+    known = recipe.colours or {}
+    plain: dict[str, Floats] = {}
+    for billing in recipe.cast:
+        parts = by_number.get(billing.number, ())
+        if parts and all(name in known for name in parts):
+            plain.setdefault(billing.figure, np.array([known[name] for name in parts]))
+    return plain
