@@ -86,7 +86,7 @@ def laban(studio: Studio) -> None:
 
 def floor(studio: Studio) -> None:
     source = EXAMPLES / "floor.laban"
-    frames = (30, 56, 65, 104, 163, 198, 285, 348, 357, 366, 420, 426)
+    frames = (30, 52, 60, 104, 163, 198, 300, 348, 357, 366, 420, 426)
     shots = studio.shots(source, frames, skin="SMOOTH", size=(250, 270), follow=True, walls=(2,))
     save_grid("floor", [shots[:6], shots[6:]])
 

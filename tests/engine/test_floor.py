@@ -146,3 +146,9 @@ def test_an_edit_on_the_floor_gives_what_a_fresh_dance_does():
 def test_an_excerpt_opens_on_the_floor_unless_a_step_has_got_up(signs, is_down):
     text = f"benesh 1\nframe\nfloor kneel\nframe\n{signs}\nhold 2"
     assert ("thigh" in on_floor(performed("a.ben", text, first=2), 0)) == is_down
+
+
+def test_one_who_has_rolled_over_stands_up_on_uncrossed_legs():
+    motion = danced("start\nfloor front\nbar 1\n1 floor roll right 1/2\n2 floor stand for 3")
+    right = axes(motion, "pelvis")[-1, :, 0]
+    assert (joints(motion, "rankle") - joints(motion, "lankle"))[-1] @ right > 60

@@ -79,8 +79,8 @@ def _walking_round(dance: Choreography, turn: Turn) -> Choreography:
         landing = Span(span.start + span.lasting / 2, span.end + span.lasting / 2, span.line)
         foot = FOOT[(number + (sense < 0)) % 2]
         way = cmath.rect(_RADIUS / NATURAL_STEP, -slants[number + 1]) * -1j * angle
-        placings = tuple(map(Placing, FOOT)) if number == count - 1 else (Placing(foot, way),)
-        steps.append(Step(landing, placings))
+        closes = number == count - 1
+        steps.append(Step(landing, (Placing(foot, way * (not closes)),), keeps_other=closes))
     return _with_footwork(dance, steps, turns)
 
 

@@ -48,6 +48,8 @@ def plant_exactly(dancer: Dancer, posture: Posture, times: Floats, ground: Groun
         shifts[:, 1] += sinking.clip(0)
         posture.move_end(limb, posture.joints()[:, limb.parts[2]] + shifts)
     _lift_out(posture, times, ground, [])
+    # A straight limb cannot reach down to the floor, so the body comes down to it.
+    posture.origins[:, 1] -= posture.ellipsoids().lowest().min(axis=1).clip(0, _MOST_SETTLING)
 
 
 def _settle(posture: Posture, times: Floats, ground: Ground, ends: list[int]) -> None:

@@ -7,7 +7,10 @@ back to lift or to land a foot before it, so that the foot is free or bears weig
 import math
 from bisect import bisect_right
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import TypeAlias
+
+import numpy as np
 
 from ....choreography.goals import Direction, Goal
 from ....choreography.model import Choreography
@@ -27,7 +30,9 @@ _FIRST_LIFT = 0.06  # No foot lifts sooner after the start, so that the starting
 _SUPPORT_LEAD = 0.1  # So long before one leg's gesture, the other foot is to bear the weight.
 _LEAST_OVERLAP = 0.05  # Two legs' gestures that overlap by more are made at once.
 _STAND_IN_MARGIN = 0.25  # A stand-in is still for so long at either end of a spell.
+_STAND_IN_PACE = 0.05  # In a turn, its feet are placed this often.
 
+_SAME_FACING = 1e-6  # Radians.
 _PLUMB_COSINE = 0.99  # A leg that points within about 8 degrees of straight down only hangs.
 
 _Event: TypeAlias = Step | Flight | FloorTravel | Goal
@@ -122,14 +127,24 @@ class _Planner:
         self.middle.move_to(place + spell.travel * strides.facing(start), end)
 
         margin = min(_STAND_IN_MARGIN, spell.span.lasting / 4)
-        sliding = max(start, 0) + margin, end - margin
+        first, last = max(start, 0) + margin, end - margin
+        # The feet go round each other with any turn, for they would meet on a straight way.
+        moments = np.linspace(first, last, max(round((last - first) / _STAND_IN_PACE), 1) + 1)
+        facings = [strides.facing(moment) for moment in moments]
+        turning = np.abs(np.diff(facings, append=np.inf)) + np.abs(np.diff(facings, prepend=np.inf))
+        pieces = list(pairwise(moments[turning > _SAME_FACING].tolist()))
         for side, foot in enumerate(FOOT):
             stance = feet.stance(side)
             stance.offset = strides.standing_offset(Placing(foot), end)
-            stance.changes.append(StanceChange(sliding[0], sliding[0], Level(), is_quiet=True))
-            ankle = self.middle.place + stance.offset * strides.facing(end)
-            ball = stance.last_ball + ankle - feet.ankle(side, end)
-            stance.changes[-1] = StanceChange(*sliding, Level(), ball, is_quiet=True)
+            for before, moment in pieces:
+                aimed = end if moment == last else moment
+                stance.changes.append(StanceChange(before, before, Level(), is_quiet=True))
+                middle = place + (self.middle.place - place) * (moment - first) / (
+                    last - first or 1
+                )
+                ankle = middle + stance.offset * strides.facing(aimed)
+                ball = stance.last_ball + ankle - feet.ankle(side, aimed)
+                stance.changes[-1] = StanceChange(before, moment, Level(), ball, is_quiet=True)
             feet.busy_until[side] = end
 
     def _free_leg(self, goal: Goal) -> None:
