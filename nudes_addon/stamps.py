@@ -9,7 +9,8 @@ import struct
 import zlib
 from collections.abc import Callable
 
-_WORDS = b"Written by NUDES Movement Notation"
+STAMP_WORDS = "Written by NUDES Movement Notation"
+_WORDS = STAMP_WORDS.encode()
 _DIGEST_BYTES = 8
 _PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
 

@@ -43,7 +43,7 @@ from nudes_addon.notation.stage.settings import Settings
 from nudes_addon.notation.steps.data.step_file import read_step
 from nudes_addon.notation.text.folder import Folder
 from nudes_addon.notation.text.style_file import read_style
-from nudes_addon.notation.transcribe import score_text
+from nudes_addon.notation.transcribe.draft import draft_of
 from nudes_addon.problems import NudesError
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -208,7 +208,7 @@ def _play_recording(path: Path) -> None:
     _check(motion := api.read_motion(path))
     try:
         for suffix in (".ben", ".laban"):
-            score_text(motion, suffix, 120, 0.5)
+            draft_of(motion, suffix, 120, 0.5)
     except NudesError as error:
         raise AssertionError(error) from None
 

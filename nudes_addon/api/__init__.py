@@ -4,6 +4,7 @@ from ..analysis.collisions.events import Collision
 from ..motion.motion import Motion
 from ..problems import HandEditedError, Notice, NudesError
 from .inputs.read import read_motion
+from .outputs.compare import compare
 from .outputs.convert import convert
 from .outputs.describe import describe
 from .outputs.export import export_figures
@@ -46,6 +47,7 @@ __all__ = [
     "clear_face",
     "collisions",
     "command",
+    "compare",
     "convert",
     "describe",
     "emote",

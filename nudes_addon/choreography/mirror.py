@@ -61,14 +61,16 @@ def _tumble(tumble: Revolution) -> Revolution:
     return tumble._replace(angle=-tumble.angle) if is_sideways else tumble
 
 
+def mirrored_contact(contact: Contact) -> Contact:
+    """Returns it on the other side, but for any site."""
+    part, other = contact.part.mirrored(), contact.other.mirrored()
+    return contact._replace(part=part, other=other, surface=_optional(contact.surface))
+
+
 def _contact(contact: Contact, twin_of: Callable[[int], int]) -> Contact:
     site = contact.site
-    return contact._replace(
-        part=contact.part.mirrored(),
-        other=contact.other.mirrored(),
-        surface=_optional(contact.surface),
-        site=site and Site(twin_of(site.segment), _flipped(site.point), _flipped(site.normal)),
-    )
+    site = site and Site(twin_of(site.segment), _flipped(site.point), _flipped(site.normal))
+    return mirrored_contact(contact)._replace(site=site)
 
 
 def _step(step: Step) -> Step:

@@ -76,6 +76,15 @@ class Choreography:
             return self.locations[0].place
         return self.place or 0j
 
+    def footwork_spans(self) -> list[Span]:
+        """Returns the times of all that takes up the feet."""
+        kinds = (self.steps, self.turns, self.flights, self.floor_moves, self.tumbles)
+        return [event.span for events in kinds for event in events]
+
+    def front_at(self, time: float) -> float:
+        """Returns the way that the dancer faces after the turns that are over by then."""
+        return self.front + sum(turn.angle for turn in self.turns if turn.span.end <= time)
+
     def moved(self, yaw: float, pivot: complex, place: complex) -> "Choreography":
         """Returns the same dance turned about a `pivot` on the floor, with that put at `place`."""
 

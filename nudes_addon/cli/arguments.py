@@ -77,7 +77,13 @@ def parser() -> argparse.ArgumentParser:
     describe = add("describe", "tell the movement in plain English, bar by bar")
     describe.add_argument("source", metavar="IN", help=_INPUT)
 
-    for command in (check, convert, render, collisions, describe):
+    compare = add("compare", "tell where two movements differ in shape and in timing, bar by bar")
+    compare.add_argument("first_file", metavar="A", help="the model, such as an exercise")
+    compare.add_argument(
+        "second_file", metavar="B", help="what is checked, such as a student's take"
+    )
+
+    for command in (check, convert, render, collisions, describe, compare):
         command.add_argument("--skin", type=str.upper, choices=SKINS, help="the figures' surface")
         command.add_argument("--fps", type=float, help="frames a second (20)")
         command.add_argument("--clip", metavar="NAME", help="of a recording that has several")

@@ -8,6 +8,7 @@ from typing import Any
 from .. import api
 from ..analysis.describe.words import counted
 from ..api.inputs.read import read_as_written
+from ..api.outputs.compare import compared
 from ..api.outputs.export import SKINNED
 from ..files import ANOTHER_OUTPUT, check_output, protect, protecting
 from ..motion.motion import FRAMES_PER_SECOND
@@ -111,6 +112,16 @@ def describe(source: str, skin: str = "", **options: Any) -> int:
     for notice in motion.notices:
         print(notice, file=sys.stderr)
     print(api.describe(motion, fps=options.get("fps", FRAMES_PER_SECOND)), end="")
+    return 0
+
+
+def compare(first_file: str, second_file: str, skin: str = "", **options: Any) -> int:
+    _warn_of_skin(skin)
+    with quiet_blender():  # which a recording needs
+        report, notices = compared(only_file(first_file), only_file(second_file), **options)
+    for notice in notices:
+        print(notice, file=sys.stderr)
+    print(report, end="")
     return 0
 
 

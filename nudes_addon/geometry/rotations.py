@@ -152,3 +152,9 @@ def trunk_turn(angles: Floats) -> Floats:
     """The matrices that turn right, then tilt right, and then bend forward, by these radians."""
     turn, tilt, bend = np.moveaxis(angles, -1, 0)
     return about(Y, turn) @ about(Z, -tilt) @ about(X, bend)
+
+
+def trunk_angles(turn: Floats) -> Floats:
+    """The turn, the tilt and the bend of one rotation. It is the inverse of `trunk_turn`."""
+    yaw, bend = np.arctan2(-turn[2, 0], turn[0, 0]), np.arctan2(-turn[1, 2], turn[1, 1])
+    return np.array([yaw, -np.arcsin(np.clip(turn[1, 0], -1, 1)), bend])

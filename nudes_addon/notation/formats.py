@@ -69,9 +69,11 @@ def read_laban_score(text: str, source: str, settings: Settings) -> Score:
     suffix = Path(source).suffix.lower()
     if suffix == ".lbn":
         return read_lbn(text, source, bool(settings.strict_gaps))
-    if read := {".json": read_gesture, ".ewmn": read_ewmn}.get(suffix):
-        return read(text, source)
-    return read_laban(text, source, settings.folder_of(source))
+    if suffix == ".json":
+        return read_gesture(text, source)
+    return (read_ewmn if suffix == ".ewmn" else read_laban)(
+        text, source, settings.folder_of(source)
+    )
 
 
 def _perform_laban(text: str, source: str, settings: Settings) -> Motion:

@@ -11,7 +11,7 @@ from nudes_addon.notation.benesh.model import Place
 from nudes_addon.notation.laban.read.reader import read_laban
 from nudes_addon.notation.laban_edit import edited
 from nudes_addon.notation.led.read.reader import read_lbn
-from nudes_addon.notation.transcribe import unwritten
+from nudes_addon.notation.transcribe.cast import unwritten
 
 SENTENCE = 'Well, Zoë \u2013 say "NO" for 2, then go!'
 WOMAN = posed("woman").replace("\nstop", "\n")

@@ -16,8 +16,13 @@ def settings_for_signs(source: Path, settings: Settings) -> tuple[Settings, list
     path = edits_beside(source)
     edits = read_edits(read_text(path) if path else "", str(path))
     left_out = Notice("these edits are not signs, and are left out", str(path))
-    is_edited = path and (edits.lines or layers_beside(source))
-    return with_saved_options(settings, edits, str(source)), [left_out] if is_edited else []
+    return with_saved_options(settings, edits, str(source)), [left_out] * is_edited(source)
+
+
+def is_edited(source: Path) -> bool:
+    """Whether anything is saved beside it that changes its movement after it is danced."""
+    path = edits_beside(source)
+    return bool(path and (read_edits(read_text(path), str(path)).lines or layers_beside(source)))
 
 
 def is_duration_kept(motion: Motion) -> bool:

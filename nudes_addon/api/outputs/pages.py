@@ -20,18 +20,18 @@ from ...notation.benesh.perform import perform_benesh, with_options
 from ...notation.benesh.read.reader import read_score
 from ...notation.formats import BALLET, LABAN, format_of, read_ballet
 from ...notation.laban.read.reader import read_laban
+from ...notation.laban.write.nearest import nearest_signs
 from ...notation.stage.settings import Settings
-from ...notation.transcribe import score_text
+from ...notation.transcribe.conversion import read_piece, written
 from ...problems import Notice, UsageError, listed, quoted
 from ..inputs.unused_options import unused_by
-from .scores import DETAIL
 
 PRINTED = (".svg", ".pdf")
 # The ways to print a ballet exercise. The first is the usual one.
 NOTATIONS = {
     "words": "Its words and counts, with a figure for each count",
     "benesh": "Its Benesh stave, with the words above the signs",
-    "laban": "A draft in Labanotation, with the words beside the signs",
+    "laban": "Its nearest signs in Labanotation, with the words beside the signs",
 }
 
 
@@ -83,8 +83,9 @@ def _exercise_staff(
     text: str, source: Path, layout: Layout, settings: Settings
 ) -> tuple[list[Page], list[Notice]]:
     motion = BALLET.perform(text, str(source), replace(settings, is_accompanied=False))
-    draft = read_laban(score_text(motion, ".laban", settings.tempo, DETAIL), str(source))
-    pages = laban_pages.pages_of(draft, layout.paper.upper(), plans_of(motion))
+    signs, _ = written(read_piece(text, str(source), settings), ".laban")
+    score = nearest_signs(read_laban(signs, str(source)))
+    pages = laban_pages.pages_of(score, layout.paper.upper(), plans_of(motion))
     unused = unused_by("Labanotation", ["draw_figure"] if layout.draw_figure else [], source)
     return pages, motion.notices + unused
 

@@ -165,7 +165,8 @@ def _part_colours(recipe: Recipe, motion: Motion, rigs: list[Rig]) -> dict[str, 
         if old_costumes.get(billing.number) == (billing.figure, number):
             continue
         own = motion.colours[0, parts]
-        if plain[billing.figure].shape == own.shape:
+        # If the user has deleted the first dancer of a figure, its own colours may be unknown.
+        if billing.figure in plain and plain[billing.figure].shape == own.shape:
             own = costumed(plain[billing.figure], _rest_in(motion, parts), number)
         for part, colour in zip(parts, own, strict=True):
             name = motion.parts[part]

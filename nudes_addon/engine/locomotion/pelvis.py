@@ -40,6 +40,13 @@ _MOST_SHIFT = 0.06  # Leg lengths, with the feet under the hips.
 _MOST_SHIFT_PER_WIDTH = 0.3  # It may be greater by this share of the stance's width beyond that.
 _SHIFT_ITERATIONS = 4
 _SHIFT_GAIN = 0.95  # The share of Newton's step that each of those takes.
+_MOST_DRAG = 0.1  # Leg lengths by which a far foot may draw the pelvis down.
+_HOLDING_BACK_TIME = 0.7  # Seconds.
+_LUNGING_BENDS = np.radians(
+    20
+)  # Knees that differ by more than half of this begin to make a lunge,
+_LUNGING_WIDTH = 0.55  # if the feet are half this many leg lengths farther apart than the hips.
+_MOST_LUNGE = 0.2  # The share of that width by which the pelvis then goes toward the bent knee.
 _UNLIKE_BENDS = 0.1  # Radians. Knees that are asked to differ by this are left to.
 
 
@@ -69,7 +76,7 @@ class Pelvis:
         The centre of mass is above the pelvis by `mass_heights` (S,). `elevations` has the
         pelvis's written heights in the air, by row.
         """
-        places = self._centred(poses, places)
+        places = self._within_reach(poses, self._centred(poses, places))
         ceilings = self._ceilings(poses, places)
         heights = self._exact_heights(poses, places)
         if (self.poised != 1).any():
@@ -216,6 +223,34 @@ class Pelvis:
         centred: Floats = places + self._firmness[:, None] * bridged
         return centred
 
+    def _within_reach(self, poses: Poses, places: Floats) -> Floats:
+        """Returns the places held back toward a far foot, which would otherwise drag the body down.
+
+        In a wide stance the weight cannot go right over one foot until the other has left the floor.
+        """
+        rows = np.flatnonzero(self._is_double_support)
+        heights = self._heights_by_leg(poses, places, self._asked_bends)[:, rows]
+        runs = np.array([leg.staged_ankles[1] - leg.hips(poses) - places for leg in self.legs])
+        far = length(runs[:, rows] * LEVEL).argmax(axis=0)
+        each = np.arange(len(rows))
+        to_far, to_near = runs[far, rows], runs[1 - far, rows]
+        lowest = heights[1 - far, each] - _MOST_DRAG * self.dancer.leg_length - to_far[:, 1]
+        reach = np.sqrt(np.maximum(self.dancer.leg_length**2 - lowest.clip(0) ** 2, 0))
+        distances = length(to_far * LEVEL)
+        needs = np.zeros(len(self.times))
+        needs[rows] = np.minimum(distances - reach, (distances - length(to_near * LEVEL)) / 2).clip(
+            0
+        )
+        if not needs.any():
+            return places
+        pulls = np.zeros_like(places)
+        pulls[rows] = needs[rows, None] * unit(to_far * LEVEL)
+        directions = unit(smoothed(self.times, pulls, 2 * _HOLDING_BACK_TIME))
+        held: Floats = (
+            places + upper_envelope(self.times, needs, _HOLDING_BACK_TIME)[:, None] * directions
+        )
+        return held
+
     def _centring_shifts(self, poses: Poses, places: Floats) -> Floats:
         """Returns the level shifts (S, 3) at which both standing legs ask for the same height."""
         leg_length = self.dancer.leg_length
@@ -225,15 +260,19 @@ class Pelvis:
         width = length(spread)
         direction = unit(spread)
         most = _MOST_SHIFT * leg_length + _MOST_SHIFT_PER_WIDTH * width
+        # In a lunge one knee is much more bent than the other, and the weight goes over it.
+        lunging = ease(np.abs(bends[0] - bends[1]) / _LUNGING_BENDS - 0.5)
+        lunging *= ease(2 * width / (_LUNGING_WIDTH * leg_length) - 1)
+        most += lunging * _MOST_LUNGE * width
         distances = np.zeros(len(self.times))
         for _ in range(_SHIFT_ITERATIONS):
             by_leg = self._heights_by_leg(poses, places + distances[:, None] * direction, bends)
             left, right = np.where(self._is_double_support, by_leg, 0)
             steps = _SHIFT_GAIN * (right - left) * leg_length / (width + 1)
             distances = (distances + steps).clip(-most, most)
-        # Legs that are meant to be unlike are left so, as are those that it would not make alike.
+        # Other legs that are meant to be unlike are left so, as are those that it would not make alike.
         meant_alike = 1 - ease(np.abs(bends[0] - bends[1]) / _UNLIKE_BENDS)
         within_reach = ease(3 - 3 * np.abs(distances) / most)
-        distances *= meant_alike * within_reach
+        distances *= np.maximum(meant_alike * within_reach, lunging)
         shifts: Floats = distances[:, None] * direction
         return shifts

@@ -168,7 +168,7 @@ class Plan:
         self.weights = blend_weights(self.floor, self.agenda, times, footwork, in_contact)
         is_accompanied = self.dance.style.is_accompanied and not self.dance.is_literal
         self.leeway = self._leeway() if is_accompanied else None
-        self._add_leg_gestures(footwork)
+        self.add_leg_gestures(footwork)
         self.is_window_boundary = self._window_boundaries()
 
         self.troubles = troubles + self.floor.troubles + self.trunk.troubles
@@ -264,7 +264,7 @@ class Plan:
             arrivals=arrivals_of(self.agenda.goals, self.times),
         )
 
-    def _add_leg_gestures(self, footwork: Footwork) -> None:
+    def add_leg_gestures(self, footwork: Footwork) -> None:
         """Set `legs` and `is_leg_at_goal`. Each step adds goals that cancel its leg's gesture."""
         written: list[Goal] = []
         returns: list[Goal] = []

@@ -51,8 +51,7 @@ def _is_promenade(turn: Turn, hold: Contact) -> bool:
 
 def _is_idle(dance: Choreography, span: Span) -> bool:
     """Tells whether a dancer has nothing written for the feet in this time."""
-    kinds = (dance.steps, dance.turns, dance.flights, dance.floor_moves)
-    spans = [event.span for events in kinds for event in events]
+    spans = dance.footwork_spans()
     return not any(each.start < span.end and span.start + 1e-6 < each.end for each in spans)
 
 

@@ -222,6 +222,10 @@ class Dancer:
         poses.place(arm.parts[1], times_one(forearm, arm.alignments[1]))
         poses.place(arm.parts[2], times_one(lower @ hand, about(Y, declared)))
 
+    def hand_frames(self, poses: Poses, arm: Limb) -> Floats:
+        """Returns a hand's frames in the scene, as `place_links` counts them from its forearm's."""
+        return times_one(poses.turns[arm.parts[2]], about(Y, -self._declared_twist(arm)))
+
     def _declared_twist(self, arm: Limb) -> float:
         """Returns the twist that turns the hand, as its script declared it, to face the thigh."""
         centres, _, semi_axes = self.segments[arm.parts[2]].shape

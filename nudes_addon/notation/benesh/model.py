@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from ...choreography.contacts import Contact
 from ...choreography.floor import GO, FloorMove
 from ...choreography.groups import SOLO, Formation, Group
 from ...choreography.parts import Part
@@ -12,6 +13,7 @@ from ...motion.camera_framing import WALLS
 from ...motion.cues import LASTING
 from ...problems import Notice, NudesError
 from ..text.cue_words import Note
+from ..text.margins import USUAL_MARGINS, Margins
 from ..text.style_file import built_in_styles
 
 VERSION = 1  # of the text
@@ -38,6 +40,12 @@ LIMBS = {
     for limb, end, joint in (("arm", "hand", "elbow"), ("leg", "foot", "knee"))
     for side in "lr"
 }
+LIFTED = "lifted"
+FREE = "free"  # A free leg has no pose of its own, and swings or hangs as the dance has it.
+MOVE = "move"  # It stands for the step, the slide or the jump, among the things that take time.
+SWIVEL, CURVED = "swivel", "curved"  # A turn in either manner takes no step of its own.
+PLIES = {"plie": ("lleg", "rleg"), "lplie": ("lleg",), "rplie": ("rleg",)}
+_ANKLE, _PLIE_OPENING = 0.15, 0.4  # in stave spaces
 _HIGHEST_ON_FLOOR = 0.125
 
 
@@ -87,10 +95,24 @@ class LimbSigns:
     flexed: bool = False
     closed: Closed | None = None  # the sign that this is one half of
     line: int = field(default=0, compare=False)
+    wrist: float | None = None  # degrees of flexion toward the palm
+    lift: str = ""  # LIFTED or FREE, for a foot that is off the floor however low it is written
+    plie: float | None = None  # the degrees of a standing knee's bend, which `joint` then pictures
+    by: float | None = None  # the metres that a standing foot is in front of the middle, or behind
 
     @property
     def rise(self) -> int | None:
-        return None if self.end is None or self.contact else self.end.rise
+        return None if self.end is None or self.contact or self.lift else self.end.rise
+
+    def in_plie(self, degrees: float | None, side: str) -> "LimbSigns":
+        """The same standing leg with its knee so far bent, and a sign where that knee then is."""
+        if not (degrees and self.end):
+            return replace(self, joint=None, plie=None)
+        lean = math.radians(degrees / 2)
+        outward = _PLIE_OPENING * math.sin(lean) * (1 if side == "r" else -1)
+        height = _ANKLE + (1 - _ANKLE) * math.cos(lean)
+        knee = Place(1, round(self.end.x + outward, 2), round(height, 2))
+        return replace(self, joint=knee, plie=degrees)
 
 
 @dataclass(frozen=True)
@@ -126,6 +148,7 @@ class Move(NamedTuple):
     direction: int | None  # as in DIRECTIONS; None is on the spot
     length: float  # in natural steps
     line: int
+    aside: complex = 0j  # any second direction, times its length: forward, and to the right
 
     @property
     def way(self) -> tuple[float, float]:
@@ -173,6 +196,12 @@ class Frame:
     turn: int = 0  # eighths to the right, if a turn is written
     laps: int = 0  # whole turns to the right, besides the shorter way from the last facing
     veer: float = 0.0  # the eighths that a curve has turned the dancer past the position's facing
+    manner: str = ""  # SWIVEL or CURVED, for a turn that may be by any amount
+    swivel: float = 0.0  # the eighths to the right of such a turn
+    skew: float = 0.0  # the eighths that those turns have left the dancer past the facing
+    closing: str = ""  # "l", "r" or "lr": the feet that go to their places in this position
+    # The beats that a movement to it takes, if they are written: by limb, part, keyword or MOVE.
+    lasting: dict[str, float] = field(default_factory=dict)
     vias: dict[str, LimbSigns] = field(default_factory=dict)  # by limb
     legato: int = 0  # the number of the phrase that the movement to it is in, if any
     is_legato_of_arms: bool = False  # That phrase is only for the arms, the trunk and the head.
@@ -185,7 +214,9 @@ class Frame:
     floor: FloorMove | None = None
     formation: Formation | None = None
     grips: list[Grip] = field(default_factory=list)
-    company_words: list[str] = field(default_factory=list)  # the lines of those three, to print
+    contacts: list[Contact] = field(default_factory=list)  # Their spans begin at 0.
+    company_words: list[str] = field(default_factory=list)  # the lines of those four, to print
+    is_on_floor: bool = False  # The dancer is down, and so needs no foot to bear the weight.
     call: int = 0  # the number of the `do` that has made it, from 1, if one has
     step_lines: list[str] = field(default_factory=list, compare=False)  # what that wrote in it
     opens: int = 0  # how many repeats begin with it
@@ -199,9 +230,9 @@ class Frame:
 
     @property
     def has_movement_signs(self) -> bool:
-        return bool(
-            self.move or self.turn or self.veer or self.location or self.vias or self.company_words
-        )
+        turns = self.turn or self.veer or self.manner
+        is_phrased = self.vias or self.lasting or self.closing
+        return bool(self.move or turns or self.location or is_phrased or self.company_words)
 
     @property
     def begins_bar(self) -> bool:
@@ -221,6 +252,8 @@ class Score:
     number: int = 0  # of this stave
     group: Group = SOLO
     partners: list["Score"] = field(default_factory=list)  # the staves after it
+    margins: Margins = USUAL_MARGINS
+    is_under_way: bool = False
     is_excerpt: bool = False  # it begins part way through
     own_style: Style | None = None  # It is read from the file, if `style` names one.
 
@@ -251,7 +284,10 @@ class Score:
         frames = [self._opening(self.frames[first].beat), *self.frames[first + 1 :]][:length]
         end = frames[-1].beat if length else math.inf
         partners = [each._during(frames[0].beat, end) for each in self.partners]
-        return replace(self, frames=frames, partners=partners, is_excerpt=first > 0)
+        margins = self.margins._replace(lead_in=None) if first else self.margins
+        return replace(
+            self, frames=frames, partners=partners, margins=margins, is_excerpt=first > 0
+        )
 
     def _during(self, start: float, end: float) -> "Score":
         frames = [self._opening(start), *(f for f in self.frames if start < f.beat <= end)]

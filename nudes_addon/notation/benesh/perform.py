@@ -65,7 +65,7 @@ def perform_benesh(score: Score, settings: Settings, pace: float) -> Motion:
     staves = score.staves
     fps = settings.fps
     reporter = Reporter(score.source)
-    tempo = tempo_of(score.frames).faster(pace)
+    tempo = score.margins.played(tempo_of(score.frames)).faster(pace)
     calls = [Call(stave.dancer, stave.figure, stave.figure_line) for stave in staves]
     ensemble = Ensemble(calls, [stave.group for stave in staves], reporter)
     company = Company.called(ensemble, settings, score.source)
@@ -73,13 +73,13 @@ def perform_benesh(score: Score, settings: Settings, pace: float) -> Motion:
 
     film_frame = partial(_film_frame, tempo, score.frames[0].beat, fps)
     times = [[film_frame(frame.beat) for frame in stave.frames] for stave in staves]
-    _check_length(staves, times, most_frames(company.casts), reporter)
+    check_length(staves, times, company, reporter)
     moving = [stave.without_passing_frames() for stave in staves]
     warnings = [
         SignWarnings(stave.frames, [film_frame(frame.beat) for frame in stave.frames], reporter)
         for stave in moving
     ]
-    dances = _lower_staves(moving, dancers, tempo, warnings)
+    dances = lower_staves(moving, dancers, tempo, warnings)
     is_placed = [bool(dance.locations) for dance in dances]
     dances = ensemble.dances([settings.applied_to(e) for e in dances], company.dancers, is_placed)
 
@@ -126,10 +126,11 @@ def _film_frame(tempo: TempoMap, first_beat: float, fps: float, beat: float) -> 
     return round(1 + fps * tempo.seconds(beat - first_beat), 9)
 
 
-def _check_length(
-    staves: list[Score], times: list[list[float]], limit: int, reporter: Reporter
+def check_length(
+    staves: list[Score], times: list[list[float]], company: Company, reporter: Reporter
 ) -> None:
-    """Refuses a dance of more than `limit` film frames, at the first line that is past it."""
+    """Refuses a dance of too many film frames, at the first line that is past the limit."""
+    limit = most_frames(company.casts)
     for stave, own_times in zip(staves, times, strict=True):
         if own_times[-1] > limit:
             first_over = int(np.searchsorted(own_times, limit, side="right"))
@@ -137,7 +138,7 @@ def _check_length(
             reporter.fail(stave.frames[first_over].line, message)
 
 
-def _lower_staves(
+def lower_staves(
     staves: list[Score],
     dancers: list[Dancer],
     tempo: TempoMap,
@@ -155,10 +156,17 @@ def _lower_staves(
 def _last_film_frame(
     stave: Score, delay: float, film_frame: Callable[[float], float], fps: float
 ) -> float:
-    """Returns the end of one dancer's part. One that ends on a step or a jump needs to settle."""
+    """Returns the end of one dancer's part."""
+    return film_frame(stave.frames[-1].beat + delay) + rest_after(stave, fps)
+
+
+def rest_after(stave: Score, fps: float) -> float:
+    """Returns the film frames after a stave's last. One that ends on a step needs to settle."""
+    if stave.margins.lead_out is not None:
+        return stave.margins.lead_out * fps
     last = stave.frames[-1]
     ends_moving = len(stave.frames) > 1 and bool(last.move or last.formation)
-    return film_frame(last.beat + delay) + (float(np.ceil(LAST_REST * fps)) if ends_moving else 0)
+    return float(np.ceil(LAST_REST * fps)) if ends_moving else 0.0
 
 
 def _warn_of_troubles(

@@ -76,6 +76,13 @@ def _piecewise(values: Floats, marks: Floats) -> Floats:
     return mapped
 
 
+def _in_spaces(values: Floats, marks: Floats) -> Floats:
+    """The inverse of `_piecewise`."""
+    space = (np.searchsorted(marks, values) - 1).clip(0, len(marks) - 2)
+    spaces: Floats = space + (values - marks[space]) / np.diff(marks)[space]
+    return spaces
+
+
 @dataclass(frozen=True, eq=False)
 class LimbStave:
     """Places are from the floor under the middle of the standing dancer."""
@@ -103,10 +110,10 @@ class LimbStave:
     def widths(self) -> Floats:
         return np.array([0, *(abs(self.root[0]) + np.cumsum(self.lengths))])
 
-    def place(self, point: Floats) -> tuple[float, float]:
-        """The x and y of a point within reach."""
-        across = np.sign(point[0]) * np.interp(abs(point[0]), self.widths, range(3))
-        return float(across), float(np.interp(point[1], self.heights, range(6)))
+    def places(self, points: Floats) -> Floats:
+        """The x and y of each point, (points, 2). It is the inverse of `points`."""
+        across = np.sign(points[:, 0]) * _in_spaces(np.abs(points[:, 0]), self.widths)
+        return np.column_stack([across, _in_spaces(points[:, 1], self.heights)])
 
     def points(self, places: Floats) -> Floats:
         """In the plane of the limb's root."""

@@ -4,17 +4,20 @@ A position is a pair of spherical coordinates, each in the score's units of angl
 counts up from straight down, and the horizontal one clockwise from forward.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ...choreography.parts import Part
+from ...choreography.parts import BODY, Part
 from ...problems import quoted
 from ..laban.model import DOWN, UP, Sign, Way
+from ..laban.read.grammar import signs_of
 from ..laban.vocabulary import LEVELS, SIDES, SYNONYMS
+from ..laban.write.writer import words_of
 from ..text.hints import hint
 from ..text.lines import Line
 
 _PAIRED_ROWS = ("arm", "upper-arm", "forearm", "hand", "leg", "thigh", "shin", "foot")
 ROWS = (*_PAIRED_ROWS, "head", "chest", "torso", "pelvis", "front", "weight")
+SIGNS = Part("signs")  # A row for anything else, in the words of a `.laban` text.
 _MOVEMENT_WORDS = ("up", "down", "left", "right", "plane", "cone", "rotate", "fix", "free")
 _NOT_POSITIONS = ("circles", "swings", "turn", "jump")  # These kinds of sign cannot start a dance.
 _MOST_UNITS = 800  # in one movement
@@ -31,8 +34,8 @@ def row_of(line: Line) -> Part:
     side = SIDES.get(line.optional(SIDES), 0)
     name = "-".join(line.rest().lower().split())
     name = SYNONYMS.get(name, name)
-    if name not in ROWS:
-        line.fail(f"unknown row {quoted(name)}{hint(name, ROWS)}")
+    if name not in (*ROWS, SIGNS.name):
+        line.fail(f"unknown row {quoted(name)}{hint(name, (*ROWS, SIGNS.name))}")
     if side and name not in _PAIRED_ROWS:
         line.fail(f"the {name} has no side")
     if not side and name in _PAIRED_ROWS:
@@ -47,10 +50,12 @@ class CellReader:
     Attributes:
         unit: The degrees in one unit.
         is_absolute: Whether horizontal zero is fixed in the room, and does not follow the front.
+        is_rigid: Whether a limb is carried to a position as it is, and not rolled to lie naturally.
     """
 
     unit: float = 45.0
     is_absolute: bool = True
+    is_rigid: bool = True
 
     def signs(self, line: Line, row: Part, is_start: bool) -> list[Sign]:
         """Reads the words of one movement. The signs that it returns have no beat yet."""
@@ -61,7 +66,8 @@ class CellReader:
             signs = self._weight(line)
         else:
             signs = [self._limb(line, row)]
-        line.end()
+        if line.peek():
+            signs = [_qualified(sign, line) for sign in signs]
         if is_start and signs[0].kind in _NOT_POSITIONS:
             line.fail("the first column is the starting position, and cannot hold a movement")
         return signs
@@ -69,12 +75,13 @@ class CellReader:
     def _limb(self, line: Line, row: Part) -> Sign:
         """Reads a position, a hold, or a rotatory, plane or conical movement."""
         axes = frozenset({"room-axes"} if self.is_absolute else ())
+        rigid = _RIGID if self.is_rigid else frozenset()
         word = line.optional(_MOVEMENT_WORDS)
         if not word:
             unknown = line.peek()
             if unknown[:1].isalpha():
                 line.fail(f"unknown movement {quoted(unknown)}{hint(unknown, _MOVEMENT_WORDS)}")
-            return Sign("points", row, ways=(self._position(line),), words=axes | _RIGID)
+            return Sign("points", row, ways=(self._position(line),), words=axes | rigid)
         if word == "fix":
             return Sign("fixed", row, length=0)
         if word == "free":
@@ -116,16 +123,19 @@ class CellReader:
 
     def _weight(self, line: Line) -> list[Sign]:
         """Reads a jump or a step. A step's direction is always against the dancer's front."""
-        word = line.choice((*SIDES, "both", "jump"))
+        word = line.choice((*SIDES, "both", "jump", "hold"))
+        if word == "hold":
+            return [Sign("hold", Part("foot", SIDES[line.choice(SIDES)]), length=0)]
         if word == "jump":
             return [Sign("jump")]
         azimuth = None
-        if _is_at_number(line):
+        stays = frozenset(filter(None, [line.optional(("stay",))]))
+        if not stays and _is_at_number(line):
             azimuth = self._azimuth(line, "a direction") % 360
         level = LEVELS.get(line.optional(LEVELS), 0)
         way = Way.of(azimuth, level)
         sides = [-1, 1] if word == "both" else [SIDES[word]]
-        return [Sign("step", Part("foot", side), ways=(way,)) for side in sides]
+        return [Sign("step", Part("foot", side), ways=(way,), words=stays) for side in sides]
 
     def _position(self, line: Line) -> Way:
         """Reads a vertical number and a horizontal one. Straight up or down needs only one."""
@@ -162,6 +172,14 @@ class CellReader:
         if number > most:
             line.fail(message)
         line.warn(message)
+
+
+def _qualified(sign: Sign, line: Line) -> Sign:
+    """Returns a cell's sign with the rest of its words, which are as in a `.laban` text."""
+    words = words_of(replace(sign, part=BODY) if sign.kind == "turn" else sign)
+    whole = Line(line.number, f"{words} {line.remaining()}", line.reporter).whole_again()
+    (qualified,) = signs_of(whole, 0.0, lambda *_: line.fail("a cell has no use for a partner"))
+    return qualified
 
 
 def _is_at_number(line: Line) -> bool:

@@ -10,32 +10,38 @@ from dataclasses import dataclass, field, replace
 
 from ...choreography.parts import Part
 from ...problems import NudesError, quoted
-from ..laban.model import MAX_BEATS, MAX_SIGNS, START, Score, Sign
+from ..laban.model import MAX_BEATS, MAX_SIGNS, START, Score, Sign, on_tick
 from ..laban.read.reader import Reader
 from ..laban.read.slips import warn_of_slips
+from ..text import margins
+from ..text.folder import Folder
 from ..text.hints import EWMN, keyword_hint, likeliest_keyword
 from ..text.limits import check_count
 from ..text.lines import Line, dancer_names, lines_after_version
 from ..text.words import Reporter
-from .cells import ROWS, CellReader, row_of
+from .cells import ROWS, SIGNS, CellReader, row_of
 
 VERSION = 1
 _MOST_AT_ONCE = 10  # movements in one cell
 _LEAST_UNIT = 1  # degree
-_LABAN_KEYWORDS = ("title", "beats", "tempo", "dancer", "figure", "at")
-_KEYWORDS = (*_LABAN_KEYWORDS, "unit", "reading", "then")
+_LABAN_KEYWORDS = (
+    *("title", "beats", "tempo", "style", "repeat", *margins.KEYWORDS),
+    *("dancer", "figure", "at", "group", "under-way"),
+)
+_KEYWORDS = (*_LABAN_KEYWORDS, "unit", "reading", "limbs", "columns", "then")
+_MOST_COLUMNS = 60  # in a beat
 _DASHES = re.compile("[-=\u2013\u2014]+")  # A cell of these lengthens the movement before it.
 _CELL_BORDER = re.compile(r"\|\|?")  # `||` is a bar line, which is only for the eye.
 _MOVEMENT_START = r"[|+][ \t]*+\w"
 
 
-def read_ewmn(text: str, source: str) -> Score:
+def read_ewmn(text: str, source: str, folder: Folder | None = None) -> Score:
     """Reads a whole text, or raises one NudesError that lists all of its errors."""
     reporter = Reporter(source)
     with reporter.gathering():
         lines = lines_after_version(text, EWMN, VERSION, reporter)
         check_count(text, _MOVEMENT_START, MAX_SIGNS, "signs", reporter)
-        return _GridReader(reporter).read(list(lines))
+        return _GridReader(reporter, folder or Folder.of(source)).read(list(lines))
 
 
 @dataclass
@@ -43,7 +49,9 @@ class _Grid:
     """How far one dancer's grid has been read.
 
     Attributes:
-        first_beat: The beat of the present block's first column. The starting position is on -1.
+        first_beat: The beat on which the present block begins.
+        columns: How many of that block's columns a beat has.
+        has_start: Whether its first column is the starting position.
         width: The number of cells in that block's first row.
         row_lines: The line of each row that the block has had so far.
         last_width: The number of cells in the last row that was read.
@@ -53,7 +61,9 @@ class _Grid:
             later block may then be wrong only because of that, and gets no error of its own.
     """
 
-    first_beat: int = -1
+    first_beat: float = 0.0
+    columns: int = 1
+    has_start: bool = True
     width: int = 0
     row_lines: dict[Part, int] = field(default_factory=dict)
     last_width: int = 0
@@ -61,8 +71,14 @@ class _Grid:
     unread_rows: set[Part] = field(default_factory=set)
     is_out_of_step: bool = False
 
+    def beat_of(self, column: int) -> float:
+        """Returns the beat on which one of the block's columns begins."""
+        column -= self.has_start
+        return START if column < 0 else on_tick(self.first_beat + column / self.columns)
+
     def begin_next_block(self) -> None:
-        self.first_beat += self.width
+        if self.width:
+            self.first_beat, self.has_start = self.beat_of(self.width), False
         self.width = 0
         self.row_lines = {}
 
@@ -70,9 +86,9 @@ class _Grid:
 class _GridReader:
     """Reads the rows, and hands the header's lines to a Laban reader, which holds the Score."""
 
-    def __init__(self, reporter: Reporter) -> None:
+    def __init__(self, reporter: Reporter, folder: Folder) -> None:
         self.reporter = reporter
-        self.laban = Reader(reporter)
+        self.laban = Reader(reporter, folder=folder)
         self.laban.score.style = "plain"
         self.cells = CellReader()
         self.grid = _Grid()
@@ -104,6 +120,14 @@ class _GridReader:
             self.cells.unit = line.value("degrees", _LEAST_UNIT, 180)
         elif line.keyword == "reading":
             self.cells.is_absolute = line.choice(("absolute", "body")) == "absolute"
+        elif line.keyword == "limbs":
+            self.cells.is_rigid = line.choice(("rigid", "natural")) == "rigid"
+        elif line.keyword == "columns":
+            if self.grid.row_lines:
+                line.fail("`columns` goes before the rows of its block; is a `then` missing?")
+            self.grid.columns = line.whole("the columns in a beat", 1, _MOST_COLUMNS)
+        elif line.keyword == "beats" and self.grid.first_beat and not self.grid.row_lines:
+            self._change_metre(line)
         elif line.keyword == "then":
             self.grid.begin_next_block()
         elif line.keyword in _LABAN_KEYWORDS:
@@ -111,6 +135,12 @@ class _GridReader:
         if line.keyword == "dancer":
             self.grid = _Grid()
         line.end()
+
+    def _change_metre(self, line: Line) -> None:
+        bar, count = self.laban.timing.tempo_map().bar_of(self.grid.first_beat)
+        if count != 1:
+            line.fail(f"the metre changes at a bar line, and this block begins on beat {count:g}")
+        self.laban.change_metre(line, bar, not self.laban.present)
 
     def _read_row(self, line: Line) -> None:
         grid = self.grid
@@ -122,17 +152,17 @@ class _GridReader:
         if row is None:
             grid.is_out_of_step = True
             return
-        if row in grid.row_lines:
+        if row in grid.row_lines and row != SIGNS:
             earlier = grid.row_lines[row]
             line.error(f"line {earlier} is this row already; write `then` to go on in time")
             grid.begin_next_block()
         self._check_width(line, len(cells))
         grid.row_lines[row] = line.number
-        if grid.first_beat + len(cells) > MAX_BEATS:
+        if grid.beat_of(len(cells)) > MAX_BEATS:
             line.stop(f"over the limit of {MAX_BEATS:,} beats")
-        for beat, cell in enumerate(cells, grid.first_beat):
+        for column, cell in enumerate(cells):
             try:
-                self._read_cell(line, row, cell.strip(), beat)
+                self._read_cell(line, row, cell.strip(), grid.beat_of(column))
             except NudesError as error:
                 self.reporter.keep(error, once_for=error.message)
                 grid.unread_rows.add(row)
@@ -151,7 +181,7 @@ class _GridReader:
             grid.is_out_of_step = True
         grid.last_width = width
 
-    def _read_cell(self, line: Line, row: Part, cell: str, beat: int) -> None:
+    def _read_cell(self, line: Line, row: Part, cell: str, beat: float) -> None:
         if cell in ("", "."):
             return
         if cell.startswith(("- ", ". ")):
@@ -160,14 +190,19 @@ class _GridReader:
             self._lengthen(line, row, beat)
             return
         signs = self.laban.staff.signs
+        if row == SIGNS:
+            words = Line(line.number, cell, self.reporter).whole_again()
+            found = self.laban.signs(words, max(beat, 0))
+            signs += [replace(e.at(START) if beat < 0 else e, is_copy=True) for e in found]
+            return
         first_new = len(signs)
         signs += self._signs_in(line, row, cell, beat)
         new_indices = range(first_new, len(signs))
         self.grid.last_signs[row] = [index for index in new_indices if signs[index].length]
         self.grid.unread_rows.discard(row)
 
-    def _lengthen(self, line: Line, row: Part, beat: int) -> None:
-        """Adds a beat to the row's movements that end where this dash begins."""
+    def _lengthen(self, line: Line, row: Part, beat: float) -> None:
+        """Adds a column to the row's movements that end where this dash begins."""
         grid = self.grid
         signs = self.laban.staff.signs
         indices = grid.last_signs.get(row, [])
@@ -175,13 +210,13 @@ class _GridReader:
         if last and not last.is_start and last.end == beat:
             for index in indices:
                 sign = signs[index]
-                signs[index] = sign.at(sign.beat, sign.length + 1)
+                signs[index] = sign.at(sign.beat, sign.length + 1 / grid.columns)
             return
-        opens_doubtful_block = grid.is_out_of_step and beat == grid.first_beat
+        opens_doubtful_block = grid.is_out_of_step and beat == grid.beat_of(0)
         if row not in grid.unread_rows and not opens_doubtful_block:
-            line.fail(f"the dash on beat {beat + 1} has no movement before it to lengthen")
+            line.fail(f"the dash on beat {beat + 1:g} has no movement before it to lengthen")
 
-    def _signs_in(self, line: Line, row: Part, cell: str, beat: int) -> Iterator[Sign]:
+    def _signs_in(self, line: Line, row: Part, cell: str, beat: float) -> Iterator[Sign]:
         """Yields the signs for each of a cell's movements, which are joined by `+`."""
         if cell.count("+") >= _MOST_AT_ONCE:
             line.stop(f"over the limit of {_MOST_AT_ONCE} movements in a cell")
@@ -190,11 +225,13 @@ class _GridReader:
             if not movement.strip():
                 continue
             words = Line(line.number, movement, self.reporter).whole_again()
+            column = 1 / self.grid.columns
+            length = 1 if "for" in words.remaining().split() else column
             for sign in self.cells.signs(words, row, is_start):
                 # A front is reached by the end of its column.
-                own_beat = beat + 1 if sign.kind == "front" else beat
+                own_beat = beat + column if sign.kind == "front" else beat
                 sign = replace(sign, lines=(line.number,), is_copy=True)
-                yield sign.at(START if is_start else own_beat)
+                yield sign.at(START if is_start else own_beat, sign.length * length)
 
 
 def _is_row(line: Line) -> bool:

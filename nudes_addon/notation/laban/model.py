@@ -18,11 +18,13 @@ from ...problems import Notice
 from ..text.cue_words import mirrored_word
 from ..text.floor_words import other_side
 from ..text.folder import Folder
+from ..text.margins import USUAL_MARGINS, Margins
+from ..text.remarks import Remark
 from ..text.style_file import built_in_styles
 
 START = -1.0  # the beat of the starting position
 # Version 1 of the text has one tempo and one metre, version 2 calls no steps, and version 3 has no
-# floor positions and no groups.
+# floor positions, no groups and no exact measures.
 VERSION = 4
 CALLING_VERSION = 3
 CHANGING_VERSION = 2
@@ -42,10 +44,13 @@ SUPPORTS = (
 )  # with none of these, a staff has a gap
 INSTANTS = (
     *("front", "hold", "held", "fixed", "releases", "comment", "say", "blink", "tempo"),
+    "barre",
     *CONTACTS,
 )
 CUED = ("forms", *FACE_KINDS)  # a hand `forms` a named shape. Their word is the `text`
 _SIDED = ("turn", "curve", "cartwheel", "twists", "rotates", "circles", "front")
+_NEW_KINDS = ("floor", "barre", "pause", "curls")
+_NEW_WORDS = ("leaning", "sliding", "swivel", "there", "soaring")
 _TICKS = 6000  # in a beat: enough for thirds and for milliseconds
 _Value = TypeVar("_Value")
 
@@ -72,7 +77,7 @@ class Way(NamedTuple):
     @classmethod
     def nearest(cls, vector: Floats) -> "Way":
         """Of the 26 that have a sign."""
-        return _SIGNED[int((_VECTORS @ vector).argmax())]
+        return SIGNED_WAYS[int((_VECTORS @ vector).argmax())]
 
     @property
     def level(self) -> int:
@@ -80,7 +85,7 @@ class Way(NamedTuple):
 
     @property
     def has_sign(self) -> bool:
-        return self in _SIGNED or self == PLACE
+        return self in SIGNED_WAYS or self == PLACE
 
     @property
     def vector(self) -> Floats:
@@ -97,8 +102,8 @@ class Way(NamedTuple):
 
 
 PLACE, UP, DOWN = (Way.of(None, level) for level in (0, 1, -1))
-_SIGNED = [UP, DOWN, *(Way.of(45.0 * n, level) for n in range(8) for level in (-1, 0, 1))]
-_VECTORS = np.array([way.vector for way in _SIGNED])
+SIGNED_WAYS = [UP, DOWN, *(Way.of(45.0 * n, level) for n in range(8) for level in (-1, 0, 1))]
+_VECTORS = np.array([way.vector for way in SIGNED_WAYS])
 
 
 @dataclass(frozen=True)
@@ -116,6 +121,10 @@ class Sign:
     other: Part | None = None
     partner: int | None = None
     text: str = ""
+    facing: Way | None = None  # of the front of a limb, which is then placed exactly
+    size: float | None = None  # of a step, in natural steps
+    swing: float | None = None  # the beats that a step has, before its own, to get there
+    apart: complex | None = None  # metres from the left foot to the right: forward, and right
     lines: tuple[int, ...] = field(default=(0,), compare=False)  # the main one first
     is_copy: bool = field(default=False, compare=False)  # made by a macro or a repeat
 
@@ -154,6 +163,8 @@ class Sign:
             amount=amount % 360 if amount and self.kind == "front" else amount,
             pin=self.pin and -self.pin % 360,
             words=words,
+            facing=self.facing and self.facing.mirrored(),
+            apart=self.apart and -self.apart.conjugate(),
             other=self.other and self.other.mirrored(),
             text=other_side(self.text)
             if self.kind == "floor"
@@ -164,12 +175,15 @@ class Sign:
 def _is_new(sign: Sign) -> bool:
     """Whether a sign came with the last version."""
     is_new_support = sign.kind == "step" and sign.part.name in ("elbow", "shoulders")
-    return is_new_support or sign.kind == "floor" or "leaning" in sign.words
+    is_measured = {sign.facing, sign.size, sign.swing, sign.apart} != {None}
+    is_bent_support = sign.kind == "step" and sign.amount is not None
+    has_new_word = sign.kind in _NEW_KINDS or not sign.words.isdisjoint(_NEW_WORDS)
+    return is_new_support or is_measured or is_bent_support or has_new_word
 
 
-def order(sign: Sign) -> tuple[float, str, Part]:
+def order(sign: Sign) -> tuple[float, str, Part, bool]:
     """So that the dance does not depend on which of two signs was written first."""
-    return sign.beat, sign.kind, sign.part
+    return sign.beat, sign.kind, sign.part, sign.length > 0
 
 
 @dataclass(eq=False)
@@ -184,6 +198,7 @@ class Staff:
     place: complex | None = None  # in metres: forward, and right
     is_under_way: bool = False
     group: Group = SOLO
+    remarks: list[Remark] = field(default_factory=list)  # They are kept only to be written again.
     bar_lines: dict[int, int] = field(default_factory=dict)  # in a text, where each bar opens
     # In a text, the bar, the beat and the number of each other line that stands in a bar.
     timing_lines: list[tuple[int, float, int]] = field(default_factory=list)
@@ -223,6 +238,8 @@ class Score:
     style_line: int = field(default=0, compare=False)
     own_style: Style | None = None  # It is read from the file, if `style` names one.
     folder: Folder | None = None  # which holds the user's own steps and positions
+    margins: Margins = USUAL_MARGINS
+    remarks: list[Remark] = field(default_factory=list)  # those of the header
 
     @property
     def dance_style(self) -> Style:
@@ -245,7 +262,8 @@ class Score:
 
     @property
     def needs_last_version(self) -> bool:
-        return any(e.group.size > 1 or any(map(_is_new, e.signs)) for e in self.staffs)
+        has_new_signs = any(e.group.size > 1 or any(map(_is_new, e.signs)) for e in self.staffs)
+        return has_new_signs or self.margins != USUAL_MARGINS
 
     @property
     def has_calls(self) -> bool:

@@ -6,10 +6,13 @@ Beats here are danced beats, which count straight on through the repeats.
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
+from ...choreography.model import Choreography
 from ...choreography.parts import Part
 from ...choreography.tempo import TempoMap
 from ...engine.plan.agenda import Trouble
@@ -31,6 +34,7 @@ from .lower.calls.staves import Venue
 from .lower.choreography import last_beat_of, lower_score
 from .lower.cues import FrameOf, cues_of
 from .lower.limits import check_size
+from .lower.sites import add_sites
 from .model import Score, Sign, on_tick
 
 # Frames. A sample this near an end of an excerpt is inside it. It is a little over SAME_FRAME,
@@ -39,23 +43,36 @@ _EXCERPT_MARGIN = 0.03
 _MARKED_KINDS = ("comment", "effort", "shape", "do")  # The signs that get a timeline marker.
 
 
-def perform_laban(score: Score, settings: Settings) -> Motion:
-    """Dances all of a score's staffs, and returns the beats that the settings ask for."""
-    fps = settings.fps
+class Lowered(NamedTuple):
+    """A score as the engine is to have it, but for its groups. Each list is by staff.
+
+    Attributes:
+        score: With its style read.
+        staffs: The signs as they are danced.
+        moments: The line of each moment of the called steps, by its beat.
+    """
+
+    score: Score
+    ensemble: Ensemble
+    company: Company
+    dances: list[Choreography]
+    staffs: list[list[Sign]]
+    moments: dict[float, int]
+    reporter: Reporter
+
+
+def lowered(score: Score, settings: Settings) -> Lowered:
     reporter = Reporter(score.source)
     score = _with_style(score, settings)
     pace = settings.pace(score.tempo)
     calls = [Call(staff.name, staff.figure, staff.figure_line) for staff in score.staffs]
     ensemble = Ensemble(calls, [staff.group for staff in score.staffs], reporter)
     company = Company.called(ensemble, settings, score.source)
-    most_minutes = most_frames(company.casts) / max(SAMPLES, fps) / 60
+    most_minutes = most_frames(company.casts) / max(SAMPLES, settings.fps) / 60
     check_size(score, pace, most_minutes, reporter)
 
-    tempo = score.danced_tempo().faster(pace)
-
-    def frame_of(beat: float) -> float:
-        return 1 + fps * tempo.seconds(beat)
-
+    tempo = score.margins.played(score.danced_tempo()).faster(pace)
+    frame_of = partial(_frame_of, tempo, settings.fps)
     folder = settings.folder_of(score.source)
     venues = [Venue(score, folder, company.dancers[first], frame_of) for first in ensemble.firsts]
     turns = [called_turns(venue, staff) for venue, staff in zip(venues, score.staffs, strict=True)]
@@ -64,6 +81,21 @@ def perform_laban(score: Score, settings: Settings) -> Motion:
     with reporter.gathering():
         for venue, dance, signs in zip(venues, dances, staffs, strict=True):
             moments |= add_calls(dance, signs, venue, reporter)
+    for venue, dance in zip(venues, dances, strict=True):
+        add_sites(dance, venue.dancer, last_beat_of(staffs))
+    return Lowered(score, ensemble, company, dances, staffs, moments, reporter)
+
+
+def _frame_of(tempo: TempoMap, fps: float, beat: float) -> float:
+    return 1 + fps * tempo.seconds(beat)
+
+
+def perform_laban(score: Score, settings: Settings) -> Motion:
+    """Dances all of a score's staffs, and returns the beats that the settings ask for."""
+    fps = settings.fps
+    score, ensemble, company, dances, staffs, moments, reporter = lowered(score, settings)
+    tempo = dances[0].tempo
+    frame_of = partial(_frame_of, tempo, fps)
     is_placed = [staff.place is not None for staff in score.staffs]
     dances = ensemble.dances([settings.applied_to(e) for e in dances], company.dancers, is_placed)
     staffs = [_own_signs(staffs, ensemble, number) for number in range(len(dances))]
@@ -74,7 +106,8 @@ def perform_laban(score: Score, settings: Settings) -> Motion:
 
     counts = _counts(tempo, staffs, moments, last_beat, frame_of)
     written = [count.frame for count in counts]
-    motion, troubles, keyed = company.perform(dances, written, written[-1] + LAST_REST * fps, fps)
+    rest = LAST_REST if score.margins.lead_out is None else score.margins.lead_out
+    motion, troubles, keyed = company.perform(dances, written, written[-1] + rest * fps, fps)
     counts = [count._replace(frame=frame) for count, frame in zip(counts, keyed, strict=True)]
     motion = replace(
         motion,

@@ -1,6 +1,7 @@
 """The words of the `.laban` text."""
 
-from ...choreography.parts import ARM_PARTS, LEG_PARTS, Part
+from ...choreography.parts import Part
+from ..text import contact_words
 
 SIDES = {"left": -1, "right": 1}
 LEVELS = {"low": -1, "middle": 0, "high": 1}
@@ -20,12 +21,12 @@ SYNONYMS = {
     **{"touch": "touches", "grasp": "grasps", "bear": "bears", "address": "addresses"},
     **{"folded": "bent", "contracted": "bent", "spreads": "spread"},
 }
-PAIRED = (*ARM_PARTS, *LEG_PARTS, "shoulder", "hip", "knee", "waist")
-SINGLE = ("head", "face", "chest", "torso", "pelvis", "shoulders", "weight", "waist", "hips")
+PAIRED, SINGLE = contact_words.PAIRED, contact_words.SINGLE
 PLURALS = {f"{name}s": name for name in PAIRED if f"{name}s" not in SINGLE} | {"feet": "foot"}
 HEAD = Part("head")
 SUPPORTING = ("foot", "knee", "hand")
 SIZES = {"very-short": 0.4, "short": 0.68, "long": 1.22, "very-long": 1.45}
+BARRE_SIDES = {"left": -90.0, "right": 90.0, "front": 0.0}  # Degrees from the front.
 SOLES = ("toe", "ball", "heel", "sole")
 AXES = {"body-axes": "body", "room-axes": "room"}
 STRETCHES = {"stretched": -1.0, "very-stretched": -2.0}

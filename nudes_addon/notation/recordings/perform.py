@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...analysis.capture.fit import posture_of
-from ...analysis.capture.observation import plant
+from ...analysis.capture.stances import plant
 from ...analysis.capture.take import Take, middle
 from ...analysis.capture.up_axis import upright
 from ...engine.correction.pressing import pressing

@@ -39,8 +39,7 @@ class Standing(NamedTuple):
 
 def footwork_in(dance: Choreography, span: Span) -> list[Span]:
     """Returns the spans of all that a dance has for the feet in this time."""
-    kinds = (dance.steps, dance.turns, dance.flights, dance.floor_moves, dance.tumbles)
-    return [event.span for events in kinds for event in events if _begins_in(event.span, span)]
+    return [own for own in dance.footwork_spans() if _begins_in(own, span)]
 
 
 def without_footwork(dance: Choreography, spans: list[Span]) -> Choreography:

@@ -74,9 +74,21 @@ class Line:
         self._words = []
         return " ".join(self.typed.split()[handed:])
 
+    def remaining(self) -> str:
+        """All the words that are left, as they would be handed out."""
+        return " ".join(reversed(self._words))
+
     def go_on_with(self, text: str) -> None:
         """Hands out these words, in place of those that are left."""
         self._words = _words_in(text)[::-1]
+
+    def lasting(self, most: float) -> float:
+        """Takes a `for` and its number of beats off the end. It is 0 if they are not there."""
+        if self._words[1:2] != ["for"]:
+            return 0.0
+        ending = self.again()
+        ending._words, self._words = self._words[:1], self._words[2:]
+        return ending.fraction("a number of beats", 0.01, most)
 
     def fail(self, message: str) -> NoReturn:
         self.reporter.fail(self.number, message)

@@ -6,7 +6,10 @@ a sentence that is said.
 """
 
 import re
+from bisect import bisect_left
+from typing import NamedTuple
 
+from ...stamps import STAMP_WORDS
 from .words import Reporter
 
 QUOTES = '"\u201c\u201d\u201e\u00ab\u00bb'
@@ -20,6 +23,34 @@ _TEXT_MARK = r"(?:\*|#(?!\d| \d+\b))"
 _MARK_IN_TEXT = re.compile(rf"(?<=\s){_TEXT_MARK}")
 # No keyword or number holds a star, so `frame*note` needs no space.
 _MARK_IN_CODE = re.compile(r"\*|^\s*+#|(?<=\s)#(?!\d)")
+
+
+class Remark(NamedTuple):
+    """Words that a score keeps at a beat: a remark for its reader, or a comment that is shown."""
+
+    beat: float
+    text: str
+    line: int = 0
+
+
+def remarks_in(text: str, timed: list[dict[int, float]]) -> list[list[Remark]]:
+    """Returns the header's remarks, and then each dancer's.
+
+    `timed` has, for each dancer, the beat of each line that has one. A remark goes with the next of
+    those lines, or else with the last.
+    """
+    lines = sorted(
+        (line, owner, beat) for owner, own in enumerate(timed) for line, beat in own.items()
+    )
+    found: list[list[Remark]] = [[] for _ in range(len(timed) + 1)]
+    for number, typed in enumerate(text.split("\n"), start=1):
+        words = " ".join(split_remark(typed)[1].strip()[1:].split())
+        if words and not words.startswith(STAMP_WORDS):
+            following = min(bisect_left(lines, (number,)), len(lines) - 1)
+            is_in_header = not lines or number < lines[0][0]
+            _, owner, beat = (0, -1, 0.0) if is_in_header else lines[following]
+            found[owner + 1].append(Remark(beat, words, number))
+    return found
 
 
 def split_remark(line: str) -> tuple[str, str]:

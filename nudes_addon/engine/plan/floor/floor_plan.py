@@ -34,6 +34,7 @@ class FloorPlan:
 
     Attributes:
         dance: The dance as the rest of the engine is to have it, with no floor moves.
+        moves: The floor moves, with those that steps and gestures stand for.
         spells, paths: The times on the floor, and the rough movement of each.
         claims: By limb, when it follows its own signs.
         leg_goals: The legs' goals on the floor, which the stand-in is to know nothing of.
@@ -48,6 +49,7 @@ class FloorPlan:
         self.dancer = dancer
         itinerary = itinerary_of(dance, dancer.leg_length)
         self.spells = itinerary.spells
+        self.moves = itinerary.moves
         self.troubles = itinerary.troubles
         self.dance = itinerary.dance
         self.paths = [Path(dancer, spell) for spell in self.spells]

@@ -84,11 +84,13 @@ class Itinerary:
     Attributes:
         spells: Its times on the floor, in order.
         dance: The rest. Its turns include those that the spells make, and it has no floor moves.
+        moves: The floor moves that are written, and those that its other events stand for.
         troubles: What cannot be danced as it is written.
     """
 
     dance: Choreography
     spells: list[Spell] = field(default_factory=list)
+    moves: list[FloorMove] = field(default_factory=list)
     troubles: list[Trouble] = field(default_factory=list)
 
 
@@ -177,6 +179,7 @@ class _Sorter:
 
     def _move(self, move: FloorMove) -> None:
         self._lifted = {}
+        self.result.moves += [move] * bool(self.keys or move.position != STAND)
         is_too_late = self.free_from > move.span.end - _NOTICEABLE_DELAY
         if move.kind in (SOMERSAULT, CARTWHEEL) and is_too_late:
             # It would end where it began, so to leave it out puts the dancer back in time.

@@ -58,9 +58,9 @@ def for_step(step: Step, node: Node, leg_length: float) -> list[FloorMove]:
     part = placing.part
     is_alone = len(step.placings) == 1
     way = placing.way / (abs(placing.way) or 1)
-    going = FloorMove(step.span, GO, _position_after(step, node), part.side or 1)
+    going = FloorMove(step.span, GO, _position_after(step, node), part.side * is_alone or 1)
     if part.name == "foot":
-        return [going._replace(side=-part.side)]
+        return [going._replace(side=-going.side if is_alone else 1)]
     if going.position != node.name or not (way or is_alone):
         return [going]
     if part.name == "hips" or not is_alone:

@@ -117,7 +117,7 @@ class Footfalls:
         # A piqué goes straight onto its risen leg, where a step that rises takes its time.
         is_pique = is_pulled_up(level) and step.within is not None and not self.is_airborne
         is_at_level = is_pique or step.span.end <= landing
-        landing_level = level if is_at_level else _level_on_the_way(old_level, level)
+        landing_level = level if is_at_level else level_on_the_way(old_level, level)
         strike = self._strike_pitch(placing, step, level)
         look_ahead = min(_LOOK_AHEAD_SHARE * _pace_of(step), _LONGEST_LOOK_AHEAD)
 
@@ -240,12 +240,21 @@ def _swing_time(step: Step, is_quiet: bool) -> float:
     pace = _pace_of(step)
     if is_quiet and step.within:
         return pace
+    return swing_time(pace) * (1 - _SUDDEN_SHORTENING * step.span.effort.time)
+
+
+def swing_time(pace: float) -> float:
+    """Returns the seconds in the air of a foot that travels, in a step of so many seconds."""
     natural = min(_NATURAL_SWING, _MOST_SWING_SHARE * pace)
-    swing = min(max(0.5 * pace, natural), _LONGEST_SWING)
-    return swing * (1 - _SUDDEN_SHORTENING * step.span.effort.time)
+    return min(max(0.5 * pace, natural), _LONGEST_SWING)
 
 
-def _level_on_the_way(old: Level, new: Level) -> Level:
+def pace_for(swing: float) -> float:
+    """Returns the seconds of the quickest step whose foot is in the air for so long."""
+    return swing / _MOST_SWING_SHARE if swing <= _NATURAL_SWING + 1e-6 else 2 * swing
+
+
+def level_on_the_way(old: Level, new: Level) -> Level:
     """Returns the level at which a foot lands, in a step that goes on to the new one."""
     rise = min(new.rise, _LANDING_RISE) if old.rise < 1 else new.rise
     return new._replace(rise=rise, bend=(new.bend + old.bend) / 2)

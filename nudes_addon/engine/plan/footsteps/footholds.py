@@ -128,24 +128,30 @@ class _Planner:
 
         margin = min(_STAND_IN_MARGIN, spell.span.lasting / 4)
         first, last = max(start, 0) + margin, end - margin
-        # The feet go round each other with any turn, for they would meet on a straight way.
-        moments = np.linspace(first, last, max(round((last - first) / _STAND_IN_PACE), 1) + 1)
-        facings = [strides.facing(moment) for moment in moments]
-        turning = np.abs(np.diff(facings, append=np.inf)) + np.abs(np.diff(facings, prepend=np.inf))
-        pieces = list(pairwise(moments[turning > _SAME_FACING].tolist()))
-        for side, foot in enumerate(FOOT):
-            stance = feet.stance(side)
-            stance.offset = strides.standing_offset(Placing(foot), end)
-            for before, moment in pieces:
-                aimed = end if moment == last else moment
-                stance.changes.append(StanceChange(before, before, Level(), is_quiet=True))
-                middle = place + (self.middle.place - place) * (moment - first) / (
-                    last - first or 1
-                )
-                ankle = middle + stance.offset * strides.facing(aimed)
-                ball = stance.last_ball + ankle - feet.ankle(side, aimed)
-                stance.changes[-1] = StanceChange(before, moment, Level(), ball, is_quiet=True)
+        # The feet go round each other with any turn, for they would meet on a straight way. A spell
+        # that never ends has no turn after the last sample.
+        known = max(min(last, float(strides.front.times[-1])), first)
+        moments = np.linspace(first, known, max(round((known - first) / _STAND_IN_PACE), 1) + 1)
+        moments[-1] = last
+        yaws = strides.front.at(moments)
+        turning = np.abs(np.diff(yaws, append=np.inf)) + np.abs(np.diff(yaws, prepend=np.inf))
+        for side in (0, 1):
+            self._slide_stand_in(side, place, moments[turning > _SAME_FACING].tolist(), end)
             feet.busy_until[side] = end
+
+    def _slide_stand_in(self, side: int, place: complex, moments: list[float], end: float) -> None:
+        """Slides one foot from moment to moment, as the middle goes evenly on from `place`."""
+        strides = self.work.strides
+        stance = self.feet.stance(side)
+        stance.offset = strides.standing_offset(Placing(FOOT[side]), end)
+        first, last = moments[0], moments[-1]
+        for before, moment in pairwise(moments):
+            aimed = end if moment == last else moment
+            stance.changes.append(StanceChange(before, before, Level(), is_quiet=True))
+            middle = place + (self.middle.place - place) * (moment - first) / (last - first or 1)
+            ankle = middle + stance.offset * strides.facing(aimed)
+            ball = stance.last_ball + ankle - self.feet.ankle(side, aimed)
+            stance.changes[-1] = StanceChange(before, moment, Level(), ball, is_quiet=True)
 
     def _free_leg(self, goal: Goal) -> None:
         """A leg's gesture takes its foot off the floor, once the other bears the weight."""

@@ -175,6 +175,8 @@ class Footwork:
             if stances and swings_directly:
                 stance.swing_start = stances[-1].lift
             stances.append(stance)
+        elif footprint.level != stances[-1].last_level:
+            stances[-1].changes.append(StanceChange(land, footprint.span.end, footprint.level))
         stances[-1].lift = footprint.span.end
 
     # The results.

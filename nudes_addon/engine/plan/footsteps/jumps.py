@@ -7,7 +7,7 @@ from .footfalls import Footfalls
 from .middle_path import MiddlePath
 
 # Seconds.
-_LONGEST_FLIGHT = 0.48  # In a longer jump sign, the dancer takes off later.
+LONGEST_FLIGHT = 0.48  # In a longer jump sign, the dancer takes off later.
 _CROUCHING_TIME = 0.2  # From the last landing to a take-off, unless the flight is short.
 _EARLY_CROUCH = 0.03  # The first crouch may begin so long before a foot could first lift.
 _LANDING_GRACE = 0.05  # A step that is no later than this after a flight's end is its landing.
@@ -41,7 +41,7 @@ class Jumps:
         span = flight.span
         wanted = span.start
         if not flight.is_unlimited:
-            wanted = max(wanted, span.end - _LONGEST_FLIGHT)
+            wanted = max(wanted, span.end - LONGEST_FLIGHT)
         crouch_start = max(self.feet.last_landing, self.feet.earliest_lift - _EARLY_CROUCH)
         crouching_time = min(_CROUCHING_TIME, 0.5 * span.lasting)
         return max(wanted, crouch_start + crouching_time)

@@ -27,6 +27,9 @@ def footwork_of(
     """
     if dance.footprints:
         return _given_footwork(dance, agenda, strides), []
+    if strides.lead:  # Partners who begin in a hold stand where that needs them.
+        later = [location for location in dance.locations if location.span.end > 0]
+        dance = replace(dance, place=dance.starting_place, locations=later)
     start = dance.place or 0j
     nudges: dict[Span, complex] = {}
     work, troubles = plan_footholds(dance, agenda, strides, start, nudges)

@@ -18,9 +18,9 @@ _LONGEST_ARRIVAL = 0.4  # So long after it at most, the middle is there.
 _SAME_MOMENT = 0.03  # A turn that starts so soon after a landing belongs to that step.
 
 # Shares of the span of a step onto one foot.
-_AIMING_SHARE = 0.3  # The step goes by the way that the dancer faces then.
+AIMING_SHARE = 0.3  # The step goes by the way that the dancer faces then.
 _ARRIVAL_SHARE = 0.6  # The middle is over the new foot.
-_LEAVING_SHARE = 0.62  # The other foot lifts.
+LEAVING_SHARE = 0.62  # The other foot lifts.
 _TURNING_LEAVING_SHARE = 0.1  # In a turn it lifts sooner, or the legs would wind round each other.
 
 # Shares of the span of a step onto both feet, at which they land.
@@ -135,7 +135,7 @@ class Stepper:
         span = step.span
         turn = self.strides.turn_between(span.start, span.end)
         is_turning = step.is_pivot or abs(turn) > _TURNING_STEP
-        share = _TURNING_LEAVING_SHARE if is_turning else _LEAVING_SHARE
+        share = _TURNING_LEAVING_SHARE if is_turning else LEAVING_SHARE
         wanted = span.start + share * span.lasting
         unloaded = landing + SHORTEST_DOUBLE_SUPPORT
         self.feet.lift(side, max(wanted, unloaded, self.feet.busy_until[side]))
@@ -148,7 +148,7 @@ class Stepper:
         other = 1 - placing.part.number
         is_airborne = self.feet.is_airborne
         way = placing.way or step.drift
-        aiming_time = span.start + _AIMING_SHARE * span.lasting
+        aiming_time = span.start + AIMING_SHARE * span.lasting
         facing = strides.facing(aiming_time)
         other_ankle = self.feet.ankle(other, aiming_time)
         # A foot that neither travels nor lands from a jump closes to the other, which stays.
@@ -186,7 +186,9 @@ class Stepper:
         else:
             start = self.middle.from_foot(1 - placing.part.number, aiming_time)
         travel = self.middle.nudged(step, travel * self.strides.facing(aiming_time))
-        arrival = step.span.start + min(_ARRIVAL_SHARE * step.span.lasting, _LONGEST_ARRIVAL)
+        # The weight follows the foot, even in a step that is over as it lands.
+        pace = step.span.lasting or (step.within or step.span).lasting
+        arrival = step.span.start + min(_ARRIVAL_SHARE * pace, _LONGEST_ARRIVAL)
         self.middle.steer_to(start + travel, arrival)
 
     def _onto_both(self, step: Step) -> None:

@@ -44,6 +44,7 @@ class State:
         move = self.move
         if move and move.direction:
             move = move._replace(direction=-move.direction % 8)
+        move = move and move._replace(aside=move.aside.conjugate())
         lines = [mirrored_line(line, CLIPBOARD) for line in self.lasting.values()]
         lasting = {keyword_of(line): line for line in lines}
         return State(mirrored(self.position), move, self.travel, lasting)

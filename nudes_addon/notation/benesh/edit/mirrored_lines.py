@@ -6,7 +6,10 @@ from ..model import FACINGS, LIMBS, TRUNK, twin
 from .origin import Origin
 
 _PARTS = [part for parts in LIMBS.values() for part in parts]
-_WITH_SIDE_WORDS = ("feet", "step", "slide", "jump", "travel", "turn", "barre", "floor")
+_WITH_SIDE_WORDS = (
+    *("feet", "step", "slide", "jump", "travel", "turn", "close"),
+    *("barre", "floor", "contact"),
+)
 _HELD = ("hand", "shoulder")
 _OTHER_SIDE = {"left": "right", "right": "left"}
 
@@ -19,7 +22,9 @@ def mirrored_line(line: str, origin: Origin) -> str:
 
 def _mirrored(words: list[str], origin: Origin) -> list[str]:
     keyword, *rest = words
-    if keyword in (*_PARTS, "lfingers", "rfingers"):
+    if words[-2:-1] == ["for"] and keyword != "comment":
+        return [*_mirrored(words[:-2], origin), *words[-2:]]
+    if keyword in (*_PARTS, "lfingers", "rfingers", "lplie", "rplie"):
         return [twin(keyword), *(_with_x_negated(rest) if keyword in _PARTS else rest)]
     if keyword in _WITH_SIDE_WORDS:
         return list(map(_other_side, words))

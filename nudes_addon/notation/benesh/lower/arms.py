@@ -54,6 +54,9 @@ def arm_keys(
     keys.curl[has_elbow] = np.minimum(keys.curl[has_elbow], _BENT_ARM_CURL)
     _turn_palms(arm, keys, palms, has_palm, may_swivel=~has_elbow)
     _aim_hands(dancer, arm, keys, toward_hand, ~has_elbow)
+    for key, sign in enumerate(signs):
+        if sign.wrist is not None:
+            keys.curl[key] = np.radians(sign.wrist)
 
     warnings.out_of_reach(signs, *stave.out_of_reach(column))
     warnings.past_limits(signs, has_elbow & ~column.is_contact & misses_links(arm, bent, links))

@@ -60,7 +60,7 @@ def lower_stave(
     `home` is the place on the floor where the dancer starts, unless a location says otherwise.
     """
     phrasing = Phrasing(dancer, score.frames)
-    dance = Choreography(tempo, score.dance_style, home)
+    dance = Choreography(tempo, score.dance_style, home, is_under_way=score.is_under_way)
     for name in TRUNK:
         dance.goals += _trunk_goals(name, phrasing)
     # The legs come first, since a pirouette sets the arms' time too.

@@ -24,6 +24,9 @@ def add_company(dance: Choreography, phrasing: Phrasing) -> None:
                 span = span._replace(start=span.start + beat, end=span.end + beat)
             dance.formations.append(frame.formation._replace(span=span))
         beat = phrasing.beats[key] if key else LONG_AGO
+        for contact in frame.contacts:
+            end = phrasing.beats[key] + contact.span.end if contact.span.end else beat
+            dance.contacts.append(contact._replace(span=contact.span._replace(start=beat, end=end)))
         for grip in frame.grips:
             if (index := holding.pop((grip.side, grip.is_lift), None)) is not None:
                 held = dance.contacts[index]

@@ -8,6 +8,7 @@ from ....engine.plan.footsteps.closed_positions import closed, drawn_together
 from ....geometry.arrays import Flags, Floats
 from ....geometry.rotations import X
 from ....motion.poses.dancer import Dancer
+from ...stage.placement import METRE
 from ..model import Closed, LimbSigns
 from ..stave import Column, LimbStave
 
@@ -43,7 +44,7 @@ def foot_places(
     `signs`, `staves` and `columns` each hold the left leg's and then the right's. `on_both` flags
     the frames in which both feet bear weight, and `turnout` is each frame's, in radians.
     """
-    ankles = _written_ankles(dancer, staves, columns)
+    ankles = _written_ankles(dancer, signs, staves, columns)
     widths = np.abs(ankles[1, :, 0] - ankles[0, :, 0]) + 1e-9
     widest = _WIDEST_STANCE * (2 * dancer.leg_length + staves[1].root[0] - staves[0].root[0])
     ankles[..., 0] *= np.minimum(widest / widths, 1)
@@ -69,16 +70,19 @@ def foot_places(
     return FootPlaces(ankles * on_both[:, None], yaws, is_too_wide)
 
 
-def _written_ankles(dancer: Dancer, staves: list[LimbStave], columns: list[Column]) -> Floats:
+def _written_ankles(
+    dancer: Dancer, signs: list[list[LimbSigns]], staves: list[LimbStave], columns: list[Column]
+) -> Floats:
     """Returns the floor under each ankle as its sign has it, (2, frames, 3).
 
-    A foot in front or behind is half its own length from the middle.
+    A foot in front or behind is half its own length from the middle, unless its sign says.
     """
     ankles = []
-    for stave, column in zip(staves, columns, strict=True):
+    usual = dancer.feet[0].length / 2
+    for own_signs, stave, column in zip(signs, staves, columns, strict=True):
         own = stave.points(column.ends) * X
         depths = column.ends[:, 0]
-        own[:, 2] = depths * dancer.feet[0].length / 2
+        own[:, 2] = depths * [usual if e.by is None else METRE * e.by for e in own_signs]
         ankles.append(own)
     return np.array(ankles)
 

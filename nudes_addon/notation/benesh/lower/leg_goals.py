@@ -23,7 +23,7 @@ from ....motion.easing import changes
 from ....motion.poses.dancer import Dancer
 from ....motion.poses.two_bone_ik import Limb
 from ...text.words import Reporter
-from ..model import Frame
+from ..model import FREE, Frame
 from .keys import NO_TOUCH, LegKeys
 from .legs import LEGS
 from .phrasing import Phrasing
@@ -84,7 +84,7 @@ class LegGoals:
         elif abs(yaw - self.yaw) < _SAME_TURNOUT:
             return
         else:
-            span = self.phrasing.interval(key)
+            span = self.phrasing.written("turnout", key) or self.phrasing.interval(key)
         self.dance.goals.append(Revolution(Part("leg", self.side), span, yaw, is_from_neutral=True))
         self.yaw = yaw
 
@@ -126,7 +126,9 @@ class LegGoals:
         span = self._gesture_span(key, earliest_key, earliest_lift)
         self.end_floor_touch(span.start)
         via = self.phrasing.via(self.name, key)
-        if not self.keys.bears_weight[key]:
+        if self.phrasing.frames[key].position.limbs[self.name].lift == FREE:
+            self._let_hang(key, span)
+        elif not self.keys.bears_weight[key]:
             self._pose_free_leg(key, span, via)
         elif via and not self.keys.bears_weight[key - 1]:
             self._pass_on_the_way_down(via)
@@ -135,10 +137,19 @@ class LegGoals:
         span = self.phrasing.span(self.name, key, earliest_key)
         if key == 0 and earliest_lift < 0:  # The dance opens in the air, after a take-off.
             return Span(earliest_lift, 0.0, span.line)
-        is_retimed = self.phrasing.is_retimed(self.name, key)
+        is_retimed = self.phrasing.is_retimed(self.name, key) or self.phrasing.written(
+            self.name, key
+        )
         if key > 0 and self.keys.bears_weight[key - 1] and not is_retimed:
             return span._replace(start=max(span.start, earliest_lift))
         return span
+
+    def _let_hang(self, key: int, span: Span) -> None:
+        """Cancels any gesture that the leg has been making."""
+        before = self.phrasing.frames[key - 1].position.limbs[self.name]
+        if key and not self.keys.bears_weight[key - 1] and before.lift != FREE:
+            leg = Part("leg", self.side)
+            self.dance.goals += [Direction(leg, span, None), Contraction(leg, span, None)]
 
     def _pose_free_leg(self, key: int, span: Span, via: Vector | None) -> None:
         """Aims the thigh, and not the whole leg, so that a développé keeps its knee up."""

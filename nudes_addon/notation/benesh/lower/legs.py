@@ -186,7 +186,10 @@ class _Leg:
         has_knee = self.column.is_bent
         swivel = np.where(has_knee, knee_yaw, leg.side * self.yaws)
         angles = leg.reaching(hip_to_ankle, swivel)
-        return angles._replace(bend=np.where(has_knee, angles.bend, 0.0))
+        is_given = np.array([sign.plie is not None for sign in self.signs])
+        given = np.radians([sign.plie or 0 for sign in self.signs])
+        bend = np.where(is_given, given, angles.bend * has_knee)
+        return Angles(angles.direction, np.where(is_given, leg.side * self.yaws, swivel), bend)
 
     def _shin_angles(self, ankles: Floats) -> tuple[Floats, Floats]:
         """Returns the radians by which the knee points outward, and the shin leans from upright."""

@@ -37,6 +37,12 @@ class Phrasing:
     def is_retimed(self, name: str, key: int) -> bool:
         return (name, key) in self._retimed
 
+    def written(self, name: str, key: int) -> Span | None:
+        """Returns the time of a movement to a frame, if its sign says how long it takes."""
+        frame, end = self.frames[key], self.beats[key]
+        beats = frame.lasting.get(name)
+        return Span(end - beats, end, frame.line) if beats and key else None
+
     def span(self, name: str, key: int, earliest: int = 0) -> Span:
         """Returns the time of a part's movement to a frame.
 
@@ -47,6 +53,8 @@ class Phrasing:
         line = frame.position.limbs[name].line if name in LIMBS else frame.line
         if key == 0:
             return Span.at_start(line)
+        if written := self.written(name, key):
+            return written._replace(start=max(written.start, 0), line=line or frame.line)
         if self.is_retimed(name, key):
             return self._retimed[name, key]._replace(line=line or frame.line)
         first = key - 1
@@ -89,7 +97,7 @@ def _unwrapped_facings(frames: list[Frame]) -> list[float]:
     """Adds up the turns from frame to frame. It works in eighths of a turn, and gives radians."""
     points = np.array([FACINGS.index(frame.position.facing) for frame in frames])
     laps = np.array([0, *(frame.laps for frame in frames[1:])])
-    veers = np.array([frame.veer for frame in frames])
+    veers = np.array([frame.veer + frame.skew for frame in frames])
     turns = shorter_way(np.diff(points, prepend=0)) + 8 * laps
     eighths = np.cumsum(turns) + veers
     facings: list[float] = (eighths * np.pi / 4).tolist()

@@ -17,7 +17,7 @@ from ....engine.plan.footsteps.footfalls import is_pulled_up
 from ....geometry.arrays import Floats
 from ....motion.poses.dancer import Dancer
 from ...text.words import Reporter
-from ..model import TRUNK, Frame, Move, Position
+from ..model import FREE, MOVE, TRUNK, Frame, Move, Position
 from ..read.travel import stride_place
 from .arms import ARMS
 from .jump_times import FLOATING, JumpTimes
@@ -101,7 +101,7 @@ class FootworkLowering:
             self._lower_frame(key)
         for goals in self.leg_goals:
             goals.end_floor_touch(math.inf)
-        if not any(self.supports[-1]):
+        if not (any(self.supports[-1]) or self.frames[-1].is_on_floor):
             last_flight = Span(self.take_off, self.beats[-1] + FLOATING)
             self.dance.flights.append(Flight(last_flight, is_unlimited=True))
 
@@ -111,7 +111,7 @@ class FootworkLowering:
         if any(self.supports[0]):
             span = Span.at_start(self.frames[0].line)
             self.dance.steps.append(Step(span, self._take_stance(0)))
-        else:
+        elif not self.frames[0].is_on_floor:
             self.dance.is_under_way = True
             self.take_off = self.earliest_lift = -FLOATING
             self._add_elevation(0)
@@ -126,16 +126,23 @@ class FootworkLowering:
         self.earliest_lift = -math.inf
 
         self._add_turnout(key)
-        if not any(after):
+        is_lying = self.frames[key].is_on_floor if any(before) else self.frames[key - 1].is_on_floor
+        if is_lying and not (move or (any(before) and any(after))):
+            # Both legs can be up without a jump, for one who sits or lies.
+            self._add_turns(key, self._legato_span(FACING, key))
+        elif not any(after):
             self._fly(key)
         elif not any(before) or (move and move.kind == "jump"):
             self._land(key)
+        elif move and (swing := self.phrasing.written(MOVE, key)):
+            self._step_on_time(key, move, swing._replace(line=move.line))
         elif move:
             self._step(key, move)
         else:
             self._time_pirouette(key, self._legato_span(FACING, key))
             self._add_turns(key, self._legato_span(FACING, key))
             self._change_position(key, was_mid_stride)
+        self._free_feet(key)
         self._add_gestures(key)
 
         if move or before != after:
@@ -147,6 +154,8 @@ class FootworkLowering:
         """Whether a frame has the feet as its own step leaves them, or as an earlier step did."""
         frame = self.frames[key]
         feet = _supporting_signs(frame.position)
+        if frame.closing:
+            return False
         if frame.move is None:
             return self.is_mid_stride and feet == _supporting_signs(self.frames[key - 1].position)
         if not frame.move.side:  # It is a jump.
@@ -173,7 +182,7 @@ class FootworkLowering:
         before = self.supports[key - 1]
         after = self.supports[key]
         is_alike = not any(goals.is_new[key] for goals in self.leg_goals)
-        if is_alike or (all(before) and all(after)):
+        if is_alike or self.frames[key].lasting or (all(before) and all(after)):
             return None
         foot = before.index(True) if all(after) else after.index(True)
         leg = self.legs[foot]
@@ -224,7 +233,7 @@ class FootworkLowering:
         height = max(written, _LOWEST_ELEVATION * self.dancer.leg_length)
         height = min(height, _HIGHEST_ELEVATION * self.dancer.leg_length)
         beat = self.beats[key]
-        self.dance.elevations.append(Elevation(Span(beat, beat), height))
+        self.dance.elevations.append(Elevation(Span(beat, beat, self.frames[key].line), height))
 
     def _land(self, key: int) -> None:
         """Lands in a frame's position, from a jump or from a position in the air."""
@@ -233,6 +242,10 @@ class FootworkLowering:
             self.take_off = self.earliest_lift = in_air.start
         else:
             in_air = self.jump_times.fall_to(key)
+        written = self.phrasing.written(MOVE, key)
+        if written:
+            in_air = written
+            self.take_off = self.earliest_lift = in_air.start
         if self.frames[key].move:
             # A written jump follows a true parabola, whatever heights the frames in it have.
             elevations = self.dance.elevations
@@ -244,6 +257,29 @@ class FootworkLowering:
         landing = Span(in_air.end, self.beats[key], in_air.line)
         self.dance.steps.append(Step(landing, placings, within=in_air))
         self.stance_shift = 0j
+
+    def _step_on_time(self, key: int, move: Move, swing: Span) -> None:
+        """Takes a step that says how long it takes. It lands on its frame, and does no more."""
+        foot = 1 if move.side == "r" else 0
+        self._add_turns(key, swing)
+        travel = travel_to(self.phrasing, key, has_pivoted=True)
+        placing = Placing(FOOT[foot], travel, self._take_level(foot, key))
+        self._put_down(placing, swing, slides=move.kind == "slide")
+        self.leading = foot
+        self.stance_shift = 0j
+        if self.supports[key][1 - foot]:
+            self._change_level(1 - foot, key)
+
+    def _free_feet(self, key: int) -> None:
+        """Takes the weight off a foot that this frame sets free."""
+        move = self.frames[key].move
+        for foot, name in enumerate(LEGS):
+            is_free = self.frames[key].position.limbs[name].lift == FREE
+            has_jumped = move is not None and move.kind == "jump"
+            if is_free and self.supports[key - 1][foot] and not has_jumped:
+                lift = self.phrasing.interval(key, 1)
+                if self.supports[key][1 - foot]:
+                    self.dance.steps.append(Step(lift, (Placing(FOOT[1 - foot], level=None),)))
 
     def _step(self, key: int, move: Move) -> None:
         """Takes a written step or slide, and then brings the other foot to its sign."""
@@ -317,9 +353,16 @@ class FootworkLowering:
         """Goes to a frame that has no step written. At most one foot moves, and the other stays."""
         before = self.supports[key - 1]
         after = self.supports[key]
-        has_turned = self.facings[key] != self.facings[key - 1]
+        frame = self.frames[key]
+        has_turned = self.facings[key] != self.facings[key - 1] and not frame.manner
         moved_foot = None
-        if self.is_mid_stride:
+        if frame.closing == "lr":
+            span = self._legato_span(LEGS[0], key)
+            self.dance.steps.append(Step(span, self._take_stance(key), slides=True))
+        elif frame.closing:
+            moved_foot = "lr".index(frame.closing)
+            self._place_by_other(moved_foot, key, self._legato_span(LEGS[moved_foot], key))
+        elif self.is_mid_stride:
             if has_turned:
                 self._pivot_on_both(key)
         elif not has_turned and _stays_in_fifth(*self.frames[key - 1 : key + 1]):
@@ -386,7 +429,7 @@ class FootworkLowering:
 
         It also notes where that leaves the middle of the stance.
         """
-        old_front = cmath.rect(1, self.facings[key - 1])
+        old_front = cmath.rect(1, self.facings[key if self.frames[key].manner else key - 1])
         new_front = cmath.rect(1, self.facings[key])
         old = self.ankles[key - 1]
         new = self.ankles[key]
@@ -417,10 +460,12 @@ class FootworkLowering:
         placing = Placing(FOOT[foot], level=level, ankle=ankles[foot], twin=ankles[1 - foot])
         self._put_down(placing, swing)
 
-    def _put_down(self, placing: Placing, swing: Span) -> None:
+    def _put_down(self, placing: Placing, swing: Span, slides: bool = False) -> None:
         """Adds a step that lands at the end of its swing, and is at its level at once."""
         landing = swing._replace(start=swing.end)
-        self.dance.steps.append(Step(landing, (placing,), keeps_other=True, within=swing))
+        self.dance.steps.append(
+            Step(landing, (placing,), keeps_other=True, slides=slides, within=swing)
+        )
 
     def _change_level(self, foot: int, key: int) -> None:
         """Has a planted leg rise or bend as a frame asks, if that is a change."""

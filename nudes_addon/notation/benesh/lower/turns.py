@@ -7,8 +7,9 @@ import cmath
 import math
 
 from ....choreography.spans import Span
-from ....choreography.supports import CURVE, SIDEWAYS, Turn
-from .phrasing import Phrasing
+from ....choreography.supports import CURVE, PIVOT, SIDEWAYS, Turn
+from ..model import CURVED
+from .phrasing import FACING, Phrasing
 
 
 def turns_to(phrasing: Phrasing, key: int, pivot_span: Span) -> list[Turn]:
@@ -16,12 +17,16 @@ def turns_to(phrasing: Phrasing, key: int, pivot_span: Span) -> list[Turn]:
 
     A curve takes all the time from the frame before, and a pivot is made in `pivot_span`.
     """
+    frame = phrasing.frames[key]
+    if frame.manner:
+        kind = CURVE if frame.manner == CURVED else PIVOT
+        return [Turn(phrasing.span(FACING, key), _radians(frame.swivel), kind)]
     curve, pivot = _curve_and_pivot(phrasing, key)
     turns = []
     if curve:
         turns.append(Turn(phrasing.interval(key), curve, CURVE))
     if abs(pivot) > 1e-9:
-        turns.append(Turn(pivot_span, pivot))
+        turns.append(Turn(phrasing.written(FACING, key) or pivot_span, pivot))
     return turns
 
 
@@ -41,21 +46,24 @@ def travel_to(phrasing: Phrasing, key: int, has_pivoted: bool) -> complex:
     if move is None:
         return 0j
     forward, right = move.way
+    forward, right = move.length * forward + move.aside.real, move.length * right + move.aside.imag
     if move.side:  # A step to the side is shorter than one forward, but a jump is not.
         right *= SIDEWAYS
     curve, pivot = _curve_and_pivot(phrasing, key)
     pivot_to_come = 0.0 if has_pivoted else pivot
     angle = pivot_to_come - _radians(frame.turn) - curve / 2
-    return move.length * complex(forward, right) * cmath.rect(1, angle)
+    return complex(forward, right) * cmath.rect(1, angle)
 
 
 def _curve_and_pivot(phrasing: Phrasing, key: int) -> tuple[float, float]:
     """Returns the part of a change of facing that a curved path makes, and the rest of it."""
     frame = phrasing.frames[key]
+    if frame.manner:  # Such a turn has no part in the footwork.
+        return 0.0, 0.0
     change = phrasing.facings[key] - phrasing.facings[key - 1]
     curve = change - _radians(frame.turn) if frame.veer else 0.0
     return curve, change - curve
 
 
-def _radians(eighths: int) -> float:
+def _radians(eighths: float) -> float:
     return eighths * math.pi / 4

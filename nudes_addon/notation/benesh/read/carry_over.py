@@ -4,13 +4,13 @@ from dataclasses import replace
 from typing import Any
 
 from ...text.words import Reporter
-from ..model import LIMBS, TRUNK, UNWRITTEN, LimbSigns, Position
+from ..model import LIMBS, PLIES, TRUNK, UNWRITTEN, LimbSigns, Position
 from .signs import Mark, Signs, Stay
 from .slips import LostLines
 
 _KNEE_LINE = 1.05
 # The keywords of the lines that decide which feet bear weight.
-ON_WEIGHT = ("feet", "lfoot", "rfoot", "lknee", "rknee", "position", "step", "slide")
+ON_WEIGHT = ("feet", "lfoot", "rfoot", "lknee", "rknee", "position", "step", "slide", *PLIES)
 
 
 class Carrier:
@@ -67,12 +67,25 @@ class Carrier:
             # A low knee alone would mask the last foot off the floor, so it is a plié.
             for (limb, leg), bore in zip(legs.items(), was.bearing(), strict=True):
                 if bore and leg.end is None and leg.joint and leg.joint.y <= _KNEE_LINE:
-                    legs[limb] = replace(was.limbs[limb], joint=leg.joint, line=leg.line)
+                    legs[limb] = replace(was.limbs[limb], joint=leg.joint, plie=None, line=leg.line)
         if all(leg.contact for leg in legs.values()):
             line = max(leg.line for leg in legs.values())
             message = "both feet are in contact, but each needs the other leg to touch"
             self.reporter.error(line, message, relies_on=ON_WEIGHT)
             self.reporter.unread.setdefault("feet", line)
+        return self._with_plies(signs, legs)
+
+    def _with_plies(self, signs: Signs, legs: dict[str, LimbSigns]) -> dict[str, LimbSigns]:
+        """A plié acts after the other signs, on the legs that those leave standing."""
+        bearing = dict(zip(legs, replace(self.position, limbs=legs).bearing(), strict=True))
+        for keyword in (each for each in PLIES if each in signs.values):
+            (degrees, y), line = signs.values[keyword], signs.lines[keyword]
+            standing = [limb for limb in PLIES[keyword] if bearing[limb]]
+            for limb in standing:
+                legs[limb] = _stayed(legs[limb], Stay(y), line).in_plie(degrees, limb[0])
+            if not standing:
+                message = f"`{keyword}` is for a leg that bears weight, and here there is none"
+                self.reporter.error(line, message, relies_on=ON_WEIGHT)
         return legs
 
     def _leg(self, signs: Signs, limb: str) -> LimbSigns:
@@ -82,7 +95,14 @@ class Carrier:
             value, line = signs.values.get(keyword), signs.lines.get(keyword, 0)
             if isinstance(value, Mark):
                 choices[keyword] = LimbSigns(
-                    value.place, None, value.contact, "", value.flexed, line=line
+                    value.place,
+                    None,
+                    value.contact,
+                    "",
+                    value.flexed,
+                    line=line,
+                    lift=value.lift,
+                    by=value.by,
                 )
             elif isinstance(value, Stay):
                 if keyword == foot or self.position.bearing()[limb == "rleg"]:
@@ -93,14 +113,14 @@ class Carrier:
             return _written(signs, limb) or was
         chosen = self._reconciled(choices, signs, was)
         if bent := signs.values.get(knee):
-            return replace(chosen, joint=bent.place, flexed=chosen.flexed or bent.flexed)
+            return replace(chosen, joint=bent.place, plie=None, flexed=chosen.flexed or bent.flexed)
         return chosen
 
     def _reconciled(self, choices: dict[str, LimbSigns], signs: Signs, was: LimbSigns) -> LimbSigns:
         """The sign that has changed. If both have, the single one amends the double one."""
         if len(choices) == 1:
             return next(iter(choices.values()))
-        was = replace(was, joint=None)
+        was = replace(was, joint=None, plie=None)
         rewritten = [k for k in choices if signs.values[k] != self._last_feet.get(k)]
         changed = [k for k in rewritten if choices[k] != was]
         return choices[changed[0]] if changed else replace(was, line=max(signs.lines.values()))
@@ -118,6 +138,7 @@ def _written(signs: Signs, limb: str) -> LimbSigns | None:
         marks[0].palm or marks[-1].palm,
         marks[0].flexed or marks[-1].flexed,
         line=next(signs.lines[part] for part in LIMBS[limb] if part in signs.lines),
+        wrist=marks[0].wrist,
     )
 
 
@@ -125,6 +146,7 @@ def _stayed(was: LimbSigns, stay: Stay, line: int) -> LimbSigns:
     if was.end is None:
         return was
     if stay.y is None:
-        return replace(was, joint=None, line=line)
+        return replace(was, joint=None, plie=None, line=line)
     closed = was.closed and was.closed._replace(y=stay.y)
-    return LimbSigns(was.end._replace(y=stay.y), closed=None if was.contact else closed, line=line)
+    closed = None if was.contact else closed
+    return LimbSigns(was.end._replace(y=stay.y), closed=closed, line=line, by=was.by)

@@ -1,15 +1,17 @@
 """Reads a frame's lines for the floor, for partners and for a group."""
 
+from ....choreography.mirror import mirrored_contact
 from ....choreography.parts import Part
+from ...text.contact_words import read_contact
 from ...text.floor_words import floor_words, read_floor
 from ...text.group_words import formation_words, read_formation
 from ...text.lines import Line, other_dancer
 from ..model import Frame, Grip
 from .counts import MAX_FRAMES
 
-KEYWORDS = ("floor", "formation", "grasp", "release", "lift")
-_HANDS = {"lhand": (-1,), "rhand": (1,), "hands": (-1, 1)}
-_HELD = {
+KEYWORDS = ("floor", "formation", "grasp", "release", "lift", "contact")
+HANDS = {"lhand": (-1,), "rhand": (1,), "hands": (-1, 1)}
+HELD = {
     **{"lhand": Part("hand", -1), "rhand": Part("hand", 1), "waist": Part("waist")},
     **{"lshoulder": Part("shoulder", -1), "rshoulder": Part("shoulder", 1)},
 }
@@ -31,6 +33,10 @@ def read_line(line: Line, frames: list[Frame], names: list[str], own: int) -> No
         _refuse_second(line, frame.formation)
         frame.formation = formation._replace(span=formation.span._replace(end=_beats(line)))
         words = formation_words(formation)
+    elif line.keyword == "contact":
+        contact = read_contact(line, names, own, line.lasting(MAX_FRAMES))
+        frame.contacts.append(mirrored_contact(contact) if line.is_mirrored else contact)
+        words = line.text
     else:
         grips = _grips(line, names, own)
         frame.grips += [grip.mirrored() for grip in grips] if line.is_mirrored else grips
@@ -52,18 +58,16 @@ def _beats(line: Line) -> float:
 def _grips(line: Line, names: list[str], own: int) -> list[Grip]:
     if line.keyword == "lift":
         partner = None if line.optional(["end"]) else other_dancer(line, names, own, ["end"])
-        return [Grip(side, line.number, _HELD["waist"], partner, is_lift=True) for side in (-1, 1)]
-    sides = _HANDS[line.choice(_HANDS)]
+        return [Grip(side, line.number, HELD["waist"], partner, is_lift=True) for side in (-1, 1)]
+    sides = HANDS[line.choice(HANDS)]
     if line.keyword == "release":
         return [Grip(side, line.number) for side in sides]
-    held = line.choice([*_HELD, "hands"] if len(sides) == 2 else _HELD)
+    held = line.choice([*HELD, "hands"] if len(sides) == 2 else HELD)
     line.choice(["of"])
     partner = other_dancer(line, names, own)
     is_leaning = bool(line.optional(["leaning"]))
     # Two who are face to face take each other's opposite hands.
     return [
-        Grip(
-            side, line.number, _HELD.get(held, Part("hand", -side)), partner, is_leaning=is_leaning
-        )
+        Grip(side, line.number, HELD.get(held, Part("hand", -side)), partner, is_leaning=is_leaning)
         for side in sides
     ]

@@ -17,10 +17,12 @@ KEYWORDS = (*_HANDS, *FACE_KINDS)
 def read_notes(line: Line, names: list[str], own: int) -> list[Note]:
     """`names` are all the dancers', and `own` is this one's number."""
     kind = "shape" if line.keyword in _HANDS else line.keyword
+    on_its_way = line.lasting(MAX_FRAMES) if kind in LASTING else 0.0
     if kind == "gaze" and line.optional(["at"]):
         note = _gaze_at(line, names, own)
     else:
         note = Note(kind, "head", *read_words(line, kind))
+    note = note._replace(beats=on_its_way)
     is_timed = kind in ("emote", "say")
     if is_timed and line.optional(["for"]):
         note = note._replace(beats=line.fraction("a number of beats", 0.001, MAX_FRAMES))
@@ -50,7 +52,7 @@ def note_line(note: Note) -> str:
     words = written_words(note.kind, note.word, note.amount)
     if note.other:
         words = f"at {note.other}" + ("" if note.partner is None else f" of {note.partner + 1}")
-    is_timed = note.beats and note.kind in ("emote", "say")
+    is_timed = note.beats and note.kind != "blink"
     return f"{keyword} {words}".rstrip() + f" for {round(note.beats, 4):g}" * bool(is_timed)
 
 
@@ -74,6 +76,8 @@ def cues_in(
             first, last = time, time
             if note.kind in LASTING:
                 first = times[max(number - 1, 0)]
+                if note.beats:
+                    first = max(time_of(frame.beat - note.beats), times[0])
             elif note.beats:
                 last = time_of(frame.beat + note.beats)
             elif note.kind == "emote":

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ....bundled import presets
 from ....problems import NudesError, did_you_mean, quoted
+from ...text import margins
 from ...text.folder import POSITIONS, Folder
 from ...text.group_words import read_group
 from ...text.hints import BENESH, keyword_hint, likeliest_keyword, meant
@@ -20,7 +21,7 @@ from ...text.lines import (
 )
 from ...text.style_file import own_style, style_named
 from ...text.words import Reporter
-from ..model import LIMBS, NAMED_RHYTHMS, RHYTHMS, VERSION, Position, Score
+from ..model import LIMBS, NAMED_RHYTHMS, PLIES, RHYTHMS, VERSION, Position, Score, twin
 from . import company, cues, travel
 from .barre import BarreKeeper
 from .carry_over import Carrier
@@ -30,7 +31,7 @@ from .repeats import times_and_side, written_out
 from .signs import KEYWORDS, MissingFrameError, Signs, read_via
 from .step_calls import StepCaller, StepLine
 
-_HEADER = ("title", "style", "upbeat", "dancer", "figure", "group")
+_HEADER = ("title", "style", "upbeat", "dancer", "figure", "group", "under-way", *margins.KEYWORDS)
 _KEYWORDS = dict.fromkeys(
     [
         *("frame", "hold", "bar", "tempo", "beats", "position", "comment", "legato", "repeat"),
@@ -38,6 +39,10 @@ _KEYWORDS = dict.fromkeys(
         *(*KEYWORDS, *_HEADER, *travel.KEYWORDS, *cues.KEYWORDS, *company.KEYWORDS),
     ]
 )
+_MOVED_BY: dict[str, tuple[str, ...]] = {
+    part: (limb,) for limb, parts in LIMBS.items() for part in parts
+}
+_MOVED_BY |= {"feet": PLIES["plie"], **PLIES}
 _IS_FRAME_MISSING = "; is a `frame` line missing?"
 
 
@@ -199,6 +204,7 @@ class StaveReader:
             self.signs = Signs()
         if self.counter.frames:
             self.counter.frames[-1].position = self.carrier.position
+            self.counter.frames[-1].is_on_floor = self.is_down
 
     def _need_frame(self, line: Line) -> None:
         if not self.counter.frames:
@@ -235,7 +241,14 @@ class StaveReader:
             if len(self.counter.frames) == 1:
                 line.warn("no movement leads to the starting position, so a `via` is not danced")
         else:
+            self._give_time(line, [line.keyword], line.lasting(MAX_FRAMES))
             self.signs.read(line)
+
+    def _give_time(self, line: Line, keywords: Iterable[str], beats: float) -> None:
+        """Notes the beats, if any are written, that the parts with these signs take to get here."""
+        for keyword in keywords if beats else ():
+            for name in _MOVED_BY.get(keyword, (keyword,)):
+                self.counter.frames[-1].lasting[twin(name) if line.is_mirrored else name] = beats
 
     def _travel(self, line: Line) -> None:
         self._need_frame(line)
@@ -322,6 +335,10 @@ class StaveReader:
             self.score.figure, self.score.figure_line = figure_named(line), line.number
         elif line.keyword == "group":
             self.score.group = read_group(line)
+        elif line.keyword == "under-way":
+            self.score.is_under_way = True
+        elif line.keyword in margins.KEYWORDS:
+            self.score.margins = self.score.margins.read(line)
         elif line.keyword == "style":
             self.score.style = name = style_named(line)
             self.score.own_style = own_style(name, self.folder, line.reporter.source, line.number)
@@ -402,6 +419,7 @@ class StaveReader:
 
     def _position(self, line: Line) -> None:
         self._need_frame(line)
+        beats = line.lasting(MAX_FRAMES)
         name, mirror = line.word("a position's name"), bool(line.optional(["mirror"]))
         if line.peek() and not mirror and not meant(line.peek(), ["mirror"]):
             joined = f"{name}-{line.peek()}"
@@ -411,6 +429,7 @@ class StaveReader:
         if name not in self.named:
             self.named[name] = self._named(line, name)
         self._settle()
+        self._give_time(line, self.named[name].called(line.number, mirror).values, beats)
         self.carrier.apply(self.named[name].called(line.number, mirror != line.is_mirrored))
 
     def _named(self, line: Line, name: str) -> Signs:

@@ -10,8 +10,11 @@ from ...text.words import Reporter
 from ..model import (
     DEPTHS,
     FACINGS,
+    FREE,
+    LIFTED,
     LIMBS,
     PALMS,
+    PLIES,
     SIDES,
     STANCES,
     TRUNK,
@@ -26,7 +29,7 @@ _FARTHEST = 1000.0  # stave spaces
 _LOWEST_IN_AIR = 0.15  # stave spaces
 _MOVES = ("turn", "tilt", "bend")
 _PARTS = [part for parts in LIMBS.values() for part in parts]
-KEYWORDS = (*_PARTS, "feet", *TRUNK, "facing", "turnout")
+KEYWORDS = (*_PARTS, "feet", *PLIES, *TRUNK, "facing", "turnout")
 # Degrees against the part below, some way past what the supplest dancer can do.
 UTMOST = {
     "head": {"turn": 110, "tilt": 80, "bend": 100},
@@ -50,12 +53,22 @@ class Mark(NamedTuple):
     contact: bool = False
     palm: str = ""
     flexed: bool = False
+    wrist: float | None = None
+    lift: str = ""
+    by: float | None = None
 
 
 @dataclass(frozen=True)
 class Stay:
     """A foot keeps its place, at this height on the stave if one is given."""
 
+    y: float | None
+
+
+class Plie(NamedTuple):
+    """A standing knee is bent by these degrees, and its foot is at this height if one is given."""
+
+    degrees: float
     y: float | None
 
 
@@ -108,17 +121,26 @@ def _value(line: Line) -> Any:
         return _trunk(line)
     if line.keyword == "facing":
         value = line.whole("a Cecchetti point", 1, 8)
+    elif line.keyword in PLIES:
+        value = Plie(line.value("degrees", 0, 150), STANCES.get(line.optional(STANCES)))
     elif line.keyword == "turnout":
         value = line.value("degrees", -30, 90)
     elif line.keyword in ("feet", "lfoot", "rfoot") and line.optional(["stay"]):
         value = Stay(STANCES.get(line.optional(STANCES)))
         line.end(*STANCES)
+    elif line.keyword in ("lfoot", "rfoot") and line.optional([FREE]):
+        value = Mark(hanging_place(line.keyword[0]), lift=FREE)
     elif line.keyword == "feet":
         value = _closed(line)
     else:
         return _mark(line)
     line.end()
     return value
+
+
+def hanging_place(side: str) -> Place:
+    """Where a free foot's sign is printed."""
+    return Place(0, 0.2 if side == "r" else -0.2, 0.2)
 
 
 def _trunk(line: Line) -> tuple[float, ...]:
@@ -158,13 +180,16 @@ def _mark(line: Line) -> Mark:
     place = Place(
         depth, x, STANCES[stance] if stance else line.value(wanted, -_FARTHEST, _FARTHEST)
     )
+    by = line.value("metres", 0, 1) if stance and depth and line.optional(["by"]) else None
+    lift = line.optional([LIFTED]) if part == "foot" else ""
     extra = "flexed" if part in ("foot", "knee") else "palm"
     found = line.optional([extra])
     palm = line.choice(PALMS) if found == "palm" else ""
+    wrist = line.value("degrees", -90, 90) if part == "hand" and line.optional(["wrist"]) else None
     line.end(*([] if found else [extra]))
     if contact and palm:
         line.fail("a hand in contact has its palm to the body, so it takes no `palm`")
-    return Mark(place, contact, palm, found == "flexed")
+    return Mark(place, contact, palm, found == "flexed", wrist, lift, by)
 
 
 def read_via(line: Line) -> tuple[str, LimbSigns]:

@@ -8,11 +8,15 @@ from itertools import groupby, pairwise
 from ...text.lines import Line, warn_if_off_stage
 from ...text.words import Reporter
 from ..model import (
+    CURVED,
     DIRECTIONS,
     FACINGS,
+    MOVE,
     SENSES,
     SIDES,
     STANCES,
+    SWIVEL,
+    UNWRITTEN,
     Frame,
     LimbSigns,
     Move,
@@ -20,14 +24,16 @@ from ..model import (
     Position,
     Travel,
     shorter_way,
+    twin,
 )
 from .carry_over import ON_WEIGHT, Carrier
+from .counts import MAX_FRAMES
 from .signs import MissingFrameError
 
 # In the order in which they act, before a frame's other signs.
-KEYWORDS = ("travel", "turn", "step", "slide", "jump", "location")
+KEYWORDS = ("travel", "turn", "step", "slide", "jump", "close", "location")
 OPENERS = ("frame", "hold", "bar", "repeat", "do")
-_LONGEST = {"step": 1.6, "slide": 1.6, "jump": 4.0}  # in natural steps
+LONGEST = {"step": 1.6, "slide": 1.6, "jump": 4.0}  # in natural steps
 _FARTHEST = 500.0  # metres
 _MOST_TURNS = 32
 _MOST_LIKELY_TURNS = 12  # in one frame; more are likelier to be degrees
@@ -91,16 +97,32 @@ class Traveller:
         self.travel_from = 0  # the number of its frame
         self.curves: dict[int, int] = {}  # the eighths that each has turned, by the frame after it
         self.turns: dict[int, tuple[int, int, int]] = {}  # by frame: line, sense and eighths
+        self.closings: dict[int, int] = {}  # by frame, the line
+        self.swivels: dict[int, int] = {}  # by frame, the whole eighths of a turn with a manner
+        self.skew = UNWRITTEN.facing, 0.0  # the facing that the last one left, and its skew
 
     def read(self, line: Line) -> None:
         frame = self.frames[-1]
-        if len(self.frames) == 1 and line.keyword not in ("location", "travel"):
+        kind = line.keyword if line.keyword in ("travel", "turn", "close", "location") else MOVE
+        if kind in ("turn", MOVE) and (beats := line.lasting(MAX_FRAMES)):
+            frame.lasting["facing" if kind == "turn" else kind] = beats
+        is_skewing = kind == "turn" and line.text.lower().endswith(SWIVEL)
+        if len(self.frames) == 1 and kind not in ("location", "travel") and not is_skewing:
             line.fail(f"the first frame is the starting position, and can have no `{line.keyword}`")
-        kind = line.keyword if line.keyword in ("travel", "turn", "location") else "move"
-        if len(self.frames) - 1 in self.turns if kind == "turn" else getattr(frame, kind):
-            what = "step, slide or jump" if kind == "move" else f"`{kind}`"
+        has_turn = len(self.frames) - 1 in self.turns or frame.manner
+        if {"turn": has_turn, "close": frame.closing}.get(kind, getattr(frame, kind, None)):
+            what = "step, slide or jump" if kind == MOVE else f"`{kind}`"
             raise MissingFrameError(line, what)
         getattr(self, f"_{kind}")(line, frame)
+
+    def _close(self, line: Line, frame: Frame) -> None:
+        if frame.move:
+            line.fail(f"this frame has a `{frame.move.kind}`, which says how the feet go already")
+        side = line.choice([*SIDES, "both"])
+        closing = SIDES.get(side, "lr")
+        frame.closing = twin(closing) if line.is_mirrored and side != "both" else closing
+        self.closings[len(self.frames) - 1] = line.number
+        line.end()
 
     def _location(self, line: Line, frame: Frame) -> None:
         x, z = (line.value(f"metres {way}", -_FARTHEST, _FARTHEST) for way in ("across", "forward"))
@@ -140,10 +162,30 @@ class Traveller:
 
     def _turn(self, line: Line, frame: Frame) -> None:
         sense = _sense(line)
+        if {SWIVEL, CURVED} & {*line.text.lower().split()}:
+            self._swivel(line, frame, sense)
+            return
         eighths = _eighths(line) if line.peek() else 0
-        line.end()
+        line.end(SWIVEL, CURVED)
+        self.skew = UNWRITTEN.facing, 0.0
         self.turns[len(self.frames) - 1] = line.number, sense, eighths
         self._face(sense * eighths)
+
+    def _swivel(self, line: Line, frame: Frame, sense: int) -> None:
+        """The facing becomes the nearest point, and what is left over is its skew."""
+        _check_not_degrees(line)
+        turns = line.fraction("an amount of turn", 0.001, _MOST_TURNS)
+        if line.peek()[:1].isdigit():  # as in 1 1/2
+            turns += line.fraction("a part of a turn", 0, 1)
+        frame.manner = line.choice((SWIVEL, CURVED))
+        line.end()
+        frame.swivel = 8 * sense * turns
+        facing, skew = self.skew
+        exact = frame.swivel + (skew if facing == self.carrier.position.facing else 0)
+        self.swivels[len(self.frames) - 1] = round(exact)
+        self._face(round(exact))
+        frame.skew = exact - round(exact)
+        self.skew = self.carrier.position.facing, frame.skew
 
     def _move(self, line: Line, frame: Frame) -> None:
         kind, side = line.keyword, ""
@@ -156,10 +198,16 @@ class Traveller:
         elif self.travel and self.travel.direction is not None:
             direction = self.travel.direction
         is_measured = line.peek() and not line.peek()[0].isalpha()
-        length = line.fraction("a length in steps", 0.05, _LONGEST[kind]) if is_measured else 1.0
+        length = line.fraction("a length in steps", 0.01, LONGEST[kind]) if is_measured else 1.0
+        aside = 0j
+        if is_measured and (second := line.optional(_WORDS)):
+            aside = 1j ** (_direction(line, second) / 2)
+            aside *= line.fraction("a length in steps", 0.01, LONGEST[kind])
         stance = line.optional(STANCES) if side else ""
         line.end(*DIRECTIONS, "place", *(STANCES if side else ()))
-        frame.move = Move(kind, side, direction, length * (direction is not None), line.number)
+        frame.move = Move(
+            kind, side, direction, length * (direction is not None), line.number, aside
+        )
         if side:
             self._stride(line, frame.move, stance)
 
@@ -173,12 +221,20 @@ class Traveller:
             line.error(message, relies_on=ON_WEIGHT)
         y = STANCES[stance] if stance else list(STANCES.values())[standing.rise or 0]
         legs = {f"{s}leg": LimbSigns(stride_place(move, s, y), line=line.number) for s in "lr"}
+        if MOVE in self.frames[-1].lasting:  # Such a step does no more, so it keeps any plié too.
+            legs = {limb: leg.in_plie(standing.plie, limb[0]) for limb, leg in legs.items()}
         self.carrier.position = replace(was, limbs=was.limbs | legs)
 
     def finish(self) -> None:
         self._end_travel(len(self.frames))
         for number, (before, frame) in enumerate(pairwise(self.frames), start=1):
             self._count_turn(number, before, frame)
+            self._count_swivel(number, before, frame)
+            if frame.closing and not (
+                all(frame.position.bearing()) and any(before.position.bearing())
+            ):
+                message = "`close` goes from a foot on the floor to a position on both feet"
+                self.reporter.error(self.closings[number], message, relies_on=ON_WEIGHT)
             if frame.move:
                 self._check_move(frame.move, frame.position)
         aloft = next((n for n, f in enumerate(self.frames) if any(f.position.bearing())), 0)
@@ -201,6 +257,19 @@ class Traveller:
         frame.turn = sense * (eighths or (sense * (apart - curved) - 1) % 8 + 1)
         whole = curved + (frame.turn or shorter_way(apart - curved))
         frame.laps = (whole - shorter_way(apart)) // 8
+
+    def _count_swivel(self, number: int, before: Frame, frame: Frame) -> None:
+        """A skew lasts until the dancer is given a facing in some other way."""
+        apart = FACINGS.index(frame.position.facing) - FACINGS.index(before.position.facing)
+        if not frame.manner:
+            frame.skew = 0.0 if apart or number in self.turns else before.skew
+        elif (apart - self.swivels[number]) % 8 or frame.veer:
+            message = (
+                f"a turn with `{frame.manner}` sets the facing, which nothing else may then do"
+            )
+            self.reporter.error(frame.line, message, relies_on=_ON_FACING)
+        else:
+            frame.laps = (self.swivels[number] - shorter_way(apart)) // 8
 
     def _check_move(self, move: Move, position: Position) -> None:
         if move.side and not position.bearing()[move.side == "r"]:

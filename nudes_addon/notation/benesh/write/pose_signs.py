@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from ....choreography.styles import Style
-from ....geometry.arrays import Flags, Floats, length, unit
-from ....geometry.rotations import Y, about, angle_between, trunk_turn
+from ....geometry.arrays import Floats, length, unit
+from ....geometry.rotations import Y, about, angle_between, trunk_angles, trunk_turn
 from ....motion.poses.dancer import Dancer
 from ....motion.poses.segments import Poses
 from ....motion.poses.two_bone_ik import Limb
@@ -37,12 +37,12 @@ def notated(dancer: Dancer, posed: Floats, danced: Floats, was: Position, style:
     if moved([pelvis], None):
         eighths = round(np.arctan2(-posed[pelvis][2, 0], posed[pelvis][0, 0]) / (np.pi / 4))
         facing, turn = FACINGS[eighths % 8], about(Y, eighths * np.pi / 4)
-        trunk["pelvis"] = _angles(turn.T @ posed[pelvis])
+        trunk["pelvis"] = trunk_degrees(turn.T @ posed[pelvis])
     if moved([pelvis], None) or moved([chest], pelvis):
         below = posed[pelvis] if moved([pelvis], None) else turn @ _turned(trunk["pelvis"])
-        trunk["torso"] = _angles(below.T @ posed[chest])
+        trunk["torso"] = trunk_degrees(below.T @ posed[chest])
     if moved([head], chest):
-        trunk["head"] = _angles(posed[chest].T @ posed[head])
+        trunk["head"] = trunk_degrees(posed[chest].T @ posed[head])
     for name, arm in zip(("larm", "rarm"), dancer.arms, strict=True):
         if moved(list(arm.parts[:2]), shoulders):
             straight = np.radians(style.rounding[0]) + _BENT
@@ -58,32 +58,15 @@ def notated(dancer: Dancer, posed: Floats, danced: Floats, was: Position, style:
                 poses.lowest(dancer.feet[side].parts)[0] - floor < _ON_THE_FLOOR * dancer.leg_length
             )
             limbs[name] = _leg(dancer, side, poses, turn, is_down)
-    return Position(limbs, _within_reach(trunk), facing, was.turnout)
+    trunk = {part: within_reach(part, degrees) for part, degrees in trunk.items()}
+    return Position(limbs, trunk, facing, was.turnout)
 
 
-def notated_on(dancer: Dancer, posed: Floats, eighths: int, down: Flags, style: Style) -> Position:
-    """The whole of a pose, against this facing, with those feet on the floor."""
-    poses, turn = _poses(dancer, posed), about(Y, eighths * np.pi / 4)
-    pelvis, chest, head = (posed[dancer.part(role)] for role in ("pelvis", "chest", "head"))
-    trunk = {"pelvis": turn.T @ pelvis, "torso": pelvis.T @ chest, "head": chest.T @ head}
-    shoulders, straight = posed[dancer.part("shldrs")], np.radians(style.rounding[0]) + _BENT
-    limbs = {}
-    for side, letter in enumerate("lr"):
-        limbs[f"{letter}arm"] = _gesture(
-            dancer, dancer.arms[side], poses, shoulders, straight, style.shoulder_rhythm
-        )
-        limbs[f"{letter}leg"] = _leg(dancer, side, poses, turn, bool(down[side]))
-    angles = {part: _angles(each) for part, each in trunk.items()}
-    return Position(limbs, _within_reach(angles), FACINGS[eighths % 8])
-
-
-def _within_reach(trunk: dict[str, tuple[float, ...]]) -> dict[str, tuple[float, ...]]:
+def within_reach(part: str, degrees: tuple[float, ...]) -> tuple[float, ...]:
     """A tracker that loses a marker records turns which the reader would take for slips."""
-    reached = dict(trunk)
-    for part, most in UTMOST.items():
-        bounds = np.array([most["turn"], most["tilt"], most["bend"]])
-        reached[part] = tuple(np.clip(trunk[part], -bounds, bounds).tolist())
-    return reached
+    most = UTMOST.get(part, {})
+    bounds = np.array([most.get(move, 180) for move in ("turn", "tilt", "bend")])
+    return tuple(np.clip(degrees, -bounds, bounds).tolist())
 
 
 def _poses(dancer: Dancer, posed: Floats) -> Poses:
@@ -98,11 +81,9 @@ def _turned(degrees: tuple[float, ...]) -> Floats:
     return result
 
 
-def _angles(turn: Floats) -> tuple[float, ...]:
+def trunk_degrees(turn: Floats) -> tuple[float, ...]:
     """Turn, tilt and bend, to the degree."""
-    yaw, bend = np.arctan2(-turn[2, 0], turn[0, 0]), np.arctan2(-turn[1, 2], turn[1, 1])
-    tilt = -np.arcsin(np.clip(turn[1, 0], -1, 1))
-    return tuple((np.degrees([yaw, tilt, bend]).round() + 0.0).tolist())
+    return tuple((np.degrees(trunk_angles(turn)).round() + 0.0).tolist())
 
 
 def _links(limb: Limb, poses: Poses, frame: Floats) -> Floats:
@@ -116,7 +97,7 @@ def _bend(links: Floats) -> float:
 
 def _place(stave: LimbStave, vector: Floats, reach: float) -> Place:
     depth = int(np.sign(vector[2])) if abs(vector[2]) > _LEVEL * reach else 0
-    x, y = stave.place(stave.root + vector)
+    x, y = stave.places((stave.root + vector)[None])[0].tolist()
     return Place(depth, round(x, 2), round(y, 2))
 
 

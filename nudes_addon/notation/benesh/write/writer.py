@@ -6,7 +6,9 @@ from dataclasses import replace
 from ..model import (
     DEPTHS,
     FACINGS,
+    FREE,
     LIMBS,
+    PLIES,
     SIDES,
     STANCES,
     TRUNK,
@@ -21,7 +23,7 @@ ARMS, LEGS = ("larm", "rarm"), ("lleg", "rleg")
 # What is written as a unit, and the keywords that it takes.
 UNITS = {
     **{limb: LIMBS[limb] for limb in ARMS},
-    "legs": ("feet", *LIMBS["lleg"], *LIMBS["rleg"]),
+    "legs": ("feet", *LIMBS["lleg"], *LIMBS["rleg"], *PLIES),
     **{name: (name,) for name in (*TRUNK, "facing", "turnout")},
 }
 _DEPTH_NAMES = {depth: name for name, depth in DEPTHS.items()}
@@ -45,11 +47,15 @@ def _lines(position: Position, unit: str) -> list[str]:
     if unit == "legs":
         left, right = (position.limbs[limb] for limb in LEGS)
         if left.closed and left.closed == right.closed:
-            knees = (limb_lines(limb, LimbSigns(joint=position.limbs[limb].joint)) for limb in LEGS)
+            knees = (limb_lines(limb, _knee_of(position.limbs[limb])) for limb in LEGS)
             return [_closed(left.closed), *(line for lines in knees for line in lines)]
         return limb_lines("lleg", left) + limb_lines("rleg", right)
     value = getattr(position, unit)
     return [] if value is None else [f"{unit} {value:g}"]
+
+
+def _knee_of(leg: LimbSigns) -> LimbSigns:
+    return LimbSigns(joint=leg.joint, plie=leg.plie)
 
 
 def _closed(closed: Closed) -> str:
@@ -66,13 +72,20 @@ def limb_lines(limb: str, signs: LimbSigns) -> list[str]:
         return f"{_DEPTH_NAMES[at.depth]} {at.x + 0.0:g} {y}"
 
     (end, joint), lines = LIMBS[limb], []
+    if signs.lift == FREE:
+        return [f"{end} {FREE}"]
+    if signs.plie:
+        return [*limb_lines(limb, signs.in_plie(None, limb[0])), f"{limb[0]}plie {signs.plie:g}"]
     if signs.joint:
         lines.append(f"{joint} {place(signs.joint, None)}")
     if signs.end:
         rise = signs.rise if limb in LEGS else None
         lines.append(f"{end} {'contact ' * signs.contact}{place(signs.end, rise)}")
     if lines:
-        lines[-1] += " flexed" * signs.flexed + (f" palm {signs.palm}" if signs.palm else "")
+        lines[-1] += "" if signs.by is None else f" by {signs.by:g}"
+        lines[-1] += f" {signs.lift}" * bool(signs.lift) + " flexed" * signs.flexed
+        lines[-1] += f" palm {signs.palm}" if signs.palm else ""
+        lines[-1] += "" if signs.wrist is None else f" wrist {signs.wrist:g}"
     return lines
 
 

@@ -3,9 +3,11 @@
 import math
 from bisect import bisect_left
 
+from ....choreography.barre import BarreHold
 from ....choreography.goals import Revolution, Shaping, vector_of
 from ....choreography.model import Choreography
 from ....choreography.parts import BODY
+from ....choreography.spans import LONG_AGO, Span
 from ....choreography.supports import CURVE, Flight, Turn
 from ....choreography.tempo import TempoMap
 from ...stage.placement import METRE
@@ -13,7 +15,7 @@ from ...text.floor_words import move_of
 from ...text.group_words import formation_of
 from ...text.words import Reporter
 from ..model import Score, Sign
-from ..vocabulary import SHAPES
+from ..vocabulary import BARRE_SIDES, SHAPES
 from .contacts import add_contacts, with_implied_movements
 from .efforts import EffortTimeline, qualities
 from .gestures import gestures_of
@@ -48,6 +50,7 @@ def lower_score(
         dance.goals, dance.contacts = gestures_of(signs, efforts, last_beat)
         dance.shapings = [_shaping(sign, efforts) for sign in signs if sign.kind == "shape"]
         _add_jumps_and_turns(dance, signs, efforts)
+        _add_barre_holds(dance, signs)
         dances.append(dance)
     add_contacts(dances, danced)
     return dances, danced
@@ -96,7 +99,7 @@ def _add_jumps_and_turns(dance: Choreography, signs: list[Sign], efforts: Effort
             continue
         angle = math.radians(sign.amount or 0)
         if sign.kind == "jump":
-            dance.flights.append(Flight(efforts.span(sign)))
+            dance.flights.append(Flight(efforts.span(sign), is_unlimited="soaring" in sign.words))
         elif sign.kind == "curve":
             dance.turns.append(Turn(efforts.span(sign), angle, CURVE))
         elif sign.kind == "turn":
@@ -104,3 +107,15 @@ def _add_jumps_and_turns(dance: Choreography, signs: list[Sign], efforts: Effort
         elif sign.kind in _TUMBLE_AXES:
             axis = _TUMBLE_AXES[sign.kind]
             dance.tumbles.append(Revolution(BODY, efforts.span(sign), angle, axis))
+
+
+def _add_barre_holds(dance: Choreography, signs: list[Sign]) -> None:
+    """Each sign for the barre ends the hold before it. The first tells where the barre is."""
+    holds = dance.barre_holds
+    for sign in (sign for sign in signs if sign.kind == "barre"):
+        beat = LONG_AGO if sign.is_start else sign.beat
+        if holds and holds[-1].span.end > beat:
+            holds[-1] = holds[-1]._replace(span=holds[-1].span._replace(end=beat))
+        for side in sign.words & BARRE_SIDES.keys():
+            way = holds[0].way if holds else dance.front_at(beat) + math.radians(BARRE_SIDES[side])
+            holds.append(BarreHold(Span(beat, math.inf, sign.line), way))

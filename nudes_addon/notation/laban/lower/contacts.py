@@ -8,7 +8,7 @@ from typing import TypeAlias
 from ....choreography.contacts import BEARING, NEAR, RELATION, TOUCH, Contact
 from ....choreography.goals import vector_of
 from ....choreography.model import Choreography
-from ....choreography.parts import FLOOR, HAND_PARTS, LEG_PARTS, Part
+from ....choreography.parts import BODY, FLOOR, HAND_PARTS, LEG_PARTS, Part
 from ....choreography.spans import LONG_AGO, Span
 from ..model import CONTACTS, DOWN, PLACE, UP, Sign, Way, order
 from .gesture_index import GESTURES
@@ -29,7 +29,7 @@ def with_implied_movements(signs: list[Sign]) -> list[Sign]:
     danced = []
     for sign in signs:
         side = sign.part.side
-        if sign.kind == "points" and sign.part.name == "leg":
+        if sign.kind == "points" and sign.part.name in ("leg", "thigh"):
             free_legs[side] = sign.ways[0]
         elif sign.kind == "step":
             free_legs.pop(side, None)
@@ -38,7 +38,7 @@ def with_implied_movements(signs: list[Sign]) -> list[Sign]:
             danced.append(_movement_to_floor(sign, free_legs.get(side, DOWN)))
             continue
         is_leg_contact = sign.kind in CONTACTS and sign.part.name in (*LEG_PARTS, "knee")
-        if is_leg_contact and side not in free_legs:
+        if is_leg_contact and side not in free_legs and "there" not in sign.words:
             # The leg hangs to touch a foot, and folds to touch anything else.
             way = PLACE if sign.other and sign.other.name != "foot" else DOWN
             free_legs[side] = way
@@ -70,7 +70,10 @@ def add_contacts(dances: list[Choreography], staffs: list[list[Sign]]) -> None:
     timing = _ContactTiming(staffs)
     for dancer, signs in enumerate(staffs):
         for sign in _contact_signs(signs):
-            dances[dancer].contacts.append(_contact(sign, timing.span(dancer, sign)))
+            contact = _contact(sign, timing.span(dancer, sign))
+            if "there" in sign.words:  # Its site is found when the limb's pose is known.
+                contact = contact._replace(other=BODY)
+            dances[dancer].contacts.append(contact)
 
 
 def _contact_signs(signs: list[Sign]) -> list[Sign]:

@@ -97,18 +97,18 @@ def sign_of(note: Note, beat: float) -> Sign:
     """Returns the sign for a cue that begins on this beat, for a score written from a motion."""
     if note.kind == "shape":
         kind = "forms"
-        part = _part_of(note.role)
+        part = part_of(note.role)
     else:
         kind = note.kind
         part = HEAD
-    other = _part_of(note.other) if note.other else None
+    other = part_of(note.other) if note.other else None
     sign = Sign(kind, part, amount=note.amount, other=other, partner=note.partner, text=note.word)
     is_in_starting_position = note.kind in LASTING and beat + note.beats == 0
     shortest = 0 if note.kind in _SELF_TIMED else _SHORTEST_SIGN
     return sign.at(START if is_in_starting_position else beat, max(note.beats, shortest))
 
 
-def _part_of(role: str) -> Part:
+def part_of(role: str) -> Part:
     """Returns the part for a humanoid role, such as the left forearm for "llarm"."""
     if role in _TRUNK_ROLES:
         return Part(_TRUNK_ROLES[role])

@@ -1,6 +1,6 @@
 """Looks up the gestures near a sign, since what a sign leaves unsaid depends on its neighbours."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
 
 from ....choreography.parts import Part
@@ -8,7 +8,7 @@ from ..model import Sign
 
 # The kinds of sign that give a part a new direction, and all the kinds that move a part.
 _AIMING = ("points", "traces", "circles", "swings", "faces", "normal")
-GESTURES = (*_AIMING, "moves", "draws", "twists", "rotates", "parallel", "bent")
+GESTURES = (*_AIMING, "moves", "draws", "twists", "rotates", "parallel", "bent", "curls")
 _HOLDS = ("held", "fixed")
 
 # Parts that move at the same joint share one list of signs, under the name on the right.
@@ -40,7 +40,7 @@ class GestureIndex:
                 self._signs[joint].append(sign)
                 self._beats[joint].append(sign.beat)
             if sign.kind in ("step", "releases", *_AIMING) and sign.part.limb.name == "leg":
-                self._leg_beats[sign.part.side].append(sign.beat)
+                insort(self._leg_beats[sign.part.side], sign.beat - (sign.swing or 0))
             if "with-torso" in sign.words:
                 self._with_torso[sign.beat].append(sign)
 

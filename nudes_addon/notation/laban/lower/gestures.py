@@ -12,9 +12,11 @@ from ....choreography.goals import (
     Direction,
     Facing,
     Goal,
+    Orientation,
     Path,
     Revolution,
     SpaceHold,
+    Vector,
     vector_of,
 )
 from ....choreography.parts import FLOOR, Part
@@ -26,7 +28,7 @@ from ..model import PLACE, Sign, Way
 from ..vocabulary import AXES
 from .efforts import EffortTimeline
 from .gesture_index import GESTURES, GestureIndex
-from .steps import sole_contact_of
+from .steps import CONTRACTION_DEGREE, sole_contact_of
 
 _CHEST = Part("chest")
 _WEIGHT = Part("weight")
@@ -35,7 +37,6 @@ _LIMB_ENDS = {"arm": ("hand", "palm"), "leg": ("foot",)}
 
 _USUAL_TWIST = 45.0  # Degrees, for a twist that has no amount.
 _USUAL_STROKE = 0.3  # Metres, for a straight movement that has no amount.
-_CONTRACTION_DEGREE = math.radians(30)  # The flexion for each of Laban's degrees of contraction.
 _PAST_THE_END = 100  # Beats by which a space hold outlasts the dance, if nothing ends it.
 _PIN_PULL = 0.3  # A pin adds this much of its own unit vector to a direction.
 # Place middle folds a limb. These are its direction then, and its degrees of contraction.
@@ -100,6 +101,8 @@ class _GestureLowering:
             yield from _back_to_normal(sign.part, span)
         elif sign.kind == "bent":
             yield _contraction(sign.part, span, sign.amount)
+        elif sign.kind == "curls":
+            yield Orientation(sign.part, span, tilt=sign.part.side * math.radians(sign.amount or 0))
         elif sign.kind == "faces":
             yield Facing(sign.part, span, vector_of(sign.ways[0].vector), axes)
         elif sign.kind == "traces":
@@ -131,7 +134,7 @@ class _GestureLowering:
         contact = sole_contact_of(sign)
         if contact:
             yield from self._touching_floor(sign, span, contact, way)
-        elif sign.part.name in _LIMB_ENDS and "rigid" not in sign.words:
+        elif sign.part.name in _LIMB_ENDS and not ("rigid" in sign.words or sign.facing):
             # A whole limb's direction cancels the earlier signs of its hand or its foot.
             for end in _ends_of(sign.part):
                 if not self.index.is_occupied(end, sign):
@@ -156,7 +159,8 @@ class _GestureLowering:
         vector = way.vector + _PIN_PULL * Way(sign.pin).vector
         direction = vector_of(unit(vector)) if vector.any() else None
         is_implied = sign.ways[0] == PLACE or bool(sole_contact_of(sign))
-        yield Direction(part, span, direction, axes, is_rigid=is_rigid, is_implied=is_implied)
+        front = _front_of(sign, direction)
+        yield Direction(part, span, direction, axes, False, is_rigid, front, is_implied=is_implied)
         if contraction is not None or (is_whole and not self.index.is_contracting(part, sign)):
             yield _contraction(part, span, contraction)
 
@@ -166,6 +170,8 @@ class _GestureLowering:
         next_movement = self.index.next_leg_movement(foot.side, sign.beat)
         release = math.inf if next_movement is None else max(next_movement, span.end)
         self.floor_touches.append(Contact(foot, Span(span.end, release, sign.line), TOUCH, FLOOR))
+        if sign.facing:  # A limb that is placed exactly leaves its foot as it is.
+            return
         if contact in ("toe", "ball"):
             pointed = way.vector - _POINTED_DOWN * Y + _POINTED_FORWARD * Z
             yield Direction(foot, span, vector_of(unit(pointed)))
@@ -200,6 +206,14 @@ class _GestureLowering:
         yield Revolution(_CHEST, span, twist, is_twist=True, is_from_neutral=True)
 
 
+def _front_of(sign: Sign, direction: Vector | None) -> Vector | None:
+    """Returns the way that a limb's front faces: square to the limb, and nearest to the sign's."""
+    if not (sign.facing and direction):
+        return None
+    square = sign.facing.vector - np.dot(sign.facing.vector, direction) * np.array(direction)
+    return vector_of(unit(square)) if np.abs(square).max() > 1e-6 else None
+
+
 def _way_and_contraction(sign: Sign) -> tuple[Way, float | None]:
     """Returns where a direction sign really points its part, and any degrees of contraction."""
     (way,) = sign.ways
@@ -208,7 +222,7 @@ def _way_and_contraction(sign: Sign) -> tuple[Way, float | None]:
         way, usual_contraction = _FOLDED[sign.part.name]
         contraction = contraction or usual_contraction
     contact = sole_contact_of(sign)
-    if contact and way.azimuth is not None:
+    if contact and way.azimuth is not None and not sign.facing:
         way = Way(way.azimuth, _TOUCH_ELEVATIONS[contact])
     return way, contraction
 
@@ -220,7 +234,7 @@ def _contraction(part: Part, span: Span, degrees: float | None) -> Contraction:
     """
     if part.name in _UPPER_LINKS.values():
         part = part.limb
-    bend = max(degrees * _CONTRACTION_DEGREE, 0.0) if degrees else None
+    bend = max(degrees * CONTRACTION_DEGREE, 0.0) if degrees else None
     return Contraction(part, span, bend)
 
 

@@ -8,12 +8,14 @@ from ....choreography.parts import BODY, Part
 from ....choreography.supports import SIDEWAYS, Level, Placing, Step
 from ....choreography.tempo import TempoMap
 from ....motion.poses.feet import DEMI, FLAT, POINTE
+from ...stage.placement import METRE
 from ..model import Sign, Way
 from ..vocabulary import SIZES, SOLES
 from .efforts import EffortTimeline
 
 RISEN = 0.88  # The length of a step at high level, as a share of one at middle level.
-_PLIE = math.radians(52)  # The knee's flexion in a step at low level.
+CONTRACTION_DEGREE = math.radians(30)  # The flexion for each of Laban's degrees of contraction.
+PLIE = math.radians(52)  # The knee's flexion in a step at low level.
 _ON_THE_BALL = 0.6  # The least rise of a step on the ball of the foot, where 1 is demi-pointe.
 # How far a kneeling thigh leans back, at high, middle and low level.
 _KNEELING_LEANS = {1: 0.0, 0: math.radians(32), -1: math.radians(58)}
@@ -90,7 +92,11 @@ class _SupportColumns:
 
         span = self.efforts.span(replace(first, length=end - first.beat))
         keeps_other = self._is_other_foot_held(first) or stays
-        return Step(span, tuple(placings.values()), keeps_other, drift)
+        within = None
+        if first.swing and not first.is_start:
+            within = span._replace(start=first.beat - first.swing, end=first.beat)
+        slides = "sliding" in first.words
+        return Step(span, tuple(placings.values()), keeps_other, drift, False, slides, within)
 
     def pivot(self, turn: Sign) -> Step:
         """Returns the Step that names the foot, or the feet, that a turn is made on."""
@@ -102,7 +108,8 @@ class _SupportColumns:
     def _is_other_foot_held(self, sign: Sign) -> bool:
         """Whether a hold sign stands in the other support column, during this sign."""
         holds = self.left_holds if sign.part.side > 0 else self.right_holds
-        return bisect_left(holds, sign.beat - 1e-6) < bisect_left(holds, sign.end - 1e-6)
+        end = max(sign.end - 1e-6, sign.beat + 1e-6)
+        return bisect_left(holds, sign.beat - 1e-6) < bisect_left(holds, end)
 
     def _path_at(self, beat: float) -> Sign | None:
         """Returns the path sign that has begun last by this beat, if it has not yet ended."""
@@ -144,10 +151,22 @@ def _placing(sign: Sign, seconds: float, is_alone: bool) -> Placing:
     size = _size(sign, is_alone)
     if sign.part.name != "foot":
         return Placing(sign.part, way.over_floor * size, Level(bend=_KNEELING_LEANS[way.level]))
-    contact = sole_contact_of(sign)
-    level = Level(_rise(contact, is_high=way.level > 0), _PLIE if way.level < 0 else 0.0)
-    stride = stride_of(way.over_floor, seconds) * size
-    return Placing(sign.part, stride, level, strike=contact, pin=Way(sign.pin).over_floor)
+    stride = way.over_floor * sign.size if sign.size else stride_of(way.over_floor, seconds) * size
+    pin = Way(sign.pin).over_floor
+    placing = Placing(sign.part, stride, level_of(sign), strike=sole_contact_of(sign), pin=pin)
+    if sign.apart is None:
+        return placing
+    ankle = sign.part.side * METRE * sign.apart / 2
+    return placing._replace(ankle=ankle, twin=-ankle if is_alone else None)
+
+
+def level_of(step: Sign) -> Level:
+    """Returns the level that a step onto a foot reaches."""
+    level = step.ways[0].level
+    bend = PLIE if level < 0 else 0.0
+    if step.amount is not None:
+        bend = max(step.amount, 0) * CONTRACTION_DEGREE
+    return Level(_rise(sole_contact_of(step), is_high=level > 0), bend)
 
 
 def _rise(contact: str, is_high: bool) -> float:

@@ -139,4 +139,4 @@ def _wrapped(degrees: float) -> float:
 
 def _with_usual_amount(free_turn: Sign) -> Sign:
     amount = _FREE_TURN if "right" in free_turn.words else -_FREE_TURN
-    return replace(free_turn, amount=amount, words=frozenset())
+    return replace(free_turn, amount=amount, words=free_turn.words - {"left", "right"})

@@ -16,9 +16,22 @@ from ...text.hints import LABAN, hint, keyword_hint
 from ...text.limits import TEMPOS
 from ...text.lines import Line
 from ...text.words import Word, is_number
-from ..model import CALLS, CONTACTS, DOWN, INSTANTS, MAX_BEATS, PLACE, TUMBLES, UP, Sign, Way
+from ..model import (
+    CALLS,
+    CONTACTS,
+    DOWN,
+    INSTANTS,
+    MAX_BEATS,
+    PLACE,
+    TUMBLES,
+    UP,
+    Sign,
+    Way,
+    on_tick,
+)
 from ..vocabulary import (
     AXES,
+    BARRE_SIDES,
     DIRECTIONS,
     EFFORTS,
     HEAD,
@@ -40,6 +53,9 @@ _MOST_WAYS = 100
 _MOST_MISTAKEN_TURNS = 4  # so few degrees cannot be seen, and are likelier to be whole turns
 _WAYS = (*DIRECTIONS, "place", "side", "across", "up", "down")
 _FRACTION = re.compile("[/\u00bc-\u00be\u215b-\u215e]")
+_BARRE_WORDS = (*BARRE_SIDES, "none")
+_LONGEST_STEP = 6  # natural steps, which only a jump can go
+_LINKED = ("arm", "upper-arm", "leg", "thigh")  # These have a front that can be given.
 _SHIFTED = ("shoulder", "hip", "weight")
 # By the time that a step is read, "elbow" has become its synonym.
 _SUPPORTS = {name: name for name in SUPPORTING} | {
@@ -52,6 +68,7 @@ FIRST_WORDS = dict.fromkeys(
     [
         *("step", "hold", "jump", "turn", "curve", "front", "path", *TUMBLES, "effort", "shape"),
         *("floor", "formation", *FACE_KINDS, *_PART_WORDS, "comment", "tempo", *CALLS),
+        *("barre", "pause"),
     ]
 )
 _Partner = Callable[[Line, Collection[str]], int]
@@ -98,20 +115,25 @@ class _Phrase:
             word = line.word("a sign after it, such as `step left forward`")
             line.fail(f"unknown word {quoted(word)}{keyword_hint(word, FIRST_WORDS, LABAN)}")
         self._read_length(sign)
-        length = self.length or float(sign.kind not in INSTANTS)
+        length = float(sign.kind not in INSTANTS) if self.length is None else self.length
+        if sign.kind == "step" and not length and not sign.swing:
+            line.fail("a step that takes no time needs a `swing`, in which its foot gets there")
         line.end(*["for"] * (sign.kind not in INSTANTS or sign.kind == "say"), *self.expected)
         return replace(sign, lines=(line.number,)).at(beat, length)
 
     def _read_length(self, sign: Sign) -> None:
         is_unlimited = sign.kind not in INSTANTS or sign.kind in (*CONTACTS, "say")
+        least = 0 if sign.kind == "step" else 0.001
         if is_unlimited and self.line.optional(("for",)):
-            self.length = self.line.fraction("a number of beats", 0.001, MAX_BEATS)
+            self.length = self.line.fraction("a number of beats", least, MAX_BEATS)
 
     def _readers_by_first_word(self) -> dict[str, Callable[[str], Sign]]:
         return {
             "step": self._step,
             "hold": lambda kind: Sign(kind, Part("foot", self._side())),
-            "jump": Sign,
+            "jump": lambda kind: self._modified(Sign(kind), ("soaring",)),
+            "pause": Sign,
+            "barre": lambda kind: Sign(kind, words=frozenset({self.line.choice(_BARRE_WORDS)})),
             "floor": lambda kind: Sign(kind, text=floor_words(read_floor(self.line))),
             "formation": lambda kind: Sign(kind, text=formation_words(read_formation(self.line))),
             "tempo": lambda kind: Sign(kind, amount=self.line.value("beats a minute", *TEMPOS)),
@@ -208,6 +230,17 @@ class _Phrase:
                 changes = {"words": sign.words | {line.choice(SOLES)}}
             elif word == "pin":
                 changes = {"pin": self._azimuth(side)}
+            elif word == "by" and sign.kind == "step":
+                changes = {"size": line.value("natural steps", 0.01, _LONGEST_STEP)}
+            elif word == "swing":
+                changes = {"swing": on_tick(line.fraction("a number of beats", 0.01, MAX_BEATS))}
+            elif word == "apart":
+                right, forward = (
+                    line.value(f"metres {way}", -2, 2) for way in ("right", "forward")
+                )
+                changes = {"apart": complex(forward, right)}
+            elif word == "facing":
+                changes = {"facing": self._far_way(sign.part)}
             elif word == "by":
                 changes = {"amount": line.value("metres", 0, 3)}
             elif word == "bent" or word in STRETCHES:
@@ -240,12 +273,18 @@ class _Phrase:
             )
         else:
             sign = Sign(kind, part, ways=(self._way(part.side),))
-        return self._modified(sign, SIZES, "on", "pin")
+        if part.name != "foot":
+            return self._modified(sign, SIZES, "on", "pin")
+        line.translate({"swings": "swing"})
+        measures = ("by", "bent", "swing", "apart")
+        return self._modified(sign, (*SIZES, "sliding"), "on", "pin", *measures)
 
     def _turn(self, kind: str) -> Sign:
         sign = self._revolution(kind, BODY)
+        if self.line.optional(("swivel",)):
+            return replace(sign, words=sign.words | {"swivel"})
         foot = self.line.optional(("on",)) and self.line.choice((*SIDES, "both"))
-        self.expected = ("on",)
+        self.expected = ("on", "swivel")
         return replace(sign, part=Part("foot", SIDES.get(foot, 0)))
 
     def _revolution(self, kind: str, part: Part) -> Sign:
@@ -321,7 +360,8 @@ class _Phrase:
         if kind:
             return verbs[kind](kind, part)
         sign = Sign("points", part, ways=(self._way(part.side),))
-        valued = ("bent", "pin", *["on"] * (part.name == "leg"))
+        valued = ("bent", "pin", *["on"] * (part.name in ("leg", "thigh")))
+        valued += ("facing",) * (part.name in _LINKED)
         return self._modified(
             sign, (*AXES, "rigid", *["with-torso"] * (part.name == "arm")), *valued
         )
@@ -343,7 +383,13 @@ class _Phrase:
             amount = STRETCHES.get(word) or self.line.value("degrees of contraction", 0, 6)
             return Sign("bent", part, amount=amount)
 
+        def curls(kind: str, part: Part) -> Sign:
+            if part.name != "hand":
+                self.line.fail("only a hand `curls`; for any other part, write `bent`")
+            return Sign(kind, part, amount=self.line.value("degrees", -90, 90))
+
         return {
+            "curls": curls,
             **dict.fromkeys(("moves", "faces", "traces", "draws"), aimed),
             **dict.fromkeys(("twists", "rotates"), twist),
             **dict.fromkeys(("bent", *STRETCHES), bent),
@@ -373,7 +419,9 @@ class _Phrase:
             line.fail(f"the {part} cannot reach the {other}; does it lack `of` and a dancer?")
         self.expected = ("at", "of")
         sign = Sign(kind, part, ways=ways, other=other, partner=partner)
-        sign = self._modified(sign, ("held", "passing", "leaning"))
+        sign = self._modified(sign, ("held", "passing", "leaning", "there"))
+        if "there" in sign.words and (partner is not None or part.name not in ("hand", "foot")):
+            line.fail("`there` needs a hand or a foot that touches the dancer's own body")
         is_grip = kind == "grasps" and partner is not None and part.name in HAND_PARTS
         if "leaning" in sign.words and not is_grip:
             line.fail("`leaning` needs a hand that `grasps` a partner")

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 
 from ....problems import NudesError, did_you_mean, quoted
+from ...text import margins
 from ...text.folder import Folder
 from ...text.group_words import read_group
 from ...text.hints import LABAN, keyword_hint, likeliest_keyword
@@ -71,6 +72,7 @@ class Reader:
             "style": self._style,
             **{"repeat": self._repeat, "dancer": self.dancer, "figure": self._figure},
             **{"at": self._place, "under-way": self._under_way, "group": self._group},
+            **dict.fromkeys(margins.KEYWORDS, self._margin),
         }
 
     def read(self, lines: list[Line]) -> Score:
@@ -131,6 +133,10 @@ class Reader:
     def _title(self, line: Line) -> None:
         warn_if_replacing(line, self.said)
         self.score.title = line.rest()
+
+    def _margin(self, line: Line) -> None:
+        warn_if_replacing(line, self.said)
+        self.score.margins = self.score.margins.read(line)
 
     def _style(self, line: Line) -> None:
         warn_if_replacing(line, self.said)

@@ -50,10 +50,15 @@ def _check_overlaps(signs: list[Sign], reporter: Reporter) -> None:
         for first, second in pairwise(column):
             if first.beat == second.beat:
                 # Two turns add up, while any other sign may be said twice with no harm.
-                if first != second or first.kind == "turn":
+                if (first != second or first.kind == "turn") and not _lands_first(first, second):
                     _warn_of_overlap(first, second, "begins on the same beat", reporter)
             elif second.beat < first.end and (second.end <= first.end or first.kind == "step"):
                 _warn_of_overlap(first, second, "is still under way", reporter)
+
+
+def _lands_first(*signs: Sign) -> bool:
+    """A step that is over as it lands may be followed at once by a change of level."""
+    return any(sign.kind == "step" and not sign.length for sign in signs)
 
 
 def _warn_of_overlap(first: Sign, second: Sign, how: str, reporter: Reporter) -> None:

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ....files import writable
+from ...piece.model import TICKS
+from ...piece.rounding import beats_in_words
 from ...text.cue_words import written_words
 from ...text.group_words import group_line
 from ...text.lines import plain
@@ -30,11 +32,18 @@ _STRETCHES = {amount: word for word, amount in STRETCHES.items()}
 
 
 def number(value: float) -> str:
-    return f"{value:.4f}".rstrip("0").rstrip(".")
+    return f"{round(value, 4) + 0.0:.4f}".rstrip("0").rstrip(".")
+
+
+def beats(value: float) -> str:
+    """Thirds and twelfths of a beat have no exact decimal, and are written as fractions."""
+    ticks = round(value * TICKS)
+    return beats_in_words(ticks) if abs(ticks - value * TICKS) < 1e-3 else number(value)
 
 
 def laban_text(score: Score) -> str:
     lines = [version_line(score), *header_lines(score), f"beats {score.beats}"]
+    lines += [f"* {remark.text}" for remark in score.remarks]
     for each in score.repeats:
         lines.append(repeat_line(each))
     for staff in score.staffs:
@@ -55,10 +64,12 @@ def _bar_lines(staff: Staff, score: Score) -> Iterator[str]:
     """The first staff has the changes of tempo and metre."""
     bars, signs = defaultdict[int, list[str]](list), staff.in_order()
     if staff is score.staffs[0]:
-        bars.update({bar: [f"  beats {beats}"] for bar, beats in score.metre_changes().items()})
+        bars.update({bar: [f"  beats {count}"] for bar, count in score.metre_changes().items()})
         signs = sorted([*score.tempo_changes(), *signs], key=lambda sign: sign.beat)
-    for sign in signs:
-        bars[0 if sign.is_start else score.bar_of(sign.beat)[0]].append(line_of(sign, score))
+    timed = [(remark.beat, f"  * {remark.text}") for remark in staff.remarks]
+    timed += [(sign.beat, line_of(sign, score)) for sign in signs]
+    for beat, line in sorted(timed, key=lambda each: each[0]):
+        bars[0 if beat < 0 else score.bar_of(beat)[0]].append(line)
     for bar, lines in sorted(bars.items()):
         yield f"bar {bar}" if bar else "start"
         yield from lines
@@ -70,6 +81,7 @@ def header_lines(score: Score) -> list[str]:
         *[f"title {plain(score.title)}"] * bool(score.title),
         *[f"tempo {number(score.tempo)}"] * (score.tempo != USUAL_TIME.tempos[0][1]),
         *[f"style {score.style}"] * (score.style != Score.style),
+        *score.margins.lines(),
     ]
 
 
@@ -91,7 +103,7 @@ def staff_lines(staff: Staff, is_one_of_several: bool) -> list[str]:
 
 
 def line_of(sign: Sign, score: Score) -> str:
-    beat = "" if sign.is_start else f"{number(score.bar_of(sign.beat)[1]):4} "
+    beat = "" if sign.is_start else f"{beats(score.bar_of(sign.beat)[1]):4} "
     return f"  {beat}{words_of(sign, [staff.name for staff in score.staffs])}"
 
 
@@ -104,14 +116,33 @@ def words_of(sign: Sign, names: list[str] | None = None) -> str:
     words += [f"on {each}" if each in SOLES else each for each in sorted(sign.words - _SPOKEN)]
     if sign.pin is not None:
         words += ["pin", _azimuth(sign.pin)]
+    words += _measures(sign)
     # Steps that have no length written take their usual time, which need not be one beat.
     is_usual = sign.length == (sign.kind not in INSTANTS) and sign.kind != "do"
     if not (sign.is_start or is_usual):
-        words += ["for", number(sign.length)]
+        words += ["for", beats(sign.length)]
     return " ".join(filter(None, words))
 
 
+def _measures(sign: Sign) -> Iterator[str]:
+    if sign.facing:
+        yield f"facing {_way(sign.facing)}"
+    if sign.kind == "step" and sign.amount is not None:
+        yield _contraction(sign.amount)
+    if sign.size is not None:
+        yield f"by {number(sign.size)}"
+    if sign.apart is not None:
+        yield f"apart {number(sign.apart.imag)} {number(sign.apart.real)}"
+    if sign.swing is not None:
+        yield f"swing {beats(sign.swing)}"
+
+
+def _contraction(degrees: float) -> str:
+    return _STRETCHES.get(degrees, f"bent {number(degrees)}")
+
+
 _WHOLE = (
+    *("barre", "pause"),
     *("step", "hold", "jump", "turn", "curve", "front", "path", "somersault", "cartwheel"),
     *("effort", "shape", "comment", "tempo", "floor", "formation", *CALLS),
 )
@@ -152,6 +183,7 @@ def _of_body(sign: Sign) -> list[str]:
         *{
             "hold": lambda: [_side(part.side)],
             "turn": lambda: [_sense(sign), f"on {_side(part.side)}" * bool(part.side)],
+            "barre": lambda: sorted(sign.words & _SPOKEN),
             "curve": lambda: [_sense(sign)],
             "front": lambda: [number(amount)],
             "tempo": lambda: [number(amount)],
@@ -178,10 +210,12 @@ def _of_part(sign: Sign) -> list[str]:
     elif kind in ("points", "bent"):
         words[1:] = [
             ways,
-            "" if amount is None else _STRETCHES.get(amount, f"bent {number(amount)}"),
+            "" if amount is None else _contraction(amount),
         ]
     elif kind in ("twists", "rotates"):
         words.append(_sense(sign))
+    elif kind == "curls":
+        words.append(number(amount or 0))
     elif kind == "circles":
         words[2:2] = [_sense(sign), "about"]
     elif kind == "swings":
