@@ -205,7 +205,7 @@ class _FloorWatcher:
         return heading + math.remainder(cmath.phase(travel / way) - heading, math.tau)
 
     def _held_positions(self, first: int, last: int) -> Iterator[tuple[tuple[str, int], int, int]]:
-        """Yields each position that lasts, with its first and its last row. There is at least one."""
+        """Yields each position that lasts, with its first and last row. There is always one."""
         seconds = self.seen.seconds
         runs = []
         for position, rows in groupby(range(first, last + 1), self._position):

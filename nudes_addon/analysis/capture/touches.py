@@ -1,6 +1,6 @@
 """Finds when a hand rests on its own body or meets the other hand, and when two dancers hold."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
 
 import numpy as np
@@ -59,6 +59,13 @@ def contacts_of(company: list[Observed], own: int) -> list[Contact]:
             found += [
                 Contact(hand, span, TOUCH, other, number, None, True, True) for span, _ in held
             ]
+    return [*found, *_own_body_touches(seen, lasting)]
+
+
+def _own_body_touches(
+    seen: Observed, lasting: Callable[[Part, Flags], Iterator[tuple[Span, int]]]
+) -> Iterator[Contact]:
+    leg = seen.dancer.leg_length
     for hand, segment in product(_HANDS, seen.dancer.trunk):
         gaps, points, normals = _from_surface(seen, hand, segment)
         is_near = (np.abs(gaps) < _ON_THE_BODY * leg) & (
@@ -68,8 +75,7 @@ def contacts_of(company: list[Observed], own: int) -> list[Contact]:
             hand, is_near & (seen.bends(seen.dancer.arms[hand.number]) > _LEAST_BEND)
         ):
             site = Site(segment, vector_of(points[row]), vector_of(normals[row]))
-            found.append(Contact(hand, span, TOUCH, BODY, site=site))
-    return found
+            yield Contact(hand, span, TOUCH, BODY, site=site)
 
 
 def _middle(seen: Observed, hand: Part) -> Floats:

@@ -14,7 +14,7 @@ _NO_PULSE = Pulse(120.0, 0.0)
 
 
 class Bar(NamedTuple):
-    """Its `number` is 0 for an upbeat. `beats` are the seconds on which each begins, and its end."""
+    """Its `number` is 0 for an upbeat. `beats` has the second that each begins on, and the end."""
 
     number: int
     beats: list[float]

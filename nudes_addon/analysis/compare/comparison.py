@@ -83,11 +83,13 @@ class _Comparison:
         delay, stretch = self.alignment.delay, self.alignment.stretch
         cosines = dot(self.first.links, self.second.links[self.answers])[self.is_shared]
         degrees = np.degrees(np.arccos(cosines.clip(-1, 1))).mean() if len(cosines) else 0.0
-        yield f"Moment for moment, the limbs are {counted(round(degrees), 'degree')} apart on average."
+        apart = counted(round(degrees), "degree")
+        yield f"Moment for moment, the limbs are {apart} apart on average."
         if abs(delay) > _LEAST_DELAY:
             yield f"It begins {abs(delay):.1f} s {'later' if delay > 0 else 'sooner'}."
         if stretch != 1:
-            yield f"Its tempo is {abs(1 / stretch - 1):.0%} {'slower' if stretch > 1 else 'quicker'}."
+            way = "slower" if stretch > 1 else "quicker"
+            yield f"Its tempo is {abs(1 / stretch - 1):.0%} {way}."
         left_over = self.second.seen.seconds[-1] - self.answers[-1] / RATE
         if left_over > _LEAST_LEFT_OVER:
             yield f"It goes on for {left_over:.1f} s after the end."

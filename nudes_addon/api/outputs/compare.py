@@ -13,23 +13,23 @@ from ..arguments import File
 from ..inputs.read import performed
 
 
-def compare(first: File | Motion, second: File | Motion, **options: Unpack[ReadOptions]) -> str:
-    """Tells bar by bar where the second differs from the first, in shape and in timing.
+def compare(model: File | Motion, other: File | Motion, **options: Unpack[ReadOptions]) -> str:
+    """Tells bar by bar where the other differs from the model, in shape and in timing.
 
     The options are for both. Those that mean nothing to a file are passed over.
     """
-    return compared(first, second, **options)[0]
+    return compared(model, other, **options)[0]
 
 
 def compared(
-    first: File | Motion,
-    second: File | Motion,
+    model: File | Motion,
+    other: File | Motion,
     fps: float = FRAMES_PER_SECOND,
     **options: Unpack[ReadOptions],
 ) -> tuple[str, list[Notice]]:
     """Returns the report, and the warnings of reading both."""
     settings = Settings(fps=fps, **options)
-    motions = [_motion_of(source, settings) for source in (first, second)]
+    motions = [_motion_of(source, settings) for source in (model, other)]
     report = comparison.compare(motions[0], motions[1], settings.tempo)
     return report, [notice for motion in motions for notice in motion.notices]
 

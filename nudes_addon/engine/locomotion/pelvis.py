@@ -226,7 +226,7 @@ class Pelvis:
     def _within_reach(self, poses: Poses, places: Floats) -> Floats:
         """Returns the places held back toward a far foot, which would otherwise drag the body down.
 
-        In a wide stance the weight cannot go right over one foot until the other has left the floor.
+        In a wide stance the weight cannot go right over one foot until the other has lifted.
         """
         rows = np.flatnonzero(self._is_double_support)
         heights = self._heights_by_leg(poses, places, self._asked_bends)[:, rows]
@@ -261,7 +261,8 @@ class Pelvis:
         direction = unit(spread)
         most = _MOST_SHIFT * leg_length + _MOST_SHIFT_PER_WIDTH * width
         # In a lunge one knee is much more bent than the other, and the weight goes over it.
-        lunging = ease(np.abs(bends[0] - bends[1]) / _LUNGING_BENDS - 0.5)
+        unlikeness: Floats = np.abs(bends[0] - bends[1])
+        lunging = ease(unlikeness / _LUNGING_BENDS - 0.5)
         lunging *= ease(2 * width / (_LUNGING_WIDTH * leg_length) - 1)
         most += lunging * _MOST_LUNGE * width
         distances = np.zeros(len(self.times))
@@ -270,7 +271,7 @@ class Pelvis:
             left, right = np.where(self._is_double_support, by_leg, 0)
             steps = _SHIFT_GAIN * (right - left) * leg_length / (width + 1)
             distances = (distances + steps).clip(-most, most)
-        # Other legs that are meant to be unlike are left so, as are those that it would not make alike.
+        # Legs that are meant to be unlike are left so, as are those it would not make alike.
         meant_alike = 1 - ease(np.abs(bends[0] - bends[1]) / _UNLIKE_BENDS)
         within_reach = ease(3 - 3 * np.abs(distances) / most)
         distances *= np.maximum(meant_alike * within_reach, lunging)

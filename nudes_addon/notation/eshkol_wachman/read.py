@@ -114,6 +114,12 @@ class _GridReader:
             line.error(f"unknown word {quoted(word)}{keyword_hint(word, _KEYWORDS, EWMN)}")
             line.keyword = likeliest_keyword(word, _KEYWORDS)
 
+        self._apply_setting(line)
+        if line.keyword == "dancer":
+            self.grid = _Grid()
+        line.end()
+
+    def _apply_setting(self, line: Line) -> None:
         if line.keyword == "unit":
             # If the line is wrong, this unit stays, and so no later position is out of range too.
             self.cells.unit = _LEAST_UNIT
@@ -132,9 +138,6 @@ class _GridReader:
             self.grid.begin_next_block()
         elif line.keyword in _LABAN_KEYWORDS:
             self.laban.settings[line.keyword](line)
-        if line.keyword == "dancer":
-            self.grid = _Grid()
-        line.end()
 
     def _change_metre(self, line: Line) -> None:
         bar, count = self.laban.timing.tempo_map().bar_of(self.grid.first_beat)

@@ -20,6 +20,7 @@ from .cells import ROWS, SIGNS
 from .read import VERSION
 
 _FRONT, _WEIGHT = Part("front"), Part("weight")
+_COUNTED = ("circles", "swings", "rotates", "turn", "front")
 _UNITS = (45, 15, 5, 1)
 _COLUMNS = (1, 2, 3, 4, 6, 10, 12, 20, 60)  # In a beat.
 _WIDEST_BLOCK = 16  # Columns. A single bar may have more.
@@ -42,7 +43,14 @@ class _GridWriter:
             e for staff in score.staffs for e in staff.signs if e.kind == "points" and _row_of(e)
         ]
         angles = [angle or 0 for sign in aims for angle in sign.ways[0]]
-        self.unit = next((e for e in _UNITS if not any(angle % e for angle in angles)), _UNITS[0])
+        # Turns are counted in the unit too, so it must divide them or they would lose digits.
+        angles += [
+            e.amount or 0
+            for staff in score.staffs
+            for e in staff.signs
+            if _row_of(e) and e.kind in _COUNTED
+        ]
+        self.unit = next((e for e in _UNITS if not any(angle % e for angle in angles)), _UNITS[-1])
         self.is_rigid = all(_RIGID in sign.words for sign in aims)
         turning = [
             e for staff in score.staffs for e in staff.signs if e.kind in ("circles", "swings")
@@ -230,10 +238,10 @@ class _GridWriter:
             table.append([str(_WEIGHT), *"." * len(columns)])
         widths = [max(map(len, column)) for column in zip(*table, strict=True)]
         borders = ["|" * (1 + (heading == "1")) for heading in table[0][1:]]
-        for name, *cells in table:
+        for name, *texts in table:
             padded = (
                 f"{border} {e:{width}}"
-                for border, e, width in zip(borders, cells, widths[1:], strict=True)
+                for border, e, width in zip(borders, texts, widths[1:], strict=True)
             )
             yield f"{name:{widths[0]}} {' '.join(padded)}".rstrip()
 

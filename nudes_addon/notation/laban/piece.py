@@ -11,6 +11,7 @@ from ..piece.model import Piece, Reprise, Role
 from ..stage.placement import LAST_REST
 from ..stage.settings import Settings
 from ..text.cue_words import Note
+from ..text.margins import Margins
 from ..text.remarks import Remark, remarks_in
 from .lower.choreography import last_beat_of
 from .lower.cues import cues_of
@@ -69,9 +70,7 @@ def piece_of_score(score: Score, settings: Settings) -> Piece:
         score.style,
         roles,
         last_beat,
-        score.margins._make(
-            (lead_in and lead_in / pace, LAST_REST if lead_out is None else lead_out)
-        ),
+        Margins(lead_in and lead_in / pace, LAST_REST if lead_out is None else lead_out),
         reprises=reprises,
         remarks=score.remarks,
         folder=settings.folder_of(score.source),

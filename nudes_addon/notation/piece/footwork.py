@@ -134,7 +134,7 @@ class Footwork:
         return begun[0] != begun[1]
 
     def next_lift(self, foot: int, tick: int) -> int:
-        """Returns the first later tick on which that foot leaves the floor, or one past them all."""
+        """Returns the next tick on which that foot leaves the floor, or one past them all."""
         lifts = self.lifts[foot]
         coming = bisect_right(lifts, tick)
         return lifts[coming] if coming < len(lifts) else len(self._outline.seconds)

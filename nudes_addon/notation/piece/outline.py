@@ -119,7 +119,10 @@ class Outline:
         if unit in TRUNK:
             return transposed(self.turns[unit])[:, 1:]
         links = self.pose(unit).links
-        return -np.stack([links.upper[:, :, 1], links.lower(self.limb(unit))[:, :, 1]], axis=1)
+        ups: Floats = np.stack(
+            [links.upper[:, :, 1], links.lower(self.limb(unit))[:, :, 1]], axis=1
+        )
+        return -ups
 
     def ankle_bends(self, leg: Part) -> Floats:
         """Returns the radians by which a free foot is flexed from pointed."""

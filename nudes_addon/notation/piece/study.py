@@ -72,7 +72,7 @@ class Study:
         ]
 
     def turnout_changes(self) -> list[Movement]:
-        """Returns the times in which either leg turns in or out, and first the starting position."""
+        """Returns the times in which a leg turns in or out, and first the starting position."""
         goals = [e for e in self.role.dance.goals if e.part.name in ("leg", "thigh")]
         changes = movements_of((goal.span for goal in goals if is_twisting(goal)), tick_of)
         return [Movement(0, 0), *(each for each in changes if 0 < each.tick <= self.last)]

@@ -148,8 +148,9 @@ class _Likeness:
         ):
             return False
         counts = [
-            sum(reprise.start <= event.span.start < reprise.end for event in events)
-            for events in ([*dance.contacts, *dance.floor_moves] for dance in self.dances)
+            sum(reprise.start <= each.span.start < reprise.end for each in dance.contacts)
+            + sum(reprise.start <= each.span.start < reprise.end for each in dance.floor_moves)
+            for dance in self.dances
         ]
         own, other = ([e for e in each[1:] if first < e.tick < last] for each in self.landings)
         return counts[0] == counts[1] and len(own) == len(other) and all(map(self._is_met, own))

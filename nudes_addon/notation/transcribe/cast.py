@@ -51,7 +51,7 @@ def notes_of(
 
 
 def unwritten(motion: Motion, suffix: str) -> list[Notice]:
-    """Returns a warning of the cues that a file which is written from the motion has no words for."""
+    """Returns a warning of the cues that a file written from the motion has no words for."""
     if suffix == ".json":
         return lost(motion.cues, motion.source, "a gesture has no fingers or face")
     looks = [cue for cue in motion.cues if cue.kind == "gaze" and cue.other]

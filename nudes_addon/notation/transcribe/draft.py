@@ -128,7 +128,7 @@ class _Drafting:
             if excess <= 1 or self.price >= self.highest_price:
                 break
             # The lines fall about as the cube root of their price.
-            self.price = min(self.price * max(excess**3, _LEAST_RISE), self.highest_price)
+            self.price = min(self.price * max(float(excess) ** 3, _LEAST_RISE), self.highest_price)
         roles = zip(self.piece.roles, dances, strict=True)
         return replace(self.piece, roles=[replace(role, dance=dance) for role, dance in roles])
 

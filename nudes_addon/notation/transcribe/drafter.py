@@ -231,7 +231,7 @@ class Drafter:
     # The legs.
 
     def _add_leg_gestures(self, dance: Choreography, foot: int, price: float) -> None:
-        """A leg that is off the floor has goals only if it does more than swing to its next step."""
+        """A lifted leg has goals only if it does more than swing to its next step."""
         seen, supports = self.seen, self.supports
         leg = seen.dancer.legs[foot]
         links, bends, thighs = seen.links(leg), seen.bends(leg), _upper_frames(seen, leg)
@@ -266,7 +266,7 @@ class Drafter:
                     )
 
     def _gesture_ticks(self, first: int, stop: int) -> Indices:
-        """Returns those of the grid on which a leg that is up from one tick until another can arrive."""
+        """Returns the ticks of the grid on which a leg that is up for this time can arrive."""
         seconds = self.seen.seconds
         earliest = seconds[first - 1] + _TRANSITION if first else 0
         latest = seconds[stop] - _TRANSITION if stop < len(seconds) else seconds[-1]

@@ -1,7 +1,7 @@
 """Chooses the few moments that tell a movement best.
 
-Each key has a price, which is the error that it must save to be worth its lines. The choice with the
-least error and price together is found exactly, by dynamic programming.
+Each key has a price, which is the error that it must save to be worth its lines. The choice with
+the least error and price together is found exactly, by dynamic programming.
 """
 
 from collections.abc import Collection

@@ -107,8 +107,8 @@ class Supports:
         self._mass_heights = seen.posture.centre_of_mass()[:, 1]
 
         is_down = np.zeros((2, len(seen)), dtype=bool)
-        for foot, first, last, _ in stances:
-            is_down[foot, self._landing_tick(first) : self.tick_at(last) + 1] = True
+        for foot, landing, lift, _ in stances:
+            is_down[foot, self._landing_tick(landing) : self.tick_at(lift) + 1] = True
         self.is_pointing = self._pointing(is_down)
         self.is_down = self._walkable(is_down & ~self.is_pointing)
         self.stays = [list(self._stays(foot)) for foot in (0, 1)]
@@ -147,13 +147,14 @@ class Supports:
 
     def _walkable(self, is_down: Flags) -> Flags:
         """Returns the feet's times on the floor, made such as the footstep engine can take."""
-        is_down = is_down | self.is_on_floor
+        is_down = is_down.copy()
+        is_down |= self.is_on_floor
         if not is_down[:, 0].any():  # A dance that opens in the air springs from its first pose.
             is_down[:, 0] = True
         heights = np.array([self.seen.poses.lowest(foot.parts) for foot in self.seen.dancer.feet])
         for first, stop in runs_of(~is_down.any(axis=0)).tolist():
             take_off, landing = self._flight_in(first, stop)
-            # A foot that only hovers or skids, on a figure of another shape, still bears the weight.
+            # A foot that only hovers or skids, on a figure of another shape, still bears weight.
             is_down[:, first:take_off] = self._lower_foot(
                 heights, is_down[:, first - 1], first, take_off
             )
@@ -209,7 +210,7 @@ class Supports:
 
     @staticmethod
     def _lower_foot(heights: Floats, was_down: Flags, first: int, stop: int) -> Flags:
-        """Returns which foot is down in these ticks. One that was stays so until the other is lower."""
+        """Returns which foot is down. One that was stays so until the other is lower."""
         is_down = np.zeros((2, stop - first), dtype=bool)
         foot = int(np.argmin(heights[:, min(first, heights.shape[1] - 1)] - _HOVER * was_down))
         for number, pair in enumerate(heights[:, first:stop].T):
@@ -218,7 +219,7 @@ class Supports:
         return is_down
 
     def _stays(self, foot: int) -> Iterator[Stay]:
-        """A foot that slides far is written as stepping, where the other one can bear the weight."""
+        """A foot that slides far is written as stepping, where the other can bear weight."""
         leg_length = self.seen.dancer.leg_length
         tips = self._tips[foot]
         for first, stop in runs_of(self.is_down[foot]).tolist():
@@ -264,14 +265,14 @@ class Supports:
 
     @cached_property
     def _headings(self) -> Floats:
-        """The front lies between the hips' and the standing feet's, and does not sway with a step."""
+        """The front lies between the hips' and the standing feet's, and does not sway."""
         seen = self.seen
         twists = (self._knee_yaws - seen.headings + np.pi) % math.tau - np.pi
         twists -= np.array([[-1], [1]]) * self._turnouts
         of_feet = (twists * self.is_down).sum(axis=0) / np.maximum(self.is_down.sum(axis=0), 1)
         headings = seen.headings + _FEET_SHARE * of_feet.clip(-1, 1)
         for first, last, spell in self.spells:
-            # Whatever the hips have gone through on the way, the dancer comes up by the nearest way.
+            # Whatever the hips have gone through, the dancer comes up by the nearest way.
             headings[first : last + 1] = spell.front + math.tau * round(
                 (headings[max(first - 1, 0)] - spell.front) / math.tau
             )
@@ -361,8 +362,9 @@ class Supports:
             smoothed(seen.seconds, np.where(is_lunge, bends, least).T, _BEND_SMOOTHING)
             + self.knee_biases[:, None]
         )
-        levels = np.stack([own.clip(0), np.column_stack([rises, rises])], axis=-1)
-        return levels * ~self.is_on_floor[:, None, None]
+        levels: Floats = np.stack([own.clip(0), np.column_stack([rises, rises])], axis=-1)
+        levels[self.is_on_floor] = 0
+        return levels
 
     def _level_keys(self, price: float) -> tuple[list[int], list[list[Level]]]:
         """Returns the ticks on which the levels have arrived, and each foot's level on those."""
@@ -414,7 +416,7 @@ class Supports:
 
 
 def span_of(start: int, tick: int) -> Span:
-    """Returns the beats from one tick to another. What is there on tick 0 is the starting position."""
+    """Returns the beats from one tick to another. Tick 0 has the starting position."""
     return Span(start / TICKS, tick / TICKS) if tick else Span.at_start()
 
 

@@ -19,7 +19,7 @@ _SHORTEST_LEAD_IN = 0.06  # Seconds. A dance that begins nearer than this to a b
 
 
 class Timing(NamedTuple):
-    """`lead_in` is as `Margins` has it, and `finding` tells the user what was found, if anything."""
+    """`lead_in` is as `Margins` has it, and `finding` tells what was found, if anything."""
 
     time: TempoMap
     lead_in: float | None = None

@@ -356,12 +356,8 @@ class FootworkLowering:
         frame = self.frames[key]
         has_turned = self.facings[key] != self.facings[key - 1] and not frame.manner
         moved_foot = None
-        if frame.closing == "lr":
-            span = self._legato_span(LEGS[0], key)
-            self.dance.steps.append(Step(span, self._take_stance(key), slides=True))
-        elif frame.closing:
-            moved_foot = "lr".index(frame.closing)
-            self._place_by_other(moved_foot, key, self._legato_span(LEGS[moved_foot], key))
+        if frame.closing:
+            moved_foot = self._close_as_written(frame.closing, key)
         elif self.is_mid_stride:
             if has_turned:
                 self._pivot_on_both(key)
@@ -378,9 +374,18 @@ class FootworkLowering:
         elif not before[after.index(True)]:
             self._change_support(after.index(True), key)
 
-        for foot in _FEET:
-            if before[foot] and after[foot] and foot != moved_foot:
-                self._change_level(foot, key)
+        for foot in (e for e in _FEET if before[e] and after[e] and e != moved_foot):
+            self._change_level(foot, key)
+
+    def _close_as_written(self, closing: str, key: int) -> int | None:
+        """Follows a `close` line. Returns the foot that moves, unless both slide."""
+        if closing == "lr":
+            span = self._legato_span(LEGS[0], key)
+            self.dance.steps.append(Step(span, self._take_stance(key), slides=True))
+            return None
+        foot = "lr".index(closing)
+        self._place_by_other(foot, key, self._legato_span(LEGS[foot], key))
+        return foot
 
     def _step_between_positions(
         self, key: int, was_mid_stride: bool, has_turned: bool

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...text.words import Reporter
-from ..model import LIMBS, Closed, Position
+from ..model import LIMBS, PLIES, Closed, Position
 from .signs import Mark, Signs
 
 _LIMB_OF = {part: limb for limb, parts in LIMBS.items() for part in parts}
@@ -80,6 +80,8 @@ def _slots(keyword: str, value: Any) -> Iterator[_Slot]:
     limb = _LIMB_OF.get(keyword, keyword)
     if keyword in ("lknee", "rknee"):
         yield limb, "knee"
+    elif keyword in PLIES:
+        yield from ((leg, "knee") for leg in PLIES[keyword])
     elif keyword in ("lfoot", "rfoot", "feet"):
         for leg in ("lleg", "rleg") if keyword == "feet" else (limb,):
             is_placed = isinstance(value, Mark | Closed)

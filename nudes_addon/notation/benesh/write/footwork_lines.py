@@ -7,7 +7,7 @@ import cmath
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -54,7 +54,7 @@ class _Foot:
     """One foot's level as it is to be, and as the text has it so far."""
 
     is_down: bool = True
-    level: Level = Level()
+    level: Level = field(default_factory=Level)
     stance: str = "flat"
     plie: float = 0.0  # In degrees.
 

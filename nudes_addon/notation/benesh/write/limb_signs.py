@@ -234,4 +234,4 @@ def touching_signs(
     else:
         angles, touches, faults = _lowered_leg(dancer, limb, signs, np.resize(turnouts, len(signs)))
     rows = chooser.best(angles, faults)
-    return [signs[row] for row in rows], Touches(*(array[rows] for array in touches))
+    return [signs[row] for row in rows], Touches._make(array[rows] for array in touches)

@@ -133,12 +133,12 @@ class StaveLines:
             if (left, right) in names:
                 yield tick, [Timed(f"position {names[left, right]}", start)]
                 continue
-            for arm, pair, signs in zip(
+            for arm, pair, own in zip(
                 ARMS, ((left, None), (None, right)), (left, right), strict=True
             ):
-                if signs:
+                if own:
                     *elbow, hand = (
-                        [f"position {names[pair]}"] if pair in names else limb_lines(arm, signs)
+                        [f"position {names[pair]}"] if pair in names else limb_lines(arm, own)
                     )
                     yield tick, [*map(Timed, elbow), Timed(hand, start)]
 

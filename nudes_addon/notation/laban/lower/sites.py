@@ -1,4 +1,4 @@
-"""Finds the exact place of each contact that is made `there`: where the limb's signs have put it."""
+"""Finds the place of each contact that is made `there`: where the limb's signs have put it."""
 
 import math
 

@@ -221,38 +221,39 @@ class _Phrase:
         return Way.of(azimuth, LEVELS.get(line.optional(LEVELS), 0))
 
     def _modified(self, sign: Sign, flags: Collection[str] = (), *valued: str) -> Sign:
-        line, side = self.line, sign.part.side
+        line = self.line
         self.expected += (*flags, *valued)
         self._read_length(sign)
         while word := line.optional((*flags, *valued, *(STRETCHES if "bent" in valued else ()))):
-            changes: dict[str, Any] = {"words": sign.words | {word}}
-            if word == "on":
-                changes = {"words": sign.words | {line.choice(SOLES)}}
-            elif word == "pin":
-                changes = {"pin": self._azimuth(side)}
-            elif word == "by" and sign.kind == "step":
-                changes = {"size": line.value("natural steps", 0.01, _LONGEST_STEP)}
-            elif word == "swing":
-                changes = {"swing": on_tick(line.fraction("a number of beats", 0.01, MAX_BEATS))}
-            elif word == "apart":
-                right, forward = (
-                    line.value(f"metres {way}", -2, 2) for way in ("right", "forward")
-                )
-                changes = {"apart": complex(forward, right)}
-            elif word == "facing":
-                changes = {"facing": self._far_way(sign.part)}
-            elif word == "by":
-                changes = {"amount": line.value("metres", 0, 3)}
-            elif word == "bent" or word in STRETCHES:
-                changes = {
-                    "amount": STRETCHES.get(word) or line.value("degrees of contraction", 0, 6)
-                }
-            sign = replace(sign, **changes)
+            sign = replace(sign, **self._modifier(word, sign))
             self._read_length(sign)
         for group in (SIZES, SOLES, AXES, ("held", "passing")):
             if len(both := sorted(sign.words & {*group})) > 1:
                 line.fail(f"{listed(both, 'and')} cannot go together")
         return sign
+
+    def _modifier(self, word: str, sign: Sign) -> dict[str, Any]:
+        """Reads what follows a modifying word, and returns the fields that it changes."""
+        line, side = self.line, sign.part.side
+        changes: dict[str, Any] = {"words": sign.words | {word}}
+        if word == "on":
+            changes = {"words": sign.words | {line.choice(SOLES)}}
+        elif word == "pin":
+            changes = {"pin": self._azimuth(side)}
+        elif word == "by" and sign.kind == "step":
+            changes = {"size": line.value("natural steps", 0.01, _LONGEST_STEP)}
+        elif word == "swing":
+            changes = {"swing": on_tick(line.fraction("a number of beats", 0.01, MAX_BEATS))}
+        elif word == "apart":
+            right, forward = (line.value(f"metres {way}", -2, 2) for way in ("right", "forward"))
+            changes = {"apart": complex(forward, right)}
+        elif word == "facing":
+            changes = {"facing": self._far_way(sign.part)}
+        elif word == "by":
+            changes = {"amount": line.value("metres", 0, 3)}
+        elif word == "bent" or word in STRETCHES:
+            changes = {"amount": STRETCHES.get(word) or line.value("degrees of contraction", 0, 6)}
+        return changes
 
     def _step(self, kind: str) -> Sign:
         line = self.line

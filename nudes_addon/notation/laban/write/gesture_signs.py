@@ -31,7 +31,7 @@ _LINKED_BEND = 20.0  # A limb that is bent farther can be written link by link.
 
 
 def contraction_of(bend: float, precision: float) -> float:
-    """Returns Laban's degrees of contraction for a bend in radians. A straight limb is stretched."""
+    """Returns the degrees of contraction for a bend in radians. A straight limb is stretched."""
     tolerance = math.radians(precision) / CONTRACTION_DEGREE
     degrees = min(roundest(bend / CONTRACTION_DEGREE, tolerance, (1, 0.5, 0.1, 0.05)), 6)
     return degrees if degrees > 0 else STRETCHES["stretched"]
@@ -133,7 +133,7 @@ class GestureSigns:
         return front
 
     def _foot(self, leg: Part, tick: int, written: float | None) -> Sign | None:
-        """Returns a sign for the foot, if it is not as it was last written, or as the style has it."""
+        """Returns a sign for the foot, unless it is as last written, or as the style has it."""
         bend = float(self.outline.ankle_bends(leg)[tick])
         was = (
             math.radians(self.style.slack_foot)

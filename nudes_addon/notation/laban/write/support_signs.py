@@ -155,7 +155,7 @@ class SupportSigns:
     def _settling(
         self, landing: Landing, following: Landing | None
     ) -> tuple[int, dict[int, Level]]:
-        """Returns the tick on which a step's sign ends, and the levels that it has reached by then."""
+        """Returns the tick on which a step's sign ends, and the levels reached by then."""
         tick = landing.tick
         limit = min(self.study.last, tick + _LONGEST_STEP)
         if following:
@@ -223,14 +223,14 @@ class SupportSigns:
         return replace(sign, apart=apart, pin=pin)
 
     def _aim_of(self, landing: Landing, end: int) -> complex:
-        """Returns the front that a step goes by. In a turn, that is the front a little after it lands."""
+        """Returns the front that a step goes by. In a turn, it is taken just after landing."""
         share = AIMING_SHARE * (len(landing.levels) == 1)
         before, part = divmod(landing.tick + share * (end - landing.tick), 1)
         fronts = self.outline.fronts[int(before) : int(before) + 2]
         return cmath.rect(1, fronts[0] + part * (fronts[-1] - fronts[0]))
 
     def _aimed(self, signs: list[Sign], landing: Landing, end: int, scale: float) -> list[Sign]:
-        """Gives steps their direction and their size. The engine takes them `scale` times as far."""
+        """Gives steps their direction and size. The engine takes them `scale` times as far."""
         study = self.study
         step = scale * study.step * self._aim_of(landing, end)
         aim = study.course.aim(landing) / step

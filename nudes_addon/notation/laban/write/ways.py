@@ -23,7 +23,7 @@ def way_of(vector: Floats, precision: float) -> Way:
 
 
 def timed(sign: Sign, start: int, tick: int) -> Sign:
-    """Returns the sign from one tick to another. What is there on tick 0 is the starting position."""
+    """Returns the sign from one tick to another. Tick 0 has the starting position."""
     return (
         sign.at(max(start, 0) / TICKS, (tick - max(start, 0)) / TICKS) if tick else sign.at(START)
     )
