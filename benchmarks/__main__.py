@@ -14,6 +14,7 @@ from . import (
     characters,
     collisions,
     dancing,
+    drafts,
     editing,
     features,
     floor,
@@ -51,6 +52,7 @@ BENCHMARKS = {
     "characters": characters.measure,
     "tells": movement.tells,
     "trunks": movement.trunks,
+    "drafts": drafts.accuracy,
 }
 
 

@@ -263,7 +263,8 @@ class Pelvis:
         # In a lunge one knee is much more bent than the other, and the weight goes over it.
         unlikeness: Floats = np.abs(bends[0] - bends[1])
         lunging = ease(unlikeness / _LUNGING_BENDS - 0.5)
-        lunging *= ease(2 * width / (_LUNGING_WIDTH * leg_length) - 1)
+        wideness: Floats = width / (_LUNGING_WIDTH * leg_length)
+        lunging *= ease(2.0 * wideness - 1.0)
         most += lunging * _MOST_LUNGE * width
         distances = np.zeros(len(self.times))
         for _ in range(_SHIFT_ITERATIONS):

@@ -300,7 +300,7 @@ def test_a_part_of_a_score_is_danced_where_it_is_on_the_stage():
         ("frame\nstep right", 3, "starting position"),
         ("frame\nframe\nstep forward", 4, "needs 'left' or 'right'"),
         ("frame\nframe\nstep left froward", 4, "did you mean 'forward'"),
-        ("frame\nframe\nstep left 3", 4, "from 0.05 to 1.6"),
+        ("frame\nframe\nstep left 3", 4, "from 0.01 to 1.6"),
         ("frame\nframe\nstep left\njump", 5, "another step, slide or jump"),
         ("frame\nposition retire\nframe\nstep left", 5, "right foot bears no weight"),
         ("frame\nframe\nstep right\nposition retire", 4, "must end bearing weight"),
