@@ -55,7 +55,7 @@ def said(frame):
     """All that a frame says, without the numbers of its lines."""
     return (
         lines_of(frame.position),
-        frame.move and frame.move[:-1],
+        frame.move and frame.move._replace(line=0),
         frame.turn,
         frame.location and frame.location[:-1],
         frame.vias,
