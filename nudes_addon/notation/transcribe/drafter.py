@@ -30,6 +30,7 @@ from ...choreography.styles import Style
 from ...choreography.supports import PIVOT, Flight
 from ...choreography.tempo import TempoMap
 from ...engine.plan.curves.facing import turn_curve
+from ...engine.plan.trunk.ranges import NECK_RANGE, SPINE_RANGE, clamped, pelvis_range
 from ...geometry.arrays import Floats, Indices, cross, runs_of, transposed, unit
 from ...geometry.rotations import X, Y, about, angle_between, trunk_angles
 from ...motion.filters import smoothed
@@ -168,12 +169,17 @@ class Drafter:
         pelvis, chest, head = (seen.turns(role) for role in ("pelvis", "chest", "head"))
         edges = {row for first, last, _ in self.supports.spells for row in (first, last)}
         candidates = np.union1d(self.grid, np.array([*edges], dtype=int))
-        for part, below, own, weight in (
-            (PELVIS, fronts, pelvis, _PELVIS_WEIGHT),
-            (CHEST, pelvis, chest, _CHEST_WEIGHT),
-            (HEAD, chest, head, _HEAD_WEIGHT),
+        # A hip levels out before each step, so only the range over standing legs is sure.
+        standing = pelvis_range([np.zeros(1), np.zeros(1)])
+        below = fronts
+        for part, own, limits, weight in (
+            (PELVIS, pelvis, standing, _PELVIS_WEIGHT),
+            (CHEST, chest, SPINE_RANGE, _CHEST_WEIGHT),
+            (HEAD, head, NECK_RANGE, _HEAD_WEIGHT),
         ):
-            turns = transposed(below) @ own
+            # What one joint of the figure cannot do is left to the joint above it.
+            turns = clamped(transposed(below) @ own, limits).copy()
+            below = below @ turns
             for first, last, _ in self.supports.spells:
                 turns[first : last + 1] = np.eye(3)
             finder = KeyFinder(transposed(turns)[:, 1:], seen.seconds, candidates)

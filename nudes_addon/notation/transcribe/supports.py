@@ -259,7 +259,9 @@ class Supports:
         tip_to_ankle = float(self.seen.dancer.feet[foot].flat_ankle[2])
         tips = self._tips[foot][first : last + 1]
         tip = complex(np.median(tips.real), np.median(tips.imag))
-        return tip + tip_to_ankle * cmath.rect(1, self._yaws[foot, row])
+        # The foot will be danced with the usual turnout, however it was turned for this one step.
+        yaw = self.seen.headings[row] + (2 * foot - 1) * self._turnouts[row]
+        return tip + tip_to_ankle * cmath.rect(1, yaw)
 
     # The front and the turnout.
 

@@ -12,7 +12,7 @@ from ..curves.value_curve import ValueCurve
 # Each range has the least joint angles and then the greatest, in degrees about x, y and z.
 _PELVIS_RANGE = np.array([[-38.0, -90, -55], [115, 90, 55]])
 SPINE_RANGE = np.array([[-48, -55, -38], [58, 55, 38]])
-_NECK_RANGE = np.array([[-60, -80, -42], [55, 80, 42]])
+NECK_RANGE = np.array([[-60, -80, -42], [55, 80, 42]])
 
 # The spine takes this share of its range alone, before the hips begin to help.
 _EASY_SHARE = 0.75
@@ -48,13 +48,12 @@ def hip_freedom(dance: Choreography, agenda: Agenda, side: int) -> ValueCurve:
     return freedom
 
 
-def pelvis_range(hip_freedoms: list[ValueCurve], times: Floats) -> Floats:
+def pelvis_range(hip_freedoms: list[Floats]) -> Floats:
     """Return (2, N, 3): the least and the greatest joint angles of the pelvis in each sample."""
-    limits = np.repeat(_PELVIS_RANGE[:, None], len(times), axis=1)
+    limits = np.repeat(_PELVIS_RANGE[:, None], len(hip_freedoms[0]), axis=1)
     # The least tilt raises the left hip, and the greatest raises the right one.
-    for bound, curve in zip(limits, hip_freedoms, strict=True):
-        freedom = curve.at(times).clip(0, 1)
-        bound[:, 2] *= _STANDING_TILT_SHARE + (1 - _STANDING_TILT_SHARE) * freedom
+    for bound, freedom in zip(limits, hip_freedoms, strict=True):
+        bound[:, 2] *= _STANDING_TILT_SHARE + (1 - _STANDING_TILT_SHARE) * freedom.clip(0, 1)
     return limits
 
 
@@ -84,7 +83,7 @@ def head_angles(written: Floats) -> tuple[Floats, Floats]:
 
     Both are relative to the chest as it is written. The spine does not help the head to twist.
     """
-    in_neck = written.clip(*_NECK_RANGE)
+    in_neck = written.clip(*NECK_RANGE)
     excess = (written - in_neck).clip(-_MAX_NECK_EXCESS, _MAX_NECK_EXCESS)
     in_spine = _SPINE_HELP * excess * (1, 0, 1)
     return in_neck + in_spine, in_spine

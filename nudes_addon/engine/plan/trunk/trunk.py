@@ -100,7 +100,7 @@ class Trunk:
 
         excess = spine_excess(joint_angles(written_back))
         hips = written_hips @ turns_of(excess) if excess.any() else written_hips
-        hips = clamped(hips, pelvis_range(self._hip_freedoms, times))
+        hips = clamped(hips, pelvis_range([each.at(times) for each in self._hip_freedoms]))
         back = clamped(transposed(hips) @ written_hips @ written_back, SPINE_RANGE)
 
         pelvis = front @ hips
