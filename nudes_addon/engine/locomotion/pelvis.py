@@ -42,9 +42,7 @@ _SHIFT_ITERATIONS = 4
 _SHIFT_GAIN = 0.95  # The share of Newton's step that each of those takes.
 _MOST_DRAG = 0.1  # Leg lengths by which a far foot may draw the pelvis down.
 _HOLDING_BACK_TIME = 0.7  # Seconds.
-_LUNGING_BENDS = np.radians(
-    20
-)  # Knees that differ by more than half of this begin to make a lunge,
+_LUNGING_BENDS = np.radians(20)  # Knees that differ by over half of this begin to make a lunge,
 _LUNGING_WIDTH = 0.55  # if the feet are half this many leg lengths farther apart than the hips.
 _MOST_LUNGE = 0.2  # The share of that width by which the pelvis then goes toward the bent knee.
 _UNLIKE_BENDS = 0.1  # Radians. Knees that are asked to differ by this are left to.
@@ -273,7 +271,7 @@ class Pelvis:
             steps = _SHIFT_GAIN * (right - left) * leg_length / (width + 1)
             distances = (distances + steps).clip(-most, most)
         # Legs that are meant to be unlike are left so, as are those it would not make alike.
-        meant_alike = 1 - ease(np.abs(bends[0] - bends[1]) / _UNLIKE_BENDS)
+        meant_alike = 1 - ease(unlikeness / _UNLIKE_BENDS)
         within_reach = ease(3 - 3 * np.abs(distances) / most)
         distances *= np.maximum(meant_alike * within_reach, lunging)
         shifts: Floats = distances[:, None] * direction

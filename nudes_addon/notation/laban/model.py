@@ -77,7 +77,7 @@ class Way(NamedTuple):
     @classmethod
     def nearest(cls, vector: Floats) -> "Way":
         """Of the 26 that have a sign."""
-        return SIGNED_WAYS[int((_VECTORS @ vector).argmax())]
+        return SIGNED_WAYS[int((SIGNED_VECTORS @ vector).argmax())]
 
     @property
     def level(self) -> int:
@@ -103,7 +103,7 @@ class Way(NamedTuple):
 
 PLACE, UP, DOWN = (Way.of(None, level) for level in (0, 1, -1))
 SIGNED_WAYS = [UP, DOWN, *(Way.of(45.0 * n, level) for n in range(8) for level in (-1, 0, 1))]
-_VECTORS = np.array([way.vector for way in SIGNED_WAYS])
+SIGNED_VECTORS = np.array([way.vector for way in SIGNED_WAYS])
 
 
 @dataclass(frozen=True)

@@ -167,8 +167,7 @@ class Drafter:
         """On the floor and in a tumble, the position itself carries the trunk."""
         seen = self.seen
         pelvis, chest, head = (seen.turns(role) for role in ("pelvis", "chest", "head"))
-        edges = {row for first, last, _ in self.supports.spells for row in (first, last)}
-        candidates = np.union1d(self.grid, np.array([*edges], dtype=int))
+        edges, candidates = self.supports.spell_edges, self.supports.grid_with_edges
         # A hip levels out before each step, so only the range over standing legs is sure.
         standing = pelvis_range([np.zeros(1), np.zeros(1)])
         below = fronts

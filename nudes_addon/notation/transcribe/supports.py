@@ -89,18 +89,20 @@ class Supports:
         self.seen = seen
         self.grid = grid
         self.spells = [(self.tick_at(e.span.start), self.tick_at(e.span.end), e) for e in spells]
+        self.spell_edges = {row for first, last, _ in self.spells for row in (first, last)}
+        self.grid_with_edges = np.union1d(grid, np.array([*self.spell_edges], dtype=int))
         self.is_on_floor = np.zeros(len(seen), dtype=bool)
         for first, last, spell in self.spells:
             self.is_on_floor[first : last + 1] |= bool(spell.moves)
         dancer = seen.dancer
         self._tips = [foot.tip(seen.poses) @ (1j, 0, 1) for foot in dancer.feet]
         frames = np.array([seen.foot_frames(foot) for foot in (0, 1)])
-        self._yaws = np.arctan2(-frames[..., 2, 0], frames[..., 0, 0])
+        yaws = np.arctan2(-frames[..., 2, 0], frames[..., 0, 0])
         # The engine bends a knee over its toes, so a bent knee tells more than its foot does.
         knees = np.array(
             [np.subtract(*seen.links(leg).swapaxes(0, 1)) @ (1j, 0, 1) for leg in dancer.legs]
         )
-        self._knee_yaws = np.angle(_KNEE_WEIGHT * knees + np.exp(1j * self._yaws))
+        self._knee_yaws = np.angle(_KNEE_WEIGHT * knees + np.exp(1j * yaws))
         self._pitches = np.arcsin(frames[..., 1, 1].clip(-1, 1))
 
         self.knee_biases = np.zeros(len(seen))
@@ -310,8 +312,7 @@ class Supports:
     def turns(self, price: float) -> tuple[float, list[Turn]]:
         """Returns the first front, and the turns."""
         headings = self._headings
-        edges = {row for first, last, _ in self.spells for row in (first, last)}
-        candidates = np.union1d(self.grid, np.array([*edges], dtype=int))
+        edges, candidates = self.spell_edges, self.grid_with_edges
         keys = KeyFinder(headings[:, None, None], self.seen.seconds, candidates).keys(price, edges)
         first = written = _round_front(headings[0])
         turns = []

@@ -15,7 +15,7 @@ from ...piece.outline import ARMS, CHEST, HEAD, LEGS, PELVIS, TRUNK
 from ...piece.rounding import DEGREES, roundest
 from ...piece.study import Study
 from ..lower.steps import CONTRACTION_DEGREE
-from ..model import SIGNED_WAYS, Sign, Way
+from ..model import SIGNED_VECTORS, SIGNED_WAYS, Sign, Way
 from ..vocabulary import STRETCHES
 from .ways import timed, way_of
 
@@ -211,8 +211,7 @@ def _twist(degrees: float, tolerance: float, most: float) -> float:
 
 def _facing(front: Floats, way: Way, tolerance: float) -> Way:
     """Returns a direction that gives a limb this front. Only what is square to the limb counts."""
-    vectors = np.array([each.vector for each in SIGNED_WAYS])
-    square = vectors - np.outer(vectors @ way.vector, way.vector)
+    square = SIGNED_VECTORS - np.outer(SIGNED_VECTORS @ way.vector, way.vector)
     is_near = degrees_between(unit(square), front) < tolerance
-    nearness = np.where(is_near, vectors @ front, 0)
+    nearness = np.where(is_near, SIGNED_VECTORS @ front, 0)
     return SIGNED_WAYS[int(nearness.argmax())] if nearness.max() > 0.5 else way_of(front, tolerance)
