@@ -53,6 +53,8 @@ BENCHMARKS = {
     "tells": movement.tells,
     "trunks": movement.trunks,
     "drafts": drafts.accuracy,
+    "draft-lengths": drafts.lengths,
+    "conversions": drafts.conversions,
 }
 
 

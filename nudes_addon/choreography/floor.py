@@ -23,6 +23,7 @@ CRAWL = "crawl"
 SLIDE = "slide"
 SOMERSAULT = "somersault"
 CARTWHEEL = "cartwheel"
+POSE = "pose"  # One that has no name. The limbs and the back are wholly as their own signs say.
 
 
 class FloorMove(NamedTuple):
@@ -33,12 +34,15 @@ class FloorMove(NamedTuple):
 
     Attributes:
         span: The move is over by its end. It begins earlier than its start if it must.
-        kind: GO, FALL, ROLL, CRAWL, SLIDE, SOMERSAULT or CARTWHEEL.
+        kind: GO, FALL, ROLL, CRAWL, SLIDE, SOMERSAULT, CARTWHEEL or POSE.
         position: For GO and FALL, one of FLOOR_POSITIONS.
         side: -1 or 1. It is the side of a sided position, or the side that leads a crawl.
-        way: For CRAWL and SLIDE, the unit direction against the dancer's front.
-        amount: The steps of a crawl, or the millimetres of a slide. For the rest, it is whole
-            turns, which are positive forward or to the right.
+        way: For CRAWL and SLIDE, the unit direction against the dancer's front. For a POSE, it
+            is the millimetres that the hips travel.
+        amount: The steps of a crawl, the millimetres of a slide, or those by which a POSE is clear
+            of the floor. For the rest, it is whole turns, positive forward or to the right.
+        bearing: For a POSE, the degrees by which the hips are turned to the right of the front,
+            then tilted to the right, and then bent forward.
     """
 
     span: Span
@@ -47,6 +51,7 @@ class FloorMove(NamedTuple):
     side: int = 1
     way: complex = 0j
     amount: float = 0.0
+    bearing: tuple[float, float, float] = (0.0, 0.0, 0.0)
 
     @property
     def ends_standing(self) -> bool:
@@ -55,4 +60,12 @@ class FloorMove(NamedTuple):
     def mirrored(self) -> "FloorMove":
         """Returns the same move to the other side."""
         amount = -self.amount if self.kind in (ROLL, CARTWHEEL) else self.amount
-        return self._replace(side=-self.side, way=self.way.conjugate(), amount=amount)
+        turn, tilt, bend = self.bearing
+        return self._replace(
+            side=-self.side, way=self.way.conjugate(), amount=amount, bearing=(-turn, -tilt, bend)
+        )
+
+    @property
+    def can_open(self) -> bool:
+        """Whether it can be the starting position."""
+        return self.kind in (GO, POSE)

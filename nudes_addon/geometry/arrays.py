@@ -38,6 +38,12 @@ def unit(vectors: Floats) -> Floats:
     return result
 
 
+def degrees_between(first: Floats, second: Floats) -> Floats:
+    """The angles between two arrays of unit vectors."""
+    degrees: Floats = np.degrees(np.arccos(dot(first, second).clip(-1, 1)))
+    return degrees
+
+
 def apply(matrices: Floats, vectors: Floats) -> Floats:
     result: Floats = np.einsum("...ij,...j->...i", matrices, vectors)
     return result

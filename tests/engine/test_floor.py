@@ -152,3 +152,30 @@ def test_one_who_has_rolled_over_stands_up_on_uncrossed_legs():
     motion = danced("start\nfloor front\nbar 1\n1 floor roll right 1/2\n2 floor stand for 3")
     right = axes(motion, "pelvis")[-1, :, 0]
     assert (joints(motion, "rankle") - joints(motion, "lankle"))[-1] @ right > 60
+
+
+def test_a_pose_has_its_hips_and_its_travel_and_rests_on_what_is_lowest():
+    signs = "1 floor pose bend 90 forward 0.3\n2 floor pose turn 90 bend 180 left 0.5\n"
+    motion = danced(
+        f"bar 1\n1 both arms up\n{signs}3 comment\n4 floor pose turn 90 bend 180 up 0.2"
+    )
+    upside_down = on(motion, 2.5)
+    assert angle(axes(motion, "pelvis")[upside_down, :, 1], np.array([0, -1, 0])) < 8
+    assert on_floor(motion, upside_down) <= {"hand", "thumb"} and on_floor(motion, upside_down)
+    travel = np.diff(centres(motion, "pelvis")[[on(motion, 1), upside_down]], axis=0)[0]
+    assert travel[[0, 2]] == pytest.approx([-500, 0], abs=20)
+    assert motion.ellipsoids().lowest()[-1].min() == pytest.approx(200, abs=15)
+
+
+def test_a_dancer_gets_up_from_a_pose_to_face_as_the_hips_were_turned():
+    motion = danced("start\nfloor pose bend -90\nbar 1\n1 floor pose turn 90 for 2\n3 floor stand")
+    assert axes(motion, "chest")[0, 1, 2] > 0.9
+    assert angle(axes(motion, "pelvis")[-1, :, 2], np.array([1, 0, 0])) < 5
+    assert off_balance(motion, -1) < 0 and not warnings(motion)
+
+
+def test_poses_and_named_positions_can_follow_each_other():
+    signs = "1 floor sit for 2\n3 floor pose bend -80\n4 floor roll left 1/2"
+    motion = danced(f"bar 1\n{signs} for 3\nbar 2\n4 comment")
+    assert axes(motion, "chest")[-1, 1, 2] < -0.9
+    assert motion.ellipsoids().lowest().min() > -10

@@ -25,10 +25,12 @@ _SHORTEST_SPELL = 0.3
 _SHORTEST_POSITION = 0.7
 _QUICKEST_TUMBLE, _SLOWEST_TUMBLE = 1.8, 3.5  # Of each time over, as the engine can dance it.
 _LONGEST_GAP = 1.0  # Two times on the floor that are nearer than this are one.
+_STRAIGHTENING = 0.5
 _LONGEST_WAY = 1.2  # Down to the floor, or up from it.
 # The upward part of the trunk's direction.
 _UPRIGHT, _INVERTED = 0.75, -0.35
 _HALF_WAY_OVER = {CARTWHEEL: 0.53, SOMERSAULT: 0.45}  # The share of its time that is gone by then.
+_LEAST_STILLNESS = 0.6  # The share of a spell that its named positions must take up.
 _LEAST_TUMBLE = math.radians(200)
 _KNEELING = {"kneel": math.radians(16), "kneel-back": math.radians(45), "kneel-low": math.pi}
 
@@ -41,16 +43,41 @@ class FloorSpell(NamedTuple):
         moves: What is done in it. It has none if it is a tumble in the air.
         front: The way that the dancer must face, for those moves to go as they are seen to.
         tumble: The move that is made in the air, if one is.
+        seen: The same as `span`, but as it was seen, where the moves need longer.
+        is_posed: Whether it is to be written pose by pose, as no named moves tell it well.
     """
 
     span: Span
     moves: list[FloorMove]
     front: float
     tumble: FloorMove | None = None
+    seen: Span | None = None
+    is_posed: bool = False
+
+    @property
+    def is_on_floor(self) -> bool:
+        return self.is_posed or bool(self.moves)
+
+    def posed(self) -> "FloorSpell":
+        return FloorSpell(self.seen or self.span, [], self.front, is_posed=True)
 
 
 def floor_spells(seen: Observed) -> list[FloorSpell]:
-    return list(_FloorWatcher(seen).spells())
+    return joined(list(_FloorWatcher(seen).spells()))
+
+
+def joined(spells: list[FloorSpell]) -> list[FloorSpell]:
+    """Returns them with no getting up between two that are posed and are near in time."""
+    result = spells[:1]
+    for spell in spells[1:]:
+        last = result[-1]
+        if (last.is_posed or spell.is_posed) and spell.span.start - last.span.end < _LONGEST_GAP:
+            result[-1] = last.posed()._replace(
+                span=Span(last.span.start, spell.span.end), seen=None
+            )
+        else:
+            result.append(spell)
+    return result
 
 
 class _FloorWatcher:
@@ -111,6 +138,9 @@ class _FloorWatcher:
             )
             start = max([free_from, int(earliest), *is_up[max(before - 1, 0) : before].tolist()])
             free_from = min([int(latest), len(seen) - 1, *is_up[after : after + 1].tolist()])
+            # A dancer who gets up ends on straight legs, so that is timed for the highest moment.
+            soon = int(np.searchsorted(seconds, seconds[free_from] + _STRAIGHTENING))
+            free_from += int(np.argmax((self.hips * self.feet)[free_from:soon]))
             free_from = min(free_from, (last + following[0]) // 2) if following else free_from
             if spell := self._spell(start, first, last, free_from, spells_end):
                 spells_end = spell.span.end
@@ -131,16 +161,17 @@ class _FloorWatcher:
             front = self._front_for(tumble, start, end)
             if not (self.hands[rows] | self.back[rows] | self.seat[rows]).any():
                 return FloorSpell(span, [], front, tumble._replace(span=span))
+            if span.lasting < _QUICKEST_TUMBLE * abs(tumble.amount):
+                return FloorSpell(span, [], front, is_posed=True)
             # It is timed to be upside down when the dancer is.
             over = float(
                 seconds[
                     start + np.flatnonzero(self.uprightness[start : end + 1] < _INVERTED)
                 ].mean()
             )
-            lasting = max(span.lasting, _QUICKEST_TUMBLE * abs(tumble.amount))
-            sets_off = max(over - _HALF_WAY_OVER[tumble.kind] * lasting, earliest)
-            span = Span(sets_off, min(sets_off + lasting, float(seconds[-1])))
-            return FloorSpell(span, [tumble._replace(span=span)], front)
+            sets_off = max(over - _HALF_WAY_OVER[tumble.kind] * span.lasting, earliest)
+            timed = Span(sets_off, min(sets_off + span.lasting, float(seconds[-1])))
+            return FloorSpell(timed, [tumble._replace(span=timed)], front, seen=span)
 
         held = list(self._held_positions(first, last))
         is_borne = (
@@ -156,6 +187,9 @@ class _FloorWatcher:
         )
         if not is_held and is_borne.mean() < 0.5:
             return None
+        stillness = sum(seconds[departure] - seconds[arrival] for _, arrival, departure in held)
+        if not is_held or stillness < _LEAST_STILLNESS * (seconds[last] - seconds[first]):
+            return FloorSpell(span, [], 0.0, is_posed=True)
         moves: list[FloorMove] = []
         left = start
         for (position, side), arrival, departure in held:

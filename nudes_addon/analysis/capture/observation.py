@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...body.rest import rest_of
-from ...geometry.arrays import Floats, dot, unit
+from ...geometry.arrays import Floats, degrees_between, unit
 from ...motion.motion import FRAMES_PER_SECOND, Motion
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.posture import Posture
@@ -72,8 +72,7 @@ class Observed:
     def bends(self, limb: Limb) -> Floats:
         """Returns the radians by which an elbow or a knee is flexed."""
         links = self.links(limb)
-        bends: Floats = np.arccos(dot(links[:, 0], links[:, 1]).clip(-1, 1))
-        return bends
+        return np.radians(degrees_between(links[:, 0], links[:, 1]))
 
     @cached_property
     def limb_links(self) -> Floats:

@@ -12,6 +12,8 @@ RATE = 20  # Moments in a second.
 _LEAST_REACH, _MOST_REACH = 6.0, 30.0
 # The price of waiting, of keeping pace, and of skipping one moment or two, against a pose's miss.
 _PRICES = np.array([0.06, 0.0, 0.06, 0.18])
+_MOST_UNEXPLAINED = 0.5
+_SETTING = RATE  # So many moments on either side of a lag are looked at with it.
 _SAME_PACE = 0.02
 _PACE_SAMPLES = 200
 
@@ -24,12 +26,24 @@ class Alignment(NamedTuple):
         certainty: How much the first is moving then. A pose that is held tells nothing of timing.
         delay: How much later the second begins.
         stretch: How many times as long it takes, on the whole.
+        misses: How unlike the poses are at each moment and the one that answers to it.
+        paced_misses: The same, but at the moment that the delay and the stretch alone give.
     """
 
     answers: Indices
     certainty: Floats
     delay: float
     stretch: float
+    misses: Floats
+    paced_misses: Floats
+
+    def is_matter_of_time(self, rows: slice) -> bool:
+        """Tells whether a lag explains most of the difference. A wrong shape may look like one."""
+        # The start of a movement to a wrong place is like the right one at another pace.
+        rows = slice(max(rows.start - _SETTING, 0), rows.stop + _SETTING)
+        usual = np.median(self.misses)
+        left, whole = (each[rows].mean() - usual for each in (self.misses, self.paced_misses))
+        return bool(left < _MOST_UNEXPLAINED * whole)
 
     @property
     def lags(self) -> Floats:
@@ -45,8 +59,9 @@ def aligned(first: Floats, second: Floats) -> Alignment:
     times = np.arange(len(first)) / RATE
     moves = length(np.diff(first, axis=0, append=first[-1:])).mean(axis=1) * RATE
     certainty = smoothed(times, moves, 0.3) * ((answers > 0) & (answers < len(second) - 1))
+    misses = length(second[answers] - first).mean(axis=1)
     if certainty.sum() < 1e-3:
-        return Alignment(answers, certainty, 0.0, 1.0)
+        return Alignment(answers, certainty, 0.0, 1.0, misses, misses)
 
     # The medians of slopes and of offsets are not drawn aside by a bar that is late.
     shares = (np.arange(_PACE_SAMPLES) + 0.5) / _PACE_SAMPLES
@@ -57,7 +72,9 @@ def aligned(first: Floats, second: Floats) -> Alignment:
     stretch = float(np.median(slopes)) if len(slopes) else 1.0
     stretch = 1.0 if abs(stretch - 1) < _SAME_PACE or stretch <= 0 else stretch
     delay = float(np.median(answers[rows] - stretch * rows)) / RATE
-    return Alignment(answers, certainty, delay, stretch)
+    paced = (RATE * (delay + stretch * times)).round().astype(int).clip(0, len(second) - 1)
+    paced_misses = length(second[paced] - first).mean(axis=1)
+    return Alignment(answers, certainty, delay, stretch, misses, paced_misses)
 
 
 def _warp(first: Floats, second: Floats) -> Indices:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...geometry.arrays import dot
+from ...geometry.arrays import degrees_between
 from ...motion.motion import Motion
 from ..capture.observation import Observed
 from ..describe.words import counted
@@ -81,9 +81,8 @@ class _Comparison:
 
     def _whole(self) -> Iterator[str]:
         delay, stretch = self.alignment.delay, self.alignment.stretch
-        cosines = dot(self.first.links, self.second.links[self.answers])[self.is_shared]
-        degrees = np.degrees(np.arccos(cosines.clip(-1, 1))).mean() if len(cosines) else 0.0
-        apart = counted(round(degrees), "degree")
+        degrees = degrees_between(self.first.links, self.second.links[self.answers])[self.is_shared]
+        apart = counted(round(degrees.mean()) if len(degrees) else 0, "degree")
         yield f"Moment for moment, the limbs are {apart} apart on average."
         if abs(delay) > _LEAST_DELAY:
             yield f"It begins {abs(delay):.1f} s {'later' if delay > 0 else 'sooner'}."
@@ -113,6 +112,7 @@ class _Comparison:
     def _timing(self, bar: Bar, beats: list[tuple[int, slice]]) -> Iterator[str]:
         lags, certainty = self.alignment.lags, self.alignment.certainty
         moving = [(n, rows) for n, rows in beats if certainty[rows].mean() > _LEAST_MOVEMENT]
+        moving = [(n, rows) for n, rows in moving if self.alignment.is_matter_of_time(rows)]
         found = [(float(np.average(lags[rows], weights=certainty[rows])), n) for n, rows in moving]
         lag, number = max(found, key=lambda each: abs(each[0]), default=(0.0, 0))
         if abs(lag) > _LEAST_LAG:

@@ -13,7 +13,7 @@ from ...motion.filters import smoothed, upper_envelope
 from ...motion.poses.balance import LEVEL
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.segments import Poses
-from .centre_of_mass import smooth_heights
+from .centre_of_mass import smooth_heights, steadied
 from .flight import JumpHeights, nearest_flights, set_elevations, with_flights
 from .stance_leg import STANCE_FLEXION, StanceLeg
 from .swing_leg import SwingPhases
@@ -74,7 +74,7 @@ class Pelvis:
         The centre of mass is above the pelvis by `mass_heights` (S,). `elevations` has the
         pelvis's written heights in the air, by row.
         """
-        places = self._within_reach(poses, self._centred(poses, places))
+        places = steadied(self.times, self._within_reach(poses, self._centred(poses, places)))
         ceilings = self._ceilings(poses, places)
         heights = self._exact_heights(poses, places)
         if (self.poised != 1).any():
@@ -83,11 +83,26 @@ class Pelvis:
             corrections = np.where(np.isfinite(heights), heights - travelling, 0)
             heights = travelling + exactness * corrections
             heights -= (self._firmness - self.poised) * self._early_dips(heights)
+        heights = self._steadied_heights(heights, ceilings)
         if self.airborne.any():
             heights = self._with_jumps(poses, places, heights, mass_heights)
             set_elevations(self.times, heights, self.airborne, elevations)
         origins: Floats = places + np.minimum(heights, ceilings)[:, None] * Y
         return origins
+
+    def _steadied_heights(self, heights: Floats, ceilings: Floats) -> Floats:
+        """Returns the heights (S,) with no jolt, and still within the legs' reach."""
+        low = np.minimum(heights, ceilings)
+        is_known = np.isfinite(low)
+        low = np.interp(self.times, self.times[is_known], low[is_known])
+        steady = steadied(self.times, low[:, None])[:, 0]
+        if np.array_equal(steady, low):
+            return heights
+        # A spring onto a pulled-up leg is meant to be sudden.
+        steady += self._stiffness * (low - steady)
+        steady -= upper_envelope(self.times, steady - ceilings, _DIP_TIME)
+        changed: Floats = np.where(steady == low, heights, steady)
+        return changed
 
     @property
     def _asked_bends(self) -> list[Floats]:
@@ -97,14 +112,17 @@ class Pelvis:
     @cached_property
     def _firmness(self) -> Floats:
         """A weight (S,) that is 1 where the body is poised, or each standing leg is pulled up."""
+        return np.maximum(self.poised, self._stiffness)
+
+    @cached_property
+    def _stiffness(self) -> Floats:
+        """A weight (S,) that is 1 where each standing leg is pulled up."""
         nearness = np.array([leg.track.nearness(_PULLING_UP_TIME) for leg in self.legs])
         pulled_up = np.array([leg.pulled_up for leg in self.legs])
         is_any = (nearness * pulled_up).max(axis=0)
         is_each = 1 - (nearness * (1 - pulled_up)).max(axis=0)
         # A knee that stiffened at once, as the other foot left, would throw the body up.
-        yielding = upper_envelope(self.times, 1 - is_any * is_each, _STIFFENING_TIME)
-        firmness: Floats = np.maximum(self.poised, 1 - yielding)
-        return firmness
+        return 1 - upper_envelope(self.times, 1 - is_any * is_each, _STIFFENING_TIME)
 
     @property
     def _is_double_support(self) -> Flags:

@@ -108,7 +108,7 @@ class Plan:
         self.agenda = Agenda(self.floor.upright_goals)
         self.all_goals = Agenda(dance.goals) if self.floor.spells else self.agenda
         self.front = Front(dance, times, holds.fixed)
-        self.trunk = Trunk(dancer, dance, self.agenda, self.front, self.floor.carried)
+        self.trunk = Trunk(dancer, dance, self.agenda, self.front, self.floor)
         self.arms = [
             LimbCurves(arm, dance, self.agenda, self.trunk.chest_frames, dancer.hanging_spread(arm))
             for arm in dancer.arms
@@ -128,7 +128,7 @@ class Plan:
     def _floor_legs(self) -> list[LimbCurves]:
         """A leg that is not stood on is carried by the pelvis."""
         agenda = Agenda(self.floor.leg_goals)
-        front = MovingFrame(self.trunk.front_frame.at, agenda.key_times)
+        front = MovingFrame(self.trunk.sign_frame.at, agenda.key_times)
         pelvis = MovingFrame(self.trunk.carried_pelvis.at, agenda.key_times)
         frames = ReferenceFrames(parent=pelvis, front=front, body=pelvis)
         return [LimbCurves(leg, self.dance, agenda, frames) for leg in self.dancer.legs]

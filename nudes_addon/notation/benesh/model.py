@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from ...choreography.contacts import Contact
-from ...choreography.floor import GO, FloorMove
+from ...choreography.floor import GO, POSE, FloorMove
 from ...choreography.groups import SOLO, Formation, Group
 from ...choreography.parts import Part
 from ...choreography.styles import Style
@@ -304,6 +304,8 @@ class Score:
                 floor = None
             elif frame.floor and frame.floor.position:
                 floor = frame.floor._replace(kind=GO)
+            elif frame.floor and frame.floor.kind == POSE:
+                floor = frame.floor
         return replace(
             earlier[-1],
             beat=beat,

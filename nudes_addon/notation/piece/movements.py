@@ -4,10 +4,8 @@ from collections.abc import Callable, Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
 from ...choreography.spans import Span
-from ...geometry.arrays import Floats, dot
+from ...geometry.arrays import Floats
 
 _SHORTEST_PIECE = 2  # Ticks. A movement is cut no nearer than this to either end.
 
@@ -36,12 +34,6 @@ def movements_of(spans: Iterable[Span], tick_at: Callable[[float], int]) -> list
         count += under_way[start]
         movements += [Movement(start, tick)] * (count > 0)
     return movements
-
-
-def degrees_between(first: Floats, second: Floats) -> Floats:
-    """Returns the angles between two arrays of unit vectors."""
-    degrees: Floats = np.degrees(np.arccos(dot(first, second).clip(-1, 1)))
-    return degrees
 
 
 def refined(movements: list[Movement], misses: Floats, tolerance: float) -> list[Movement]:

@@ -67,6 +67,7 @@ class Outline:
         plan.add_leg_gestures(self.work)
         self._gestures = [plan.agenda.leg_gestures(leg.side) for leg in LEGS]
         self._poses: dict[Part, LimbPose] = {}
+        self._lines: dict[Part, Floats] = {}
 
     def tick_at(self, seconds: float) -> int:
         """Returns the nearest of its ticks."""
@@ -109,7 +110,7 @@ class Outline:
         return self._against_front(self._plan.trunk.chest_frames.parent.at(self.seconds))
 
     def _against_front(self, frames: Floats) -> Floats:
-        return transposed(self._plan.trunk.front_frame.at(self.seconds)) @ frames
+        return transposed(self._plan.trunk.sign_frame.at(self.seconds)) @ frames
 
     def lines(self, unit: Part) -> Floats:
         """Returns the two unit vectors that tell a unit's pose, (ticks, 2, 3).
@@ -118,11 +119,11 @@ class Outline:
         """
         if unit in TRUNK:
             return transposed(self.turns[unit])[:, 1:]
-        links = self.pose(unit).links
-        ups: Floats = np.stack(
-            [links.upper[:, :, 1], links.lower(self.limb(unit))[:, :, 1]], axis=1
-        )
-        return -ups
+        if unit not in self._lines:
+            links = self.pose(unit).links
+            ups = [links.upper[:, :, 1], links.lower(self.limb(unit))[:, :, 1]]
+            self._lines[unit] = -np.stack(ups, axis=1)
+        return self._lines[unit]
 
     def ankle_bends(self, leg: Part) -> Floats:
         """Returns the radians by which a free foot is flexed from pointed."""

@@ -6,15 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ...choreography.contacts import Contact
-from ...choreography.floor import CRAWL, GO, ROLL, FloorMove
+from ...choreography.floor import CRAWL, ROLL, FloorMove
 from ...choreography.parts import FLOOR, Part
 from ...choreography.supports import NATURAL_STEP
 from ...engine.plan.agenda import is_twisting
-from ...geometry.arrays import Floats
+from ...geometry.arrays import Floats, degrees_between
 from .course import Course
 from .footwork import Footwork, swivels_of
 from .model import Piece, Role, tick_of
-from .movements import Movement, degrees_between, movements_of, refined
+from .movements import Movement, movements_of, refined
 from .outline import LEGS, UNITS, Outline
 
 _LEAST_TOLERANCE = 5.0  # Degrees by which a draft may stray on its way from one sign to the next.
@@ -113,7 +113,7 @@ class Study:
             if move.kind == ROLL:
                 move = move._replace(amount=round(4 * move.amount) / 4)
                 is_idle = not move.amount
-            if move.span.is_start and move.kind == GO:
+            if move.span.is_start and move.can_open:
                 last = 0
                 yield Movement(0, 0), move
             elif not (is_idle or move.span.is_start):

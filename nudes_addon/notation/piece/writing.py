@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ...choreography.model import Choreography
-from ...geometry.arrays import Floats
+from ...geometry.arrays import Floats, degrees_between
 from ...problems import Notice, NudesError
 from .course import displacements, match_of
 from .footwork import Footwork, Landing
 from .model import EXACT, TICKS, Piece, Reprise, tick_of
-from .movements import degrees_between
 from .outline import UNITS, Outline
 from .study import Study
 

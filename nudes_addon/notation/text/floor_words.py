@@ -14,13 +14,16 @@ _TURNING = {
     floor.SOMERSAULT: {"forward": 1, "back": -1},
     floor.CARTWHEEL: _SENSES,
 }
-_MOVES = (floor.FALL, floor.CRAWL, floor.SLIDE, *_TURNING)
+_MOVES = (floor.FALL, floor.CRAWL, floor.SLIDE, *_TURNING, floor.POSE)
+_ANGLES = ("turn", "tilt", "bend")
+_CLEARANCE = "up"
 
 _MOST_TURNS = 100
 _MOST_STEPS = 1000
 _USUAL_STEPS = 4
 _USUAL_SLIDE = 0.5  # Metres.
 _LONGEST_SLIDE = 10
+_HIGHEST_POSE = 3
 _METRE = 1000.0
 
 
@@ -31,6 +34,8 @@ def read_floor(line: Line) -> FloorMove:
     if word in FLOOR_POSITIONS:
         side = _SENSES[line.choice(_SENSES)] if word in SIDED_POSITIONS else 1
         return move._replace(kind=floor.GO, position=word, side=side)
+    if word == floor.POSE:
+        return _pose(line, move)
     if word in _TURNING:
         sense = _TURNING[word][line.choice(_TURNING[word])]
         return move._replace(amount=sense * _turns(line, word))
@@ -42,6 +47,26 @@ def read_floor(line: Line) -> FloorMove:
         return move._replace(way=_WAYS[direction], amount=amount)
     metres = line.value("metres", 0.01, _LONGEST_SLIDE) if _has_number(line) else _USUAL_SLIDE
     return move._replace(way=_WAYS[direction], amount=_METRE * metres)
+
+
+def _pose(line: Line, move: FloorMove) -> FloorMove:
+    limits = dict.fromkeys(_ANGLES, ("degrees", -360, 360))
+    limits |= dict.fromkeys(_WAYS, ("metres", 0, _LONGEST_SLIDE))
+    limits[_CLEARANCE] = ("metres", 0, _HIGHEST_POSE)
+    values = dict.fromkeys(limits, 0.0)
+    while line.peek() not in ("", "for"):
+        word = line.choice(limits)
+        values[word] = line.value(*limits.pop(word))
+    turn, tilt, bend = (values[word] for word in _ANGLES)
+    way = _METRE * sum(values[word] * each for word, each in _WAYS.items())
+    return move._replace(bearing=(turn, tilt, bend), way=way, amount=_METRE * values[_CLEARANCE])
+
+
+def _pose_words(move: FloorMove) -> str:
+    values = dict(zip(_ANGLES, move.bearing, strict=True))
+    values |= {word: max((move.way / way).real, 0) / _METRE for word, way in _WAYS.items()}
+    values[_CLEARANCE] = move.amount / _METRE
+    return " ".join([floor.POSE, *(f"{word} {value:g}" for word, value in values.items() if value)])
 
 
 def _has_number(line: Line) -> bool:
@@ -66,6 +91,8 @@ def floor_words(move: FloorMove) -> str:
     side = "right" if move.side > 0 else "left"
     if move.kind == floor.GO:
         return f"{move.position} {side}" if move.position in SIDED_POSITIONS else move.position
+    if move.kind == floor.POSE:
+        return _pose_words(move)
     if move.kind == floor.FALL:
         return f"fall {({'front': 'forward', 'back': 'back'}).get(move.position, side)}"
     if move.kind in _TURNING:

@@ -15,12 +15,11 @@ from ...analysis.capture.touches import contacts_of
 from ...analysis.describe.words import counted
 from ...choreography.goals import Direction
 from ...choreography.model import Choreography
-from ...geometry.arrays import Floats
+from ...geometry.arrays import Floats, degrees_between
 from ...motion.motion import FRAMES_PER_SECOND, Motion
 from ...problems import Notice
 from ..formats import format_of
 from ..piece.model import TICKS, Piece, Reprise, Role
-from ..piece.movements import degrees_between
 from ..piece.outline import TRUNK
 from ..stage.figures import DEFAULT_FIGURE, read_figure
 from ..stage.placement import METRE, dancers_for
@@ -39,7 +38,7 @@ _DETAILS = (0.0, 0.5, 1.0)
 _PRICES = (0.06, 0.008, 0.002)  # The radian seconds of error that a line must save.
 _PRECISIONS = (12.0, 4.0, 2.5)  # Degrees.
 _LINE_RATES = (12.0, 30.0, 90.0)  # The most lines in a second, for each dancer.
-_SPARE_LINES = 0.97  # A draft aims at this share of them.
+_SPARE_LINES = 0.93  # A draft aims at this share of them.
 _OPENING_LINES = 10  # For the header and the starting position.
 _MOST_TRIES = 8
 _MOST_RISE = 6.0  # Of the price in all. Past this, a shorter draft is not worth having.

@@ -9,11 +9,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...analysis.capture.floor_work import FloorSpell, floor_spells
+from ...analysis.capture.floor_work import FloorSpell, floor_spells, joined
 from ...analysis.capture.observation import Observed
 from ...analysis.capture.stances import stays_in
 from ...choreography.contacts import TOUCH, Contact
-from ...choreography.floor import SOMERSAULT
+from ...choreography.floor import GO, SOMERSAULT, STAND, FloorMove
 from ...choreography.goals import (
     ROOM,
     Contraction,
@@ -31,13 +31,22 @@ from ...choreography.supports import PIVOT, Flight
 from ...choreography.tempo import TempoMap
 from ...engine.plan.curves.facing import turn_curve
 from ...engine.plan.trunk.ranges import NECK_RANGE, SPINE_RANGE, clamped, pelvis_range
-from ...geometry.arrays import Floats, Indices, cross, runs_of, transposed, unit
+from ...geometry.arrays import (
+    Floats,
+    Indices,
+    cross,
+    degrees_between,
+    length,
+    runs_of,
+    transposed,
+    unit,
+)
 from ...geometry.rotations import X, Y, about, angle_between, trunk_angles
 from ...motion.filters import smoothed
 from ...motion.poses.two_bone_ik import Limb
 from ..piece.model import TICKS, tick_of
-from ..piece.movements import degrees_between
 from ..piece.outline import ARMS, CHEST, HEAD, LEGS, PELVIS
+from .floor_poses import pose_finder, poses_at, turning_ticks
 from .keys import KeyFinder
 from .supports import Supports, span_of
 
@@ -48,11 +57,12 @@ _TURN_LINES = 2.0  # This and the next three are the lines that one such key is 
 _LEVEL_LINES = 2.0
 _LEG_LINES = 2.5
 _ARM_LINES = 1.7
-_PELVIS_WEIGHT = 0.25  # This and the next two weigh a part's error against a limb's.
+_PELVIS_WEIGHT = 0.25  # This and the next three weigh a part's error against a limb's.
 _CHEST_WEIGHT = 0.3
 _HEAD_WEIGHT = 0.12
-_LEAST_TRUNK_MOVE = 0.07  # Radians.
-_LEAST_ARM_MOVE = 6.0  # Degrees.
+_HAND_WEIGHT = 0.25
+_LEAST_TRUNK_MOVE = 0.07  # Radians, as is the next.
+_LEAST_ARM_MOVE = 0.105
 _TRANSITION = 0.16  # Seconds between a leg's gesture and its time on the floor.
 _LONGEST_PLAIN_SWING = 0.6  # Seconds. A quicker and low swing is left to the engine.
 _LOW_THIGH = 0.7  # The cosine of its angle from hanging.
@@ -60,6 +70,8 @@ _KNEE_GAIN = 0.8  # The share of a standing knee's miss that is corrected.
 _KNEE_SMOOTHING = 0.4  # Seconds.
 _WORST_TOUCH = 15.0  # Degrees by which a touch may move the arm from where it was seen.
 _WORST_SWING = 14.0  # Degrees by which a swing may miss with no gesture written.
+_WORST_SPELL = 20.0  # Degrees by which named floor work may miss, before it is written as poses.
+_GETTING_UP = 0.2  # Seconds from the last pose until the dancer stands.
 _UNDER_WAY = 0.6  # Leg lengths a second.
 
 
@@ -81,12 +93,12 @@ class Drafter:
         tick = float(np.median(np.diff(seen.seconds)))
         grain = next((each for each in (3, 2) if each * tick < _LONGEST_GRAIN), 1)
         self.grid = np.union1d(np.arange(0, len(seen), grain), [len(seen) - 1])
-        stances = stays_in(whole.dancer, whole.posture, whole.seconds)
-        self.supports = Supports(seen, stances, floor_spells(seen), self.grid)
+        self._stances = stays_in(whole.dancer, whole.posture, whole.seconds)
+        self.supports = Supports(seen, self._stances, floor_spells(seen), self.grid)
         self.contacts = [each._replace(span=self._on_grid(each.span)) for each in contacts]
-        self._arm_finders = [
-            KeyFinder(seen.links(arm), seen.seconds, self.grid) for arm in seen.dancer.arms
-        ]
+        self._arm_lines = [_arm_lines(seen, arm) for arm in seen.dancer.arms]
+        self._arm_finders = [KeyFinder(each, seen.seconds, self.grid) for each in self._arm_lines]
+        self._legs = [_leg_joints(seen, foot) for foot in (0, 1)]
         self._needed: dict[Part, set[int]] = {limb: set() for limb in (*ARMS, *LEGS)}
         for contact in self.contacts:
             self._needed[contact.part.limb] |= {tick_of(each) for each in contact.span[:2]}
@@ -106,14 +118,17 @@ class Drafter:
         dance.footprints = list(supports.footprints(_LEVEL_LINES * price))
         dance.contacts = list(self.contacts)
         dance.goals = list(supports.turnout_goals(self.style.turnout))
-        for _, _, spell in supports.spells:
-            self._add_spell(dance, spell)
         fronts = front + turn_curve(dance.in_seconds(), PIVOT).at(seen.seconds)
         self._price = price
         self._frames = {tick_of(e.span.start) for e in dance.footprints} | {
             tick_of(e.span.end) for e in turns
         }
         self._frames |= {*self.grid[self.grid % TICKS == 0].tolist()}
+        for first, last, spell in supports.spells:
+            if spell.is_posed:
+                self._add_poses(dance, first, last, fronts[first], price)
+            else:
+                self._add_spell(dance, spell)
         for side in (0, 1):
             self._add_leg_gestures(dance, side, _LEG_LINES * price)
         for side in (0, 1):
@@ -161,10 +176,31 @@ class Drafter:
                 dance.flights.append(Flight(span, is_unlimited=True))
                 dance.tumbles.append(Revolution(BODY, span, math.tau * move.amount, axis))
 
+    def _add_poses(
+        self, dance: Choreography, first: int, last: int, front: float, price: float
+    ) -> None:
+        """The last pose makes the turn that takes up the spell, so that needs no sign."""
+        seen, grid = self.seen, self.supports.grid_with_edges
+        gets_up = last < len(seen) - 1
+        latest = seen.seconds[last] - _GETTING_UP * gets_up
+        ticks = grid[(grid >= first) & (seen.seconds[grid] <= max(latest, seen.seconds[first]))]
+        whole = span_of(first, last)
+        turn = sum(each.angle for each in dance.turns if each.span == whole)
+        dance.turns = [each for each in dance.turns if each.span != whole]
+
+        keys = self._keys(pose_finder(seen, ticks), price, turning_ticks(seen, ticks))
+        dance.floor_moves += poses_at(seen, keys, front, turn * gets_up)
+        if gets_up:
+            dance.floor_moves.append(FloorMove(span_of(keys[-1], last), GO, STAND))
+        for foot, leg in enumerate(seen.dancer.legs):
+            finder = KeyFinder(seen.links(leg) @ seen.turns("pelvis"), seen.seconds, ticks)
+            own = self._keys(finder, _LEG_LINES * price, {*keys[1:2]})
+            dance.goals += self._leg_goals(foot, first, own[first > 0 :])
+
     # The trunk and the arms.
 
     def _trunk_goals(self, fronts: Floats, price: float) -> Iterator[Goal]:
-        """On the floor and in a tumble, the position itself carries the trunk."""
+        """A named position or a tumble carries the whole trunk, and a pose carries the hips."""
         seen = self.seen
         pelvis, chest, head = (seen.turns(role) for role in ("pelvis", "chest", "head"))
         edges, candidates = self.supports.spell_edges, self.supports.grid_with_edges
@@ -179,8 +215,11 @@ class Drafter:
             # What one joint of the figure cannot do is left to the joint above it.
             turns = clamped(transposed(below) @ own, limits).copy()
             below = below @ turns
-            for first, last, _ in self.supports.spells:
-                turns[first : last + 1] = np.eye(3)
+            for first, last, spell in self.supports.spells:
+                rows = slice(first, last + 1)
+                if part == PELVIS or not spell.is_posed:
+                    turns[rows] = np.eye(3)
+                    below[rows] = own[rows]
             finder = KeyFinder(transposed(turns)[:, 1:], seen.seconds, candidates)
             keys = self._keys(finder, price, edges, weight)
             written = np.eye(3)
@@ -198,8 +237,9 @@ class Drafter:
         links = seen.links(arm)
         uppers, bends = _upper_frames(seen, arm), seen.bends(arm)
         hands = transposed(uppers @ about(X, -bends)) @ seen.dancer.hand_frames(seen.poses, arm)
-        against_chest = links @ seen.turns("chest")
+        against_chest = self._arm_lines[side] @ seen.turns("chest")
         is_low = seen.poses.joints[arm.parts[2]][:, 1] < _RAISED_HAND * seen.dancer.leg_length
+        is_low &= ~self.supports.is_posed
         touched = [e.span for e in self.contacts if e.part.limb == ARMS[side]]
         written: int | None = None
         for start, tick in pairwise([0, *keys]):
@@ -209,8 +249,7 @@ class Drafter:
             is_touching = any(span.start < tick / TICKS <= span.end for span in touched)
             has_moved = (
                 written is None
-                or degrees_between(against_chest[written], against_chest[tick]).max()
-                > _LEAST_ARM_MOVE
+                or length(against_chest[tick] - against_chest[written]).max() > _LEAST_ARM_MOVE
             )
             if is_helping or is_touching or not (has_moved or tick in self._needed[ARMS[side]]):
                 continue
@@ -239,21 +278,10 @@ class Drafter:
         """A lifted leg has goals only if it does more than swing to its next step."""
         seen, supports = self.seen, self.supports
         leg = seen.dancer.legs[foot]
-        links, bends, thighs = seen.links(leg), seen.bends(leg), _upper_frames(seen, leg)
-        ankles = transposed(thighs @ about(X, bends)) @ seen.foot_frames(foot)
+        links = seen.links(leg)
         for first, stop in runs_of(~supports.is_down[foot]).tolist():
             keys = self._gesture_keys(foot, links, first, stop, price)
-            for start, tick in pairwise([max(first - 1, 0), *keys]):
-                span = span_of(start, tick)
-                front = vector_of(thighs[tick, :, 2])
-                flexion = math.atan2(-ankles[tick, 2, 1], ankles[tick, 1, 1])
-                dance.goals += [
-                    Direction(
-                        Part("thigh", leg.side), span, vector_of(links[tick, 0]), ROOM, front=front
-                    ),
-                    Contraction(Part("shin", leg.side), span, float(bends[tick])),
-                    Orientation(FOOT[foot], span, bend=-min(max(flexion, 0), math.pi / 2)),
-                ]
+            dance.goals += self._leg_goals(foot, max(first - 1, 0), keys)
             for tick, following in pairwise([*keys, stop]):
                 if supports.is_pointing[foot, tick]:
                     end = (
@@ -269,6 +297,18 @@ class Drafter:
                             FLOOR,
                         )
                     )
+
+    def _leg_goals(self, foot: int, first: int, keys: list[int]) -> Iterator[Goal]:
+        """Yields the goals that take a free leg from one tick through each of these."""
+        side = LEGS[foot].side
+        thighs, bends, ankles = self._legs[foot]
+        for start, tick in pairwise([first, *keys]):
+            span = span_of(start, tick)
+            down, front = vector_of(-thighs[tick, :, 1]), vector_of(thighs[tick, :, 2])
+            flexion = math.atan2(-ankles[tick, 2, 1], ankles[tick, 1, 1])
+            yield Direction(Part("thigh", side), span, down, ROOM, front=front)
+            yield Contraction(Part("shin", side), span, float(bends[tick]))
+            yield Orientation(FOOT[foot], span, bend=-min(max(flexion, 0), math.pi / 2))
 
     def _gesture_ticks(self, first: int, stop: int) -> Indices:
         """Returns the ticks of the grid on which a leg that is up for this time can arrive."""
@@ -326,6 +366,27 @@ class Drafter:
                 inner = self._gesture_ticks(first, stop)
                 if len(inner) and degrees[inner, 2 + foot].max() > _WORST_SWING:
                     self._needed[leg].add(int(inner[degrees[inner, 2 + foot].argmax()]))
+        spells = [
+            spell.posed() if degrees[first : last + 1].mean() > _WORST_SPELL else spell
+            for first, last, spell in supports.spells
+        ]
+        if spells != [spell for _, _, spell in supports.spells]:
+            self.supports = Supports(seen, self._stances, joined(spells), self.grid)
+            self.supports.knee_biases = supports.knee_biases
+
+
+def _arm_lines(seen: Observed, arm: Limb) -> Floats:
+    """Returns the directions of both links and of the hand, each as long as its weight."""
+    hands = seen.dancer.hand_frames(seen.poses, arm)
+    fingers = -hands[:, :, 1]
+    return np.concatenate([seen.links(arm), _HAND_WEIGHT * fingers[:, None]], axis=1)
+
+
+def _leg_joints(seen: Observed, foot: int) -> tuple[Floats, Floats, Floats]:
+    """Returns the thigh's frames in the room, the knee's bends, and the foot's against the shin."""
+    leg = seen.dancer.legs[foot]
+    thighs, bends = _upper_frames(seen, leg), seen.bends(leg)
+    return thighs, bends, transposed(thighs @ about(X, bends)) @ seen.foot_frames(foot)
 
 
 def _upper_frames(seen: Observed, limb: Limb) -> Floats:

@@ -22,7 +22,7 @@ from ...choreography.spans import LONG_AGO, Span
 from ...choreography.supports import Footprint, Level, Turn
 from ...geometry.arrays import Flags, Floats, Indices, runs_of
 from ...motion.easing import ease
-from ...motion.filters import smoothed
+from ...motion.filters import smoothed, time_from
 from ...motion.poses.feet import DEMI, FLAT, POINTE
 from ..piece.model import TICKS
 from ..piece.outline import LEGS
@@ -39,6 +39,7 @@ _SHORTEST_TURNOUT = 2.0
 # Leg lengths.
 _SHIFT = 0.13  # A foot that slides farther than this has stepped.
 _POINTED_OUT = 0.3  # From the other foot.
+_LOWEST_FLIGHT = 0.95  # The height of the hips.
 _UNLOADED = 0.1  # The share of the weight that such a foot bears, at the most.
 _HOVER = 30.0  # Millimetres by which a foot must be lower than the other, to take over from it.
 _GRAVITY = 9810.0  # Millimetres a second, in each second.
@@ -64,6 +65,7 @@ _MOST_LEVEL_CHANGE = 12.0  # Radians, over the square of the seconds that it tak
 _LEAST_LEVEL_CHANGE = 0.17  # Radians.
 _FRONT_ROUNDING = 8.0  # Degrees.
 _STRAIGHT_KNEE = 12.0  # Degrees.
+_THRUST = 0.2  # Seconds between a flight and the bottom of its plié.
 _ROLLING = 0.2  # Seconds after a landing and before a lift, in which a foot's pitch is no level.
 
 
@@ -92,8 +94,10 @@ class Supports:
         self.spell_edges = {row for first, last, _ in self.spells for row in (first, last)}
         self.grid_with_edges = np.union1d(grid, np.array([*self.spell_edges], dtype=int))
         self.is_on_floor = np.zeros(len(seen), dtype=bool)
+        self.is_posed = np.zeros(len(seen), dtype=bool)
         for first, last, spell in self.spells:
-            self.is_on_floor[first : last + 1] |= bool(spell.moves)
+            self.is_on_floor[first : last + 1] |= spell.is_on_floor
+            self.is_posed[first : last + 1] |= spell.is_posed
         dancer = seen.dancer
         self._tips = [foot.tip(seen.poses) @ (1j, 0, 1) for foot in dancer.feet]
         frames = np.array([seen.foot_frames(foot) for foot in (0, 1)])
@@ -208,6 +212,9 @@ class Supports:
             take_off = max(first, self.tick_at(top - flight / 2) + 1)
             landing = min(stop, self.tick_at(top + flight / 2))
         is_flight = take_off < landing and self._lasting(take_off - 1, landing) > _SHORTEST_FLIGHT
+        # The engine springs from stretched legs, which a shuffle on deeply bent ones is far from.
+        hips = self.seen.posture.origins[first:stop, 1].max()
+        is_flight &= bool(hips > _LOWEST_FLIGHT * self.seen.dancer.leg_length)
         return (take_off, landing) if is_flight else (stop, stop)
 
     @staticmethod
@@ -248,7 +255,7 @@ class Supports:
     def _either_side_of_floor(self, foot: int, first: int, last: int) -> Iterator[Stay]:
         """A foot stands where it did before a time on the floor, and then where it gets up."""
         for _, end, spell in self.spells:
-            if spell.moves and first < end - 2 and end < last:
+            if spell.is_on_floor and first < end - 2 and end < last:
                 yield Stay(first, end - 2, self._place(foot, first, end - 2))
                 first = end - 1
         yield Stay(first, last, self._place(foot, first, last))
@@ -277,9 +284,12 @@ class Supports:
         headings = seen.headings + _FEET_SHARE * of_feet.clip(-1, 1)
         for first, last, spell in self.spells:
             # Whatever the hips have gone through, the dancer comes up by the nearest way.
-            headings[first : last + 1] = spell.front + math.tau * round(
-                (headings[max(first - 1, 0)] - spell.front) / math.tau
-            )
+            before = headings[max(first - 1, 0)]
+            if spell.is_posed:
+                turn = math.remainder(seen.headings[last] - before, math.tau)
+                headings[first : last + 1] = np.linspace(before, before + turn, last + 1 - first)
+            else:
+                headings[first : last + 1] = before + math.remainder(spell.front - before, math.tau)
             after = headings[last + 1 :]
             after -= math.tau * np.round((after[:1] - headings[last]) / math.tau)
         return smoothed(seen.seconds, headings, _SWAY)
@@ -310,16 +320,18 @@ class Supports:
                 )
 
     def turns(self, price: float) -> tuple[float, list[Turn]]:
-        """Returns the first front, and the turns."""
+        """Returns the first front, and the turns. One takes up the whole of each posed spell."""
         headings = self._headings
         edges, candidates = self.spell_edges, self.grid_with_edges
         keys = KeyFinder(headings[:, None, None], self.seen.seconds, candidates).keys(price, edges)
+        keys = [key for key in keys if key in edges or not self.is_posed[key]]
         first = written = _round_front(headings[0])
         turns = []
         for start, end in pairwise(keys):
             front = _round_front(headings[end])
             is_needed = abs(headings[end] - written) > _LEAST_TURN or end in edges
-            if front != written and is_needed and not self.is_on_floor[(start + end) // 2]:
+            middle = (start + end) // 2
+            if front != written and is_needed and self.is_on_floor[middle] == self.is_posed[middle]:
                 turns.append(Turn(span_of(start, end), front - written))
                 written = front
         return first, turns
@@ -347,7 +359,10 @@ class Supports:
         rows = np.arange(len(seen))
         bends = np.array([seen.bends(leg) for leg in seen.dancer.legs])
         standing = np.flatnonzero(is_down.any(axis=0))
-        least = np.interp(rows, standing, np.where(is_down, bends, np.inf).min(axis=0)[standing])
+        # The engine stretches the knees for a jump by itself.
+        settled = np.flatnonzero(time_from(seen.seconds, ~is_down.any(axis=0)) > _THRUST)
+        settled = settled if len(settled) else standing
+        least = np.interp(rows, settled, np.where(is_down, bends, np.inf).min(axis=0)[settled])
         pitch = np.interp(
             rows, standing, np.where(is_down, self._pitches, np.inf).min(axis=0)[standing]
         )
@@ -366,13 +381,16 @@ class Supports:
             + self.knee_biases[:, None]
         )
         levels: Floats = np.stack([own.clip(0), np.column_stack([rises, rises])], axis=-1)
-        levels[self.is_on_floor] = 0
+        # Poses go on from the legs as they are, but named moves from standing straight.
+        begins_poses = self.is_posed & ~np.roll(self.is_posed, 1)
+        levels[self.is_on_floor & ~begins_poses] = 0
         return levels
 
     def _level_keys(self, price: float) -> tuple[list[int], list[list[Level]]]:
         """Returns the ticks on which the levels have arrived, and each foot's level on those."""
         exact = self._levels()
         landings = {stay.first for stays in self.stays for stay in stays}
+        landings |= {first for first, _, spell in self.spells if spell.is_posed}
         candidates = np.union1d(self.grid, [*landings])
         finder = KeyFinder(
             exact * (1, _RISE_WEIGHT), self.seen.seconds, candidates, _QUICKEST_LEVEL

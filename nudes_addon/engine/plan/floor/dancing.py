@@ -10,11 +10,12 @@ from ....motion.poses.posture import Posture
 from ..curves.timing import rows_in
 from ..limbs.limb_curves import LimbCurves
 from ..trunk.trunk import Trunk
-from .floor_plan import FloorPlan, is_held, key_weights
+from .floor_plan import FloorPlan, is_held, key_weights, posing_weights
 from .gestures import ARMS, HEAD, LEGS
 from .grounding import Ground, Support, grounded
 from .planting import plant_exactly
 from .posing import posture_of, rows_of
+from .resting import rest_on_floor, with_legs_joined
 from .routes import STANDING
 from .shapes import HIPS, KNEES
 
@@ -76,6 +77,11 @@ class _SpellDancer:
         for leg in LEGS:
             self._blend_limb(posture, as_stand_in, leg, standing)
         self._join_stand_in(posture, standing)
+        if self.spell.has_poses:
+            posture = with_legs_joined(self.dancer, self.spell, posture, self.stand_in, self.times)
+            rest_on_floor(self.spell, posture, self.times)
+        if not self.spell.has_positions:
+            return posture
 
         ground = self._ground()
         posture = grounded(self.dancer, posture, self.times, ground)
@@ -205,5 +211,5 @@ class _SpellDancer:
             )
         span = self.spell.span
         from_ends = np.minimum(self.times - span.start, span.end - self.times)
-        envelope = ease(from_ends / _JOINING_TIME)
+        envelope = ease(from_ends / _JOINING_TIME) * (1 - posing_weights(self.spell, self.times))
         return Ground(self.supports, is_free, is_held(self.spell, self.times), envelope)

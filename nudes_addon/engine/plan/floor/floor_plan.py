@@ -115,14 +115,26 @@ class FloorPlan:
             orientations[rows] = leaning @ self.facing(number, front) @ keyed
         return orientations
 
+    def sign_axes(self, times: Floats, front: Front) -> Floats:
+        """Returns the axes that signs are read against: the front's, or in a pose the hips'."""
+        axes = about(Y, front.at(times))
+        for number, rows in self.during(times):
+            if (spell := self.spells[number]).has_poses:
+                hips, _ = pelvis_and_chest(self.paths[number].rows.at(times[rows]))
+                weights = posing_weights(spell, times[rows])
+                axes[rows] = blended(axes[rows], self.facing(number, front) @ hips, weights)
+        return axes
+
     def facing(self, number: int, front: Front) -> Floats:
         """Returns the rotation from a spell's own room into the dance's."""
         return about(Y, front.at(self._starts[[number]])[0])
 
     def leaning(self, number: int, times: Floats, written: Floats, front: Front) -> Floats:
         """Returns the rotations by which a part of the trunk follows the stand-in's, if it can."""
-        lean = written @ transposed(about(Y, front.at(times)))
+        fronts = about(Y, front.at(times))
         spell = self.spells[number]
+        axes = self.sign_axes(times, front)
+        lean = axes @ transposed(fronts) @ written @ transposed(axes)
         share = key_weights(spell, times, [key.pose.is_upright for key in spell.keys])
         return blended(np.eye(3), lean, share)
 
@@ -208,6 +220,11 @@ class FloorPlan:
 def key_weights(spell: Spell, times: Floats, flags: list[bool]) -> Floats:
     """Returns a weight that eases from key to key, and is 1 at those whose flag is set."""
     return ease(np.interp(times, [key.time for key in spell.keys], np.array(flags, dtype=float)))
+
+
+def posing_weights(spell: Spell, times: Floats) -> Floats:
+    """Returns how fully the dancer is in poses that have no names."""
+    return key_weights(spell, times, [key.way.node.is_signed for key in spell.keys])
 
 
 def is_held(spell: Spell, times: Floats) -> Flags:

@@ -79,9 +79,15 @@ class Claims:
             starting = self._goals[: bisect_left(self._starts, 0)]
             self._is_gesturing = bool(starting) and not is_normal(starting[-1])
             self._is_gesturing &= not self._bears(first)
+            self._is_gesturing |= first.way.node.is_signed
             self._changes.append((Span.at_start(), float(self._is_gesturing)))
         for before, key in pairwise(spell.keys):
-            if key.is_held:
+            if key.way.node.is_signed:
+                self._is_gesturing = True
+                self._changes += [(Span(before.time, key.time), 1.0)] * (
+                    not before.way.node.is_signed
+                )
+            elif key.is_held:
                 self._in_hold(max(before.time, 0), key)
             else:
                 self._on_the_way(Span(before.time, key.time), key)

@@ -13,7 +13,7 @@ from ....choreography.supports import CURVE, Flight, Step, Turn
 from ..agenda import Trouble
 from . import transfers
 from .moves import Mover
-from .routes import STANDING, Node, Transition
+from .routes import STANDING, Transition
 from .shapes import HANDS, KeyPose
 
 # A move that has less than this share of its easy time begins early, if the dancer is free then.
@@ -67,6 +67,15 @@ class Spell(NamedTuple):
     @property
     def span(self) -> Span:
         return Span(self.keys[0].time, self.keys[-1].time, self.keys[-1].move.line)
+
+    @property
+    def has_poses(self) -> bool:
+        return any(key.way.node.is_signed for key in self.keys)
+
+    @property
+    def has_positions(self) -> bool:
+        """Whether it has any named position but standing."""
+        return any(key.way.node != STANDING and not key.way.node.is_signed for key in self.keys)
 
     @property
     def begins_standing(self) -> bool:
@@ -186,8 +195,9 @@ class _Sorter:
             self._trouble(move.span, f"this {move.kind} is left out, as there is no time for it")
         elif not move.span.is_start:
             self._add(self.mover.make(move), move.span)
-        elif move.kind == GO:
-            self.mover.node = node = Node.of(move.position, move.side)
+        elif move.can_open:
+            self.mover.make(move)
+            node = self.mover.node
             is_down = node != STANDING
             self.keys = [Key(LONG_AGO, Transition(node, 0), 0.0, move.span)] if is_down else []
 

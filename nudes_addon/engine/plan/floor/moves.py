@@ -2,8 +2,11 @@
 
 import math
 
+import numpy as np
+
 from ....choreography import floor
 from ....choreography.floor import LYING, FloorMove
+from ....geometry.rotations import trunk_turn
 from ...locomotion.supports import FEET
 from .routes import (
     CARTWHEEL,
@@ -23,6 +26,7 @@ from .shapes import ELBOWS, HANDS, KNEES, TRUNK_SUPPORTS
 # Each transition of a fall takes this share of the time that the one before would have had.
 _FALL_QUICKENING = 0.8
 _FIRST_FALLING_SECONDS = 0.45
+_POSING_SECONDS = 0.05  # A pose takes the time that it is given, however little.
 _CRAWL_STRIDE = 0.3  # Leg lengths that the body goes in each step of a crawl.
 _SIDEWAYS_STRIDE = 0.4  # A step aside is this share of that, or the limbs would cross.
 _CRAWLING_SECONDS = 0.5
@@ -57,18 +61,31 @@ class Mover:
             floor.SLIDE: self._slide,
             floor.SOMERSAULT: self._somersault,
             floor.CARTWHEEL: self._cartwheel,
+            floor.POSE: self._pose,
         }
-        transitions = makers[move.kind](move)
+        transitions = self._out_of_pose(move) + makers[move.kind](move)
         if transitions:
             self.node = transitions[-1].node
             self.stride *= move.kind == floor.CRAWL
         return transitions
 
+    def _pose(self, move: FloorMove) -> list[Transition]:
+        node = Node(floor.POSE, bearing=move.bearing, clearance=move.amount)
+        return [Transition(node, _POSING_SECONDS, shift=move.way / self._leg_length)]
+
+    def _out_of_pose(self, move: FloorMove) -> list[Transition]:
+        """The way that a pose has the hips turned becomes the front, as the dancer leaves it."""
+        if move.kind == floor.POSE or not self.node.is_signed:
+            return []
+        turn = math.remainder(math.radians(self.node.bearing[0]), math.tau)
+        self.node = _nearest_position(self.node) if move.kind != floor.GO else _goal_of(move)
+        return [Transition(self.node, _POSING_SECONDS, turn=turn)]
+
     def _to(self, goal: Node, move: FloorMove) -> list[Transition]:
         return list(route(self.node, goal, move.side))
 
     def _go(self, move: FloorMove) -> list[Transition]:
-        return self._to(Node.of(move.position, move.side), move)
+        return self._to(_goal_of(move), move)
 
     def _fall(self, move: FloorMove) -> list[Transition]:
         """A fall gathers speed. One who is down already goes the rest of the way as usual."""
@@ -134,6 +151,17 @@ class Mover:
         star, *once = nodes_in(CARTWHEEL, side)
         wheels = through([STANDING, star, *once * round(abs(move.amount))], side)
         return self._to(STANDING, move) + wheels + through([star, STANDING], -side)
+
+
+def _goal_of(move: FloorMove) -> Node:
+    return Node.of(move.position, move.side)
+
+
+def _nearest_position(pose: Node) -> Node:
+    """Returns the plain position whose hips are most like those of a pose, but for their turn."""
+    own = trunk_turn(np.radians(pose.bearing))[1]
+    plain = (STANDING, Node("back"), Node("front"), Node("side", -1), Node("side", 1))
+    return max(plain, key=lambda node: trunk_turn(np.radians(node.pose.pelvis))[1] @ own)
 
 
 def _crawling_supports(node: Node, side: int) -> frozenset[str]:

@@ -105,6 +105,8 @@ class Path:
 
         def height(number: int) -> float:
             bears = sorted(self._keys[number].pose.bears)
+            if not bears:
+                return float(-lowest[number * _SAMPLES].min())
             return float(np.mean([depths[each][number * _SAMPLES] for each in bears]))
 
         pieces = [height(0) * Y[None]]
@@ -113,13 +115,12 @@ class Path:
             start = pieces[-1][-1]
             first = number * _SAMPLES
             anchors = _anchors(before, key)
-            steps = np.mean([slips[each][first : first + _SAMPLES] for each in anchors], axis=0)
-            piece = start - np.cumsum(steps, axis=0)
-            piece += shares * self._in_room(key.way.shift, key)
-            depth = np.mean(
-                [depths[each][first : first + _SAMPLES + 1] for each in anchors], axis=0
-            )
-            piece[:, 1] = start[1] + depth[1:] - depth[0]
+            piece = start + shares * self._in_room(key.way.shift, key)
+            if anchors:
+                steps = np.mean([slips[e][first : first + _SAMPLES] for e in anchors], axis=0)
+                piece -= np.cumsum(steps, axis=0)
+                depth = np.mean([depths[e][first : first + _SAMPLES + 1] for e in anchors], axis=0)
+                piece[:, 1] = start[1] + depth[1:] - depth[0]
             piece += shares * (height(number + 1) - piece[-1, 1]) * Y
             pieces.append(piece)
         return np.concatenate(pieces)
@@ -206,7 +207,7 @@ def _anchors(before: Key, key: Key) -> list[str]:
     planted = staying & before.pose.planted & key.pose.planted
     bearing = before.pose.bears & key.pose.bears
     choices = (planted & bearing, staying & bearing, planted, staying, shared & bearing, shared)
-    return sorted(next(choice for choice in choices if choice))
+    return sorted(next((choice for choice in choices if choice), ()))
 
 
 def _swing(support: str, before: Key, key: Key) -> Swing:

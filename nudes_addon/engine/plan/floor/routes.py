@@ -7,9 +7,9 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from ....choreography.floor import LYING, STAND
+from ....choreography.floor import LYING, POSE, STAND
 from .key_poses import KEY_POSES
-from .shapes import KeyPose, other_side, supports_in
+from .shapes import Bearing, KeyPose, other_side, supports_in
 
 QUARTER_TURN = math.pi / 2
 # A change of the dancer's front counts as so many more seconds, except from lying to lying.
@@ -17,10 +17,15 @@ _TURNING_COST = 5.0
 
 
 class Node(NamedTuple):
-    """A key pose. Its side is 0 if it is the same on both."""
+    """A key pose. Its side is 0 if it is the same on both.
+
+    A POSE has the `bearing` and the `clearance` of its move, and nothing else of its own.
+    """
 
     name: str
     side: int = 0
+    bearing: Bearing = (0.0, 0.0, 0.0)
+    clearance: float = 0.0
 
     @classmethod
     def of(cls, name: str, side: int = 1) -> "Node":
@@ -29,7 +34,14 @@ class Node(NamedTuple):
 
     @property
     def pose(self) -> KeyPose:
+        if self.is_signed:
+            return KEY_POSES[STAND]._replace(pelvis=self.bearing, bears=frozenset())
         return _pose_of(self)
+
+    @property
+    def is_signed(self) -> bool:
+        """Whether the body has the shape that its signs give it, and rests on what is lowest."""
+        return self.name == POSE
 
 
 @cache

@@ -1,8 +1,7 @@
 """The trunk of one dancer over time: where the pelvis and the chest face, within their ranges."""
 
 import math
-from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -19,9 +18,13 @@ from .joints import TrunkJoint
 from .ranges import SPINE_RANGE, clamped, head_angles, hip_freedom, pelvis_range, spine_excess
 from .shifts import TrunkShifts
 
-# It takes times, the written pelvis or chest, the facing, and whether that is the chest. It returns
-# the part's orientations as floor work carries it.
-Carrying: TypeAlias = Callable[[Floats, Floats, Front, bool], Floats]
+
+class FloorWork(Protocol):
+    """What the trunk needs of a FloorPlan."""
+
+    def carried(self, times: Floats, written: Floats, front: Front, is_chest: bool) -> Floats: ...
+
+    def sign_axes(self, times: Floats, front: Front) -> Floats: ...
 
 
 class TrunkFrames(NamedTuple):
@@ -41,6 +44,7 @@ class Trunk:
         head: The head relative to the chest that `at` gives, as it is written.
         shifts: The shifts of the parts, and the Shape.
         front_frame: The upright frame that has the dancer's facing.
+        sign_frame: The same, but that it goes with the hips in a pose on the floor.
         pelvis_frame: The frame of the pelvis that `at` gives.
         carried_pelvis: The same, but as floor work carries it.
         chest_frames: The frames of reference for the head and the arms, on the floor too.
@@ -48,7 +52,7 @@ class Trunk:
     """
 
     def __init__(
-        self, dancer: Dancer, dance: Choreography, agenda: Agenda, front: Front, carry: Carrying
+        self, dancer: Dancer, dance: Choreography, agenda: Agenda, front: Front, floor: FloorWork
     ) -> None:
         self.dancer = dancer
         self.front = front
@@ -71,13 +75,14 @@ class Trunk:
         def carried(is_chest: bool) -> MovingFrame:
             def orientations(times: Floats) -> Floats:
                 _, pelvis, chest = self.at(times)
-                return carry(times, chest if is_chest else pelvis, front, is_chest)
+                return floor.carried(times, chest if is_chest else pelvis, front, is_chest)
 
             return MovingFrame(orientations, agenda.key_times)
 
         self.carried_pelvis = carried(is_chest=False)
         chest = carried(is_chest=True)
-        self.chest_frames = ReferenceFrames(parent=chest, front=upright, body=chest)
+        self.sign_frame = MovingFrame(lambda times: floor.sign_axes(times, front), agenda.key_times)
+        self.chest_frames = ReferenceFrames(parent=chest, front=self.sign_frame, body=chest)
         self.head = TrunkJoint("head", self.chest_frames, agenda, is_plain)
 
         self.troubles = self.hips.troubles + self.back.troubles + self.head.troubles

@@ -23,7 +23,7 @@ def read_line(line: Line, frames: list[Frame], names: list[str], own: int) -> No
     if line.keyword == "floor":
         move = read_floor(line)
         move = move.mirrored() if line.is_mirrored else move
-        if len(frames) == 1 and move.kind != "go":
+        if len(frames) == 1 and not move.can_open:
             line.fail(f"the first frame is the starting position, and can have no `{move.kind}`")
         _refuse_second(line, frame.floor)
         frame.floor = move._replace(span=move.span._replace(end=_beats(line)))

@@ -5,6 +5,7 @@ A `foot` is 0 for the left and 1 for the right.
 
 import cmath
 import math
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -84,6 +85,7 @@ class FootworkLines:
         )
         footwork = study.footwork
         self.landings = {each.tick: each for each in footwork.landings}
+        self.take_offs = [each.start for each in footwork.landings if each.kind == JUMP]
         self.changes: dict[int, dict[int, Change]] = defaultdict(dict)
         for change in footwork.changes:
             self.changes[change.tick][change.foot] = change
@@ -118,8 +120,9 @@ class FootworkLines:
             self.feet = [_Foot(), _Foot()]
             return [Timed("feet first flat")]
         for foot, signs in lifting:
-            self.feet[foot] = _Foot(is_down=False)
-            lines += self._gesture(foot, tick) if signs else [Timed(f"{'lr'[foot]}foot {FREE}")]
+            was_down, self.feet[foot] = self.feet[foot].is_down, _Foot(is_down=False)
+            freed = [Timed(f"{'lr'[foot]}foot {FREE}")]
+            lines += self._gesture(foot, tick, was_down) if signs else freed
         return lines + self._levels(starts, landing)
 
     def _lifts(self, tick: int) -> Iterator[tuple[int, LimbSigns | None]]:
@@ -134,10 +137,14 @@ class FootworkLines:
             elif self.feet[foot].is_down and (is_left_in_air or self.releases.get(tick) == foot):
                 yield foot, None
 
-    def _gesture(self, foot: int, tick: int) -> list[Timed]:
+    def _gesture(self, foot: int, tick: int, was_down: bool) -> list[Timed]:
         movement, signs = self.gestures[foot][tick]
         *knee, end = limb_lines(LEGS[foot], signs)
-        return [*map(Timed, knee), Timed(end, movement.start)]
+        # The leg that a dancer springs from cannot set off before the jump does.
+        take_offs = self.take_offs[: bisect_left(self.take_offs, tick)][-1:]
+        is_last_down = self.study.footwork.is_free(1 - foot, tick)
+        start = max([movement.start, *take_offs * is_last_down]) if was_down else movement.start
+        return [*map(Timed, knee), Timed(end, start)]
 
     # Landings.
 

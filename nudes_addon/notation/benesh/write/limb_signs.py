@@ -14,11 +14,10 @@ import numpy as np
 from ....bundled import presets
 from ....choreography.styles import Style
 from ....files import read_text
-from ....geometry.arrays import Flags, Floats, apply, unit
+from ....geometry.arrays import Flags, Floats, apply, degrees_between, unit
 from ....geometry.rotations import Y, Z, about
 from ....motion.poses.dancer import Dancer
 from ....motion.poses.two_bone_ik import Angles, Limb
-from ...piece.movements import degrees_between
 from ...text.words import Reporter
 from ..lower.arms import ARMS, arm_keys
 from ..lower.keys import ArmKeys, Touches

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from itertools import pairwise
 
-from ....choreography.floor import GO
 from ....choreography.parts import Part
 from ...text.floor_words import move_of
 from ...text.words import Reporter
@@ -34,7 +33,7 @@ def _check_start(signs: list[Sign], reporter: Reporter) -> None:
     for sign in signs:
         if not sign.is_start:
             return
-        if sign.kind in _TRAVELLING or (sign.kind == "floor" and move_of(sign.text).kind != GO):
+        if sign.kind in _TRAVELLING or (sign.kind == "floor" and not move_of(sign.text).can_open):
             advice = "write `front` for the facing" if sign.kind == "turn" else "put it in a `bar`"
             message = f"`start` is a position, so this `{sign.kind}` is not danced; {advice}"
             reporter.warn(sign.line, message)

@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from ....choreography.parts import Part
-from ....geometry.arrays import Floats, cross, unit
+from ....geometry.arrays import Floats, cross, degrees_between, unit
 from ....geometry.rotations import Y, shortest_turn
 from ....motion.poses.two_bone_ik import Angles
-from ...piece.movements import Movement, degrees_between
+from ...piece.movements import Movement
 from ...piece.outline import ARMS, CHEST, HEAD, LEGS, PELVIS, TRUNK
 from ...piece.rounding import DEGREES, roundest
 from ...piece.study import Study

@@ -130,7 +130,7 @@ class NUDES_OT_notate(FileOperator, ExportOperator):
     bl_label = "Write Score"
 
     filepath: file_property(
-        "The file to write, ending in .ben, .laban, .lbn, .json or .n", in_presets=False
+        "The file to write, ending in .ben, .laban, .lbn, .ewmn, .json or .n", in_presets=False
     )
     filter_glob: file_filter_property(WRITTEN)
     source: StringProperty(
@@ -139,7 +139,10 @@ class NUDES_OT_notate(FileOperator, ExportOperator):
         options={"SKIP_SAVE", "SKIP_PRESET"},
     )
     tempo: FloatProperty(
-        name="Tempo", description="Beats a minute; at 0, a score's own, or 120", min=0, max=1000
+        name="Tempo",
+        description="Beats a minute; at 0, a score's own, or else found from the movement",
+        min=0,
+        max=1000,
     )
     detail: FloatProperty(
         name="Detail",
