@@ -6,11 +6,13 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..geometry.arrays import Flags, Floats
+from ..geometry.arrays import Flags, Floats, length
+from .easing import ease
 
 _GRID_STEPS_PER_WIDTH = 12  # The even grid has at least this many steps across a filter's window.
 _ENVELOPE_PASSES = 6  # How often an envelope is raised by its smoothed shortfall.
 _OVER_RELAXATION = 1.5  # Smoothing lowers a peak, so each pass adds this multiple of the result.
+_JOLT_TIME = 0.05  # Seconds before and after a sample, between which its acceleration is taken.
 
 
 def smoothed(times: Floats, values: Floats, width: float) -> Floats:
@@ -47,6 +49,25 @@ def upper_envelope(times: Floats, needs: Floats, width: float) -> Floats:
     envelope += smoothed(times, _dilated(times, shortfall, width), width)
     covering: Floats = np.maximum(envelope, needs)
     return covering
+
+
+def without_jolts(seconds: Floats, places: Floats, firmest: float, width: float) -> Floats:
+    """Returns the places (samples, channels), smoothed only about each jolt.
+
+    A jolt begins at the `firmest` acceleration, and is wholly smoothed at twice that.
+    """
+    before, after = (
+        np.column_stack([np.interp(seconds + shift, seconds, each) for each in places.T])
+        for shift in (-_JOLT_TIME, _JOLT_TIME)
+    )
+    accelerations = length(before + after - 2 * places) / _JOLT_TIME**2
+    is_inside = (seconds - _JOLT_TIME >= seconds[0]) & (seconds + _JOLT_TIME <= seconds[-1])
+    needs = ease(accelerations / firmest - 1) * is_inside
+    if not needs.any():
+        return places
+    weights = upper_envelope(seconds, needs, 2 * width).clip(0, 1)
+    steady: Floats = places + weights[:, None] * (smoothed(seconds, places, width) - places)
+    return steady
 
 
 def nearness(chosen: Flags, reach: float) -> Floats:

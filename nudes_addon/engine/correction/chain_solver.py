@@ -8,7 +8,7 @@ import numpy as np
 
 from ...geometry.arrays import Flags, Floats, Indices, length, runs_of
 from ...motion.easing import ease
-from ...motion.filters import time_from
+from ...motion.filters import time_from, without_jolts
 from ..solver.collision_tasks import GapTask, PlaneTask
 from ..solver.gauss_newton import Problem
 from ..solver.spline import KNOT_SPACING, SMOOTHING_TIME, Spline, Windows
@@ -30,6 +30,8 @@ _SAMPLE_DISTANCE = 45.0
 # A fault of fewer seconds than this keeps all its samples, and this many more on either side.
 _BRIEF_FAULT = 0.4
 _BRIEF_FAULT_PADDING = 2
+_FIRMEST_DODGE = 30_000.0  # Units a second in each second, which is about three times gravity.
+_FLING_SMOOTHING = 0.4  # Seconds.
 # A lenient solve of a limb may make a new overlap this many units deeper than a touch. One of whole
 # bodies may make one this many times as deep, or a graze would undo the gains of a long window.
 _LIMB_OVERLAP_MARGIN = 1
@@ -144,7 +146,21 @@ class ChainSolver:
         if is_chosen.any():
             rows = stretch.rows[is_chosen]
             correction = Spline(stretch.windows).evaluate(control_points)[is_chosen]
-            self.scene.put(rows, self.scene.linkage(chain, rows).pose(correction).shapes)
+            linkage = self.scene.linkage(chain, rows)
+            if not self.scene.demands.is_lenient:
+                correction = _unflung(stretch.windows.only(is_chosen), correction, linkage.costs)
+            self.scene.put(rows, linkage.pose(correction).shapes)
+
+
+def _unflung(windows: Windows, correction: Floats, levers: Floats) -> Floats:
+    """Limbs that pass right through each other could be parted only by flinging one round.
+
+    That looks far worse than the brief overlap which is left.
+    """
+    moves = correction * levers
+    steady = without_jolts(windows.seconds, moves, _FIRMEST_DODGE, _FLING_SMOOTHING)
+    eased: Floats = correction + windows.envelope[:, None] * (steady - moves) / levers
+    return eased
 
 
 def _subsampled(scene: Scene, chain: Chain, stretch: Stretch, is_faulty: Flags) -> Stretch:

@@ -5,7 +5,7 @@
 
 import numpy as np
 
-from ...geometry.arrays import Flags, Floats, length
+from ...geometry.arrays import Flags, Floats
 from ...motion.easing import ease
 from ...motion.filters import smoothed, upper_envelope
 from ...motion.poses.balance import GRAVITY
@@ -22,30 +22,6 @@ _THRUST_TIME = 0.12  # Seconds for which that lasts. It then fades as slowly.
 # The height between flights.
 _HEIGHT_SMOOTHING = 0.24  # Seconds.
 _SINKING_SPEED = 0.25  # Leg lengths a second, at which the pelvis comes down ahead of need.
-
-# A jolt. Feet can drive a body along the floor, or up and down over it, only so hard.
-_FIRMEST_PUSH = 0.5  # Against gravity. At twice this, a jolt is wholly smoothed away.
-_JOLT_SMOOTHING = 0.4  # Seconds.
-_JOLT_TIME = 0.05  # Seconds before and after a sample, between which its acceleration is taken.
-
-
-def steadied(times: Floats, places: Floats) -> Floats:
-    """Returns the places (S, N), smoothed about each jolt that no body's mass would allow.
-
-    Each rule for the pelvis is smooth alone, but one may hand over to another in a moment.
-    """
-    before, after = (
-        np.column_stack([np.interp(times + shift, times, each) for each in places.T])
-        for shift in (-_JOLT_TIME, _JOLT_TIME)
-    )
-    pushes = length(before + after - 2 * places) / _JOLT_TIME**2 / GRAVITY
-    is_inside = (times - _JOLT_TIME >= times[0]) & (times + _JOLT_TIME <= times[-1])
-    needs = ease(pushes / _FIRMEST_PUSH - 1) * is_inside
-    if not needs.any():
-        return places
-    weights = upper_envelope(times, needs, 2 * _JOLT_SMOOTHING).clip(0, 1)
-    result: Floats = places + weights[:, None] * (smoothed(times, places, _JOLT_SMOOTHING) - places)
-    return result
 
 
 def pendulum_path(times: Floats, pressures: Floats, airborne: Flags, height: float) -> Floats:

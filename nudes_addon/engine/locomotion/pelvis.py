@@ -9,16 +9,20 @@ import numpy as np
 from ...geometry.arrays import Flags, Floats, length, runs_of, unit
 from ...geometry.rotations import Y
 from ...motion.easing import ease
-from ...motion.filters import smoothed, upper_envelope
-from ...motion.poses.balance import LEVEL
+from ...motion.filters import smoothed, upper_envelope, without_jolts
+from ...motion.poses.balance import GRAVITY, LEVEL
 from ...motion.poses.dancer import Dancer
 from ...motion.poses.segments import Poses
-from .centre_of_mass import smooth_heights, steadied
+from .centre_of_mass import smooth_heights
 from .flight import JumpHeights, nearest_flights, set_elevations, with_flights
 from .stance_leg import STANCE_FLEXION, StanceLeg
 from .swing_leg import SwingPhases
 
 WEIGHT_TRANSFER_TIME = 0.3  # Seconds in which a support takes the weight, or gives it up.
+
+# Feet can drive a body along the floor, or up and down over it, only so hard.
+_FIRMEST_PUSH = 0.5 * GRAVITY
+_JOLT_SMOOTHING = 0.4  # Seconds.
 
 # The flexion of a knee, while the body travels.
 _LEAST_FLEXION = np.radians(4)
@@ -74,7 +78,7 @@ class Pelvis:
         The centre of mass is above the pelvis by `mass_heights` (S,). `elevations` has the
         pelvis's written heights in the air, by row.
         """
-        places = steadied(self.times, self._within_reach(poses, self._centred(poses, places)))
+        places = self._steadied(self._within_reach(poses, self._centred(poses, places)))
         ceilings = self._ceilings(poses, places)
         heights = self._exact_heights(poses, places)
         if (self.poised != 1).any():
@@ -90,12 +94,16 @@ class Pelvis:
         origins: Floats = places + np.minimum(heights, ceilings)[:, None] * Y
         return origins
 
+    def _steadied(self, places: Floats) -> Floats:
+        """Each rule for the pelvis is smooth alone, but one may hand over to another at once."""
+        return without_jolts(self.times, places, _FIRMEST_PUSH, _JOLT_SMOOTHING)
+
     def _steadied_heights(self, heights: Floats, ceilings: Floats) -> Floats:
         """Returns the heights (S,) with no jolt, and still within the legs' reach."""
         low = np.minimum(heights, ceilings)
         is_known = np.isfinite(low)
         low = np.interp(self.times, self.times[is_known], low[is_known])
-        steady = steadied(self.times, low[:, None])[:, 0]
+        steady = self._steadied(low[:, None])[:, 0]
         if np.array_equal(steady, low):
             return heights
         # A spring onto a pulled-up leg is meant to be sudden.

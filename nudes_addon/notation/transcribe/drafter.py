@@ -12,6 +12,7 @@ import numpy as np
 from ...analysis.capture.floor_work import FloorSpell, floor_spells, joined
 from ...analysis.capture.observation import Observed
 from ...analysis.capture.stances import stays_in
+from ...body.limits import joint_angles
 from ...choreography.contacts import TOUCH, Contact
 from ...choreography.floor import GO, SOMERSAULT, STAND, FloorMove
 from ...choreography.goals import (
@@ -43,10 +44,10 @@ from ...geometry.arrays import (
 )
 from ...geometry.rotations import X, Y, about, angle_between, trunk_angles
 from ...motion.filters import smoothed
-from ...motion.poses.two_bone_ik import Limb
 from ..piece.model import TICKS, tick_of
 from ..piece.outline import ARMS, CHEST, HEAD, LEGS, PELVIS
 from .floor_poses import pose_finder, poses_at, turning_ticks
+from .joints import arm_lines, leg_joints, upper_frames
 from .keys import KeyFinder
 from .supports import Supports, span_of
 
@@ -57,12 +58,13 @@ _TURN_LINES = 2.0  # This and the next three are the lines that one such key is 
 _LEVEL_LINES = 2.0
 _LEG_LINES = 2.5
 _ARM_LINES = 1.7
-_PELVIS_WEIGHT = 0.25  # This and the next three weigh a part's error against a limb's.
+_PELVIS_WEIGHT = 0.25  # This and the next two weigh a part's error against a limb's.
 _CHEST_WEIGHT = 0.3
 _HEAD_WEIGHT = 0.12
-_HAND_WEIGHT = 0.25
 _LEAST_TRUNK_MOVE = 0.07  # Radians, as is the next.
 _LEAST_ARM_MOVE = 0.105
+_MOST_ARM_TWIST = 100.0  # Degrees.
+_STRAIGHT_ARM = math.radians(22)
 _TRANSITION = 0.16  # Seconds between a leg's gesture and its time on the floor.
 _LONGEST_PLAIN_SWING = 0.6  # Seconds. A quicker and low swing is left to the engine.
 _LOW_THIGH = 0.7  # The cosine of its angle from hanging.
@@ -96,9 +98,9 @@ class Drafter:
         self._stances = stays_in(whole.dancer, whole.posture, whole.seconds)
         self.supports = Supports(seen, self._stances, floor_spells(seen), self.grid)
         self.contacts = [each._replace(span=self._on_grid(each.span)) for each in contacts]
-        self._arm_lines = [_arm_lines(seen, arm) for arm in seen.dancer.arms]
+        self._arm_lines = [arm_lines(seen, arm) for arm in seen.dancer.arms]
         self._arm_finders = [KeyFinder(each, seen.seconds, self.grid) for each in self._arm_lines]
-        self._legs = [_leg_joints(seen, foot) for foot in (0, 1)]
+        self._legs = [leg_joints(seen, foot) for foot in (0, 1)]
         self._needed: dict[Part, set[int]] = {limb: set() for limb in (*ARMS, *LEGS)}
         for contact in self.contacts:
             self._needed[contact.part.limb] |= {tick_of(each) for each in contact.span[:2]}
@@ -188,7 +190,9 @@ class Drafter:
         turn = sum(each.angle for each in dance.turns if each.span == whole)
         dance.turns = [each for each in dance.turns if each.span != whole]
 
-        keys = self._keys(pose_finder(seen, ticks), price, turning_ticks(seen, ticks))
+        # The way into the first pose is only a blend, so that pose must come soon.
+        opening = ticks[seen.seconds[ticks] >= seen.seconds[first] + _GETTING_UP][:1].tolist()
+        keys = self._keys(pose_finder(seen, ticks), price, {*opening, *turning_ticks(seen, ticks)})
         dance.floor_moves += poses_at(seen, keys, front, turn * gets_up)
         if gets_up:
             dance.floor_moves.append(FloorMove(span_of(keys[-1], last), GO, STAND))
@@ -235,11 +239,14 @@ class Drafter:
         seen, arm = self.seen, self.seen.dancer.arms[side]
         keys = self._keys(self._arm_finders[side], price, self._needed[ARMS[side]])
         links = seen.links(arm)
-        uppers, bends = _upper_frames(seen, arm), seen.bends(arm)
+        uppers, bends = upper_frames(seen, arm), seen.bends(arm)
         hands = transposed(uppers @ about(X, -bends)) @ seen.dancer.hand_frames(seen.poses, arm)
         against_chest = self._arm_lines[side] @ seen.turns("chest")
         is_low = seen.poses.joints[arm.parts[2]][:, 1] < _RAISED_HAND * seen.dancer.leg_length
         is_low &= ~self.supports.is_posed
+        # A tracker may roll a straight arm right over, since nothing shows which way it lies.
+        twists = joint_angles(transposed(seen.turns("shldrs")) @ seen.poses.turns[arm.parts[0]])
+        is_wrung = (np.abs(twists[:, 1]) > _MOST_ARM_TWIST) & (bends < _STRAIGHT_ARM)
         touched = [e.span for e in self.contacts if e.part.limb == ARMS[side]]
         written: int | None = None
         for start, tick in pairwise([0, *keys]):
@@ -255,6 +262,10 @@ class Drafter:
                 continue
             written, span = tick, span_of(start, tick)
             direction = unit(arm.lengths @ links[tick])
+            if is_wrung[tick]:
+                yield Direction(ARMS[side], span, vector_of(direction), ROOM)
+                yield Contraction(ARMS[side], span, 0.0)
+                continue
             front = cross(uppers[tick, :, 0], -direction)
             yield Direction(
                 ARMS[side], span, vector_of(direction), ROOM, front=vector_of(unit(front))
@@ -373,29 +384,3 @@ class Drafter:
         if spells != [spell for _, _, spell in supports.spells]:
             self.supports = Supports(seen, self._stances, joined(spells), self.grid)
             self.supports.knee_biases = supports.knee_biases
-
-
-def _arm_lines(seen: Observed, arm: Limb) -> Floats:
-    """Returns the directions of both links and of the hand, each as long as its weight."""
-    hands = seen.dancer.hand_frames(seen.poses, arm)
-    fingers = -hands[:, :, 1]
-    return np.concatenate([seen.links(arm), _HAND_WEIGHT * fingers[:, None]], axis=1)
-
-
-def _leg_joints(seen: Observed, foot: int) -> tuple[Floats, Floats, Floats]:
-    """Returns the thigh's frames in the room, the knee's bends, and the foot's against the shin."""
-    leg = seen.dancer.legs[foot]
-    thighs, bends = _upper_frames(seen, leg), seen.bends(leg)
-    return thighs, bends, transposed(thighs @ about(X, bends)) @ seen.foot_frames(foot)
-
-
-def _upper_frames(seen: Observed, limb: Limb) -> Floats:
-    """Returns the frames of a limb's upper link, as `Limb.frames` has them, in the room.
-
-    The hinge is square to both links. A limb that is nearly straight has the hinge of its own bone.
-    """
-    upper, lower = seen.links(limb).swapaxes(0, 1)
-    own = (seen.poses.turns[limb.parts[0]] @ limb.alignments[0].T)[:, :, 0]
-    hinges = limb.hinge.front * cross(upper, lower) + 0.05 * own
-    fronts = unit(cross(hinges, -upper))
-    return np.stack([cross(-upper, fronts), -upper, fronts], axis=-1)

@@ -21,6 +21,7 @@ _SHOULDER_TWIST = TwistRange(inward=110, outward=100)
 _HIP_TWIST = TwistRange(inward=45, outward=90)
 # A roll of more than this angle may be better made the other way round.
 _LARGE_ROLL = math.radians(100)
+_NEAR_COSINE = math.cos(math.radians(50))
 
 # A leg rises no more than this angle above the horizontal.
 _MAX_LEG_ELEVATION = math.radians(68)
@@ -114,7 +115,9 @@ class BallJoint:
         else:
             target = self._within_leg_elevation(goal, target)
             route = leg_route(self.swing.direction, target)
-        via = to_parent @ goal.via if goal.via else route
+        # An exact pose that is near the last one is a point on a path, which has gone round already.
+        is_on_path = goal.front is not None and target @ self.swing.direction > _NEAR_COSINE
+        via = to_parent @ goal.via if goal.via else None if is_on_path else route
 
         swings_before = len(self.swing.spans)
         roll_before = float(self.swing.roll.last)

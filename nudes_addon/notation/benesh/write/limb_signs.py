@@ -14,7 +14,7 @@ import numpy as np
 from ....bundled import presets
 from ....choreography.styles import Style
 from ....files import read_text
-from ....geometry.arrays import Flags, Floats, apply, degrees_between, unit
+from ....geometry.arrays import Flags, Floats, apply, cross, degrees_between, unit
 from ....geometry.rotations import Y, Z, about
 from ....motion.poses.dancer import Dancer
 from ....motion.poses.two_bone_ik import Angles, Limb
@@ -34,6 +34,9 @@ _LOWEST_FOOT = -0.3
 # Degrees.
 _NAMED_ALLOWANCE = 1.5  # A named position is taken though it is so much farther out.
 _WARNING_PENALTY = 30.0  # A sign that would get a warning counts as so much farther out.
+_LEAST_BEND = 3.0
+_EASY_ROLL = 25.0  # A limb that is rolled farther than this from the wanted one counts as out,
+_ROLL_WEIGHT = 0.2  # by this share of the excess.
 _LEAST_PALM_MISS = 25.0
 _LEAST_WRIST_MISS = 12.0
 _WRIST_UNIT = 5
@@ -111,8 +114,14 @@ class _Chooser:
     def best(self, angles: Angles, faults: _Faults, allowances: Floats | float = 0.0) -> list[int]:
         """Returns, for each pose, the row of its first way that is near enough, or its nearest."""
         count = len(self.lines)
-        reached = -np.stack([frames[:, :, 1] for frames in self.limb.frames(angles)], axis=1)
+        frames = self.limb.frames(angles)
+        reached = -np.stack([each[:, :, 1] for each in frames], axis=1)
         misses = degrees_between(reached.reshape(-1, count, 2, 3), self.lines).mean(axis=2)
+        # A slight bend to the wrong side is near in its lines, but wrings the whole limb round.
+        wanted = unit(self.limb.hinge.front * cross(self.lines[:, 0], self.lines[:, 1]))
+        rolls = degrees_between(frames[0][:, :, 0].reshape(-1, count, 3), wanted)
+        is_bent = (np.degrees(angles.bend) > _LEAST_BEND).reshape(-1, count)
+        misses += _ROLL_WEIGHT * (rolls - _EASY_ROLL).clip(0) * is_bent
         misses += _WARNING_PENALTY * faults.is_faulty.reshape(-1, count) - allowances
         ways = np.maximum(misses, self.precision).argmin(axis=0)
         rows: list[int] = (ways * count + np.arange(count)).tolist()
