@@ -99,7 +99,7 @@ def lengths() -> Iterator[Result]:
 def conversions() -> Iterator[Result]:
     """Each bundled and each real score is written in the other notation, and both are danced."""
     paths = sorted(ROOT.glob("presets/examples/*.*")) + sorted(SHARED.glob("laban/lbn/**/*.lbn"))
-    misses = []
+    misses: list[float] = []
     for path in (each for each in paths if each.suffix in _OTHER_NOTATION):
         suffix = _OTHER_NOTATION[path.suffix]
         text, _ = written(read_piece(read_text(path), str(path), Settings()), suffix)
@@ -107,7 +107,8 @@ def conversions() -> Iterator[Result]:
         companies = [Observed.all_in(each) for each in (api.read_motion(path), again)]
         times = np.arange(0, companies[0][0].seconds[-1], _FRAME)
         pairs = ((a.at(times), b.at(times)) for a, b in zip(*companies, strict=True))
-        misses.append(np.mean([degrees_between(a.limb_links, b.limb_links) for a, b in pairs]))
+        degrees = [degrees_between(a.limb_links, b.limb_links) for a, b in pairs]
+        misses.append(float(np.mean(degrees)))
     name = f"{len(misses)} scores in the other notation"
     yield Result(f"{name}: limbs", float(np.mean(misses)), most=3, unit="degrees")
     yield Result(f"{name}: over 3 degrees", sum(each > 3 for each in misses), most=0, unit="scores")

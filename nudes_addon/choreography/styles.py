@@ -35,6 +35,8 @@ class Style(NamedTuple):
         overlap: How far the forearm and the hand trail a gesture and follow through, likewise.
         breath: The depth of the breath, likewise.
         shoulders: How far the collar bones rise and reach with the arms, likewise.
+        inertia: How far the hips round off a sudden change even between positions at rest, which
+            are then less exact. They always do while the dancer travels.
         is_plain: Whether nothing is added to what is written: no accompaniment of any kind, no
             swing of the arms, and no rounding of the corners between movements.
     """
@@ -55,6 +57,7 @@ class Style(NamedTuple):
     overlap: float = 1.0
     breath: float = 1.0
     shoulders: float = 1.0
+    inertia: float = 1.0
     is_plain: bool = False
 
     @property

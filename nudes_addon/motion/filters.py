@@ -60,9 +60,9 @@ def without_jolts(seconds: Floats, places: Floats, firmest: float, width: float)
         np.column_stack([np.interp(seconds + shift, seconds, each) for each in places.T])
         for shift in (-_JOLT_TIME, _JOLT_TIME)
     )
-    accelerations = length(before + after - 2 * places) / _JOLT_TIME**2
+    accelerations: Floats = length(before + after - 2 * places) / _JOLT_TIME**2
     is_inside = (seconds - _JOLT_TIME >= seconds[0]) & (seconds + _JOLT_TIME <= seconds[-1])
-    needs = ease(accelerations / firmest - 1) * is_inside
+    needs = ease(accelerations / firmest - 1.0) * is_inside
     if not needs.any():
         return places
     weights = upper_envelope(seconds, needs, 2 * width).clip(0, 1)

@@ -77,6 +77,7 @@ class BodyTargets:
     # Given a first sketch of the whole body, it returns the trunk and the arms as they answer it.
     accompany: Callable[[Poses, Floats], Poses] | None = None
     counterpoise: Floats | float = 0.0  # (S, 3): the weight's shift, to balance a partner's.
+    inertia: float = 0.0  # As a Style has it.
 
 
 def carry_body(
@@ -124,6 +125,7 @@ class _Locomotion:
             poised=self.poised,
             sinking=targets.sinking,
             in_plie=targets.in_plie,
+            inertia=targets.inertia,
         )
 
     def _stance_leg(self, side: int) -> StanceLeg:

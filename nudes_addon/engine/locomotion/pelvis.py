@@ -65,10 +65,11 @@ class Pelvis:
     phases: list[SwingPhases]
     airborne: Flags
     loads: Floats  # (2, S): the feet's, against each other.
-    # These three are as `BodyTargets` has them.
+    # These four are as `BodyTargets` has them.
     poised: Floats
     sinking: Floats | float
     in_plie: Floats | float
+    inertia: float
 
     def origins(
         self, poses: Poses, places: Floats, mass_heights: Floats, elevations: dict[int, float]
@@ -96,7 +97,14 @@ class Pelvis:
 
     def _steadied(self, places: Floats) -> Floats:
         """Each rule for the pelvis is smooth alone, but one may hand over to another at once."""
-        return without_jolts(self.times, places, _FIRMEST_PUSH, _JOLT_SMOOTHING)
+        steady = without_jolts(self.times, places, _FIRMEST_PUSH, _JOLT_SMOOTHING)
+        if steady is places:
+            return places
+        # A spring onto a pulled-up leg is to be sudden, and some styles want each position exact.
+        exactness = np.maximum(self._stiffness, (1 - self.inertia) * self.poised)
+        exactness = upper_envelope(self.times, exactness, _JOLT_SMOOTHING).clip(0, 1)
+        eased: Floats = places + (1 - exactness[:, None]) * (steady - places)
+        return eased
 
     def _steadied_heights(self, heights: Floats, ceilings: Floats) -> Floats:
         """Returns the heights (S,) with no jolt, and still within the legs' reach."""
@@ -106,8 +114,6 @@ class Pelvis:
         steady = self._steadied(low[:, None])[:, 0]
         if np.array_equal(steady, low):
             return heights
-        # A spring onto a pulled-up leg is meant to be sudden.
-        steady += self._stiffness * (low - steady)
         steady -= upper_envelope(self.times, steady - ceilings, _DIP_TIME)
         changed: Floats = np.where(steady == low, heights, steady)
         return changed

@@ -161,6 +161,7 @@ def _pose_alone(plan: Plan, rows: slice, shifts: Floats | float = 0.0) -> Postur
         plan.weights.plie[rows],
         _accompaniment(plan, rows, frames, yielding, upper_body),
         shifts,
+        0.0 if plan.dance.style.is_plain else plan.dance.style.inertia,
     )
     posture = carry_body(plan.dancer, stays, targets, plan.dance.ground)
     tumble(plan.dancer, posture, times, yaws, plan.dance.tumbles)

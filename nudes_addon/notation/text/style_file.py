@@ -50,6 +50,7 @@ _SETTINGS: dict[str, _Numbers | _Switch] = {
     "overlap": _Numbers("overlap", 0, 2),
     "breath": _Numbers("breath", 0, 2),
     "shoulders": _Numbers("shoulders", 0, 1.3),
+    "inertia": _Numbers("inertia", 0, 1),
     "literal": _Switch("is_plain", "no", "yes"),
 }
 

@@ -34,8 +34,8 @@ def with_legs_joined(
             shares = ease((times[rows] - standing.time) / (posed.time - standing.time))
             stance = stand_in.only([first]).local()[0]
             for part in parts if len(shares) else ():
-                ends = (np.tile(e[part], (len(shares), 1, 1)) for e in (stance, local[last]))
-                local[rows, part] = blended_steadily(*ends, shares)
+                start, end = (np.tile(e[part], (len(shares), 1, 1)) for e in (stance, local[last]))
+                local[rows, part] = blended_steadily(start, end, shares)
     return Posture.of_local(posture.rest, posture.origins, local)
 
 

@@ -115,9 +115,10 @@ class BallJoint:
         else:
             target = self._within_leg_elevation(goal, target)
             route = leg_route(self.swing.direction, target)
-        # An exact pose that is near the last one is a point on a path, which has gone round already.
+        # An exact pose that is near the last one is a point on a path that goes round already.
         is_on_path = goal.front is not None and target @ self.swing.direction > _NEAR_COSINE
-        via = to_parent @ goal.via if goal.via else None if is_on_path else route
+        route = None if is_on_path else route
+        via = to_parent @ goal.via if goal.via else route
 
         swings_before = len(self.swing.spans)
         roll_before = float(self.swing.roll.last)
