@@ -17,6 +17,7 @@ from nudes_addon.notation.formats import format_of
 from nudes_addon.notation.stage.settings import Settings
 from nudes_addon.notation.transcribe.conversion import read_piece, written
 from nudes_addon.notation.transcribe.draft import draft_of
+from nudes_addon.problems import NudesError
 
 from .measuring import LINEAR, ROOT, SHARED, Result, seconds
 
@@ -102,7 +103,11 @@ def conversions() -> Iterator[Result]:
     misses: list[float] = []
     for path in (each for each in paths if each.suffix in _OTHER_NOTATION):
         suffix = _OTHER_NOTATION[path.suffix]
-        text, _ = written(read_piece(read_text(path), str(path), Settings()), suffix)
+        try:
+            piece = read_piece(read_text(path), str(path), Settings())
+        except NudesError:  # Two of the real scores are empty.
+            continue
+        text, _ = written(piece, suffix)
         again = format_of(Path(f"x{suffix}")).perform(text, f"x{suffix}", Settings())
         companies = [Observed.all_in(each) for each in (api.read_motion(path), again)]
         times = np.arange(0, companies[0][0].seconds[-1], _FRAME)
