@@ -32,7 +32,9 @@ def measure() -> Iterator[Result]:
         scene: Any = bpy.context.scene
         set_look(scene, motion, Look.size)
         shaded = partial(photograph, scene, _FRAME, folder)
-        plain, dots = seconds(shaded, partial(halftones.diffused, 0.9 * shaded()), before=_nothing)
+        plain, dots = seconds(
+            shaded, partial(halftones.diffused, 0.9 * shaded()[..., :3]), before=_nothing
+        )
         yield Result(
             "the slowest half-tone of a full picture, against its shading", dots, plain, 0.2
         )

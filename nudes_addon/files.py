@@ -17,7 +17,7 @@ MAX_FILE_BYTES = 8_000_000
 CHARACTERS = (".blend", ".glb", ".gltf", ".fbx", ".vrm")  # The endings of a character's file.
 # Of the files that people write themselves: scores, scripts, steps and the presets of a face.
 _SCORES = (".ben", ".laban", ".lbn", ".json", ".ewmn", ".ballet")
-_TYPED = (*_SCORES, ".n", ".edits", ".layers", ".step", ".expression", ".mouth")
+_TYPED = (*_SCORES, ".n", ".edits", ".layers", ".step", ".expression", ".mouth", ".html")
 ANOTHER_OUTPUT = "another output of this command"
 _ANY_WRITE_BIT = 0o222
 

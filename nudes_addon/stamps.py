@@ -42,6 +42,7 @@ _ENDINGS: dict[str, Callable[[bytes], bytes]] = {
     ".mouth": _remark(b"*"),
     ".lbn": _remark(b"#"),
     ".svg": _remark(b"<!--", b" -->"),
+    ".html": _remark(b"<!--", b" -->"),
     ".json": _blanks,
     ".bvh": _blanks,
     ".png": _png_text,

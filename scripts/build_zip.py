@@ -9,6 +9,8 @@ from pathlib import Path
 
 import bpy
 
+from nudes_addon.page import bundle
+
 ROOT = Path(__file__).resolve().parents[1]
 
 
@@ -17,13 +19,15 @@ def build_zip(folder: Path) -> Path:
     target = folder / f"{manifest['id']}-{manifest['version']}.zip"
     scripts = Path(bpy.utils.resource_path("LOCAL"), "scripts")
     builder = [sys.executable, str(scripts / "addons_core/bl_pkg/cli/blender_ext.py")]
+    if not bundle.is_built():
+        bundle.build()
     with tempfile.TemporaryDirectory() as scratch:
         # The builder wants the manifest beside the package's __init__.py.
         staged = Path(scratch, "extension")
         shutil.copytree(ROOT / "nudes_addon", staged, ignore=shutil.ignore_patterns("__pycache__"))
-        (
-            staged / "blender/render/cluster.py"
-        ).unlink()  # the extension has no leave to use the network
+        # The extension has no leave to use the network.
+        for name in ("blender/render/cluster.py", "page/server.py"):
+            (staged / name).unlink()
         shutil.copytree(ROOT / "presets", staged / "presets")
         for name in ("blender_manifest.toml", "LICENSE"):
             shutil.copy(ROOT / name, staged)

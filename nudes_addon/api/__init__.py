@@ -3,11 +3,14 @@
 from ..analysis.collisions.events import Collision
 from ..motion.motion import Motion
 from ..problems import HandEditedError, Notice, NudesError
+from .inputs.music import find_tempo
 from .inputs.read import read_motion
 from .outputs.compare import compare
 from .outputs.convert import convert
 from .outputs.describe import describe
 from .outputs.export import export_figures
+from .outputs.play import play
+from .outputs.practice import export_page
 from .outputs.render import render
 from .outputs.scores import notate
 from .scene.collisions import collisions, find_collisions, fix_collisions
@@ -52,13 +55,16 @@ __all__ = [
     "describe",
     "emote",
     "export_figures",
+    "export_page",
     "fall",
     "find_collisions",
+    "find_tempo",
     "fix_collisions",
     "gaze",
     "grasp",
     "import_file",
     "notate",
+    "play",
     "reach",
     "read_motion",
     "release",

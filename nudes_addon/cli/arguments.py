@@ -38,13 +38,13 @@ def parser() -> argparse.ArgumentParser:
             argument_default=argparse.SUPPRESS,
             allow_abbrev=False,
         )
-        command.set_defaults(run=getattr(commands, name))
+        command.set_defaults(run=getattr(commands, name.replace("-", "_")))
         return command
 
     check = add("check", "read and perform files, and report each problem")
     check.add_argument("files", nargs="+", metavar="FILE", help=_INPUT)
 
-    convert = add("convert", "write a table, a 3D file, another notation or printed pages")
+    convert = add("convert", "write a page to practise from, a 3D file, another notation and more")
     _add_convert_options(convert)
 
     render = add("render", "render a film or pictures")
@@ -57,13 +57,20 @@ def parser() -> argparse.ArgumentParser:
     )
     _add_look_options(render)
     _add_film_options(render)
-    for command in (convert, render):
+
+    play = add("play", "show a score in the browser, and again whenever it is saved")
+    play.add_argument("source", metavar="IN", help=_INPUT)
+    play.add_argument("--port", type=int, metavar="N", help="of this machine (any that is free)")
+    play.add_argument("--no-browser", action="store_true", help="only print the page's address")
+    for command in (convert, render, play):
         command.add_argument(
             "--onto",
             action="append",
             metavar="FILE",
             help=f"a character ({', '.join(CHARACTERS)}); give one for each dancer in turn",
         )
+        _add_feature_options(command)
+    for command in (convert, render):
         _add_building_options(command)
 
     collisions = add("collisions", "list who passes through whom, and when")
@@ -83,7 +90,14 @@ def parser() -> argparse.ArgumentParser:
         "second_file", metavar="B", help="what is checked, such as a student's take"
     )
 
-    for command in (check, convert, render, collisions, describe, compare):
+    tempo = add("tempo", "find the tempo of a recording of music")
+    tempo.add_argument("music", metavar="FILE", help="a sound file")
+    tempo.add_argument("--about", type=float, metavar="TEMPO", help="roughly what it is (105)")
+    tempo.add_argument("--start", type=float, metavar="SECONDS", help="listen from here (0)")
+
+    add("build-player", "add the player of pages to practise from; it needs Node.js")
+
+    for command in (check, convert, render, play, collisions, describe, compare):
         command.add_argument("--skin", type=str.upper, choices=SKINS, help="the figures' surface")
         command.add_argument("--fps", type=float, help="frames a second (20)")
         command.add_argument("--clip", metavar="NAME", help="of a recording that has several")
@@ -102,9 +116,9 @@ def _add_convert_options(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "target",
         metavar="OUT",
-        help="a table (.csv), a 3D file (.blend, .glb, .fbx, .bvh), "
-        "a notation (.ben, .laban, .lbn, .json, .n) or pages (.svg, .pdf); {name} in its name "
-        "is the input's, and without it several inputs are the clips of one .glb or .fbx",
+        help="a page to practise from (.html), a table (.csv), a 3D file (.blend, .glb, .fbx, "
+        ".bvh), a notation (.ben, .laban, .lbn, .ewmn, .json, .n) or pages (.svg, .pdf); {name} in "
+        "its name is the input's, and without it several inputs are the clips of one .glb or .fbx",
     )
     command.add_argument(
         "--force",
@@ -131,9 +145,12 @@ def _add_convert_options(command: argparse.ArgumentParser) -> None:
     )
 
 
-def _add_building_options(command: argparse.ArgumentParser) -> None:
+def _add_feature_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("--hands", action="store_true", help="give human figures fingers")
     command.add_argument("--face", action="store_true", help="give human figures a face")
+
+
+def _add_building_options(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--floor-track", action="store_true", help="draw each dancer's way over the floor"
     )
@@ -211,13 +228,15 @@ def _add_look_options(command: argparse.ArgumentParser) -> None:
         metavar="N",
         help="look from this Cecchetti point; several, as 5,8, go side by side",
     )
-    add("--follow", action="store_true", help="go with the dancer")
+    switch = argparse.BooleanOptionalAction
+    add("--follow", action=switch, help="go with the dancer (if they would otherwise look small)")
+    add("--floor", action=switch, help="draw a floor and shadows (for a score, in colour)")
     add("--numbers", type=str.lower, choices=NUMBERS, help="in the corner (frame, for lines)")
     add("-n", dest="numbers", action="store_const", const="none", help="--numbers none")
     add(
         "--stave",
         action="store_true",
-        help="run the Benesh stave of a score or an exercise under the picture",
+        help="run the score beside the picture",
     )
 
 
@@ -227,7 +246,10 @@ def _add_film_options(command: argparse.ArgumentParser) -> None:
     add("--frames", metavar="LIST", help="such as 10-50, 10-50:5 or 1,20,40")
     add("--slow", type=float, metavar="TIMES", help="slow motion")
     add("--hold", type=float, metavar="SECONDS", help="on the first and the last frame")
-    add("--music", metavar="FILE", help="for an MP4 (that which an exercise names)")
+    add("--music", metavar="FILE", help="for an MP4 (that which the score names)")
+    add("--click", action="store_true", help="sound each beat, in an MP4")
+    add("--count-in", type=int, metavar="BEATS", help="click so many before the first")
+    add("--rate", type=float, metavar="N", help="pictures a second (30 for an MP4 of a score)")
     add("--sheet", action="store_true", help="one picture of the frames side by side")
     add("--exposure", action="store_true", help="one picture of the frames over each other")
     add("--jobs", type=int, metavar="N", help="use this many processes")

@@ -1,17 +1,22 @@
 """What each command does and prints."""
 
 import sys
-from collections.abc import Callable, Iterable
+import threading
+import webbrowser
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from .. import api
 from ..analysis.describe.words import counted
+from ..api.inputs.music import tempo_words
 from ..api.inputs.read import read_as_written
 from ..api.outputs.compare import compared
 from ..api.outputs.export import SKINNED
 from ..files import ANOTHER_OUTPUT, check_output, protect, protecting
 from ..motion.motion import FRAMES_PER_SECOND
+from ..page import bundle
 from ..problems import UsageError
 from .console import quiet_blender
 from .reports import as_json, as_table
@@ -122,6 +127,36 @@ def compare(first_file: str, second_file: str, skin: str = "", **options: Any) -
     for notice in notices:
         print(notice, file=sys.stderr)
     print(report, end="")
+    return 0
+
+
+def play(source: str, no_browser: bool = False, **options: Any) -> int:
+    def opened(url: str) -> None:
+        print(f"{url}\nEach save of {source} shows there. Press Ctrl+C to stop.", flush=True)
+        if not no_browser:
+            # A browser that runs in the terminal would keep this call waiting.
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+
+    def told(problems: Sequence[object]) -> None:
+        print(*problems or [f"{source}: ok"], sep="\n", flush=True)
+
+    with suppress(KeyboardInterrupt):
+        api.play(only_file(source), opened, told, **options)
+    return 0
+
+
+def tempo(music: str, **options: Any) -> int:
+    with quiet_blender():
+        found = api.find_tempo(music, **options)
+    print(tempo_words(found))
+    return 0
+
+
+def build_player() -> int:
+    try:
+        bundle.build()
+    except bundle.BundleError as error:
+        raise api.NudesError(str(error)) from None
     return 0
 
 

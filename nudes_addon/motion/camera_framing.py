@@ -8,8 +8,10 @@ from ..geometry.rotations import X, Y, Z, about
 from .motion import Camera, Motion
 
 WALLS = (5, 1, 8, 4, 7, 3, 6, 2)  # clockwise from the audience
-_DOWNWARD, _STEEPER = -6.0, -22.0  # degrees
+# The degrees by which a camera looks up: for a figure alone, on a floor, and with its track.
+LEVEL, RAISED, STEEP = -6.0, -11.0, -22.0
 _MARGIN = 1.12
+_FORE_STAGE = 0.05  # The share of the height that is left for shadows before the feet.
 # The margin holds what is between the samples. A crowd's is wide, and so it needs fewer.
 _MOST_SAMPLES = 1200
 _MOST_ELLIPSOIDS = 100_000
@@ -37,19 +39,20 @@ def framed(
     wall: int = 5,
     aspect: float = 1.0,
     follow: bool = False,
-    raised: bool = False,
+    pitch: float = LEVEL,
 ) -> Camera:
     """These parts are always in its picture, which is `aspect` times as wide as it is high.
 
-    It stands still, unless it is to `follow` them. It is `raised` to show the floor.
+    It stands still, unless it is to `follow` them.
     """
-    degrees = np.array([_STEEPER if raised else _DOWNWARD, 180.0 - 45 * WALLS.index(wall), 0.0])
+    degrees = np.array([pitch, 180.0 - 45 * WALLS.index(wall), 0.0])
     view = view_turn(degrees)
     count = len(motion.frames)
     step = 1 + max(count // _MOST_SAMPLES, count * len(parts) // _MOST_ELLIPSOIDS)
     path = _path(motion, parts) if follow else np.broadcast_to(0.0, (len(motion.frames), 3))
     centres, axes, sizes = (array[::step, parts] for array in motion.ellipsoids())
     low, high = Ellipsoids((centres - path[::step, None]) @ view.T, view @ axes, sizes).bounds()
+    low[1] -= _FORE_STAGE * (high[1] - low[1]) * (pitch != LEVEL)
     middle, (across, up, _) = (low + high) / 2 @ view, high - low
     places = path + middle if follow else np.broadcast_to(middle, path.shape)
     shorter_side = max(up, across / aspect) * min(aspect, 1)

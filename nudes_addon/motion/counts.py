@@ -63,3 +63,18 @@ def bars_of(motion: Motion) -> list[Change]:
     if len(bars) > 1:
         bars[-1] = bars[-1]._replace(value=max(bars[-1].value, bars[-2].value))
     return bars
+
+
+def whole_beats(motion: Motion) -> list[tuple[float, bool]]:
+    """Each beat's frame, and whether it begins a bar. A starting position is no beat."""
+    counts = motion.counts[not motion.counts_beginnings :]
+    return [(each.frame, each.beat == 1) for each in counts if each.beat % 1 == 0]
+
+
+def count_in(motion: Motion, frame: float, beats: int) -> list[tuple[float, bool]]:
+    """So many beats that lead at its own tempo to the first one from this frame on."""
+    coming = [each for each, _ in whole_beats(motion) if each > frame - _NUDGE][:2]
+    if len(coming) < 2:
+        return []
+    first, second = coming
+    return [(first - n * (second - first), n == beats) for n in range(beats, 0, -1)]

@@ -47,6 +47,15 @@ class Marker(NamedTuple):
     text: str
 
 
+class Music(NamedTuple):
+    """The recording that a score is danced to."""
+
+    name: str  # as the score has it, which may be ""
+    path: str  # or "" if there is none that may be read
+    frame: float  # on which the recording begins
+    line: int
+
+
 class Texture(NamedTuple):
     """From this frame on, the image is wrapped round the part."""
 
@@ -100,6 +109,7 @@ class Motion:
     figure_frame: float | None = None  # the frame that the source marks as a figure to dance
     rate: float | None = None  # the frames a second that a score was danced at; a script has none
     counts: tuple[Count, ...] = ()
+    music: Music | None = None
     markers: tuple[Marker, ...] = ()
     dancers: tuple[list[int], ...] = ()  # the parts of each of a score's, in its order
     cast: tuple[Billing, ...] = ()  # who each of those is
@@ -223,6 +233,7 @@ class Motion:
             collision_rules=tuple(r._replace(frame=at(r.frame)) for r in self.collision_rules),
             counts=tuple(count._replace(frame=at(count.frame)) for count in self.counts),
             formation_changes=tuple((at(a), at(b)) for a, b in self.formation_changes),
+            music=self.music and self.music._replace(frame=at(self.music.frame)),
             markers=tuple(marker._replace(frame=at(marker.frame)) for marker in self.markers),
             notices=[n if n.frame is None else replace(n, frame=at(n.frame)) for n in self.notices],
             figure_frame=None if self.figure_frame is None else at(self.figure_frame),

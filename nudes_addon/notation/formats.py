@@ -53,7 +53,7 @@ def read_ballet(text: str, source: str, settings: Settings) -> Exercise:
 
 def _perform_ballet(text: str, source: str, settings: Settings) -> Motion:
     exercise = read_ballet(text, source, settings)
-    return with_words(_perform_stave(exercise.score, settings), exercise, text, settings)
+    return with_words(_perform_stave(exercise.score, settings), exercise, text)
 
 
 def _perform_stave(score: Stave, settings: Settings) -> Motion:

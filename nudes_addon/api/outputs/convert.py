@@ -33,15 +33,16 @@ from .export import (
     stage_figures,
 )
 from .pages import PRINTED, Layout, print_score
+from .practice import PAGE, write_page
 from .scores import DETAIL, DRAFTED, WRITTEN, transcribe
 
-_BUILT = (".blend", ".glb", ".fbx")  # these hold whole figures
-_EVERY = (".csv", ".blend", *EXPORTED, *PRINTED, *WRITTEN)
+_BUILT = (".blend", ".glb", ".fbx", PAGE)  # these hold whole figures
+_EVERY = (".csv", ".blend", PAGE, *EXPORTED, *PRINTED, *WRITTEN)
 # For each option that not every output has a use for: the endings of those that do.
 _USED_BY = {
     **dict.fromkeys(("skin", "hands", "face"), (*_BUILT, ".bvh")),  # BVH tells of the loss itself
-    "floor_track": (*_BUILT, *PRINTED),
-    "keep_duration": (*_BUILT, ".bvh", *DRAFTED, ".json"),
+    "floor_track": (".blend", *SKINNED, *PRINTED),
+    "keep_duration": (".blend", *EXPORTED, *DRAFTED, ".json"),
     "fix_collisions": (*_BUILT, ".bvh", ".csv", *WRITTEN),
     "travel": EXPORTED,
     "loop": EXPORTED,
@@ -78,7 +79,8 @@ def convert(
 ) -> list[Notice]:
     """Writes an ellipsoid table (.csv), a Blender file (.blend) or a score's pages (.svg, .pdf).
 
-    Or it writes the figures for other programs (.glb, .fbx, .bvh), a score (.ben, .laban, .lbn), a
+    Or it writes a page to practise from (.html),
+    the figures for other programs (.glb, .fbx, .bvh), a score (.ben, .laban, .lbn), a
     script (.n) or a robot's gesture (.json). `detail`, from 0 to 1, is that of a score that is
     written from movement. `onto` is the file of a character for the first dancer, or one for each.
     `notation` is how a ballet exercise is printed: as `words`, `benesh` or `laban`.
@@ -125,9 +127,11 @@ def convert(
         if suffix in PRINTED:
             layout = Layout(paper, draw_figure, floor_track, notation)
             return unused + _print(source, target, layout, settings)
-        if suffix == ".csv":  # The others fix collisions in their scene.
+        if suffix in (".csv", PAGE):  # The others fix collisions in their scene.
             motion = read_motion(source, fps=fps, fix_collisions=fix_collisions, **options)
-            return unused + _music_left_out(motion, suffix) + _write_table(motion, target)
+            shown = {"hands": hands, "face": face, "characters": characters}
+            page = partial(write_page, fps=fps, skin=skin, overwrite=overwrite, **shown)
+            return unused + (page if suffix == PAGE else _write_table)(motion, target)
         motions = {}
         for name, each in zip(names, sources, strict=True):
             check_name(each)
@@ -184,7 +188,8 @@ def _print(source: Path, target: Path, layout: Layout, settings: Settings) -> li
 def _write_table(motion: Motion, target: Path) -> list[Notice]:
     with replacing(target) as scratch:
         write_table(motion, scratch)
-    return motion.notices + unshown(motion, why="a table holds only ellipsoids")
+    notices = _music_left_out(motion, ".csv") + motion.notices
+    return notices + unshown(motion, why="a table holds only ellipsoids")
 
 
 def _write_blend(

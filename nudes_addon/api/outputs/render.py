@@ -5,13 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from ...blender.render.films import render_film
+from ...blender.render.films import NEEDS_VIDEO, render_film
 from ...blender.render.job import Staging
 from ...blender.render.options import Film, FilmOptions, Look, LookOptions
 from ...files import check_name, protecting
 from ...loading import need_blender
 from ...motion.motion import FRAMES_PER_SECOND, Motion
-from ...notation.ballet.perform import exercise_of
 from ...notation.stage.settings import ReadOptions
 from ...problems import Notice, UsageError
 from ..arguments import File, Progress, checked_skin
@@ -23,6 +22,8 @@ from ..scene.music import music_left_out
 
 if TYPE_CHECKING:
     import bpy
+
+_VIDEO_RATE = 30
 
 
 class RenderOptions(LookOptions, FilmOptions, ReadOptions, total=False):
@@ -43,7 +44,7 @@ def render(
     source: File,
     target: File,
     *,
-    fps: float = FRAMES_PER_SECOND,
+    fps: float | None = None,
     progress: Progress | None = None,
     onto: File | Sequence[File] | None = None,
     **options: Unpack[RenderOptions],
@@ -51,16 +52,20 @@ def render(
     """Renders a film (.mp4, .gif) or pictures (.png, .svg), and gives the warnings.
 
     Pictures need one `frame`, or `####` in the name for each one's number. `onto` is the file
-    of a character for the first dancer, or one for each.
+    of a character for the first dancer, or one for each. An MP4 of a score has 30 pictures a
+    second, unless `fps` or `rate` says otherwise.
     """
     others: dict[str, Any] = dict(options)
     look, film = _sorted(others)
+    film = replace(film, rate=film.rate or fps)
+    fps = FRAMES_PER_SECOND if fps is None else fps
     if not look.is_lines:
         check_name(Path(source))
     characters = files_of(onto)
     with protecting(source, *characters):
         motion = read_motion(source, fps=fps, **others)
         film = replace(film, keep_duration=film.keep_duration or is_duration_kept(motion))
+        film = _at_video_rate(film, motion, Path(target))
         film, unheard = _with_named_music(film, motion, Path(target))
         if characters_in(motion, characters) and (characters or not look.is_lines):
             seen, staging = _with_characters(motion, characters, look, film, fps)
@@ -94,13 +99,23 @@ def _with_characters(
 
 
 def _with_named_music(film: Film, motion: Motion, target: Path) -> tuple[Film, list[Notice]]:
-    """Gives a video the music that an exercise names, unless other music is asked for."""
-    danced = exercise_of(motion)
-    if film.music or danced is None:
+    """Gives a video the music that a score names, unless other music is asked for."""
+    if motion.music is None:
         return film, []
     if target.suffix.lower() == ".mp4" and film.runs_straight_on:
-        return replace(film, music=danced.music), []
-    return film, music_left_out(motion, "it needs an MP4 that runs straight on at its own pace")
+        music = film.music or motion.music.path or None
+        return replace(film, music=music, music_frame=motion.music.frame), []
+    return film, [] if film.music else music_left_out(motion, NEEDS_VIDEO)
+
+
+def _at_video_rate(film: Film, motion: Motion, target: Path) -> Film:
+    """A dance is filmed between its frames too, as 20 pictures a second would judder."""
+    is_smoothed = target.suffix.lower() == ".mp4" and motion.rate == FRAMES_PER_SECOND
+    return (
+        replace(film, rate=film.rate or _VIDEO_RATE)
+        if is_smoothed and film.runs_straight_on
+        else film
+    )
 
 
 def _undrawn(motion: Motion, look: Look) -> list[Notice]:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Unpack
 from ...files import check_output, protecting, read_text, write_score
 from ...loading import need_blender
 from ...motion.motion import FRAMES_PER_SECOND, Motion
-from ...notation.ballet.perform import music_notice
 from ...notation.ballet.write import benesh_text
 from ...notation.formats import BALLET, FORMATS, LABAN, format_of, read_ballet
 from ...notation.nudes.write.transcription import script_text
@@ -131,7 +130,7 @@ def _write_motion(
 ) -> list[Notice]:
     suffix, source = target.suffix.lower(), Path(motion.source)
     notices = motion.notices + unwritten(motion, suffix)
-    notices += music_left_out(motion, "only an exercise can name it")
+    notices += music_left_out(motion, "a draft does not name it")
     if suffix == ".n":
         motion, copies = with_pictures_beside(motion, target)
         text = script_text(motion)
@@ -160,7 +159,7 @@ def _translated(source: Path, target: Path, settings: Settings) -> tuple[str, li
     for role in piece.roles:
         role.figure = role.figure or figure
     text, losses = written(piece, target.suffix.lower())
-    named = [piece.style, *(role.figure for role in piece.roles)]
+    named = [piece.style, piece.margins.music.name, *(role.figure for role in piece.roles)]
     return text, notices + losses + _files_to_copy(named, source, target)
 
 
@@ -208,10 +207,7 @@ def _stave_of_exercise(source: Path, target: Path, settings: Settings) -> tuple[
     notices = score.notices + inexact + settings.unused_figure([score.figure], str(source))
     if settings.first or settings.length:
         notices.append(Notice("the whole score is converted", str(source)))
-    if exercise.header.music:
-        message = "a Benesh score cannot name its music, which is kept only in a remark"
-        notices.append(music_notice(exercise, message, is_warning=False))
-    named = [score.figure, "" if settings.dance_style else score.style]
+    named = [score.figure, "" if settings.dance_style else score.style, score.margins.music.name]
     return text, notices + _files_to_copy(named, source, target) + left_out
 
 

@@ -13,7 +13,6 @@ from ...loading import need_blender
 from ...motion.camera_framing import dancers_of
 from ...motion.motion import FRAMES_PER_SECOND, Motion
 from ...motion.poses.refit import fitted_cues
-from ...notation.ballet.perform import exercise_of
 from ...notation.formats import format_of
 from ...notation.nudes.write.transcription import script_text
 from ...notation.sources.edits_file import EditsFile, read_edits
@@ -91,7 +90,7 @@ def import_file(
     """Builds a file in the current scene, or puts it `onto` a figure's object as a new action.
 
     It refuses to replace the user's work on that figure's skin, unless told to `overwrite` it.
-    With `music`, the scene plays the sound file that an exercise names, if it has none yet.
+    With `music`, the scene plays the sound file that a score names, if it has none yet.
     `characters` are files, whose characters take the places of the first dancers.
     On failure the scene is left as it was.
     """
@@ -200,7 +199,7 @@ def _add_tracks(imported: "Imported", motion: Motion) -> None:
 
 
 def _add_music(imported: "Imported", motion: Motion) -> list[Notice]:
-    return play_named_music(motion, _source_of(imported)) if exercise_of(motion) else []
+    return play_named_music(motion, _source_of(imported)) if motion.music else []
 
 
 def _source_of(imported: "Imported") -> "Source":

@@ -1,13 +1,21 @@
-"""Plays the music that an exercise names, under its animation in the scene."""
+"""Plays the music that a score names, under its animation in the scene."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...motion.motion import Motion
-from ...notation.ballet.perform import exercise_of, music_notice
 from ...problems import Notice, NudesError, quoted
 
 if TYPE_CHECKING:
     from ...blender.sources.source import Source
+
+
+def names_music(source: "Source") -> bool:
+    """Whether a source may name music, or has done. If not, it need not be danced to find out."""
+    from ...blender.io.music import music_of
+    from ...blender.typed import current_scene
+
+    return bool(music_of(current_scene())) or "music" in source.text.as_string().lower()
 
 
 def play_named_music(motion: Motion, source: "Source") -> list[Notice]:
@@ -15,33 +23,33 @@ def play_named_music(motion: Motion, source: "Source") -> list[Notice]:
 
     `motion` is the source's, in the scene's frames.
     """
-    from ...blender.io.music import music_of, named_by, plays, remove_music, set_music
+    from ...blender.io import music as strips
     from ...blender.typed import current_scene
 
-    danced = exercise_of(motion)
-    if danced is None:
+    music, scene = motion.music, current_scene()
+    strip = strips.music_of(scene)
+    is_own = strip is not None and strips.named_by(strip) == source.edits.name
+    if is_own and not (music and music.name):
+        strips.remove_music(scene)
+    if not (music and music.path):
         return []
-    exercise = danced.exercise
-    scene = current_scene()
-    strip = music_of(scene)
-    is_own = strip is not None and named_by(strip) == source.edits.name
-    if is_own and not exercise.header.music:
-        remove_music(scene)
-    if danced.music is None or (strip and plays(strip, danced.music)):
+    if strip and strips.plays(strip, Path(music.path)):
+        strips.follow_score(strip, music.frame)
         return []
     if strip and not is_own:
-        message = f"the music is left out, as the scene has {quoted(strip.name)} already"
-        return [music_notice(exercise, message)]
+        return [_left_out(motion, f"the scene has {quoted(strip.name)} already")]
     try:
-        set_music(scene, danced.music, round(motion.counts[0].frame), source.edits.name)
+        strips.set_music(scene, Path(music.path), music.frame, source.edits.name)
     except NudesError as error:
-        return [music_notice(exercise, f"the music is left out: {error.message}")]
+        return [_left_out(motion, error.message)]
     return []
 
 
 def music_left_out(motion: Motion, why: str) -> list[Notice]:
     """Tells of any music that the source names, for an output that cannot have it."""
-    danced = exercise_of(motion)
-    if danced is None or danced.music is None:
-        return []
-    return [music_notice(danced.exercise, f"the music is left out: {why}", is_warning=False)]
+    return [_left_out(motion, why, False)] if motion.music and motion.music.path else []
+
+
+def _left_out(motion: Motion, why: str, is_warning: bool = True) -> Notice:
+    line = motion.music.line if motion.music else None
+    return Notice(f"the music is left out: {why}", motion.source, line, is_warning)

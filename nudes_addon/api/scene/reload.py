@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ...notation.formats import BALLET
 from ...notation.sources.recipe import Recipe
 from ...notation.sources.saved_layers import SavedLayers
 from ...notation.text.folder import folders_in
 from ...problems import HandEditedError, Notice, NudesError, UsageError
 from ..arguments import File, dancer_of, rig_of
-from .music import play_named_music
+from .music import names_music, play_named_music
 
 if TYPE_CHECKING:
     import bpy
@@ -51,7 +50,7 @@ def followed(source: "Source") -> list[Notice]:
 def _follow_music(source: "Source") -> list[Notice]:
     from ...blender.reload.update import present_layers
 
-    if source.suffix not in BALLET.suffixes:
+    if not names_music(source):
         return []
     return play_named_music(present_layers(source).source, source)
 

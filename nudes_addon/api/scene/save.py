@@ -14,14 +14,13 @@ from ...files import (
     write_score,
     writing_errors,
 )
-from ...notation.ballet.perform import exercise_of
-from ...notation.formats import BALLET
 from ...notation.sources.edits_file import read_edits
 from ...notation.sources.layers_file import MAX_BYTES, layers_path, layers_text
 from ...notation.sources.recipe import Recipe
 from ...notation.text.folder import digest_of_file, is_inside
 from ...problems import Notice, NudesError, UsageError, quoted
 from ..arguments import File, rig_of
+from .music import names_music
 
 if TYPE_CHECKING:
     import bpy
@@ -136,24 +135,24 @@ def _line_end(path: Path) -> str:
 
 
 def _named_music(source: "Source", target: Path) -> dict[Path, bytes]:
-    """The sound file that an exercise names, if the target's folder has none of that name."""
+    """The sound file that a score names, if the target's folder has none of that name."""
     from ...blender.reload.update import present_layers
 
-    if source.suffix not in BALLET.suffixes:
+    if not names_music(source):
         return {}
     try:
         layers = present_layers(source)
     except NudesError:  # A text that this release cannot dance must still be saved.
         return {}
-    danced = exercise_of(layers.source)
-    if danced is None or danced.music is None:
+    music = layers.source.music
+    if not (music and music.path):
         return {}
-    name = layers.recipe.folder().key(danced.exercise.header.music)
+    name = layers.recipe.folder().key(music.name)
     path = target.parent / name
-    if not is_inside(name) or path.exists() or not danced.music.is_file():
+    if not is_inside(name) or path.exists() or not Path(music.path).is_file():
         return {}
     with writing_errors(path):
-        return {path: danced.music.read_bytes()}
+        return {path: Path(music.path).read_bytes()}
 
 
 def _named_files(recipe: Recipe, target: Path) -> tuple[dict[Path, bytes], list[Notice]]:

@@ -10,11 +10,13 @@ from bpy.types import Scene
 
 from ...problems import NudesError
 from .. import compat
+from ..scenes import frame_rate
 from ..typed import has_property, required
+from .sounds import NOT_SOUND
 
 _MUSIC_KEY = "nudes_music"  # It marks our strip among the user's own.
 _NAMED_BY_KEY = "nudes_named_by"
-_NOT_SOUND = "Blender cannot read this as sound"
+_FRAME_KEY = "nudes_frame"  # Where the score last put it.
 
 
 def music_of(scene: Scene) -> bpy.types.SoundStrip | None:
@@ -38,12 +40,25 @@ def plays(strip: bpy.types.SoundStrip, path: Path) -> bool:
     return Path(bpy.path.abspath(strip.sound.filepath)).resolve() == path.resolve()
 
 
+def follow_score(strip: bpy.types.SoundStrip, frame: float) -> None:
+    """Move the strip if its score now has it begin elsewhere. Otherwise the user's place stays."""
+    if strip.get(_FRAME_KEY, frame) != frame:
+        _start_at(strip, frame)
+
+
+def _start_at(strip: bpy.types.SoundStrip, frame: float) -> None:
+    """A strip begins on a whole frame, which is 50 ms at 20 a second, so its sound is offset."""
+    strip.frame_start = round(frame)
+    strip.sound_offset = (frame - round(frame)) / frame_rate()
+    strip[_FRAME_KEY] = frame
+
+
 def remove_music(scene: Scene) -> None:
     if strip := music_of(scene):
         compat.strips(required(scene.sequence_editor)).remove(strip)
 
 
-def set_music(scene: Scene, path: Path, frame: int, namer: str = "") -> None:
+def set_music(scene: Scene, path: Path, frame: float, namer: str = "") -> None:
     """Start the music on this frame, in place of any that was set before.
 
     `namer` stands for the source that names this music. It is empty if the user has chosen it.
@@ -54,18 +69,19 @@ def set_music(scene: Scene, path: Path, frame: int, namer: str = "") -> None:
     strips = compat.strips(scene.sequence_editor_create())
     channel = 1 + max((strip.channel for strip in strips if strip != old_strip), default=0)
     try:
-        strip = cast("bpy.types.SoundStrip", strips.new_sound(path.stem, str(path), channel, frame))
+        strip = cast("bpy.types.SoundStrip", strips.new_sound(path.stem, str(path), channel, 1))
     except RuntimeError:
-        raise NudesError(_NOT_SOUND, str(path)) from None
+        raise NudesError(NOT_SOUND, str(path)) from None
     sound = required(strip.sound)
     if not sound.samplerate:  # Blender makes a silent strip of any file.
         strips.remove(strip)
         bpy.data.sounds.remove(sound)
-        raise NudesError(_NOT_SOUND, str(path))
+        raise NudesError(NOT_SOUND, str(path))
     if old_strip:
         strips.remove(old_strip)
     strip[_MUSIC_KEY] = True
     strip[_NAMED_BY_KEY] = namer
     strip.show_waveform = True
+    _start_at(strip, frame)
     strip.channel = channel
     scene.sync_mode = "AUDIO_SYNC"

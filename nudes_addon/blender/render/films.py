@@ -5,6 +5,7 @@ interrupted leaves that folder, and the next run of the same job goes on from th
 """
 
 import hashlib
+import math
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
@@ -12,14 +13,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...files import check_series, protecting, replacing, writing_errors
+from ...geometry.arrays import Floats
 from ...loading import IS_EXTENSION, need_blender
 from ...motion.motion import FRAMES_PER_SECOND, Motion
 from ...problems import Notice, UsageError, listed
 from . import assemble, gif, workers
-from .job import Job, Staging, times_of
+from .job import Job, Staging, frames_per_picture, times_of
 from .options import LINE_STYLES, Film, Look
 from .pictures import make_pictures
+from .soundtrack import Cut, count_in_seconds, soundtrack
 
+NEEDS_VIDEO = "it needs an MP4 that runs straight on"
+_ROUNDING = 1e-6
 _MOVING = (".mp4", ".gif")
 _STILL = (".png", ".svg")
 _LEAST_VIDEO_SIDE = 16  # In pixels. Blender encodes nothing smaller.
@@ -35,41 +40,51 @@ def render_film(
     fps: float,
     progress: Callable[[float], None] | None,
     staging: Staging | None = None,
+    is_apart: bool = False,
 ) -> list[Notice]:
     """Write a video, a GIF, a composite or numbered pictures, as the target's name says.
 
-    `progress` is called with the share of the pictures that is done. A `staging` is always
-    rendered in other processes, so that the user's scene is not touched.
+    `progress` is called with the share of the pictures that is done. A `staging` is rendered in
+    other processes, so that the user's scene is not touched, unless this one `is_apart` already.
     """
     suffix = _checked_suffix(target, look, film)
-    times = times_of(motion, film, fps)
+    if film.exposure:  # Its pictures lie one over another, and are keyed against white.
+        look = replace(look, floor=False, follow=bool(look.follow))
+    if (film.click or film.count_in) and not motion.counts:
+        raise UsageError("a click and a count-in need a score", motion.source)
+    rate = film.rate or fps
+    step = frames_per_picture(motion, film, fps, rate)
+    times = times_of(motion, film, step)
+    has_sound = film.has_sound and suffix == ".mp4" and film.runs_straight_on
     is_one_file = suffix in _MOVING or film.sheet or film.exposure
     paths = [target] if is_one_file else assemble.picture_paths(target, times)
     motion_fps = motion.rate or (FRAMES_PER_SECOND if film.keep_duration else fps)
     job = Job.of(motion, look, ".svg" if suffix == ".svg" else ".png", motion_fps)
     job = replace(job, staging=staging)
 
-    held_frames = round(film.hold * fps)
-    times = times[:1] * held_frames + times + times[-1:] * held_frames
+    opening = max(film.hold, count_in_seconds(motion, film, times[0], step * rate) * has_sound)
+    opening_pictures = math.ceil(opening * rate - _ROUNDING)
+    times = times[:1] * opening_pictures + times + times[-1:] * round(film.hold * rate)
+    cut = Cut(times[0], opening_pictures / rate, step * rate, len(times) / rate)
     needed_times = times
     if suffix == ".gif":  # A fast GIF skips some frames.
-        needed_times = [times[index] for index in gif.gif_timing(len(times), fps)]
+        needed_times = [times[index] for index in gif.gif_timing(len(times), rate)]
 
     with protecting(film.music, *job.images), writing_errors(target):
         check_series(target, paths)
-        folder = _make_missing_pictures(job, sorted(set(needed_times)), film, target, progress)
+        needed_times = sorted(set(needed_times))
+        folder = _make_missing_pictures(job, needed_times, film, target, progress, is_apart)
         pictures = [folder / job.file_name(time) for time in times]
         if is_one_file:
-            # The music begins at the motion's frame 1, which may be before the video does.
-            music_start = 1 + held_frames - round((times[0] - 1) * fps / motion_fps)
-            _write_one_file(pictures, target, look, film, fps, music_start)
+            sound = soundtrack(motion, film, cut) if has_sound else None
+            _write_one_file(pictures, target, look, film, rate, sound)
         else:
             assemble.write_pictures(pictures, look.size, target, paths)
         shutil.rmtree(folder.parent)
 
-    if film.music and not (suffix == ".mp4" and film.runs_straight_on):
-        left_out = "the music is left out: it needs an MP4 that runs straight on at its own pace"
-        return [*motion.notices, Notice(left_out)]
+    if film.has_sound and not has_sound:
+        what = "music" if film.music else "click"
+        return [*motion.notices, Notice(f"the {what} is left out: {NEEDS_VIDEO}")]
     return motion.notices
 
 
@@ -82,8 +97,8 @@ def _checked_suffix(target: Path, look: Look, film: Film) -> str:
         raise UsageError(f"an SVG needs the style {listed(LINE_STYLES)}", str(target))
     if suffix in _MOVING and (film.sheet or film.exposure):
         raise UsageError(f"a sheet or an exposure must end in {listed(_STILL)}", str(target))
-    if suffix in _STILL and (film.hold or film.music):
-        option = "--hold" if film.hold else "--music"
+    if suffix in _STILL and (film.hold or film.has_sound):
+        option = "--hold" if film.hold else "--music" if film.music else "a click"
         raise UsageError(f"a picture has no use for {option}, which is for films", str(target))
     if suffix == ".mp4" and any(side % 2 or side < _LEAST_VIDEO_SIDE for side in look.size):
         raise UsageError(f"each side of a video must be even, and at least {_LEAST_VIDEO_SIDE}")
@@ -94,9 +109,9 @@ def _checked_suffix(target: Path, look: Look, film: Film) -> str:
     if suffix != ".svg":
         need_blender()
     if film.music:
-        from .media import check_music
+        from ..io.sounds import read_sound
 
-        check_music(Path(film.music))
+        read_sound(Path(film.music), 0, 1)
     return suffix
 
 
@@ -106,6 +121,7 @@ def _make_missing_pictures(
     film: Film,
     target: Path,
     progress: Callable[[float], None] | None,
+    is_apart: bool,
 ) -> Path:
     """Make the pictures that an earlier run has not, and return their folder."""
     packed_job = job.packed()
@@ -114,7 +130,7 @@ def _make_missing_pictures(
     if not missing:
         return folder
     finished: Iterable[object]
-    if film.cluster or film.jobs > 1 or job.staging:
+    if film.cluster or film.jobs > 1 or (job.staging and not is_apart):
         finished = _make_in_other_processes(packed_job, missing, film, folder)
     else:
         finished = make_pictures(job, missing, folder)
@@ -157,19 +173,16 @@ def _make_in_other_processes(
 
 
 def _write_one_file(
-    pictures: list[Path], target: Path, look: Look, film: Film, fps: float, music_start: int
+    pictures: list[Path], target: Path, look: Look, film: Film, rate: float, sound: Floats | None
 ) -> None:
-    """Write a composite, a GIF or a video. The music begins on the video's frame `music_start`."""
+    """Write a composite, a GIF or a video."""
     suffix = target.suffix.lower()
     with replacing(target) as scratch:
         if suffix in _STILL:
             assemble.write_composite(pictures, look.size, film, scratch)
         elif suffix == ".gif":
-            gif.write_gif(pictures, fps, scratch)
+            gif.write_gif(pictures, rate, scratch)
         else:
             from .media import write_video
 
-            music = None
-            if film.music and film.runs_straight_on:
-                music = (Path(film.music).absolute(), music_start)
-            write_video(pictures, look.size, fps, music, scratch)
+            write_video(pictures, look.size, rate, sound, scratch)

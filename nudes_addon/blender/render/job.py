@@ -8,10 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...motion.motion import FRAMES_PER_SECOND, Motion
-from ...notation.benesh.model import Frame
-from ...notation.benesh.perform import stave_times
 from ...problems import NudesError, UsageError
 from .options import Film, FrameRange, Look
+from .running_score import RunningScore, running_score
 
 # How many pictures there are when the user lists no frames.
 _SHEET_PICTURES = 12
@@ -34,8 +33,7 @@ class Job:
     motion: Motion
     look: Look
     suffix: str  # Of a picture's work file: .png, or .svg for the inside of an SVG document.
-    score: list[Frame] = field(default_factory=list)  # The Benesh frames of the stave, if shown.
-    score_times: list[float] = field(default_factory=list)  # When each of those is danced.
+    score: RunningScore | None = None
     images: dict[str, bytes] = field(default_factory=dict)  # The textures' contents, by path.
     rate: float = FRAMES_PER_SECOND  # The motion's frames a second, by which speech is timed.
     staging: Staging | None = None
@@ -44,18 +42,21 @@ class Job:
     def of(cls, motion: Motion, look: Look, suffix: str, rate: float = FRAMES_PER_SECOND) -> "Job":
         if (look.stave or look.numbers == "bar") and not motion.counts:
             raise UsageError("a stave and bar numbers need a score", motion.source)
-        score = []
-        score_times = []
-        if look.stave:
-            if not isinstance(motion.workings, list):
-                message = "only a Benesh score's stave can run under the picture"
-                raise UsageError(message, motion.source)
-            first_dancer = motion.workings[0]
-            score = first_dancer.score.frames
-            score_times = stave_times(motion, first_dancer)
+        score = running_score(motion) if look.stave else None
         images = {texture.image: Path(texture.image).read_bytes() for texture in motion.textures}
         bare_motion = replace(motion, workings=None, rehearsal=None, reading=None, notices=[])
-        return cls(bare_motion, look, suffix, score, score_times, images, rate)
+        return cls(bare_motion, look, suffix, score, images, rate)
+
+    @property
+    def has_floor(self) -> bool:
+        """Whether a floor is drawn behind what is rendered. The studio has a real one."""
+        look = self.look
+        is_usual = look.style == "colour" and self.motion.rate is not None
+        return (
+            not look.is_lines
+            and look.style != "studio"
+            and (look.floor or (look.floor is None and is_usual))
+        )
 
     def packed(self) -> bytes:
         return pickle.dumps(self)
@@ -65,31 +66,31 @@ class Job:
         return f"{time:.{_TIME_DECIMALS}f}{self.suffix}"
 
 
-def times_of(motion: Motion, film: Film, fps: float) -> list[float]:
-    """Return the times of the film's pictures, in the motion's frames."""
+def times_of(motion: Motion, film: Film, step: float) -> list[float]:
+    """Return the times of the film's pictures in the motion's frames, usually `step` apart."""
     first = int(np.ceil(motion.frames[0]))
     last = int(np.floor(motion.frames[-1] + _FRAME_ROUNDING))
     ranges = film.ranges()
     if (film.sheet or film.exposure) and not ranges:
         count = _SHEET_PICTURES if film.sheet else _EXPOSURE_PICTURES
         return sorted(set(np.linspace(first, last, count).round().tolist()))
-    default_step = _frames_per_picture(motion, film, fps)
     times: list[float] = []
-    for start, end, step in ranges or [FrameRange(first, last, None)]:
+    for start, end, own_step in ranges or [FrameRange(first, last, None)]:
         if start < first or end > last:
             missing = start if start < first else end
             message = f"there is no frame {missing}: the film runs from {first} to {last}"
             raise NudesError(message, motion.source)
-        in_range = np.arange(start, end + _FRAME_ROUNDING, step or default_step)
+        in_range = np.arange(start, end + _FRAME_ROUNDING, own_step or step)
         times += in_range.round(_TIME_DECIMALS).tolist()
     return times
 
 
-def _frames_per_picture(motion: Motion, film: Film, fps: float) -> float:
+def frames_per_picture(motion: Motion, film: Film, fps: float, rate: float) -> float:
+    """The motion has `fps` frames in a second, and the film has `rate` pictures."""
     if film.keep_duration and motion.rate is None:  # A script is resampled to the film's rate.
         step = FRAMES_PER_SECOND / fps
     elif len(motion.frames) > 1:  # A script's SPEED may leave frames out.
         step = float(np.ceil(np.diff(motion.frames).min()))
     else:
         step = 1.0
-    return step / film.slow
+    return step * fps / rate / film.slow

@@ -5,12 +5,13 @@ Marks are placed in pixels from the bottom left. Nothing here needs Blender.
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from itertools import product
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ...drawing.benesh.strip import BOTTOM, TOP, Strip
 from ...drawing.figure import halftones, outlines
+from ...drawing.figure.floor import Floor
 from ...drawing.marks import GREY, Mark, Stroke, Text, placed
 from ...drawing.numerals import with_numerals
 from ...drawing.output import raster
@@ -18,7 +19,7 @@ from ...drawing.output.svg import elements_of
 from ...geometry.arrays import Floats
 from ...geometry.ellipsoids import Ellipsoids
 from ...motion import tracks
-from ...motion.camera_framing import dancers_of, framed, view_turn
+from ...motion.camera_framing import LEVEL, RAISED, STEEP, dancers_of, framed, view_turn
 from ...motion.company import floor_tracks
 from ...motion.motion import Camera
 from .job import Job
@@ -32,7 +33,6 @@ _AUDIENCE_WALL = 5  # The Cecchetti point from which a dance is seen by default.
 _LEAST_OPACITY = 0.02  # A fainter part is left out of a line drawing.
 _SEEDS_PER_FRAME = 1e4  # Times have four decimals, so each gets a random field of its own.
 
-_STAVE_SHARE = 0.2  # Of the picture's height.
 _PEN_WIDTHS_PER_PANEL = 450  # Across its shorter side. A line is at least one pixel wide.
 _STICK_PEN_RATIO = 2  # Sticks are this many times as thick as outlines.
 _TEXT_HEIGHTS_PER_PANEL = 30  # Across its shorter side.
@@ -42,13 +42,7 @@ _TRACK_DOT_STRIDE = 3  # A floor track has a dot at every third point.
 _TRACK_DOT_RATIO = 1.5  # A dot is this many times as wide as a line.
 _DOT_LENGTH = 0.01  # In pixels. A dot is drawn as a stroke of almost no length.
 
-# These are in stave spaces: the gap between two of its lines.
-_STAVE_MARGIN = 1
-_CURSOR_BOTTOM = BOTTOM + 0.3
-_CURSOR_TOP = 5.5
-_CURSOR_WIDTH = 0.12
-_CURSOR_COLOUR = (71, 114, 179)  # In sRGB.
-_NO_SELECTED_FRAME = -1
+_MOST_SHRINKING = 1.5  # A camera follows the dancers if they would be this much smaller without.
 
 
 class View(NamedTuple):
@@ -59,8 +53,15 @@ class View(NamedTuple):
     width: float  # The units across the picture's shorter side.
 
 
-# It renders a panel at a time and from a view, as (rows from the top, columns, RGB) from 0 to 1.
-Renderer: TypeAlias = Callable[[float, View], Floats]
+class Patch(NamedTuple):
+    """The part of a panel that has anything in it."""
+
+    corner: tuple[int, int]  # Its first column, and its first row from the top.
+    pixels: Floats  # (rows from the top, columns, RGBA) from 0 to 1, with the alpha multiplied in.
+
+
+# It renders a panel at a time and from a view.
+Renderer: TypeAlias = Callable[[float, View], Patch]
 
 
 class Layout:
@@ -71,8 +72,8 @@ class Layout:
         look = job.look
         motion = job.motion
         width, height = look.size
-        self.stave_height = round(_STAVE_SHARE * height) if look.stave else 0
-        panel_width = width // max(len(look.walls), 1)
+        staff_width, self.stave_height = job.score.room(look.size) if job.score else (0, 0)
+        panel_width = (width - staff_width) // max(len(look.walls), 1)
         panel_height = height - self.stave_height
         self.panel_size = (panel_width, panel_height)
         self.pen_width = max(min(self.panel_size) / _PEN_WIDTHS_PER_PANEL, 1.0)
@@ -80,7 +81,9 @@ class Layout:
             self.pen_width *= _STICK_PEN_RATIO
         self.cameras = _cameras(job, panel_width / panel_height)
         self.beat_frames = [count.frame for count in motion.counts]
-        if look.is_lines:
+        corners = np.array([*product(*np.transpose(motion.ellipsoids().bounds()))])
+        self.floors = [Floor(self.panel_size, corners) for _ in self.cameras if job.has_floor]
+        if look.is_lines or job.has_floor:
             self.tree = motion.figure.tree(*motion.figure.tree().middles())
             self.tracks = tracks.tracks_of(motion, self.tree)
             self.floor_tracks = floor_tracks(motion) if look.floor_track else []
@@ -99,7 +102,8 @@ class Layout:
         if renderer:
             for panel, view in enumerate(self._views(time)):
                 left = panel * panel_width
-                picture[:panel_height, left : left + panel_width] = renderer(time, view)
+                pixels = self._panel(panel, time, view, renderer)
+                picture[:panel_height, left : left + panel_width] = pixels
         else:
             marks += self._figure_marks(time)
         marks += self._caption_marks(time)
@@ -120,22 +124,20 @@ class Layout:
 
     def _figure_marks(self, time: float) -> Iterator[Mark]:
         """Yield the line drawing of the figures and their floor tracks, in every panel."""
-        pose = tracks.stacked(self.tracks, np.array([time]))
-        is_shown = pose.colours[:, 0, 3] > _LEAST_OPACITY
-        if not is_shown.any():
+        centres, orientations, sizes = self._shown_parts(time)
+        if not len(centres):
             return
-        centres, orientations = tracks.placed(self.tree, pose.turns, pose.arms, pose.grips)
         panel_width, panel_height = self.panel_size
         panel_centre = (panel_width / 2, panel_height / 2, 0)
         draw_lines = _LINE_DRAWERS[self.job.look.style]
         for panel, view in enumerate(self._views(time)):
             rotation = view_turn(view.degrees)
             pixels_per_unit = min(self.panel_size) / view.width
-            offsets = pixels_per_unit * (centres[is_shown, 0] - view.centre)
+            offsets = pixels_per_unit * (centres - view.centre)
             projected = Ellipsoids(
                 offsets @ rotation.T + panel_centre,
-                rotation @ orientations[is_shown, 0],
-                pixels_per_unit * pose.sizes[is_shown, 0],
+                rotation @ orientations,
+                pixels_per_unit * sizes,
             )
             strokes = self._floor_track_dots(view, rotation, pixels_per_unit)
             for line in draw_lines(projected, self.panel_size):
@@ -161,8 +163,8 @@ class Layout:
         if self.job.look.numbering != "none":
             size = max(min(self.panel_size) / _TEXT_HEIGHTS_PER_PANEL, _LEAST_TEXT_HEIGHT)
             marks.append(Text((size, self.stave_height + size), self._number_text(time), size))
-        if self.job.look.stave:
-            marks += self._stave_marks(time)
+        if self.job.score:
+            marks += self.job.score.marks(time, self.job.look.size)
         return with_numerals(marks)
 
     def _number_text(self, time: float) -> str:
@@ -173,16 +175,26 @@ class Layout:
         count = self.job.motion.counts[max(beats_so_far - 1, 0)]
         return f"{count.bar}:{count.beat // 1:.0f}"
 
-    def _stave_marks(self, time: float) -> list[Mark]:
-        """Return the stretch of the Benesh stave that is being danced, with a cursor."""
-        width, _ = self.job.look.size
-        space = self.stave_height / (TOP - BOTTOM)  # In pixels.
-        length = width / space - 2 * _STAVE_MARGIN
-        strip = Strip.about(self.job.score, self.job.score_times, time, length)
-        x = strip.cursor(time)
-        cursor = Stroke([(x, _CURSOR_BOTTOM), (x, _CURSOR_TOP)], _CURSOR_WIDTH, _CURSOR_COLOUR)
-        origin = (_STAVE_MARGIN * space, -BOTTOM * space)
-        return list(placed([cursor, *strip.marks(_NO_SELECTED_FRAME)], origin, space))
+    def _panel(self, number: int, time: float, view: View, renderer: Renderer) -> Floats:
+        """Return what is rendered, over the floor or over white."""
+        (left, top), patch = renderer(time, view)
+        width, height = self.panel_size
+        panel = np.ones((height, width, 3), dtype="f")
+        if self.floors:
+            pixels_per_unit = min(self.panel_size) / view.width
+            rotation = view_turn(view.degrees)
+            panel = self.floors[number].picture(
+                rotation, view.centre, pixels_per_unit, self._shown_parts(time)
+            )
+        behind = panel[top : top + patch.shape[0], left : left + patch.shape[1]]
+        behind[:] = patch[..., :3] + (1 - patch[..., 3:]) * behind
+        return panel
+
+    def _shown_parts(self, time: float) -> Ellipsoids:
+        pose = tracks.stacked(self.tracks, np.array([time]))
+        is_shown = pose.colours[:, 0, 3] > _LEAST_OPACITY
+        centres, orientations = tracks.placed(self.tree, pose.turns, pose.arms, pose.grips)
+        return Ellipsoids(centres[is_shown, 0], orientations[is_shown, 0], pose.sizes[is_shown, 0])
 
 
 def _halftoned(picture: Floats, style: str, time: float) -> Floats:
@@ -206,11 +218,19 @@ def _cameras(job: Job, aspect: float) -> list[Camera]:
     """
     motion = job.motion
     look = job.look
-    if motion.camera and not (look.walls or look.follow or motion.counts):
+    if motion.camera and not (look.walls or look.follow or motion.counts or job.has_floor):
         return [motion.camera]
-    cameras = [
-        framed(motion, dancers_of(motion), wall, aspect, look.follow, look.floor_track)
-        for wall in look.walls or (_AUDIENCE_WALL,)
-    ]
-    widest = max(camera.width for camera in cameras)
-    return [camera._replace(width=widest) for camera in cameras]
+    is_on_floor = job.has_floor or look.style == "studio"
+    pitch = STEEP if look.floor_track else RAISED if is_on_floor else LEVEL
+    parts = dancers_of(motion)
+
+    def at_one_scale(follow: bool) -> list[Camera]:
+        walls = look.walls or (_AUDIENCE_WALL,)
+        cameras = [framed(motion, parts, wall, aspect, follow, pitch) for wall in walls]
+        widest = max(camera.width for camera in cameras)
+        return [camera._replace(width=widest) for camera in cameras]
+
+    if look.follow is not None or not job.has_floor or look.floor_track:
+        return at_one_scale(bool(look.follow))
+    still, following = at_one_scale(False), at_one_scale(True)
+    return following if still[0].width > _MOST_SHRINKING * following[0].width else still

@@ -19,6 +19,7 @@ from ...geometry.arrays import Floats
 from ...problems import NudesError
 from .. import compat
 from ..io.music import set_music
+from ..io.sounds import write_wav
 from ..scenes import scratch_scene
 from ..typed import required
 from .scene_setup import set_engine, set_output_path, set_plain_output
@@ -52,13 +53,10 @@ def write_video(
     pictures: list[Path],
     size: tuple[int, int],
     fps: float,
-    music: tuple[Path, int] | None,
+    sound: Floats | None,
     path: Path,
 ) -> None:
-    """Encode pictures that are all in one folder as an H.264 MP4, through the sequencer.
-
-    `music` is a sound file and the frame of the video on which it starts.
-    """
+    """Encode pictures that are all in one folder as an H.264 MP4, through the sequencer."""
     with _sequencer_scene("video", fps) as scene:
         _add_image_strip(scene, pictures)
         compat.set_output_format(scene.render.image_settings, "FFMPEG")
@@ -66,8 +64,9 @@ def write_video(
         ffmpeg.format = "MPEG4"
         ffmpeg.codec = "H264"
         ffmpeg.constant_rate_factor = "HIGH"
-        if music:
-            set_music(scene, *music)
+        if sound is not None:
+            write_wav(sound, track := pictures[0].with_name("sound.wav"))
+            set_music(scene, track, 1)
             ffmpeg.audio_codec = "AAC"
         scene.frame_start = 1
         scene.frame_end = len(pictures)
@@ -79,12 +78,6 @@ def write_video(
         except RuntimeError as error:
             cause = str(error).strip().splitlines()[-1].removeprefix("Error: ")
             raise NudesError(f"Blender cannot write the video: {cause}") from None
-
-
-def check_music(path: Path) -> None:
-    """Raise unless Blender can read the file as sound."""
-    with _sequencer_scene("music", 1) as scene:
-        set_music(scene, path, 1)
 
 
 def _pixels_of(image: Image) -> bpy.types.bpy_prop_array[float]:

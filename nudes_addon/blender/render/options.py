@@ -15,8 +15,8 @@ LINE_STYLES = {
     "hidden": "The outlines that can be seen, and the curves where ellipsoids cut each other",
 }
 STYLES = {
-    "colour": "Shaded colour on white; quick",
-    "studio": "Cycles, with a floor, soft light and shadows",
+    "colour": "Shaded colour; quick",
+    "studio": "A lit stage, by Cycles",
     **LINE_STYLES,
     "noise": "One bit, by the same random field in every frame",
     "sparkle": "One bit, by a fresh random field in each frame",
@@ -29,6 +29,8 @@ _LEAST_PANEL_SIDE = 4  # In pixels, for each wall that is shown.
 _GREATEST_SIDE = 16384  # In pixels.
 _SLOW_RANGE = (0.01, 100)
 _LONGEST_HOLD_SECONDS = 600
+_LONGEST_COUNT_IN = 32
+_FASTEST_RATE = 240
 _MOST_JOBS = 256
 # It matches 10, 10-50 or 10-50:5, with a hyphen or an en dash.
 _FRAME_RANGE = re.compile(r"(\d{1,7})(?:[-\u2013](\d{1,7})(?::([1-9]\d{0,6}))?)?")
@@ -49,7 +51,8 @@ class LookOptions(TypedDict, total=False):
     hands: bool
     face: bool
     walls: Sequence[int]
-    follow: bool
+    follow: bool | None
+    floor: bool | None
     numbers: str | None
     stave: bool
     floor_track: bool
@@ -65,6 +68,9 @@ class FilmOptions(TypedDict, total=False):
     sheet: bool
     exposure: bool
     music: str | os.PathLike[str] | None
+    click: bool
+    count_in: int
+    rate: float | None
     keep_duration: bool
     jobs: int
     cluster: str | None
@@ -78,9 +84,10 @@ class Look:
     size: tuple[int, int] = (720, 720)  # The width and the height, in pixels.
     skin: str | None = None  # With None, it suits the style.
     walls: Sequence[int] = ()  # The Cecchetti points to look from, each in a panel of its own.
-    follow: bool = False  # Whether the camera travels with the dancers.
+    follow: bool | None = None  # With None, the camera travels if the dancers would look small.
+    floor: bool | None = None  # With None, a score or a recording has one in the colour style.
     numbers: str | None = None  # One of `NUMBERS`. With None, it suits the style.
-    stave: bool = False  # Whether the Benesh stave runs under the picture.
+    stave: bool = False  # Whether the score runs beside the picture.
     floor_track: bool = False
     hands: bool = False
     face: bool = False
@@ -122,6 +129,10 @@ class Film:
     sheet: bool = False  # Whether to make a contact sheet.
     exposure: bool = False  # Whether to make a multiple exposure.
     music: str | os.PathLike[str] | None = None
+    music_frame: float = 1.0  # The motion's frame on which that begins.
+    click: bool = False
+    count_in: int = 0  # The beats that are clicked before the first.
+    rate: float | None = None  # The pictures in a second. With None, it suits the output.
     keep_duration: bool = False  # Whether a script lasts as long at any frame rate.
     jobs: int = 1  # The number of local processes.
     cluster: str | None = None  # The address of a Dask scheduler.
@@ -129,6 +140,8 @@ class Film:
     def __post_init__(self) -> None:
         check_range("the slow motion", self.slow, *_SLOW_RANGE)
         check_range("the hold", self.hold, 0, _LONGEST_HOLD_SECONDS)
+        check_range("the count-in", self.count_in, 0, _LONGEST_COUNT_IN)
+        check_range("the rate", self.rate or 1, 1, _FASTEST_RATE)
         check_range("the number of jobs", self.jobs, 1, _MOST_JOBS)
         if not isinstance(self.frames, str | None):
             raise UsageError("give the frames as a text, such as '10-50' or '1,20,40'")
@@ -142,10 +155,14 @@ class Film:
 
     @property
     def runs_straight_on(self) -> bool:
-        """Whether it keeps to the motion's own pace, as music needs."""
+        """Whether it leaves no frames out on its way, as sound needs."""
         ranges = self.ranges()
         has_steps = any(frame_range.step for frame_range in ranges)
-        return self.slow == 1 and len(ranges) < 2 and not has_steps
+        return len(ranges) < 2 and not has_steps
+
+    @property
+    def has_sound(self) -> bool:
+        return bool(self.music or self.click or self.count_in)
 
     def ranges(self) -> list[FrameRange]:
         """Return the frames that were asked for. An empty list stands for the whole motion."""

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from ...files import replacing
-from ...geometry.arrays import Floats, length
+from ...geometry.arrays import length
 from ...loading import need_blender
 from ...motion.company import floor_tracks
 from ...notation.recordings.perform import CAPTURES
 from .job import Job
-from .layout import Layout, Renderer, View
+from .layout import Layout, Patch, Renderer, View
 
 _METRES_PER_UNIT = 0.001
 # The camera stands this many widths of its view beyond the farthest part. The studio has a floor,
@@ -69,10 +69,13 @@ def _scene_renderer(job: Job, size: tuple[int, int]) -> Iterator[Renderer]:
             scene_setup.set_look(scene, motion, size)
         bounds = np.array(motion.ellipsoids().bounds())
 
-        def render(time: float, view: View) -> Floats:
+        def render(time: float, view: View) -> Patch:
             farthest = float(length(np.abs(bounds - view.centre).max(axis=0)))
-            scene_setup.aim_camera(scene, view, farthest + view.width * setback, scale)
-            return scene_setup.photograph(scene, time, folder)
+            distance = farthest + view.width * setback
+            if not is_studio:
+                return scene_setup.photograph_closely(scene, time, view, distance, scale, folder)
+            scene_setup.aim_camera(scene, view, distance, scale)
+            return Patch((0, 0), scene_setup.photograph(scene, time, folder))
 
         yield render
 

@@ -10,29 +10,42 @@ from typing import Final, cast
 import bpy
 import numpy as np
 from bpy.types import Camera, Material, Scene
+from mathutils import Vector
 
 from ...geometry.arrays import Floats
+from ...motion.camera_framing import dancers_of, view_turn
 from ...motion.motion import Motion
+from ...motion.poses.balance import LEVEL
 from .. import compat, space
 from ..figures.camera import add_light
 from ..nodes import node_of, socket_of
 from ..scenes import images_in
 from ..typed import required
-from .layout import View
+from .layout import Patch, View
 
 # These are for the plain look.
 _WORKBENCH_SAMPLES: Final = "5"
+_PATCH_MARGIN = 2  # Pixels.
+_LARGEST_FINE = 4096  # Pixels. A larger picture at twice its size would need too much memory.
 _PLAIN_SAMPLES = 16  # They only smooth edges, as no light bounces.
 _TRANSPARENT_BOUNCES = 64  # A ray may pass through many see-through parts.
 
 # These are for the studio. Colours are linear RGBA.
 _STUDIO_SAMPLES = 32
 _STUDIO_BOUNCES = 4
-_SKY_COLOUR = (0.36, 0.37, 0.41, 1)
-_FLOOR_COLOUR = (0.6, 0.6, 0.61, 1)
-_SUN_STRENGTH = 2.5  # In watts a square metre.
-_SUN_DIAMETER = math.radians(22)  # A wide sun casts soft shadows.
-_SUN_ROTATION = (math.radians(-42), math.radians(-32), 0)  # It is relative to the camera.
+_SKY_COLOUR = (0.012, 0.013, 0.02, 1)
+_FLOOR_COLOUR = (0.2, 0.13, 0.08, 1)
+_FLOOR_ROUGHNESS = 0.55
+_POOL_MARGIN = 0.75  # In heights of the dance. The pool of light is this much wider all round.
+_LAMP_DISTANCE = 4.0  # In radii of that pool.
+_POOL_SOFTNESS = 0.6
+_LAMP_SIZE = 0.06  # Against its distance. A wide lamp casts soft shadows.
+# Each has the way to it in NUDES space, its colour and its strength: key, fill and back light.
+_STAGE_LAMPS = (
+    ((0.55, 1.0, 0.75), (1.0, 0.9, 0.76), 1.0),
+    ((-0.7, 0.9, 0.6), (0.8, 0.86, 1.0), 0.4),
+    ((-0.15, 1.0, -0.6), (0.55, 0.68, 1.0), 0.7),
+)
 _FLOOR_EXTENT = 300  # Times the motion's own extent, so that no edge is seen.
 _FLOOR_DROP = 0.2  # In NUDES units. It keeps the floor under any of the scene's own.
 
@@ -63,7 +76,7 @@ def set_look(scene: Scene, motion: Motion, size: tuple[int, int]) -> None:
 
 
 def set_studio(scene: Scene, motion: Motion, size: tuple[int, int], scale: float) -> None:
-    """Set the studio look: a pale floor with no edge, an even sky, and a soft sun with shadows."""
+    """Set the studio look: a dark stage, with a pool of light on its boards."""
     _prepare_scene(scene, size)
     set_engine(scene, "CYCLES")
     cycles = required(scene.cycles)
@@ -72,7 +85,7 @@ def set_studio(scene: Scene, motion: Motion, size: tuple[int, int], scale: float
     cycles.use_denoising = True
     sky = node_of(compat.node_tree(required(scene.world)), "BACKGROUND")
     socket_of(sky.inputs, "Color").default_value = _SKY_COLOUR
-    _set_studio_sun(scene)
+    _light_stage(scene, motion, scale)
     _add_studio_floor(scene, motion, scale)
 
 
@@ -107,23 +120,72 @@ def aim_camera(scene: Scene, view: View, distance: float, scale: float) -> None:
     lens.clip_end = _CLIP_END * distance * scale
 
 
+def photograph_closely(
+    scene: Scene, frame: float, view: View, distance: float, scale: float, folder: Path
+) -> Patch:
+    """Render only the part of the view that has anything in it.
+
+    Workbench takes it once at twice the size, which smooths edges in a third of the time that
+    its own five samples take.
+    """
+    render = scene.render
+    size = np.array([render.resolution_x, render.resolution_y])
+    scene.frame_set(math.floor(frame), subframe=frame % 1)
+    rotation = view_turn(view.degrees)[:2] * [[1], [-1]]
+    pixels_per_unit = size.min() / view.width
+    places = pixels_per_unit * (_corners_in(scene, scale) - view.centre) @ rotation.T + size / 2
+    low = np.floor(places.min(axis=0, initial=size.max()) - _PATCH_MARGIN).clip(0, size)
+    high = np.ceil(places.max(axis=0, initial=0) + _PATCH_MARGIN).clip(0, size)
+    width, height = np.maximum(high - low, 0).astype(int).tolist()
+    if not (width and height):
+        return Patch((0, 0), np.zeros((0, 0, 4)))
+
+    centre = view.centre + (low + high - size) / 2 @ rotation / pixels_per_unit
+    close = View(view.degrees, centre, min(width, height) / pixels_per_unit)
+    aim_camera(scene, close, distance, scale)
+    fineness = (
+        2
+        if str(render.engine) == "BLENDER_WORKBENCH" and max(width, height) <= _LARGEST_FINE
+        else 1
+    )
+    required(scene.display).render_aa = "OFF" if fineness > 1 else _WORKBENCH_SAMPLES
+    render.film_transparent = True
+    _set_size(scene, (fineness * width, fineness * height))
+    fine = photograph(scene, frame, folder)
+    _set_size(scene, tuple(size.tolist()))
+    fine[..., :3] *= fine[..., 3:]
+    grid = [fine[row::fineness, column::fineness] for row, column in np.ndindex(fineness, fineness)]
+    return Patch((int(low[0]), int(low[1])), sum(grid[1:], grid[0]) / np.float32(len(grid)))
+
+
+def _corners_in(scene: Scene, scale: float) -> Floats:
+    """Return the corners of a box round each thing that is rendered, in NUDES space."""
+    corners = [np.zeros((0, 3))]
+    for each in bpy.context.evaluated_depsgraph_get().object_instances:
+        obj = required(each.object)
+        if obj.type not in ("ARMATURE", "CAMERA", "EMPTY", "LIGHT") and not obj.hide_render:
+            matrix = np.array(each.matrix_world)
+            corners.append(np.array(obj.bound_box) @ matrix[:3, :3].T + matrix[:3, 3])
+    return np.concatenate(corners) @ np.linalg.inv(space.points(np.eye(3), scale))
+
+
 def photograph(scene: Scene, frame: float, folder: Path) -> Floats:
-    """Render a frame, and return it as (rows from the top, columns, RGB) from 0 to 1.
+    """Render a frame, and return it as (rows from the top, columns, RGBA) from 0 to 1.
 
     It goes through a file in the folder, as an uncompressed Targa is the quickest to read back.
     """
     render = scene.render
     path = folder / "picture.tga"
     compat.set_output_format(render.image_settings, "TARGA_RAW")
-    render.image_settings.color_mode = "RGB"
+    render.image_settings.color_mode = "RGBA"
     set_output_path(scene, path)
     scene.frame_set(math.floor(frame), subframe=frame % 1)
     bpy.ops.render.render(write_still=True, scene=scene.name)
 
-    shape = (render.resolution_y, render.resolution_x, 3)
+    shape = (render.resolution_y, render.resolution_x, 4)
     values = np.fromfile(path, np.uint8, math.prod(shape), offset=_TARGA_HEADER_BYTES)
-    # A Targa has its rows from the bottom, and its channels as BGR.
-    picture: Floats = values.reshape(shape)[::-1, :, ::-1] / np.float32(255)
+    # A Targa has its rows from the bottom, and its channels as BGRA.
+    picture: Floats = values.reshape(shape)[::-1, :, [2, 1, 0, 3]] / np.float32(255)
     return picture
 
 
@@ -136,11 +198,15 @@ def _lens_of(scene: Scene) -> Camera:
     return cast("Camera", required(scene.camera).data)
 
 
+def _set_size(scene: Scene, size: tuple[int, int]) -> None:
+    scene.render.resolution_x, scene.render.resolution_y = width, height = size
+    _lens_of(scene).sensor_fit = "VERTICAL" if width >= height else "HORIZONTAL"
+
+
 def _prepare_scene(scene: Scene, size: tuple[int, int]) -> None:
     """Set the output, fit the view to the picture's shorter side, and add a white world."""
     set_plain_output(scene, size)
-    width, height = size
-    _lens_of(scene).sensor_fit = "VERTICAL" if width >= height else "HORIZONTAL"
+    _set_size(scene, size)
     world = bpy.data.worlds.new("White")
     world.color[:] = (1, 1, 1)
     scene.world = world
@@ -161,16 +227,24 @@ def _set_unlit_white_world(scene: Scene) -> None:
         cycles.transparent_max_bounces = _TRANSPARENT_BOUNCES
 
 
-def _set_studio_sun(scene: Scene) -> None:
-    """Make a soft sun of the light that the camera carries, adding one if it has none."""
-    camera = required(scene.camera)
-    lights = [child.data for child in camera.children if child.type == "LIGHT"]
-    sun = cast("bpy.types.SunLight", lights[0]) if lights else add_light(camera, scene.collection)
-    sun.energy = _SUN_STRENGTH
-    sun.angle = _SUN_DIAMETER
-    sun.use_shadow = True
-    for child in camera.children:
-        child.rotation_euler = _SUN_ROTATION
+def _light_stage(scene: Scene, motion: Motion, scale: float) -> None:
+    """Put a pool of light round the dance, from spots that hang as in a theatre."""
+    low, high = motion.ellipsoids().only(slice(None), dancers_of(motion)).bounds()
+    middle: Floats = (low + high) / 2 * LEVEL
+    radius = np.hypot(*(high - low)[[0, 2]]) / 2 + _POOL_MARGIN * (high[1] - low[1])
+    distance = _LAMP_DISTANCE * float(radius) * scale
+    for way, colour, strength in _STAGE_LAMPS:
+        spot = cast("bpy.types.SpotLight", bpy.data.lights.new("spot", "SPOT"))
+        spot.color = colour
+        spot.energy = strength * 4 * math.pi**2 * distance**2
+        spot.spot_size = 2 * math.atan(1 / _LAMP_DISTANCE)
+        spot.spot_blend = _POOL_SOFTNESS
+        spot.shadow_soft_size = _LAMP_SIZE * distance
+        lamp = bpy.data.objects.new("spot", spot)
+        toward = Vector(space.points(np.array(way), 1.0).tolist()).normalized()
+        lamp.location = Vector(space.points(middle, scale).tolist()) + distance * toward
+        lamp.rotation_euler = toward.to_track_quat("Z", "Y").to_euler()
+        scene.collection.objects.link(lamp)
 
 
 def _add_studio_floor(scene: Scene, motion: Motion, scale: float) -> None:
@@ -189,7 +263,7 @@ def _floor_material() -> Material:
     material = bpy.data.materials.new("floor")
     shader = node_of(compat.node_tree(material), "BSDF_PRINCIPLED")
     socket_of(shader.inputs, "Base Color").default_value = _FLOOR_COLOUR
-    socket_of(shader.inputs, "Specular IOR Level").default_value = 0
+    socket_of(shader.inputs, "Roughness").default_value = _FLOOR_ROUGHNESS
     return material
 
 

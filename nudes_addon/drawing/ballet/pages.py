@@ -89,12 +89,12 @@ def _view_of(danced: DancedExercise) -> Floats:
 def _music_words(danced: DancedExercise) -> str:
     exercise = danced.exercise
     header = exercise.header
-    words = [f"{header.metre.upper}/{header.metre.lower}"] if header.metre else []
+    words = [str(header.metre)] if header.metre else []
     words.append(f"tempo {round(header.first_tempo * exercise.pace, 1):g}")
     if exercise.count_beats != 1:
         words.append(f"{exercise.count_beats:g} beats to a count")
-    if header.music:
-        words.append(f"music: {header.music}")
+    if music := exercise.score.margins.music.name:
+        words.append(f"music: {music}")
     return textwrap.shorten(", ".join(words), 100)
 
 

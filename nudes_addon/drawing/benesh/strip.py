@@ -57,8 +57,11 @@ class Strip:
         number = self.first + int(x // FRAME_WIDTH)
         return number if number in self.numbers else None
 
-    def marks(self, present: int) -> Iterator[Mark]:
-        """The `present` frame shows, faintly, the signs that it carries over too."""
+    def marks(self, present: int, has_notes: bool = True) -> Iterator[Mark]:
+        """The `present` frame shows, faintly, the signs that it carries over too.
+
+        The notes are the bar lines with their numbers, and the words over the stave.
+        """
         length = len(self.numbers) * FRAME_WIDTH
         yield from (Stroke([(0, y), (length, y)], 0.04, (170, 90, 90)) for y in range(5))
         for number in self.numbers:
@@ -69,6 +72,8 @@ class Strip:
                 yield from placed((mark._replace(colour=_GHOST) for mark in carried), (middle, 0))
             yield from placed(cell.marks, (middle, 0))
             yield from across_frame(self.frames, number, left, left + FRAME_WIDTH)
+            if not has_notes:
+                continue
             if cell.frame.begins_bar:
                 yield Stroke([(left, 0), (left, 4)], 0.08)
                 yield Text((left, 4.4), str(cell.frame.bar), 0.8, GREY, bold=True)

@@ -22,10 +22,10 @@ _TIMES = 48  # the room for tempos and metres, on the left of the bar numbers
 
 
 class Staffs:
-    def __init__(self, score: Score, beat: int = BEAT) -> None:
-        """`beat` is the height of one."""
+    def __init__(self, score: Score, beat: int = BEAT, has_words: bool = True) -> None:
+        """`beat` is the height of one. Without words, only glyphs and numbers are drawn."""
         self.score, self.grid = score, Grid(score.beats, score.beats * beat, 0)
-        self.has_words = any(_needs_words(each) for each in Layout(score, self.grid).drawn())
+        self.has_words = has_words and any(map(_needs_words, Layout(score, self.grid).drawn()))
         self.layout = Layout(score, self.grid, 0, _WORDS * self.has_words)
         self._bars: dict[int, list[Drawn]] = defaultdict(list)
         self._others: dict[int, list[Glyph]] = defaultdict(list)
@@ -78,7 +78,7 @@ class Staffs:
         ]
         marks += self._counts(first, last, shown[0])
         marks += self._time_marks(first, last, shown[0])
-        for staff in shown:
+        for staff in shown if self.has_words else ():
             own = [
                 e.sign
                 for e in drawn

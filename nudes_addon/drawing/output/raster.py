@@ -14,11 +14,28 @@ def draw(picture: Floats, marks: Iterable[Mark]) -> None:
     for mark in marks:
         if isinstance(mark, Stroke):
             points = np.array(mark.points)
+            if mark.fill:
+                _fill(picture, points, np.array(mark.fill) / 255)
             pens.setdefault((mark.colour, mark.width), []).append(
                 np.stack([points[:-1], points[1:]], 1)
             )
     for (colour, width), segments in sorted(pens.items(), key=lambda pen: -sum(pen[0][0])):
         _draw_segments(picture, np.concatenate(segments), width, np.array(colour) / 255)
+
+
+def _fill(picture: Floats, corners: Floats, colour: Floats) -> None:
+    """A pixel is inside if a ray from it crosses the outline an odd number of times."""
+    height, breadth, _ = picture.shape
+    low, high = (
+        e.clip(0, (breadth, height)).astype(int) for e in (corners.min(0), corners.max(0) + 1)
+    )
+    xs, ys = np.meshgrid(*(np.arange(*ends) + 0.5 for ends in zip(low, high, strict=True)))
+    is_inside = np.zeros(xs.shape, dtype=bool)
+    for (x, y), (next_x, next_y) in zip(corners, np.roll(corners, -1, axis=0), strict=True):
+        if y != next_y:
+            is_beside = (y > ys) != (next_y > ys)
+            is_inside ^= is_beside & (xs < x + (ys - y) * (next_x - x) / (next_y - y))
+    picture[height - 1 - ys[is_inside].astype(int), xs[is_inside].astype(int)] = colour
 
 
 def _draw_segments(picture: Floats, segments: Floats, width: float, colour: Floats) -> None:

@@ -7,9 +7,10 @@ from ...problems import check_version, listed, quoted, without_accents
 from ..steps.vocabulary import SCHOOLS
 from ..text.hints import hint
 from ..text.limits import MAX_BAR_BEATS, TEMPOS
+from ..text.music_lines import Metre
 from ..text.words import Reporter
 from .lines import TypedLine
-from .model import VERSION, Header, Metre
+from .model import VERSION, Header
 
 _NUMBER = r"(\d{1,6}(?:[.,]\d{1,3})?)"
 _METRE = re.compile(r"(?<![\d/])(?!1/)(\d{1,2}) ?/ ?(2|4|8|16)\b(?! ?turn)")
@@ -27,7 +28,10 @@ _BARS_TO_COUNTS = re.compile(
 )
 _SCHOOL = re.compile(r"^school ?[:=]? ?(\w+)|\b(rad|cecchetti|vaganova)\b(?: method| school)?")
 _VERSION = re.compile(r"^ballet (\d{1,6})\b")
-_NAMED = re.compile(r"(title|music|figure|style|group(?=\s*:?\s*\d))\b\s*:?\s*(.*)", re.IGNORECASE)
+_NAMED = re.compile(
+    r"(title|music|figure|style|count-one|(?:group|taps)(?=\s*:?\s*-?\d))\b\s*:?\s*(.*)",
+    re.IGNORECASE,
+)
 _FILE = re.compile(r".+\.[a-z][a-z0-9]{1,3}[\"']?", re.IGNORECASE)
 _LABEL = re.compile(r"(?:musical time|time signature|time|metre|meter|music|tempo|rhythm)\b")
 _STRETCH = re.compile(r"(?:(?!\s-\s)[^,;.()]|[.,](?=\d))+")  # Between two marks that part words.
@@ -108,9 +112,7 @@ class HeaderReader:
             self.reporter.fail(line, f"`{keyword}` needs a name after it")
         if keyword == "title":
             self.read_title(value, line)
-        elif keyword == "music" and _FILE.fullmatch(value):
-            self.header.music, self.header.music_line = value.strip("\"'"), line
-        elif keyword in ("figure", "style", "group"):
+        elif keyword and (keyword != "music" or _FILE.fullmatch(value)):
             self.header.stave_lines.append((line, f"{keyword} {value}"))
         else:
             self._read_music(_plain(text), line)

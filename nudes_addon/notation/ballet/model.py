@@ -1,26 +1,14 @@
 """An Exercise: its header, and the stave that its words come to."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from ..benesh.model import Score
 from ..steps.dancing.performer import Danced
 from ..steps.vocabulary import School
+from ..text.music_lines import Metre
 
 VERSION = 1  # of the text
 _USUAL_TEMPOS = {2: 100.0, 3: 138.0, 4: 96.0}  # By the beats in a bar.
-
-
-class Metre(NamedTuple):
-    """A time signature."""
-
-    upper: int = 4
-    lower: int = 4
-
-    @property
-    def beats(self) -> int:
-        """Those in a bar. In compound time, such as 6/8, a beat is a dotted note."""
-        return self.upper // 3 if self.upper > 3 and self.upper % 3 == 0 else self.upper
 
 
 @dataclass
@@ -31,7 +19,7 @@ class Header:
         tempo: Beats a minute, if it is written.
         pace: What a word such as `andante` makes of the usual tempo, if none is written.
         counts_per_bar: If it is written. Otherwise a count is a beat, or in a quick waltz a bar.
-        stave_lines: The `figure`, `style` and `group` lines with their numbers, for the stave.
+        stave_lines: The lines that are the stave's own, such as `figure` and `music`, by number.
     """
 
     title: str = ""
@@ -40,8 +28,6 @@ class Header:
     school: School | None = None
     pace: float = 1.0
     counts_per_bar: float | None = None
-    music: str = ""
-    music_line: int = 0
     stave_lines: list[tuple[int, str]] = field(default_factory=list)
 
     @property

@@ -1,15 +1,12 @@
-"""What the Motion of an exercise keeps besides its stave: the words, their times and the music."""
+"""What the Motion of an exercise keeps besides its stave: the words and their times."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from ...motion.motion import Motion
-from ...problems import Notice, NudesError, quoted
 from ..benesh.perform import DancedStave, stave_times
-from ..stage.settings import Settings
 from ..steps.dancing.performer import Danced
 from .model import Exercise
 from .numbering import numbering_of
@@ -24,12 +21,10 @@ class DancedExercise(DancedStave):
     Attributes:
         exercise: The whole of it, as it was read.
         text: What it was read from.
-        music: The sound file that its header names, if that can be played with this dance.
     """
 
     exercise: Exercise
     text: str
-    music: Path | None
 
     def calls(self) -> list[Danced]:
         """Returns those that are danced, wholly or in part."""
@@ -47,12 +42,11 @@ class TimedCall(NamedTuple):
     counts: str
 
 
-def with_words(motion: Motion, exercise: Exercise, text: str, settings: Settings) -> Motion:
+def with_words(motion: Motion, exercise: Exercise, text: str) -> Motion:
     """Adds an exercise to the motion of its stave."""
-    music, notices = _music_of(exercise, settings)
     (stave,) = motion.workings
-    danced = DancedExercise(**vars(stave), exercise=exercise, text=text, music=music)
-    return replace(motion, workings=[danced], notices=notices + motion.notices)
+    danced = DancedExercise(**vars(stave), exercise=exercise, text=text)
+    return replace(motion, workings=[danced])
 
 
 def exercise_of(motion: Motion) -> DancedExercise | None:
@@ -77,25 +71,3 @@ def timed_calls(motion: Motion, danced: DancedExercise) -> list[TimedCall]:
         TimedCall(call, start, end, numbering.of_span(call.start, call.end))
         for call, start, end in zip(calls, starts, ends, strict=True)
     ]
-
-
-def music_notice(exercise: Exercise, message: str, is_warning: bool = True) -> Notice:
-    """Returns a notice about the header's `music` line."""
-    return Notice(message, exercise.score.source, exercise.header.music_line, is_warning)
-
-
-def _music_of(exercise: Exercise, settings: Settings) -> tuple[Path | None, list[Notice]]:
-    header = exercise.header
-    if not header.music:
-        return None, []
-    try:
-        path = settings.folder_of(exercise.score.source).unkept(header.music)
-    except NudesError as error:
-        return None, [music_notice(exercise, f"the music is left out: {error.message}")]
-    if settings.first:
-        message = "the music is left out, as this excerpt does not begin where the music does"
-        return None, [music_notice(exercise, message)]
-    if header.tempo and settings.pace(header.tempo) != 1:
-        message = f"the tempo is not the written one, and {quoted(header.music)} keeps its own"
-        return path, [music_notice(exercise, message)]
-    return path, []

@@ -203,7 +203,7 @@ class _ExerciseReader:
             self.stave.line_number = number
             self.stave.write(text)
         self.stave.line_number = line
-        self.stave.write(f"beats {header.beats}")
+        self.stave.write(f"beats {header.metre or header.beats}")
         self.stave.write(f"tempo {header.first_tempo:g}")
         if has_upbeat:
             self.stave.write("upbeat 1")

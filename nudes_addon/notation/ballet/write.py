@@ -16,7 +16,6 @@ from ..benesh.read.reader import read_score
 from ..benesh.read.signs import KEYWORDS
 from ..benesh.write.writer import LEGS, changed_units, limb_lines, lines_of
 from ..text.folder import Folder, is_own_preset
-from ..text.lines import plain
 from .model import Exercise
 
 _MOST_READINGS = 20  # Two or three are usual. Each mends every fault that it can see.
@@ -85,8 +84,6 @@ def benesh_text(
         header = [*(line for line in header if not line.startswith("style ")), f"style {style}"]
     if figure and not exercise.score.figure:
         header.append(f"figure {figure}")
-    if exercise.header.music:
-        header.append(f"* The music is {plain(exercise.header.music)}")
 
     # Without the user's own positions, each use of one is a fault, and so is spelt out.
     others = {name: text for name, text in folder.texts.items() if not is_own_preset(name)}

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ...choreography.contacts import Contact
@@ -9,6 +10,7 @@ from ...choreography.floor import GO, POSE, FloorMove
 from ...choreography.groups import SOLO, Formation, Group
 from ...choreography.parts import Part
 from ...choreography.styles import Style
+from ...choreography.tempo import TempoMap
 from ...motion.camera_framing import WALLS
 from ...motion.cues import LASTING
 from ...problems import Notice, NudesError
@@ -239,6 +241,16 @@ class Frame:
         return self.count == 1 and self.rhythm == "pulse" and self.beat > 0
 
 
+def tempo_of(frames: list[Frame]) -> TempoMap:
+    """Returns the tempo map of these frames, with the first of them on beat 0."""
+    first = frames[0]
+    tempos = [(0.0, first.tempo)]
+    for before, frame in pairwise(frames):
+        if frame.tempo != before.tempo:
+            tempos.append((frame.beat - first.beat, frame.tempo))
+    return TempoMap(tuple(tempos))
+
+
 @dataclass
 class Score:
     source: str
@@ -284,7 +296,11 @@ class Score:
         frames = [self._opening(self.frames[first].beat), *self.frames[first + 1 :]][:length]
         end = frames[-1].beat if length else math.inf
         partners = [each._during(frames[0].beat, end) for each in self.partners]
-        margins = self.margins._replace(lead_in=None) if first else self.margins
+        margins = self.margins
+        if first:
+            played, music = margins.played(tempo_of(self.frames)), margins.music
+            music = music.cut_at(frames[0].beat, played) if music.name or music.taps else music
+            margins = margins._replace(lead_in=None, music=music)
         return replace(
             self, frames=frames, partners=partners, margins=margins, is_excerpt=first > 0
         )

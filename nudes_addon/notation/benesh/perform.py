@@ -18,14 +18,15 @@ from ...motion.motion import Count, Marker, Motion
 from ...motion.poses.dancer import Dancer
 from ...problems import Notice
 from ..stage.groups import Ensemble
+from ..stage.named_music import with_music
 from ..stage.perform import Company
 from ..stage.placement import LAST_REST, METRE, most_frames
 from ..stage.settings import Settings
 from ..text.cast import Call
 from ..text.words import Reporter
-from .lower.choreography import lower_stave, tempo_of
+from .lower.choreography import lower_stave
 from .lower.sign_warnings import SignWarnings
-from .model import Frame, Score
+from .model import Frame, Score, tempo_of
 from .read.cues import cues_in, mirrored_note, part_key
 
 _ROW_SPACING = 1.2 * METRE  # Dancers who have no location stand in a row, this far apart.
@@ -65,7 +66,8 @@ def perform_benesh(score: Score, settings: Settings, pace: float) -> Motion:
     staves = score.staves
     fps = settings.fps
     reporter = Reporter(score.source)
-    tempo = score.margins.played(tempo_of(score.frames)).faster(pace)
+    played = score.margins.played(tempo_of(score.frames))
+    tempo = played.faster(pace)
     calls = [Call(stave.dancer, stave.figure, stave.figure_line) for stave in staves]
     ensemble = Ensemble(calls, [stave.group for stave in staves], reporter)
     company = Company.called(ensemble, settings, score.source)
@@ -97,7 +99,7 @@ def perform_benesh(score: Score, settings: Settings, pace: float) -> Motion:
         DancedStave(stave, dancer, [keyed[time] for time in own_times])
         for stave, dancer, own_times in zip(staves, dancers, times, strict=True)
     ]
-    return replace(
+    motion = replace(
         performed.motion,
         source=score.source,
         notices=_notices(staves, reporter),
@@ -107,6 +109,7 @@ def perform_benesh(score: Score, settings: Settings, pace: float) -> Motion:
         workings=danced,
         staves=tuple(member.stave for member in ensemble.members),
     )
+    return with_music(motion, score.margins.music, played, pace, settings)
 
 
 def stave_times(motion: Motion, workings: DancedStave) -> list[float]:

@@ -15,9 +15,8 @@ from ..text.cast import Call
 from ..text.cue_words import Note
 from ..text.remarks import Remark, remarks_in
 from ..text.words import Reporter
-from .lower.choreography import tempo_of
 from .lower.sign_warnings import SignWarnings
-from .model import Frame, Score
+from .model import Frame, Score, tempo_of
 from .perform import check_length, lower_staves, rest_after
 from .read.cues import cues_in
 

@@ -61,7 +61,7 @@ class _GridWriter:
         score = self.score
         lines = [f"ewmn {VERSION}", *header_lines(replace(score, style=Score.style))]
         lines += [f"style {score.style}"] * (score.style != "plain")
-        lines += [f"beats {score.beats}", f"unit {self.unit}"]
+        lines += [f"beats {score.margins.metre_words(score.beats)}", f"unit {self.unit}"]
         lines += ["reading body"] * (not self.is_absolute) + ["limbs natural"] * (not self.is_rigid)
         lines += [*map(repeat_line, score.repeats), *(f"* {each.text}" for each in score.remarks)]
         for staff in score.staffs:

@@ -300,6 +300,11 @@ class Score:
         """With the repeats written out. Each bar has its written tempo and metre, every time."""
         return TempoMap(self._danced(self.time.tempos), self._danced(self.time.metres))
 
+    def written_beat(self, danced: float) -> float:
+        """Returns the beat of the staff that is being read, so many beats into the dance."""
+        shifts = (e.shift for e in self.passages() if e.start <= danced - e.shift < e.end)
+        return danced - next(shifts, 0.0)
+
     def _danced(
         self, changes: tuple[tuple[float, _Value], ...]
     ) -> tuple[tuple[float, _Value], ...]:

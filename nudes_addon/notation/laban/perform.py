@@ -23,6 +23,7 @@ from ...motion.motion import Count, Marker, Motion
 from ...motion.poses.dancer import Dancer
 from ...problems import Notice
 from ..stage.groups import Ensemble
+from ..stage.named_music import with_music
 from ..stage.perform import Company
 from ..stage.placement import LAST_REST, most_frames
 from ..stage.settings import Settings
@@ -120,6 +121,8 @@ def perform_laban(score: Score, settings: Settings) -> Motion:
         workings=score,
         staves=tuple(member.stave for member in ensemble.members),
     )
+    played = score.margins.played(score.danced_tempo())
+    motion = with_music(motion, score.margins.music, played, settings.pace(score.tempo), settings)
     excerpt_end = first_beat + (settings.length or math.inf)
     return _excerpt(motion, frame_of(first_beat), frame_of(excerpt_end))
 

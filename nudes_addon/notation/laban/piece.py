@@ -11,7 +11,6 @@ from ..piece.model import Piece, Reprise, Role
 from ..stage.placement import LAST_REST
 from ..stage.settings import Settings
 from ..text.cue_words import Note
-from ..text.margins import Margins
 from ..text.remarks import Remark, remarks_in
 from .lower.choreography import last_beat_of
 from .lower.cues import cues_of
@@ -54,7 +53,7 @@ def piece_of_score(score: Score, settings: Settings) -> Piece:
         )
         for number, staff in enumerate(score.staffs)
     ]
-    lead_in, lead_out = score.margins
+    lead_in, lead_out = score.margins[:2]
     reprises = []
     for repeat in score.repeats:
         start, end = score.span_of(repeat)
@@ -70,7 +69,9 @@ def piece_of_score(score: Score, settings: Settings) -> Piece:
         score.style,
         roles,
         last_beat,
-        Margins(lead_in and lead_in / pace, LAST_REST if lead_out is None else lead_out),
+        score.margins._replace(
+            lead_in=lead_in and lead_in / pace, lead_out=LAST_REST if lead_out is None else lead_out
+        ),
         reprises=reprises,
         remarks=score.remarks,
         folder=settings.folder_of(score.source),

@@ -43,7 +43,8 @@ class Line:
         self.number, self.reporter = number, reporter
         words = _words_in(text) or [text]
         self.keyword, self._words = words[0], words[:0:-1]
-        if self.keyword not in ("figure", "style"):  # a file's name must stay as it is on the disk
+        # A file's name must stay as it is on the disk.
+        if self.keyword not in ("figure", "style", "music"):
             text = unicodedata.normalize("NFC", text)
         self.typed = text.strip()
         self.text = " ".join(text.split()[1:])  # all after the keyword, as typed
@@ -159,7 +160,7 @@ def _end_hint(word: str, expected: Collection[str]) -> str:
 def warn_if_replacing(line: Line, said: dict[str, Line], doubt: str = "") -> None:
     """For a line that holds a single value. `said` has the earlier ones, and gains this one."""
     earlier = said.get(line.keyword, line)
-    if earlier.text != line.text:
+    if earlier.text != line.text and line.keyword != "taps":  # Those go on from line to line.
         line.warn(f"this replaces the `{line.keyword}` on line {earlier.number}{doubt}")
     said[line.keyword] = line
 

@@ -4,7 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...problems import Notice
-from ..ballet.perform import music_notice
 from ..benesh.perform import with_options
 from ..benesh.piece import piece_of_staves
 from ..benesh.read.reader import read_score
@@ -52,10 +51,6 @@ def _piece_of_exercise(text: str, source: str, settings: Settings) -> Piece:
     first, last = score.frames[0].beat, score.frames[-1].beat
     calls = [call for call in exercise.danced if call.end > first and call.start < last]
     piece.roles[0].comments = [Remark(max(e.start - first, 0), e.words, e.line) for e in calls]
-    if exercise.header.music:
-        piece.remarks.append(Remark(0, f"The music is {exercise.header.music}"))
-        message = "only an exercise can name its music, which is kept in a remark"
-        piece.notices.append(music_notice(exercise, message, is_warning=False))
     return replace(piece, title=exercise.header.title or piece.title)
 
 

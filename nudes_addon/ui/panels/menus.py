@@ -42,7 +42,8 @@ def _draw_import_entries(menu: Menu, context: Context) -> None:
 
 def _draw_export_entries(menu: Menu, context: Context) -> None:
     layout = layout_of(menu)
-    layout.operator("nudes.notate", text="Movement as a Score (.ben, .laban, .lbn, .n)")
+    layout.operator("nudes.export_page", text="Page to Practise From (.html)")
+    layout.operator("nudes.notate", text="Movement as a Score (.ben, .laban, .lbn, .ewmn, .n)")
     layout.operator("nudes.print_score", text="Score Pages (.pdf, .svg)")
     layout.operator("nudes.export_figures", text="Figures for a Game (.glb, .fbx)")
 

@@ -30,7 +30,7 @@ from ....motion.easing import changes
 from ....motion.poses.dancer import Dancer
 from ....motion.poses.two_bone_ik import Limb
 from ...stage.placement import METRE
-from ..model import TRUNK, Frame, Score
+from ..model import TRUNK, Score
 from .arms import ARMS, arm_keys, through_first
 from .company import add_company
 from .keys import NO_TOUCH, ArmKeys, Touches
@@ -40,16 +40,6 @@ from .sign_warnings import SignWarnings
 from .steps import FootworkLowering
 
 _TRUNK_PARTS = {"pelvis": Part("pelvis"), "torso": Part("chest"), "head": Part("head")}
-
-
-def tempo_of(frames: list[Frame]) -> TempoMap:
-    """Returns the tempo map of these frames, with the first of them on beat 0."""
-    first = frames[0]
-    tempos = [(0.0, first.tempo)]
-    for before, frame in pairwise(frames):
-        if frame.tempo != before.tempo:
-            tempos.append((frame.beat - first.beat, frame.tempo))
-    return TempoMap(tuple(tempos))
 
 
 def lower_stave(

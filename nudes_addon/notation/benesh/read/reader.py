@@ -101,6 +101,9 @@ def _staves(lines: list[Line], last_line: int, reporter: Reporter, folder: Folde
         staves.append(StaveReader(reporter, folder, staves, names).read(own, blamed))
         # Only the metre and the tempo reach from one stave into the next.
         reporter.unread = {each: 0 for each in ("beats", "tempo") if each in reporter.unread}
+    first = staves[0]
+    count_one = next((frame.beat for frame in first.frames if frame.begins_bar), 1.0)
+    first.margins = first.margins._replace(music=first.margins.music._replace(origin=count_one))
     return staves
 
 
@@ -394,7 +397,8 @@ class StaveReader:
         line.end()
 
     def _beats(self, line: Line) -> None:
-        self.counter.set_beats(line.whole("the beats in a bar", 1, MAX_BAR_BEATS))
+        beats, self.score.margins = self.score.margins.read_beats(line)
+        self.counter.set_beats(beats)
         self._follow_lead(line, "beats")
         warn_if_replacing(line, self.said)
         line.end()

@@ -14,9 +14,9 @@ from ...stage.placement import LAST_REST
 from ...text.group_words import group_line
 from ...text.lines import plain
 from ...text.words import Reporter
-from ..lower.choreography import lower_stave, tempo_of
+from ..lower.choreography import lower_stave
 from ..lower.sign_warnings import SignWarnings
-from ..model import RHYTHMS, VERSION, Score
+from ..model import RHYTHMS, VERSION, Score, tempo_of
 from ..read.reader import read_score
 from .footwork_lines import Timed
 from .stave_lines import StaveLines
@@ -68,10 +68,12 @@ class BeneshWriter(Writer):
         usual_rest = LAST_REST * any(words.startswith(_MOVING) for words in endings)
         rest = piece.lead_out_after(last / TICKS)
         margins = piece.margins._replace(lead_out=None if rest == usual_rest == 0 else rest)
+        margins = margins.counted_from(piece.upbeat + 1, piece.time)
 
         lines = [f"benesh {VERSION}", *[f"title {plain(piece.title)}"] * bool(piece.title)]
         lines += [f"style {piece.style}"] * (piece.style != Score.style)
-        lines += [f"beats {piece.time.metres[0][1]}", f"tempo {piece.time.tempos[0][1]:g}"]
+        metre = margins.metre_words(piece.time.metres[0][1])
+        lines += [f"beats {metre}", f"tempo {piece.time.tempos[0][1]:g}"]
         lines += [*[f"upbeat {piece.upbeat}"] * bool(piece.upbeat), *margins.lines()]
         lines += [f"* {remark.text}" for remark in piece.remarks]
         for number, (study, frames) in enumerate(zip(self.studies, staves, strict=True)):
@@ -97,6 +99,7 @@ class _StaveText:
         self, piece: Piece, study: Study, frames: dict[int, list[Timed]], last: int, is_lead: bool
     ) -> None:
         self.time = piece.time
+        self.margins = piece.margins
         self.frames = frames
         self.last = last
         self.metres = dict(piece.time.metres[1:]) if is_lead else {}
@@ -140,7 +143,8 @@ class _StaveText:
         bar, count = self.time.bar_of(beat - 1)
         if part or count != 1 or not beat or bar < 1:
             return []
-        return [f"bar {bar}", *[f"beats {self.metres.get(beat - 1)}"] * (beat - 1 in self.metres)]
+        metre = self.margins.metre_words(self.metres.get(beat - 1, 0))
+        return [f"bar {bar}", *[f"beats {metre}"] * (beat - 1 in self.metres)]
 
 
 def _with_holds(lines: list[str]) -> Iterator[str]:

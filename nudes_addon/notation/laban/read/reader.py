@@ -9,7 +9,7 @@ from ...text import margins
 from ...text.folder import Folder
 from ...text.group_words import read_group
 from ...text.hints import LABAN, keyword_hint, likeliest_keyword
-from ...text.limits import MAX_BAR_BEATS, TEMPOS, check_count
+from ...text.limits import TEMPOS, check_count
 from ...text.lines import (
     Line,
     dancer_names,
@@ -153,7 +153,8 @@ class Reader:
         if self._is_in_header() or not self.bar:
             warn_if_replacing(line, self.said)
             self._check_header(line, "for a change, put it straight after a `bar` line")
-            self.timing.begin_with(line.whole("the beats in a bar", 1, MAX_BAR_BEATS), line.number)
+            beats, self.score.margins = self.score.margins.read_beats(line)
+            self.timing.begin_with(beats, line.number)
             line.end()
         elif self.has_bar_signs:
             line.fail("the metre changes at a bar line, so `beats` goes straight after its `bar`")
@@ -162,7 +163,7 @@ class Reader:
 
     def change_metre(self, line: Line, bar: int, may_lead: bool = True) -> None:
         """The line is past its `beats`."""
-        beats = line.whole("the beats in a bar", 1, MAX_BAR_BEATS)
+        beats, self.score.margins = self.score.margins.read_beats(line)
         line.end()
         self.timing.set_metre(bar, beats, line, may_lead)
 

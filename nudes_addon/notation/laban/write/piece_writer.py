@@ -81,6 +81,7 @@ class LabanWriter(Writer):
         time = TempoMap(
             tempos, folding.changes([e for e in self._time.metres if e[0] < last or not e[0]])
         )
+        margins = piece.margins.counted_from(0.0, piece.time)
         score = Score(
             piece.source,
             staffs,
@@ -88,7 +89,7 @@ class LabanWriter(Writer):
             time,
             piece.style,
             list(folding.repeats(time)),
-            margins=piece.margins._replace(lead_out=None if abs(rest - LAST_REST) < 1e-4 else rest),
+            margins=margins._replace(lead_out=None if abs(rest - LAST_REST) < 1e-4 else rest),
             remarks=piece.remarks,
         )
         return laban_text(score)

@@ -42,7 +42,8 @@ def beats(value: float) -> str:
 
 
 def laban_text(score: Score) -> str:
-    lines = [version_line(score), *header_lines(score), f"beats {score.beats}"]
+    metre_words = score.margins.metre_words
+    lines = [version_line(score), *header_lines(score), f"beats {metre_words(score.beats)}"]
     lines += [f"* {remark.text}" for remark in score.remarks]
     for each in score.repeats:
         lines.append(repeat_line(each))
@@ -64,7 +65,8 @@ def _bar_lines(staff: Staff, score: Score) -> Iterator[str]:
     """The first staff has the changes of tempo and metre."""
     bars, signs = defaultdict[int, list[str]](list), staff.in_order()
     if staff is score.staffs[0]:
-        bars.update({bar: [f"  beats {count}"] for bar, count in score.metre_changes().items()})
+        for bar, count in score.metre_changes().items():
+            bars[bar] = [f"  beats {score.margins.metre_words(count)}"]
         signs = sorted([*score.tempo_changes(), *signs], key=lambda sign: sign.beat)
     timed = [(remark.beat, f"  * {remark.text}") for remark in staff.remarks]
     timed += [(sign.beat, line_of(sign, score)) for sign in signs]

@@ -13,9 +13,11 @@ from ....api.editors.laban import dances_laban
 from ....api.inputs.saved_options import settings_for_signs
 from ....api.outputs.export import SKINNED, export_figures
 from ....api.outputs.pages import NOTATIONS, PRINTED, Layout, print_score
+from ....api.outputs.practice import PAGE, export_page
 from ....api.outputs.scores import DETAIL, WRITTEN, notate
 from ....blender.io.export.options import TRAVELS
 from ....blender.sources.source import Source
+from ....blender.typed import required
 from ....files import read_text
 from ....notation.formats import BALLET
 from ....notation.stage.settings import Settings
@@ -218,4 +220,34 @@ class NUDES_OT_export_figures(ExportOperator):
         self.report({"INFO"}, f"Wrote {target}")
 
 
-CLASSES = (NUDES_OT_print_score, NUDES_OT_notate, NUDES_OT_export_figures)
+class NUDES_OT_export_page(FileOperator, ExportOperator):
+    """Write the selected figure's dance as one page, to practise from on a phone"""
+
+    bl_idname = "nudes.export_page"
+    bl_label = "Export Practice Page"
+
+    filepath: file_property("The file to write, ending in .html", in_presets=False)
+    filter_glob: file_filter_property([PAGE])
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        cls.poll_message_set("Select a figure that dances, or a character that follows one")
+        return armature_to_notate(context) is not None
+
+    def choose_file(self, context: Context) -> Status:
+        danced = selected_source(context)
+        name = Path(danced.state.recipe.path).stem if danced else "dance"
+        self.filepath = self.filepath or f"{name}{PAGE}"
+        return self.open_file_browser(context)
+
+    def draw(self, context: Context) -> None:
+        """It has nothing to choose."""
+
+    def run(self, context: Context) -> None:
+        target = bpy.path.abspath(self.filepath)
+        figure = required(armature_to_notate(context))
+        self.report_notices(export_page(figure, target, overwrite=self.overwrite))
+        self.report({"INFO"}, f"Wrote {target}")
+
+
+CLASSES = (NUDES_OT_print_score, NUDES_OT_notate, NUDES_OT_export_figures, NUDES_OT_export_page)
