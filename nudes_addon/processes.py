@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 from .loading import IS_EXTENSION
@@ -10,11 +11,54 @@ from .problems import NudesError
 
 
 def run_python(program: str, job: str, needs_package: bool = False) -> None:
-    """It runs in the Blender application if this is that, and else in this Python.
+    process = Process(program, job, needs_package)
+    try:
+        process.wait()
+    finally:
+        process.stop()
 
-    `job` says what the process is for, in case it fails. Only with `needs_package` may the
-    program import this package.
-    """
+
+class Process:
+    """It runs in the Blender application if this is that, and else in this Python."""
+
+    def __init__(self, program: str, job: str, needs_package: bool = False) -> None:
+        """`job` says what it is for, in case it fails.
+
+        Only with `needs_package` may the program import this package.
+        """
+        self._job = job
+        command, environment = _command(program, needs_package)
+        # A pipe that nobody reads would fill, and then hold the process up.
+        self._errors = tempfile.TemporaryFile("w+", errors="replace")  # noqa: SIM115
+        try:
+            self._process = subprocess.Popen(
+                command,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=self._errors,
+            )
+        except OSError as error:
+            self._errors.close()
+            raise NudesError(f"a process for {job} cannot start: {error.strerror}") from None
+
+    @property
+    def is_over(self) -> bool:
+        return self._process.poll() is not None
+
+    def wait(self) -> None:
+        if status := self._process.wait():
+            self._errors.seek(0)
+            cause = _cause(self._errors.read()) or f"exit status {status}"
+            raise NudesError(f"a process for {self._job} failed: {cause}")
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        self._errors.close()
+
+
+def _command(program: str, needs_package: bool) -> tuple[list[str], dict[str, str]]:
     environment = dict(os.environ)
     if needs_package and IS_EXTENSION:
         # Blender finds an extension as it starts, from the user's preferences.
@@ -30,19 +74,7 @@ def run_python(program: str, job: str, needs_package: bool = False) -> None:
         command = [blender, "-b", *options, "--python-exit-code", "1", "--python-expr", program]
     else:
         command = [sys.executable, "-P", "-c", program]
-    try:
-        done = subprocess.run(
-            command,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-        )
-    except OSError as error:
-        raise NudesError(f"a process for {job} cannot start: {error.strerror}") from None
-    if done.returncode:
-        raise NudesError(f"a process for {job} failed: {_cause(done)}")
+    return command, environment
 
 
 def _application() -> str:
@@ -51,8 +83,8 @@ def _application() -> str:
     return str(bpy.app.binary_path) if bpy else ""
 
 
-def _cause(done: subprocess.CompletedProcess[str]) -> str:
+def _cause(said: str) -> str:
     """The last error that Python told of. Blender may add lines of its own after it."""
-    errors = [line for line in done.stderr.splitlines() if "Error: " in line]
+    errors = [line for line in said.splitlines() if "Error: " in line]
     ours = [line for line in errors if not line.startswith("Error: script failed")]
-    return ours[-1].partition("Error: ")[2] if ours else f"exit status {done.returncode}"
+    return ours[-1].partition("Error: ")[2] if ours else ""

@@ -42,6 +42,7 @@ def build_zip(folder: Path) -> Path:
 def _fetch(wheel: Path) -> None:
     name, version, *_ = wheel.name.split("-")
     options = ["--quiet", "--no-deps", "--only-binary=:all:", "--dest", str(wheel.parent)]
+    options += ["--platform", "any"]  # One zip is for every system, so its wheels are pure Python.
     pip = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
     subprocess.run([*pip, "download", *options, f"{name}=={version}"], check=True)
 

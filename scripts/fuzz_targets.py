@@ -156,7 +156,7 @@ def _perform_and_write(path: Path) -> None:
     _perform(path)
     score = read_laban_score(read_text(path), str(path), Settings())
     plan = Plan("", [Track("", np.zeros((2, 3)), (0, 0, 0))])
-    for page in laban_pages.pages_of(score, "A4", [plan]):
+    for page in laban_pages.pages_of(score, "A4", [plan], []):
         ElementTree.fromstring(svg_of(page).encode())
     try:
         for suffix, text in ((".laban", laban_text(score)), (".lbn", lbn_text(score)[0])):

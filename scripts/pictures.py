@@ -136,7 +136,7 @@ def gaits(studio: Studio) -> None:
         first, last = api.walk(dancer, 8, style=style).frames
         frames = ",".join(str(int(first + last) // 2 + 2 * number) for number in range(8))
         folder = next(studio.paths)
-        look = {"frames": frames, "size": (150, 200), "walls": [8], "follow": True}
+        look: dict[str, Any] = {"frames": frames, "size": (150, 200), "walls": [8], "follow": True}
         render_scene(dancer, folder / "####.png", lambda *done: None, **look)
         rows.append([Image.open(path).convert("RGB") for path in sorted(folder.glob("*.png"))])
     save_grid("gaits", rows)

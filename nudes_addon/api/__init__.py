@@ -15,6 +15,7 @@ from .outputs.render import render
 from .outputs.scores import notate
 from .scene.collisions import collisions, find_collisions, fix_collisions
 from .scene.commands import command
+from .scene.counting import add_click, set_beats
 from .scene.faces import clear_face, emote, gaze, say, set_blinking
 from .scene.figures import (
     add_figure,
@@ -40,6 +41,7 @@ __all__ = [
     "Motion",
     "Notice",
     "NudesError",
+    "add_click",
     "add_figure",
     "add_floor_track",
     "add_handles",
@@ -74,6 +76,7 @@ __all__ = [
     "save_figure",
     "save_source",
     "say",
+    "set_beats",
     "set_blinking",
     "set_build",
     "set_features",

@@ -12,7 +12,7 @@ from ..motion.company import floor_track, tracked_figures
 from ..motion.motion import Motion
 from ..notation.stage.groups import UNNAMED
 from ..notation.stage.placement import METRE
-from .marks import GREY, Colour, Mark, Point, Stroke, Text, placed, ring, text_width
+from .marks import GREY, RULE, Colour, Mark, Point, Stroke, Text, placed, ring, text_width
 from .pages import Block
 
 _FAINT = (215.0, 215.0, 215.0)
@@ -157,7 +157,7 @@ class _Floor:
             for at in np.arange(self.low[axis], self.high[axis] + self.grid / 2, self.grid):
                 ends = np.array([self.low, self.high])
                 ends[:, axis] = at
-                marks.append(Stroke(self._on_page(ends), 0.15, _FAINT if at else GREY))
+                marks.append(Stroke(self._on_page(ends), 0.15, _FAINT if at else GREY, kind=RULE))
         caption = f"{plan.caption} Audience. A square is {self.grid:g} m.".strip()
         marks.append(Text((0, self.height - _CAPTION_HEIGHT + 1.5), caption, _LETTER, GREY))
         for number, (title, points, colour) in enumerate(plan.tracks, start=1):

@@ -1,15 +1,20 @@
 """What a drawing is made of. y runs up."""
 
+import textwrap
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from .fonts import letter_widths
+
 Point: TypeAlias = tuple[float, float]
 Colour: TypeAlias = tuple[float, float, float]  # 0 to 255
 
 BLACK, GREY = (0.0, 0.0, 0.0), (110.0, 110.0, 110.0)
-_LETTER_WIDTH = 0.56  # of a text's size; about the mean in Helvetica, and exact for digits
+# What a stroke is part of. A word may lie on a rule, such as a line of the stave.
+SIGN, RULE, FIGURE = "sign", "rule", "figure"
+_FEWEST_LETTERS = 4  # in a line
 
 
 class Stroke(NamedTuple):
@@ -19,6 +24,7 @@ class Stroke(NamedTuple):
     width: float
     colour: Colour = BLACK
     fill: Colour | None = None
+    kind: str = SIGN
 
 
 class Text(NamedTuple):
@@ -39,8 +45,21 @@ class Page(NamedTuple):
     marks: list[Mark]
 
 
-def text_width(text: str, size: float) -> float:
-    return _LETTER_WIDTH * size * sum(2 if letter >= "\u2e80" else 1 for letter in text)
+def text_width(text: str, size: float, bold: bool = False) -> float:
+    """A letter that the font lacks is taken to be square, as a Chinese one is."""
+    widths = letter_widths(bold)
+    return size * sum(widths.get(letter, 1.0) for letter in text)
+
+
+def wrapped(text: str, size: float, width: float, most: int, bold: bool = False) -> list[str]:
+    """Returns at most so many lines, of which none is wider than this."""
+    letters = max(int(len(text) * width / (text_width(text, size, bold) or 1)), _FEWEST_LETTERS)
+    while True:
+        lines = textwrap.wrap(text, letters, max_lines=most, placeholder="...")
+        widest = max((text_width(line, size, bold) for line in lines), default=0)
+        if widest <= width or letters <= _FEWEST_LETTERS:
+            return lines
+        letters = max(int(letters * width / widest), _FEWEST_LETTERS)
 
 
 def ring(centre: Point, radius: float, width: float) -> Stroke:

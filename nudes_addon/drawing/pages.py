@@ -3,7 +3,8 @@
 import textwrap
 from typing import NamedTuple
 
-from .marks import GREY, Mark, Page, Text, placed, text_width
+from .clearing import cleared
+from .marks import GREY, Mark, Page, Text, placed, wrapped
 
 PAPERS = {"A4": (210.0, 297.0), "LETTER": (215.9, 279.4)}
 MARGIN = 16.0
@@ -20,9 +21,8 @@ class Block(NamedTuple):
 def title_page(title: str, paper: str) -> tuple[Page, float]:
     """And the height at which the room under the title begins."""
     width, height = PAPERS[paper]
-    letters = int((width - 2 * MARGIN) / text_width("n", _TITLE_SIZE))
     page, top = Page((width, height), []), height - MARGIN
-    for line in textwrap.wrap(title, letters, max_lines=4):
+    for line in wrapped(title, _TITLE_SIZE, width - 2 * MARGIN, 4, bold=True):
         page.marks.append(Text((MARGIN, top - _TITLE_SIZE), line, _TITLE_SIZE, bold=True))
         top -= 1.5 * _TITLE_SIZE
     return page, top
@@ -40,7 +40,8 @@ def add_blocks(pages: list[Page], blocks: list[Block], left: float, top: float) 
 
 
 def numbered(pages: list[Page], title: str) -> list[Page]:
+    """Returns them finished: with footers if there are several, and no word on a sign."""
     for number, page in enumerate(pages if len(pages) > 1 else [], start=1):
         footer = f"{textwrap.shorten(title, 80)}, page {number} of {len(pages)}"
         page.marks.append(Text((MARGIN, 0.6 * MARGIN), footer, 2.6, GREY))
-    return pages
+    return [cleared(page) for page in pages]

@@ -45,7 +45,8 @@ def packed_dance(motion: Motion, fps: float, model: Model | None = None) -> byte
     }
     if model:
         return _packed(
-            about | {"model": {"dancers": model.dancers, "start": model.start}}, compressible(model.glb)
+            about | {"model": {"dancers": model.dancers, "start": model.start}},
+            compressible(model.glb),
         )
     for rate in _RATES:
         ellipsoids, samples = packed_figures(motion, fps, rate)

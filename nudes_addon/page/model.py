@@ -25,7 +25,10 @@ def compressible(glb: bytes) -> bytes:
         for use in primitive["attributes"].items()
     ]
     for clip in gltf.get("animations", ()):
-        uses += [(e["target"]["path"], clip["samplers"][e["sampler"]]["output"]) for e in clip["channels"]]
+        uses += [
+            (e["target"]["path"], clip["samplers"][e["sampler"]]["output"])
+            for e in clip["channels"]
+        ]
     for kind, number in set(uses):
         accessor = gltf["accessors"][number]
         if kind in _KEPT_BITS and accessor["componentType"] == _FLOAT and "bufferView" in accessor:

@@ -48,7 +48,7 @@ class Symbols:
         """Of the dance as it is keyed, with the scene's frames for seconds."""
         recipe, score = self.recipe, self.score
         pace = recipe.settings([]).pace(score.tempo) / (recipe.stretch * recipe.fps)
-        return score.danced_tempo().faster(pace)
+        return score.margins.played(score.danced_tempo()).faster(pace)
 
     @property
     def _double_bar(self) -> float:

@@ -13,7 +13,7 @@ from ...drawing.output.pdf import pdf_of, unprintable
 from ...drawing.output.svg import svg_of
 from ...drawing.pages import PAPERS
 from ...files import remove_stale, replacing, write_series
-from ...motion.motion import FRAMES_PER_SECOND
+from ...motion.motion import FRAMES_PER_SECOND, Motion
 from ...notation.ballet.perform import exercise_of
 from ...notation.benesh.model import Score as Stave
 from ...notation.benesh.perform import perform_benesh, with_options
@@ -85,20 +85,27 @@ def _exercise_staff(
     motion = BALLET.perform(text, str(source), replace(settings, is_accompanied=False))
     signs, _ = written(read_piece(text, str(source), settings), ".laban")
     score = nearest_signs(read_laban(signs, str(source)))
-    pages = laban_pages.pages_of(score, layout.paper.upper(), plans_of(motion))
-    unused = unused_by("Labanotation", ["draw_figure"] if layout.draw_figure else [], source)
-    return pages, motion.notices + unused
+    pages = laban_pages.pages_of(
+        score, layout.paper.upper(), plans_of(motion), _dancers(motion, layout)
+    )
+    return pages, motion.notices
+
+
+def _dancers(danced: Motion, layout: Layout) -> list[Motion]:
+    """Returns the first dancer of each staff, if figures are to be drawn."""
+    staves = sorted(set(danced.staves)) if layout.draw_figure else []
+    return [danced.only(danced.dancers[danced.staves.index(stave)]) for stave in staves]
 
 
 def _laban_pages(
     text: str, source: Path, layout: Layout, settings: Settings
 ) -> tuple[list[Page], list[Notice]]:
     danced = LABAN.perform(text, str(source), replace(settings, first=None, length=None))
-    pages = laban_pages.pages_of(danced.workings, layout.paper.upper(), plans_of(danced))
-    if layout.draw_figure or settings.first or settings.length:
-        danced.notices.append(
-            Notice("a Laban score is printed whole, with no figures", str(source))
-        )
+    pages = laban_pages.pages_of(
+        danced.workings, layout.paper.upper(), plans_of(danced), _dancers(danced, layout)
+    )
+    if settings.first or settings.length:
+        danced.notices.append(Notice("a Laban score is printed whole", str(source)))
     return pages, danced.notices
 
 
@@ -118,11 +125,8 @@ def _stave_pages(
     score = with_options(whole, settings)
     # It is danced for its warnings too.
     danced = perform_benesh(score, replace(settings, fps=FRAMES_PER_SECOND), 1.0)
-    figures = [
-        danced.only(danced.dancers[danced.staves.index(stave)]).at_frames(own.times)
-        for stave, own in enumerate(danced.workings)
-        if layout.draw_figure
-    ]
+    staves = zip(_dancers(danced, layout), danced.workings, strict=False)
+    figures = [dancer.at_frames(own.times) for dancer, own in staves]
     plans = plans_of(danced) if layout.floor_track or len(danced.dancers) > 2 else []
     unused = settings.unused_figure((each.figure for each in score.staves), whole.source)
     pages = benesh_pages.pages_of(score, layout.paper.upper(), figures, plans)

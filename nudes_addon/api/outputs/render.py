@@ -131,8 +131,23 @@ def _undrawn(motion: Motion, look: Look) -> list[Notice]:
     return unused + unshown(motion, why=why)
 
 
+def render_copy(
+    figure: str, target: str, options: dict[str, Any], progress: Progress
+) -> list[Notice]:
+    """The same as `render_scene`, in a Blender that has only a copy of the user's scene."""
+    import bpy
+
+    return render_scene(bpy.data.objects.get(figure), target, progress, is_apart=True, **options)
+
+
 def render_scene(
-    figure: "bpy.types.Object | None", target: File, progress: Progress, **options: Any
+    figure: "bpy.types.Object | None",
+    target: File,
+    progress: Progress,
+    *,
+    is_apart: bool = False,
+    music_frame: float = 1.0,
+    **options: Any,
 ) -> list[Notice]:
     """All that can be seen, as Blender plays it. The bars and the view are the `figure`'s."""
     from ...blender.render.snapshots import take_snapshot
@@ -145,4 +160,5 @@ def render_scene(
     if look.is_lines and not motion.opacities.any():
         raise UsageError(f"the style {look.style!r} draws only NUDES figures, and none can be seen")
     staging = Staging(blend, scale)
-    return render_film(motion, Path(target), look, film, frame_rate(), progress, staging)
+    film = _at_video_rate(replace(film, music_frame=music_frame), motion, Path(target))
+    return render_film(motion, Path(target), look, film, frame_rate(), progress, staging, is_apart)

@@ -31,6 +31,8 @@ def play_named_music(motion: Motion, source: "Source") -> list[Notice]:
     is_own = strip is not None and strips.named_by(strip) == source.edits.name
     if is_own and not (music and music.name):
         strips.remove_music(scene)
+    if strip and music and not music.name and not is_own:  # The score has only its count 1.
+        strips.follow_score(strip, music.frame)
     if not (music and music.path):
         return []
     if strip and strips.plays(strip, Path(music.path)):

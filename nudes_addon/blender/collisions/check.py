@@ -22,6 +22,7 @@ from ..animation.written_keys import Rewrite
 from ..characters.characters import is_of_retargeted_character
 from ..context import view_layer
 from ..face.face_meshes import FACE_KEY
+from ..fingerprints import digest
 from ..generators.setup import check_ready
 from ..rig.rig import SKIN_KEY, Rig
 from ..scenes import at_frame, go_to
@@ -73,7 +74,11 @@ class Check:
         return [_in_world(collision, self.stage.scale) for collision in finder.events(hits)]
 
     def fix(self) -> list[Action]:
-        """Add a correcting layer to each figure that needs one, and return the new actions.
+        """Add a correcting layer to each figure that needs one, and return the new actions."""
+        return self.add_fixes(self.fixes())
+
+    def fixes(self) -> dict[str, Fix]:
+        """Return the fix of each figure that needs one, by its armature's name.
 
         A fix always goes by the ellipsoids, even if the check tests skins.
         """
@@ -81,12 +86,27 @@ class Check:
             check_ready(rig)
         finder, hits = replace(self, skins=False)._find_hits()
         fix = collision_fix(finder, Hits.together([hits, self._near_misses(finder, hits)]))
-        actions = []
+        shares = {rig.object.name: self._share_of(rig, fix) for rig in self.stage.rigs}
+        return {name: share for name, share in shares.items() if share.turns}
+
+    def add_fixes(self, fixes: dict[str, Fix]) -> list[Action]:
+        rigs = (rig for rig in self.stage.rigs if rig.object.name in fixes)
+        return [_add_fix_layer(rig, fixes[rig.object.name], self.stage.scale) for rig in rigs]
+
+    def fingerprint(self) -> int:
+        """It changes with the figures' names, their keys and their layers."""
+        facts: list[object] = []
         for rig in self.stage.rigs:
-            own_fix = self._share_of(rig, fix)
-            if own_fix.turns:
-                actions.append(_add_fix_layer(rig, own_fix, self.stage.scale))
-        return actions
+            data = rig.object.animation_data
+            strips = [e for track in (data.nla_tracks if data else ()) for e in track.strips]
+            facts += [rig.object.name, [(e.frame_start, e.frame_end, e.mute) for e in strips]]
+            for action in filter(None, [data and data.action, *(e.action for e in strips)]):
+                channels = compat.find_channels(action)
+                for curve in channels.fcurves if channels else ():
+                    points = np.empty(2 * len(curve.keyframe_points), dtype="f")
+                    curve.keyframe_points.foreach_get("co", points)
+                    facts.append(points)
+        return digest(*facts)
 
     def _find_hits(self) -> tuple[Finder, Hits]:
         stage = self.stage

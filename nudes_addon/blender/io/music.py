@@ -15,6 +15,7 @@ from ..typed import has_property, required
 from .sounds import NOT_SOUND
 
 _MUSIC_KEY = "nudes_music"  # It marks our strip among the user's own.
+_CLICK_KEY = "nudes_click"
 _NAMED_BY_KEY = "nudes_named_by"
 _FRAME_KEY = "nudes_frame"  # Where the score last put it.
 
@@ -37,7 +38,29 @@ def named_by(strip: bpy.types.SoundStrip) -> str:
 def plays(strip: bpy.types.SoundStrip, path: Path) -> bool:
     if strip.sound is None:
         return False
-    return Path(bpy.path.abspath(strip.sound.filepath)).resolve() == path.resolve()
+    return file_of(strip).resolve() == path.resolve()
+
+
+def file_of(strip: bpy.types.SoundStrip) -> Path:
+    return Path(bpy.path.abspath(required(strip.sound).filepath))
+
+
+def start_of(strip: bpy.types.SoundStrip) -> float:
+    """Return the frame on which its file begins."""
+    return strip.frame_start + strip.sound_offset * frame_rate()
+
+
+def set_click(scene: Scene, path: Path, frame: float) -> None:
+    """Start this sound on a frame, in place of the last click. It is packed in the .blend."""
+    strips = compat.strips(scene.sequence_editor_create())
+    for old in [each for each in strips if has_property(each, _CLICK_KEY)]:
+        strips.remove(old)
+    channel = 1 + max((strip.channel for strip in strips), default=0)
+    strip = cast("bpy.types.SoundStrip", strips.new_sound("click", str(path), channel, 1))
+    required(strip.sound).pack()
+    strip[_CLICK_KEY] = True
+    _start_at(strip, frame)
+    scene.sync_mode = "AUDIO_SYNC"
 
 
 def follow_score(strip: bpy.types.SoundStrip, frame: float) -> None:

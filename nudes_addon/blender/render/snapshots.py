@@ -173,7 +173,9 @@ def _with_source_settings(outline: Motion, scale: float, source: Source, written
         camera=_source_camera(source, resampled.camera, scale),
         light=resampled.light,
         opacities=opacities,
+        rate=written.rate,
         counts=written.counts,
+        counts_beginnings=written.counts_beginnings,
         workings=written.workings,
         source=written.source,
     )

@@ -4,11 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ...geometry.ellipsoids import Ellipsoids
 from ...geometry.rotations import Y, about
 from ...motion.motion import Motion
 from ...notation.benesh.model import FACINGS, Score
-from ..figure.sketch import sketch
+from ..figure.sketch import figure_in_box
 from ..floor_plan import Plan, plan_blocks
 from ..marks import Mark, Page, Stroke, placed
 from ..pages import MARGIN, PAPERS, add_blocks, numbered, title_page
@@ -19,6 +18,7 @@ _PLAN_HEIGHT = 90.0
 # In spaces.
 _BELOW = 3.6
 _FIGURE_ROOM, _FIGURE_HEIGHT, _FIGURE_WIDTH = 7.4, 5.2, 5.7
+_FIGURE_BOX = (1.3 * _FIGURE_WIDTH, _FIGURE_ROOM - 0.2)
 _FIGURE_VIEW = np.radians(30)  # from behind, but far enough round to show depth
 
 
@@ -59,18 +59,11 @@ def pages_of(score: Score, paper: str, figures: list[Motion], plans: list[Plan])
 
 def _figures(stave: Stave, score: Score, danced: Motion, floor: float) -> list[Mark]:
     """`danced` has a sample for each frame, and no parts but the dancer's."""
-    scale = _FIGURE_HEIGHT / float(Ellipsoids(*(a[0] for a in danced.ellipsoids())).bounds()[1][1])
     marks = []
     for number, middle in stave.middles.items():
-        centres, axes, sizes = (array[number] for array in danced.ellipsoids())
-        shape = Ellipsoids(centres - centres.mean(axis=0) * (1, 0, 1), axes, sizes)
-        facing = (
-            (FACINGS.index(score.frames[number].position.facing) + score.frames[number].veer)
-            * np.pi
-            / 4
-        )
+        frame = score.frames[number]
+        facing = (FACINGS.index(frame.position.facing) + frame.veer + frame.skew) * np.pi / 4
         view = about(Y, _FIGURE_VIEW - facing)
-        marks += placed(
-            sketch(shape, danced.colours[0], view, 0.02 / scale), (middle, floor), scale
-        )
+        figure = figure_in_box(danced, number, view, _FIGURE_HEIGHT, _FIGURE_BOX)
+        marks += placed(figure, (middle, floor))
     return marks

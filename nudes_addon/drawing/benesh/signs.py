@@ -126,7 +126,9 @@ def _limb(limb: str, signs: LimbSigns) -> Iterator[Mark]:
         if end.x * side < -0.1:
             marks.append(line((-0.3, 0.36), (0.3, -0.36), width=0.06))
         yield from placed(marks, sign_point(end, is_foot and not signs.contact))
-    if (place := signs.end or signs.joint) and (note := "flex" if signs.flexed else signs.palm):
+    wrist = "" if signs.wrist is None else f"{signs.wrist:g}\u00b0"
+    note = " ".join(filter(None, ("flex" * signs.flexed, signs.lift, signs.palm, wrist)))
+    if (place := signs.end or signs.joint) and note:
         x, y = sign_point(place)
         yield Text((x - text_width(note, 0.5) / 2, y + 0.38), note, 0.5, GREY)
 

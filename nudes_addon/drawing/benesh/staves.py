@@ -1,6 +1,5 @@
 """Lays a Benesh score out on staves of one length. Measures are in stave spaces."""
 
-import textwrap
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -8,7 +7,7 @@ from typing import NamedTuple
 from ...notation.benesh.model import Frame, Score
 from ...notation.benesh.read.cues import note_line
 from ...notation.text.group_words import billing
-from ..marks import GREY, Mark, Stroke, Text, placed, text_width
+from ..marks import GREY, RULE, Mark, Stroke, Text, placed, text_width, wrapped
 from .signs import changed_signs, facing_sign, rhythm_sign
 from .travel import across_frame, in_stave, under_stave
 
@@ -50,7 +49,7 @@ def cell_of(frames: list[Frame], number: int, frame_width: float = FRAME_WIDTH) 
         *in_stave(frame, (before or frame).position),
         *placed(under_stave(frame), (0, _FACING_HEIGHT)),
     ]
-    if not before or frame.turn or position.facing != before.position.facing:
+    if not before or frame.turn or frame.swivel or position.facing != before.position.facing:
         marks += placed(facing_sign(position.facing), (0, _FACING_HEIGHT))
     if position.turnout != (before.position.turnout if before else None):
         marks.append(Text((-2.2, _FACING_HEIGHT - 1.3), f"turnout {position.turnout:g}\u00b0", 0.7))
@@ -114,7 +113,9 @@ def _bar_line(x: float, width: float = 0.07) -> Stroke:
 
 def _stave(score: Score, columns: list[_Column], length: float, is_last: bool) -> Stave:
     stretch = min(length / _width(columns), _MOST_STRETCH if is_last else length)
-    marks: list[Mark] = [Stroke([(0, y), (length, y)], 0.04, _STAVE_COLOUR) for y in range(5)]
+    marks: list[Mark] = [
+        Stroke([(0, y), (length, y)], 0.04, _STAVE_COLOUR, kind=RULE) for y in range(5)
+    ]
     name = billing(score.dancer, score.group)
     middles, notes, x = dict[int, float](), [(0.3, name)] * bool(name), 0.0
     for column in columns:
@@ -124,7 +125,10 @@ def _stave(score: Score, columns: list[_Column], length: float, is_last: bool) -
         if lead.frame.begins_bar:
             marks.append(Text((x, _NUMBER_HEIGHT), str(lead.frame.bar), 0.8, GREY, bold=True))
         if lead.shows_metre:
-            marks.append(Text((x + 0.3, 2.2), str(lead.frame.beats), 1.7, bold=True))
+            figures = score.margins.metre_words(lead.frame.beats).split("/")
+            marks += [
+                Text((x + 0.3, 2.3 - 2 * n), e, 1.7, bold=True) for n, e in enumerate(figures)
+            ]
         if not lead.frame.beat:  # the starting position stands apart
             marks += [_bar_line(end - 0.3), _bar_line(end)]
         middle = (x + _METRE_WIDTH * lead.shows_metre + end) / 2
@@ -147,9 +151,8 @@ def _notes(notes: list[tuple[float, str]], length: float) -> tuple[list[Text], i
     """Each starts over its frame, in the highest row that has room. Gives the rows used."""
     ends: list[float] = []
     found = []
-    letters = int(length / text_width("n", _NOTE_SIZE))
     for start, note in notes:
-        for text in textwrap.wrap(note, letters, max_lines=_LONGEST_NOTE):
+        for text in wrapped(note, _NOTE_SIZE, length, _LONGEST_NOTE):
             width = text_width(text, _NOTE_SIZE)
             x = max(min(start, length - width), 0)
             row = next((row for row, end in enumerate(ends) if end <= x), len(ends))

@@ -48,7 +48,8 @@ def _locomotion(move: Move) -> Iterator[Mark]:
     """A step arches over the floor line, a jump curves under it, and a slide runs along it."""
     height = {"step": 0.6, "slide": 0.25, "jump": -0.75}[move.kind]
     level = {"step": 0.1, "slide": 0.25, "jump": -0.15}[move.kind]
-    forward, right = move.way
+    way = complex(*move.way) * move.length + move.aside
+    forward, right = way.real / (abs(way) or 1), way.imag / (abs(way) or 1)
     yield _curve((-2.5, level), (-1.6, height), (-0.7, level))
     yield from _depth_mark(forward, (-1.6, height))
     if abs(right) > 0.1:
@@ -56,7 +57,7 @@ def _locomotion(move: Move) -> Iterator[Mark]:
             _arrow([(-0.3 * right / abs(right), 0), (0.3 * right / abs(right), 0)]),
             (-1.6, height + 0.45 * np.sign(height)),
         )
-    length = f" \u00d7{move.length:g}" * (move.length not in (0, 1))
+    length = f" \u00d7{round(abs(way), 2):g}" * (round(abs(way), 2) not in (0, 1))
     if words := move.side.upper() + length:
         yield Text((-2.5, -0.7 if move.side else 0.25), words, 0.55, GREY)
 
@@ -83,19 +84,21 @@ def _location(x: float, z: float) -> list[Mark]:
     ]
 
 
-def _turn(eighths: int) -> list[Mark]:
-    """An arrow round the facing's sign."""
+def _turn(eighths: float) -> list[Mark]:
+    """An arrow round the facing's sign. An amount that is not in whole eighths is in degrees."""
+    amount = f"{45 * abs(eighths):.0f}\u00b0" if eighths % 1 else _amount(int(eighths))
     angles = np.sign(eighths) * (0.5 + min(max(abs(eighths), 2), 6.8) * np.pi / 4 * _SHARES[:, 0])
     points = np.column_stack([np.sin(angles), np.cos(angles)]) * 0.85
     return [
         *_arrow([(x, y) for x, y in points.tolist()]),
-        Text((-0.25, -1.5), _amount(eighths), 0.6),
+        Text((-0.25, -1.5), amount, 0.6),
     ]
 
 
 def under_stave(frame: Frame) -> list[Mark]:
     """From the middle of the facing's sign."""
-    marks = _turn(frame.turn) if frame.turn else []
+    turn = round(frame.swivel, 2) or frame.turn
+    marks = _turn(turn) if turn else []
     marks += placed(_travel(frame.travel), (-_ASIDE, 0)) if frame.travel else []
     return marks + (placed(_location(*frame.location[:2]), (_ASIDE, 0)) if frame.location else [])
 

@@ -6,26 +6,33 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ...notation.laban.model import CALLS, Score, Sign
-from ...notation.laban.write.writer import number, words_of
+from ...notation.laban.write.writer import beats, number, words_of
 from ...notation.led.model import Glyph, Grid
-from ...notation.led.write.layout import EDGE, Drawn, Layout
+from ...notation.led.write.layout import EDGE, Drawn, Layout, has_own_glyphs, is_round
 from ...notation.text.group_words import group_line
-from ..marks import GREY, Mark, Stroke, Text, text_width
+from ..marks import GREY, Mark, Stroke, Text, text_width, wrapped
+from . import effort
 from .glyphs import PEN, marks_of
 
 BEAT = 44
 BELOW = 62  # the room under the starting position
-_SIZE, _LETTERS = 7.5, 22  # of words beside a staff, and in one of their lines
-_WORDS = round(text_width("n" * _LETTERS, _SIZE))
+_SIZE = 7.5  # of words beside a staff,
+_WORDS = 92  # and the width of their column
 _MOST_LINES, _MOST_CALL_LINES = 4, 16  # of one sign's words; steps are nothing but theirs
 _TIMES = 48  # the room for tempos and metres, on the left of the bar numbers
 
 
 class Staffs:
-    def __init__(self, score: Score, beat: int = BEAT, has_words: bool = True) -> None:
-        """`beat` is the height of one. Without words, only glyphs and numbers are drawn."""
+    def __init__(
+        self, score: Score, beat: int = BEAT, has_words: bool = True, room: int = 0
+    ) -> None:
+        """`beat` is the height of one. Without words, only glyphs and numbers are drawn.
+
+        So much `room` is left for each staff, on the right of them all.
+        """
         self.score, self.grid = score, Grid(score.beats, score.beats * beat, 0)
         self.has_words = has_words and any(map(_needs_words, Layout(score, self.grid).drawn()))
+        self._room = room
         self.layout = Layout(score, self.grid, 0, _WORDS * self.has_words)
         self._bars: dict[int, list[Drawn]] = defaultdict(list)
         self._others: dict[int, list[Glyph]] = defaultdict(list)
@@ -37,9 +44,8 @@ class Staffs:
             self._others[self._bar(self.grid.beat(glyph.y))].append(glyph)
         self._times: dict[int, list[tuple[float, str, bool]]] = defaultdict(list)
         if score.has_changes:
-            for start, beats in score.time.metres:
-                words = f"{beats} beat{'s' * (beats > 1)}"
-                self._times[self._bar(start)].append((start, words, True))
+            for start, count in score.time.metres:
+                self._times[self._bar(start)].append((start, metre_in_words(score, count), True))
             for start, tempo in score.time.tempos:
                 words = f"beat = {number(round(tempo, 1))}"
                 self._times[self._bar(start)].append((start, words, False))
@@ -52,7 +58,9 @@ class Staffs:
         """Left and right, of those staffs."""
         first, last = shown[0], shown[-1]
         left = self.layout.outside(first, -1, 62 + _TIMES * self.score.has_changes)
-        return left, self.layout.outside(last, 1, 48 + _WORDS * self.has_words)
+        return left, self.layout.outside(
+            last, 1, 48 + _WORDS * self.has_words + self._room * len(shown)
+        )
 
     def drawn(self, first: float, last: float) -> list[Drawn]:
         """About those beats."""
@@ -111,19 +119,20 @@ class Staffs:
                 y += 1.2 * size
 
     def _words(self, staff: int, signs: list[Sign]) -> Iterator[Mark]:
-        """For what has no glyph, or only one that comes near."""
+        """For what has no glyph that tells it, and the graphs of Effort."""
         x, y = self.layout.outside(staff, 1, 47), -math.inf
         names = [each.name for each in self.score.staffs]
         for sign in sorted(signs, key=lambda each: each.beat):
-            words = words_of(sign, names).removeprefix("effort ").removeprefix("shape ")
-            words = sign.text if sign.kind == "comment" and sign.text else words
             y = max(y, self.grid.y(sign.beat) + 2)
+            if sign.kind == "effort" and sign.words:
+                yield from effort.effort_graph(sign.words, (x, y))
+                y += effort.HEIGHT
             most = _MOST_CALL_LINES if sign.kind in CALLS else _MOST_LINES
-            for line in reversed(textwrap.wrap(words, _LETTERS, max_lines=most, placeholder="...")):
+            for line in reversed(wrapped(_words_for(sign, names), _SIZE, _WORDS, most)):
                 yield Text((x, y), line, _SIZE)
                 y += 1.1 * _SIZE
             y += 0.35 * _SIZE
-            if sign.kind in ("effort", "shape", *CALLS):
+            if sign.kind in ("effort", "shape", "floor", "formation", *CALLS) and sign.length:
                 edge = x - (3 if sign.kind == "effort" else 6)
                 ends = (self.grid.y(sign.beat) + 1, self.grid.y(sign.end) - 3)
                 yield Stroke(
@@ -147,8 +156,28 @@ class Staffs:
                 yield Text((centre - text_width(words, _SIZE) / 2, y - 10), words, _SIZE)
 
 
+def metre_in_words(score: Score, count: int) -> str:
+    written = score.margins.metre_words(count)
+    return written if "/" in written else f"{count} beat{'s' * (count > 1)}"
+
+
 def _needs_words(drawn: Drawn) -> bool:
-    return not (drawn.is_exact and drawn.glyphs) and drawn.sign.kind != "jump"
+    """A direction between two signs has the nearer one, as a notator would write it."""
+    sign = drawn.sign
+    # The face has no sign of its own, and takes the head's.
+    is_told = drawn.glyphs and (has_own_glyphs(sign) or sign.kind == "faces") and is_round(sign)
+    return not is_told and sign.kind != "jump"
+
+
+def _words_for(sign: Sign, names: list[str]) -> str:
+    """Its time is shown by its place, or by a bracket, and so is not said."""
+    if sign.kind == "comment" and sign.text:
+        return sign.text
+    if sign.kind == "effort":
+        return "" if sign.words else "no Effort"
+    if not is_round(sign):
+        return f"{abs(sign.amount or 0):g}\u00b0"
+    return words_of(sign, names).removeprefix("shape ").removesuffix(f" for {beats(sign.length)}")
 
 
 def _within(

@@ -30,7 +30,7 @@ def _document(size: Point, millimetres: float, elements: str) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width * millimetres:g}mm" '
         f'height="{height * millimetres:g}mm" viewBox="0 0 {width:g} {height:g}" '
-        'font-family="Helvetica, Arial, sans-serif" stroke-linecap="round" '
+        'font-family="Noto Sans, Helvetica, Arial, sans-serif" stroke-linecap="round" '
         f'stroke-linejoin="round">\n{_SIGNATURE}\n{elements}\n</svg>\n'
     )
 

@@ -1,17 +1,21 @@
 """The header lines that name a score's music and put the dance on it, alike in every notation."""
 
+import re
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from ...choreography.tempo import TempoMap
 from .limits import MAX_BAR_BEATS, TEMPOS
 from .lines import Line
+from .remarks import without_remark
 
 MUSIC, COUNT_ONE, TAPS = KEYWORDS = ("music", "count-one", "taps")
 _LATEST = 36_000.0  # Seconds into a recording, which is ten hours.
 _EARLIEST = -600.0  # The dance may begin before its music does.
 _MOST_TAPS = 20_000
 _TAPS_IN_A_LINE = 12
+_TIMING = re.compile(r"\s*(?:count-one|taps)\s*:?\s*-?\d", re.IGNORECASE)
 _NOTE_VALUES = (1, 2, 4, 8, 16, 32)
 
 
@@ -116,3 +120,14 @@ class NamedMusic(NamedTuple):
         """Returns it for an excerpt, whose beat 0 is this one."""
         placed = self._replace(taps=self.taps or (self.seconds_at(self.origin, played),))
         return placed.counted_from(beat, played)._replace(origin=0.0)
+
+
+def with_taps(text: str, taps: Sequence[float], has_version: bool) -> str:
+    """Returns a score's text with these taps in place of any that it had."""
+    lines = [line for line in text.split("\n") if not _TIMING.match(line)]
+    keywords = [
+        (without_remark(line).lower().replace(":", " ").split() or [""])[0] for line in lines
+    ]
+    after = next((number + 1 for number, word in enumerate(keywords) if word), 0) * has_version
+    after = keywords.index(MUSIC) + 1 if MUSIC in keywords else after
+    return "\n".join([*lines[:after], *NamedMusic(taps=tuple(taps)).lines(), *lines[after:]])

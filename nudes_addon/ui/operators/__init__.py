@@ -3,7 +3,7 @@
 To add one, derive it from a class in `base`, and list it in its module's `CLASSES`.
 """
 
-from . import collisions, view
+from . import collisions, music, view
 from .character import body, face_cues, face_presets, figure_presets, retarget
 from .commands import hand_shape, joint_bends, typed_line, whole_figure
 from .files import export, import_formats, render, source
@@ -23,6 +23,6 @@ _MODULES = (
     *(joint_bends, whole_figure, hand_shape, typed_line),
     *(walk, reach, grasp, fall, blend, handles, key_layer, floor_track),
     *(figure_presets, body, face_cues, face_presets, retarget),
-    *(collisions, view),
+    *(collisions, music, view),
 )
 CLASSES: tuple[type, ...] = tuple(each for module in _MODULES for each in module.CLASSES)

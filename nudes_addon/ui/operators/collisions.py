@@ -1,5 +1,8 @@
 """Operators that find and fix collisions, and that add the rules and sensors for the search."""
 
+from collections.abc import Callable
+from functools import partial
+
 import bpy
 import numpy as np
 from bpy.props import IntProperty
@@ -11,8 +14,11 @@ from ...analysis.collisions.rules import Rule, Search
 from ...api.scene.collisions import check_of
 from ...blender import space
 from ...blender.collisions.check import Check
+from ...blender.collisions.errand import Findings, searched
 from ...blender.collisions.stage import SENSOR_KEY
+from ...blender.errands import Progress
 from ...blender.rig.rig import Rig
+from ...problems import NudesError
 from ..context import scene_of, view_layer_of
 from ..properties.collisions import (
     NUDES_PG_collision,
@@ -22,6 +28,7 @@ from ..properties.collisions import (
 )
 from ..selection import active_part, polled_rig
 from .base import FigureOperator, NudesOperator
+from .errands import ErrandOperator
 
 _MARKER_PREFIX = "\u00d7 "  # begins the name of each of our timeline markers
 _MOST_LISTED = 2000  # rows in the panel's list
@@ -29,7 +36,7 @@ _SENSOR_RADIUS = 0.008  # as it is drawn, in heights of the figure
 _THINNEST = 1e-9  # metres added to a part's size, so that a flat one can be divided by
 
 
-class CollisionSearch(NudesOperator):
+class CollisionSearch(ErrandOperator):
     """Searches by the panel's settings, but for those that the caller has given."""
 
     depth: depth_property(remembered=False)
@@ -43,9 +50,15 @@ class CollisionSearch(NudesOperator):
         # None stands for all that can be seen, and for all the keyed frames.
         return check_of(None, None if settings.meshes else [], None, search, settings.skins)
 
-    def list_collisions(self, context: Context, check: Check) -> int:
+    def errand(self, context: Context, fixes: bool) -> Callable[[Progress], Findings]:
+        check = self.prepare_check(context)
+        self._fingerprint = check.fingerprint()
+        return partial(
+            searched, check.search, collision_settings(context).meshes, check.skins, fixes
+        )
+
+    def list_collisions(self, context: Context, check: Check, collisions: list[Collision]) -> int:
         """Fills the panel's list, and returns how many collisions are deeper than a touch."""
-        collisions = check.collisions()
         scene = scene_of(context)
         settings = collision_settings(context)
         owners = dict(zip(check.stage.names, check.stage.owners, strict=True))
@@ -97,7 +110,13 @@ class NUDES_OT_find_collisions(CollisionSearch):
     bl_label = "Find Collisions"
 
     def run(self, context: Context) -> None:
-        count = self.list_collisions(context, self.prepare_check(context))
+        self.finish(context, Findings(self.prepare_check(context).collisions(), {}))
+
+    def work(self, context: Context) -> Callable[[Progress], Findings]:
+        return self.errand(context, fixes=False)
+
+    def finish(self, context: Context, result: Findings) -> None:
+        count = self.list_collisions(context, self.prepare_check(context), result.collisions)
         self.report({"INFO"}, f"{count or 'No'} {_plural('collision', count)}")
 
 
@@ -110,7 +129,19 @@ class NUDES_OT_fix_collisions(CollisionSearch):
     def run(self, context: Context) -> None:
         check = self.prepare_check(context)
         changed = len(check.fix())
-        left = self.list_collisions(context, check)
+        self._tell(changed, self.list_collisions(context, check, check.collisions()))
+
+    def work(self, context: Context) -> Callable[[Progress], Findings]:
+        return self.errand(context, fixes=True)
+
+    def finish(self, context: Context, result: Findings) -> None:
+        check = self.prepare_check(context)
+        if check.fingerprint() != self._fingerprint:
+            raise NudesError("the movement has changed meanwhile, so press Fix again")
+        changed = len(check.add_fixes(result.fixes))
+        self._tell(changed, self.list_collisions(context, check, result.collisions))
+
+    def _tell(self, changed: int, left: int) -> None:
         self.report({"INFO"}, f"Changed {changed} {_plural('figure', changed)}")
         if left:
             self.report({"WARNING"}, f"{left} could not be fixed; the Collisions panel lists them")

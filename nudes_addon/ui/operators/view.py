@@ -1,20 +1,15 @@
-"""Operators for watching a dance: picking bones, the view from each wall, and the music."""
+"""Operators for watching a dance: picking bones, and the view from each wall."""
 
 import math
-from pathlib import Path
 
-import bpy
-from bpy.props import BoolProperty, IntProperty
-from bpy.types import Context, Event, OperatorProperties, RegionView3D
+from bpy.types import Context, OperatorProperties, RegionView3D
 from mathutils import Euler
 
 from ... import api
 from ...blender.context import pose
-from ...blender.io.music import set_music
 from ...blender.typed import armature_data, required
 from ...notation.benesh.model import FACINGS
-from ..context import Status, scene_of
-from ..properties.common import STAGE_POINTS, file_property, stage_point_property
+from ..properties.common import STAGE_POINTS, stage_point_property
 from ..selection import polled_figure, selected_figure
 from .base import FigureOperator, NudesOperator
 
@@ -73,23 +68,4 @@ class NUDES_OT_view_from(NudesOperator):
             view.view_distance = _VIEW_DISTANCE * height
 
 
-class NUDES_OT_set_music(NudesOperator):
-    """Play a sound file under the animation"""
-
-    bl_idname = "nudes.set_music"
-    bl_label = "Set Music"
-
-    filepath: file_property("The sound file")
-    filter_sound: BoolProperty(description="Show sound files", default=True, options={"HIDDEN"})
-    filter_folder: BoolProperty(description="Show folders", default=True, options={"HIDDEN"})
-    frame_start: IntProperty(name="Start Frame", description="Where the music begins", default=1)
-
-    def invoke(self, context: Context, event: Event) -> Status:
-        return self.open_file_browser(context)
-
-    def run(self, context: Context) -> None:
-        path = Path(bpy.path.abspath(self.filepath))
-        set_music(scene_of(context), path, self.frame_start)
-
-
-CLASSES = (NUDES_OT_pick_bones, NUDES_OT_view_from, NUDES_OT_set_music)
+CLASSES = (NUDES_OT_pick_bones, NUDES_OT_view_from)

@@ -34,6 +34,11 @@ class NUDES_PT_view(SidebarPanel):
         layout.operator("nudes.set_music", text=music.name if music else "Music...", icon="SOUND")
         if music:
             layout.prop(music, "frame_start", text="Starts at Frame")
+            layout.operator("nudes.find_tempo", text="Find Tempo...")
+            row = layout.row(align=True)
+            row.operator("nudes.mark_count_one")
+            row.operator("nudes.tap_beats")
+        layout.operator("nudes.add_click")
 
 
 class NUDES_PT_render(SidebarPanel):
@@ -48,12 +53,14 @@ class NUDES_PT_render(SidebarPanel):
         column = layout.column()
         column.use_property_split = True
         column.use_property_decorate = False
-        for name in ("style", "size", "follow", "stave", "floor_track", "numbers", "frames"):
+        for name in ("style", "size", "follow", "floor", "stave", "floor_track", "numbers"):
             column.prop(settings, name)
+        column.prop(settings, "frames")
         column.prop(settings, "together")
         column.prop(settings, "slow")
-        hold = column.row()
-        hold.enabled = not settings.makes_pictures()
-        hold.prop(settings, "hold")
+        for_films = column.column()
+        for_films.enabled = not settings.makes_pictures()
+        for name in ("hold", "click", "count_in"):
+            for_films.prop(settings, name)
         column.prop(settings, "jobs")
         layout.operator("nudes.render", icon="RENDER_ANIMATION")

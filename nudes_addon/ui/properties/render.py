@@ -41,8 +41,15 @@ class NUDES_PG_render(PropertyGroup):
         items=[(str(point), str(point), f"From {where}") for point, where in STAGE_POINTS.items()],
         options={"ENUM_FLAG"},
     )
-    follow: BoolProperty(name="Follow", description="The view goes with the dancer")
-    stave: BoolProperty(name="Stave", description="Run a Benesh score's stave under the picture")
+    follow: BoolProperty(
+        name="Follow", description="The view goes with the dancer, however short the way"
+    )
+    floor: BoolProperty(
+        name="Floor", description="Draw a floor and shadows for a score, in colour", default=True
+    )
+    click: BoolProperty(name="Click", description="Sound each beat, in an MP4")
+    count_in: IntProperty(name="Count-In", description="Beats before the first", min=0, max=32)
+    stave: BoolProperty(name="Stave", description="Run the score beside the picture")
     floor_track: BoolProperty(
         name="Floor Tracks", description="Draw each figure's way over the floor"
     )

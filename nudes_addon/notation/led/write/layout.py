@@ -203,14 +203,19 @@ class Layout:
 def is_exact(sign: Sign) -> bool:
     """Whether its glyphs say all that it does."""
     plain = {"body-axes", "room-axes", "rigid", "stay", "passing"}.isdisjoint(sign.words)
-    turns = sign.kind in ("turn", "curve", "twists", "front", *TUMBLES)
-    is_round = (
-        not turns
-        or sign.amount is None
-        or (sign.amount % 45 == 0 and 0 < abs(sign.amount) <= 360)
-        or (sign.kind == "front" and not sign.amount)
-    )
-    is_known = sign.kind not in ("rotates", "bears", "addresses") and (
-        sign.kind != "faces" or sign.part.name == "palm"
-    )
-    return plain and is_round and is_known and all(way.has_sign for way in sign.ways)
+    has_ways = all(way.has_sign for way in sign.ways)
+    return plain and has_ways and is_round(sign) and has_own_glyphs(sign)
+
+
+def is_round(sign: Sign) -> bool:
+    """Whether a pin can show how far it turns, if it does."""
+    if sign.kind not in ("turn", "curve", "twists", "front", *TUMBLES) or sign.amount is None:
+        return True
+    is_pinned = sign.amount % 45 == 0 and 0 < abs(sign.amount) <= 360
+    return is_pinned or (sign.kind == "front" and not sign.amount)
+
+
+def has_own_glyphs(sign: Sign) -> bool:
+    """If not, it is drawn with those of a sign that is only like it."""
+    is_facing = sign.kind == "faces" and sign.part.name != "palm"
+    return sign.kind not in ("rotates", "bears", "addresses") and not is_facing

@@ -1,0 +1,24 @@
+"""The typeface of printed pages. It is Noto Sans, which has Latin, Greek and Cyrillic letters."""
+
+import io
+from functools import cache
+
+# The shares of a text's size that its letters reach above the baseline, and below it.
+ASCENT, DESCENT = 0.76, 0.2
+
+
+@cache
+def font_file(bold: bool) -> bytes:
+    import pymupdf_fonts
+
+    return bytes(pymupdf_fonts.myfont("notosbo" if bold else "notos"))
+
+
+@cache
+def letter_widths(bold: bool) -> dict[str, float]:
+    """Of each letter that the font has, against the text's size."""
+    from fontTools.ttLib import TTFont
+
+    font = TTFont(io.BytesIO(font_file(bold)), lazy=True)
+    advances, size = font["hmtx"], font["head"].unitsPerEm
+    return {chr(code): advances[name][0] / size for code, name in font.getBestCmap().items()}
