@@ -42,9 +42,9 @@ def test_quick_gestures_get_longer_beats(tmp_path):
 
 
 def test_words_stand_for_what_has_no_glyph_and_stay_text(tmp_path):
-    page = printed(tmp_path, "title <b>&\nbar 1\n1 effort sudden\n1 right arm 10 20")
+    page = printed(tmp_path, "title <b>&\nbar 1\n1 right hand fist\n1 say Hello")
     texts = [each.text or "" for each in page if each.tag.endswith("text")]
-    assert {"<b>&", "sudden", "right arm 10 20"} <= {*texts}
+    assert "<b>&" in texts and all(word in " ".join(texts) for word in ("fist", "Hello"))
     assert any("Audience" in each for each in texts)
 
 

@@ -45,6 +45,17 @@ def call(operator, **properties):
         return operator("INVOKE_DEFAULT", True, **properties)
 
 
+def errands():
+    return module("ui.operators.errands").ErrandOperator.under_way
+
+
+def finish(operator, **properties):
+    """Presses a button whose work is long, and handles events until that is done."""
+    assert call(operator, **properties) == {"RUNNING_MODAL"}
+    while errands():
+        yield
+
+
 def xdotool(*words):
     subprocess.run(["xdotool", *map(str, words)], check=True)
     yield
@@ -247,13 +258,14 @@ def mend_a_collision():
     call(nudes.view_from, point="5")
     settings = window().scene.nudes_collisions
     open_panels("Collisions")
-    assert call(nudes.find_collisions, markers=True) == {"FINISHED"}
+    yield from finish(nudes.find_collisions, markers=True)
     settings.index = max(range(len(settings.events)), key=lambda n: settings.events[n].depth)
     call(nudes.add_collision_rule)
     settings.rules[0].counts = True
     yield from screenshot("collision")
     assert window().scene.frame_current == 20
-    assert call(nudes.fix_collisions) == {"FINISHED"} and not settings.events
+    yield from finish(nudes.fix_collisions)
+    assert not settings.events
     yield from screenshot("fixed")
     settings.rules.clear()
     bpy.data.batch_remove([*bpy.data.objects, *bpy.data.texts])
@@ -409,8 +421,14 @@ def save_and_reopen():
     assert "Round" in window().scene.timeline_markers
     settings = window().scene.nudes_render
     settings.filepath, settings.frames, settings.size = "//panel.mp4", "1-3", (64, 64)
-    assert call(nudes.render) == {"FINISHED"} and (FOLDER / "panel.mp4").exists()
-    yield
+    yield from finish(nudes.render)
+    assert (FOLDER / "panel.mp4").exists()
+    settings.filepath, settings.frames, settings.slow = "//stopped.mp4", "", 20
+    yield from point_at(400, 600)
+    assert call(nudes.render) == {"RUNNING_MODAL"}
+    yield from screenshot("rendering")
+    yield from answer("Escape")
+    assert not errands() and not (FOLDER / "stopped.mp4").exists()
 
 
 def answer(key):

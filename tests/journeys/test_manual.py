@@ -13,8 +13,10 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import bpy
+import numpy as np
 import pytest
 from helpers.manual import FENCE, PAGES, SHORT_SCORE, samples_in
+from helpers.sounds import tone, write_sound
 from helpers.support import EXAMPLES, ROOT, warnings
 
 from nudes_addon import api
@@ -25,6 +27,7 @@ from nudes_addon.notation.text.style_file import read_style
 # Added to a command, so that it is quick and installs nothing.
 SPARING = {
     "nudes render": "--size 96x96 --frames 1-2",
+    "nudes play": "--no-browser",
     "scripts/demo": "--size 96x96 --frames 1-2",
     "scripts/test": "--collect-only --quiet --numprocesses=0",
     "scripts/benchmark": "--help",
@@ -33,6 +36,7 @@ SPARING = {
     "dask worker": "--host 127.0.0.1 --no-dashboard",
 }
 ENDINGS = {"nudes": ".n", "benesh": ".ben", "laban": ".laban", "ewmn": ".ewmn", "ballet": ".ballet"}
+TO_SAVE = re.compile(r"Save these lines as `(.*?)`.*?```\w+\n(.*?)```", re.S)
 by_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
@@ -44,6 +48,8 @@ def readers_files(tmp_path_factory):
     api.convert(folder / "dance.ben", folder / "character.glb", figure="man")
     api.convert(EXAMPLES / "crossing.ben", folder / "take.bvh", length=3)
     (folder / "takes").mkdir()
+    # Blender knows a sound by its contents, whatever its name.
+    write_sound(folder / "piano.mp3", np.tile(np.append(tone(0.1), 0 * tone(0.55)), 20))
     for name in ("a.bvh", "b.bvh"):
         shutil.copy(folder / "take.bvh", folder / "takes" / name)
     return folder
@@ -76,6 +82,12 @@ def run_commands(commands):
             if command.startswith("dask"):
                 process = stack.enter_context(subprocess.Popen(["bash", "-c", line]))
                 stack.callback(process.terminate)
+            elif command.startswith("nudes play"):
+                process = subprocess.Popen(["bash", "-c", line], stdout=subprocess.PIPE, text=True)
+                stack.enter_context(process)
+                stack.callback(process.terminate)
+                *_, verdict = (process.stdout.readline() for _ in range(3))
+                assert verdict.endswith(": ok\n"), command
             elif not command.startswith("blender"):
                 done = subprocess.run(["bash", "-c", line], capture_output=True, text=True)
                 assert done.returncode == 0, f"{command}\n{done.stderr}"
@@ -109,6 +121,9 @@ def read_file(language, text, folder):
 @pytest.mark.parametrize("page", [*filter(samples_in, PAGES)], ids=lambda page: page.name)
 def test_the_samples_run(page, clone):
     printed = ""
+    # A tutorial's reader saves its score under the name that it gives.
+    for name, text in TO_SAVE.findall(page.read_text("utf-8")):
+        (clone / name).write_text(text, "utf-8")
     for sample in samples_in(page):
         bpy.ops.wm.read_homefile(use_empty=True)
         if sample.language == "sh":

@@ -44,7 +44,8 @@ def test_a_pdfs_own_words_are_printed_as_they_were_typed(script, tmp_path, suffi
     api.convert(script(SCORES[suffix].format(POSTSCRIPT), f"a{suffix}"), tmp_path / "page.pdf")
     pdf = PdfReader(tmp_path / "page.pdf", strict=True)
     assert pdf.pages[0].extract_text().count(POSTSCRIPT) >= 2
-    assert set(pdf.root_object) == {"/Type", "/Pages"}
+    assert set(pdf.root_object) == {"/Type", "/Pages", "/PageLayout", "/OpenAction"}
+    assert pdf.root_object["/OpenAction"][1] == "/FitH"  # a zoom, and no action
     assert b"JavaScript" not in pdf.pages[0].get_contents().get_data()
 
 

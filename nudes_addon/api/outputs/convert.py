@@ -129,10 +129,12 @@ def convert(
             return unused + _print(source, target, layout, settings)
         if suffix in (".csv", PAGE):  # The others fix collisions in their scene.
             motion = read_motion(source, fps=fps, fix_collisions=fix_collisions, **options)
-            if suffix != PAGE:
-                return unused + _write_table(motion, target)
             shown = {name: building[name] for name in ("hands", "face", "characters")}
-            return unused + write_page(motion, target, fps, skin, overwrite, **shown)
+            return unused + (
+                write_page(motion, target, fps, skin, overwrite, **shown)
+                if suffix == PAGE
+                else _write_table(motion, target)
+            )
         motions = {}
         for name, each in zip(names, sources, strict=True):
             check_name(each)

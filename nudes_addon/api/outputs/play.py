@@ -4,12 +4,13 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from ...files import read_text, writable
 from ...loading import IS_EXTENSION
 from ...motion.motion import FRAMES_PER_SECOND, Motion
 from ...notation.recordings.perform import CAPTURES
+from ...notation.stage.settings import ReadOptions
 from ...page import document
 from ...problems import Notice, NudesError, UsageError, check_range
 from ..arguments import File, checked_skin
@@ -34,7 +35,7 @@ def play(
     hands: bool = False,
     face: bool = False,
     onto: File | Sequence[File] | None = None,
-    **options: Any,
+    **options: Unpack[ReadOptions],
 ) -> None:
     """Serves the page on this machine until `stop` is set. The options are those of `convert`.
 

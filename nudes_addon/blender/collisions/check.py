@@ -100,7 +100,8 @@ class Check:
             data = rig.object.animation_data
             strips = [e for track in (data.nla_tracks if data else ()) for e in track.strips]
             facts += [rig.object.name, [(e.frame_start, e.frame_end, e.mute) for e in strips]]
-            for action in filter(None, [data and data.action, *(e.action for e in strips)]):
+            actions = [data.action if data else None, *(each.action for each in strips)]
+            for action in filter(None, actions):
                 channels = compat.find_channels(action)
                 for curve in channels.fcurves if channels else ():
                     points = np.empty(2 * len(curve.keyframe_points), dtype="f")

@@ -20,7 +20,7 @@ from ...notation.ballet.perform import DancedExercise, frames_at, timed_calls
 from ...notation.benesh.model import FACINGS
 from ..figure.sketch import sketch
 from ..floor_plan import Plan, plan_blocks
-from ..marks import BLACK, GREY, Mark, Page, Stroke, Text, placed, text_width
+from ..marks import BLACK, GREY, RULE, Mark, Page, Stroke, Text, placed, text_width
 from ..pages import MARGIN, PAPERS, Block, add_blocks, numbered, title_page
 
 _COLUMNS = 8  # Figures in a row, so that a row of slow steps is a phrase.
@@ -187,7 +187,7 @@ def _row_marks(
             marks.append(Text((left, rule + _GAP + rise * _WORD_PITCH), line, _WORD_SIZE))
         if lines:
             right = left + len(run.pictures) * column - 2 * _GAP
-            marks.append(Stroke([(left, rule), (right, rule)], _RULE, GREY))
+            marks.append(Stroke([(left, rule), (right, rule)], _RULE, GREY, kind=RULE))
         for picture in run.pictures:
             drawn = _picture_marks(picture, dancer, view, column)
             marks += placed(drawn, (left + column / 2, floor))
@@ -202,7 +202,7 @@ def _picture_marks(picture: _Picture, dancer: Motion, view: Floats, column: floa
     shape = Ellipsoids(centres - centres.mean(axis=0) * (1, 0, 1), axes, sizes)
     scale = _FIGURE_HEIGHT / _height_of(dancer)
     figure = sketch(shape, dancer.colours[0], view, _FIGURE_LINE / scale)
-    floor = Stroke([(-column / 4, 0), (column / 4, 0)], _RULE / 2, GREY)
+    floor = Stroke([(-column / 4, 0), (column / 4, 0)], _RULE / 2, GREY, kind=RULE)
     is_whole = picture.name.isdecimal()
     at = -text_width(picture.name, _COUNT_SIZE) / 2, -_COUNT_SIZE - _GAP
     count = Text(at, picture.name, _COUNT_SIZE, BLACK if is_whole else GREY, bold=is_whole)

@@ -57,18 +57,19 @@ def test_a_half_tone_has_one_bit_and_keeps_the_shade(rendered, style):
 
 
 def test_a_line_picture_lies_on_the_shaded_one(rendered):
-    options = {"name": "a.ben", "frame": 11, "size": (160, 160), "numbers": "none"}
+    options = {"name": "a.ben", "frame": 11, "size": (160, 160), "numbers": "none", "floor": False}
     shaded, lines = (inked(rendered(REACHING, style=s, **options)) for s in ("colour", "hidden"))
     for first, second in zip(shaded, lines, strict=True):
         assert second[[0, -1]] == pytest.approx(first[[0, -1]], abs=2)
 
 
-def test_the_studio_has_a_floor_with_a_shadow(rendered):
+def test_the_studio_is_a_dark_stage_with_a_lit_floor_and_a_shadow(rendered):
     pixels = rendered(
         BALL + "repeat 0 1 ground f", style="studio", walls=[5], skin="ellipsoid", **SMALL
     )
-    assert 150 < pixels[2, 2].mean() < 250
-    assert pixels[58:, 40:56].mean(axis=2).min() < 0.85 * pixels[2, 2].mean()
+    floor = pixels[52:].mean(axis=2)
+    assert pixels[2, 2].mean() < 50 and floor.max() > 100
+    assert floor[:, 24:40].min() < 0.6 * floor.max()
 
 
 def test_walls_stand_side_by_side(rendered):
@@ -302,6 +303,7 @@ def test_the_panel_renders_the_source_with_its_edits(add_on, script, tmp_path):
     api.command(rig, "linear 1 9 abduct ruarm rshldr 80")
     settings = bpy.context.scene.nudes_render
     settings.filepath, settings.frames, settings.size = str(tmp_path / "##.png"), "1,20", (96, 96)
+    settings.floor = False
     assert bpy.ops.nudes.render() == {"FINISHED"}
     before, after = (picture(tmp_path / f"{n}.png") for n in ("01", "20"))
     assert np.ptp(inked(after)[0]) > np.ptp(inked(before)[0]) + 15
@@ -335,7 +337,7 @@ def test_the_panel_shows_a_script_as_the_command_does(from_the_panel, rendered, 
 def test_the_panel_renders_generated_motion(from_the_panel, style):
     rig = api.add_figure("man", skin="ELLIPSOID").armatures[0]
     last = round(api.walk(rig, 3).frames[1])
-    view = {"style": style, "walls": {"8"}, "numbers": "none"}
+    view = {"style": style, "walls": {"8"}, "numbers": "none", "floor": False}
     first, then = (inked(from_the_panel(frame, **view))[0] for frame in (1, last))
     assert abs(first.mean() - then.mean()) > 60 and np.ptp(first) < 25
 
@@ -347,7 +349,7 @@ def test_the_panel_renders_only_what_can_be_seen(from_the_panel):
     with pytest.raises(RuntimeError, match="nothing to be seen"):
         from_the_panel(1)
     bpy.ops.mesh.primitive_cube_add(location=(40, 0, 1))
-    columns, rows = inked(from_the_panel(1))
+    columns, rows = inked(from_the_panel(1, floor=False))
     assert np.ptp(columns) > 70 and 0 < rows.min() < rows.max() < 95
     with pytest.raises(RuntimeError, match="draws only NUDES figures"):
         from_the_panel(1, style="stick")

@@ -101,9 +101,6 @@ def _staves(lines: list[Line], last_line: int, reporter: Reporter, folder: Folde
         staves.append(StaveReader(reporter, folder, staves, names).read(own, blamed))
         # Only the metre and the tempo reach from one stave into the next.
         reporter.unread = {each: 0 for each in ("beats", "tempo") if each in reporter.unread}
-    first = staves[0]
-    count_one = next((frame.beat for frame in first.frames if frame.begins_bar), 1.0)
-    first.margins = first.margins._replace(music=first.margins.music._replace(origin=count_one))
     return staves
 
 
@@ -187,6 +184,9 @@ class StaveReader:
             self.reporter.error(self.legato_line, "this `legato` has no `legato end`")
         self.score.frames = self.counter.frames
         self.score.frames[-1].comments += self.comments
+        count_one = next((frame.beat for frame in self.score.frames if frame.begins_bar), 1.0)
+        margins = self.score.margins
+        self.score.margins = margins._replace(music=margins.music._replace(origin=count_one))
         return self.score
 
     def _get_past(self, line: Line, keyword: str) -> None:
