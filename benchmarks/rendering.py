@@ -2,12 +2,14 @@
 
 import resource
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import bpy
+import numpy as np
 
 from nudes_addon import api
 from nudes_addon.blender.render.job import Job
@@ -39,6 +41,8 @@ def measure() -> Iterator[Result]:
             "the slowest half-tone of a full picture, against its shading", dots, plain, 0.2
         )
 
+        yield _picture(motion, shaded, folder)
+
         _add_line_art(scene)
         frames = [float(frame) for frame in range(_FRAME, _FRAME + 20)]
         ours, theirs = seconds(
@@ -48,6 +52,20 @@ def measure() -> Iterator[Result]:
             "a frame of hidden lines as SVG, against Line Art", ours / len(frames), theirs, 0.1
         )
         yield _memory(folder)
+
+
+def _picture(motion: api.Motion, plain: Callable[[], object], folder: Path) -> Result:
+    """Processor time, as Mesa draws on every core. The first picture also sets the scene up."""
+    frames = [float(frame) for frame in range(_FRAME, _FRAME + 11)]
+    job = Job.of(motion, Look(), ".png")
+    ours = [time.process_time() for _ in make_pictures(job, frames, folder)]
+    theirs = [(plain(), time.process_time())[1] for _ in frames]
+    return Result(
+        "processor time for a picture with its floor, against Workbench's five samples with none",
+        float(np.diff(ours).mean()),
+        float(np.diff(theirs).mean()),
+        0.5,
+    )
 
 
 def _nothing() -> None:

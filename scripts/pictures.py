@@ -1,7 +1,7 @@
 """Renews the README's film, and the manual's pictures of dancing. Name some, or none for all.
 
-The pages need `pdftoppm`. `scripts/glossary.py` draws the steps, and the pictures of Blender's
-window are screenshots.
+The pages need `pdftoppm`. `scripts/glossary.py` draws the steps, and the pictures of
+Blender's window are screenshots.
 """
 
 import subprocess
@@ -18,6 +18,13 @@ from PIL import Image, ImageDraw
 
 from nudes_addon import api
 from nudes_addon.api.outputs.render import render_scene
+from nudes_addon.drawing.figure.sketch import sketch
+from nudes_addon.drawing.marks import GREY, Page, Stroke, Text, placed
+from nudes_addon.drawing.output.pdf import pdf_of
+from nudes_addon.geometry.ellipsoids import Ellipsoids
+from nudes_addon.motion.poses.dancer import Dancer
+from nudes_addon.notation.benesh.stave import LimbStave
+from nudes_addon.notation.stage.figures import read_figure
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "presets/examples"
@@ -25,6 +32,16 @@ IMAGES = ROOT / "docs/images"
 SKINS = ("SMOOTH", "ELLIPSOID", "METABALL", "SPHERES", "STICK")
 STYLES = ("colour", "studio", "stick", "outline", "hidden", "noise", "floyd", "floyd-colour")
 ARABESQUE = "Start: corner 6\narabesque"
+ARM_OUT = "benesh 1\nframe\n position first\n position bras-bas\n rhand level 2 3\nframe\n"
+HEIGHTS = (
+    "the floor",
+    "the knees",
+    "the waist",
+    "the shoulders",
+    "the top of the head",
+    "hands overhead",
+)
+RED = (190.0, 60.0, 50.0)
 # The figure, its words and the frame in which they show best.
 POSES = (
     ("woman", "Start: second\ngrand plié", 26),
@@ -169,12 +186,49 @@ def retargeting(studio: Studio) -> None:
     save_grid("retargeting", [[Image.open(path).convert("RGB")]])
 
 
+def save_first_page(name: str, pdf: Path, *options: str) -> None:
+    """The options are those of `pdftoppm`."""
+    subprocess.run(
+        ["pdftoppm", "-png", "-singlefile", *options, pdf, pdf.with_suffix("")], check=True
+    )
+    save_grid(name, [[Image.open(pdf.with_suffix(".png")).convert("RGB")]])
+
+
 def page(studio: Studio) -> None:
-    path = next(studio.paths)
-    api.convert(EXAMPLES / "adage.ben", path.with_suffix(".pdf"), draw_figure=True)
-    command = ["pdftoppm", "-png", "-singlefile", "-r", "150", "-H", "900"]
-    subprocess.run([*command, path.with_suffix(".pdf"), path], check=True)
-    save_grid("page", [[Image.open(path.with_suffix(".png")).convert("RGB")]])
+    for name, source, options in (
+        ("page", "adage.ben", ("-r", "150", "-H", "900")),
+        ("laban-page", "solo.laban", ("-r", "100")),
+    ):
+        pdf = next(studio.paths).with_suffix(".pdf")
+        api.convert(EXAMPLES / source, pdf, draw_figure=True)
+        save_first_page(name, pdf, *options)
+
+
+def stave(studio: Studio) -> None:
+    source = next(studio.paths).with_suffix(".ben")
+    source.write_text(ARM_OUT, "utf-8")
+    source.with_suffix(".pdf").write_bytes(pdf_of([stave_diagram(api.read_motion(source))]))
+    save_first_page("stave", source.with_suffix(".pdf"), "-r", "130")
+
+
+def stave_diagram(motion: api.Motion) -> Page:
+    """Returns a dancer from behind, on the places of the stave. Measures are the figure's own."""
+    dancer = Dancer.of(read_figure("woman").rest)
+    arm = LimbStave.of(dancer, dancer.arms[1])
+    shape = Ellipsoids(*(array[0] for array in motion.ellipsoids()))
+    marks = sketch(shape, motion.colours[0], np.eye(3), 3)
+    for line, (height, words) in enumerate(zip(arm.heights, HEIGHTS, strict=True)):
+        colour = GREY if words == HEIGHTS[-1] else RED
+        marks.append(Stroke([(-1000, height), (1000, height)], 4, colour))
+        marks.append(Text((1040, height - 20), f"{line}   {words}", 58))
+    for place in range(-2, 3):
+        x = np.sign(place) * arm.widths[abs(place)]
+        marks.append(Stroke([(x, -40), (x, arm.heights[-1])], 1.5, GREY))
+        marks.append(Text((x - 25, -120), str(place), 58))
+    marks.append(Text((-640, -220), "to the dancer's left", 50, GREY))
+    marks.append(Text((170, -220), "to the dancer's right", 50, GREY))
+    marks.append(Text((500, arm.heights[3] + 60), "rhand  level  2  3", 52, bold=True))
+    return Page((180, 146), placed(marks, (64, 16), 0.06))
 
 
 PICTURES: dict[str, Callable[[Studio], None]] = {
@@ -191,6 +245,7 @@ PICTURES: dict[str, Callable[[Studio], None]] = {
         notated,
         retargeting,
         page,
+        stave,
     )
 }
 

@@ -66,7 +66,7 @@ def test_all_fits_the_screen_and_a_finger(visit, tendus, size):
         assert 0 <= box["x"] <= size[0] - box["width"] and 0 <= box["y"] <= size[1] - box["height"]
     pixels = seen(page)
     rows, _ = figure(pixels)
-    assert 0 < rows.min() and rows.max() < len(pixels) - 1 and np.ptp(rows) > 0.4 * len(pixels)
+    assert rows.min() > 0 and rows.max() < len(pixels) - 1 and np.ptp(rows) > 0.4 * len(pixels)
 
 
 def test_a_tap_on_a_bar_goes_there_and_the_words_follow(visit, tendus):

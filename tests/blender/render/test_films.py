@@ -69,7 +69,13 @@ def longest_line(pixels):
 
 @pytest.mark.parametrize("name", ["adage.ben", "solo.laban", "arms.ewmn", "allegro.ballet"])
 def test_every_notation_has_a_running_score(tmp_path, name):
-    look = {"frames": "1,41", "size": (240, 240), "style": "hidden", "floor": False, "numbers": "none"}
+    look = {
+        "frames": "1,41",
+        "size": (240, 240),
+        "style": "hidden",
+        "floor": False,
+        "numbers": "none",
+    }
     api.render(EXAMPLES / name, tmp_path / "plain/##.png", **look)
     api.render(EXAMPLES / name, tmp_path / "stave/##.png", stave=True, **look)
     plain, first, later = (

@@ -52,7 +52,10 @@ export class Bars {
       button.append(element("span", "picture", picture, element("span", "cursor")));
     }
     const said = words.map((each) => element("span", "", element("i", "", each.counts), `${each.text} `));
-    button.append(element("span", "words", ...said));
+    const caption = element("span", "words", ...said);
+    // A bar with many words is made wider, so that they take about three lines.
+    caption.style.setProperty("--letters", caption.textContent.length);
+    button.append(caption);
     button.addEventListener("click", () => this.onTap(index));
     return button;
   }
