@@ -23,6 +23,7 @@ from ..notation.ballet.numbering import Numbering, numbering_of
 from ..notation.ballet.perform import exercise_of, timed_calls
 from ..notation.benesh.perform import DancedStave, stave_times
 from ..notation.laban.model import Score
+from ..notation.laban.write.nearest import readable
 
 _SPACE = 10  # The units of a picture in a stave space, so that two decimals are fine enough.
 _STAFF_MARGIN = 4
@@ -82,13 +83,15 @@ def _beats(motion: Motion, seconds: Seconds) -> Iterator[dict[str, Any]]:
     if danced := exercise_of(motion):
         numbering = numbering_of(danced.exercise, danced.text)
         frames = zip(stave_times(motion, danced), danced.score.frames, strict=True)
-        names = {time: _count_at(numbering, frame.beat) for time, frame in frames}
+        # A count that lasts a whole bar is called on its downbeat, though its step ends later.
+        lead = max(danced.exercise.count_beats - 1, 0)
+        names = {time: _count_at(numbering, frame.beat + lead) for time, frame in frames}
     for frame, begins_bar in whole_beats(motion):
         yield {"time": seconds(frame), "name": names[frame], "beginsBar": begins_bar}
 
 
 def _count_at(numbering: Numbering, beat: float) -> str:
-    """A preparation has no count."""
+    """An upbeat has no count."""
     counted = numbering.after(beat)
     return str(numbering.numbers[counted - 1]) if counted else ""
 
@@ -128,7 +131,7 @@ def _benesh_tiles(motion: Motion, bars: list[Bar], seconds: Seconds) -> Iterator
 
 def _laban_tiles(motion: Motion, bars: list[Bar]) -> Iterator[list[Tile]]:
     score: Score = motion.workings
-    staffs, danced = Staffs(score, has_words=False), score.danced_tempo()
+    staffs, danced = Staffs(readable(score), has_words=False), score.danced_tempo()
     by_bar = {bar: list(own) for bar, own in groupby(motion.counts, lambda each: each.bar)}
     for number in range(len(score.staffs)):
         shown = range(number, number + 1)

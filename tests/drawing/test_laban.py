@@ -42,7 +42,7 @@ def test_quick_gestures_get_longer_beats(tmp_path):
 
 
 def test_words_stand_for_what_has_no_glyph_and_stay_text(tmp_path):
-    page = printed(tmp_path, "title <b>&\nbar 1\n1 right hand fist\n1 say Hello")
+    page = printed(tmp_path, 'title <b>&\nbar 1\n1 right hand fist\n1 say "Hello"')
     texts = [each.text or "" for each in page if each.tag.endswith("text")]
     assert "<b>&" in texts and all(word in " ".join(texts) for word in ("fist", "Hello"))
     assert any("Audience" in each for each in texts)

@@ -11,6 +11,8 @@ from pypdf import PdfReader
 from nudes_addon import api
 from nudes_addon.api.outputs import pages as printing
 from nudes_addon.drawing.marks import FIGURE, SIGN, Stroke, Text, text_width
+from nudes_addon.notation.laban.read.reader import read_laban
+from nudes_addon.notation.laban.write.nearest import readable
 
 SCORES = ["adage.ben", "crossing.ben", "trio.ben", "solo.laban", "greeting.laban", "floor.laban"]
 EXERCISES = [("allegro.ballet", notation) for notation in ("words", "benesh", "laban")]
@@ -69,11 +71,20 @@ def test_a_title_in_any_european_script_is_embedded_and_can_be_found(script, tit
     source = script(score("", "facing 8", header=f"title {title}"), "a.ben")
     if ending != ".ben":
         api.convert(source, source := source.with_suffix(ending))
-    assert not api.convert(source, target := source.with_suffix(".pdf"))
+    target = source.with_suffix(".pdf")
+    assert not api.convert(source, target)
     page = PdfReader(target, strict=True).pages[0]
     assert title in page.extract_text()
     for font in page["/Resources"]["/Font"].values():
         assert "/FontFile2" in font["/DescendantFonts"][0]["/FontDescriptor"]
+
+
+def test_a_closing_foot_has_a_symbol_as_long_as_its_way(script):
+    source = script(score("position first", "rfoot level 1.1 pointe", "feet first flat"), "a.ben")
+    api.convert(source, target := source.with_suffix(".laban"))
+    (staff,) = readable(read_laban(target.read_text(), "a.laban")).staffs
+    steps = [sign for sign in staff.signs if sign.kind == "step" and not sign.is_start]
+    assert [(sign.beat, sign.end) for sign in steps] == [(1, 2)]
 
 
 def test_a_laban_page_has_no_words_for_what_has_a_sign(printed):

@@ -11,8 +11,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 from helpers.manual import PAGES, SHORT_SCORE, samples_in
+from helpers.sounds import tone, write_sound
 from helpers.support import ROOT
 
 CHROOT = os.environ.get("NUDES_BLENDER_ROOT")
@@ -66,6 +68,8 @@ def test_the_sidebar_in_a_window():
         assert "The tour is over" in printed and "RNA_" not in printed and "rna_ui" not in printed
         # The tour bends some joints past their limits, so the verdict is not "ok".
         assert ", 36 ellipsoids" in run("blender", "-c", "nudes", "check", inside / "saved.ben")
+        run("blender", "-c", "nudes", "convert", inside / "saved.ben", inside / "a.pdf")
+        run("blender", "-c", "nudes", "convert", inside / "saved.ben", inside / "a.html")
         small = ("--size", "64x64", "--frames", "1-4")
         run(
             "blender",
@@ -78,6 +82,19 @@ def test_the_sidebar_in_a_window():
             *small,
             "--jobs",
             "2",
+        )
+        write_sound(Path(outside, "beats.wav"), np.tile(np.append(tone(0.1), 0 * tone(0.5)), 20))
+        assert "tempo 100\n" in run("blender", "-c", "nudes", "tempo", inside / "beats.wav")
+        staged = ("--style", "studio", "--music", inside / "beats.wav")
+        run(
+            "blender",
+            "-c",
+            "nudes",
+            "render",
+            inside / "saved.ben",
+            inside / "c.mp4",
+            *small,
+            *staged,
         )
         for name in ("nudes_addon", "presets", "scripts"):
             shutil.copytree(ROOT / name, Path(outside, "clone", name))

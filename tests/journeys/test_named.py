@@ -19,6 +19,7 @@ from nudes_addon.blender.animation.generated_layers import Generated
 from nudes_addon.blender.figures.face_cues import Cued
 from nudes_addon.blender.figures.scene_builder import Imported
 from nudes_addon.cli.arguments import parser
+from nudes_addon.sound.tempo import Tempo
 
 FOR_DEVELOPERS = ("architecture.md", "measurements.md")
 USER_PAGES = [page for page in sorted(ROOT.glob("docs/*.md")) if page.name not in FOR_DEVELOPERS]
@@ -122,7 +123,7 @@ def test_each_name_with_an_underscore_is_in_the_product():
     functions = filter(inspect.isfunction, (getattr(api, name) for name in api.__all__))
     known = {*api.__all__, *dir(bpy.ops.nudes), *dir(api.Motion), *api.Collision._fields}
     known.update(*map(properties_of, operators), *map(parameters_of, functions))
-    for kind in (api.Motion, api.Notice, Imported, Generated, Cued):
+    for kind in (api.Motion, api.Notice, Imported, Generated, Cued, Tempo):
         known.update(getattr(kind, "_fields", None) or [f.name for f in dataclasses.fields(kind)])
     of_other_kinds = {"nudes_addon", "nudes_part", "two_hands"}  # a package, a bone's, a grip
     named = {code for code in CODE if re.fullmatch(r"[a-z]+(_[a-z]+)+", code)}

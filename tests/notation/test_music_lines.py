@@ -32,7 +32,7 @@ def beats_in_music(path, **options):
 
 
 @by_notation
-@pytest.mark.parametrize("lines", ["count-one 2.25", "COUNT-ONE  2,25 s"])
+@pytest.mark.parametrize("lines", ["count-one 2.25", "COUNT-ONE  2,25 s", "count-one 0:02.25"])
 def test_count_one_falls_where_it_is_marked(scored, name, lines):
     path = scored(name, f"music My Waltz.wav\n{lines}")
     assert api.read_motion(path).music.path.endswith("My Waltz.wav")
@@ -53,6 +53,16 @@ def test_a_conversion_stays_on_its_music(scored, tmp_path, name, ending):
     before, after = api.read_motion(source), api.read_motion(target)
     assert after.music.name == "My Waltz.wav"
     assert after.music.frame == pytest.approx(before.music.frame, abs=0.02)
+
+
+@pytest.mark.parametrize("preparation", ["Preparation: arms second", "5-8 arms second"])
+@pytest.mark.parametrize("ending", [".ballet", ".ben", ".laban"])
+def test_count_one_comes_after_a_preparation(scored, preparation, ending):
+    path = scored("a.ballet", f"music My Waltz.wav\ncount one 5\n{preparation}")
+    if ending != ".ballet":
+        api.convert(path, path := path.with_suffix(ending))
+    # The preparation has the bar before it, and the starting position a beat before that.
+    assert (1 - api.read_motion(path).music.frame) / 20 == pytest.approx(5 - 2 - 0.5)
 
 
 def test_an_excerpt_has_its_own_part_of_the_music(scored):

@@ -33,6 +33,7 @@ def served(script):
 def test_a_save_shows_at_the_same_count_and_an_error_at_its_line(chromium, visit, served):
     path, url = served
     page = visit(url)
+    assert page.get_attribute("#click", "aria-pressed") == "true"
     page.locator("#bars button", has_text="Bar 2").click()
     page.keyboard.press(".")
     until(page, "!rehearsal.isStale")

@@ -1,5 +1,6 @@
 """The page to practise from, in a real Chromium."""
 
+import bpy
 import numpy as np
 import pytest
 from helpers.pages import seconds, seen, until
@@ -7,6 +8,7 @@ from helpers.sounds import tone, write_sound
 from helpers.support import EXAMPLES
 
 from nudes_addon import api
+from nudes_addon.blender.io.music import set_music
 
 # At tempo 120 a bar lasts a second.
 TENDUS = """Tendus
@@ -158,6 +160,28 @@ def test_every_notation_dances(page_of, name):
     page.fill("#scrub", "1.5")
     assert (seen(page) != before).any()
     assert bool(page.locator("#bars img").count()) == (name != "walk.n")
+
+
+def test_a_waltzs_counts_are_called_on_their_downbeats(page_of, script):
+    page = page_of(script("Waltz\n3/4, tempo 140\n1 balancé right\n2 balancé left\n", "a.ballet"))
+    names = page.evaluate("rehearsal.dance.beats.map((beat) => beat.name)")
+    assert names[:6] == [*"111222"]
+
+
+def test_music_that_ends_before_count_one_is_told_of(page_of, script, tmp_path):
+    write_sound(tmp_path / "piano.wav", tone(10))
+    page = page_of(script(TENDUS.replace("2.5", "25"), "a.ballet"))
+    until(page, "document.getElementById('problems').textContent.includes('10 seconds')")
+
+
+def test_a_page_from_the_scene_has_the_scenes_music(visit, script, tmp_path):
+    bpy.ops.wm.read_homefile(use_empty=True)
+    figure = api.import_file(script(RIGHT_ARM_OUT, "a.ben")).armatures[0]
+    set_music(bpy.context.scene, write_sound(tmp_path / "piano.wav", tone(10)), -47)
+    api.export_page(figure, tmp_path / "a.html")
+    page = visit((tmp_path / "a.html").as_uri())
+    until(page, "rehearsal.transport.music.duration == 10")
+    assert page.evaluate("rehearsal.dance.musicStart") == -2 and side_of_the_arm(page) == -1
 
 
 def test_the_users_text_stays_text(page_of, script):

@@ -1,12 +1,13 @@
 """A page to practise from: written as a file, or served while its score is being typed."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...blender.io.export.options import ClipOptions
 from ...files import check_output, write_score
-from ...motion.motion import Motion
+from ...motion.motion import Motion, Music
 from ...page import document
 from ...page.document import Model
 from ...problems import Notice, NudesError, UsageError
@@ -60,6 +61,7 @@ def export_page(
     A character that follows a figure may be given, and is then shown in place of that figure.
     """
     from ...blender.characters.link import leader_of
+    from ...blender.io import music as strips
     from ...blender.reload.update import present_layers
     from ...blender.scenes import frame_rate
     from ...blender.sources.source import Source
@@ -74,6 +76,9 @@ def export_page(
     if source is None:
         raise UsageError(f"{figure.name!r} dances no score or script")
     motion, fps = present_layers(source).source, frame_rate()
+    if (strip := strips.music_of(current_scene())) and strip.sound:
+        music = Music(strip.name, str(strips.file_of(strip)), strips.start_of(strip), line=0)
+        motion = replace(motion, music=music)
     dancers = [figure if e.armature == leader else e.armature for e in source.company()]
     with tempfile.TemporaryDirectory() as folder:
         notices = export_figures(dancers, path := Path(folder, "figures.glb"))
@@ -107,4 +112,4 @@ def music_of(motion: Motion) -> tuple[tuple[str, bytes] | None, list[Notice]]:
         return document.music_file(Path(motion.music.path)), []
     except NudesError as error:
         message = f"the music is left out: {error.message}"
-        return None, [Notice(message, motion.source, motion.music.line)]
+        return None, [Notice(message, motion.source, motion.music.line or None)]

@@ -12,8 +12,8 @@ from ...problems import NudesError
 from .. import compat
 from ..scenes import frame_rate
 from ..typed import has_property, required
-from .sounds import NOT_SOUND
 
+NOT_SOUND = "Blender cannot read this as sound"
 _MUSIC_KEY = "nudes_music"  # It marks our strip among the user's own.
 _CLICK_KEY = "nudes_click"
 _NAMED_BY_KEY = "nudes_named_by"

@@ -1,17 +1,19 @@
 """Reads any sound file as an array, with Blender's own decoder, and writes one as a WAV."""
 
+import math
+import tempfile
 import wave
 from pathlib import Path
-from typing import Any
 
-import aud
+import bpy
 import numpy as np
 
 from ...geometry.arrays import Floats
-from ...problems import NudesError
 from ...sound import RATE
+from ..scenes import scratch_scene
+from ..typed import required
+from .music import music_of, set_music
 
-NOT_SOUND = "Blender cannot read this as sound"
 _STEREO = 2
 _FULL_SCALE = 32767
 
@@ -21,20 +23,24 @@ def silence(seconds: float) -> Floats:
 
 
 def read_sound(path: Path, start: float, end: float) -> Floats:
-    """Returns those seconds of it in stereo. It stops short if the file does."""
-    if not path.is_file():
-        raise NudesError("there is no such file", str(path))
-    lead = silence(min(max(-start, 0), end - start))
-    audio: Any = aud  # Its stubs have no constructor, and no exception.
-    try:
-        sound = audio.Sound(str(path))
-        # This raises for a file that is no sound, whose samples would abort the process.
-        _rate, _channels = sound.specs
-        sound = sound.limit(max(start, 0), max(end, 0))
-        samples = sound.rechannel(_STEREO).resample(RATE, False).data() if end > 0 else lead[:0]
-    except audio.error:
-        raise NudesError(NOT_SOUND, str(path)) from None
-    return np.concatenate([lead, samples])
+    """Returns those seconds of it in stereo. It stops within a second of where the file does.
+
+    It is mixed down from a scene of its own, since Debian's Blender has no `aud` module.
+    """
+    lead, start = silence(min(max(-start, 0), end - start)), max(start, 0)
+    # With one frame in a second, the frames are the file's seconds.
+    with scratch_scene("sound", fps=1) as scene, tempfile.TemporaryDirectory() as folder:
+        set_music(scene, path, frame=0)
+        end = min(end, required(music_of(scene)).frame_final_end + 1)
+        if end <= start:
+            return lead
+        scene.frame_start, scene.frame_end = math.floor(start), math.ceil(end)
+        mixed = str(Path(folder, "mixed.wav"))
+        bpy.ops.sound.mixdown(filepath=mixed, container="WAV", codec="PCM", format="S16")
+        with wave.open(mixed) as file:
+            file.setpos(round(start % 1 * RATE))
+            whole = np.frombuffer(file.readframes(round((end - start) * RATE)), "<i2")
+    return np.concatenate([lead, whole.reshape(-1, _STEREO) / np.float32(_FULL_SCALE)])
 
 
 def write_wav(samples: Floats, path: Path) -> None:

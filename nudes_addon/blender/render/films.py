@@ -85,7 +85,20 @@ def render_film(
     if film.has_sound and not has_sound:
         what = "music" if film.music else "click"
         return [*motion.notices, Notice(f"the {what} is left out: {NEEDS_VIDEO}")]
-    return motion.notices
+    return motion.notices + _late_start(motion, film, motion_fps)
+
+
+def _late_start(motion: Motion, film: Film, fps: float) -> list[Notice]:
+    """Warns if the music is over before the dance begins, as a slip in `count-one` makes it."""
+    if not film.music:
+        return []
+    from ..io.sounds import read_sound
+
+    start = (motion.frames[0] - film.music_frame) / fps
+    if len(read_sound(Path(film.music), start, start + 1)):
+        return []
+    message = f"the music is over before the dance begins, {start:.0f} seconds into it"
+    return [Notice(message, motion.source, motion.music.line if motion.music else None)]
 
 
 def _checked_suffix(target: Path, look: Look, film: Film) -> str:

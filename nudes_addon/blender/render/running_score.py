@@ -17,6 +17,7 @@ from ...motion.motion import Motion
 from ...notation.benesh.model import Frame
 from ...notation.benesh.perform import stave_times
 from ...notation.laban.model import Score
+from ...notation.laban.write.nearest import readable
 
 _CURSOR_COLOUR = (71, 114, 179)  # In sRGB.
 _STAVE_SHARE = 0.2  # Of the picture's height.
@@ -59,7 +60,7 @@ class RunningStaff:
 
     @cached_property
     def _staffs(self) -> Staffs:
-        return Staffs(self.score, has_words=False)
+        return Staffs(readable(self.score), has_words=False)
 
     def room(self, size: tuple[int, int]) -> tuple[int, int]:
         return round(_STAFF_SHARE * size[0]), 0

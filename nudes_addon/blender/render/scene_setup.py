@@ -4,6 +4,7 @@ import ctypes
 import math
 import sys
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Final, cast
 
@@ -82,7 +83,9 @@ def set_studio(scene: Scene, motion: Motion, size: tuple[int, int], scale: float
     cycles = required(scene.cycles)
     cycles.samples = _STUDIO_SAMPLES
     cycles.max_bounces = _STUDIO_BOUNCES
-    cycles.use_denoising = True
+    # Debian's Blender has no denoiser, so there the grain is lessened by more samples.
+    cycles.use_denoising = import_module("_cycles").with_openimagedenoise
+    cycles.samples *= 1 if cycles.use_denoising else 4
     sky = node_of(compat.node_tree(required(scene.world)), "BACKGROUND")
     socket_of(sky.inputs, "Color").default_value = _SKY_COLOUR
     _light_stage(scene, motion, scale)

@@ -13,6 +13,7 @@ from ...geometry.rotations import Y, about
 from ...motion.counts import beats_of
 from ...motion.motion import Motion
 from ...notation.laban.model import Score
+from ...notation.laban.write.nearest import readable
 from ..figure.sketch import figure_in_box
 from ..floor_plan import Plan, plan_blocks
 from ..marks import GREY, Mark, Page, Text, placed
@@ -42,7 +43,7 @@ def pages_of(score: Score, paper: str, plans: list[Plan], figures: list[Motion])
     has_changes = len(metres) > 1 + has_upbeat or len(score.time.tempos) > 1
     first_page.marks.append(Text((MARGIN, top - 3), time + ", at first" * has_changes, 3, GREY))
     beat = _beat_height(score)
-    staffs = Staffs(score, beat, room=_FIGURE_BOX[0] * bool(figures))
+    staffs = Staffs(readable(score), beat, room=_FIGURE_BOX[0] * bool(figures))
     pages, room = [first_page], width - 2 * MARGIN
     poses = _poses(score, figures[0]) if figures else {}
     sheets = _sheets(staffs, room / _LEAST_SCALE)
@@ -88,11 +89,13 @@ def _poses(score: Score, dancer: Motion) -> dict[int, int]:
 def _figures(
     staffs: Staffs, x: float, dancer: Motion, poses: dict[int, int], first: float, last: float
 ) -> Iterator[Mark]:
-    """Each stands on the beat of its pose, and is seen from behind as the staff is."""
+    """Each has the pose that the signs beside it lead to. It is seen from behind, as they are."""
     step = math.ceil(_FIGURE_BOX[1] / staffs.grid.pitch)
     for beat in range(math.ceil(first), math.ceil(last), step):
-        if beat in poses:
-            figure = figure_in_box(dancer, poses[beat], _FIGURE_VIEW, _FIGURE_HEIGHT, _FIGURE_BOX)
+        if (reached := min(beat + max(step // 2, 1), math.ceil(last))) in poses:
+            figure = figure_in_box(
+                dancer, poses[reached], _FIGURE_VIEW, _FIGURE_HEIGHT, _FIGURE_BOX
+            )
             yield from placed(figure, (x, staffs.grid.y(beat)))
 
 

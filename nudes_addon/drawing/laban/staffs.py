@@ -103,7 +103,7 @@ class Staffs:
                 yield from (
                     Stroke([(x - 2, y), (x + 2, y)], 0.7 * PEN) for x in self.layout.centres
                 )
-            else:
+            elif bar <= self.score.bars:
                 yield Text((self.layout.outside(staff, -1, 61), y + 3), str(bar), 9, GREY)
 
     def _time_marks(self, first: float, last: float, staff: int) -> Iterator[Mark]:
@@ -176,7 +176,7 @@ def _words_for(sign: Sign, names: list[str]) -> str:
     if sign.kind == "effort":
         return "" if sign.words else "no Effort"
     if not is_round(sign):
-        return f"{abs(sign.amount or 0):g}\u00b0"
+        return f"{abs(sign.amount):g}\u00b0" if sign.amount else "straight"
     return words_of(sign, names).removeprefix("shape ").removesuffix(f" for {beats(sign.length)}")
 
 

@@ -29,7 +29,7 @@ _BARS_TO_COUNTS = re.compile(
 _SCHOOL = re.compile(r"^school ?[:=]? ?(\w+)|\b(rad|cecchetti|vaganova)\b(?: method| school)?")
 _VERSION = re.compile(r"^ballet (\d{1,6})\b")
 _NAMED = re.compile(
-    r"(title|music|figure|style|count-one|(?:group|taps)(?=\s*:?\s*-?\d))\b\s*:?\s*(.*)",
+    r"(title|music|figure|style|count-one|(?:count one|group|taps)(?=\s*:?\s*-?\d))\b\s*:?\s*(.*)",
     re.IGNORECASE,
 )
 _FILE = re.compile(r".+\.[a-z][a-z0-9]{1,3}[\"']?", re.IGNORECASE)
@@ -107,7 +107,9 @@ class HeaderReader:
 
     def read(self, text: str, line: int) -> None:
         named = _NAMED.fullmatch(text)
-        keyword, value = (named[1].lower(), named[2].strip()) if named else ("", "")
+        keyword, value = (
+            (named[1].lower().replace(" ", "-"), named[2].strip()) if named else ("", "")
+        )
         if keyword and not value:
             self.reporter.fail(line, f"`{keyword}` needs a name after it")
         if keyword == "title":

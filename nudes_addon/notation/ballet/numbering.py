@@ -54,6 +54,15 @@ def numbering_of(exercise: Exercise, text: str) -> Numbering:
     return numbering
 
 
+def counts_of_preparation(exercise: Exercise, text: str) -> int:
+    """Returns how many counts are danced before the exercise's own count 1."""
+    numbering = numbering_of(exercise, text)
+    beat, number = next(iter(_typed_numbers(exercise, text.split("\n"))), (0.0, 1))
+    earliest = numbering.after(beat) - number + 1
+    ones = (index for index, each in enumerate(numbering.numbers) if each == 1)
+    return next((index for index in ones if index >= earliest), 0)
+
+
 def _typed_numbers(exercise: Exercise, lines: list[str]) -> list[tuple[float, int]]:
     """Returns beats on which a line begins, each with the number of the count that follows.
 

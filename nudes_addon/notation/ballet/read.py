@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from ...problems import NudesError, quoted
 from ..benesh.model import VERSION as BENESH_VERSION
+from ..benesh.model import tempo_of
 from ..benesh.read.reader import StaveReader
 from ..benesh.read.step_calls import WrittenStave
 from ..steps.dancing.habits import Habits, Studio
@@ -18,11 +19,13 @@ from ..steps.words.reader import WordReader
 from ..text.folder import Folder
 from ..text.limits import MAX_NAME_LETTERS
 from ..text.lines import plain
+from ..text.music_lines import with_taps
 from ..text.words import Reporter
 from .counts import Counter
 from .header import HeaderReader
 from .lines import TypedLine, parted_at_counts, parted_at_repeats, typed_lines
 from .model import Exercise, Header
+from .numbering import counts_of_preparation
 from .passages import Passages
 from .top import PHRASE, PREPARATION, START, Top
 
@@ -46,7 +49,19 @@ def read_exercise(
         exercise = _ExerciseReader(reporter, folder or Folder.of(source)).read(text, pace)
     notices = sorted(reporter.notices.values(), key=lambda notice: notice.line or 0)
     exercise.score.notices = notices
+    _count_from_after_preparation(exercise, text)
     return exercise
+
+
+def _count_from_after_preparation(exercise: Exercise, text: str) -> None:
+    """A teacher marks the count 1 of the steps, but the stave's bar 1 has any preparation."""
+    score = exercise.score
+    music = score.margins.music
+    beats = exercise.count_beats * counts_of_preparation(exercise, text) if music.taps else 0
+    if beats:
+        score.margins = score.margins._replace(music=music._replace(origin=music.origin + beats))
+        taps = score.margins.counted_from(music.origin, tempo_of(score.frames)).music.taps
+        exercise.stave_text = with_taps(exercise.stave_text, taps, has_version=True)
 
 
 class _ExerciseReader:

@@ -15,7 +15,8 @@ _LATEST = 36_000.0  # Seconds into a recording, which is ten hours.
 _EARLIEST = -600.0  # The dance may begin before its music does.
 _MOST_TAPS = 20_000
 _TAPS_IN_A_LINE = 12
-_TIMING = re.compile(r"\s*(?:count-one|taps)\s*:?\s*-?\d", re.IGNORECASE)
+_TIMING = re.compile(r"\s*(?:count[- ]one|taps)\s*:?\s*-?\d", re.IGNORECASE)
+_MINUTES = re.compile(r"\d+:\d")
 _NOTE_VALUES = (1, 2, 4, 8, 16, 32)
 
 
@@ -48,6 +49,15 @@ def read_beats(line: Line) -> tuple[int, Metre | None]:
     return metre.beats, metre
 
 
+def _read_seconds(line: Line) -> float:
+    """They may have minutes before them, as a player shows them: `1:03.5`."""
+    minutes = 0
+    if _MINUTES.match(line.peek()):
+        line.split(":")
+        minutes = line.whole("minutes into the music", 0, round(_LATEST / 60))
+    return 60 * minutes + line.value("seconds into the music", _EARLIEST, _LATEST)
+
+
 class NamedMusic(NamedTuple):
     """What a score says of its music.
 
@@ -71,9 +81,9 @@ class NamedMusic(NamedTuple):
         if line.keyword == COUNT_ONE and len(self.taps) > 1:
             line.fail("the first of the `taps` is count 1 already")
         taps = [*self.taps] * (line.keyword == TAPS)
-        taps.append(line.value("seconds into the music", _EARLIEST, _LATEST))
+        taps.append(_read_seconds(line))
         while line.keyword == TAPS and line.peek():
-            taps.append(line.value("seconds into the music", _EARLIEST, _LATEST))
+            taps.append(_read_seconds(line))
         line.optional(("s", "seconds"))
         line.end()
         if len(taps) > _MOST_TAPS:
@@ -86,7 +96,7 @@ class NamedMusic(NamedTuple):
         return self._replace(taps=tuple(taps))
 
     def lines(self) -> list[str]:
-        words = [f"{round(tap, 3) + 0:g}" for tap in self.taps]
+        words = [f"{round(tap, 3) + 0:.8g}" for tap in self.taps]
         keyword = TAPS if len(words) > 1 else COUNT_ONE
         rows = (words[n : n + _TAPS_IN_A_LINE] for n in range(0, len(words), _TAPS_IN_A_LINE))
         return [f"{MUSIC} {self.name}"] * bool(self.name) + [" ".join([keyword, *e]) for e in rows]

@@ -1,9 +1,10 @@
 """Operators that put a dance on its music."""
 
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import aud
 import bpy
 from bpy.props import BoolProperty, FloatProperty, IntProperty
 from bpy.types import Context, Event
@@ -95,7 +96,10 @@ class NUDES_OT_tap_beats(MusicOperator):
     bl_label = "Tap the Beats"
 
     def invoke(self, context: Context, event: Event) -> Status:
-        audio: Any = aud  # Its stubs have no constructors.
+        if not find_spec("aud"):  # Debian's Blender has none.
+            cure = "use Count 1 Is Here, or type a `taps` line"
+            return self.refuse(NudesError(f"this build of Blender cannot play for tapping; {cure}"))
+        audio: Any = import_module("aud")
         try:
             self._playing = audio.Device().play(audio.Sound(str(file_of(self.music(context)))))
         except audio.error:

@@ -44,6 +44,13 @@ def test_the_music_meets_count_one_and_keeps_its_pitch(filmed, tmp_path, slow):
     assert pitch_of(samples, rate) == pytest.approx(440, abs=3)
 
 
+def test_music_that_ends_before_count_one_is_told_of(script, tmp_path):
+    write_sound(tmp_path / "piano.wav", tone(6))
+    source = script(score(*FOUR_BEATS, header="music piano.wav\ncount-one 30"), "a.ben")
+    (notice,) = api.render(source, tmp_path / "a.mp4", **QUICK)
+    assert "over before the dance begins" in notice.message
+
+
 def test_a_click_and_a_count_in_need_no_music(filmed):
     samples, rate = heard(filmed(click=True, count_in=4))
     assert onsets(samples, rate)[:7] == pytest.approx(0.5 * np.arange(7), abs=0.04)
@@ -71,7 +78,7 @@ def longest_line(pixels):
 def test_every_notation_has_a_running_score(tmp_path, name):
     look = {
         "frames": "1,41",
-        "size": (240, 240),
+        "size": (480, 480),
         "style": "hidden",
         "floor": False,
         "numbers": "none",
@@ -81,5 +88,5 @@ def test_every_notation_has_a_running_score(tmp_path, name):
     plain, first, later = (
         picture(tmp_path / each) for each in ("plain/01.png", "stave/01.png", "stave/41.png")
     )
-    # Only a stave or a staff has a line that is half as long as the picture.
-    assert longest_line(plain) < 120 < longest_line(first) and (first != later).any()
+    # Only a stave or a staff has a line that is a third as long as the picture.
+    assert longest_line(plain) < 160 < longest_line(first) and (first != later).any()

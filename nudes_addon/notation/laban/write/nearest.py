@@ -6,16 +6,41 @@ from dataclasses import replace
 from ....choreography.parts import BODY, Part
 from ..model import Score, Sign, Way
 
-_FINE_KINDS = ("curls", "rotates", "pause")  # They tell a wrist, a turnout or a length.
+_FINE_KINDS = ("curls", "rotates")  # They tell a wrist or a turnout.
 _FINE_WORDS = {"swivel", "sliding", "soaring", "there"}
 _SHORTEST_STEP = 0.25  # Beats. A shorter symbol could not be read.
+_RELAXED_WRIST = 20  # Degrees.
 _TRUNK = ("pelvis", "chest", "head")
 
 
 def nearest_signs(score: Score) -> Score:
     """Returns a score to be read, and not to be danced. It has no exact measures."""
-    staffs = [replace(staff, signs=list(_nearest(staff.in_order()))) for staff in score.staffs]
-    return replace(score, staffs=staffs)
+    staffs = readable(score).staffs
+    return replace(score, staffs=[replace(e, signs=list(_nearest(e.in_order()))) for e in staffs])
+
+
+def readable(score: Score) -> Score:
+    """Returns a score to be drawn, in which no step is too short to be seen.
+
+    A foot that closes takes its weight at once, so its symbol is given the time of its way there.
+    The curve of a relaxed wrist, and a sign that only takes time, are left out.
+    """
+    return replace(score, staffs=[replace(e, signs=_readable(e.in_order())) for e in score.staffs])
+
+
+def _readable(signs: list[Sign]) -> list[Sign]:
+    shown, free_from = [], dict[Part, float]()
+    for sign in signs:
+        if sign.kind == "step":
+            is_closing = sign.ways[0].azimuth is None and sign.length < _SHORTEST_STEP
+            if is_closing and sign.swing:
+                start = min(max(sign.beat - sign.swing, free_from.get(sign.part, 0.0)), sign.beat)
+                sign = sign.at(start, sign.end - start)
+            free_from[sign.part] = max(sign.end, 0.0)
+        is_relaxed = sign.kind == "curls" and abs(sign.amount or 0) <= _RELAXED_WRIST
+        if sign.kind != "pause" and not is_relaxed:
+            shown.append(sign)
+    return shown
 
 
 def _nearest(signs: list[Sign]) -> Iterator[Sign]:

@@ -16,19 +16,34 @@ function setMusic(rehearsal, blob) {
   rehearsal.transport.setMusic(blob);
   const message = "This browser cannot play the music. An MP3 or M4A file plays in all of them.";
   rehearsal.transport.music?.addEventListener("error", () => tell([{ message }]));
+  // With no music, the click is all that there is to keep time by.
+  rehearsal.transport.hasClick = !blob;
+  byId("click").setAttribute("aria-pressed", !blob);
+}
+
+// Only the browser knows how long the recording is.
+function checkLength(rehearsal) {
+  const { music, dance } = rehearsal.transport;
+  const check = () => {
+    if (-dance.musicStart < music.duration) return;
+    const message = `The music ends after ${Math.round(music.duration)} seconds, before the dance begins. Look at count-one.`;
+    byId("problems").append(element("li", "", message));
+  };
+  if (!music || !dance) return;
+  if (music.readyState) check();
+  else music.addEventListener("loadedmetadata", check, { once: true });
 }
 
 async function openOwn(rehearsal) {
   const { textContent, dataset } = byId("music");
-  if (textContent) setMusic(rehearsal, new Blob([fromBase64(textContent)], { type: dataset.type }));
+  setMusic(rehearsal, textContent ? new Blob([fromBase64(textContent)], { type: dataset.type }) : null);
   await rehearsal.show(await unpack(fromBase64(byId("dance").textContent)));
-  // With no music, the click is all that there is to keep time by.
-  if (!textContent) byId("click").click();
+  checkLength(rehearsal);
   rehearsal.isStale = true;
 }
 
 async function followServer(rehearsal) {
-  let shown = { number: 0, music: null };
+  let shown = { number: 0 };
   for (;;) {
     const news = await fetch(`news?${shown.number}`).then((reply) => reply.json(), () => null);
     if (!news) throw new Error("`nudes play` has stopped, so saves are no longer shown.");
@@ -36,6 +51,7 @@ async function followServer(rehearsal) {
     if (news.music !== shown.music) setMusic(rehearsal, news.music && (await (await fetch("music")).blob()));
     if (news.hasDance) await rehearsal.show(await unpack(await (await fetch("dance")).arrayBuffer()));
     tell(news.problems);
+    checkLength(rehearsal);
     rehearsal.isStale = true;
     shown = news;
   }
