@@ -13,10 +13,12 @@ import numpy as np
 
 from nudes_addon import api
 from nudes_addon.blender.render.job import Job
+from nudes_addon.blender.render.media import write_png
 from nudes_addon.blender.render.options import Look
 from nudes_addon.blender.render.pictures import make_pictures
 from nudes_addon.blender.render.scene_setup import photograph, set_look
 from nudes_addon.drawing.figure import halftones
+from nudes_addon.geometry.arrays import Floats
 
 from .measuring import ROOT, Result, empty_scene, seconds
 from .scores import repeated_adage
@@ -54,14 +56,17 @@ def measure() -> Iterator[Result]:
         yield _memory(folder)
 
 
-def _picture(motion: api.Motion, plain: Callable[[], object], folder: Path) -> Result:
+def _picture(motion: api.Motion, plain: Callable[[], Floats], folder: Path) -> Result:
     """Processor time, as Mesa draws on every core. The first picture also sets the scene up."""
     frames = [float(frame) for frame in range(_FRAME, _FRAME + 11)]
     job = Job.of(motion, Look(), ".png")
     ours = [time.process_time() for _ in make_pictures(job, frames, folder)]
-    theirs = [(plain(), time.process_time())[1] for _ in frames]
+    theirs = []
+    for _ in frames:
+        write_png(plain()[..., :3], folder / "plain.png")
+        theirs.append(time.process_time())
     return Result(
-        "processor time for a picture with its floor, against Workbench's five samples with none",
+        "processor time for a PNG with its floor, against one by Workbench's five samples",
         float(np.diff(ours).mean()),
         float(np.diff(theirs).mean()),
         0.5,

@@ -109,6 +109,7 @@ def test_the_sidebar_in_a_window():
             *small,
             "--style",
             "floyd",
+            "--stave",
         )
         assert all(Path(outside, name).stat().st_size > 500 for name in ("a.mp4", "b.mp4"))
 

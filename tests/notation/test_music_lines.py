@@ -1,5 +1,7 @@
 """Naming the music, placing count 1, tapped beats and time signatures, in every notation."""
 
+import random
+
 import numpy as np
 import pytest
 from helpers.sounds import tone, write_sound
@@ -63,6 +65,19 @@ def test_count_one_comes_after_a_preparation(scored, preparation, ending):
         api.convert(path, path := path.with_suffix(ending))
     # The preparation has the bar before it, and the starting position a beat before that.
     assert (1 - api.read_motion(path).music.frame) / 20 == pytest.approx(5 - 2 - 0.5)
+
+
+@by_notation
+def test_random_lines_about_music_are_read_or_refused(scored, name):
+    chance = random.Random(name)
+    words = [*"0123:/,.-", "1:70", "9:", "1e9", "nan", "0.5", "-600", "6/8", "0/0", "s", "\u0663:5"]
+    for _ in range(40):
+        keywords = chance.choices(["count-one", "taps", "taps", "beats", "music"], k=2)
+        lines = [" ".join([e, *chance.choices(words, k=chance.randrange(3))]) for e in keywords]
+        try:
+            assert np.isfinite(api.read_motion(scored(name, "\n".join(lines))).frames).all()
+        except api.NudesError as error:
+            assert error.line
 
 
 def test_an_excerpt_has_its_own_part_of_the_music(scored):

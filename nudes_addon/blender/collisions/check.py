@@ -21,6 +21,7 @@ from ..animation.playback import keyed_range
 from ..animation.written_keys import Rewrite
 from ..characters.characters import is_of_retargeted_character
 from ..context import view_layer
+from ..errands import Progress
 from ..face.face_meshes import FACE_KEY
 from ..fingerprints import digest
 from ..generators.setup import check_ready
@@ -77,7 +78,7 @@ class Check:
         """Add a correcting layer to each figure that needs one, and return the new actions."""
         return self.add_fixes(self.fixes())
 
-    def fixes(self) -> dict[str, Fix]:
+    def fixes(self, progress: Progress = lambda share: None) -> dict[str, Fix]:
         """Return the fix of each figure that needs one, by its armature's name.
 
         A fix always goes by the ellipsoids, even if the check tests skins.
@@ -85,7 +86,9 @@ class Check:
         for rig in self.stage.rigs:
             check_ready(rig)
         finder, hits = replace(self, skins=False)._find_hits()
-        fix = collision_fix(finder, Hits.together([hits, self._near_misses(finder, hits)]))
+        fix = collision_fix(
+            finder, Hits.together([hits, self._near_misses(finder, hits)]), progress
+        )
         shares = {rig.object.name: self._share_of(rig, fix) for rig in self.stage.rigs}
         return {name: share for name, share in shares.items() if share.turns}
 

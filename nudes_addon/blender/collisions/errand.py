@@ -22,8 +22,9 @@ def searched(
 ) -> Findings:
     check = Check.of(None, None if meshes else [], None, search, skins)
     progress(_OPENED)
-    found = check.fixes() if fixes else {}
+    found = (
+        check.fixes(lambda share: progress(_OPENED + share * (_FIXED - _OPENED))) if fixes else {}
+    )
     if found:
         check.add_fixes(found)
-        progress(_FIXED)
     return Findings(check.collisions(), found)

@@ -1,6 +1,7 @@
 """Chooses what gives way, and when: first single limbs, and then whole bodies for what is left."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -87,17 +88,20 @@ class Corrector:
         self.mobility = {limb: self._mobility(limb) for limb in self.limbs}
         self.collisions = [self._collision(hits.only(rows)) for rows in spells(hits, motion.frames)]
 
-    def mend(self) -> None:
-        """Corrects pairs of arms, then single limbs, and then whole bodies for what is left."""
+    def mend(self, progress: Callable[[float], None] = lambda share: None) -> None:
+        """Corrects pairs of arms, then single limbs, and then whole bodies for what is left.
+
+        `progress` is told roughly what share of that is done.
+        """
         pending = {limb: self._faults_of(limb) for limb in self.limbs}
         for arms, must_cooperate in self._arm_pairs().items():
             self._correct_arm_pair(arms, must_cooperate, pending)
-        for limb in self.limbs:
-            self._correct_limb(limb, pending[limb].is_faulty)
-        for limb in self.limbs:
-            self._correct_as_second_choice(limb)
-        for _ in range(_WHOLE_BODY_PASSES):
-            self._correct_whole_bodies()
+        steps = [partial(self._correct_limb, limb, pending[limb].is_faulty) for limb in self.limbs]
+        steps += [partial(self._correct_as_second_choice, limb) for limb in self.limbs]
+        steps += [partial(self._correct_whole_bodies)] * _WHOLE_BODY_PASSES
+        for done, step in enumerate(steps, start=1):
+            step()
+            progress(done / len(steps))
 
     def untangle(self) -> bool:
         """Solves again each two partners' arms that are still in each other. Tells if any were."""

@@ -1,5 +1,6 @@
 """Fixes the collisions of any movement, with its supports and its written contacts kept."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -62,7 +63,9 @@ def without_collisions(motion: Motion) -> Motion:
     return replace(fixed, notices=motion.notices + remaining)
 
 
-def collision_fix(finder: Finder, hits: Hits) -> Fix:
+def collision_fix(
+    finder: Finder, hits: Hits, progress: Callable[[float], None] = lambda share: None
+) -> Fix:
     """Returns the fix for the finder's motion.
 
     `hits` are the finder's own, together with any hits or near misses on objects.
@@ -75,7 +78,7 @@ def collision_fix(finder: Finder, hits: Hits) -> Fix:
     before = finder.shapes(frames)
     shapes = finder.shapes(frames)
     scene = Scene(finder, frames, shapes, _demands(finder, frames, shapes), object_hits)
-    Corrector(scene, collisions).mend()
+    Corrector(scene, collisions).mend(progress)
     return _difference(finder.tree, frames, before, scene.shapes)
 
 
