@@ -54,6 +54,7 @@ _FLOOR_DROP = 0.2  # In NUDES units. It keeps the floor under any of the scene's
 _CLIP_START = 0.01
 _CLIP_END = 3
 
+_LEAST_SIDE = 4  # Blender renders no fewer pixels than this.
 _TARGA_HEADER_BYTES = 18
 _EGL_PLATFORM_SURFACELESS_MESA = 0x31DD
 
@@ -139,9 +140,11 @@ def photograph_closely(
     places = pixels_per_unit * (_corners_in(scene, scale) - view.centre) @ rotation.T + size / 2
     low = np.floor(places.min(axis=0, initial=size.max()) - _PATCH_MARGIN).clip(0, size)
     high = np.ceil(places.max(axis=0, initial=0) + _PATCH_MARGIN).clip(0, size)
-    width, height = np.maximum(high - low, 0).astype(int).tolist()
-    if not (width and height):
+    if (high <= low).any():
         return Patch((0, 0), np.zeros((0, 0, 4)))
+    low = np.minimum(low, size - _LEAST_SIDE)
+    high = np.maximum(high, low + _LEAST_SIDE)
+    width, height = (high - low).astype(int).tolist()
 
     centre = view.centre + (low + high - size) / 2 @ rotation / pixels_per_unit
     close = View(view.degrees, centre, min(width, height) / pixels_per_unit)

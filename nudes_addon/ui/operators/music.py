@@ -48,7 +48,7 @@ class MusicOperator(NudesOperator):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        cls.poll_message_set("Give the scene its music, and select a figure that dances a score")
+        cls.poll_message_set("Select a figure that dances a score, and give the scene its music")
         return bool(music_of(scene_of(context)) and selected_source(context))
 
     def music(self, context: Context) -> "bpy.types.SoundStrip":

@@ -91,7 +91,7 @@ def test_a_bad_score_leaves_the_scene_as_it_was(add_on, script):
 def test_a_render_shows_the_whole_dancer_from_the_front(script, tmp_path):
     path, target = script(score("position arms-fifth", ""), "a.ben"), tmp_path / "a.png"
     arguments = ["render", str(path), str(target), "--frame", "1", "--size", "128x128"]
-    assert main([*arguments, "--figure", "frog"]) == 0
+    assert main([*arguments, "--figure", "frog", "--no-floor"]) == 0
     pixels = picture(target)
     rows = np.flatnonzero((pixels.min(axis=2) < 240).any(axis=1))
     assert 2 < rows[0] < 12 and 116 < rows[-1] < 126

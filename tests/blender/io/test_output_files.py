@@ -181,7 +181,8 @@ def test_a_video_goes_into_a_folder_of_any_name(script, tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(folder))
     api.render(script(DANCE, "a.ben"), folder / "{a}#.mp4", size=(16, 16), skin="stick")
     assert [path.name for path in folder.iterdir()] == ["{a}#.mp4"]
-    assert bpy.data.movieclips.load(str(folder / "{a}#.mp4")).frame_duration == 3
+    # Its three frames span a tenth of a second, which is four pictures at 30 a second.
+    assert bpy.data.movieclips.load(str(folder / "{a}#.mp4")).frame_duration == 4
 
 
 @pytest.mark.parametrize(
