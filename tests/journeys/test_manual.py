@@ -23,6 +23,7 @@ from nudes_addon import api
 from nudes_addon.choreography.styles import Style
 from nudes_addon.engine.face import presets
 from nudes_addon.notation.text.style_file import read_style
+from nudes_addon.page import bundle
 
 # Added to a command, so that it is quick and installs nothing.
 SPARING = {
@@ -77,6 +78,8 @@ def run_commands(commands):
         for command in commands:
             if command.startswith("scripts/") and not Path(sys.prefix, "installed.toml").exists():
                 pytest.skip("the scripts need an environment that scripts/setup has made")
+            if re.search(r"nudes play|\.html", command) and not bundle.is_built():
+                pytest.skip("the page's player needs Node.js")
             more = SPARING.get(" ".join(command.split()[:2])) or SPARING.get(command.split()[0], "")
             line = f"PORT={port}; exec {command} {more}".replace("ADDRESS", "127.0.0.1:$PORT")
             if command.startswith("dask"):

@@ -33,7 +33,8 @@ def repository(folder):
     """Of the files as they are now, whether they are committed or not."""
     for name in ("nudes_addon", "presets"):
         shutil.copytree(ROOT / name, folder / name)
-    for name in ("pyproject.toml", "blender_manifest.toml", "README.md", "LICENSE", ".gitignore"):
+    building = ("pyproject.toml", "hatch_build.py", "blender_manifest.toml")
+    for name in (*building, "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, folder)
     author = ("-c", "user.name=test", "-c", "user.email=test@example.invalid")
     for words in (("init",), ("add", "."), (*author, "commit", "--no-gpg-sign", "-qm", "All")):

@@ -75,6 +75,7 @@ def test_a_floor_track_of_generated_movement():
 @pytest.mark.parametrize("style", ["colour", "hidden"])
 def test_a_render_can_show_the_track(tmp_path, style):
     options = {"frame": 1, "size": (240, 120), "style": style, "numbers": "none"}
+    options |= {"floor": False, "follow": False}
     inked = []
     for floor_track in (False, True):
         api.render(

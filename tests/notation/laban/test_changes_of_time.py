@@ -196,7 +196,9 @@ def test_the_staff_has_its_bar_lines_numbers_and_marks():
 
 def test_a_page_breaks_its_staffs_only_at_bar_lines():
     bars = (f"bar {bar}; beats {3 + bar % 3}; 1 jump" for bar in range(1, 31))
-    pages = pages_of(read("; ".join(bars)), "A4", [Plan("", [Track("", np.zeros((2, 3)), GREY)])])
+    pages = pages_of(
+        read("; ".join(bars)), "A4", [Plan("", [Track("", np.zeros((2, 3)), GREY)])], []
+    )
     marks = [m for page in pages for m in page.marks if isinstance(m, Text) and m.bold]
     metres = [mark for mark in marks if mark.text.endswith(" beats")]
     assert [int(mark.text[0]) for mark in metres] == [3 + bar % 3 for bar in range(1, 31)]
