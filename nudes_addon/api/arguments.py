@@ -1,7 +1,6 @@
 """The kinds of argument that several functions take, and their checks."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -15,7 +14,6 @@ if TYPE_CHECKING:
     from ..blender.rig.rig import Rig
 
 File: TypeAlias = str | os.PathLike[str]
-Progress: TypeAlias = Callable[[float], None]
 
 SKINS = {
     "ELLIPSOID": "One mesh of the figure's own ellipsoids",

@@ -6,17 +6,16 @@ import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, TypeVar
 
 import bpy
 
 from ..files import replacing
 from ..problems import NudesError
 from ..processes import Process
+from ..progress import Progress
 
 _Result = TypeVar("_Result")
-# It is told the share of the work that is done.
-Progress: TypeAlias = Callable[[float], None]
 
 
 class Errand(Generic[_Result]):

@@ -22,7 +22,8 @@ from ...notation.sources.saved_layers import SavedLayers, with_layers, with_prop
 from ...notation.stage.settings import SCORE_OPTIONS, ReadOptions, Settings, overridden
 from ...notation.text.folder import Folder
 from ...problems import Notice
-from ..arguments import File, Progress
+from ...progress import Progress
+from ..arguments import File
 from .character_files import measured_character
 from .recordings import read_recording
 from .unused_options import unused_in

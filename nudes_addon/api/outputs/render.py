@@ -13,7 +13,8 @@ from ...loading import need_blender
 from ...motion.motion import FRAMES_PER_SECOND, Motion
 from ...notation.stage.settings import ReadOptions
 from ...problems import Notice, UsageError
-from ..arguments import File, Progress, checked_skin
+from ...progress import Progress
+from ..arguments import File, checked_skin
 from ..inputs.read import read_motion, unshown
 from ..inputs.saved_options import is_duration_kept
 from ..scene.characters import characters_in, files_of

@@ -21,7 +21,8 @@ from ...notation.sources.saved_layers import SavedLayers
 from ...notation.stage.figures import Cast
 from ...notation.stage.settings import ReadOptions, Settings
 from ...problems import Notice, NudesError, UsageError
-from ..arguments import File, Progress, check_scale, checked_skin, dancer_of, rig_of
+from ...progress import Progress
+from ..arguments import File, check_scale, checked_skin, dancer_of, rig_of
 from ..inputs.character_files import loaded
 from ..inputs.read import Reading, performed
 from ..inputs.unused_options import unused_in

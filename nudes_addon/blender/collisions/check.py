@@ -13,15 +13,16 @@ from ...engine.correction.fix_collisions import Fix, collision_fix
 from ...geometry.arrays import Floats
 from ...geometry.rotations import to_quaternion
 from ...problems import NudesError
+from ...progress import Progress, unwatched
 from .. import compat, space
 from ..animation.bone_space import TURN, Channel, bone_axes
 from ..animation.combine_keys import change_curves, change_for_next_layer
+from ..animation.fcurves import keys_of
 from ..animation.nla_stack import add_layer
 from ..animation.playback import keyed_range
 from ..animation.written_keys import Rewrite
 from ..characters.characters import is_of_retargeted_character
 from ..context import view_layer
-from ..errands import Progress
 from ..face.face_meshes import FACE_KEY
 from ..fingerprints import digest
 from ..generators.setup import check_ready
@@ -78,7 +79,7 @@ class Check:
         """Add a correcting layer to each figure that needs one, and return the new actions."""
         return self.add_fixes(self.fixes())
 
-    def fixes(self, progress: Progress = lambda share: None) -> dict[str, Fix]:
+    def fixes(self, progress: Progress = unwatched) -> dict[str, Fix]:
         """Return the fix of each figure that needs one, by its armature's name.
 
         A fix always goes by the ellipsoids, even if the check tests skins.
@@ -106,10 +107,7 @@ class Check:
             actions = [data.action if data else None, *(each.action for each in strips)]
             for action in filter(None, actions):
                 channels = compat.find_channels(action)
-                for curve in channels.fcurves if channels else ():
-                    points = np.empty(2 * len(curve.keyframe_points), dtype="f")
-                    curve.keyframe_points.foreach_get("co", points)
-                    facts.append(points)
+                facts += map(keys_of, channels.fcurves if channels else ())
         return digest(*facts)
 
     def _find_hits(self) -> tuple[Finder, Hits]:

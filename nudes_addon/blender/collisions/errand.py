@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ...analysis.collisions.events import Collision
 from ...analysis.collisions.rules import Search
 from ...engine.correction.fix_collisions import Fix
-from ..errands import Progress
+from ...progress import Progress
 from .check import Check
 
 # The shares of the work that are done once the scene is open, and once it is fixed.

@@ -1,6 +1,6 @@
 """Chooses what gives way, and when: first single limbs, and then whole bodies for what is left."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from ...geometry.arrays import Flags, Floats, Indices, length, runs_of
 from ...geometry.contact import distances
 from ...motion.easing import ease
 from ...motion.filters import time_from
+from ...progress import Progress, unwatched
 from .chain_solver import GRAZE_DEPTH, ChainSolver, Faults
 from .chains import ARM, HEAD, LEG, TRUNK, Chain, chains_of
 from .dodges import dodge_task
@@ -88,7 +89,7 @@ class Corrector:
         self.mobility = {limb: self._mobility(limb) for limb in self.limbs}
         self.collisions = [self._collision(hits.only(rows)) for rows in spells(hits, motion.frames)]
 
-    def mend(self, progress: Callable[[float], None] = lambda share: None) -> None:
+    def mend(self, progress: Progress = unwatched) -> None:
         """Corrects pairs of arms, then single limbs, and then whole bodies for what is left.
 
         `progress` is told roughly what share of that is done.

@@ -1,6 +1,5 @@
 """Fixes the collisions of any movement, with its supports and its written contacts kept."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -14,6 +13,7 @@ from ...geometry.contact import distances
 from ...geometry.ellipsoids import Ellipsoids
 from ...motion.motion import FRAMES_PER_SECOND, Motion
 from ...motion.tracks import motion_of, tracks_of
+from ...progress import Progress, unwatched
 from .corrector import FAULT_RADIUS, Corrector
 from .demands import Demands, Gaps
 from .scene import Scene
@@ -63,9 +63,7 @@ def without_collisions(motion: Motion) -> Motion:
     return replace(fixed, notices=motion.notices + remaining)
 
 
-def collision_fix(
-    finder: Finder, hits: Hits, progress: Callable[[float], None] = lambda share: None
-) -> Fix:
+def collision_fix(finder: Finder, hits: Hits, progress: Progress = unwatched) -> Fix:
     """Returns the fix for the finder's motion.
 
     `hits` are the finder's own, together with any hits or near misses on objects.

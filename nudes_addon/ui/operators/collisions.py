@@ -16,9 +16,9 @@ from ...blender import space
 from ...blender.collisions.check import Check
 from ...blender.collisions.errand import Findings, searched
 from ...blender.collisions.stage import SENSOR_KEY
-from ...blender.errands import Progress
 from ...blender.rig.rig import Rig
 from ...problems import NudesError
+from ...progress import Progress
 from ..context import scene_of, view_layer_of
 from ..properties.collisions import (
     NUDES_PG_collision,

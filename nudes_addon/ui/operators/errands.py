@@ -6,9 +6,10 @@ from typing import Any, ClassVar
 
 from bpy.types import Context, Event
 
-from ...blender.errands import Errand, Progress
+from ...blender.errands import Errand
 from ...blender.typed import required
 from ...problems import NudesError
+from ...progress import Progress
 from ..context import Status, redraw_screen, window_manager_of
 from .base import NudesOperator
 

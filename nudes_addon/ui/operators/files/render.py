@@ -8,9 +8,9 @@ import bpy
 from bpy.types import Context
 
 from ....api.outputs.render import render_copy, render_scene
-from ....blender.errands import Progress
 from ....blender.io.music import file_of, music_of, start_of
 from ....problems import Notice, UsageError
+from ....progress import Progress, unwatched
 from ...context import scene_of
 from ...properties.render import render_settings
 from ...selection import selected_figure
@@ -26,9 +26,7 @@ class NUDES_OT_render(ErrandOperator):
 
     def run(self, context: Context) -> None:
         path, options = self._request(context)
-        self.finish(
-            context, render_scene(selected_figure(context), path, lambda share: None, **options)
-        )
+        self.finish(context, render_scene(selected_figure(context), path, unwatched, **options))
 
     def work(self, context: Context) -> Callable[[Progress], list[Notice]]:
         path, options = self._request(context)
